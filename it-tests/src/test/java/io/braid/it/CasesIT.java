@@ -1,0 +1,72 @@
+package io.braid.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.argumentSet;
+
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs the files in {@code cases}, or with {@code -Dcase=TEXT} those that have it in their name. */
+class CasesIT {
+    @ParameterizedTest(name = "{argumentSetName}")
+    @MethodSource("cases")
+    void givesItsRowsByItsPlan(Case example, Target target) throws SQLException {
+        try (Database database = target.database(example.setup().toArray(String[]::new))) {
+            Connection braid = database.braid(example.propertyPairs().toArray(String[]::new));
+            Sql.execute(braid, example.session().toArray(String[]::new));
+
+            String plan = Sql.explain(braid, example.query()).replace(database.name(), "cases");
+            String context = "%s on %s: %s%n%s%n".formatted(example.name(), target, example.about(), plan);
+            checkRows(example, Sql.rows(braid, example.query()), context);
+            checkPlan(example, plan, context);
+        }
+    }
+
+    private static void checkRows(Case example, List<String> rows, String context) {
+        if (example.ordered()) {
+            assertThat(rows).as(() -> context).containsExactlyElementsOf(example.rows());
+        } else {
+            assertThat(rows).as(() -> context).containsExactlyInAnyOrderElementsOf(example.rows());
+        }
+    }
+
+    private static void checkPlan(Case example, String plan, String context) {
+        assertThat(example.plan()).as(() -> context + "Add a '-- plan' section").isNotEmpty();
+        for (String line : example.plan()) {
+            if (line.startsWith("!")) {
+                assertThat(plan)
+                        .as(() -> context)
+                        .doesNotContain(line.substring(1).strip());
+            } else {
+                assertThat(plan).as(() -> context).contains(line.strip());
+            }
+        }
+    }
+
+    static List<Arguments> cases() throws IOException, URISyntaxException {
+        String wanted = System.getProperty("case", "");
+        List<Arguments> runs = new ArrayList<>();
+        try (Stream<Path> files =
+                Files.list(Path.of(CasesIT.class.getResource("/cases").toURI()))) {
+            for (Path file : files.sorted().toList()) {
+                Case example = Case.read(file);
+                if (example.name().contains(wanted)) {
+                    for (Target target : example.targets()) {
+                        runs.add(argumentSet(example.name() + " on " + target, example, target));
+                    }
+                }
+            }
+        }
+        return runs;
+    }
+}

@@ -1,0 +1,78 @@
+package io.braid.it;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.lang.ArchRule;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Checks {@code braid.jar}, in which the libraries have been moved under {@code io.braid.shaded}. */
+class ModuleBordersIT {
+    private static final DescribedPredicate<JavaClass> REWRITER = resideInAPackage("io.braid.rewriter..");
+    private static final DescribedPredicate<JavaClass> DRIVER = resideInAnyPackage("io.braid", "io.braid.driver..");
+    private static final DescribedPredicate<JavaClass> VENDOR_ADAPTERS = resideInAPackage("io.braid.driver.vendor..");
+
+    private static JavaClasses braid;
+
+    @BeforeAll
+    static void importJar() throws IOException {
+        try (JarFile jar = new JarFile(Jars.BRAID.toFile())) {
+            braid = new ClassFileImporter()
+                    .withImportOption(location -> !location.contains("/io/braid/shaded/"))
+                    .importJar(jar);
+        }
+    }
+
+    @Test
+    void onlyTheDriverTouchesConnections() {
+        assertOnly(
+                DRIVER,
+                assignableTo(Connection.class).or(assignableTo(Statement.class)).or(assignableTo(ResultSet.class)));
+    }
+
+    @Test
+    void theRewriterDoesNotKnowTheDriver() {
+        assertOnly(DRIVER, DRIVER);
+    }
+
+    @Test
+    void onlyTheDriverPoolsConnections() {
+        assertOnly(DRIVER, resideInAPackage("io.braid.shaded.hikari.."));
+    }
+
+    @Test
+    void onlyTheRewriterParsesSql() {
+        assertOnly(REWRITER, resideInAPackage("io.braid.shaded.jsqlparser.."));
+    }
+
+    @Test
+    void onlyTheVendorAdaptersUseVendorClasses() {
+        assertOnly(VENDOR_ADAPTERS, resideInAnyPackage("org.postgresql..", "com.mysql..", "org.mariadb..", "org.h2.."));
+    }
+
+    /** The rule must also fail for the rightful users. Otherwise a renamed package would switch it off unnoticed. */
+    private static void assertOnly(DescribedPredicate<JavaClass> users, DescribedPredicate<JavaClass> used) {
+        neverUse(not(users), used).check(braid);
+        assertThat(neverUse(users, used).evaluate(braid).hasViolation())
+                .as("some classes that %s use classes that %s", users, used)
+                .isTrue();
+    }
+
+    private static ArchRule neverUse(DescribedPredicate<JavaClass> users, DescribedPredicate<JavaClass> used) {
+        return noClasses().that(users).should().dependOnClassesThat(used);
+    }
+}

@@ -1,0 +1,66 @@
+package io.braid.it;
+
+import io.braid.testkit.Engine;
+import io.braid.testkit.JdbcUrl;
+import io.braid.testkit.Server;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.UUID;
+
+/** A server and the vendor's driver for it. A server starts when first needed, and serves every test of the run. */
+public enum Target {
+    /** PostgreSQL, through pgjdbc. */
+    POSTGRES,
+    /** The MySQL-family server, through Connector/J. */
+    MYSQL,
+    /** The same server, through MariaDB's driver. */
+    MARIADB,
+    /** Embedded H2, for the standard dialect. */
+    H2;
+
+    private static final Map<Engine, Server> SERVERS = new EnumMap<>(Engine.class);
+
+    /** Creates an empty database, and runs the given statements in it with the stock driver. */
+    public Database database(String... setup) throws SQLException {
+        String name = "braid_" + UUID.randomUUID().toString().substring(0, 8);
+        Database database = switch (this) {
+            case POSTGRES -> onServer(Engine.POSTGRES, "postgresql", name);
+            case MYSQL -> onServer(Engine.MYSQL, "mysql", name);
+            case MARIADB -> onServer(Engine.MYSQL, "mariadb", name);
+            case H2 -> inMemory(name);
+        };
+        try {
+            database.execute(setup);
+            return database;
+        } catch (SQLException e) {
+            try (database) {
+                throw e;
+            }
+        }
+    }
+
+    /** Picks what differs between PostgreSQL and the MySQL family. H2 goes with PostgreSQL. */
+    public <T> T choose(T postgres, T mysql) {
+        return this == MYSQL || this == MARIADB ? mysql : postgres;
+    }
+
+    private static Database onServer(Engine engine, String scheme, String name) throws SQLException {
+        Server server = server(engine);
+        JdbcUrl url = server.createDatabase(name).withScheme(scheme);
+        return new Database(name, url.text(), () -> server.dropDatabase(name));
+    }
+
+    private static Database inMemory(String name) throws SQLException {
+        String url = "jdbc:h2:mem:" + name;
+        // H2 keeps the database for as long as a connection is open.
+        Connection keeper = DriverManager.getConnection(url);
+        return new Database(name, url, keeper::close);
+    }
+
+    private static synchronized Server server(Engine engine) {
+        return SERVERS.computeIfAbsent(engine, Engine::server);
+    }
+}

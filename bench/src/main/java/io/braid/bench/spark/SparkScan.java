@@ -1,0 +1,65 @@
+package io.braid.bench.spark;
+
+import io.braid.bench.data.Query;
+import io.braid.bench.measure.Checksum;
+import io.braid.bench.measure.ChildJvm;
+import io.braid.bench.measure.Lap;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/**
+ * Scans {@code hits} with Spark's JDBC source, in local mode with a thread for each partition. Spark is shown at its
+ * best: start-up and planning are not timed, and rows are read in its internal form, in the tasks, never gathered.
+ */
+public final class SparkScan {
+    private SparkScan() {}
+
+    /** Takes the number of rows, the number of partitions and the fetch size. */
+    public static void main(String[] arguments) throws Exception {
+        long rows = Long.parseLong(arguments[0]);
+        int partitions = Integer.parseInt(arguments[1]);
+        int fetchSize = Integer.parseInt(arguments[2]);
+        try (SparkSession spark = SparkSession.builder()
+                .master("local[" + partitions + "]")
+                .config("spark.ui.enabled", false)
+                .config("spark.driver.host", "127.0.0.1")
+                .config("spark.driver.bindAddress", "127.0.0.1")
+                .getOrCreate()) {
+            Dataset<Row> hits = spark.read()
+                    .format("jdbc")
+                    .option("url", ChildJvm.url().text())
+                    .option("dbtable", "hits")
+                    .option("partitionColumn", "id")
+                    .option("lowerBound", 1)
+                    .option("upperBound", rows + 1)
+                    .option("numPartitions", partitions)
+                    .option("fetchsize", fetchSize)
+                    .load();
+            JavaRDD<Checksum> checksums =
+                    hits.queryExecution().toRdd().toJavaRDD().mapPartitions(SparkScan::checksum);
+            ChildJvm.serve(() -> Lap.timing(() -> checksums.reduce(Checksum::plus)));
+        }
+    }
+
+    private static Iterator<Checksum> checksum(Iterator<InternalRow> partition) {
+        long rows = 0;
+        long sum = 0;
+        while (partition.hasNext()) {
+            InternalRow row = partition.next();
+            rows++;
+            sum += Query.hashHit(
+                    row.getLong(0),
+                    row.getLong(1),
+                    row.getInt(2),
+                    row.getLong(3) / 1000,
+                    row.getDecimal(4, 12, 2).toJavaBigDecimal(),
+                    row.getString(5));
+        }
+        return List.of(new Checksum(rows, sum)).iterator();
+    }
+}

@@ -1,0 +1,43 @@
+package io.braid.bench.suite;
+
+import io.braid.bench.data.Dataset;
+import io.braid.testkit.Engine;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A measurement that can be asked for by name. */
+public record Benchmark(String name, Body body) {
+    public interface Body {
+        void run(Lab lab) throws Exception;
+    }
+
+    interface BodyOnServer {
+        void run(Lab lab, Dataset data) throws Exception;
+    }
+
+    /** Every benchmark, in the order of the report. */
+    public static List<Benchmark> all() {
+        return Stream.of(
+                        RangeJoinBenchmarks.all(),
+                        ScanBenchmarks.all(),
+                        SmallResultBenchmarks.all(),
+                        SmallHeapBenchmarks.all(),
+                        PeerBenchmarks.all())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    static Benchmark onEachServer(String name, BodyOnServer body) {
+        return on(List.of(Engine.values()), name, body);
+    }
+
+    static Benchmark on(List<Engine> engines, String name, BodyOnServer body) {
+        return new Benchmark(name, lab -> {
+            for (Engine engine : lab.engines()) {
+                if (engines.contains(engine)) {
+                    body.run(lab, lab.dataset(engine));
+                }
+            }
+        });
+    }
+}

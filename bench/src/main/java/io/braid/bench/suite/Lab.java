@@ -1,0 +1,65 @@
+package io.braid.bench.suite;
+
+import io.braid.bench.data.Dataset;
+import io.braid.bench.measure.Race;
+import io.braid.bench.report.Report;
+import io.braid.testkit.Engine;
+import io.braid.testkit.Server;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the benchmarks of one run share. A server starts when one of them first needs it. */
+public final class Lab implements AutoCloseable {
+    private static final int WARM_UPS = 2;
+
+    private final List<Engine> engines;
+    private final int rows;
+    private final int rounds;
+    private final Path chart;
+    private final Report report = new Report();
+    private final Map<Engine, Server> servers = new EnumMap<>(Engine.class);
+
+    public Lab(List<Engine> engines, int rows, int rounds, Path chart) {
+        this.engines = engines;
+        this.rows = rows;
+        this.rounds = rounds;
+        this.chart = chart;
+    }
+
+    public Report report() {
+        return report;
+    }
+
+    List<Engine> engines() {
+        return engines;
+    }
+
+    int rows() {
+        return rows;
+    }
+
+    Path chart() {
+        return chart;
+    }
+
+    Race race() {
+        return new Race(WARM_UPS, rounds);
+    }
+
+    Dataset dataset(Engine engine) throws SQLException, IOException {
+        return dataset(engine, rows);
+    }
+
+    Dataset dataset(Engine engine, long rows) throws SQLException, IOException {
+        return Dataset.on(servers.computeIfAbsent(engine, Engine::server), rows);
+    }
+
+    @Override
+    public void close() {
+        servers.values().forEach(Server::close);
+    }
+}

@@ -1,0 +1,104 @@
+package io.braid.bench.suite;
+
+import static io.braid.bench.data.Query.HINTED_SCAN;
+import static io.braid.bench.data.Query.SCAN;
+
+import io.braid.bench.data.Dataset;
+import io.braid.bench.data.Query;
+import io.braid.bench.data.Tuning;
+import io.braid.bench.measure.ChildJvm;
+import io.braid.bench.measure.Contender;
+import io.braid.bench.measure.Laps;
+import io.braid.bench.measure.Times;
+import io.braid.bench.report.SpeedChart;
+import io.braid.bench.report.Table;
+import io.braid.testkit.Engine;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The scans beside what else one could do about a slow read: tune the stock driver, or bring in Spark. */
+final class PeerBenchmarks {
+    private static final Path SPARK_CLASSPATH = Path.of("bench/target/spark-classpath.txt");
+    private static final List<String> OPENED_FOR_SPARK = List.of(
+            "java.lang", "java.lang.invoke", "java.net", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar");
+    /** As many as Braid has readers by default. */
+    private static final int SPARK_PARTITIONS = 8;
+
+    private final Lab lab;
+    private final SpeedChart chart;
+
+    private PeerBenchmarks(Lab lab) {
+        this.lab = lab;
+        this.chart = new SpeedChart(String.format(
+                Locale.ROOT, "Reading %,d rows: speed against the stock driver (longer is faster)", lab.rows()));
+    }
+
+    static List<Benchmark> all() {
+        return List.of(new Benchmark("peers", lab -> new PeerBenchmarks(lab).run()));
+    }
+
+    private void run() throws Exception {
+        for (Engine engine : lab.engines()) {
+            Dataset data = lab.dataset(engine);
+            race(data, "on loopback", SCAN);
+            try (Distance far = Distance.to(data)) {
+                if (engine == Engine.POSTGRES) {
+                    race(far.data(), "through the relay", SCAN);
+                } else {
+                    race(far.data(), "through the relay, with a hint for Braid", HINTED_SCAN);
+                }
+            }
+        }
+        Files.writeString(lab.chart(), chart.svg());
+        System.err.println("  drew " + lab.chart());
+    }
+
+    private void race(Dataset data, String route, Query forBraid) throws Exception {
+        Tuning tuning = Tuning.of(data.engine(), data.url());
+        try (Connection stock = data.stock();
+                Connection braid = data.braid();
+                ChildJvm spark = startSpark(tuning, data.rows())) {
+            List<Laps> results = lab.race()
+                    .overSameRows(
+                            new Contender("Stock driver", () -> SCAN.read(stock)),
+                            new Contender("Stock driver, tuned", () -> tuning.read(SCAN)),
+                            new Contender("Spark, " + SPARK_PARTITIONS + " partitions", spark::lap),
+                            new Contender("Braid", () -> forBraid.read(braid)));
+            publish(data.serverName() + " " + route, results);
+        }
+    }
+
+    private void publish(String scan, List<Laps> results) {
+        List<String> columns = new ArrayList<>(List.of("Scan"));
+        List<String> cells = new ArrayList<>(List.of(scan));
+        for (Laps laps : results) {
+            double speed = Times.ratio(results.get(0).median(), laps.median());
+            columns.add(laps.name());
+            cells.add(String.format(Locale.ROOT, "%s (%.2f)", Times.format(laps.median()), speed));
+        }
+        lab.report().add(new Table("Peers: time, and speed against the stock driver", columns), cells);
+        chart.add(scan, results);
+    }
+
+    private static ChildJvm startSpark(Tuning tuning, long rows) throws IOException {
+        Stream<String> opens = OPENED_FOR_SPARK.stream().map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED");
+        Stream<String> program = Stream.of(
+                "-Xms4g",
+                "-Xmx4g",
+                "-XX:+AlwaysPreTouch",
+                "-cp",
+                Files.readString(SPARK_CLASSPATH) + File.pathSeparator + "bench/target/classes",
+                "io.braid.bench.spark.SparkScan",
+                Long.toString(rows),
+                Integer.toString(SPARK_PARTITIONS),
+                Integer.toString(tuning.fetchSize()));
+        return ChildJvm.start(tuning.url(), Stream.concat(opens, program).toList());
+    }
+}

@@ -1,0 +1,108 @@
+package io.braid.bench.suite;
+
+import static io.braid.bench.data.Query.AGGREGATE;
+import static io.braid.bench.data.Query.SCAN;
+
+import io.braid.bench.data.Dataset;
+import io.braid.bench.measure.Checksum;
+import io.braid.bench.measure.Lap;
+import io.braid.bench.measure.Race;
+import io.braid.bench.report.Bar;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/** What Braid costs where it has nothing to gain. */
+final class SmallResultBenchmarks {
+    private static final String LOOKUP = SCAN.sql() + " WHERE id = ";
+    private static final int LOOKUPS_PER_LAP = 2_000;
+    /** Short laps let the two sides take turns often, which a difference of a few percent needs in order to show. */
+    private static final int MORE_ROUNDS = 10;
+
+    private interface Lookup {
+        ResultSet find(long id) throws SQLException;
+    }
+
+    private SmallResultBenchmarks() {}
+
+    static List<Benchmark> all() {
+        return List.of(
+                Benchmark.onEachServer("lookup-prepared", SmallResultBenchmarks::preparedLookups),
+                Benchmark.onEachServer("lookup-literal", SmallResultBenchmarks::literalLookups),
+                Benchmark.onEachServer("aggregate", SmallResultBenchmarks::aggregate));
+    }
+
+    private static void preparedLookups(Lab lab, Dataset data) throws Exception {
+        Duel duel = Duel.overSameRows(longRace(lab), data, new Lookups(data)::prepared, new Lookups(data)::prepared);
+        judgeOneLookup(lab, duel, "lookup by primary key, prepared", 1.10);
+    }
+
+    private static void literalLookups(Lab lab, Dataset data) throws Exception {
+        Duel duel = Duel.overSameRows(longRace(lab), data, new Lookups(data)::literal, new Lookups(data)::literal);
+        judgeOneLookup(lab, duel, "lookup by primary key, a new literal each time", 1.25);
+    }
+
+    private static void aggregate(Lab lab, Dataset data) throws Exception {
+        Race race = new Race(lab.race().warmUps(), 3 * lab.race().rounds());
+        Duel.overSameRows(race, data, AGGREGATE::read, AGGREGATE::read)
+                .judge(lab.report(), "aggregate over the whole table", Bar.atMostAsLong(1.05));
+    }
+
+    private static Race longRace(Lab lab) {
+        return new Race(
+                MORE_ROUNDS * lab.race().warmUps(), MORE_ROUNDS * lab.race().rounds());
+    }
+
+    private static void judgeOneLookup(Lab lab, Duel duel, String work, double limit) {
+        Bar bar = Bar.atMostAsLong(limit).withGoal(1.02);
+        duel.judge(lab.report(), work, bar, lap -> lap.total().dividedBy(LOOKUPS_PER_LAP));
+    }
+
+    /** Walks the ids in a scattered order that goes on from lap to lap, so that no cache has seen a literal before. */
+    private static final class Lookups {
+        /** A prime above any row count, so that the walk meets every id before it repeats one. */
+        private static final long STRIDE = 2_654_435_761L;
+
+        private final long rows;
+        private long position;
+
+        Lookups(Dataset data) {
+            this.rows = data.rows();
+        }
+
+        Lap prepared(Connection connection) throws Exception {
+            try (PreparedStatement statement = connection.prepareStatement(LOOKUP + "?")) {
+                return lap(id -> {
+                    statement.setLong(1, id);
+                    return statement.executeQuery();
+                });
+            }
+        }
+
+        Lap literal(Connection connection) throws Exception {
+            try (Statement statement = connection.createStatement()) {
+                return lap(id -> statement.executeQuery(LOOKUP + id));
+            }
+        }
+
+        private Lap lap(Lookup lookup) throws Exception {
+            return Lap.timing(() -> {
+                long found = 0;
+                long sum = 0;
+                for (int i = 0; i < LOOKUPS_PER_LAP; i++) {
+                    position = (position + STRIDE) % rows;
+                    try (ResultSet result = lookup.find(position + 1)) {
+                        while (result.next()) {
+                            found++;
+                            sum += SCAN.of(result);
+                        }
+                    }
+                }
+                return new Checksum(found, sum);
+            });
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package io.braid;
+
+import io.braid.driver.config.BraidUrl;
+import io.braid.driver.config.Config;
+import io.braid.driver.exec.Session;
+import io.braid.driver.jdbc.BraidConnection;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** The JDBC driver for {@code jdbc:braid:} and then the vendor's URL after its {@code jdbc:}. */
+public final class BraidDriver implements Driver {
+    static {
+        try {
+            DriverManager.registerDriver(new BraidDriver());
+        } catch (SQLException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
+    @Override
+    public boolean acceptsURL(@Nullable String url) {
+        return BraidUrl.accepts(url);
+    }
+
+    @Override
+    public @Nullable Connection connect(@Nullable String url, @Nullable Properties info) throws SQLException {
+        if (url == null || !acceptsURL(url)) {
+            return null;
+        }
+        Config config = Config.read(BraidUrl.parse(url), info);
+        Connection connection = config.connector().connect();
+        return config.enabled() ? new BraidConnection(Session.open(connection, config)) : connection;
+    }
+
+    @Override
+    public DriverPropertyInfo[] getPropertyInfo(@Nullable String url, @Nullable Properties info) {
+        return Config.describe(url, info);
+    }
+
+    @Override
+    public int getMajorVersion() {
+        return 0;
+    }
+
+    @Override
+    public int getMinorVersion() {
+        return 1;
+    }
+
+    @Override
+    public boolean jdbcCompliant() {
+        return false;
+    }
+
+    @Override
+    public Logger getParentLogger() {
+        return Logger.getLogger("io.braid");
+    }
+}

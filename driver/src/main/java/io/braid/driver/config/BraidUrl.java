@@ -1,0 +1,70 @@
+package io.braid.driver.config;
+
+import io.braid.rewriter.hint.Hints;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A Braid URL, divided into the vendor's URL and Braid's own properties. */
+public final class BraidUrl {
+    private static final String PREFIX = "jdbc:braid:";
+    private static final Pattern PROPERTY = Pattern.compile("(?i)([?&;])\\s*(braid\\.[^=&;]*)(?:=([^&;]*))?");
+
+    private final String vendorUrl;
+    private final List<Map.Entry<String, String>> properties;
+
+    private BraidUrl(String vendorUrl, List<Map.Entry<String, String>> properties) {
+        this.vendorUrl = vendorUrl;
+        this.properties = properties;
+    }
+
+    public static boolean accepts(@Nullable String url) {
+        return url != null && url.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
+    }
+
+    public static BraidUrl parse(String url) throws SQLException {
+        String rest = url.substring(PREFIX.length());
+        List<Map.Entry<String, String>> properties = new ArrayList<>();
+        StringBuilder vendorUrl = new StringBuilder("jdbc:");
+        Matcher matcher = PROPERTY.matcher(rest);
+        int lostQuestionMark = -1;
+        while (matcher.find()) {
+            matcher.appendReplacement(vendorUrl, "");
+            lostQuestionMark = matcher.group(1).equals("?") ? vendorUrl.length() : lostQuestionMark;
+            String name = matcher.group(2).strip();
+            String value = Objects.requireNonNullElse(matcher.group(3), "");
+            properties.add(
+                    matcher.group(1).equals(";")
+                            ? Map.entry(name, value)
+                            : Map.entry(decode(name, name), decode(name, value)));
+        }
+        matcher.appendTail(vendorUrl);
+        if (lostQuestionMark >= 0 && lostQuestionMark < vendorUrl.length()) {
+            vendorUrl.setCharAt(lostQuestionMark, '?');
+        }
+        return new BraidUrl(vendorUrl.toString(), properties);
+    }
+
+    String vendorUrl() {
+        return vendorUrl;
+    }
+
+    List<Map.Entry<String, String>> properties() {
+        return properties;
+    }
+
+    private static String decode(String name, String text) throws SQLException {
+        try {
+            return URLDecoder.decode(text, StandardCharsets.UTF_8);
+        } catch (IllegalArgumentException quotesTheValue) {
+            throw Hints.invalid("The value of " + name + " in the URL has a bad % escape. Write % as %25.");
+        }
+    }
+}

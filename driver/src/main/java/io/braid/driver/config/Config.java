@@ -1,0 +1,154 @@
+package io.braid.driver.config;
+
+import io.braid.rewriter.Settings;
+import io.braid.rewriter.hint.Hint;
+import io.braid.rewriter.hint.Hints;
+import io.braid.rewriter.hint.SnapshotMode;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The checked properties of one connection. */
+public record Config(Connector connector, boolean enabled, int maxConnections, Settings settings) {
+    private static final Logger LOG = LoggerFactory.getLogger(Config.class);
+    private static final String PREFIX = "braid.";
+    private static final String TABLE_PREFIX = "braid.table.";
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,15}(?:\\.\\d{1,3})?)\\s*(?:([kmgt])i?)?b?");
+    private static final long MIN_MEMORY = 1 << 20;
+    private static final int MAX_READERS = 256;
+
+    /** Takes Braid's properties out of both; the URL's win. */
+    public static Config read(BraidUrl url, @Nullable Properties info) throws SQLException {
+        Properties vendor = copy(info);
+        Map<String, String> own = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (Object key : Set.copyOf(vendor.keySet())) {
+            if (startsWith(key.toString().strip(), PREFIX)) {
+                own.put(key.toString().strip(), String.valueOf(vendor.remove(key)));
+            }
+        }
+        url.properties().forEach(entry -> own.put(entry.getKey(), entry.getValue()));
+
+        Map<Property, String> values = new EnumMap<>(Property.class);
+        Map<String, Hints> tableHints = new HashMap<>();
+        for (Map.Entry<String, String> entry : own.entrySet()) {
+            if (startsWith(entry.getKey(), TABLE_PREFIX)) {
+                addTableHint(entry.getKey(), entry.getValue(), tableHints);
+            } else {
+                values.put(Property.named(entry.getKey()), entry.getValue().strip());
+            }
+        }
+        // Tools pass the blank fields of their property editors.
+        values.values().removeIf(String::isEmpty);
+
+        int maxConnections = count(values, Property.MAX_CONNECTIONS, 0, MAX_READERS);
+        Settings settings = new Settings(
+                count(values, Property.FETCH_SIZE, 0, Integer.MAX_VALUE),
+                SnapshotMode.parse(Property.SNAPSHOT.key, value(values, Property.SNAPSHOT)),
+                memoryLimit(value(values, Property.MEMORY_LIMIT)),
+                Math.min(count(values, Property.PARALLELISM, 1, MAX_READERS), maxConnections),
+                count(values, Property.THRESHOLD, 0, Integer.MAX_VALUE),
+                Map.copyOf(tableHints));
+        return new Config(
+                new Connector(url.vendorUrl(), vendor), flag(values, Property.ENABLED), maxConnections, settings);
+    }
+
+    /** Braid's properties and then the vendor's. Tools call this while the URL is still being typed, so it never fails. */
+    public static DriverPropertyInfo[] describe(@Nullable String url, @Nullable Properties info) {
+        Properties given = copy(info);
+        List<DriverPropertyInfo> all = new ArrayList<>();
+        Stream.of(Property.values()).forEach(property -> all.add(property.describe(given)));
+        if (url != null && BraidUrl.accepts(url)) {
+            try {
+                String vendorUrl = BraidUrl.parse(url).vendorUrl();
+                given.keySet().removeIf(key -> startsWith(key.toString(), PREFIX));
+                all.addAll(List.of(VendorDrivers.find(vendorUrl).getPropertyInfo(vendorUrl, given)));
+            } catch (SQLException | RuntimeException mayQuoteTheUrl) {
+                LOG.debug(
+                        "The vendor's driver lists no properties for this URL: {}",
+                        mayQuoteTheUrl.getClass().getName());
+            }
+        }
+        return all.toArray(DriverPropertyInfo[]::new);
+    }
+
+    private static void addTableHint(String key, String value, Map<String, Hints> tableHints) throws SQLException {
+        int dot = key.lastIndexOf('.');
+        if (dot <= TABLE_PREFIX.length()) {
+            throw Hints.invalid(
+                    "Property '" + key + "' needs a table and a hint, as in braid.table.orders.numPartitions.");
+        }
+        String table = key.substring(TABLE_PREFIX.length(), dot)
+                .replaceAll("[\"`]", "")
+                .toLowerCase(Locale.ROOT);
+        try {
+            Hint hint = Hint.named(key.substring(dot + 1));
+            if (!value.isBlank()) {
+                tableHints.put(table, tableHints.getOrDefault(table, Hints.NONE).with(hint, value));
+            }
+        } catch (SQLException e) {
+            throw new SQLDataException("Property '" + key + "': " + e.getMessage(), e.getSQLState(), e);
+        }
+    }
+
+    private static long memoryLimit(String text) throws SQLException {
+        if (text.isEmpty()) {
+            return Runtime.getRuntime().maxMemory() / 4;
+        }
+        Matcher size = SIZE.matcher(text);
+        if (size.matches()) {
+            int power = size.group(2) == null ? 0 : "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1;
+            long bytes = (long) (Double.parseDouble(size.group(1)) * Math.pow(1024, power));
+            if (bytes >= MIN_MEMORY) {
+                // A limit that the heap cannot hold would protect nothing.
+                return Math.min(bytes, Runtime.getRuntime().maxMemory() / 4 * 3);
+            }
+        }
+        throw Hints.invalid(Property.MEMORY_LIMIT.key + " must be a size of at least 1MB, such as 512MB or 2GB, not '"
+                + text + "'.");
+    }
+
+    private static boolean flag(Map<Property, String> values, Property property) throws SQLException {
+        String value = value(values, property);
+        if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+            throw Hints.invalid(property.key + " must be true or false, not '" + value + "'.");
+        }
+        return Boolean.parseBoolean(value);
+    }
+
+    private static int count(Map<Property, String> values, Property property, int min, int max) throws SQLException {
+        return Hints.parseCount(property.key, value(values, property), min, max);
+    }
+
+    private static String value(Map<Property, String> values, Property property) {
+        return values.getOrDefault(property, property.defaultValue);
+    }
+
+    /** With the defaults, and the values that are not strings. */
+    private static Properties copy(@Nullable Properties info) {
+        Properties copy = new Properties();
+        if (info != null) {
+            info.stringPropertyNames().forEach(name -> copy.setProperty(name, info.getProperty(name)));
+            copy.putAll(info);
+        }
+        return copy;
+    }
+
+    private static boolean startsWith(String name, String prefix) {
+        return name.regionMatches(true, 0, prefix, 0, prefix.length());
+    }
+}

@@ -1,0 +1,75 @@
+package io.braid.driver.config;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Opens connections with the vendor's driver. Two are equal if they log in to the same place in the same way. */
+public final class Connector {
+    private static final Pattern SECRET =
+            Pattern.compile("(?i)(?:password\\d?|pwd|secret|token)=([^&;]+)|//[^/:@]*:([^@]+)@|:[^/:@]+/([^/@]+)@");
+
+    private final String url;
+    private final Properties properties;
+
+    Connector(String url, Properties properties) {
+        this.url = url;
+        this.properties = properties;
+    }
+
+    public Connection connect() throws SQLException {
+        try {
+            Connection connection = VendorDrivers.find(url).connect(url, (Properties) properties.clone());
+            if (connection == null) {
+                throw new SQLNonTransientConnectionException(
+                        "The vendor's driver does not accept the URL. Check it without \"braid:\".", "08001");
+            }
+            return connection;
+        } catch (SQLException e) {
+            throw withoutSecrets(e);
+        }
+    }
+
+    /** The server: the URL without its login, database or options. */
+    public String server() {
+        return url.replaceFirst("[?;].*", "").replaceFirst("//[^/]*@", "//").replaceFirst("(//[^/]*)/.*", "$1");
+    }
+
+    /** Drivers quote a URL that they cannot read. */
+    private SQLException withoutSecrets(SQLException e) {
+        List<String> secrets = SECRET.matcher(url)
+                .results()
+                .flatMap(match -> Stream.of(match.group(1), match.group(2), match.group(3)))
+                .filter(Objects::nonNull)
+                .toList();
+        boolean leaks = Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+                .limit(20)
+                .anyMatch(cause -> secrets.stream().anyMatch(String.valueOf(cause.getMessage())::contains));
+        if (!leaks) {
+            return e;
+        }
+        String message = String.valueOf(e.getMessage());
+        for (String secret : secrets) {
+            message = message.replace(secret, "****");
+        }
+        return new SQLException(message, e.getSQLState(), e.getErrorCode());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Connector connector
+                && url.equals(connector.url)
+                && properties.equals(connector.properties);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(url, properties);
+    }
+}

@@ -1,0 +1,62 @@
+package io.braid.driver.config;
+
+import io.braid.rewriter.Settings;
+import io.braid.rewriter.hint.Hint;
+import io.braid.rewriter.hint.Hints;
+import io.braid.rewriter.hint.Spelling;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Stream;
+
+/** Braid's connection properties, other than the per-table ones. */
+enum Property {
+    ENABLED("braid.enabled", "true", "false gives the vendor's own connection", "true", "false"),
+    FETCH_SIZE("braid.fetchSize", "0", "Rows in a batch; 0 sizes batches by bytes"),
+    SNAPSHOT("braid.snapshot", "auto", "How parallel readers come to see the same data", "auto", "lock", "none"),
+    MEMORY_LIMIT(
+            "braid.memoryLimit", "", "The most memory for one query, such as 512MB; a quarter of the heap if not set"),
+    PARALLELISM("braid.parallelism", "8", "The most readers for one query"),
+    MAX_CONNECTIONS("braid.maxConnections", "8", "The most extra connections to one server from this process"),
+    THRESHOLD(
+            "braid.threshold",
+            String.valueOf(Settings.DEFAULT_THRESHOLD),
+            "The rows from which Braid steps in; 0 lets every rule fire");
+
+    final String key;
+    final String defaultValue;
+    private final String description;
+    private final List<String> choices;
+
+    Property(String key, String defaultValue, String description, String... choices) {
+        this.key = key;
+        this.defaultValue = defaultValue;
+        this.description = description;
+        this.choices = List.of(choices);
+    }
+
+    static Property named(String name) throws SQLException {
+        for (Property property : values()) {
+            if (property.key.equalsIgnoreCase(name)) {
+                return property;
+            }
+        }
+        List<String> keys = new ArrayList<>(
+                Stream.of(values()).map(property -> property.key).toList());
+        Stream.of(Hint.values()).forEach(hint -> keys.add("braid.table.<table>." + hint));
+        String nearest = Spelling.nearest(
+                name,
+                keys.stream().map(key -> key.replace("table.<table>.", "")).toList());
+        String suggestion = keys.contains(nearest) ? nearest : nearest.replace("braid.", "braid.table.<table>.");
+        throw Hints.invalid("Unknown property '" + name + "'. Did you mean '" + suggestion + "'?");
+    }
+
+    DriverPropertyInfo describe(Properties given) {
+        DriverPropertyInfo info = new DriverPropertyInfo(key, given.getProperty(key, defaultValue));
+        info.description = description;
+        info.choices = choices.isEmpty() ? null : choices.toArray(String[]::new);
+        return info;
+    }
+}

@@ -1,0 +1,80 @@
+package io.braid.driver.config;
+
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds the vendor's driver. Tools load drivers in class loaders of their own, where {@link DriverManager} does not look. */
+final class VendorDrivers {
+    private static final Logger LOG = LoggerFactory.getLogger(VendorDrivers.class);
+    private static final int MAX_BROKEN = 100;
+    private static final List<Driver> BESIDE_BRAID = load(VendorDrivers.class.getClassLoader());
+    private static final Map<String, String> ARTIFACTS = Map.of(
+            "postgresql", "org.postgresql:postgresql",
+            "mysql", "com.mysql:mysql-connector-j",
+            "mariadb", "org.mariadb.jdbc:mariadb-java-client",
+            "h2", "com.h2database:h2");
+
+    private VendorDrivers() {}
+
+    static Driver find(String url) throws SQLException {
+        Driver driver = accepting(url, BESIDE_BRAID);
+        if (driver == null) {
+            driver = accepting(
+                    url,
+                    Stream.concat(
+                                    DriverManager.drivers(),
+                                    load(Thread.currentThread().getContextClassLoader()).stream())
+                            .toList());
+        }
+        if (driver == null) {
+            // Only the scheme is quoted, as the rest can hold a password.
+            String scheme = url.substring("jdbc:".length()).replaceFirst("(?s)[^\\w-].*", "");
+            String remedy = scheme.equals("jdbc")
+                    ? "Leave out the second \"jdbc:\", as in jdbc:braid:postgresql://host/db."
+                    : "Put the jar of " + ARTIFACTS.getOrDefault(scheme, "the vendor's driver")
+                            + " on the class path beside Braid's, and check the URL.";
+            throw new SQLNonTransientConnectionException(
+                    "No JDBC driver accepts this jdbc:" + scheme + ": URL. " + remedy, "08001");
+        }
+        return driver;
+    }
+
+    private static @Nullable Driver accepting(String url, List<Driver> drivers) throws SQLException {
+        for (Driver driver : drivers) {
+            if (driver.acceptsURL(url)) {
+                return driver;
+            }
+        }
+        return null;
+    }
+
+    private static List<Driver> load(@Nullable ClassLoader loader) {
+        List<Driver> drivers = new ArrayList<>();
+        Iterator<Driver> providers = ServiceLoader.load(Driver.class, loader).iterator();
+        int broken = 0;
+        while (broken < MAX_BROKEN) {
+            try {
+                if (!providers.hasNext()) {
+                    break;
+                }
+                drivers.add(providers.next());
+            } catch (ServiceConfigurationError | LinkageError e) {
+                broken++;
+                LOG.debug("Skipped a JDBC driver that does not load", e);
+            }
+        }
+        return drivers;
+    }
+}

@@ -1,0 +1,106 @@
+package io.braid.driver.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.operator.FilteredRows;
+import io.braid.driver.operator.LimitedRows;
+import io.braid.driver.operator.MergedRows;
+import io.braid.driver.range.RangeJoinRows;
+import io.braid.driver.range.RangeTable;
+import io.braid.driver.read.Read;
+import io.braid.driver.read.Rows;
+import io.braid.driver.read.SourceRows;
+import io.braid.driver.read.StoredRows;
+import io.braid.rewriter.Settings;
+import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.sql.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a plan into operators over its running scans. */
+final class Assembler {
+    private final Plan root;
+    private final Plan body;
+    private final Meters meters;
+    private final Settings settings;
+
+    Assembler(Plan root, Meters meters, Settings settings) {
+        this.root = root;
+        this.body = root instanceof Plan.Limit limit ? limit.input() : root;
+        this.meters = meters;
+        this.settings = settings;
+    }
+
+    /** The scans, in the order in which they must be read. Only the last can be split. */
+    List<Plan.Scan> scans() {
+        return body instanceof Plan.RangeJoin join
+                ? List.of(join.ranges().scan(), join.points().scan())
+                : List.of(scanUnder(body));
+    }
+
+    /** The query that has the result's metadata, if no scan does. */
+    @Nullable
+    Sql shapeQuery() {
+        return body instanceof Plan.RangeJoin join ? join.shape() : null;
+    }
+
+    Output assemble(Read read, @Nullable ResultSet queriedShape, long maxRows) throws SQLException {
+        Output output;
+        if (body instanceof Plan.RangeJoin join) {
+            output = new Output(
+                    join(join, read),
+                    requireNonNull(queriedShape),
+                    join.outputs().size());
+        } else {
+            Plan.Scan scan = scanUnder(body);
+            ResultSet shape = read.shape(scan);
+            int columns = shape.getMetaData().getColumnCount() - scan.slots();
+            output = new Output(sourceRows(body, read, columns + 1), shape, columns);
+        }
+        Rows rows = output.rows();
+        if (root instanceof Plan.Limit limit) {
+            rows = meters.measure(limit, new LimitedRows(rows, limit.offset(), limit.count()));
+        }
+        return new Output(maxRows > 0 ? new LimitedRows(rows, 0, maxRows) : rows, output.shape(), output.columns());
+    }
+
+    private SourceRows sourceRows(Plan plan, Read read, int firstSlot) throws SQLException {
+        if (plan instanceof Plan.Filter filter) {
+            return meters.measure(
+                    filter,
+                    new FilteredRows(sourceRows(filter.input(), read, firstSlot), filter.condition(), firstSlot));
+        }
+        if (plan instanceof Plan.Merge merge) {
+            List<SourceRows> parts = read.rows(merge.input()).stream()
+                    .map(part -> meters.measure(merge.input(), part))
+                    .toList();
+            return meters.measure(merge, new MergedRows(parts, merge.keys(), firstSlot));
+        }
+        return meters.measure(plan, read.rows((Plan.Scan) plan).get(0));
+    }
+
+    private Rows join(Plan.RangeJoin join, Read read) throws SQLException {
+        Plan.Scan scan = join.ranges().scan();
+        StoredRows ranges = read.store(scan, settings.memoryLimit(), RangeTable.bytesPerRange(join.keys()));
+        if (ranges == null) {
+            throw new SQLNonTransientException(
+                    "The ranges of " + requireNonNull(scan.pushed()).relation() + " need more than braid.memoryLimit ("
+                            + (settings.memoryLimit() >> 20)
+                            + " MB). Raise it, or select fewer of their rows or columns.",
+                    "53200");
+        }
+        meters.record(scan, ranges.size());
+        RangeTable table = new RangeTable(ranges, join);
+        return meters.measure(join, new RangeJoinRows(sourceRows(join.points().scan(), read, 1), table, join));
+    }
+
+    private static Plan.Scan scanUnder(Plan plan) {
+        if (plan instanceof Plan.Filter filter) {
+            return scanUnder(filter.input());
+        }
+        return plan instanceof Plan.Merge merge ? merge.input() : (Plan.Scan) plan;
+    }
+}

@@ -1,0 +1,109 @@
+package io.braid.driver.jdbc;
+
+import io.braid.driver.exec.PlanText;
+import io.braid.driver.forward.ForwardingPreparedStatement;
+import io.braid.driver.forward.ParameterSetters;
+import io.braid.driver.vendor.RemoteQuery;
+import io.braid.rewriter.Planner;
+import io.braid.rewriter.Query;
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A prepared statement. The vendor's is always prepared and bound too, so it does the checking and all that is forwarded. */
+public class BraidPreparedStatement extends BraidStatement implements ForwardingPreparedStatement, ParameterSetters {
+    private final PreparedStatement statement;
+    private final Planner.Candidate candidate;
+    private final Parameters parameters;
+
+    BraidPreparedStatement(BraidConnection connection, PreparedStatement statement, Planner.Candidate candidate) {
+        super(connection, statement);
+        this.statement = statement;
+        this.candidate = candidate;
+        this.parameters = new Parameters(candidate.query().parameterCount());
+    }
+
+    @Override
+    public PreparedStatement delegate() {
+        return (PreparedStatement) super.delegate();
+    }
+
+    @Override
+    public void bind(int index, @Nullable Object value, Setter setter) throws SQLException {
+        setter.apply(delegate(), index);
+        parameters.set(index, value, setter);
+    }
+
+    @Override
+    public void clearParameters() throws SQLException {
+        delegate().clearParameters();
+        parameters.clear();
+    }
+
+    @Override
+    public ResultSet executeQuery() throws SQLException {
+        return query(candidate, statement::executeQuery);
+    }
+
+    @Override
+    public boolean execute() throws SQLException {
+        return execute(candidate, statement::execute);
+    }
+
+    @Override
+    public int executeUpdate() throws SQLException {
+        admitToVendor(candidate);
+        return write(statement::executeUpdate);
+    }
+
+    @Override
+    public long executeLargeUpdate() throws SQLException {
+        admitToVendor(candidate);
+        return write(statement::executeLargeUpdate);
+    }
+
+    @Override
+    public void addBatch() throws SQLException {
+        admitToVendor(candidate);
+        delegate().addBatch();
+    }
+
+    @Override
+    public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+        ResultSetMetaData open = metaDataOfOwnResult();
+        if (open != null) {
+            return open;
+        }
+        return candidate.query().explain() == Query.Explain.NO
+                ? session.exclusively(statement::getMetaData)
+                : PlanText.of(List.of()).shape().getMetaData();
+    }
+
+    @Override
+    public ParameterMetaData getParameterMetaData() throws SQLException {
+        return session.exclusively(statement::getParameterMetaData);
+    }
+
+    @Override
+    RemoteQuery.Binder binder() {
+        return parameters;
+    }
+
+    @Override
+    @Nullable
+    String whyVendorResult() throws SQLException {
+        String why = parameters.whyNotRepeatable();
+        return why != null ? why : super.whyVendorResult();
+    }
+
+    /** JDBC forbids giving a prepared statement another text. What then happens is up to the vendor. */
+    @Override
+    Planner.Candidate read(String sql) throws SQLException {
+        Planner.Candidate other = super.read(sql);
+        return new Planner.Candidate(other.query(), false, false, other.shape());
+    }
+}

@@ -1,0 +1,85 @@
+package io.braid.driver.jdbc;
+
+import io.braid.driver.forward.ParameterSetters;
+import io.braid.driver.vendor.RemoteQuery;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.temporal.TemporalAccessor;
+import java.util.Arrays;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters that a program has set, kept so that they can be set again on the statements that Braid sends. */
+final class Parameters implements RemoteQuery.Binder {
+    private final @Nullable Object[] values;
+    private final ParameterSetters.@Nullable Setter[] setters;
+
+    Parameters(int count) {
+        this(new Object[count], new ParameterSetters.Setter[count]);
+    }
+
+    private Parameters(@Nullable Object[] values, ParameterSetters.@Nullable Setter[] setters) {
+        this.values = values;
+        this.setters = setters;
+    }
+
+    void set(int number, @Nullable Object value, ParameterSetters.Setter setter) {
+        if (number >= 1 && number <= values.length) {
+            values[number - 1] = value;
+            setters[number - 1] = setter;
+        }
+    }
+
+    void clear() {
+        Arrays.fill(values, null);
+        Arrays.fill(setters, null);
+    }
+
+    @Nullable
+    String whyNotRepeatable() {
+        for (int i = 0; i < values.length; i++) {
+            if (setters[i] == null) {
+                return "parameter " + (i + 1) + " is not set";
+            }
+            if (!isPlainValue(values[i])) {
+                return "parameter " + (i + 1) + " is a stream or an object that may be read only once";
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public RemoteQuery.Binder frozen() {
+        return new Parameters(values.clone(), setters.clone());
+    }
+
+    @Override
+    public boolean isPrepared() {
+        return true;
+    }
+
+    @Override
+    public void bind(int number, PreparedStatement target, int index) throws SQLException {
+        ParameterSetters.Setter setter = setters[number - 1];
+        if (setter != null) {
+            setter.apply(target, index);
+        }
+    }
+
+    @Override
+    public @Nullable Object value(int number) {
+        return values[number - 1];
+    }
+
+    private static boolean isPlainValue(@Nullable Object value) {
+        return value == null
+                || value instanceof String
+                || value instanceof Number
+                || value instanceof Boolean
+                || value instanceof Character
+                || value instanceof byte[]
+                || value instanceof java.util.Date
+                || value instanceof TemporalAccessor
+                || value instanceof UUID;
+    }
+}

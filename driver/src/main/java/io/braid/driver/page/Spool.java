@@ -1,0 +1,99 @@
+package io.braid.driver.page;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A private file that holds pages for which memory has no room. It is made on first use and leaves nothing behind. */
+final class Spool implements AutoCloseable {
+    private @Nullable FileChannel file;
+    private long end;
+    private boolean closed;
+
+    /** Where a page was written. */
+    record Entry(long position, int dataBytes, int rows) {}
+
+    synchronized Entry write(Page page) throws SQLException {
+        ByteBuffer starts = ByteBuffer.allocate(page.rows() * Integer.BYTES);
+        starts.asIntBuffer().put(page.rowStarts());
+        Entry entry = new Entry(end, page.data().length, page.rows());
+        try {
+            for (ByteBuffer buffer : List.of(starts, ByteBuffer.wrap(page.data()))) {
+                while (buffer.hasRemaining()) {
+                    end += file().write(buffer, end);
+                }
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+        return entry;
+    }
+
+    synchronized Page read(Entry entry) throws SQLException {
+        ByteBuffer starts = ByteBuffer.allocate(entry.rows * Integer.BYTES);
+        ByteBuffer data = ByteBuffer.allocate(entry.dataBytes);
+        long position = entry.position;
+        // An interrupted thread would close the channel, and the vendor's result ignores interrupts.
+        boolean interrupted = Thread.interrupted();
+        try {
+            for (ByteBuffer buffer : List.of(starts, data)) {
+                while (buffer.hasRemaining()) {
+                    int read = file().read(buffer, position);
+                    if (read < 0) {
+                        throw new EOFException();
+                    }
+                    position += read;
+                }
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        int[] rowStarts = new int[entry.rows];
+        starts.flip().asIntBuffer().get(rowStarts);
+        return new Page(data.array(), rowStarts);
+    }
+
+    @Override
+    public synchronized void close() throws SQLException {
+        closed = true;
+        try {
+            if (file != null) {
+                file.close();
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private FileChannel file() throws IOException {
+        if (closed) {
+            throw new java.nio.channels.ClosedChannelException();
+        }
+        if (file == null) {
+            file = FileChannel.open(
+                    Files.createTempFile("braid-", ".spool"),
+                    StandardOpenOption.READ,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DELETE_ON_CLOSE);
+        }
+        return file;
+    }
+
+    private static SQLException failure(IOException cause) {
+        return new SQLException(
+                "Cannot keep the rest of the result in " + System.getProperty("java.io.tmpdir") + ": " + cause
+                        + ". Free some space there, or set java.io.tmpdir.",
+                "58030",
+                cause);
+    }
+}

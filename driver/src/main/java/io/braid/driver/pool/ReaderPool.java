@@ -1,0 +1,180 @@
+package io.braid.driver.pool;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import io.braid.driver.config.Connector;
+import io.braid.driver.support.Threads;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The readers of one login, in a HikariCP pool that starts on first use. */
+public final class ReaderPool {
+    private static final long IDLE_SECONDS = 30;
+    private static final long BORROW_MILLIS = 5_000;
+    // HikariCP announces each start and stop, which is noise in a program that never asked for a pool.
+    @SuppressWarnings("UnusedVariable") // A logger's level lasts only while the logger is referred to.
+    private static final java.util.logging.Logger HIKARI_LOG = quiet(HikariDataSource.class.getPackageName());
+
+    private final Connector connector;
+    private final String server;
+    private final int maxConnections;
+    private final Handoff handoff;
+    private final AtomicInteger reserved = new AtomicInteger();
+    private volatile @Nullable Started started;
+    private @Nullable Future<?> idleAlarm;
+    private int borrowers;
+    private int connecting;
+    private boolean closed;
+
+    private record Started(HikariDataSource hikari, ScheduledThreadPoolExecutor timer) {}
+
+    ReaderPool(Connector connector, int maxConnections) {
+        this.connector = connector;
+        this.server = connector.server();
+        this.maxConnections = maxConnections;
+        this.handoff = new Handoff(connector);
+    }
+
+    public Connector connector() {
+        return connector;
+    }
+
+    /**
+     * Sets aside up to {@code wanted} connections without waiting. Each lease must be closed.
+     *
+     * @param spareAtServer how many more connections the server can spare
+     */
+    public List<Lease> reserve(int wanted, int spareAtServer) {
+        return Stream.generate(() -> new Lease(this))
+                .limit(ReaderPools.reserve(this, wanted, spareAtServer))
+                .toList();
+    }
+
+    /** HikariCP opens connections one after another and retries a refused login, so each borrower opens its own. */
+    Connection borrow() throws SQLException {
+        HikariDataSource hikari;
+        boolean opens;
+        synchronized (this) {
+            hikari = start().hikari;
+            if (idleAlarm != null) {
+                idleAlarm.cancel(false);
+            }
+            opens = ++borrowers > open() + connecting;
+            connecting += opens ? 1 : 0;
+        }
+        try {
+            if (opens) {
+                handoff.openOne();
+            }
+            return hikari.getConnection();
+        } catch (SQLException | RuntimeException e) {
+            noteReturn();
+            throw e;
+        } finally {
+            synchronized (this) {
+                connecting -= opens ? 1 : 0;
+            }
+        }
+    }
+
+    void giveBack(Connection connection, boolean broken) throws SQLException {
+        try (connection) {
+            Started pool = started;
+            if (broken && pool != null) {
+                pool.hikari.evictConnection(connection);
+            }
+        } finally {
+            noteReturn();
+        }
+    }
+
+    String server() {
+        return server;
+    }
+
+    int maxConnections() {
+        return maxConnections;
+    }
+
+    int reserved() {
+        return reserved.get();
+    }
+
+    void addReserved(int count) {
+        reserved.addAndGet(count);
+    }
+
+    int open() {
+        Started pool = started;
+        return pool == null ? 0 : pool.hikari.getHikariPoolMXBean().getTotalConnections();
+    }
+
+    void closeIdle() {
+        Started pool = started;
+        if (pool != null) {
+            pool.hikari.getHikariPoolMXBean().softEvictConnections();
+        }
+        handoff.closeUnclaimed();
+    }
+
+    synchronized void close() {
+        closed = true;
+        Started pool = started;
+        if (pool != null) {
+            pool.hikari.close();
+            pool.timer.shutdownNow();
+        }
+        handoff.closeUnclaimed();
+    }
+
+    private synchronized void noteReturn() {
+        Started pool = started;
+        borrowers--;
+        if (closed) {
+            handoff.closeUnclaimed();
+        } else if (borrowers == 0 && pool != null) {
+            idleAlarm = pool.timer.schedule(this::closeIdle, IDLE_SECONDS, TimeUnit.SECONDS);
+        }
+    }
+
+    private Started start() throws SQLException {
+        if (closed) {
+            throw new SQLNonTransientConnectionException("The connection is closed.", "08003");
+        }
+        Started pool = started;
+        if (pool == null) {
+            ScheduledThreadPoolExecutor timer =
+                    new ScheduledThreadPoolExecutor(1, task -> Threads.create("braid-pool-timer", task));
+            timer.setRemoveOnCancelPolicy(true);
+            HikariConfig config = new HikariConfig();
+            config.setPoolName("braid-readers");
+            config.setDataSource(handoff);
+            config.setScheduledExecutor(timer);
+            config.setMaximumPoolSize(maxConnections);
+            config.setMinimumIdle(0);
+            config.setInitializationFailTimeout(-1);
+            config.setIdleTimeout(TimeUnit.SECONDS.toMillis(IDLE_SECONDS));
+            config.setConnectionTimeout(BORROW_MILLIS);
+            config.setAutoCommit(false);
+            pool = new Started(new HikariDataSource(config), timer);
+            started = pool;
+        }
+        return pool;
+    }
+
+    private static java.util.logging.Logger quiet(String name) {
+        java.util.logging.Logger logger = java.util.logging.Logger.getLogger(name);
+        if (logger.getLevel() == null) {
+            logger.setLevel(java.util.logging.Level.SEVERE);
+        }
+        return logger;
+    }
+}

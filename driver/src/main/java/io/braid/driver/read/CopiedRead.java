@@ -1,0 +1,218 @@
+package io.braid.driver.read;
+
+import io.braid.driver.page.Page;
+import io.braid.driver.page.PageBuffer;
+import io.braid.driver.source.Crew;
+import io.braid.driver.source.Source;
+import io.braid.driver.source.Watch;
+import io.braid.driver.support.Threads;
+import io.braid.driver.vendor.RemoteQuery;
+import io.braid.driver.vendor.RowFormat;
+import io.braid.rewriter.Settings;
+import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.plan.Split;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Scans whose rows are copied in the background, and decoded for the caller by the vendor on the user's connection. */
+public final class CopiedRead implements Read {
+    // Parts that are returned in order must each be held while they wait their turn.
+    private static final long ORDERED_BUFFER_BYTES = 32 << 20;
+    private static final long BUFFER_BYTES = 8 << 20;
+    // A caller that is kept waiting this long gets another reader.
+    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+    private static final long CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final Jobs jobs;
+    private final Connection user;
+    private final Watch watch;
+    private final PageBuffer buffer;
+    private final Workers workers;
+    private final boolean isOwn;
+    private final int readers;
+    private long waitedNanos;
+
+    /** Starts the scans, in order. */
+    public CopiedRead(
+            List<Plan.Scan> scans,
+            Crew crew,
+            Source.User user,
+            RemoteQuery.Binder binder,
+            Watch watch,
+            Settings settings) {
+        Split split = scans.get(scans.size() - 1).split();
+        boolean ordered = split != null && split.order() == Split.Order.PARTS;
+        this.jobs = new Jobs(scans);
+        this.user = user.connection();
+        this.watch = watch;
+        this.buffer =
+                new PageBuffer(Math.min(ordered ? ORDERED_BUFFER_BYTES : BUFFER_BYTES, settings.memoryLimit() / 2));
+        this.workers = new Workers(jobs, crew, buffer, binder, user.pool().connector());
+        this.isOwn = crew.isOwn();
+        this.readers = settings.readers();
+        if (!crew.mayPause()) {
+            buffer.spill();
+        }
+        watch.add(this::cancel);
+        workers.start();
+        for (int i = 1; split != null && split.hinted() && i < readers; i++) {
+            workers.recruit(readers);
+        }
+    }
+
+    @Override
+    public List<SourceRows> rows(Plan.Scan scan) throws SQLException {
+        int index = jobs.indexOf(scan);
+        int first = jobs.first(index);
+        int end = jobs.first(index + 1);
+        RowFormat format = format(index);
+        List<SourceRows> streams = new ArrayList<>();
+        switch (Jobs.order(scan)) {
+            case ANY -> streams.add(new PagedRows(() -> take(first, end), format, user));
+            case PARTS -> streams.add(new PagedRows(inTurn(first, end), format, user));
+            case SORTED -> {
+                for (int job = first; job < end; job++) {
+                    streams.add(new PagedRows(inTurn(job, job + 1), format, user));
+                }
+            }
+        }
+        return streams;
+    }
+
+    @Override
+    public ResultSet shape(Plan.Scan scan) throws SQLException {
+        return format(jobs.indexOf(scan)).decoder(user).row();
+    }
+
+    @Override
+    public @Nullable StoredRows store(Plan.Scan scan, long maxBytes, int extraPerRow) throws SQLException {
+        int index = jobs.indexOf(scan);
+        PagedRows.Pages source = inTurn(jobs.first(index), jobs.first(index + 1));
+        List<Page> pages = new ArrayList<>();
+        long bytes = 0;
+        for (Page page = source.next(); page != null; page = source.next()) {
+            pages.add(page);
+            bytes += page.bytes() + (long) page.rows() * (extraPerRow + PagedStore.BYTES_PER_ROW);
+            if (bytes > maxBytes) {
+                return null;
+            }
+        }
+        return new PagedStore(pages, format(index), user);
+    }
+
+    @Override
+    public boolean occupiesConnection() {
+        return isOwn && !workers.released().isDone();
+    }
+
+    @Override
+    public void drain() {
+        buffer.spill();
+        // A failure is for the reader of the result to meet, not for whoever needs the connection.
+        workers.released().exceptionally(failure -> false).join();
+    }
+
+    @Override
+    public void finish() throws SQLException {
+        boolean complete = buffer.isExhausted(jobs.count());
+        if (complete) {
+            Threads.join(workers.released());
+        }
+        close();
+    }
+
+    @Override
+    public int connections() {
+        return workers.connections();
+    }
+
+    @Override
+    public long bytes() {
+        return workers.bytes();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        workers.stop(new SQLException("The result set is closed.", "55000"));
+        buffer.close();
+    }
+
+    /** Once all the rows are in hand there is nothing to cancel, as with the vendor's own result. */
+    private void cancel() {
+        if (!workers.released().isDone()) {
+            workers.stop(watch.cancellation());
+        }
+    }
+
+    private RowFormat format(int scan) throws SQLException {
+        // The first job sets the format before it gives a page or ends.
+        if (!workers.format(scan).isDone()) {
+            await(jobs.first(scan), jobs.first(scan) + 1);
+        }
+        return Threads.join(workers.format(scan));
+    }
+
+    private PagedRows.Pages inTurn(int first, int end) {
+        AtomicInteger job = new AtomicInteger(first);
+        return () -> {
+            for (; job.get() < end; job.incrementAndGet()) {
+                Page page = take(job.get(), job.get() + 1);
+                if (page != null) {
+                    return page;
+                }
+            }
+            return null;
+        };
+    }
+
+    private @Nullable Page take(int fromJob, int toJob) throws SQLException {
+        await(fromJob, toJob);
+        return buffer.take();
+    }
+
+    /** Like the vendors' drivers, it is not stopped by an interrupt. */
+    private void await(int fromJob, int toJob) throws SQLException {
+        boolean interrupted = false;
+        try {
+            boolean ready = false;
+            while (!ready) {
+                long start = System.nanoTime();
+                try {
+                    ready = buffer.await(fromJob, toJob, isOwn ? CHECK_NANOS : PATIENCE_NANOS);
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+                noteWait(System.nanoTime() - start, ready);
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void noteWait(long nanos, boolean ready) throws SQLException {
+        watch.charge(nanos);
+        if (!ready || watch.remainingNanos() <= 0) {
+            try {
+                watch.check();
+            } catch (SQLException e) {
+                workers.stop(e);
+                throw e;
+            }
+        }
+        waitedNanos += nanos;
+        if (waitedNanos >= PATIENCE_NANOS) {
+            waitedNanos = 0;
+            if (buffer.hasSpareRoom()) {
+                workers.recruit(readers);
+            }
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package io.braid.driver.read;
+
+import io.braid.rewriter.plan.Plan;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The running scans of one execution. Closing it stops them at the server. */
+public interface Read extends AutoCloseable {
+    /** The rows of a scan: one stream, or one for each part if they are sorted. */
+    List<SourceRows> rows(Plan.Scan scan) throws SQLException;
+
+    /** A result set with the scan's columns, for its metadata. */
+    ResultSet shape(Plan.Scan scan) throws SQLException;
+
+    /**
+     * All the rows of a scan, or null if they take more than {@code maxBytes}.
+     *
+     * @param extraPerRow what the caller will add for each row
+     */
+    @Nullable
+    StoredRows store(Plan.Scan scan, long maxBytes, int extraPerRow) throws SQLException;
+
+    /** Whether it is using the user's own connection in the background. */
+    boolean occupiesConnection();
+
+    /** Waits until the rest of the result is in hand, and the connections are free. */
+    void drain();
+
+    /** Called when no more rows are wanted, though the metadata still is. */
+    void finish() throws SQLException;
+
+    /** How many connections have been used. */
+    int connections();
+
+    /** How many bytes of rows have been read, where that is known. */
+    long bytes();
+
+    @Override
+    void close() throws SQLException;
+}

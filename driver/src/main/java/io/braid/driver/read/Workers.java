@@ -1,0 +1,260 @@
+package io.braid.driver.read;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.config.Connector;
+import io.braid.driver.page.Page;
+import io.braid.driver.page.PageBuffer;
+import io.braid.driver.page.PageBuilder;
+import io.braid.driver.source.Crew;
+import io.braid.driver.support.Resources;
+import io.braid.driver.support.Threads;
+import io.braid.driver.vendor.RemoteQuery;
+import io.braid.driver.vendor.RowFormat;
+import io.braid.driver.vendor.RowStream;
+import io.braid.driver.vendor.Vendor;
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.plan.Plan;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The threads that copy rows from the server into a buffer: one for each connection, each taking the next job in turn. */
+final class Workers {
+    private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
+    // The first page is small, so that the caller need not wait for a full one.
+    private static final int FIRST_PAGE_ROWS = 64;
+    // A part that is nearly read ends sooner than it could be cancelled.
+    private static final long GRACE_MILLIS = 20;
+    // A cancel that arrives before its query does nothing, so it is repeated.
+    private static final long RECANCEL_MILLIS = 250;
+    private static final int CANCELS_BEFORE_ABORT = 3;
+
+    private final Jobs jobs;
+    private final Crew crew;
+    private final PageBuffer buffer;
+    private final RemoteQuery.Binder binder;
+    private final Connector connector;
+    private final List<CompletableFuture<RowFormat>> formats;
+    private final CompletableFuture<Boolean> released = new CompletableFuture<>();
+    private final LongAdder bytes = new LongAdder();
+    private final List<Crew.Lane> lanes = new ArrayList<>();
+    // Locked while a cancel is sent, so that none can reach a connection that has moved on to the user's next
+    // statement.
+    private final Set<Vendor> busy = new HashSet<>();
+    private int nextJob;
+    private int running;
+    private int recruits;
+    private volatile boolean stopping;
+
+    Workers(Jobs jobs, Crew crew, PageBuffer buffer, RemoteQuery.Binder binder, Connector connector) {
+        this.jobs = jobs;
+        this.crew = crew;
+        this.buffer = buffer;
+        this.binder = binder;
+        this.connector = connector;
+        this.formats = Stream.generate(CompletableFuture<RowFormat>::new)
+                .limit(jobs.scanCount())
+                .toList();
+    }
+
+    synchronized void start() {
+        lanes.addAll(crew.lanes());
+        running = lanes.size();
+        lanes.forEach(lane -> Threads.create("braid-reader", () -> work(lane)).start());
+    }
+
+    /** Adds a reader, if there is work for one and the crew has fewer than {@code most}. */
+    synchronized void recruit(int most) {
+        if (stopping || crew.lanes().size() + recruits >= Math.min(most, jobs.count()) || nextJob == jobs.count()) {
+            return;
+        }
+        crew.recruiter().get().ifPresent(recruit -> {
+            recruits++;
+            Threads.create("braid-reader", () -> join(recruit)).start();
+        });
+    }
+
+    CompletableFuture<RowFormat> format(int scan) {
+        return formats.get(scan);
+    }
+
+    synchronized int connections() {
+        return lanes.size();
+    }
+
+    long bytes() {
+        return bytes.sum();
+    }
+
+    /** Completes when every connection has been given back; with an error, if that failed. */
+    CompletableFuture<Boolean> released() {
+        return released;
+    }
+
+    /** Stops every query at the server, and waits for the threads. */
+    void stop(SQLException reason) {
+        stopping = true;
+        buffer.fail(reason);
+        formats.forEach(format -> format.completeExceptionally(reason));
+        for (int cancels = 0; !awaitRelease(cancels == 0 ? GRACE_MILLIS : RECANCEL_MILLIS); cancels++) {
+            synchronized (busy) {
+                try {
+                    if (cancels >= CANCELS_BEFORE_ABORT && !crew.isOwn()) {
+                        for (Vendor reader : busy) {
+                            reader.connection().abort(Threads.executor("braid-abort"));
+                        }
+                    } else if (!busy.isEmpty()) {
+                        busy.iterator().next().interrupt(List.copyOf(busy), connector);
+                    }
+                } catch (SQLException e) {
+                    LOG.debug("Could not stop a query at the server", e);
+                }
+            }
+        }
+    }
+
+    private boolean awaitRelease(long millis) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            released.get(millis, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            interrupted = true;
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.trace("The readers have not ended cleanly yet", e);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        return released.isDone();
+    }
+
+    private void join(Crew.Recruit recruit) {
+        try {
+            Crew.Lane lane = recruit.join();
+            if (admit(lane)) {
+                work(lane);
+            } else {
+                lane.release().run(true);
+            }
+        } catch (Declined | SQLException e) {
+            LOG.debug("Going on with one reader fewer: {}", e.getMessage());
+        }
+    }
+
+    private synchronized boolean admit(Crew.Lane lane) {
+        if (running == 0) {
+            return false;
+        }
+        running++;
+        return lanes.add(lane);
+    }
+
+    private void work(Crew.Lane lane) {
+        try {
+            PageBuilder page = new PageBuilder();
+            for (int job = claim(); job >= 0; job = claim()) {
+                run(job, lane.vendor(), page);
+            }
+        } catch (Throwable error) {
+            // Even running out of memory must fail the query, or its result would be silently short.
+            SQLException failure = Resources.asSqlException(error);
+            buffer.fail(failure);
+            if (!stopping) {
+                stopping = true;
+                Threads.create("braid-stop", () -> stop(failure)).start();
+            }
+        } finally {
+            leave();
+        }
+    }
+
+    private synchronized int claim() {
+        return stopping || nextJob == jobs.count() ? -1 : nextJob++;
+    }
+
+    private void run(int job, Vendor vendor, PageBuilder page) throws SQLException, InterruptedException {
+        synchronized (busy) {
+            busy.add(vendor);
+        }
+        try {
+            int scanIndex = jobs.scanOf(job);
+            Plan.Scan scan = jobs.scan(scanIndex);
+            boolean first = job == jobs.first(scanIndex);
+            RowFormat described = first ? vendor.describe(new RemoteQuery(scan.sql(), binder)) : null;
+            if (described != null && crew.isOwn()) {
+                vendor.warm(described);
+            }
+            try (RowStream stream = vendor.stream(new RemoteQuery(jobs.sql(job), binder), scan.fetchSize())) {
+                if (first) {
+                    formats.get(scanIndex).complete(described != null ? described : requireNonNull(stream.format()));
+                }
+                copy(
+                        stream,
+                        page,
+                        job,
+                        first ? FIRST_PAGE_ROWS : Integer.MAX_VALUE,
+                        scan.fetchSize() > 0 ? scan.fetchSize() : Integer.MAX_VALUE);
+            }
+            buffer.finish(job);
+        } finally {
+            synchronized (busy) {
+                busy.remove(vendor);
+            }
+        }
+    }
+
+    private void copy(RowStream stream, PageBuilder page, int job, int firstRows, int laterRows)
+            throws SQLException, InterruptedException {
+        int maxRows = Math.min(firstRows, laterRows);
+        boolean more = true;
+        while (more && !stopping) {
+            more = fill(stream, page, maxRows);
+            maxRows = laterRows;
+            if (page.rows() > 0) {
+                Page built = page.build();
+                bytes.add(built.bytes());
+                buffer.put(job, built);
+            }
+        }
+    }
+
+    private static boolean fill(RowStream stream, PageBuilder page, int maxRows) throws SQLException {
+        while (page.rows() < maxRows && !page.isFull()) {
+            if (!stream.copyNext(page)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The last to leave gives all connections back: until then, a late reader may still need the first one's snapshot. */
+    private void leave() {
+        List<Crew.Lane> all;
+        synchronized (this) {
+            if (--running > 0) {
+                return;
+            }
+            all = List.copyOf(lanes);
+        }
+        try {
+            boolean clean = !stopping;
+            Threads.runAll("braid-release", all, lane -> lane.release().run(clean));
+            released.complete(clean);
+        } catch (Throwable error) {
+            buffer.fail(Resources.asSqlException(error));
+            released.completeExceptionally(error);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package io.braid.driver.result;
+
+import io.braid.driver.exec.Session;
+import io.braid.driver.forward.ForwardingResultSet;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** The vendor's own result. It leads back to Braid's statement, and claims the connection in case the vendor uses it. */
+public final class WrappedResultSet implements ForwardingResultSet {
+    private final ResultSet result;
+    private final @Nullable Statement statement;
+    private final Session session;
+
+    public WrappedResultSet(ResultSet result, @Nullable Statement statement, Session session) {
+        this.result = result;
+        this.statement = statement;
+        this.session = session;
+    }
+
+    /** Whether this is the wrapper of that very result. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean wraps(ResultSet other) {
+        return result == other;
+    }
+
+    @Override
+    public ResultSet delegate() {
+        session.claim();
+        return result;
+    }
+
+    @Override
+    public @Nullable Statement getStatement() throws SQLException {
+        return result.getStatement() == null ? null : statement;
+    }
+
+    @Override
+    public ResultSetMetaData getMetaData() throws SQLException {
+        ResultSetMetaData metaData = delegate().getMetaData();
+        return new CheckedMetaData(metaData, metaData.getColumnCount(), session::claim);
+    }
+}

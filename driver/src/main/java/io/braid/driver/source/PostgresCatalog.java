@@ -1,0 +1,113 @@
+package io.braid.driver.source;
+
+import io.braid.rewriter.facts.TableFacts;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Looks a table up in PostgreSQL's catalog, with its partitions and children. */
+final class PostgresCatalog {
+    private static final String QUERY = """
+            WITH RECURSIVE tree(oid, depth) AS (
+              SELECT to_regclass(%s)::oid, 0
+              UNION SELECT inhrelid, 1 FROM pg_catalog.pg_inherits JOIN tree ON inhparent = tree.oid)
+            SELECT c.relname, format('%%I.%%I', n.nspname, c.relname), c.relkind,
+              CASE WHEN c.relpersistence = 't' THEN 'is temporary'
+                   WHEN c.relrowsecurity THEN 'has row-level security'
+                   WHEN c.relkind NOT IN ('r', 'p', 'v', 'm') THEN 'is not stored in this database' END,
+              CASE WHEN c.relkind = 'v' THEN pg_get_viewdef(c.oid) END,
+              (SELECT attname FROM pg_catalog.pg_index JOIN pg_catalog.pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
+               WHERE indrelid = c.oid AND indisprimary),
+              (SELECT md5(string_agg(attname || ' ' || atttypid || ' ' || atttypmod, ',' ORDER BY attnum)) FROM pg_catalog.pg_attribute
+               WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped),
+              c.oid || ' ' || coalesce(pg_relation_filenode(c.oid), 0),
+              has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE') AND current_setting('server_version_num')::int >= 140000
+                AND (c.relkind = 'p' OR c.relam = (SELECT oid FROM pg_catalog.pg_am WHERE amname = 'heap')),
+              pg_relation_size(c.oid) / current_setting('block_size')::int,
+              pg_table_size(c.oid)
+            FROM tree JOIN pg_catalog.pg_class c USING (oid) JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+            ORDER BY depth, c.oid""";
+
+    private PostgresCatalog() {}
+
+    /** A table's facts, and the bytes that it takes up. */
+    record Entry(TableFacts facts, long bytes) {}
+
+    private record Member(
+            String name,
+            String qualifiedName,
+            String kind,
+            @Nullable String whyPrivate,
+            @Nullable String viewDefinition,
+            @Nullable String keyColumn,
+            String columns,
+            String storage,
+            boolean readableByPage,
+            long pages,
+            long bytes) {
+        static Member read(ResultSet row) throws SQLException {
+            return new Member(
+                    row.getString(1),
+                    row.getString(2),
+                    row.getString(3),
+                    row.getString(4),
+                    row.getString(5),
+                    row.getString(6),
+                    String.valueOf(row.getString(7)),
+                    row.getString(8),
+                    row.getBoolean(9),
+                    row.getLong(10),
+                    row.getLong(11));
+        }
+
+        /** All that a plan relies on. The storage changes with TRUNCATE, which an older snapshot would see as an empty table. */
+        String identity() {
+            return String.join(
+                    " ", qualifiedName, storage, columns, String.valueOf(whyPrivate), String.valueOf(viewDefinition));
+        }
+    }
+
+    static String query(String name) {
+        return QUERY.formatted(PostgresSession.literal(name));
+    }
+
+    static Optional<Entry> read(String name, ResultSet result) throws SQLException {
+        List<Member> members = new ArrayList<>();
+        while (result.next()) {
+            members.add(Member.read(result));
+        }
+        if (members.isEmpty()) {
+            return Optional.empty();
+        }
+        Member root = members.get(0);
+        // A leaf stands in for the table, so it must have the same columns in the same order.
+        boolean byPage =
+                members.stream().allMatch(member -> member.readableByPage && member.columns.equals(root.columns));
+        List<TableFacts.Leaf> leaves = members.stream()
+                .filter(member -> byPage && !member.kind.equals("p"))
+                .map(member -> new TableFacts.Leaf(member.name, member.qualifiedName, member.pages))
+                .toList();
+        String whyPrivate = members.stream()
+                .map(Member::whyPrivate)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        String identity = members.stream().map(Member::identity).collect(Collectors.joining("\n"));
+        return Optional.of(new Entry(
+                new TableFacts(
+                        name,
+                        root.qualifiedName,
+                        root.viewDefinition,
+                        whyPrivate,
+                        true,
+                        root.keyColumn,
+                        leaves,
+                        identity),
+                members.stream().mapToLong(Member::bytes).sum()));
+    }
+}

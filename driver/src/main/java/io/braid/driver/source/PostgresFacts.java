@@ -1,0 +1,148 @@
+package io.braid.driver.source;
+
+import io.braid.driver.vendor.RemoteQuery;
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.facts.Estimate;
+import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.facts.TableFacts;
+import io.braid.rewriter.hint.SnapshotMode;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.syntax.Name;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Facts from PostgreSQL's planner and catalog. */
+final class PostgresFacts extends SourceFacts {
+    private static final Pattern PLAN_LINE = Pattern.compile("[ -]*([A-Za-z ]+): \"?(.*?)\"?");
+    private static final Set<String> FULL_SCAN_NODES = Set.of("Seq Scan", "Append", "Gather", "Result");
+    // The planner's cost of handling one row.
+    private static final double ROW_COST = 0.01;
+    private static final int FEW_ROWS = 16;
+
+    private final PostgresSession session;
+
+    PostgresFacts(Probe probe, PostgresSession session) {
+        super(probe);
+        this.session = session;
+    }
+
+    @Override
+    public Estimate estimate(Sql query) throws SQLException, Declined {
+        String yaml = String.valueOf(
+                probe.rows(Sql.format("EXPLAIN (FORMAT YAML) %s", query)).get(0).get(0));
+        Map<String, List<String>> plan = yaml.lines()
+                .map(PLAN_LINE::matcher)
+                .filter(Matcher::matches)
+                .collect(Collectors.groupingBy(
+                        line -> line.group(1), Collectors.mapping(line -> line.group(2), Collectors.toList())));
+        List<String> nodes = plan.getOrDefault("Node Type", List.of());
+        Set<String> relations = Set.copyOf(plan.getOrDefault("Relation Name", List.of()));
+        double rows = top(plan, "Plan Rows");
+        double width = top(plan, "Plan Width") + (rows < FEW_ROWS ? 0 : outOfLineBytesPerRow(relations));
+        return new Estimate(
+                rows,
+                rows * width,
+                top(plan, "Total Cost") / ROW_COST,
+                !relations.isEmpty() && FULL_SCAN_NODES.containsAll(nodes),
+                nodes.contains("Gather") || nodes.contains("Gather Merge"),
+                relations);
+    }
+
+    @Override
+    public @Nullable TableFacts table(Name name) throws SQLException, Declined {
+        return entry(name).map(PostgresCatalog.Entry::facts).orElse(null);
+    }
+
+    @Override
+    public long size(Name name) throws SQLException, Declined {
+        return entry(name).map(PostgresCatalog.Entry::bytes).orElse(0L);
+    }
+
+    @Override
+    public void requireHarmless(Set<String> functions) throws SQLException, Declined {
+        List<List<@Nullable String>> found =
+                probe.rows("SELECT proname FROM pg_catalog.pg_proc WHERE provolatile = 'v' AND proname IN ("
+                        + literals(functions) + ")");
+        if (!found.isEmpty()) {
+            throw new Declined(found.get(0).get(0) + " is volatile, and may have side effects");
+        }
+    }
+
+    @Override
+    public void requireComparable(KeyType type) throws SQLException, Declined {
+        Declined.unless(
+                type != KeyType.TEXT
+                        || probe.rows("SELECT 1 FROM pg_catalog.pg_collation WHERE NOT collisdeterministic")
+                                .isEmpty(),
+                "the database has collations under which different texts are equal");
+        Declined.unless(
+                type != KeyType.FLOAT
+                        || !probe.rows("SELECT 1 WHERE current_setting('extra_float_digits')::int > 0")
+                                .isEmpty(),
+                "extra_float_digits makes the server round floats");
+    }
+
+    @Override
+    public void requireStreaming() {
+        // Any PostgreSQL connection can stream.
+    }
+
+    @Override
+    public boolean canHoldSnapshot() throws SQLException, Declined {
+        return !session.inTransaction() || session.hasSnapshot();
+    }
+
+    @Override
+    void requireShareableSession(SnapshotMode mode, boolean hinted) throws SQLException, Declined {
+        session.requireShareable(mode);
+    }
+
+    @Override
+    KeyType keyType(ResultSetMetaData metaData, int column) throws SQLException {
+        return switch (metaData.getColumnTypeName(column)) {
+            case "int2", "int4", "int8", "smallserial", "serial", "bigserial" -> KeyType.INTEGER;
+            case "numeric" -> KeyType.DECIMAL;
+            case "float4", "float8" -> KeyType.FLOAT;
+            case "date" -> KeyType.DATE;
+            case "timestamp" -> KeyType.TIMESTAMP;
+            case "timestamptz" -> KeyType.INSTANT;
+            case "text", "varchar", "uuid", "bool" -> KeyType.TEXT;
+            default -> KeyType.OTHER;
+        };
+    }
+
+    private Optional<PostgresCatalog.Entry> entry(Name name) throws SQLException, Declined {
+        return probe.ask(
+                RemoteQuery.of(PostgresCatalog.query(name.toString()), List.of()),
+                result -> PostgresCatalog.read(name.toString(), result));
+    }
+
+    /** The planner counts a large value as the pointer to it. */
+    private double outOfLineBytesPerRow(Set<String> relations) throws SQLException, Declined {
+        if (relations.isEmpty()) {
+            return 0;
+        }
+        String bytes = probe.rows("""
+                SELECT max(pg_relation_size(reltoastrelid) / greatest(reltuples, pg_relation_size(oid) / 100, 1))
+                FROM pg_catalog.pg_class WHERE reltoastrelid <> 0 AND relname IN (%s)""".formatted(literals(relations))).get(0).get(0);
+        return bytes == null ? 0 : Double.parseDouble(bytes);
+    }
+
+    private static double top(Map<String, List<String>> plan, String property) throws Declined {
+        List<String> values = plan.getOrDefault(property, List.of());
+        Declined.unless(!values.isEmpty(), "the server's plan is not understood");
+        return Double.parseDouble(values.get(0));
+    }
+
+    private static String literals(Set<String> names) {
+        return names.stream().map(PostgresSession::literal).collect(Collectors.joining(", "));
+    }
+}

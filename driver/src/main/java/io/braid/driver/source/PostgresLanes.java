@@ -1,0 +1,139 @@
+package io.braid.driver.source;
+
+import io.braid.driver.pool.Lease;
+import io.braid.driver.pool.ReaderPool;
+import io.braid.driver.vendor.RemoteQuery;
+import io.braid.driver.vendor.Vendor;
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.facts.TableFacts;
+import io.braid.rewriter.hint.SnapshotMode;
+import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.sql.Sql;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * PostgreSQL connections that share an exported snapshot. The first reader takes it, or takes over that of the user's
+ * transaction, and exports it for the others; so readers can join late, and the user's connection stays free.
+ */
+final class PostgresLanes implements Lanes {
+    // A reader must not queue behind an ALTER that is itself waiting for us: the server sees no deadlock there.
+    private static final String LOCK_WAIT = "100ms";
+
+    private final PostgresSession session;
+    private final ReaderPool pool;
+
+    PostgresLanes(PostgresSession session, ReaderPool pool) {
+        this.session = session;
+        this.pool = pool;
+    }
+
+    @Override
+    public Crew own(boolean holdSnapshot) throws SQLException, Declined {
+        Vendor vendor = session.vendor();
+        Connection connection = vendor.connection();
+        boolean mayPause = session.mayPause(true);
+        if (session.inTransaction()) {
+            // Stopping a query is an error, which must not end the user's transaction.
+            Probe.execute(connection, "SAVEPOINT braid_read");
+            return Crew.own(
+                    vendor,
+                    mayPause,
+                    clean -> Probe.execute(
+                            connection, clean ? "RELEASE braid_read" : "ROLLBACK TO braid_read; RELEASE braid_read"));
+        }
+        Probe.execute(
+                connection,
+                holdSnapshot && !session.isolatesTransactions() ? "BEGIN ISOLATION LEVEL REPEATABLE READ" : "BEGIN");
+        return Crew.own(vendor, mayPause, clean -> Probe.execute(connection, clean ? "COMMIT" : "ROLLBACK"));
+    }
+
+    @Override
+    public Crew readers(Split split, List<RemoteQuery> scans, int wanted) throws SQLException, Declined {
+        AtomicInteger spare = new AtomicInteger(session.spareConnections());
+        boolean allAtOnce = split.order() == Split.Order.SORTED;
+        int needed = allAtOnce ? wanted : 1;
+        List<Lease> leases = pool.reserve(needed, spare.getAndAdd(-needed));
+        try {
+            if (leases.size() < needed) {
+                throw Crew.noFreeConnection();
+            }
+            boolean shares = split.snapshot() != SnapshotMode.NONE;
+            Entrance entrance = new Entrance(split, scans, session.copyQuery(), session.identity());
+            String users =
+                    shares && session.hasSnapshot() ? export(session.vendor().connection()) : null;
+            AtomicReference<@Nullable String> exported = new AtomicReference<>();
+            List<Crew.Lane> lanes = new ArrayList<>();
+            lanes.add(Crew.enlist(leases.get(0), reader -> exported.set(entrance.enter(reader, users))));
+            Crew.Setup join = reader -> entrance.enter(reader, shares ? exported.get() : null);
+            lanes.addAll(Crew.enlistAll(leases.subList(1, needed), needed - 1, join));
+            return new Crew(
+                    lanes,
+                    false,
+                    session.mayPause(false),
+                    () -> pool.reserve(1, spare.getAndDecrement()).stream()
+                            .findFirst()
+                            .map(lease -> () -> Crew.enlist(lease, join)));
+        } catch (SQLException | Declined | RuntimeException e) {
+            leases.forEach(Lease::close);
+            throw e;
+        }
+    }
+
+    private static String export(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery("SELECT pg_export_snapshot()")) {
+            result.next();
+            return result.getString(1);
+        }
+    }
+
+    /** What a reader does before its first part, in one round trip. */
+    private record Entrance(Split split, List<RemoteQuery> scans, String copySettings, String identity) {
+        /** Takes a snapshot, locks the tables, checks that they are those of the plan, and exports the snapshot. */
+        String enter(Vendor reader, @Nullable String snapshot) throws SQLException, Declined {
+            List<Sql> steps =
+                    new ArrayList<>(List.of(Sql.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")));
+            if (snapshot != null) {
+                steps.add(Sql.of("SET TRANSACTION SNAPSHOT " + PostgresSession.literal(snapshot)));
+            }
+            steps.add(Sql.of(copySettings));
+            steps.add(Sql.of("SET LOCAL lock_timeout = '" + LOCK_WAIT + "'"));
+            // Planning a query locks all that it reads, views and materialized views too, which LOCK cannot.
+            scans.forEach(scan -> steps.add(Sql.format("EXPLAIN %s", scan.sql())));
+            steps.add(Sql.of("SELECT " + PostgresSession.IDENTITY + ", pg_export_snapshot()"));
+            split.tables().forEach(table -> steps.add(Sql.of(PostgresCatalog.query(table.name()))));
+            steps.add(Sql.of("SET LOCAL lock_timeout = 0"));
+
+            RemoteQuery batch =
+                    new RemoteQuery(Sql.join("; ", steps), scans.get(0).binder());
+            try (Statement statement = batch.open(reader.connection())) {
+                batch.execute(statement);
+                for (int step = 0; step < steps.size() - split.tables().size() - 2; step++) {
+                    statement.getMoreResults();
+                }
+                List<@Nullable String> row =
+                        Probe.text(statement.getResultSet()).get(0);
+                Declined.unless(
+                        identity.equals(row.get(0)), "a reader reached another server or logged in as another user");
+                for (TableFacts table : split.tables()) {
+                    statement.getMoreResults();
+                    Optional<String> now = PostgresCatalog.read(table.name(), statement.getResultSet())
+                            .map(entry -> entry.facts().identity());
+                    Declined.unless(
+                            now.equals(Optional.of(table.identity())),
+                            table.name() + " is not the same table for a reader");
+                }
+                return String.valueOf(row.get(1));
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package io.braid.driver.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.vendor.Vendor;
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.hint.SnapshotMode;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The state of the user's PostgreSQL session, read once for an execution and only if it is needed. */
+final class PostgresSession {
+    /** Differs between two connections unless they are the same user in the same database of the same running server. */
+    static final String IDENTITY =
+            "concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), current_database(), session_user, current_user)";
+
+    private static final String FACT = "braid ";
+    // Settings made in the session, and those that shape values, whose defaults may have changed since it began.
+    private static final String QUERY = """
+            SELECT name, setting FROM pg_catalog.pg_settings
+            WHERE (source = 'session' AND context = 'user' AND name !~ '^(default_)?transaction_')
+               OR name IN ('search_path', 'TimeZone', 'DateStyle', 'IntervalStyle', 'extra_float_digits', 'bytea_output', 'lc_monetary',
+                  'lc_numeric', 'lc_time', 'standard_conforming_strings', 'transform_null_equals', 'array_nulls', 'xmlbinary', 'xmloption',
+                  'default_text_search_config', 'timezone_abbreviations', 'statement_timeout', 'idle_in_transaction_session_timeout')
+            UNION ALL VALUES
+              ('braid identity', %s),
+              ('braid role', current_setting('role')),
+              ('braid isolation', current_setting('transaction_isolation')),
+              ('braid pid', pg_backend_pid()::text),
+              ('braid wrote', (txid_current_if_assigned() IS NOT NULL)::text),
+              ('braid timeout', coalesce(current_setting('transaction_timeout', true), '0')),
+              ('braid spare', (SELECT least(
+                  current_setting('max_connections')::int * 9 / 10 - count(*),
+                  (SELECT rolconnlimit * 9 / 10 FROM pg_catalog.pg_roles WHERE rolname = session_user AND rolconnlimit >= 0)
+                      - count(*) FILTER (WHERE usename = session_user),
+                  (SELECT datconnlimit * 9 / 10 FROM pg_catalog.pg_database WHERE datname = current_database() AND datconnlimit >= 0)
+                      - count(*) FILTER (WHERE datname = current_database()))::text
+                FROM pg_catalog.pg_stat_activity WHERE datname IS NOT NULL))""".formatted(IDENTITY);
+
+    private final Probe probe;
+    private final Vendor vendor;
+    private final SessionMarks marks;
+    private @Nullable Map<String, String> values;
+
+    PostgresSession(Probe probe, Vendor vendor, SessionMarks marks) {
+        this.probe = probe;
+        this.vendor = vendor;
+        this.marks = marks;
+    }
+
+    /** A string constant that reads the same whatever {@code standard_conforming_strings} is. */
+    static String literal(String text) {
+        return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
+    }
+
+    Vendor vendor() {
+        return vendor;
+    }
+
+    boolean inTransaction() throws SQLException {
+        return vendor.transaction() != Vendor.Transaction.NONE
+                || !vendor.connection().getAutoCommit();
+    }
+
+    /** Whether the user's transaction has a snapshot of its own, which readers must take over. */
+    boolean hasSnapshot() throws SQLException, Declined {
+        return inTransaction() && isolatesTransactions();
+    }
+
+    boolean isolatesTransactions() throws SQLException, Declined {
+        return !fact("isolation").startsWith("read ");
+    }
+
+    void requireShareable(SnapshotMode mode) throws SQLException, Declined {
+        Declined.unless(
+                fact("wrote").equals("false"), "readers would not see this transaction's writes (commit first)");
+        Declined.unless(
+                !fact("isolation").equals("serializable"), "a SERIALIZABLE transaction must make its own reads");
+        Declined.unless(
+                fact("pid").equals(String.valueOf(vendor.serverId())),
+                "a pooler stands between Braid and the server (connect directly)");
+        Declined.unless(
+                mode == SnapshotMode.NONE
+                        || !hasSnapshot()
+                        || !(marks.maybeInSavepoint() || vendor.wrapsStatementsInSavepoints()),
+                "a snapshot cannot be shared from inside a savepoint");
+    }
+
+    /** Whether a stream may wait for the caller without a timeout at the server counting that time. */
+    boolean mayPause(boolean onOwnConnection) throws SQLException, Declined {
+        return "0".equals(values().get("statement_timeout"))
+                && fact("timeout").equals("0")
+                && (!onOwnConnection || "0".equals(values().get("idle_in_transaction_session_timeout")));
+    }
+
+    int spareConnections() throws SQLException, Declined {
+        return Integer.parseInt(fact("spare"));
+    }
+
+    String identity() throws SQLException, Declined {
+        return fact("identity");
+    }
+
+    /** A query that gives a reader the user's settings and role, until the end of its transaction. */
+    String copyQuery() throws SQLException, Declined {
+        Map<String, String> settings = new LinkedHashMap<>(values());
+        settings.keySet().removeIf(name -> name.startsWith(FACT));
+        settings.put("idle_in_transaction_session_timeout", "0");
+        // The readers are the parallelism, and a part is too short to repay compiling.
+        settings.put("max_parallel_workers_per_gather", "0");
+        settings.put("jit", "off");
+        settings.put("enable_tidscan", "on");
+        settings.put("role", fact("role"));
+        return "SELECT "
+                + settings.entrySet().stream()
+                        .map(setting -> "set_config(" + literal(setting.getKey()) + ", " + literal(setting.getValue())
+                                + ", true)")
+                        .collect(Collectors.joining(", "));
+    }
+
+    private String fact(String name) throws SQLException, Declined {
+        return requireNonNull(values().get(FACT + name));
+    }
+
+    private Map<String, String> values() throws SQLException, Declined {
+        if (values == null) {
+            values = Probe.pairs(probe.rows(QUERY));
+        }
+        return values;
+    }
+}

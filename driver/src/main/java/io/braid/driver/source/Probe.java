@@ -1,0 +1,119 @@
+package io.braid.driver.source;
+
+import io.braid.driver.vendor.RemoteQuery;
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.sql.Sql;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Asks small questions on the user's connection. One that fails declines, and leaves the connection as it was. */
+class Probe {
+    // The statement itself would have met these: a lost connection, a deadlock, a cancel, a timeout, a lock not
+    // granted.
+    private static final Pattern FATAL_STATE = Pattern.compile("08|40|57|55P03|70100|HYT");
+    private static final int MYSQL_LOCK_TIMEOUT = 1205;
+
+    private final Connection connection;
+    private final RemoteQuery.Binder binder;
+    private final Watch watch;
+
+    /** Reads the answer to a question. */
+    interface Answer<T> {
+        T read(ResultSet result) throws SQLException;
+    }
+
+    Probe(Connection connection, RemoteQuery.Binder binder, Watch watch) {
+        this.connection = connection;
+        this.binder = binder;
+        this.watch = watch;
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    RemoteQuery.Binder binder() {
+        return binder;
+    }
+
+    /** Rows as text, for a query that is made of the user's text and takes the user's parameters. */
+    List<List<@Nullable String>> rows(Sql sql) throws SQLException, Declined {
+        return ask(new RemoteQuery(sql, binder), Probe::text);
+    }
+
+    /** Rows as text, for a query of our own with these parameters. */
+    List<List<@Nullable String>> rows(String sql, String... values) throws SQLException, Declined {
+        return ask(RemoteQuery.of(sql, List.of(values)), Probe::text);
+    }
+
+    <T> T ask(RemoteQuery query, Answer<T> answer) throws SQLException, Declined {
+        try {
+            return run(query, answer);
+        } catch (SQLException e) {
+            throw declineOrThrow(e);
+        }
+    }
+
+    /** Throws a question's failure if the statement must fail with it, and otherwise turns it into a reason. */
+    Declined declineOrThrow(SQLException e) throws SQLException {
+        watch.check();
+        if (e instanceof SQLTimeoutException
+                || e.getErrorCode() == MYSQL_LOCK_TIMEOUT
+                || FATAL_STATE.matcher(String.valueOf(e.getSQLState())).lookingAt()) {
+            throw e;
+        }
+        return new Declined("the source would not answer a question about it (" + firstLine(e) + ")");
+    }
+
+    /** Runs a question and reads its first result. */
+    <T> T run(RemoteQuery query, Answer<T> answer) throws SQLException {
+        try (Statement statement = query.open(connection)) {
+            boolean isResult = watch.run(statement, () -> query.execute(statement));
+            while (!isResult && statement.getUpdateCount() != -1) {
+                isResult = statement.getMoreResults();
+            }
+            return answer.read(statement.getResultSet());
+        }
+    }
+
+    static List<List<@Nullable String>> text(ResultSet result) throws SQLException {
+        List<List<@Nullable String>> rows = new ArrayList<>();
+        int width = result.getMetaData().getColumnCount();
+        while (result.next()) {
+            List<@Nullable String> row = new ArrayList<>();
+            for (int column = 1; column <= width; column++) {
+                row.add(result.getString(column));
+            }
+            rows.add(row);
+        }
+        return rows;
+    }
+
+    /** Rows of a name and a value, where NULL reads as empty. */
+    static Map<String, String> pairs(List<List<@Nullable String>> rows) {
+        Map<String, String> pairs = new LinkedHashMap<>();
+        rows.forEach(row -> pairs.put(String.valueOf(row.get(0)), Objects.requireNonNullElse(row.get(1), "")));
+        return pairs;
+    }
+
+    /** Runs statements whose results are not wanted. */
+    static void execute(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    static String firstLine(SQLException e) {
+        return String.valueOf(e.getMessage()).lines().findFirst().orElse("").replaceFirst("\\.$", "");
+    }
+}

@@ -1,0 +1,73 @@
+package io.braid.driver.source;
+
+import io.braid.driver.vendor.RemoteQuery;
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.facts.Column;
+import io.braid.rewriter.facts.Facts;
+import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.hint.SnapshotMode;
+import io.braid.rewriter.sql.Sql;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The answers that JDBC alone can give. */
+public abstract class SourceFacts implements Facts {
+    final Probe probe;
+    private @Nullable Declined readersRefused;
+
+    SourceFacts(Probe probe) {
+        this.probe = probe;
+    }
+
+    /** Notes that readers were planned but could not be had, for the next round of planning. False if that was known. */
+    public boolean refuseReaders(Declined why) {
+        boolean news = readersRefused == null;
+        readersRefused = why;
+        return news;
+    }
+
+    @Override
+    public final void requireReaders(SnapshotMode mode, boolean hinted) throws SQLException, Declined {
+        if (readersRefused != null) {
+            throw readersRefused;
+        }
+        requireShareableSession(mode, hinted);
+    }
+
+    @Override
+    public @Nullable Object parameter(int number) {
+        return probe.binder().value(number);
+    }
+
+    @Override
+    public List<Column> describe(Sql query) throws SQLException, Declined {
+        return probe.ask(new RemoteQuery(query, probe.binder()), result -> {
+            ResultSetMetaData metaData = result.getMetaData();
+            List<Column> columns = new ArrayList<>();
+            for (int i = 1; i <= metaData.getColumnCount(); i++) {
+                columns.add(new Column(
+                        metaData.getColumnLabel(i),
+                        keyType(metaData, i),
+                        metaData.isNullable(i) != ResultSetMetaData.columnNoNulls));
+            }
+            return columns;
+        });
+    }
+
+    @Override
+    public List<List<@Nullable String>> rows(Sql query) throws SQLException, Declined {
+        return probe.rows(query);
+    }
+
+    @Override
+    public List<Long> estimateRows(List<Sql> scans) throws SQLException, Declined {
+        throw new Declined("the source gives no estimates for index ranges");
+    }
+
+    abstract void requireShareableSession(SnapshotMode mode, boolean hinted) throws SQLException, Declined;
+
+    abstract KeyType keyType(ResultSetMetaData metaData, int column) throws SQLException;
+}

@@ -1,0 +1,100 @@
+package io.braid.driver.source;
+
+import io.braid.driver.support.Call;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.lex.LexicalRules;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The cancel switch and the query timeout of one execution. The timeout counts the time for which the caller is kept
+ * waiting, as the vendor's does; time that the program spends on rows is its own.
+ */
+public final class Watch {
+    private final long timeoutNanos;
+    private final String sqlState;
+    private final long started = System.nanoTime();
+    private final List<Action> actions = new CopyOnWriteArrayList<>();
+    private boolean executing = true;
+    private long waitedNanos;
+    private volatile boolean cancelled;
+
+    /** Stops something that is running at the server. */
+    public interface Action {
+        void cancel() throws SQLException;
+    }
+
+    public Watch(int timeoutSeconds, Dialect dialect) {
+        this.timeoutNanos = timeoutSeconds == 0 ? Long.MAX_VALUE / 4 : TimeUnit.SECONDS.toNanos(timeoutSeconds);
+        this.sqlState = dialect.family() == LexicalRules.Family.MYSQL ? "70100" : "57014";
+    }
+
+    public void cancel() throws SQLException {
+        cancelled = true;
+        Resources.closeAll(
+                actions.stream().<AutoCloseable>map(action -> action::cancel).toList());
+    }
+
+    public void add(Action action) {
+        actions.add(action);
+    }
+
+    public void remove(Action action) {
+        actions.remove(action);
+    }
+
+    /** Runs a vendor's statement under this watch. */
+    public <T> T run(Statement statement, Call<T> call) throws SQLException {
+        Action action = statement::cancel;
+        add(action);
+        try {
+            check();
+            long seconds = TimeUnit.NANOSECONDS.toSeconds(remainingNanos()) + 1;
+            if (seconds <= Integer.MAX_VALUE) {
+                statement.setQueryTimeout((int) seconds);
+            }
+            return call.call();
+        } finally {
+            remove(action);
+        }
+    }
+
+    public void check() throws SQLException {
+        if (cancelled) {
+            throw cancellation();
+        }
+        if (remainingNanos() <= 0) {
+            throw new SQLTimeoutException(
+                    "The query was stopped after its timeout of " + TimeUnit.NANOSECONDS.toSeconds(timeoutNanos)
+                            + " s.",
+                    sqlState);
+        }
+    }
+
+    public SQLException cancellation() {
+        return new SQLException("The query was cancelled.", sqlState);
+    }
+
+    public long remainingNanos() {
+        return timeoutNanos - (executing ? elapsedNanos() : waitedNanos);
+    }
+
+    public long elapsedNanos() {
+        return System.nanoTime() - started;
+    }
+
+    /** From here on, only the waits that are {@linkplain #charge charged} count. */
+    public void executed() {
+        waitedNanos = elapsedNanos();
+        executing = false;
+    }
+
+    public void charge(long nanos) {
+        waitedNanos += nanos;
+    }
+}

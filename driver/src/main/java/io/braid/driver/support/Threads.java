@@ -1,0 +1,60 @@
+package io.braid.driver.support;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+
+/** Braid's threads are daemons that live for one task, so that none outlasts the work. */
+public final class Threads {
+    private Threads() {}
+
+    /** Work on one item. */
+    public interface Task<T> {
+        void run(T item) throws SQLException;
+    }
+
+    public static Thread create(String name, Runnable task) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    public static Executor executor(String name) {
+        return task -> create(name, task).start();
+    }
+
+    /** Runs the task on all items at once, so that their round trips overlap, and waits for every one. */
+    public static <T> void runAll(String name, List<T> items, Task<T> task) throws SQLException {
+        List<CompletableFuture<T>> futures = items.stream()
+                .map(item -> async(executor(name), () -> {
+                    task.run(item);
+                    return item;
+                }))
+                .toList();
+        join(CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new)));
+    }
+
+    public static <T> CompletableFuture<T> async(Executor executor, Call<T> call) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return call.call();
+                    } catch (SQLException e) {
+                        throw new CompletionException(e);
+                    }
+                },
+                executor);
+    }
+
+    /** Waits for a result. Like the vendors' drivers, it is not stopped by an interrupt. */
+    public static <T> T join(CompletableFuture<T> future) throws SQLException {
+        try {
+            return future.join();
+        } catch (CompletionException e) {
+            throw Resources.asSqlException(Objects.requireNonNullElse(e.getCause(), e));
+        }
+    }
+}

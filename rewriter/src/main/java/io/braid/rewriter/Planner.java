@@ -1,0 +1,96 @@
+package io.braid.rewriter;
+
+import io.braid.rewriter.analysis.Glance;
+import io.braid.rewriter.analysis.TableNames;
+import io.braid.rewriter.facts.Facts;
+import io.braid.rewriter.plan.Decision;
+import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.JoinRangesInMemory;
+import io.braid.rewriter.rule.Rule;
+import io.braid.rewriter.rule.ScanWithOperators;
+import io.braid.rewriter.rule.StreamLargeResult;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** Chooses how to run a query. It tries each rule in turn, and forwards the text if all decline. */
+public final class Planner {
+    private static final List<Rule> RULES =
+            List.of(new JoinRangesInMemory(), new ScanWithOperators(), new StreamLargeResult());
+
+    private final Settings settings;
+    private final ShapeCache cache;
+    private final long sourceHash;
+
+    /** Planners with equal {@code source} and settings share what they learn. */
+    public Planner(Settings settings, ShapeCache cache, int source) {
+        this.settings = settings;
+        this.cache = cache;
+        this.sourceHash = ((long) source << Integer.SIZE) ^ settings.hashCode();
+    }
+
+    /** What {@link #plan} needs to know of a query's text; a prepared statement works it out once. */
+    public Candidate consider(Query query) {
+        boolean read = query.isRead();
+        boolean asked = !query.hints().isEmpty() || (read && (!query.ilikes().isEmpty() || hasTableHints(query)));
+        return new Candidate(query, read, asked, read ? Glance.shape(query.statement()) ^ sourceHash : 0);
+    }
+
+    /**
+     * A query and what its text tells.
+     *
+     * @param asked whether it has a hint or a residual, which no cache may skip
+     */
+    public record Candidate(Query query, boolean read, boolean asked, long shape) {}
+
+    /** Whether the query is known to go to the source as it is, with nothing asked of the source. */
+    public boolean forwards(Candidate candidate) {
+        return !candidate.asked && (!candidate.read || cache.forwards(candidate.shape));
+    }
+
+    public Decision plan(Candidate candidate, Request request, Facts facts) throws SQLException {
+        Context context = new Context(candidate.query, settings, request, facts);
+        Plan plan = candidate.read ? firstToFire(context) : new Plan.Forward();
+        if (!candidate.read && candidate.asked) {
+            context.decline("Hints", new Declined("the statement is not a single query"));
+        }
+        if (plan instanceof Plan.Forward
+                && candidate.read
+                && request.whyVendorResult() == null
+                && request.maxRows() == 0) {
+            cache.recordForward(candidate.shape, !context.dependsOnConstants());
+        }
+        return context.decide(plan);
+    }
+
+    /** Learns from a result that was streamed to its end, as estimates can be far too high. */
+    public void observe(Candidate candidate, Plan plan, long rows, long bytes) {
+        if (plan instanceof Plan.Scan scan && scan.split() == null && !settings.isLarge(rows, bytes)) {
+            cache.recordForward(candidate.shape, false);
+        } else {
+            cache.forget(candidate.shape);
+        }
+    }
+
+    private static Plan firstToFire(Context context) throws SQLException {
+        context.checkHints();
+        for (Rule rule : RULES) {
+            try {
+                Optional<Plan> plan = rule.apply(context);
+                if (plan.isPresent()) {
+                    return plan.get();
+                }
+            } catch (Declined declined) {
+                context.decline(rule.name(), declined);
+            }
+        }
+        return new Plan.Forward();
+    }
+
+    private boolean hasTableHints(Query query) {
+        return !settings.tableHints().isEmpty()
+                && TableNames.in(query.statement()).stream()
+                        .anyMatch(name -> !settings.hintsFor(name).isEmpty());
+    }
+}

@@ -1,0 +1,205 @@
+package io.braid.rewriter;
+
+import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.hint.HintClause;
+import io.braid.rewriter.hint.Hints;
+import io.braid.rewriter.ilike.Ilike;
+import io.braid.rewriter.ilike.IlikeTranslation;
+import io.braid.rewriter.lex.Lexer;
+import io.braid.rewriter.lex.LexicalRules;
+import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.lex.Tokens;
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.syntax.Parser;
+import io.braid.rewriter.syntax.Tree;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A statement's text, lexed, with Braid's own syntax taken out of it. It holds nothing that depends on the data. */
+public final class Query {
+    /** A longer text goes to the source unread. */
+    public static final int MAX_LENGTH = 4 << 20;
+
+    private static final Set<String> WRITES = Set.of("insert", "update", "delete", "merge");
+
+    /** Whether the text begins with {@code EXPLAIN FORMATTED} or {@code EXPLAIN ANALYZE FORMATTED}. */
+    public enum Explain {
+        NO,
+        PLAN,
+        ANALYZE
+    }
+
+    /**
+     * Hints, and where they stood.
+     *
+     * @param afterToken the index of the token before them
+     */
+    public record PlacedHints(int afterToken, Hints hints) {}
+
+    private final Dialect dialect;
+    private final Explain explain;
+    private final Span statement;
+    private final List<PlacedHints> hints;
+    private final List<Ilike> ilikes;
+    private final Splice translation = new Splice();
+    private final String text;
+    private @Nullable Tree tree;
+    private @Nullable Declined notParsed;
+
+    private Query(String typed, Tokens tokens, Dialect dialect, Explain explain, List<PlacedHints> hints)
+            throws SQLException {
+        this.dialect = dialect;
+        this.explain = explain;
+        this.statement = withoutSemicolons(tokens.all());
+        this.hints = hints;
+        this.ilikes = dialect.whyIlikeIsResidual() != null && statement.mentions("ilike")
+                ? Ilike.findAll(statement)
+                : List.of();
+        if (!ilikes.isEmpty() && dialect.ilikeSyntax().isPresent()) {
+            for (Ilike ilike : ilikes) {
+                IlikeTranslation.apply(ilike, dialect.ilikeSyntax().get(), translation);
+            }
+        }
+        this.text = translation.isEmpty() ? typed : translation.render(tokens).text();
+    }
+
+    /**
+     * Reads a statement.
+     *
+     * @param backslashEscapes whether the session now treats a backslash in a string as an escape
+     * @throws SQLException if a hint or an {@code ILIKE} is malformed
+     */
+    public static Query of(String text, Dialect dialect, boolean backslashEscapes, boolean prepared)
+            throws SQLException {
+        LexicalRules rules = new LexicalRules(dialect.family(), backslashEscapes);
+        Tokens tokens = Lexer.lex(text.length() > MAX_LENGTH ? "" : text, rules, prepared);
+        Span all = tokens.all();
+        Explain explain = explainOf(all);
+        List<HintClause> clauses = HintClause.findAll(all);
+        if (explain == Explain.NO && clauses.isEmpty()) {
+            return new Query(text, tokens, dialect, explain, List.of());
+        }
+
+        int removed = explain == Explain.NO ? 0 : all.find("formatted") + 1;
+        int position = removed == 0 ? 0 : all.endOffset(removed - 1);
+        StringBuilder clean = new StringBuilder();
+        List<PlacedHints> placed = new ArrayList<>();
+        for (HintClause clause : clauses) {
+            Span span = clause.span();
+            placed.add(new PlacedHints(span.from() - removed - 1, clause.hints()));
+            removed += span.size();
+            clean.append(text, position, span.endOffset(-1));
+            position = span.endOffset(span.size() - 1);
+            // The neighbours must not run together.
+            clean.append(position < text.length() && text.charAt(position) > ' ' ? " " : "");
+        }
+        String rest = clean.append(text, position, text.length()).toString().stripLeading();
+        return new Query(rest, Lexer.lex(rest, rules, prepared), dialect, explain, List.copyOf(placed));
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    public Explain explain() {
+        return explain;
+    }
+
+    /** The tokens, without hints, {@code EXPLAIN FORMATTED} or a closing semicolon. */
+    public Span statement() {
+        return statement;
+    }
+
+    public int parameterCount() {
+        return statement.tokens().parameterCount();
+    }
+
+    public List<PlacedHints> hints() {
+        return hints;
+    }
+
+    /** The {@code ILIKE} operators that the source cannot be trusted to run as typed. */
+    public List<Ilike> ilikes() {
+        return ilikes;
+    }
+
+    /** The text that the source can run: as typed, less the hints, with {@code ILIKE} translated. */
+    public String text() {
+        return text;
+    }
+
+    public boolean isTranslated() {
+        return !translation.isEmpty();
+    }
+
+    /** The edits behind {@link #text()}, for a rule to render pieces with or to add to. */
+    public Splice splice() {
+        return translation.copy();
+    }
+
+    /** The whole statement, as the source can run it inside another. */
+    public Sql sql() {
+        return translation.render(statement);
+    }
+
+    /** Whether it is one query, with no write inside it. */
+    public boolean isRead() {
+        if (!statement.is(0, "select") && !statement.is(0, "with") && !statement.is(0, "(")) {
+            return false;
+        }
+        for (int i = 0; i < statement.size(); i++) {
+            boolean startsClause = statement.is(i - 1, "(") || statement.is(i - 1, ")");
+            if (statement.is(i, ";")
+                    || statement.is(i, "into")
+                    || (startsClause && statement.isAny(i, WRITES) && !statement.is(i + 1, "("))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public Tree tree() throws Declined {
+        if (tree == null) {
+            if (notParsed != null) {
+                throw notParsed;
+            }
+            try {
+                tree = Parser.parse(statement);
+            } catch (Declined e) {
+                notParsed = e;
+                throw e;
+            }
+        }
+        return tree;
+    }
+
+    /** Refuses to send {@link #text()} with parameters that would make its translation inexact. */
+    public void requireExactTranslation(IntFunction<@Nullable Object> parameters) throws SQLException {
+        if (isTranslated()) {
+            for (Ilike ilike : ilikes) {
+                IlikeTranslation.requireExact(ilike, parameters);
+            }
+        }
+    }
+
+    private static Explain explainOf(Span all) {
+        if (all.isSequence(0, "explain", "analyze", "formatted") && all.size() > 3) {
+            return Explain.ANALYZE;
+        }
+        // On MySQL, EXPLAIN formatted alone describes a table of that name.
+        return all.isSequence(0, "explain", "formatted") && all.size() > 2 ? Explain.PLAN : Explain.NO;
+    }
+
+    private static Span withoutSemicolons(Span all) {
+        int end = all.size();
+        while (all.is(end - 1, ";")) {
+            end--;
+        }
+        return all.slice(0, end);
+    }
+}

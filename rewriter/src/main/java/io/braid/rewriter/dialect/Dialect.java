@@ -1,0 +1,102 @@
+package io.braid.rewriter.dialect;
+
+import io.braid.rewriter.facts.Column;
+import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.lex.LexicalRules;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.syntax.Identifier;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** The SQL of one kind of server. The defaults are the standard's. */
+public interface Dialect {
+    /** The dialect of a server with this JDBC product name and version. */
+    static Dialect of(String product, String version) {
+        return ServiceLoader.load(DialectProvider.class, Dialect.class.getClassLoader()).stream()
+                .flatMap(provider -> provider.get().recognise(product, version).stream())
+                .findFirst()
+                .orElseGet(() -> new StandardDialect(product));
+    }
+
+    /** The product's name, for people to read. */
+    String name();
+
+    LexicalRules.Family family();
+
+    /** Why the driver evaluates {@code ILIKE} here, or null if the source does. */
+    @Nullable
+    String whyIlikeIsResidual();
+
+    /** SQL that means exactly what {@code ILIKE} does, if this source needs and has any. */
+    default Optional<IlikeSyntax> ilikeSyntax() {
+        return Optional.empty();
+    }
+
+    default String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** A form in which two names are equal whenever they might mean the same thing. */
+    default String fold(Identifier name) {
+        return name.value().toLowerCase(Locale.ROOT);
+    }
+
+    /** Whether a name, as typed, can mean the column that has this label. */
+    default boolean refersTo(Identifier name, String label) {
+        return fold(name).equals(fold(new Identifier(quote(label))));
+    }
+
+    FunctionKind function(String lowerCaseName);
+
+    /** An expression as the text that {@code ILIKE} matches. */
+    default Sql asText(Sql expression) {
+        return expression;
+    }
+
+    /** A condition as a column that holds 1, 0 or NULL. */
+    default Sql asTruthValue(Sql condition) {
+        return Sql.format("CASE WHEN %s THEN 1 WHEN NOT (%s) THEN 0 END", condition, condition);
+    }
+
+    /** How to select a column that is compared as {@code type}, so that it reaches the driver without loss. */
+    default Key key(Sql column, KeyType columnType, KeyType type) {
+        if (type == KeyType.FLOAT) {
+            // The shortest text of a REAL is not the text of the double that it is compared as.
+            return new Key(Sql.format("CAST(%s AS DOUBLE PRECISION)", column), type);
+        }
+        return new Key(
+                columnType == KeyType.DATE && type == KeyType.TIMESTAMP
+                        ? Sql.format("CAST(%s AS TIMESTAMP)", column)
+                        : column,
+                type);
+    }
+
+    /** A date, or a time in UTC, to compare with a column of this type. */
+    default String timeLiteral(KeyType type, String text) {
+        return switch (type) {
+            case DATE -> "DATE '" + text + "'";
+            case INSTANT -> "TIMESTAMP WITH TIME ZONE '" + text + "+00:00'";
+            default -> "TIMESTAMP '" + text + "'";
+        };
+    }
+
+    /** Whether NULL sorts before every value in ascending order, if that is known. */
+    default Optional<Boolean> nullsSortFirst() {
+        return Optional.empty();
+    }
+
+    /** Whether {@code IS NULL} on this column can mean one thing in a filter and another in a select list. */
+    default boolean nullTestDependsOnPlace(Column column) {
+        return false;
+    }
+
+    /** The clause that ends a query after so many rows, or nothing if none is known. */
+    default String limit(long rows) {
+        return "";
+    }
+
+    /** A key as the source selects it and as the driver reads it. */
+    record Key(Sql expression, KeyType type) {}
+}

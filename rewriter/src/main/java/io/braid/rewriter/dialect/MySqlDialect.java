@@ -1,0 +1,139 @@
+package io.braid.rewriter.dialect;
+
+import io.braid.rewriter.facts.Column;
+import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.lex.LexicalRules;
+import io.braid.rewriter.sql.Sql;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** MySQL and MariaDB. */
+public final class MySqlDialect implements Dialect {
+    private static final Functions FUNCTIONS = Functions.STANDARD
+            .with(FunctionKind.PURE, """
+                    adddate ascii binary bin concat_ws conv convert convert_tz crc32 date date_add date_format date_sub datediff datetime day dayname
+                    dayofmonth dayofweek dayofyear div elt field find_in_set format from_days from_unixtime hex hour if ifnull index inet_aton
+                    inet_ntoa instr isnull json_extract json_length json_unquote key last_day lcase locate log2 md5 microsecond mid minute month monthname
+                    pow quarter regexp regexp_replace regexp_substr rlike second sha1 sha2 str_to_date strcmp subdate substring_index timestampadd
+                    timestampdiff to_days truncate ucase unhex week weekday xor year yearweek""")
+            .with(FunctionKind.AGGREGATE, "group_concat json_arrayagg json_objectagg std")
+            .with(
+                    FunctionKind.UNREPEATABLE,
+                    "connection_id curdate curtime database rownum schema sysdate unix_timestamp utc_date utc_time utc_timestamp uuid")
+            .with(FunctionKind.SIDE_EFFECT, """
+                    found_rows get_lock last_insert_id nextval release_all_locks release_lock row_count setval sleep""");
+
+    private final String name;
+    private final String caseCollation;
+
+    private MySqlDialect(String name, String caseCollation) {
+        this.name = name;
+        this.caseCollation = caseCollation;
+    }
+
+    /** Recognises MySQL, and MariaDB under either name. */
+    public static final class Provider implements DialectProvider {
+        private static final Pattern VERSION = Pattern.compile("(?:5\\.5\\.5-)?(\\d+)\\.(\\d+)");
+
+        @Override
+        public Optional<Dialect> recognise(String product, String version) {
+            if (!product.equals("MySQL") && !product.equals("MariaDB")) {
+                return Optional.empty();
+            }
+            Matcher matcher = VERSION.matcher(version);
+            int release = matcher.lookingAt()
+                    ? Integer.parseInt(matcher.group(1)) * 100 + Integer.parseInt(matcher.group(2))
+                    : 0;
+            // LOWER knows the letters of its collation's Unicode version, so take the server's newest.
+            String older = "utf8mb4_unicode_520_ci";
+            return Optional.of(
+                    product.equals("MariaDB") || version.contains("MariaDB")
+                            ? new MySqlDialect("MariaDB", release >= 1011 ? "utf8mb4_uca1400_ai_ci" : older)
+                            : new MySqlDialect("MySQL", release >= 800 ? "utf8mb4_0900_ai_ci" : older));
+        }
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public LexicalRules.Family family() {
+        return LexicalRules.Family.MYSQL;
+    }
+
+    @Override
+    public String whyIlikeIsResidual() {
+        return "MySQL has no ILIKE";
+    }
+
+    @Override
+    public Optional<IlikeSyntax> ilikeSyntax() {
+        return Optional.of(new IlikeSyntax(
+                "LOWER(CONVERT(",
+                " USING utf8mb4) COLLATE " + caseCollation + ") COLLATE utf8mb4_bin",
+                MySqlDialect::string));
+    }
+
+    @Override
+    public String quote(String name) {
+        return '`' + name.replace("`", "``") + '`';
+    }
+
+    @Override
+    public FunctionKind function(String lowerCaseName) {
+        return FUNCTIONS.kind(lowerCaseName);
+    }
+
+    @Override
+    public Sql asText(Sql expression) {
+        return Sql.format("CONVERT(%s USING utf8mb4)", expression);
+    }
+
+    @Override
+    public Sql asTruthValue(Sql condition) {
+        return Sql.format("(%s) <> 0", condition);
+    }
+
+    /** Zero dates have no Java value, and a {@code FLOAT} is sent with six digits only. */
+    @Override
+    public Key key(Sql column, KeyType columnType, KeyType type) {
+        if (type.isTime()) {
+            return new Key(Sql.format("CAST(%s AS CHAR)", column), KeyType.TIME_DIGITS);
+        }
+        return new Key(type == KeyType.FLOAT ? Sql.format("%s + 0e0", column) : column, type);
+    }
+
+    @Override
+    public String timeLiteral(KeyType type, String text) {
+        return (type == KeyType.DATE ? "DATE '" : "TIMESTAMP '") + text + "'";
+    }
+
+    @Override
+    public Optional<Boolean> nullsSortFirst() {
+        return Optional.of(true);
+    }
+
+    /** In a filter, and only there, the zero date of a {@code NOT NULL} column is NULL. */
+    @Override
+    public boolean nullTestDependsOnPlace(Column column) {
+        return column.type().isTime() && !column.nullable();
+    }
+
+    @Override
+    public String limit(long rows) {
+        return " LIMIT " + rows;
+    }
+
+    /** A literal that means the same under every {@code sql_mode} and connection character set. */
+    private static String string(String value) {
+        boolean plain = value.chars().allMatch(c -> c >= ' ' && c <= '~' && c != '\'' && c != '\\');
+        return plain
+                ? "'" + value + "'"
+                : "_utf8mb4 X'" + HexFormat.of().formatHex(value.getBytes(StandardCharsets.UTF_8)) + "'";
+    }
+}

@@ -1,0 +1,77 @@
+package io.braid.rewriter.dialect;
+
+import io.braid.rewriter.lex.LexicalRules;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.syntax.Identifier;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL. */
+public final class PostgresDialect implements Dialect {
+    private static final Functions FUNCTIONS = Functions.STANDARD
+            .with(FunctionKind.PURE, """
+                    array_length array_to_string ascii btrim cardinality cbrt chr concat_ws date date_bin date_part date_trunc decode div encode
+                    host initcap isfinite json_build_object jsonb_build_object jsonb_extract_path_text jsonb_typeof make_date make_interval
+                    make_timestamp masklen md5 overlay pow regexp_replace split_part starts_with string_to_array strpos timestamptz timezone to_char
+                    to_date to_hex to_json to_jsonb to_number to_timestamp translate trunc varbit width_bucket zone""")
+            .with(
+                    FunctionKind.AGGREGATE,
+                    "bool_and bool_or corr json_agg json_object_agg jsonb_agg jsonb_object_agg mode string_agg")
+            .with(
+                    FunctionKind.UNREPEATABLE,
+                    "age clock_timestamp current_setting gen_random_uuid statement_timestamp transaction_timestamp")
+            .with(FunctionKind.SIDE_EFFECT, "nextval set_config setval");
+
+    /** Recognises PostgreSQL. */
+    public static final class Provider implements DialectProvider {
+        @Override
+        public Optional<Dialect> recognise(String product, String version) {
+            return product.equals("PostgreSQL") ? Optional.of(new PostgresDialect()) : Optional.empty();
+        }
+    }
+
+    @Override
+    public String name() {
+        return "PostgreSQL";
+    }
+
+    @Override
+    public LexicalRules.Family family() {
+        return LexicalRules.Family.POSTGRES;
+    }
+
+    @Override
+    public @Nullable String whyIlikeIsResidual() {
+        return null;
+    }
+
+    @Override
+    public String fold(Identifier name) {
+        if (name.isQuoted()) {
+            return name.value();
+        }
+        StringBuilder folded = new StringBuilder();
+        name.text().chars().forEach(c -> folded.append((char) (c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c)));
+        return folded.toString();
+    }
+
+    @Override
+    public FunctionKind function(String lowerCaseName) {
+        return FUNCTIONS.kind(lowerCaseName);
+    }
+
+    @Override
+    public Sql asTruthValue(Sql condition) {
+        return Sql.format("(%s)::boolean::int", condition);
+    }
+
+    @Override
+    public Optional<Boolean> nullsSortFirst() {
+        return Optional.of(false);
+    }
+
+    @Override
+    public String limit(long rows) {
+        return " LIMIT " + rows;
+    }
+}

@@ -1,0 +1,32 @@
+package io.braid.rewriter.facts;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table or view, as the user's connection sees it now.
+ *
+ * @param name the name as the user typed it
+ * @param qualifiedName a name that means the same on any connection
+ * @param viewDefinition the query, if it is a view
+ * @param whyPrivate why another connection might see other rows, if it might
+ * @param hasSnapshots whether its storage can show its rows as of one moment
+ * @param keyColumn the first column of its primary key
+ * @param leaves the heaps that hold its rows, if the user may read them by page
+ * @param identity text that changes if the name comes to mean other tables
+ */
+public record TableFacts(
+        String name,
+        String qualifiedName,
+
+        @Nullable String viewDefinition,
+        @Nullable String whyPrivate,
+        boolean hasSnapshots,
+
+        @Nullable String keyColumn,
+        List<Leaf> leaves,
+        String identity) {
+
+    /** One heap of a table: the table itself, a partition or a child. */
+    public record Leaf(String name, String qualifiedName, long pages) {}
+}

@@ -1,0 +1,233 @@
+package io.braid.rewriter.lex;
+
+import io.braid.rewriter.lex.LexicalRules.Family;
+
+/** Divides any text into tokens, in one pass. It never fails: text it cannot vouch for is marked as opaque. */
+public final class Lexer {
+    private static final String[] LONG_SYMBOLS = {
+        "<=>", "->>", "<=", ">=", "<>", "!=", "::", ":=", "||", "&&", "<<", ">>", "->"
+    };
+    private static final String POSTGRES_OPERATOR = "+-*/<>=~!@#%^&|`";
+    private static final String POSTGRES_SIGN_KEEPERS = "~!@#%^&|`";
+
+    private final String text;
+    private final LexicalRules rules;
+    private final boolean prepared;
+    private final Tokens.Builder tokens;
+    private int position;
+
+    private Lexer(String text, LexicalRules rules, boolean prepared) {
+        this.text = text;
+        this.rules = rules;
+        this.prepared = prepared;
+        this.tokens = new Tokens.Builder(text, rules);
+    }
+
+    /** Lexes the text; {@code ?} is a parameter only if the statement is {@code prepared}. */
+    public static Tokens lex(String text, LexicalRules rules, boolean prepared) {
+        return new Lexer(text, rules, prepared).run();
+    }
+
+    private Tokens run() {
+        while (position < text.length()) {
+            char c = text.charAt(position);
+            if (c <= ' ') {
+                position++;
+            } else if (!skipComment(c)) {
+                int start = position;
+                TokenKind kind = scan(c);
+                tokens.add(kind, start, position);
+            }
+        }
+        return tokens.build();
+    }
+
+    private boolean skipComment(char c) {
+        if (c == '/' && peek(1) == '*') {
+            skipBlockComment();
+            return true;
+        }
+        // MySQL reads 5--1 as arithmetic: its comment needs a space.
+        boolean dashes = c == '-' && peek(1) == '-' && (!is(Family.MYSQL) || peek(2) <= ' ');
+        if (!dashes && !(c == '#' && is(Family.MYSQL))) {
+            return false;
+        }
+        while (position < text.length() && peek(0) != '\n' && (peek(0) != '\r' || is(Family.MYSQL))) {
+            position++;
+        }
+        return true;
+    }
+
+    private void skipBlockComment() {
+        if (is(Family.MYSQL) && (peek(2) == '!' || (peek(2) == 'M' && peek(3) == '!'))) {
+            tokens.opaque("it holds a comment that the server executes");
+        }
+        int depth = 1;
+        position += 2;
+        while (depth > 0 && position < text.length()) {
+            if (peek(0) == '*' && peek(1) == '/') {
+                depth--;
+                position++;
+            } else if (peek(0) == '/' && peek(1) == '*' && !is(Family.MYSQL)) {
+                if (is(Family.STANDARD)) {
+                    tokens.opaque("databases disagree on nested comments");
+                }
+                depth++;
+                position++;
+            }
+            position++;
+        }
+        if (depth > 0) {
+            tokens.opaque("a comment is not closed");
+        }
+    }
+
+    private TokenKind scan(char c) {
+        if (c == '\'') {
+            return quoted(TokenKind.STRING, rules.backslashEscapes());
+        }
+        if (c == '"') {
+            return is(Family.MYSQL)
+                    ? quoted(TokenKind.NAME_OR_STRING, rules.backslashEscapes())
+                    : quoted(TokenKind.NAME, false);
+        }
+        if (c == '`' && !is(Family.POSTGRES)) {
+            return quoted(TokenKind.NAME, false);
+        }
+        if (isDigit(c) || (c == '.' && isDigit(peek(1)) && !isWordPart(peek(-1)))) {
+            return number();
+        }
+        if (c == '$' && !is(Family.MYSQL)) {
+            return dollar();
+        }
+        if (isWordPart(c)) {
+            return word(c);
+        }
+        if (c == '@' && !is(Family.POSTGRES)) {
+            do {
+                position++;
+            } while (peek(0) == '@' || peek(0) == '.' || isWordPart(peek(0)));
+            return TokenKind.VARIABLE;
+        }
+        if (c == '?' && prepared) {
+            boolean escaped = is(Family.POSTGRES) && peek(1) == '?';
+            position += escaped ? 2 : 1;
+            return escaped ? TokenKind.SYMBOL : TokenKind.PARAMETER;
+        }
+        position +=
+                is(Family.POSTGRES) && POSTGRES_OPERATOR.indexOf(c) >= 0 ? postgresOperatorLength() : symbolLength(c);
+        return TokenKind.SYMBOL;
+    }
+
+    private TokenKind word(char first) {
+        if (is(Family.POSTGRES) && (first == 'e' || first == 'E') && peek(1) == '\'') {
+            position++;
+            return quoted(TokenKind.STRING, true);
+        }
+        skipWord();
+        return tokens.endsWithDot() ? TokenKind.NAME : TokenKind.WORD;
+    }
+
+    private TokenKind number() {
+        while (isDigit(peek(0)) || peek(0) == '.') {
+            position++;
+        }
+        if ((peek(0) == 'e' || peek(0) == 'E')
+                && (isDigit(peek(1)) || ((peek(1) == '-' || peek(1) == '+') && isDigit(peek(2))))) {
+            position += 2;
+            while (isDigit(peek(0))) {
+                position++;
+            }
+        }
+        if (isWordPart(peek(0))) {
+            // 0x1F and MySQL's 2fa are one token, but 1AND is two.
+            if (Character.toLowerCase(peek(0)) != 'x') {
+                tokens.opaque("a number runs into a word");
+            }
+            skipWord();
+        }
+        return TokenKind.NUMBER;
+    }
+
+    private TokenKind dollar() {
+        int tagEnd = position + 1;
+        while (tagEnd < text.length() && text.charAt(tagEnd) != '$' && isWordPart(text.charAt(tagEnd))) {
+            tagEnd++;
+        }
+        if (isDigit(peek(1)) || !text.startsWith("$", tagEnd)) {
+            tokens.opaque("it has the server's own parameters");
+            position = tagEnd;
+            return TokenKind.VARIABLE;
+        }
+        String tag = text.substring(position, tagEnd + 1);
+        int close = text.indexOf(tag, tagEnd + 1);
+        if (close < 0) {
+            tokens.opaque("a string is not closed");
+        }
+        position = close < 0 ? text.length() : close + tag.length();
+        return TokenKind.STRING;
+    }
+
+    private TokenKind quoted(TokenKind kind, boolean backslashEscapes) {
+        char quote = text.charAt(position++);
+        while (position < text.length()) {
+            char c = text.charAt(position++);
+            if ((c == '\\' && backslashEscapes) || (c == quote && peek(0) == quote)) {
+                position++;
+            } else if (c == quote) {
+                return kind;
+            }
+        }
+        position = text.length();
+        tokens.opaque("a quote is not closed");
+        return kind;
+    }
+
+    /** PostgreSQL takes the longest run of operator characters, but reads {@code <-1} as {@code < -1}. */
+    private int postgresOperatorLength() {
+        int length = 0;
+        int withoutSigns = 1;
+        boolean keepsSigns = false;
+        while (POSTGRES_OPERATOR.indexOf(peek(length)) >= 0
+                && length < 64
+                && !text.startsWith("--", position + length)
+                && !text.startsWith("/*", position + length)) {
+            char c = peek(length++);
+            keepsSigns |= POSTGRES_SIGN_KEEPERS.indexOf(c) >= 0;
+            withoutSigns = c == '+' || c == '-' ? withoutSigns : length;
+        }
+        return keepsSigns ? length : withoutSigns;
+    }
+
+    private int symbolLength(char first) {
+        for (String symbol : LONG_SYMBOLS) {
+            if (symbol.charAt(0) == first && text.startsWith(symbol, position)) {
+                return symbol.length();
+            }
+        }
+        return 1;
+    }
+
+    private void skipWord() {
+        while (isWordPart(peek(0))) {
+            position++;
+        }
+    }
+
+    private char peek(int offset) {
+        int index = position + offset;
+        return index >= 0 && index < text.length() ? text.charAt(index) : '\0';
+    }
+
+    private boolean is(Family family) {
+        return rules.family() == family;
+    }
+
+    private static boolean isDigit(char c) {
+        return c >= '0' && c <= '9';
+    }
+
+    private static boolean isWordPart(char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || isDigit(c) || c == '_' || c == '$' || c >= 0x80;
+    }
+}

@@ -1,0 +1,13 @@
+package io.braid.rewriter.plan;
+
+import java.util.List;
+
+/**
+ * A plan, with what the user should know of how it was reached.
+ *
+ * @param declined each rule that might have fired, with its reason
+ * @param warnings each hint that is not followed, with the reason and the remedy
+ */
+public record Decision(Plan plan, List<String> declined, List<String> warnings) {
+    public static final Decision FORWARD = new Decision(new Plan.Forward(), List.of(), List.of());
+}

@@ -1,0 +1,61 @@
+package io.braid.rewriter.plan;
+
+import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.sql.Sql;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step of a plan. A <em>slot</em> is one of the columns that Braid put at the end of a scan's select list, from 0.
+ */
+public sealed interface Plan {
+    /** The statement's text goes to the vendor's own statement, and the result is the vendor's. */
+    record Forward() implements Plan {}
+
+    /**
+     * Reads one remote query, whole or in parts.
+     *
+     * @param sql the whole query, which is also what runs if no readers can be had
+     * @param slots how many columns Braid put at the end of the select list
+     * @param fetchSize rows a batch, or 0 to size batches by bytes
+     * @param pushed what the query does, or null if it is the user's whole statement
+     */
+    record Scan(
+            Sql sql,
+            int slots,
+            int fetchSize,
+            @Nullable Pushed pushed,
+            @Nullable Split split) implements Plan {}
+
+    /** Interleaves the parts of a scan, each of which the source has sorted. */
+    record Merge(Scan input, List<SortKey> keys, String text) implements Plan {}
+
+    record Filter(Plan input, Condition condition, String text, String reason) implements Plan {}
+
+    /** Skips {@code offset} rows and passes at most {@code count}. */
+    record Limit(Plan input, long offset, long count) implements Plan {}
+
+    /**
+     * Holds the ranges in memory and streams the points past them.
+     *
+     * @param shape a query with no rows that has the result's metadata
+     */
+    record RangeJoin(Side points, Side ranges, RangeKeys keys, List<Output> outputs, Sql shape, String text)
+            implements Plan {
+        /**
+         * One input.
+         *
+         * @param preserved whether its rows stay when they match nothing
+         * @param gate the slot of a condition that a row must meet to match, or -1
+         */
+        public record Side(Scan scan, boolean preserved, int gate) {}
+
+        /** Where a column of the result comes from. */
+        public record Output(boolean ofRanges, int slot) {}
+    }
+
+    record SortKey(int slot, KeyType type, boolean descending, boolean nullsFirst) {}
+
+    /** What a scan leaves to the source, for people to read. */
+    record Pushed(String relation, List<String> filters, List<String> prefilters) {}
+}

@@ -1,0 +1,138 @@
+package io.braid.rewriter.rule;
+
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.Query;
+import io.braid.rewriter.Request;
+import io.braid.rewriter.Settings;
+import io.braid.rewriter.analysis.Glance;
+import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.facts.Column;
+import io.braid.rewriter.facts.Estimate;
+import io.braid.rewriter.facts.Facts;
+import io.braid.rewriter.hint.Hints;
+import io.braid.rewriter.plan.Decision;
+import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.syntax.From;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One round of planning: its inputs, the facts learnt so far, and what the user is to be told. */
+public final class Context {
+    private final Query query;
+    private final Settings settings;
+    private final Request request;
+    private final Facts facts;
+    private final TableHints hints;
+    private final Tables tables;
+    private final Map<Sql, Estimate> estimates = new HashMap<>();
+    private final Map<Sql, List<Column>> descriptions = new HashMap<>();
+    private final Set<String> declined = new LinkedHashSet<>();
+    private boolean dependsOnConstants;
+
+    public Context(Query query, Settings settings, Request request, Facts facts) {
+        this.query = query;
+        this.settings = settings;
+        this.request = request;
+        this.facts = facts;
+        this.hints = new TableHints(query, settings);
+        this.tables = new Tables(query, facts);
+    }
+
+    public Query query() {
+        return query;
+    }
+
+    public Dialect dialect() {
+        return query.dialect();
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Request request() {
+        return request;
+    }
+
+    public Facts facts() {
+        return facts;
+    }
+
+    public TableHints hints() {
+        return hints;
+    }
+
+    public Tables tables() {
+        return tables;
+    }
+
+    public Estimate estimate(Sql sql) throws SQLException, Declined {
+        Estimate estimate = estimates.get(sql);
+        if (estimate == null) {
+            estimate = facts.estimate(sql);
+            estimates.put(sql, estimate);
+            boolean lookup = estimate.rows() <= 1 && !estimate.fullScan() && !Glance.hasInequality(query.statement());
+            dependsOnConstants |= !lookup;
+        }
+        return estimate;
+    }
+
+    /** The columns of {@code SELECT list FROM from}. */
+    public List<Column> describe(Sql list, Sql from) throws SQLException, Declined {
+        Sql sql = Sql.format("SELECT %s FROM %s WHERE 1 = 0", list, from);
+        List<Column> columns = descriptions.get(sql);
+        if (columns == null) {
+            columns = facts.describe(sql);
+            descriptions.put(sql, columns);
+        }
+        return columns;
+    }
+
+    public List<Column> columnsOf(From from) throws SQLException, Declined {
+        return describe(Sql.of("*"), query.splice().render(from.span()));
+    }
+
+    public boolean isLarge(Estimate estimate) {
+        return settings.isLarge(estimate.rows(), estimate.bytes());
+    }
+
+    /** Declines unless the result may be Braid's own, and may be closed before the source has finished. */
+    public void requireStreamable() throws SQLException, Declined {
+        if (request.whyVendorResult() != null) {
+            throw new Declined(request.whyVendorResult());
+        }
+        tables.requireHarmlessText();
+    }
+
+    /** Whether the same statement with other constants might be planned differently. */
+    public boolean dependsOnConstants() {
+        return dependsOnConstants;
+    }
+
+    /** Throws if a hint names a column that cannot be used, whether or not the query can be split. */
+    public void checkHints() throws SQLException {
+        try {
+            for (Map.Entry<From.Table, Hints> hinted : hints.all().entrySet()) {
+                if (hinted.getValue().partitionColumn().isPresent()) {
+                    PartitionColumn.choose(hinted.getKey(), hinted.getValue(), this);
+                }
+            }
+        } catch (Declined unchecked) {
+            decline("Hints", unchecked);
+        }
+    }
+
+    public void decline(String rule, Declined why) {
+        declined.add(rule + ": " + why.reason());
+        hints.noteObstacle(why.reason());
+    }
+
+    public Decision decide(Plan plan) {
+        return new Decision(plan, List.copyOf(declined), hints.warnings());
+    }
+}

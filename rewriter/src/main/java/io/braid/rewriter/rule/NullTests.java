@@ -1,0 +1,40 @@
+package io.braid.rewriter.rule;
+
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.facts.Column;
+import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.syntax.From;
+import io.braid.rewriter.syntax.Identifier;
+import java.sql.SQLException;
+
+/** Guards the moving of a condition between a filter and a select list, where {@code IS NULL} can change its meaning. */
+final class NullTests {
+    private NullTests() {}
+
+    static void requireMovable(Span condition, Selection selection, Context context) throws SQLException, Declined {
+        if (!context.dialect().nullTestDependsOnPlace(new Column("", KeyType.DATE, false))) {
+            return;
+        }
+        for (int i = 1; i < condition.size(); i++) {
+            int last = condition.isSequence(i, "is", "null")
+                    ? i - 1
+                    : condition.is(i - 1, "isnull") ? condition.skip(i) - 1 : -1;
+            while (condition.is(last, ")")) {
+                last--;
+            }
+            if (!condition.isName(last)) {
+                continue;
+            }
+            Identifier name = Identifier.at(condition, last);
+            for (From relation : selection.from().relations()) {
+                for (Column column : context.columnsOf(relation)) {
+                    Declined.unless(
+                            !context.dialect().refersTo(name, column.name())
+                                    || !context.dialect().nullTestDependsOnPlace(column),
+                            name + " IS NULL also finds zero dates, but only in a filter");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package io.braid.rewriter.rule;
+
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.Settings;
+import io.braid.rewriter.analysis.TableNames;
+import io.braid.rewriter.analysis.Traits;
+import io.braid.rewriter.facts.Estimate;
+import io.braid.rewriter.facts.TableFacts;
+import io.braid.rewriter.hint.Hint;
+import io.braid.rewriter.hint.Hints;
+import io.braid.rewriter.hint.SnapshotMode;
+import io.braid.rewriter.lex.LexicalRules;
+import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.lex.TokenKind;
+import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.syntax.From;
+import io.braid.rewriter.syntax.Name;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** Divides a scan of one table among several connections, if that is asked for or would pay, and is exact. */
+final class Partitioner {
+    private static final int DEFAULT_PARTITION_MB = 100;
+    // Small enough that every reader can hold one while it waits its turn; large enough to hide a round trip.
+    private static final int AUTOMATIC_PART_BYTES = 3 << 20;
+    private static final int MAX_AUTOMATIC_PARTS = 1 << 20;
+
+    private Partitioner() {}
+
+    /** The statement's edits, with {@code schema.table.column} shortened so that a leaf can stand in for the table. */
+    static Splice spliceFor(From from, Context context) {
+        Splice splice = context.query().splice();
+        Span statement = context.query().statement();
+        List<From.Relation> relations = from.relations();
+        if (context.dialect().family() != LexicalRules.Family.POSTGRES
+                || Scope.hasSubquery(statement)
+                || relations.stream()
+                                .map(relation -> String.valueOf(relation.exposedName()))
+                                .distinct()
+                                .count()
+                        < relations.size()) {
+            return splice;
+        }
+        for (From.Relation relation : relations) {
+            if (relation instanceof From.Table table
+                    && table.alias() == null
+                    && table.name().parts().size() == 2) {
+                List<String> name = table.name().parts().stream()
+                        .map(context.dialect()::fold)
+                        .toList();
+                for (int i = 0; i + 4 < statement.size(); i++) {
+                    if (statement.is(i + 1, ".")
+                            && statement.is(i + 3, ".")
+                            && !statement.is(i - 1, ".")
+                            && new Name(statement.slice(i, i + 3))
+                                    .parts().stream()
+                                            .map(context.dialect()::fold)
+                                            .toList()
+                                            .equals(name)) {
+                        splice.replace(statement.slice(i, i + 3), Sql.of(statement.text(i + 2)));
+                    }
+                }
+            }
+        }
+        return splice;
+    }
+
+    /**
+     * Splits the selection, or notes why not.
+     *
+     * @param text the user's text that the readers would run
+     */
+    static Optional<Split> split(Selection selection, Span text, boolean sorted, Context context) throws SQLException {
+        try {
+            return selection.from() instanceof From.Table table
+                    ? split(table, selection, text, sorted, context)
+                    : Optional.empty();
+        } catch (Declined declined) {
+            report(declined, context);
+            return Optional.empty();
+        }
+    }
+
+    static void report(Declined declined, Context context) {
+        context.decline("Partitions", declined);
+        context.hints().noteSplitObstacle(declined.reason());
+    }
+
+    /** The tables that readers of this text must share, provided that they would compute what the user's connection does. */
+    static List<TableFacts> requireReaders(Span text, SnapshotMode mode, boolean hinted, Context context)
+            throws SQLException, Declined {
+        Traits traits = Traits.of(text, context.dialect());
+        traits.requireRowByRow();
+        traits.requireRepeatable();
+        for (int i = 0; i < text.size(); i++) {
+            if (text.is(i, TokenKind.PARAMETER)
+                    && context.facts().parameter(text.parameter(i)) instanceof String value) {
+                Declined.unless(
+                        !Traits.isRelativeTime(value, context.dialect()),
+                        "a parameter may be read as the present time");
+            }
+        }
+        context.facts().requireReaders(mode, hinted);
+        return context.tables().requireSameEverywhere(TableNames.in(text), mode);
+    }
+
+    private static Optional<Split> split(
+            From.Table table, Selection selection, Span text, boolean sorted, Context context)
+            throws SQLException, Declined {
+        Hints hints = context.hints().of(table);
+        boolean hinted = hints.asksForPartitions();
+        if (!hinted && (hints.count(Hint.NUM_PARTITIONS).isPresent() || !isLargeFullScan(selection, context))) {
+            return Optional.empty();
+        }
+        Declined.unless(table.modifiers().isEmpty(), "each part would apply " + table.modifiers() + " by itself");
+        Declined.unless(!Scope.hasSubquery(text) || hinted, "each part would run the subquery again");
+        Declined.unless(
+                context.settings().readers() > 1, "braid.parallelism or braid.maxConnections allows no second reader");
+        SnapshotMode mode = hints.snapshot(context.settings().snapshot());
+        List<TableFacts> tables = requireReaders(text, mode, hinted, context);
+        TableFacts facts = context.tables().get(table.name());
+
+        int count = hinted ? hintedCount(hints, table, context) : automaticCount(selection, context);
+        count = sorted ? Math.min(count, context.settings().readers()) : count;
+        Declined.unless(
+                count > 1,
+                hinted
+                        ? table.name() + " fits one partition (lower partition_size_in_mb, or give numPartitions)"
+                        : "one part is enough");
+        boolean byKey = hints.partitionColumn().isPresent()
+                || hints.bound(Hint.LOWER_BOUND).isPresent()
+                || hints.bound(Hint.UPPER_BOUND).isPresent();
+        boolean byPage = !byKey
+                && !facts.leaves().isEmpty()
+                && !Scope.hasSubquery(text)
+                && context.estimate(selection.whole()).fullScan();
+        Declined.unless(
+                byPage || hinted || context.dialect().family() != LexicalRules.Family.POSTGRES,
+                table.name() + " cannot be read by page");
+        Parts parts = byPage
+                ? PageParts.of(table, facts, count, selection, context)
+                : KeyParts.of(table, hints, count, selection, context);
+        Declined.unless(parts.size() > 1, "the bounds leave room for one partition only");
+        Split.Order order = sorted ? Split.Order.SORTED : hinted ? Split.Order.ANY : Split.Order.PARTS;
+        return Optional.of(new Split(parts.description(), parts, order, hinted, mode, tables));
+    }
+
+    private static boolean isLargeFullScan(Selection selection, Context context) throws SQLException {
+        try {
+            context.facts().requireStreaming();
+            Estimate estimate = context.estimate(selection.whole());
+            return estimate.fullScan() && context.isLarge(estimate);
+        } catch (Declined noEstimate) {
+            return false;
+        }
+    }
+
+    private static int hintedCount(Hints hints, From.Table table, Context context) throws SQLException, Declined {
+        if (hints.count(Hint.NUM_PARTITIONS).isPresent()) {
+            return hints.count(Hint.NUM_PARTITIONS).getAsInt();
+        }
+
+        double size = (double) hints.count(Hint.PARTITION_SIZE).orElse(DEFAULT_PARTITION_MB) * (1 << 20);
+        return (int) Math.min(Hints.MAX_PARTITIONS, Math.ceil(context.facts().size(table.name()) / size));
+    }
+
+    private static int automaticCount(Selection selection, Context context) throws SQLException, Declined {
+        double parts = Math.ceil(context.estimate(selection.whole()).bytes() / AUTOMATIC_PART_BYTES);
+        int fewest = context.settings().threshold() < Settings.DEFAULT_THRESHOLD
+                ? context.settings().readers()
+                : 1;
+        return (int) Math.min(MAX_AUTOMATIC_PARTS, Math.max(parts, fewest));
+    }
+}

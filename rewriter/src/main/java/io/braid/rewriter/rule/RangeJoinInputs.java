@@ -1,0 +1,222 @@
+package io.braid.rewriter.rule;
+
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.analysis.Traits;
+import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.facts.Column;
+import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.plan.Plan.RangeJoin;
+import io.braid.rewriter.plan.RangeKeys;
+import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.syntax.Block;
+import io.braid.rewriter.syntax.Comparison;
+import io.braid.rewriter.syntax.From;
+import io.braid.rewriter.syntax.From.JoinType;
+import io.braid.rewriter.syntax.Identifier;
+import io.braid.rewriter.syntax.Predicate;
+import io.braid.rewriter.syntax.SelectItem;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Divides a range join's columns and conjuncts between its two scans. */
+final class RangeJoinInputs {
+    private final Context context;
+    private final Scope scope;
+    private final PointInRange condition;
+    private final Input points;
+    private final Input ranges;
+    private final List<RangeJoin.Output> outputs = new ArrayList<>();
+    private final List<RangeKeys.EqualKey> equalKeys = new ArrayList<>();
+    private final List<String> joinConjuncts = new ArrayList<>();
+    private final RangeKeys keys;
+
+    /** {@code gates} are the conjuncts of an outer join's {@code ON} that stop a preserved row from matching. */
+    private record Input(From.Relation relation, Selection selection, boolean preserved, List<Sql> gates) {}
+
+    static RangeJoinInputs of(Block block, From.Join join, Context context) throws SQLException, Declined {
+        Declined.unless(
+                isInput(join.left()) && isInput(join.right()), "it does not join just two tables or subqueries");
+        Declined.unless(
+                join.type() != JoinType.FULL && join.type() != JoinType.OTHER,
+                "it is not an inner, left or right join");
+        Declined.unless(join.type() == JoinType.INNER || join.on() != null, "the outer join has no ON");
+        Scope scope = new Scope(join, context);
+        List<Predicate> matching = new ArrayList<>(Predicate.conjuncts(join.on()));
+        if (join.type() == JoinType.INNER) {
+            matching.addAll(block.conjuncts());
+        }
+        PointInRange condition = PointInRange.find(matching, scope)
+                .orElseThrow(() -> new Declined("no column lies between two columns of the other table"));
+        return new RangeJoinInputs(block, join, matching, condition, scope, context);
+    }
+
+    private RangeJoinInputs(
+            Block block, From.Join join, List<Predicate> matching, PointInRange condition, Scope scope, Context context)
+            throws SQLException, Declined {
+        this.context = context;
+        this.scope = scope;
+        this.condition = condition;
+        Splice splice = Partitioner.spliceFor(join, context);
+        this.points = input(condition.point().relation(), join, splice);
+        this.ranges = input(condition.low().bound().relation(), join, splice);
+        for (SelectItem item : block.items()) {
+            addOutputs(item, join);
+        }
+        for (Predicate conjunct : matching) {
+            addMatching(conjunct, splice);
+        }
+        for (Predicate conjunct : join.type() == JoinType.INNER ? List.<Predicate>of() : block.conjuncts()) {
+            Input preserved = points.preserved ? points : ranges;
+            Declined.unless(
+                    Set.of(preserved.relation).containsAll(scope.relationsOf(conjunct.span())),
+                    conjunct.span() + " must be tested after the join");
+            preserved.selection.push(conjunct);
+        }
+        this.keys = rangeKeys();
+    }
+
+    Selection points() {
+        return points.selection;
+    }
+
+    Selection ranges() {
+        return ranges.selection;
+    }
+
+    RangeJoin join(Sql shape, @Nullable Split pointsSplit) {
+        return new RangeJoin(
+                side(points, pointsSplit),
+                side(ranges, null),
+                keys,
+                List.copyOf(outputs),
+                shape,
+                String.join(", ", joinConjuncts));
+    }
+
+    private RangeJoin.Side side(Input input, @Nullable Split split) {
+        int gate = input.gates.isEmpty()
+                ? -1
+                : input.selection.slot(context.dialect().asTruthValue(Sql.join(" AND ", input.gates)));
+        return new RangeJoin.Side(input.selection.scan(context, split), input.preserved, gate);
+    }
+
+    private static boolean isInput(From from) {
+        return from instanceof From.Table || (from instanceof From.Subquery subquery && subquery.exposedName() != null);
+    }
+
+    private static Input input(From.Relation relation, From.Join join, Splice splice) {
+        boolean preserved = join.type() == (relation.equals(join.left()) ? JoinType.LEFT : JoinType.RIGHT);
+        return new Input(relation, Selection.of(relation, splice), preserved, new ArrayList<>());
+    }
+
+    private void addOutputs(SelectItem item, From.Join join) throws SQLException, Declined {
+        Span expression = item.expression();
+        if (!item.isStar()) {
+            addOutput(scope.column(expression));
+            return;
+        }
+        for (From.Relation relation : expression.size() == 1
+                ? join.relations()
+                : List.of(scope.relation(Identifier.at(expression, expression.size() - 3)))) {
+            List<Column> columns = context.columnsOf(relation);
+            Declined.unless(
+                    columns.stream().map(Column::name).distinct().count() == columns.size(),
+                    relation.exposedName() + " has two columns of one name");
+            columns.forEach(column -> addOutput(new Scope.Reference(relation, column)));
+        }
+    }
+
+    private void addOutput(Scope.Reference reference) {
+        Input input = inputOf(reference.relation());
+        outputs.add(new RangeJoin.Output(input.equals(ranges), input.selection.slot(sql(reference))));
+    }
+
+    private void addMatching(Predicate conjunct, Splice splice) throws SQLException, Declined {
+        if (condition.uses(conjunct)) {
+            NullTests.requireMovable(conjunct.span(), ranges.selection, context);
+            joinConjuncts.add(conjunct.span().toString());
+            return;
+        }
+        Set<From.Relation> read = scope.relationsOf(conjunct.span());
+        if (read.size() == 2) {
+            addEqualKey(conjunct);
+            return;
+        }
+        // On one side it would be computed once for a row, not once for each pair.
+        Traits traits = Traits.of(conjunct.span(), context.dialect());
+        traits.requireRowByRow();
+        Declined.unless(
+                !conjunct.span().mentions("random") && !conjunct.span().mentions("rand"),
+                conjunct.span() + " is random");
+        Input input = read.isEmpty()
+                ? (ranges.preserved ? points : ranges)
+                : inputOf(read.iterator().next());
+        if (input.preserved) {
+            NullTests.requireMovable(conjunct.span(), input.selection, context);
+            input.gates.add(conjunct.asConjunct(splice));
+            joinConjuncts.add(conjunct.span().toString());
+        } else {
+            input.selection.push(conjunct);
+        }
+    }
+
+    private void addEqualKey(Predicate conjunct) throws SQLException, Declined {
+        List<Comparison> comparisons = Comparison.of(conjunct);
+        Declined.unless(
+                comparisons.size() == 1 && comparisons.get(0).operator() == Comparison.Operator.EQUAL,
+                conjunct.span() + " must be tested on each pair");
+        Scope.Reference left = scope.column(comparisons.get(0).left());
+        Scope.Reference right = scope.column(comparisons.get(0).right());
+        KeyType type = left.column().type().with(right.column().type());
+        Declined.unless(type != KeyType.OTHER, "only the source can compare " + conjunct.span());
+        context.facts().requireComparable(type);
+        boolean pointFirst = left.relation().equals(points.relation);
+        equalKeys.add(new RangeKeys.EqualKey(
+                key(left, type).type(), slot(pointFirst ? left : right, type), slot(pointFirst ? right : left, type)));
+        joinConjuncts.add(conjunct.span().toString());
+    }
+
+    private RangeKeys rangeKeys() throws SQLException, Declined {
+        KeyType type = condition
+                .point()
+                .column()
+                .type()
+                .with(condition.low().bound().column().type())
+                .with(condition.high().bound().column().type());
+        Declined.unless(type.isNumber() || type.isTime(), "its keys are not numbers, dates or timestamps of one kind");
+        context.facts().requireComparable(type);
+        return new RangeKeys(
+                key(condition.point(), type).type(),
+                slot(condition.point(), type),
+                edge(condition.low(), type),
+                edge(condition.high(), type),
+                List.copyOf(equalKeys));
+    }
+
+    private RangeKeys.Edge edge(PointInRange.End end, KeyType type) {
+        return new RangeKeys.Edge(slot(end.bound(), type), end.inequality().strict(), end.nullIsOpen());
+    }
+
+    private int slot(Scope.Reference reference, KeyType type) {
+        return inputOf(reference.relation()).selection.slot(key(reference, type).expression());
+    }
+
+    private Dialect.Key key(Scope.Reference reference, KeyType type) {
+        return context.dialect().key(sql(reference), reference.column().type(), type);
+    }
+
+    private Sql sql(Scope.Reference reference) {
+        return Sql.of(reference.relation().exposedName() + "."
+                + context.dialect().quote(reference.column().name()));
+    }
+
+    private Input inputOf(From.Relation relation) {
+        return relation.equals(points.relation) ? points : ranges;
+    }
+}

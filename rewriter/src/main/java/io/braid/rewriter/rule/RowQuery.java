@@ -1,0 +1,54 @@
+package io.braid.rewriter.rule;
+
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.analysis.Traits;
+import io.braid.rewriter.lex.Literals;
+import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.lex.TokenKind;
+import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.syntax.Block;
+import io.braid.rewriter.syntax.Tail;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that is one {@code SELECT}, whose rows are source rows: filtered, perhaps sorted and limited. */
+record RowQuery(Block block, Tail tail, long offset, OptionalLong limit) {
+    static RowQuery of(Context context) throws Declined {
+        Block block = context.query().tree().blockAt(context.query().statement());
+        if (block == null) {
+            throw new Declined("the statement is not one plain SELECT");
+        }
+        Span modifiers = block.modifiers();
+        Declined.unless(
+                modifiers.isEmpty() || (modifiers.size() == 1 && modifiers.is(0, "all")),
+                "the source must compute " + modifiers);
+        Tail tail = Tail.read(block.tail());
+        Traits.of(block.selectList(), context.dialect()).requireRowByRow();
+        Traits.of(tail.orderBy(), context.dialect()).requireRowByRow();
+        return new RowQuery(block, tail, count(tail.offset(), context).orElse(0), count(tail.limit(), context));
+    }
+
+    boolean isLimited() {
+        return offset > 0 || limit.isPresent();
+    }
+
+    /** Puts the limit and the offset, if there are any, above a plan. */
+    Plan limit(Plan input) {
+        return isLimited() ? new Plan.Limit(input, offset, limit.orElse(Long.MAX_VALUE)) : input;
+    }
+
+    private static OptionalLong count(@Nullable Span token, Context context) throws Declined {
+        if (token == null) {
+            return OptionalLong.empty();
+        }
+        OptionalLong count = Literals.count(token);
+        if (token.is(0, TokenKind.PARAMETER)) {
+            Object value = context.facts().parameter(token.parameter(0));
+            if (value instanceof Number number && number.toString().matches("\\d{1,18}")) {
+                count = OptionalLong.of(number.longValue());
+            }
+        }
+        Declined.unless(count.isPresent(), "the row limit or offset is not a plain count");
+        return count;
+    }
+}

@@ -1,0 +1,100 @@
+package io.braid.rewriter.rule;
+
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.facts.Estimate;
+import io.braid.rewriter.hint.Hints;
+import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.syntax.Block;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Runs a plain scan with a residual filter above it, in parts, or both.
+ *
+ * <pre>
+ * SELECT id FROM t WITH ('numPartitions' 2) WHERE name ILIKE 'jo%' AND day > d ORDER BY id LIMIT 9
+ *
+ * Limit 9 - Filter name ILIKE 'jo%' - Merge id - Scan in 2 parts: SELECT id, name FROM t WHERE day > d ORDER BY id
+ * </pre>
+ */
+public final class ScanWithOperators implements Rule {
+    @Override
+    public String name() {
+        return "Scan";
+    }
+
+    @Override
+    public Optional<Plan> apply(Context context) throws SQLException, Declined {
+        boolean hasIlike = !context.query().ilikes().isEmpty();
+        boolean hinted = context.hints().all().values().stream().anyMatch(Hints::asksForPartitions);
+        if (!hasIlike && !hinted && !isLargeScan(context)) {
+            return Optional.empty();
+        }
+        context.requireStreamable();
+        RowQuery query = RowQuery.of(context);
+        Block block = query.block();
+        Selection selection = Selection.of(block, Partitioner.spliceFor(block.from(), context));
+        Optional<ResidualFilter> residual = ResidualFilter.split(block, selection, context);
+
+        Span orderBy = query.tail().orderBy();
+        String pushedLimit = residual.isEmpty() && query.limit().isPresent()
+                ? context.dialect().limit(query.offset() + query.limit().getAsLong())
+                : "";
+        selection.endWith(Sql.format(
+                "%s%s",
+                orderBy.isEmpty() ? Sql.EMPTY : Sql.format(" ORDER BY %s", selection.render(orderBy)),
+                Sql.of(pushedLimit)));
+
+        Optional<Plan> parts = inParts(query, selection, context);
+        if (parts.isEmpty() && residual.isEmpty()) {
+            return Optional.empty();
+        }
+        context.tables().requireHarmlessViews();
+        Plan scan = parts.orElseGet(() -> selection.scan(context, null));
+        return Optional.of(query.limit(residual.map(filter -> filter.over(scan)).orElse(scan)));
+    }
+
+    private static boolean isLargeScan(Context context) throws SQLException {
+        if (!StreamLargeResult.mayBeLarge(context)) {
+            return false;
+        }
+        try {
+            context.requireStreamable();
+            context.facts().requireStreaming();
+            Estimate estimate = context.estimate(context.query().sql());
+            return estimate.fullScan() && context.isLarge(estimate);
+        } catch (Declined reportedByTheNextRule) {
+            return false;
+        }
+    }
+
+    private static Optional<Plan> inParts(RowQuery query, Selection selection, Context context)
+            throws SQLException, Declined {
+        boolean hinted = context.hints().of(query.block().from()).asksForPartitions();
+        boolean sorted = !query.tail().orderBy().isEmpty();
+        if (!hinted && (sorted || query.isLimited() || !StreamLargeResult.mayBeLarge(context))) {
+            return Optional.empty();
+        }
+        List<MergeKeys.Key> keys;
+        try {
+            keys = MergeKeys.of(query, selection, context);
+        } catch (Declined declined) {
+            Partitioner.report(declined, context);
+            return Optional.empty();
+        }
+        Span text = query.block()
+                .span()
+                .slice(0, query.block().span().size() - query.block().tail().size());
+        return Partitioner.split(selection, text, sorted, context).map(split -> {
+            List<Plan.SortKey> sortKeys =
+                    keys.stream().map(key -> key.addTo(selection)).toList();
+            Plan.Scan scan = selection.scan(context, split);
+            return sorted
+                    ? new Plan.Merge(scan, sortKeys, query.tail().orderBy().toString())
+                    : scan;
+        });
+    }
+}

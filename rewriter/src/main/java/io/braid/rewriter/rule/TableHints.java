@@ -1,0 +1,144 @@
+package io.braid.rewriter.rule;
+
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.Query;
+import io.braid.rewriter.Settings;
+import io.braid.rewriter.analysis.TableNames;
+import io.braid.rewriter.hint.Hint;
+import io.braid.rewriter.hint.Hints;
+import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.syntax.From;
+import io.braid.rewriter.syntax.Tree;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each table its hints, from SQL and from properties, and keeps track of those that no rule follows. */
+public final class TableHints {
+    private final Query query;
+    private final Settings settings;
+    private final boolean any;
+    private @Nullable Map<From.Table, Hints> byTable;
+    private final Set<From.Table> split = new HashSet<>();
+    private boolean fetchSizeUsed;
+    private boolean misplaced;
+    private @Nullable String obstacle;
+
+    TableHints(Query query, Settings settings) {
+        this.query = query;
+        this.settings = settings;
+        this.any = !query.hints().isEmpty()
+                || (!settings.tableHints().isEmpty()
+                        && TableNames.in(query.statement()).stream()
+                                .anyMatch(name -> !settings.hintsFor(name).isEmpty()));
+    }
+
+    Map<From.Table, Hints> all() throws SQLException, Declined {
+        if (byTable == null) {
+            byTable = any ? place(query.tree()) : Map.of();
+        }
+        return byTable;
+    }
+
+    Hints of(From relation) throws SQLException, Declined {
+        return relation instanceof From.Table table ? all().getOrDefault(table, Hints.NONE) : Hints.NONE;
+    }
+
+    /** The smallest fetch size that a table of this span is given, if any is. */
+    OptionalInt fetchSize(Span span) {
+        Stream<Hints> inSql = query.hints().stream()
+                .filter(placed -> span.from() <= placed.afterToken() && placed.afterToken() < span.to())
+                .map(Query.PlacedHints::hints);
+        OptionalInt size = smallestFetchSize(inSql);
+        return size.isPresent() || !any
+                ? size
+                : smallestFetchSize(TableNames.in(query.statement()).stream()
+                        .filter(name -> span.contains(name.span()))
+                        .map(settings::hintsFor));
+    }
+
+    /** The fetch size for a scan of this span that is going to run. */
+    int useFetchSize(Span span) {
+        fetchSizeUsed = true;
+        return fetchSize(span).orElse(settings.fetchSize());
+    }
+
+    void noteSplit(From.Table table) {
+        split.add(table);
+    }
+
+    /** Keeps the first reason, which is that of the rule best placed to follow a hint. */
+    void noteObstacle(String reason) {
+        obstacle = obstacle == null ? reason : obstacle;
+    }
+
+    /** Overrides any other reason. */
+    void noteSplitObstacle(String reason) {
+        obstacle = reason;
+    }
+
+    List<String> warnings() {
+        if (!any) {
+            return List.of();
+        }
+        String why = obstacle != null
+                ? obstacle
+                : "only a plain scan of one table, or the point side of a range join, can be read in parts";
+        List<String> warnings = new ArrayList<>();
+        if (byTable == null) {
+            boolean partitions = query.hints().isEmpty()
+                    || query.hints().stream().anyMatch(placed -> placed.hints().asksForPartitions());
+            return partitions || !fetchSizeUsed ? List.of(warning("The hints are", why)) : List.of();
+        }
+        byTable.forEach((table, hints) -> {
+            if (hints.asksForPartitions() && !split.contains(table)) {
+                warnings.add(warning("The partition hints on " + table.name() + " are", why));
+            } else if (hints.count(Hint.FETCH_SIZE).isPresent() && !fetchSizeUsed) {
+                warnings.add(warning("The fetchSize hint on " + table.name() + " is", why));
+            }
+        });
+        if (misplaced) {
+            warnings.add(
+                    "A hint is not followed, because it does not stand after a table. Put it after the table's name or alias.");
+        }
+        return warnings;
+    }
+
+    /** The warning for a hint that a reason stands in the way of. */
+    public static String warning(String subject, String why) {
+        return subject + " not followed, because " + why
+                + ". The query runs whole on your own connection; remove the cause, or the hint.";
+    }
+
+    private Map<From.Table, Hints> place(Tree tree) throws SQLException {
+        Map<From.Table, Hints> hints = new LinkedHashMap<>();
+        int found = 0;
+        for (From.Table table : tree.tables()) {
+            Hints own = Hints.NONE;
+            for (Query.PlacedHints placed : query.hints()) {
+                if (table.span().from() <= placed.afterToken()
+                        && placed.afterToken() < table.span().to()) {
+                    own = own.and(placed.hints());
+                    found++;
+                }
+            }
+            Hints merged = own.over(settings.hintsFor(table.name()));
+            if (!merged.isEmpty()) {
+                hints.put(table, merged);
+            }
+        }
+        misplaced = found < query.hints().size();
+        return hints;
+    }
+
+    private static OptionalInt smallestFetchSize(Stream<Hints> hints) {
+        return hints.flatMapToInt(each -> each.count(Hint.FETCH_SIZE).stream()).min();
+    }
+}

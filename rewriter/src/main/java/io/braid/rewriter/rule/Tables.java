@@ -1,0 +1,134 @@
+package io.braid.rewriter.rule;
+
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.Query;
+import io.braid.rewriter.analysis.TableNames;
+import io.braid.rewriter.analysis.Traits;
+import io.braid.rewriter.facts.Facts;
+import io.braid.rewriter.facts.TableFacts;
+import io.braid.rewriter.hint.SnapshotMode;
+import io.braid.rewriter.lex.Lexer;
+import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.lex.Tokens;
+import io.braid.rewriter.syntax.Name;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The tables behind a query, views included, looked up once for each round of planning. */
+public final class Tables {
+    private static final int MAX_RELATIONS = 64;
+
+    private final Query query;
+    private final Facts facts;
+    private final Map<String, Optional<TableFacts>> known = new HashMap<>();
+    private final Set<String> harmlessFunctions = new HashSet<>();
+
+    Tables(Query query, Facts facts) {
+        this.query = query;
+        this.facts = facts;
+    }
+
+    TableFacts get(Name name) throws SQLException, Declined {
+        return find(name).orElseThrow(() -> new Declined("there is no table " + name));
+    }
+
+    /** Declines unless the statement's own text is free of side effects and locks. */
+    void requireHarmlessText() throws SQLException, Declined {
+        requireHarmless(query.statement());
+    }
+
+    /** Declines unless every view that the statement reads is free of side effects and locks. */
+    void requireHarmlessViews() throws SQLException, Declined {
+        for (TableFacts table : behind(TableNames.in(query.statement()))) {
+            if (table.viewDefinition() != null) {
+                try {
+                    requireHarmless(lex(table.viewDefinition()));
+                } catch (Declined declined) {
+                    throw inView(table, declined);
+                }
+            }
+        }
+    }
+
+    /** The tables and views behind these names, provided that any connection with the same snapshot finds the same rows. */
+    List<TableFacts> requireSameEverywhere(List<Name> names, SnapshotMode mode) throws SQLException, Declined {
+        List<TableFacts> tables = behind(names);
+        for (TableFacts table : tables) {
+            Declined.unless(table.whyPrivate() == null, table.name() + " " + table.whyPrivate());
+            if (table.viewDefinition() != null) {
+                try {
+                    Traits traits = Traits.of(lex(table.viewDefinition()), query.dialect());
+                    traits.requireRowByRow();
+                    traits.requireRepeatable();
+                } catch (Declined declined) {
+                    throw inView(table, declined);
+                }
+            }
+        }
+        requireSnapshots(names, mode);
+        return tables;
+    }
+
+    /** Declines if a table's storage cannot hold still for several reads, unless the user has waived that. */
+    void requireSnapshots(List<Name> names, SnapshotMode mode) throws SQLException, Declined {
+        for (TableFacts table : behind(names)) {
+            Declined.unless(
+                    table.hasSnapshots() || mode == SnapshotMode.NONE,
+                    table.name()
+                            + " has no snapshots (set braid.snapshot=none if it does not change while it is read)");
+        }
+    }
+
+    private void requireHarmless(Span text) throws SQLException, Declined {
+        String opaque = text.tokens().opaqueReason();
+        if (opaque != null) {
+            throw new Declined(opaque);
+        }
+        Traits traits = Traits.of(text, query.dialect());
+        traits.requireNoSideEffect();
+        if (!harmlessFunctions.containsAll(traits.unknownFunctions())) {
+            facts.requireHarmless(traits.unknownFunctions());
+            harmlessFunctions.addAll(traits.unknownFunctions());
+        }
+    }
+
+    private List<TableFacts> behind(List<Name> names) throws SQLException, Declined {
+        Map<String, TableFacts> found = new LinkedHashMap<>();
+        Deque<Name> pending = new ArrayDeque<>(names);
+        while (!pending.isEmpty()) {
+            TableFacts table = find(pending.pop()).orElse(null);
+            if (table != null && found.putIfAbsent(table.name(), table) == null && table.viewDefinition() != null) {
+                pending.addAll(TableNames.in(lex(table.viewDefinition())));
+            }
+        }
+        return List.copyOf(found.values());
+    }
+
+    private Optional<TableFacts> find(Name name) throws SQLException, Declined {
+        Optional<TableFacts> table = known.get(name.toString());
+        if (table == null) {
+            Declined.unless(known.size() < MAX_RELATIONS, "it reads more than " + MAX_RELATIONS + " tables and views");
+            table = Optional.ofNullable(facts.table(name));
+            known.put(name.toString(), table);
+        }
+        return table;
+    }
+
+    private Span lex(String definition) throws Declined {
+        Tokens tokens = Lexer.lex(definition, query.statement().tokens().rules(), false);
+        Declined.unless(tokens.opaqueReason() == null, "the definition of a view is not understood");
+        return tokens.all();
+    }
+
+    private static Declined inView(TableFacts view, Declined declined) {
+        return new Declined("in the view " + view.name() + ", " + declined.reason());
+    }
+}

@@ -25,7 +25,7 @@ class CasesIT {
             Connection braid = database.braid(example.propertyPairs().toArray(String[]::new));
             Sql.execute(braid, example.session().toArray(String[]::new));
 
-            String plan = Sql.explain(braid, example.query()).replace(database.name(), "cases");
+            String plan = Sql.explainAnalyze(braid, example.query()).replace(database.name(), "cases");
             String context = "%s on %s: %s%n%s%n".formatted(example.name(), target, example.about(), plan);
             checkRows(example, Sql.rows(braid, example.query()), context);
             checkPlan(example, plan, context);

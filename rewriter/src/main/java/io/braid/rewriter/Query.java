@@ -46,7 +46,7 @@ public final class Query {
     private final Span statement;
     private final List<PlacedHints> hints;
     private final List<Ilike> ilikes;
-    private final Splice translation = new Splice();
+    private final Splice translation;
     private final String text;
     private @Nullable Tree tree;
     private @Nullable Declined notParsed;
@@ -60,11 +60,7 @@ public final class Query {
         this.ilikes = dialect.whyIlikeIsResidual() != null && statement.mentions("ilike")
                 ? Ilike.findAll(statement)
                 : List.of();
-        if (!ilikes.isEmpty() && dialect.ilikeSyntax().isPresent()) {
-            for (Ilike ilike : ilikes) {
-                IlikeTranslation.apply(ilike, dialect.ilikeSyntax().get(), translation);
-            }
-        }
+        this.translation = translate(ilikes, dialect);
         this.text = translation.isEmpty() ? typed : translation.render(tokens).text();
     }
 
@@ -142,6 +138,16 @@ public final class Query {
         return translation.copy();
     }
 
+    /** An operand of an {@code ILIKE}, without the edits that translating that one puts around it. */
+    public Sql operand(Span operand) throws SQLException {
+        return translate(
+                        ilikes.stream()
+                                .filter(ilike -> operand.contains(ilike.span()))
+                                .toList(),
+                        dialect)
+                .render(operand);
+    }
+
     /** The whole statement, as the source can run it inside another. */
     public Sql sql() {
         return translation.render(statement);
@@ -185,6 +191,16 @@ public final class Query {
                 IlikeTranslation.requireExact(ilike, parameters);
             }
         }
+    }
+
+    private static Splice translate(List<Ilike> ilikes, Dialect dialect) throws SQLException {
+        Splice splice = new Splice();
+        for (Ilike ilike : ilikes) {
+            if (dialect.ilikeSyntax().isPresent()) {
+                IlikeTranslation.apply(ilike, dialect.ilikeSyntax().get(), splice);
+            }
+        }
+        return splice;
     }
 
     private static Explain explainOf(Span all) {

@@ -312,10 +312,7 @@ public class BraidStatement implements ForwardingStatement {
             admitToVendor(candidate);
             return false;
         }
-        // The vendor closes its last result when it runs again, which it now may not.
-        if (vendorResult != null && !statement.isCloseOnCompletion()) {
-            vendorResult.close();
-        }
+
         Request request = new Request(statement.getMaxRows(), whyVendorResult());
         Execution started = new Execution(session, candidate, request, binder(), statement.getQueryTimeout());
         execution = started;
@@ -328,6 +325,10 @@ public class BraidStatement implements ForwardingStatement {
                 return false;
             }
 
+            // The vendor closes its last result when it runs again, which it now will not.
+            if (vendorResult != null && !statement.isCloseOnCompletion()) {
+                vendorResult.discard();
+            }
             ownResult = new StreamResultSet(this, session, started, output, this::closeIfComplete);
             return true;
         } finally {

@@ -26,6 +26,11 @@ public final class WrappedResultSet implements ForwardingResultSet {
         return result == other;
     }
 
+    /** Closes a result that is no longer using the connection, and so need not claim it. */
+    public void discard() throws SQLException {
+        result.close();
+    }
+
     @Override
     public ResultSet delegate() {
         session.claim();

@@ -140,11 +140,12 @@ record ResidualFilter(Condition condition, String text, String reason) {
             return conditions;
         }
 
-        private Condition.Text text(Span operand) {
+        private Condition.Text text(Span operand) throws SQLException {
             String constant = constant(operand);
             return constant != null
                     ? new Condition.Constant(constant)
-                    : new Condition.Slot(selection.slot(context.dialect().asText(selection.render(operand))));
+                    : new Condition.Slot(selection.slot(
+                            context.dialect().asText(context.query().operand(operand))));
         }
 
         private @Nullable String constant(Span operand) {

@@ -66,7 +66,9 @@ public final class Planner {
 
     /** Learns from a result that was streamed to its end, as estimates can be far too high. */
     public void observe(Candidate candidate, Plan plan, long rows, long bytes) {
-        if (plan instanceof Plan.Scan scan && scan.split() == null && !settings.isLarge(rows, bytes)) {
+        if (plan instanceof Plan.Scan scan
+                && scan.split() == null
+                && !settings.isLarge((double) rows, (double) bytes)) {
             cache.recordForward(candidate.shape, false);
         } else {
             cache.forget(candidate.shape);

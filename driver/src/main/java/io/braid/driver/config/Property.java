@@ -28,13 +28,13 @@ enum Property {
     final String key;
     final String defaultValue;
     private final String description;
-    private final List<String> choices;
+    private final String choices;
 
     Property(String key, String defaultValue, String description, String... choices) {
         this.key = key;
         this.defaultValue = defaultValue;
         this.description = description;
-        this.choices = List.of(choices);
+        this.choices = String.join(" ", choices);
     }
 
     static Property named(String name) throws SQLException {
@@ -56,7 +56,7 @@ enum Property {
     DriverPropertyInfo describe(Properties given) {
         DriverPropertyInfo info = new DriverPropertyInfo(key, given.getProperty(key, defaultValue));
         info.description = description;
-        info.choices = choices.isEmpty() ? null : choices.toArray(String[]::new);
+        info.choices = choices.isEmpty() ? null : choices.split(" ", -1);
         return info;
     }
 }

@@ -10,14 +10,13 @@ import java.sql.SQLException;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Counts and times each step of a plan for {@code EXPLAIN ANALYZE FORMATTED}. Times run from the start of the statement. */
 final class Meters {
     private final Watch watch;
     private final boolean enabled;
-    private final Map<Plan, Meter> meters = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan, Meter> meters = new IdentityHashMap<>();
     private long connectedNanos;
     private @Nullable Read read;
 

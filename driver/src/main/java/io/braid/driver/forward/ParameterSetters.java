@@ -32,6 +32,7 @@ public interface ParameterSetters extends PreparedStatement {
     void bind(int index, @Nullable Object value, Setter setter) throws SQLException;
 
     /** A value that the program cannot change after it has set it. */
+    @SuppressWarnings("JavaUtilDate") // JDBC's own date types extend it.
     private static @Nullable Object frozen(@Nullable Object value) {
         if (value instanceof java.util.Date date) {
             return date.clone();

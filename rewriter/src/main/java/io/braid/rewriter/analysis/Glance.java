@@ -53,7 +53,7 @@ public final class Glance {
         long hash = 0;
         for (int i = 0; i < query.size(); i++) {
             TokenKind kind = query.kind(i);
-            hash = hash * 31 + kind.ordinal();
+            hash = hash * 31 + kind.hashCode();
             if ((kind != TokenKind.NUMBER && kind != TokenKind.STRING) || query.is(i - 1, "limit")) {
                 for (int c = query.startOffset(i); c < query.endOffset(i); c++) {
                     hash = (hash ^ (text.charAt(c) | ' ')) * 0x100000001B3L;

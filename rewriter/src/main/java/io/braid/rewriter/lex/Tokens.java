@@ -9,16 +9,15 @@ public final class Tokens {
     /** Deeper nesting than this is left to the source, which keeps every recursion here shallow. */
     public static final int MAX_DEPTH = 100;
 
-    private static final TokenKind[] KINDS = TokenKind.values();
-    private static final int KIND = 0;
-    private static final int START = 1;
-    private static final int END = 2;
+    private static final int START = 0;
+    private static final int END = 1;
     // A bracket's or CASE's closing token; a parameter's number.
-    private static final int LINK = 3;
-    private static final int FIELDS = 4;
+    private static final int LINK = 2;
+    private static final int FIELDS = 3;
 
     private final String text;
     private final LexicalRules rules;
+    private final TokenKind[] kinds;
     private final int[] fields;
     private final int size;
     private final int parameterCount;
@@ -27,6 +26,7 @@ public final class Tokens {
     private Tokens(Builder builder) {
         this.text = builder.text;
         this.rules = builder.rules;
+        this.kinds = builder.kinds;
         this.fields = builder.fields;
         this.size = builder.size;
         this.parameterCount = builder.parameters;
@@ -55,7 +55,7 @@ public final class Tokens {
     }
 
     TokenKind kind(int index) {
-        return KINDS[fields[index * FIELDS + KIND]];
+        return kinds[index];
     }
 
     int start(int index) {
@@ -72,13 +72,12 @@ public final class Tokens {
 
     /** Whether the token is this symbol, or this lower-case keyword in any case. */
     boolean is(int index, String lowerCase) {
-        return matches(text, fields, index, lowerCase);
+        return kinds[index] != TokenKind.NAME && matches(text, fields, index, lowerCase);
     }
 
     private static boolean matches(String text, int[] fields, int index, String lowerCase) {
         int start = fields[index * FIELDS + START];
-        if (fields[index * FIELDS + END] - start != lowerCase.length()
-                || KINDS[fields[index * FIELDS + KIND]] == TokenKind.NAME) {
+        if (fields[index * FIELDS + END] - start != lowerCase.length()) {
             return false;
         }
         for (int i = 0; i < lowerCase.length(); i++) {
@@ -96,7 +95,8 @@ public final class Tokens {
 
         private final String text;
         private final LexicalRules rules;
-        private int[] fields = new int[32 * FIELDS];
+        private TokenKind[] kinds = new TokenKind[32];
+        private int[] fields = new int[kinds.length * FIELDS];
         private int[] open = new int[8];
         private int size;
         private int depth;
@@ -109,11 +109,12 @@ public final class Tokens {
         }
 
         void add(TokenKind kind, int start, int end) {
-            if ((size + 1) * FIELDS > fields.length) {
+            if (size == kinds.length) {
+                kinds = Arrays.copyOf(kinds, size * 2);
                 fields = Arrays.copyOf(fields, fields.length * 2);
             }
             int index = size++;
-            fields[index * FIELDS + KIND] = kind.ordinal();
+            kinds[index] = kind;
             fields[index * FIELDS + START] = start;
             fields[index * FIELDS + END] = end;
             fields[index * FIELDS + LINK] = kind == TokenKind.PARAMETER ? ++parameters : index;
@@ -151,7 +152,7 @@ public final class Tokens {
 
         /** MySQL allows a column named {@code end}, which can only stand where an operand is due. */
         private boolean endsOperand(int index) {
-            if (KINDS[fields[index * FIELDS + KIND]] == TokenKind.SYMBOL) {
+            if (kinds[index] == TokenKind.SYMBOL) {
                 return is(index, ")") || is(index, "]") || is(index, "}");
             }
             return BEFORE_OPERAND.stream().noneMatch(word -> is(index, word));
@@ -176,7 +177,7 @@ public final class Tokens {
         }
 
         private boolean is(int index, String lowerCase) {
-            return matches(text, fields, index, lowerCase);
+            return kinds[index] != TokenKind.NAME && matches(text, fields, index, lowerCase);
         }
     }
 }

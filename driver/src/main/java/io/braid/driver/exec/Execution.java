@@ -192,15 +192,19 @@ public final class Execution implements AutoCloseable {
         if (lanes == null) {
             return LiveRead.open(split, session.user(), binder, watch, settings.readers());
         }
-        Crew crew = split == null
-                ? lanes.own(scans.size() > 1)
-                : lanes.readers(
-                        split,
-                        scans.stream()
-                                .map(scan -> new RemoteQuery(scan.sql(), binder))
-                                .toList(),
-                        Math.min(settings.readers(), split.parts().size()));
-        return new CopiedRead(scans, crew, session.user(), binder, watch, settings);
+        if (split == null) {
+            return new CopiedRead(scans, lanes.own(scans.size() > 1), 1, session.user(), binder, watch, settings);
+        }
+        int readers = Math.min(
+                settings.readers(),
+                split.hinted()
+                        ? split.parts().size()
+                        : Math.min(split.parts().size(), source.facts().usefulReaders()));
+        Crew crew = lanes.readers(
+                split,
+                scans.stream().map(scan -> new RemoteQuery(scan.sql(), binder)).toList(),
+                readers);
+        return new CopiedRead(scans, crew, readers, session.user(), binder, watch, settings);
     }
 
     /** Runs a query on the user's connection, with the vendor's own result. */

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Scans whose rows are copied in the background, and decoded for the caller by the vendor on the user's connection. */
 public final class CopiedRead implements Read {
     // Parts that are returned in order must each be held while they wait their turn.
-    private static final long ORDERED_BUFFER_BYTES = 32 << 20;
+    private static final long BYTES_PER_ORDERED_READER = 6 << 20;
     private static final long BUFFER_BYTES = 8 << 20;
     // A caller that is kept waiting this long gets another reader.
     private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
@@ -38,10 +38,11 @@ public final class CopiedRead implements Read {
     private final int readers;
     private long waitedNanos;
 
-    /** Starts the scans, in order. */
+    /** Starts the scans, in order, on a crew that may grow to so many {@code readers}. */
     public CopiedRead(
             List<Plan.Scan> scans,
             Crew crew,
+            int readers,
             Source.User user,
             RemoteQuery.Binder binder,
             Watch watch,
@@ -51,11 +52,11 @@ public final class CopiedRead implements Read {
         this.jobs = new Jobs(scans);
         this.user = user.connection();
         this.watch = watch;
-        this.buffer =
-                new PageBuffer(Math.min(ordered ? ORDERED_BUFFER_BYTES : BUFFER_BYTES, settings.memoryLimit() / 2));
+        this.buffer = new PageBuffer(Math.min(
+                Math.max(BUFFER_BYTES, ordered ? readers * BYTES_PER_ORDERED_READER : 0), settings.memoryLimit() / 2));
         this.workers = new Workers(jobs, crew, buffer, binder, user.pool().connector());
         this.isOwn = crew.isOwn();
-        this.readers = settings.readers();
+        this.readers = readers;
         if (!crew.mayPause()) {
             buffer.spill();
         }

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +23,12 @@ class Probe {
     // granted.
     private static final Pattern FATAL_STATE = Pattern.compile("08|40|57|55P03|70100|HYT");
     private static final int MYSQL_LOCK_TIMEOUT = 1205;
+    private static final long NEAR_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
     private final Connection connection;
     private final RemoteQuery.Binder binder;
     private final Watch watch;
+    private long quickestNanos = Long.MAX_VALUE;
 
     /** Reads the answer to a question. */
     interface Answer<T> {
@@ -44,6 +47,11 @@ class Probe {
 
     RemoteQuery.Binder binder() {
         return binder;
+    }
+
+    /** Whether the server is so close that a reader waits for a processor, and not for the network. */
+    boolean isServerNear() {
+        return quickestNanos < NEAR_NANOS;
     }
 
     /** Rows as text, for a query that is made of the user's text and takes the user's parameters. */
@@ -78,7 +86,9 @@ class Probe {
     /** Runs a question and reads its first result. */
     <T> T run(RemoteQuery query, Answer<T> answer) throws SQLException {
         try (Statement statement = query.open(connection)) {
+            long start = System.nanoTime();
             boolean isResult = watch.run(statement, () -> query.execute(statement));
+            quickestNanos = Math.min(quickestNanos, System.nanoTime() - start);
             while (!isResult && statement.getUpdateCount() != -1) {
                 isResult = statement.getMoreResults();
             }

@@ -22,6 +22,11 @@ public abstract class SourceFacts implements Facts {
         this.probe = probe;
     }
 
+    /** How many readers are worth having when nobody has asked for a number. */
+    public int usefulReaders() {
+        return probe.isServerNear() ? Math.max(2, Runtime.getRuntime().availableProcessors()) : Integer.MAX_VALUE;
+    }
+
     /** Notes that readers were planned but could not be had, for the next round of planning. False if that was known. */
     public boolean refuseReaders(Declined why) {
         boolean news = readersRefused == null;

@@ -6,10 +6,10 @@ import io.braid.rewriter.facts.Facts;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.rule.JoinRangesInMemory;
 import io.braid.rewriter.rule.Rule;
-import io.braid.rewriter.rule.ScanWithOperators;
-import io.braid.rewriter.rule.StreamLargeResult;
+import io.braid.rewriter.rule.range.ChooseRangeJoin;
+import io.braid.rewriter.rule.scan.ScanWithOperators;
+import io.braid.rewriter.rule.scan.StreamLargeResult;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,7 @@ import java.util.Optional;
 /** Chooses how to run a query. It tries each rule in turn, and forwards the text if all decline. */
 public final class Planner {
     private static final List<Rule> RULES =
-            List.of(new JoinRangesInMemory(), new ScanWithOperators(), new StreamLargeResult());
+            List.of(new ChooseRangeJoin(), new ScanWithOperators(), new StreamLargeResult());
 
     private final Settings settings;
     private final ShapeCache cache;
@@ -33,7 +33,8 @@ public final class Planner {
     /** What {@link #plan} needs to know of a query's text; a prepared statement works it out once. */
     public Candidate consider(Query query) {
         boolean read = query.isRead();
-        boolean asked = !query.hints().isEmpty() || (read && (!query.ilikes().isEmpty() || hasTableHints(query)));
+        boolean asked = !query.hints().isEmpty()
+                || (read && (!query.ilikes().isEmpty() || query.ordersRangeJoin() || hasTableHints(query)));
         return new Candidate(query, read, asked, read ? Glance.shape(query.statement()) ^ sourceHash : 0);
     }
 
@@ -55,10 +56,7 @@ public final class Planner {
         if (!candidate.read && candidate.asked) {
             context.decline("Hints", new Declined("the statement is not a single query"));
         }
-        if (plan instanceof Plan.Forward
-                && candidate.read
-                && request.whyVendorResult() == null
-                && request.maxRows() == 0) {
+        if (plan instanceof Plan.Forward && candidate.read && request.isOrdinary() && context.mayCache()) {
             cache.recordForward(candidate.shape, !context.dependsOnConstants());
         }
         return context.decide(plan);
@@ -68,6 +66,7 @@ public final class Planner {
     public void observe(Candidate candidate, Plan plan, long rows, long bytes) {
         if (plan instanceof Plan.Scan scan
                 && scan.split() == null
+                && !Glance.mayHaveRangeJoin(candidate.query.statement())
                 && !settings.isLarge((double) rows, (double) bytes)) {
             cache.recordForward(candidate.shape, false);
         } else {

@@ -18,6 +18,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's text, lexed, with Braid's own syntax taken out of it. It holds nothing that depends on the data. */
@@ -25,6 +27,7 @@ public final class Query {
     /** A longer text goes to the source unread. */
     public static final int MAX_LENGTH = 4 << 20;
 
+    private static final Pattern RANGE_JOIN_HINT = Pattern.compile("(?i)/\\*\\+[^*]*\\bRANGE_JOIN\\s*\\(");
     private static final Set<String> WRITES = Set.of("insert", "update", "delete", "merge");
 
     /** Whether the text begins with {@code EXPLAIN FORMATTED} or {@code EXPLAIN ANALYZE FORMATTED}. */
@@ -151,6 +154,28 @@ public final class Query {
     /** The whole statement, as the source can run it inside another. */
     public Sql sql() {
         return translation.render(statement);
+    }
+
+    /** The query with a limit of no rows in place of its own, for its metadata. */
+    public Sql withoutRows() {
+        int end = IntStream.of(statement.find("limit"), statement.find("fetch"))
+                .filter(i -> i > 0)
+                .min()
+                .orElse(statement.size());
+        return Sql.format("%s LIMIT 0", translation.render(statement.slice(0, end)));
+    }
+
+    /** Whether a comment holds Databricks' {@code RANGE_JOIN} hint. */
+    public boolean ordersRangeJoin() {
+        String typed = statement.tokens().text();
+        if (!typed.contains("/*+")) {
+            return false;
+        }
+        return IntStream.range(0, statement.size())
+                .anyMatch(i -> RANGE_JOIN_HINT
+                        .matcher(typed)
+                        .region(i == 0 ? 0 : statement.endOffset(i - 1), statement.startOffset(i))
+                        .find());
     }
 
     /** Whether it is one query, with no write inside it. */

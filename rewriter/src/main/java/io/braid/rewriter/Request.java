@@ -6,6 +6,31 @@ import org.jspecify.annotations.Nullable;
  * What one execution asks for, beyond its text.
  *
  * @param maxRows the statement's row limit, or 0
- * @param whyVendorResult why the result must be the vendor's own, as when it scrolls; null if Braid may make it
+ * @param scrollable whether the result must be one of the vendor's that scrolls
+ * @param whyVendorStatement why only the program's own statement can run it, or null
+ * @param whyNotInMemory why an earlier attempt to join in memory failed, or null
+ * @param whyNotRewritten why an earlier attempt to run it rewritten failed, or null
  */
-public record Request(long maxRows, @Nullable String whyVendorResult) {}
+public record Request(
+        long maxRows,
+        boolean scrollable,
+        @Nullable String whyVendorStatement,
+        @Nullable String whyNotInMemory,
+        @Nullable String whyNotRewritten) {
+    public Request(long maxRows, boolean scrollable, @Nullable String whyVendorStatement) {
+        this(maxRows, scrollable, whyVendorStatement, null, null);
+    }
+
+    /** Whether it is like any other execution of its text, so that what is learnt from it holds for those. */
+    public boolean isOrdinary() {
+        return equals(new Request(0, false, null));
+    }
+
+    public Request notInMemory(String why) {
+        return new Request(maxRows, scrollable, whyVendorStatement, why, whyNotRewritten);
+    }
+
+    public Request notRewritten(String why) {
+        return new Request(maxRows, scrollable, whyVendorStatement, whyNotInMemory, why);
+    }
+}

@@ -16,7 +16,6 @@ import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLNonTransientException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,27 +43,31 @@ final class Assembler {
     /** The query that has the result's metadata, if no scan does. */
     @Nullable
     Sql shapeQuery() {
+        if (body instanceof Plan.Rewrite rewrite) {
+            return rewrite.shape();
+        }
         return body instanceof Plan.RangeJoin join ? join.shape() : null;
     }
 
-    Output assemble(Read read, @Nullable ResultSet queriedShape, long maxRows) throws SQLException {
-        Output output;
+    Output assemble(Read read, @Nullable ResultSet queriedShape, long maxRows) throws SQLException, Setback {
+        Output.Cursor output;
         if (body instanceof Plan.RangeJoin join) {
-            output = new Output(
+            output = new Output.Cursor(
                     join(join, read),
                     requireNonNull(queriedShape),
                     join.outputs().size());
         } else {
             Plan.Scan scan = scanUnder(body);
-            ResultSet shape = read.shape(scan);
+            ResultSet shape = queriedShape != null ? queriedShape : read.shape(scan);
             int columns = shape.getMetaData().getColumnCount() - scan.slots();
-            output = new Output(sourceRows(body, read, columns + 1), shape, columns);
+            output = new Output.Cursor(sourceRows(body, read, columns + 1), shape, columns);
         }
         Rows rows = output.rows();
         if (root instanceof Plan.Limit limit) {
             rows = meters.measure(limit, new LimitedRows(rows, limit.offset(), limit.count()));
         }
-        return new Output(maxRows > 0 ? new LimitedRows(rows, 0, maxRows) : rows, output.shape(), output.columns());
+        return new Output.Cursor(
+                maxRows > 0 ? new LimitedRows(rows, 0, maxRows) : rows, output.shape(), output.columns());
     }
 
     private SourceRows sourceRows(Plan plan, Read read, int firstSlot) throws SQLException {
@@ -79,18 +82,17 @@ final class Assembler {
                     .toList();
             return meters.measure(merge, new MergedRows(parts, merge.keys(), firstSlot));
         }
-        return meters.measure(plan, read.rows((Plan.Scan) plan).get(0));
+        return meters.measure(plan, read.rows(scanUnder(plan)).get(0));
     }
 
-    private Rows join(Plan.RangeJoin join, Read read) throws SQLException {
+    private Rows join(Plan.RangeJoin join, Read read) throws SQLException, Setback {
         Plan.Scan scan = join.ranges().scan();
         StoredRows ranges = read.store(scan, settings.memoryLimit(), RangeTable.bytesPerRange(join.keys()));
         if (ranges == null) {
-            throw new SQLNonTransientException(
-                    "The ranges of " + requireNonNull(scan.pushed()).relation() + " need more than braid.memoryLimit ("
-                            + (settings.memoryLimit() >> 20)
-                            + " MB). Raise it, or select fewer of their rows or columns.",
-                    "53200");
+            throw new Setback(
+                    Setback.Kind.RANGES_TOO_LARGE,
+                    "the ranges of " + requireNonNull(scan.pushed()).relation() + " need more than braid.memoryLimit ("
+                            + (settings.memoryLimit() >> 20) + " MB)");
         }
         meters.record(scan, ranges.size());
         RangeTable table = new RangeTable(ranges, join);
@@ -100,6 +102,9 @@ final class Assembler {
     private static Plan.Scan scanUnder(Plan plan) {
         if (plan instanceof Plan.Filter filter) {
             return scanUnder(filter.input());
+        }
+        if (plan instanceof Plan.Rewrite rewrite) {
+            return rewrite.scan();
         }
         return plan instanceof Plan.Merge merge ? merge.input() : (Plan.Scan) plan;
     }

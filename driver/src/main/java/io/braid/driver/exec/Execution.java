@@ -1,14 +1,8 @@
 package io.braid.driver.exec;
 
-import static java.util.Objects.requireNonNull;
-
-import io.braid.driver.read.CopiedRead;
-import io.braid.driver.read.LiveRead;
 import io.braid.driver.read.LiveRows;
 import io.braid.driver.read.Read;
 import io.braid.driver.read.Rows;
-import io.braid.driver.source.Crew;
-import io.braid.driver.source.Lanes;
 import io.braid.driver.source.Source;
 import io.braid.driver.source.Watch;
 import io.braid.driver.support.Resources;
@@ -17,18 +11,13 @@ import io.braid.rewriter.Declined;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.Query;
 import io.braid.rewriter.Request;
-import io.braid.rewriter.Settings;
 import io.braid.rewriter.explain.PlanPrinter;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.Plan;
-import io.braid.rewriter.plan.Split;
-import io.braid.rewriter.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.sql.Statement;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,14 +28,13 @@ public final class Execution implements AutoCloseable {
 
     private final Session session;
     private final Planner.Candidate candidate;
-    private final Request request;
     private final RemoteQuery.Binder binder;
     private final Watch watch;
     private final Source source;
     private final Meters meters;
-    private final List<AutoCloseable> resources = new CopyOnWriteArrayList<>();
+    private Request request;
     private Decision decision = Decision.FORWARD;
-    private volatile @Nullable Read read;
+    private volatile Launch launch;
     private volatile boolean closed;
 
     public Execution(
@@ -62,6 +50,7 @@ public final class Execution implements AutoCloseable {
         this.watch = new Watch(timeoutSeconds, candidate.query().dialect());
         this.source = Source.of(session.user(), this.binder, watch);
         this.meters = new Meters(watch, candidate.query().explain() == Query.Explain.ANALYZE);
+        this.launch = new Launch(session, source, this.binder, watch, meters);
     }
 
     /** Logs the plan of a statement that the fast path forwarded. */
@@ -79,6 +68,8 @@ public final class Execution implements AutoCloseable {
             };
             watch.check();
             watch.executed();
+            Read read = launch.read();
+            session.register(this, read != null && read.occupiesConnection());
             return output;
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, this);
@@ -96,11 +87,11 @@ public final class Execution implements AutoCloseable {
 
     /** Called when the last row has been read, so that the connections go back without waiting for a close. */
     public void finish(long rows) throws SQLException {
-        Read running = read;
-        if (running != null) {
-            running.finish();
-            if (request.maxRows() == 0) {
-                session.planner().observe(candidate, decision.plan(), rows, running.bytes());
+        Read read = launch.read();
+        if (read != null) {
+            read.finish();
+            if (request.isOrdinary()) {
+                session.planner().observe(candidate, decision.plan(), rows, read.bytes());
             }
         }
     }
@@ -119,100 +110,48 @@ public final class Execution implements AutoCloseable {
     /** Stops the reads and gives back all that they hold. */
     public void release() throws SQLException {
         try {
-            List<AutoCloseable> owned = List.copyOf(resources);
-            resources.clear();
-            Resources.closeAll(owned);
+            launch.close();
         } finally {
             session.forget(this);
         }
     }
 
     void drain() {
-        Read running = read;
-        if (running != null) {
-            running.drain();
+        Read read = launch.read();
+        if (read != null) {
+            read.drain();
         }
     }
 
     private @Nullable Output run() throws SQLException {
-        Output output = planAndOpen();
+        Output output = planAndLaunch();
         log(candidate, decision);
         return output;
     }
 
-    private static void log(Planner.Candidate candidate, Decision decision) {
-        if (candidate.read() && LOG.isDebugEnabled()) {
-            LOG.debug("{}", String.join("\n", PlanPrinter.print(candidate.query(), decision, plan -> List.of())));
-        }
-    }
-
-    /** Readers that the plan counts on may turn out not to be had. It is then made again without them. */
-    private @Nullable Output planAndOpen() throws SQLException {
+    /** Each setback rules one way out, until a plan starts or the statement is forwarded. */
+    private @Nullable Output planAndLaunch() throws SQLException {
         while (true) {
             decision = session.planner().plan(candidate, request, source.facts());
             if (decision.plan() instanceof Plan.Forward) {
                 return null;
             }
             try {
-                return open(decision.plan());
-            } catch (Declined declined) {
-                release();
-                if (!source.facts().refuseReaders(declined)) {
-                    throw new SQLException("Cannot start the query: " + declined.reason() + ".", "XX000", declined);
+                return launch.start(decision.plan(), request);
+            } catch (Setback setback) {
+                launch.close();
+                launch = new Launch(session, source, binder, watch, meters);
+                switch (setback.kind()) {
+                    case RANGES_TOO_LARGE -> request = request.notInMemory(setback.reason());
+                    case REWRITE_FAILED -> request = request.notRewritten(setback.reason());
+                    case NO_READERS -> {
+                        if (!source.facts().refuseReaders(new Declined(setback.reason()))) {
+                            throw new SQLException("Cannot start the query: " + setback.reason() + ".", "XX000");
+                        }
+                    }
                 }
             }
         }
-    }
-
-    private Output open(Plan plan) throws SQLException, Declined {
-        Assembler assembler = new Assembler(plan, meters, session.settings());
-        ResultSet shape = assembler.shapeQuery() == null ? null : query(requireNonNull(assembler.shapeQuery()));
-        if (shape != null) {
-            // pgjdbc would otherwise look the types up when the connection is busy with the scans.
-            for (int column = 1; column <= shape.getMetaData().getColumnCount(); column++) {
-                shape.getMetaData().getColumnTypeName(column);
-            }
-        }
-        Read started = startRead(assembler.scans());
-        meters.connected(started);
-        read = started;
-        resources.add(0, started);
-        session.register(this, started.occupiesConnection());
-        Output output = assembler.assemble(started, shape, request.maxRows());
-        if (started.occupiesConnection() && session.marks().isUnwrapped()) {
-            started.drain();
-        }
-        return output;
-    }
-
-    private Read startRead(List<Plan.Scan> scans) throws SQLException, Declined {
-        Split split = scans.get(scans.size() - 1).split();
-        Settings settings = session.settings();
-        Lanes lanes = source.lanes();
-        if (lanes == null) {
-            return LiveRead.open(split, session.user(), binder, watch, settings.readers());
-        }
-        if (split == null) {
-            return new CopiedRead(scans, lanes.own(scans.size() > 1), 1, session.user(), binder, watch, settings);
-        }
-        int readers = Math.min(
-                settings.readers(),
-                split.hinted()
-                        ? split.parts().size()
-                        : Math.min(split.parts().size(), source.facts().usefulReaders()));
-        Crew crew = lanes.readers(
-                split,
-                scans.stream().map(scan -> new RemoteQuery(scan.sql(), binder)).toList(),
-                readers);
-        return new CopiedRead(scans, crew, readers, session.user(), binder, watch, settings);
-    }
-
-    /** Runs a query on the user's connection, with the vendor's own result. */
-    private ResultSet query(Sql sql) throws SQLException {
-        RemoteQuery query = new RemoteQuery(sql, binder);
-        Statement statement = query.open(session.connection());
-        resources.add(statement);
-        return watch.run(statement, () -> query.executeQuery(statement));
     }
 
     private Output explain() throws SQLException {
@@ -226,22 +165,31 @@ public final class Execution implements AutoCloseable {
                     "EXPLAIN ANALYZE FORMATTED runs queries only. Use EXPLAIN FORMATTED, or the source's own EXPLAIN.",
                     "0A000");
         }
-        Output output = planAndOpen();
-        Rows rows;
-        if (output == null) {
-            candidate.query().requireExactTranslation(binder::value);
-            meters.connected(null);
-            rows = meters.measure(
-                    decision.plan(), new LiveRows(query(candidate.query().sql()), () -> null));
-        } else {
-            rows = output.rows();
-        }
+        Output output = planAndLaunch();
+        Rows rows = output instanceof Output.Cursor cursor
+                ? cursor.rows()
+                : meters.measure(decision.plan(), new LiveRows(vendorResult(output), () -> null));
         while (rows.nextBatch() > 0) {
             watch.check();
         }
         List<String> lines = PlanPrinter.print(candidate.query(), decision, meters::describe);
-        release();
-        read = null;
+        launch.close();
+        launch = new Launch(session, source, binder, watch, meters);
         return PlanText.of(lines);
+    }
+
+    private ResultSet vendorResult(@Nullable Output output) throws SQLException {
+        if (output instanceof Output.Scrollable scrollable) {
+            return scrollable.result();
+        }
+        candidate.query().requireExactTranslation(binder::value);
+        meters.connected(null);
+        return launch.query(candidate.query().sql(), ResultSet.TYPE_FORWARD_ONLY, request.maxRows());
+    }
+
+    private static void log(Planner.Candidate candidate, Decision decision) {
+        if (candidate.read() && LOG.isDebugEnabled()) {
+            LOG.debug("{}", String.join("\n", PlanPrinter.print(candidate.query(), decision, plan -> List.of())));
+        }
     }
 }

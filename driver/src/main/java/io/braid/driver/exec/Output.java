@@ -3,9 +3,13 @@ package io.braid.driver.exec;
 import io.braid.driver.read.Rows;
 import java.sql.ResultSet;
 
-/**
- * The rows of a result, and what describes them.
- *
- * @param shape a result set of the vendor's whose first {@code columns} columns are the result's
- */
-public record Output(Rows rows, ResultSet shape, int columns) {}
+/** What an execution gives. Its {@code shape} is a result set of the vendor's that has the result's metadata. */
+public sealed interface Output {
+    ResultSet shape();
+
+    /** Rows that Braid moves; the first {@code columns} of the shape are the result's. */
+    record Cursor(Rows rows, ResultSet shape, int columns) implements Output {}
+
+    /** The vendor's own scrollable result, of a rewritten statement. */
+    record Scrollable(ResultSet result, ResultSet shape) implements Output {}
+}

@@ -32,6 +32,6 @@ public final class PlanText {
             rows.moveToCurrentRow();
         }
         rows.beforeFirst();
-        return new Output(new LiveRows(rows, () -> null), rows, 1);
+        return new Output.Cursor(new LiveRows(rows, () -> null), rows, 1);
     }
 }

@@ -16,7 +16,7 @@ public final class BraidCallableStatement extends BraidPreparedStatement impleme
     }
 
     @Override
-    String whyVendorResult() {
+    String whyVendorStatement() {
         return "it is a callable statement";
     }
 }

@@ -6,6 +6,8 @@ import io.braid.driver.forward.ParameterSetters;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.Query;
+import io.braid.rewriter.analysis.Glance;
+import io.braid.rewriter.lex.LexicalRules;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -78,9 +80,22 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
         if (open != null) {
             return open;
         }
-        return candidate.query().explain() == Query.Explain.NO
-                ? session.exclusively(statement::getMetaData)
-                : PlanText.of(List.of()).shape().getMetaData();
+        Query query = candidate.query();
+        if (query.explain() != Query.Explain.NO) {
+            return PlanText.of(List.of()).shape().getMetaData();
+        }
+        // Connector/J finds the metadata by running the query for one row, which for an aggregate is all of the work.
+        if (query.dialect().family() == LexicalRules.Family.MYSQL
+                && candidate.read()
+                && Glance.mayHaveRangeJoin(query.statement())) {
+            return session.exclusively(() -> {
+                try (PreparedStatement empty = session.connection()
+                        .prepareStatement(query.withoutRows().text())) {
+                    return empty.getMetaData();
+                }
+            });
+        }
+        return session.exclusively(statement::getMetaData);
     }
 
     @Override
@@ -95,9 +110,9 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
 
     @Override
     @Nullable
-    String whyVendorResult() throws SQLException {
+    String whyVendorStatement() throws SQLException {
         String why = parameters.whyNotRepeatable();
-        return why != null ? why : super.whyVendorResult();
+        return why != null ? why : super.whyVendorStatement();
     }
 
     /** JDBC forbids giving a prepared statement another text. What then happens is up to the vendor. */

@@ -6,6 +6,7 @@ import io.braid.driver.exec.Execution;
 import io.braid.driver.exec.Output;
 import io.braid.driver.exec.Session;
 import io.braid.driver.forward.ForwardingStatement;
+import io.braid.driver.result.RewrittenResultSet;
 import io.braid.driver.result.StreamResultSet;
 import io.braid.driver.result.WrappedResultSet;
 import io.braid.driver.support.Call;
@@ -32,7 +33,7 @@ public class BraidStatement implements ForwardingStatement {
     private volatile @Nullable Execution execution;
     // While this is set, the results are Braid's, and the vendor's statement knows nothing of them.
     private volatile boolean answeredByBraid;
-    private @Nullable StreamResultSet ownResult;
+    private @Nullable ResultSet ownResult;
     private @Nullable WrappedResultSet vendorResult;
     private List<String> warnings = List.of();
     private @Nullable String vendorOnlySetting;
@@ -172,7 +173,7 @@ public class BraidStatement implements ForwardingStatement {
         if (!answeredByBraid) {
             return delegate().getMoreResults(current);
         }
-        StreamResultSet result = ownResult;
+        ResultSet result = ownResult;
         ownResult = null;
         if (result != null && current != KEEP_CURRENT_RESULT) {
             result.close();
@@ -243,14 +244,12 @@ public class BraidStatement implements ForwardingStatement {
         return RemoteQuery.Binder.NONE;
     }
 
-    /** Why the next result must be the vendor's own, or null if Braid may make it. */
+    /** Why only the vendor's own statement can give the next result, or null if Braid may. */
     @Nullable
-    String whyVendorResult() throws SQLException {
-        if (statement.getResultSetType() != ResultSet.TYPE_FORWARD_ONLY
-                || statement.getResultSetConcurrency() != ResultSet.CONCUR_READ_ONLY) {
-            return "the result is to be scrollable or updatable";
-        }
-        return vendorOnlySetting;
+    String whyVendorStatement() throws SQLException {
+        return statement.getResultSetConcurrency() == ResultSet.CONCUR_READ_ONLY
+                ? vendorOnlySetting
+                : "the result is to be updatable";
     }
 
     /** The metadata of the current result, if it is Braid's and is open. */
@@ -313,7 +312,10 @@ public class BraidStatement implements ForwardingStatement {
             return false;
         }
 
-        Request request = new Request(statement.getMaxRows(), whyVendorResult());
+        Request request = new Request(
+                statement.getMaxRows(),
+                statement.getResultSetType() != ResultSet.TYPE_FORWARD_ONLY,
+                whyVendorStatement());
         Execution started = new Execution(session, candidate, request, binder(), statement.getQueryTimeout());
         execution = started;
         answeredByBraid = true;
@@ -329,7 +331,9 @@ public class BraidStatement implements ForwardingStatement {
             if (vendorResult != null && !statement.isCloseOnCompletion()) {
                 vendorResult.discard();
             }
-            ownResult = new StreamResultSet(this, session, started, output, this::closeIfComplete);
+            ownResult = output instanceof Output.Cursor cursor
+                    ? new StreamResultSet(this, session, started, cursor, this::closeIfComplete)
+                    : new RewrittenResultSet(this, session, (Output.Scrollable) output, this::closeIfComplete);
             return true;
         } finally {
             if (ownResult == null) {

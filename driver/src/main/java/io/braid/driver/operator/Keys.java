@@ -40,7 +40,7 @@ public final class Keys {
             case TIMESTAMP -> micros(row.getObject(column, LocalDateTime.class));
             case INSTANT -> micros(row.getObject(column, OffsetDateTime.class));
             case TIME_DIGITS -> digits(row.getString(column));
-            case DECIMAL, TEXT, OTHER -> throw new IllegalArgumentException(type + " does not fit a long");
+            case DECIMAL, TEXT, ADDRESS, OTHER -> throw new IllegalArgumentException(type + " does not fit a long");
         };
     }
 

@@ -83,9 +83,7 @@ public final class PageBuffer implements AutoCloseable {
     public @Nullable Page take() throws SQLException {
         Entry entry;
         synchronized (this) {
-            if (failure != null) {
-                throw failure;
-            }
+            throwFailure();
             Map.Entry<Integer, Deque<Entry>> first =
                     queues.subMap(wantedFrom, true, wantedTo, false).firstEntry();
             if (first == null) {
@@ -99,6 +97,12 @@ public final class PageBuffer implements AutoCloseable {
             notifyAll();
         }
         return entry.spilled != null ? spool.read(entry.spilled) : entry.page;
+    }
+
+    public synchronized void throwFailure() throws SQLException {
+        if (failure != null) {
+            throw failure;
+        }
     }
 
     /** Whether all of so many jobs have ended, and all their pages have been taken. */

@@ -120,6 +120,15 @@ public final class CopiedRead implements Read {
     }
 
     @Override
+    public void complete() throws SQLException {
+        buffer.spill();
+        while (!workers.awaitRelease(TimeUnit.NANOSECONDS.toMillis(CHECK_NANOS))) {
+            noteWait(0, false);
+        }
+        buffer.throwFailure();
+    }
+
+    @Override
     public void finish() throws SQLException {
         boolean complete = buffer.isExhausted(jobs.count());
         if (complete) {

@@ -123,6 +123,11 @@ public final class LiveRead implements Read {
     }
 
     @Override
+    public void complete() {
+        drain();
+    }
+
+    @Override
     public void finish() {
         // Closing the vendor's result set would take its metadata away.
     }

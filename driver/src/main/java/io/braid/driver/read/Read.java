@@ -28,6 +28,9 @@ public interface Read extends AutoCloseable {
     /** Waits until the rest of the result is in hand, and the connections are free. */
     void drain();
 
+    /** As {@link #drain}, for the statement's own caller: it heeds the timeout, and throws any failure. */
+    void complete() throws SQLException;
+
     /** Called when no more rows are wanted, though the metadata still is. */
     void finish() throws SQLException;
 

@@ -124,7 +124,8 @@ final class Workers {
         }
     }
 
-    private boolean awaitRelease(long millis) {
+    /** Waits a while for {@link #released}, and tells whether that has come. */
+    boolean awaitRelease(long millis) {
         boolean interrupted = Thread.interrupted();
         try {
             released.get(millis, TimeUnit.MILLISECONDS);

@@ -39,7 +39,7 @@ public final class StreamResultSet extends RoutingResultSet {
 
     /** Reads the first batch, so that an error in an early row comes from the execute call, as the vendor's would. */
     public StreamResultSet(
-            Statement statement, Session session, Execution execution, Output output, AutoCloseable onClose)
+            Statement statement, Session session, Execution execution, Output.Cursor output, AutoCloseable onClose)
             throws SQLException {
         this.statement = statement;
         this.session = session;

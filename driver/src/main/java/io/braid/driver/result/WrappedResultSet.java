@@ -9,7 +9,7 @@ import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** The vendor's own result. It leads back to Braid's statement, and claims the connection in case the vendor uses it. */
-public final class WrappedResultSet implements ForwardingResultSet {
+public class WrappedResultSet implements ForwardingResultSet {
     private final ResultSet result;
     private final @Nullable Statement statement;
     private final Session session;
@@ -44,7 +44,10 @@ public final class WrappedResultSet implements ForwardingResultSet {
 
     @Override
     public ResultSetMetaData getMetaData() throws SQLException {
-        ResultSetMetaData metaData = delegate().getMetaData();
+        return checked(delegate().getMetaData());
+    }
+
+    final ResultSetMetaData checked(ResultSetMetaData metaData) throws SQLException {
         return new CheckedMetaData(metaData, metaData.getColumnCount(), session::claim);
     }
 }

@@ -2,6 +2,7 @@ package io.braid.driver.source;
 
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
 import java.sql.SQLException;
 import java.util.List;
@@ -10,6 +11,9 @@ import java.util.List;
 public interface Lanes {
     /** The user's own connection; with {@code holdSnapshot}, all its queries see the same data. */
     Crew own(boolean holdSnapshot) throws SQLException, Declined;
+
+    /** The user's own connection, with the settings that a rewritten statement needs until it is released. */
+    Crew ownFor(Plan.Rewrite rewrite) throws SQLException, Declined;
 
     /**
      * Readers that see what the user's connection sees.

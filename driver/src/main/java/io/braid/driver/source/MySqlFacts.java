@@ -37,6 +37,9 @@ final class MySqlFacts extends SourceFacts {
     private static final int NO_SUCH_TABLE = 1146;
     private static final int FEW_ROWS = 16;
     private static final int TYPICAL_ROW_BYTES = 100;
+    // Measured: a pair that is tested in the join buffer, and one whose row is read from the table or an index.
+    private static final double BUFFERED_PAIR_SECONDS = 30e-9;
+    private static final double READ_PAIR_SECONDS = 80e-9;
     // The scale that marks a FLOAT or DOUBLE with no fixed decimals, and their default widths.
     private static final int FLOATING_SCALE = 31;
     private static final Set<Integer> FLOATING_PRECISIONS = Set.of(12, 22);
@@ -44,7 +47,7 @@ final class MySqlFacts extends SourceFacts {
     private final MySqlSession session;
 
     /** One line of {@code EXPLAIN}; {@code kept} is the share of its rows that pass the conditions. */
-    private record Step(int select, String access, double rows, double kept, String extra) {}
+    private record Step(int select, boolean dependent, String access, double rows, double kept, String extra) {}
 
     MySqlFacts(Probe probe, MySqlSession session) {
         super(probe);
@@ -55,11 +58,21 @@ final class MySqlFacts extends SourceFacts {
     public Estimate estimate(Sql query) throws SQLException, Declined {
         List<Step> steps = explain(query);
         Map<Integer, Double> rowsBySelect = new HashMap<>();
-        double work = 0;
+        double joinSeconds = 0;
+        double mostRows = 1;
         for (Step step : steps) {
-            double before = rowsBySelect.getOrDefault(step.select, 1.0);
-            work += before * step.rows;
-            rowsBySelect.put(step.select, before * Math.max(1, step.rows * step.kept));
+            // A dependent subquery runs for each row of one of the queries before it.
+            double runs = step.dependent ? mostRows : 1;
+            Double before = rowsBySelect.get(step.select);
+            if (before != null || step.dependent) {
+                joinSeconds += runs
+                        * (before == null ? 1 : before)
+                        * step.rows
+                        * (step.extra.contains("join buffer") ? BUFFERED_PAIR_SECONDS : READ_PAIR_SECONDS);
+            }
+            double after = (before == null ? 1 : before) * Math.max(1, step.rows * step.kept);
+            rowsBySelect.put(step.select, after);
+            mostRows = step.dependent ? mostRows : Math.max(mostRows, after);
         }
         double rows = rowsBySelect.values().stream()
                 .mapToDouble(Double::doubleValue)
@@ -69,7 +82,13 @@ final class MySqlFacts extends SourceFacts {
                 && steps.get(0).access.matches("ALL|index")
                 && !steps.get(0).extra.matches(".*(filesort|temporary).*");
         return new Estimate(
-                rows, rows * (rows < FEW_ROWS ? TYPICAL_ROW_BYTES : widestRow(query)), work, fullScan, false, Set.of());
+                rows,
+                rows * (rows < FEW_ROWS ? TYPICAL_ROW_BYTES : widestRow(query)),
+                joinSeconds,
+                fullScan,
+                false,
+                Set.of(),
+                "");
     }
 
     @Override
@@ -141,11 +160,6 @@ final class MySqlFacts extends SourceFacts {
     }
 
     @Override
-    public void requireStreaming() {
-        // Any MySQL connection can stream.
-    }
-
-    @Override
     public boolean canHoldSnapshot() throws SQLException, Declined {
         return session.canHoldSnapshot();
     }
@@ -193,6 +207,7 @@ final class MySqlFacts extends SourceFacts {
                         .replaceFirst(" .*", "");
                 steps.add(new Step(
                         result.getInt("id"),
+                        String.valueOf(result.getString("select_type")).startsWith("DEPENDENT"),
                         String.valueOf(result.getString("type")),
                         Double.parseDouble(rows),
                         filtered > 0 ? filtered / 100 : 1,

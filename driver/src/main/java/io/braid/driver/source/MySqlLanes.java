@@ -7,6 +7,7 @@ import io.braid.driver.vendor.RemoteQuery;
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.hint.SnapshotMode;
+import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,6 +24,7 @@ import java.util.stream.IntStream;
 final class MySqlLanes implements Lanes {
     private static final int LOCK_WAIT_SECONDS = 1;
     private static final int READER_WRITE_TIMEOUT_SECONDS = 600;
+    private static final long TEMPORARY_TABLE_BYTES = 256 << 20;
     private static final String BEGIN = "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY";
 
     private final MySqlSession session;
@@ -44,6 +46,16 @@ final class MySqlLanes implements Lanes {
         Probe.execute(vendor.connection(), BEGIN);
         return Crew.own(
                 vendor, mayPause, clean -> Probe.execute(vendor.connection(), "COMMIT AND NO CHAIN NO RELEASE"));
+    }
+
+    /** The repeated ranges go into a temporary table, where lookups take ten times as long once it has moved to disk. */
+    @Override
+    public Crew ownFor(Plan.Rewrite rewrite) throws SQLException, Declined {
+        Vendor vendor = session.vendor();
+        boolean mayPause = session.mayPause(true);
+        String restore = session.temporaryTableSizes(0);
+        Probe.execute(vendor.connection(), session.temporaryTableSizes(TEMPORARY_TABLE_BYTES));
+        return Crew.own(vendor, mayPause, clean -> Probe.execute(vendor.connection(), restore));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.braid.driver.source;
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.hint.SnapshotMode;
+import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +45,9 @@ final class MySqlSession {
             "max_user_connections",
             "tx_isolation",
             "transaction_isolation",
-            "system_time_zone");
+            "system_time_zone",
+            "tmp_table_size",
+            "max_heap_table_size");
 
     private final Probe probe;
     private final Vendor vendor;
@@ -128,6 +131,13 @@ final class MySqlSession {
 
     long lockWaitSeconds() throws SQLException, Declined {
         return Long.parseLong(variable("lock_wait_timeout"));
+    }
+
+    /** A statement that sets the room for a temporary table in memory to the user's own, or to this if it is more. */
+    String temporaryTableSizes(long atLeast) throws SQLException, Declined {
+        BigInteger floor = BigInteger.valueOf(atLeast);
+        return "SET tmp_table_size = " + floor.max(new BigInteger(variable("tmp_table_size")))
+                + ", max_heap_table_size = " + floor.max(new BigInteger(variable("max_heap_table_size")));
     }
 
     /** The assignments that give a reader the user's settings. */

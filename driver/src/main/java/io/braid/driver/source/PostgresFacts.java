@@ -11,20 +11,16 @@ import io.braid.rewriter.syntax.Name;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Facts from PostgreSQL's planner and catalog. */
 final class PostgresFacts extends SourceFacts {
-    private static final Pattern PLAN_LINE = Pattern.compile("[ -]*([A-Za-z ]+): \"?(.*?)\"?");
+
     private static final Set<String> FULL_SCAN_NODES = Set.of("Seq Scan", "Append", "Gather", "Result");
-    // The planner's cost of handling one row.
-    private static final double ROW_COST = 0.01;
+
     private static final int FEW_ROWS = 16;
 
     private final PostgresSession session;
@@ -36,24 +32,20 @@ final class PostgresFacts extends SourceFacts {
 
     @Override
     public Estimate estimate(Sql query) throws SQLException, Declined {
-        String yaml = String.valueOf(
-                probe.rows(Sql.format("EXPLAIN (FORMAT YAML) %s", query)).get(0).get(0));
-        Map<String, List<String>> plan = yaml.lines()
-                .map(PLAN_LINE::matcher)
-                .filter(Matcher::matches)
-                .collect(Collectors.groupingBy(
-                        line -> line.group(1), Collectors.mapping(line -> line.group(2), Collectors.toList())));
-        List<String> nodes = plan.getOrDefault("Node Type", List.of());
-        Set<String> relations = Set.copyOf(plan.getOrDefault("Relation Name", List.of()));
-        double rows = top(plan, "Plan Rows");
-        double width = top(plan, "Plan Width") + (rows < FEW_ROWS ? 0 : outOfLineBytesPerRow(relations));
+        PostgresPlan plan = PostgresPlan.parse(String.valueOf(
+                probe.rows(Sql.format("EXPLAIN (FORMAT YAML) %s", query)).get(0).get(0)));
+        List<String> nodes = plan.all("Node Type");
+        Set<String> relations = Set.copyOf(plan.all("Relation Name"));
+        double rows = plan.number("Plan Rows");
+        double width = plan.number("Plan Width") + (rows < FEW_ROWS ? 0 : outOfLineBytesPerRow(relations));
         return new Estimate(
                 rows,
                 rows * width,
-                top(plan, "Total Cost") / ROW_COST,
+                plan.joinSeconds(Double.POSITIVE_INFINITY),
                 !relations.isEmpty() && FULL_SCAN_NODES.containsAll(nodes),
                 nodes.contains("Gather") || nodes.contains("Gather Merge"),
-                relations);
+                relations,
+                plan.all("Join Filter") + " " + plan.all("Filter"));
     }
 
     @Override
@@ -91,11 +83,6 @@ final class PostgresFacts extends SourceFacts {
     }
 
     @Override
-    public void requireStreaming() {
-        // Any PostgreSQL connection can stream.
-    }
-
-    @Override
     public boolean canHoldSnapshot() throws SQLException, Declined {
         return !session.inTransaction() || session.hasSnapshot();
     }
@@ -115,6 +102,7 @@ final class PostgresFacts extends SourceFacts {
             case "timestamp" -> KeyType.TIMESTAMP;
             case "timestamptz" -> KeyType.INSTANT;
             case "text", "varchar", "uuid", "bool" -> KeyType.TEXT;
+            case "inet", "cidr" -> KeyType.ADDRESS;
             default -> KeyType.OTHER;
         };
     }
@@ -134,12 +122,6 @@ final class PostgresFacts extends SourceFacts {
                 SELECT max(pg_relation_size(reltoastrelid) / greatest(reltuples, pg_relation_size(oid) / 100, 1))
                 FROM pg_catalog.pg_class WHERE reltoastrelid <> 0 AND relname IN (%s)""".formatted(literals(relations))).get(0).get(0);
         return bytes == null ? 0 : Double.parseDouble(bytes);
-    }
-
-    private static double top(Map<String, List<String>> plan, String property) throws Declined {
-        List<String> values = plan.getOrDefault(property, List.of());
-        Declined.unless(!values.isEmpty(), "the server's plan is not understood");
-        return Double.parseDouble(values.get(0));
     }
 
     private static String literals(Set<String> names) {

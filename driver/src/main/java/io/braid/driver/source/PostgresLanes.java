@@ -7,6 +7,7 @@ import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.facts.TableFacts;
 import io.braid.rewriter.hint.SnapshotMode;
+import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
@@ -38,21 +39,36 @@ final class PostgresLanes implements Lanes {
 
     @Override
     public Crew own(boolean holdSnapshot) throws SQLException, Declined {
+        return own(holdSnapshot, "");
+    }
+
+    /** The planner expects each range to be repeated a thousand times, which would have it compile the query for nothing. */
+    @Override
+    public Crew ownFor(Plan.Rewrite rewrite) throws SQLException, Declined {
+        return own(
+                false,
+                "; SET LOCAL jit = off" + (rewrite.avoidNestedLoops() ? "; SET LOCAL enable_nestloop = off" : ""));
+    }
+
+    private Crew own(boolean holdSnapshot, String settings) throws SQLException, Declined {
         Vendor vendor = session.vendor();
         Connection connection = vendor.connection();
         boolean mayPause = session.mayPause(true);
         if (session.inTransaction()) {
-            // Stopping a query is an error, which must not end the user's transaction.
-            Probe.execute(connection, "SAVEPOINT braid_read");
+            // Stopping a query is an error, which must not end the user's transaction. Rolling back also undoes the
+            // settings.
+            Probe.execute(connection, "SAVEPOINT braid_read" + settings);
             return Crew.own(
                     vendor,
                     mayPause,
                     clean -> Probe.execute(
-                            connection, clean ? "RELEASE braid_read" : "ROLLBACK TO braid_read; RELEASE braid_read"));
+                            connection,
+                            (clean && settings.isEmpty() ? "" : "ROLLBACK TO braid_read; ") + "RELEASE braid_read"));
         }
         Probe.execute(
                 connection,
-                holdSnapshot && !session.isolatesTransactions() ? "BEGIN ISOLATION LEVEL REPEATABLE READ" : "BEGIN");
+                (holdSnapshot && !session.isolatesTransactions() ? "BEGIN ISOLATION LEVEL REPEATABLE READ" : "BEGIN")
+                        + settings);
         return Crew.own(vendor, mayPause, clean -> Probe.execute(connection, clean ? "COMMIT" : "ROLLBACK"));
     }
 

@@ -43,6 +43,14 @@ public abstract class SourceFacts implements Facts {
     }
 
     @Override
+    public boolean hasEstimates() {
+        return true;
+    }
+
+    @Override
+    public void requireStreaming() throws Declined {}
+
+    @Override
     public @Nullable Object parameter(int number) {
         return probe.binder().value(number);
     }

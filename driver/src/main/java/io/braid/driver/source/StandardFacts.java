@@ -28,6 +28,11 @@ final class StandardFacts extends SourceFacts {
     }
 
     @Override
+    public boolean hasEstimates() {
+        return false;
+    }
+
+    @Override
     public Estimate estimate(Sql query) throws Declined {
         throw new Declined(UNKNOWN_SOURCE);
     }

@@ -4,7 +4,6 @@ import io.braid.rewriter.lex.Literals;
 import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.lex.TokenKind;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Quick tests of a query's tokens, which spare most statements a parse and a round trip. */
 public final class Glance {
@@ -32,6 +31,11 @@ public final class Glance {
         return (aggregates && !manyRows) || !query.mentions("from");
     }
 
+    /** Whether there is a {@code SELECT} after the first token. */
+    public static boolean hasSubquery(Span span) {
+        return !span.isEmpty() && span.rest(1).mentions("select");
+    }
+
     public static boolean hasInequality(Span query) {
         return INEQUALITIES.stream().anyMatch(query::mentions);
     }
@@ -41,10 +45,9 @@ public final class Glance {
         if (!hasInequality(query)) {
             return false;
         }
-        long selects = IntStream.range(0, query.size())
-                .filter(i -> query.is(i, "select"))
-                .count();
-        return selects > 1 || query.mentions("join") || TableNames.in(query).size() > 1;
+        return hasSubquery(query)
+                || query.mentions("join")
+                || TableNames.in(query).size() > 1;
     }
 
     /** A hash of the query in which constants count only as constants, and letter case not at all. */

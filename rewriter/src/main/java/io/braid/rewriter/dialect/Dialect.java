@@ -34,6 +34,11 @@ public interface Dialect {
         return Optional.empty();
     }
 
+    /** The SQL for rewriting a range join, if this source has what that takes. */
+    default Optional<BucketSyntax> bucketSyntax() {
+        return Optional.empty();
+    }
+
     default String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
@@ -41,6 +46,10 @@ public interface Dialect {
     /** A form in which two names are equal whenever they might mean the same thing. */
     default String fold(Identifier name) {
         return name.value().toLowerCase(Locale.ROOT);
+    }
+
+    default boolean mayBeSameRelation(Identifier a, Identifier b) {
+        return fold(a).equals(fold(b));
     }
 
     /** Whether a name, as typed, can mean the column that has this label. */

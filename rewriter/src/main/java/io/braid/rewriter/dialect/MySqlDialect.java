@@ -4,6 +4,7 @@ import io.braid.rewriter.facts.Column;
 import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.lex.LexicalRules;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.syntax.Identifier;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -77,6 +78,17 @@ public final class MySqlDialect implements Dialect {
                 "LOWER(CONVERT(",
                 " USING utf8mb4) COLLATE " + caseCollation + ") COLLATE utf8mb4_bin",
                 MySqlDialect::string));
+    }
+
+    @Override
+    public Optional<BucketSyntax> bucketSyntax() {
+        return Optional.of(new MySqlBuckets());
+    }
+
+    /** Whether aliases differ by letter case depends on the server, so only the same spelling is trusted. */
+    @Override
+    public boolean mayBeSameRelation(Identifier a, Identifier b) {
+        return a.value().equals(b.value());
     }
 
     @Override

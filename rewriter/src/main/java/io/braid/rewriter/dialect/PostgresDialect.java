@@ -46,6 +46,11 @@ public final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public Optional<BucketSyntax> bucketSyntax() {
+        return Optional.of(new PostgresBuckets());
+    }
+
+    @Override
     public String fold(Identifier name) {
         if (name.isQuoted()) {
             return name.value();

@@ -34,6 +34,7 @@ public final class PlanPrinter {
         PlanPrinter printer = new PlanPrinter(query, measurements);
         printer.lines.add("== Physical Plan ==");
         printer.step(decision.plan(), "", "");
+        printer.section("== Costs ==", decision.costs());
         printer.section("== Declined ==", decision.declined());
         printer.section("== Warnings ==", decision.warnings());
         return List.copyOf(printer.lines);
@@ -77,6 +78,14 @@ public final class PlanPrinter {
             return "RangeJoin " + kind + ": [" + join.text() + "]";
         }
         details.addAll(Pushdown.of(query));
+        if (plan instanceof Plan.Rewrite rewrite) {
+            rewrite.joins().forEach(join -> details.add("Buckets: " + join));
+            if (rewrite.avoidNestedLoops()) {
+                details.add("Settings: nested loops are off for this statement");
+            }
+            details.add("Remote: " + remote(rewrite.outline()));
+            return "Rewrite " + source();
+        }
         if (query.isTranslated()) {
             details.add("Rewritten: ILIKE as LIKE, because " + query.dialect().whyIlikeIsResidual());
         }

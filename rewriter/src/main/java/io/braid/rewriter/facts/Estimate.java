@@ -6,10 +6,17 @@ import java.util.Set;
  * What the source expects of a query.
  *
  * @param bytes the size of the result
- * @param work the effort, in rows read
+ * @param joinSeconds the time that it spends on testing pairs of rows
  * @param fullScan whether it reads its tables whole, with no index, join or sort
  * @param parallel whether the server would run it on several processes
  * @param relations the stored tables that it reads
+ * @param pairFilters the conditions that it tests pair by pair, as text
  */
 public record Estimate(
-        double rows, double bytes, double work, boolean fullScan, boolean parallel, Set<String> relations) {}
+        double rows,
+        double bytes,
+        double joinSeconds,
+        boolean fullScan,
+        boolean parallel,
+        Set<String> relations,
+        String pairFilters) {}

@@ -24,6 +24,9 @@ public interface Facts {
     /** The rows of a small query, as text. */
     List<List<@Nullable String>> rows(Sql query) throws SQLException, Declined;
 
+    /** Whether the source can be asked for estimates at no charge. */
+    boolean hasEstimates();
+
     /** The source's own estimate for a query, without running it. */
     Estimate estimate(Sql query) throws SQLException, Declined;
 

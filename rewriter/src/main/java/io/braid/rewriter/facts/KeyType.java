@@ -18,6 +18,8 @@ public enum KeyType {
     TIME_DIGITS,
     /** Equal only when the characters are; its order is not known. */
     TEXT,
+    /** PostgreSQL's {@code inet} and {@code cidr}, which only the source compares. */
+    ADDRESS,
     OTHER;
 
     public boolean isNumber() {

@@ -54,6 +54,17 @@ public sealed interface Plan {
         public record Output(boolean ofRanges, int slot) {}
     }
 
+    /**
+     * The user's statement with a bucket equality added to each range join, for the source to run.
+     *
+     * @param outline the statement without its lists of boundaries, for people to read
+     * @param shape a query with no rows that has the result's metadata, if the edits change that
+     * @param mayFail whether the edits compute something that could fail where the statement as typed would not
+     */
+    record Rewrite(
+            Scan scan, Sql outline, @Nullable Sql shape, boolean avoidNestedLoops, boolean mayFail, List<String> joins)
+            implements Plan {}
+
     record SortKey(int slot, KeyType type, boolean descending, boolean nullsFirst) {}
 
     /** What a scan leaves to the source, for people to read. */

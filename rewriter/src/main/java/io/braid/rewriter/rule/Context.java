@@ -12,14 +12,17 @@ import io.braid.rewriter.facts.Facts;
 import io.braid.rewriter.hint.Hints;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.rule.partition.PartitionColumn;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.From;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One round of planning: its inputs, the facts learnt so far, and what the user is to be told. */
 public final class Context {
@@ -32,7 +35,9 @@ public final class Context {
     private final Map<Sql, Estimate> estimates = new HashMap<>();
     private final Map<Sql, List<Column>> descriptions = new HashMap<>();
     private final Set<String> declined = new LinkedHashSet<>();
+    private final List<String> costs = new ArrayList<>();
     private boolean dependsOnConstants;
+    private boolean mayCache = true;
 
     public Context(Query query, Settings settings, Request request, Facts facts) {
         this.query = query;
@@ -84,7 +89,11 @@ public final class Context {
 
     /** The columns of {@code SELECT list FROM from}. */
     public List<Column> describe(Sql list, Sql from) throws SQLException, Declined {
-        Sql sql = Sql.format("SELECT %s FROM %s WHERE 1 = 0", list, from);
+        return describe(Sql.format("SELECT %s FROM %s WHERE 1 = 0", list, from));
+    }
+
+    /** The columns of a query that returns no rows. */
+    public List<Column> describe(Sql sql) throws SQLException, Declined {
         List<Column> columns = descriptions.get(sql);
         if (columns == null) {
             columns = facts.describe(sql);
@@ -103,10 +112,34 @@ public final class Context {
 
     /** Declines unless the result may be Braid's own, and may be closed before the source has finished. */
     public void requireStreamable() throws SQLException, Declined {
-        if (request.whyVendorResult() != null) {
-            throw new Declined(request.whyVendorResult());
-        }
+        refuse(request.whyVendorStatement());
+        Declined.unless(!request.scrollable(), "the result is to be scrollable");
         tables.requireHarmlessText();
+    }
+
+    /** Declines unless another text may be run in the statement's place. */
+    public void requireRewritable() throws SQLException, Declined {
+        refuse(request.whyVendorStatement());
+        refuse(request.whyNotRewritten());
+        facts.requireStreaming();
+        tables.requireHarmlessText();
+    }
+
+    /** Declines if the ranges have been found not to fit in memory. */
+    public void requireMemory() throws Declined {
+        refuse(request.whyNotInMemory());
+    }
+
+    public void forbidCaching() {
+        mayCache = false;
+    }
+
+    public boolean mayCache() {
+        return mayCache;
+    }
+
+    public void noteCosts(String estimates) {
+        costs.add(estimates);
     }
 
     /** Whether the same statement with other constants might be planned differently. */
@@ -133,6 +166,12 @@ public final class Context {
     }
 
     public Decision decide(Plan plan) {
-        return new Decision(plan, List.copyOf(declined), hints.warnings());
+        return new Decision(plan, List.copyOf(costs), List.copyOf(declined), hints.warnings());
+    }
+
+    private static void refuse(@Nullable String reason) throws Declined {
+        if (reason != null) {
+            throw new Declined(reason);
+        }
     }
 }

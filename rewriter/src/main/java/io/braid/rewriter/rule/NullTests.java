@@ -9,10 +9,11 @@ import io.braid.rewriter.syntax.Identifier;
 import java.sql.SQLException;
 
 /** Guards the moving of a condition between a filter and a select list, where {@code IS NULL} can change its meaning. */
-final class NullTests {
+public final class NullTests {
     private NullTests() {}
 
-    static void requireMovable(Span condition, Selection selection, Context context) throws SQLException, Declined {
+    public static void requireMovable(Span condition, Selection selection, Context context)
+            throws SQLException, Declined {
         if (!context.dialect().nullTestDependsOnPlace(new Column("", KeyType.DATE, false))) {
             return;
         }

@@ -12,8 +12,8 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that is one {@code SELECT}, whose rows are source rows: filtered, perhaps sorted and limited. */
-record RowQuery(Block block, Tail tail, long offset, OptionalLong limit) {
-    static RowQuery of(Context context) throws Declined {
+public record RowQuery(Block block, Tail tail, long offset, OptionalLong limit) {
+    public static RowQuery of(Context context) throws Declined {
         Block block = context.query().tree().blockAt(context.query().statement());
         if (block == null) {
             throw new Declined("the statement is not one plain SELECT");
@@ -28,12 +28,12 @@ record RowQuery(Block block, Tail tail, long offset, OptionalLong limit) {
         return new RowQuery(block, tail, count(tail.offset(), context).orElse(0), count(tail.limit(), context));
     }
 
-    boolean isLimited() {
+    public boolean isLimited() {
         return offset > 0 || limit.isPresent();
     }
 
     /** Puts the limit and the offset, if there are any, above a plan. */
-    Plan limit(Plan input) {
+    public Plan limit(Plan input) {
         return isLimited() ? new Plan.Limit(input, offset, limit.orElse(Long.MAX_VALUE)) : input;
     }
 

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A remote {@code SELECT} that a rule is putting together from pieces of the user's. */
-final class Selection {
+public final class Selection {
     private final Splice splice;
     private final @Nullable Sql head;
     private final From from;
@@ -33,57 +33,57 @@ final class Selection {
     }
 
     /** Keeps the block's select list, and any optimizer hint before it. */
-    static Selection of(Block block, Splice splice) {
+    public static Selection of(Block block, Splice splice) {
         return new Selection(splice, block.span().through(block.selectList()), block.from(), block.fromClause());
     }
 
     /** Selects nothing but slots. */
-    static Selection of(From relation, Splice splice) {
+    public static Selection of(From relation, Splice splice) {
         return new Selection(splice, null, relation, relation.span());
     }
 
-    From from() {
+    public From from() {
         return from;
     }
 
-    Sql fromClause() {
+    public Sql fromClause() {
         return fromClause;
     }
 
-    Sql render(Span span) {
+    public Sql render(Span span) {
         return splice.render(span);
     }
 
     /** The slot that holds an expression, added if none does yet. */
-    int slot(Sql expression) {
+    public int slot(Sql expression) {
         if (!slots.contains(expression)) {
             slots.add(expression);
         }
         return slots.indexOf(expression);
     }
 
-    void push(Predicate conjunct) {
+    public void push(Predicate conjunct) {
         conjuncts.add(conjunct.asConjunct(splice));
         filters.add(conjunct.span().toString());
     }
 
     /** Pushes a conjunct that the driver checks again. */
-    void pushPrefilter(Predicate conjunct) {
+    public void pushPrefilter(Predicate conjunct) {
         conjuncts.add(conjunct.asConjunct(splice));
         prefilters.add(conjunct.span().toString());
     }
 
     /** Sets what follows the {@code WHERE} clause; it must begin with a space. */
-    void endWith(Sql clauses) {
+    public void endWith(Sql clauses) {
         ending = clauses;
     }
 
-    Sql whole() {
+    public Sql whole() {
         return part(fromClause, List.of());
     }
 
     /** The query over another {@code FROM} clause, with more conjuncts. */
-    Sql part(Sql from, List<Sql> more) {
+    public Sql part(Sql from, List<Sql> more) {
         List<Sql> list = new ArrayList<>();
         for (int slot = 0; slot < slots.size(); slot++) {
             // An alias keeps the user's ORDER BY from finding two columns of one name.
@@ -98,7 +98,7 @@ final class Selection {
                 head == null ? "SELECT %s FROM %s%s%s" : "%s FROM %s%s%s", Sql.join(", ", list), from, where, ending);
     }
 
-    Plan.Scan scan(Context context, @Nullable Split split) {
+    public Plan.Scan scan(Context context, @Nullable Split split) {
         String relation = from instanceof From.Table table
                 ? table.name().toString()
                 : from.span().toString();

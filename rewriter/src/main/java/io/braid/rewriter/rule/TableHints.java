@@ -29,6 +29,7 @@ public final class TableHints {
     private final Set<From.Table> split = new HashSet<>();
     private boolean fetchSizeUsed;
     private boolean misplaced;
+    private boolean rangeJoined;
     private @Nullable String obstacle;
 
     TableHints(Query query, Settings settings) {
@@ -40,19 +41,19 @@ public final class TableHints {
                                 .anyMatch(name -> !settings.hintsFor(name).isEmpty()));
     }
 
-    Map<From.Table, Hints> all() throws SQLException, Declined {
+    public Map<From.Table, Hints> all() throws SQLException, Declined {
         if (byTable == null) {
             byTable = any ? place(query.tree()) : Map.of();
         }
         return byTable;
     }
 
-    Hints of(From relation) throws SQLException, Declined {
+    public Hints of(From relation) throws SQLException, Declined {
         return relation instanceof From.Table table ? all().getOrDefault(table, Hints.NONE) : Hints.NONE;
     }
 
     /** The smallest fetch size that a table of this span is given, if any is. */
-    OptionalInt fetchSize(Span span) {
+    public OptionalInt fetchSize(Span span) {
         Stream<Hints> inSql = query.hints().stream()
                 .filter(placed -> span.from() <= placed.afterToken() && placed.afterToken() < span.to())
                 .map(Query.PlacedHints::hints);
@@ -65,26 +66,39 @@ public final class TableHints {
     }
 
     /** The fetch size for a scan of this span that is going to run. */
-    int useFetchSize(Span span) {
+    public int useFetchSize(Span span) {
         fetchSizeUsed = true;
         return fetchSize(span).orElse(settings.fetchSize());
     }
 
-    void noteSplit(From.Table table) {
+    public void noteSplit(From.Table table) {
         split.add(table);
     }
 
+    public void noteRangeJoin() {
+        rangeJoined = true;
+    }
+
     /** Keeps the first reason, which is that of the rule best placed to follow a hint. */
-    void noteObstacle(String reason) {
+    public void noteObstacle(String reason) {
         obstacle = obstacle == null ? reason : obstacle;
     }
 
     /** Overrides any other reason. */
-    void noteSplitObstacle(String reason) {
+    public void noteSplitObstacle(String reason) {
         obstacle = reason;
     }
 
-    List<String> warnings() {
+    public List<String> warnings() {
+        List<String> warnings = new ArrayList<>(tableWarnings());
+        if (query.ordersRangeJoin() && !rangeJoined) {
+            warnings.add(
+                    warning("The RANGE_JOIN hint is", obstacle != null ? obstacle : "the statement has no range join"));
+        }
+        return warnings;
+    }
+
+    private List<String> tableWarnings() {
         if (!any) {
             return List.of();
         }

@@ -36,17 +36,17 @@ public final class Tables {
         this.facts = facts;
     }
 
-    TableFacts get(Name name) throws SQLException, Declined {
+    public TableFacts get(Name name) throws SQLException, Declined {
         return find(name).orElseThrow(() -> new Declined("there is no table " + name));
     }
 
     /** Declines unless the statement's own text is free of side effects and locks. */
-    void requireHarmlessText() throws SQLException, Declined {
+    public void requireHarmlessText() throws SQLException, Declined {
         requireHarmless(query.statement());
     }
 
     /** Declines unless every view that the statement reads is free of side effects and locks. */
-    void requireHarmlessViews() throws SQLException, Declined {
+    public void requireHarmlessViews() throws SQLException, Declined {
         for (TableFacts table : behind(TableNames.in(query.statement()))) {
             if (table.viewDefinition() != null) {
                 try {
@@ -59,7 +59,7 @@ public final class Tables {
     }
 
     /** The tables and views behind these names, provided that any connection with the same snapshot finds the same rows. */
-    List<TableFacts> requireSameEverywhere(List<Name> names, SnapshotMode mode) throws SQLException, Declined {
+    public List<TableFacts> requireSameEverywhere(List<Name> names, SnapshotMode mode) throws SQLException, Declined {
         List<TableFacts> tables = behind(names);
         for (TableFacts table : tables) {
             Declined.unless(table.whyPrivate() == null, table.name() + " " + table.whyPrivate());
@@ -78,7 +78,7 @@ public final class Tables {
     }
 
     /** Declines if a table's storage cannot hold still for several reads, unless the user has waived that. */
-    void requireSnapshots(List<Name> names, SnapshotMode mode) throws SQLException, Declined {
+    public void requireSnapshots(List<Name> names, SnapshotMode mode) throws SQLException, Declined {
         for (TableFacts table : behind(names)) {
             Declined.unless(
                     table.hasSnapshots() || mode == SnapshotMode.NONE,

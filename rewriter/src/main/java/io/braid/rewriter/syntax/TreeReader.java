@@ -84,7 +84,8 @@ final class TreeReader {
                 .count();
         Declined.unless(selects == seen.size() && !statement.mentions("table"), NOT_UNDERSTOOD);
         blocks.sort(Comparator.comparingInt(block -> block.span().from()));
-        tables.removeIf(this::namesWithQuery);
+        tables.removeIf(table -> table.name().qualifier() == null
+                && WithClauses.defines(table.name().last(), table.span()));
         return new Tree(statement, List.copyOf(blocks), List.copyOf(tables));
     }
 
@@ -213,36 +214,6 @@ final class TreeReader {
             name = span.isName(i) ? Identifier.at(span, i) : name;
         }
         return name;
-    }
-
-    /** Whether a {@code WITH} query of this name is in scope where the table stands. */
-    private boolean namesWithQuery(From.Table table) {
-        if (table.name().qualifier() != null) {
-            return false;
-        }
-        int place = table.span().from() - statement.from();
-        for (int i = 1; i < place; i++) {
-            boolean afterSeparator =
-                    statement.is(i - 1, "with") || statement.is(i - 1, "recursive") || statement.is(i - 1, ",");
-            if (!afterSeparator
-                    || !statement.isName(i)
-                    || !Identifier.at(statement, i)
-                            .value()
-                            .equalsIgnoreCase(table.name().last().value())) {
-                continue;
-            }
-            int body = statement.is(i + 1, "(") ? statement.skip(i + 1) : i + 1;
-            if (!statement.is(body, "as")) {
-                continue;
-            }
-            do {
-                body++;
-            } while (statement.is(body, "not") || statement.is(body, "materialized"));
-            if (statement.is(body, "(") && (place >= statement.skip(body) || statement.mentions("recursive"))) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private Span span(ASTNodeAccess element) throws Declined {

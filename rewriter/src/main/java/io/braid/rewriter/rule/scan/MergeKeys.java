@@ -1,4 +1,4 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter.rule.scan;
 
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.dialect.Dialect;
@@ -7,6 +7,9 @@ import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.lex.Literals;
 import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.RowQuery;
+import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.Name;
 import io.braid.rewriter.syntax.SelectItem;

@@ -1,4 +1,4 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.analysis.Traits;
@@ -9,6 +9,10 @@ import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan.RangeJoin;
 import io.braid.rewriter.plan.RangeKeys;
 import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.NullTests;
+import io.braid.rewriter.rule.Qualifiers;
+import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.Block;
@@ -46,7 +50,7 @@ final class RangeJoinInputs {
                 join.type() != JoinType.FULL && join.type() != JoinType.OTHER,
                 "it is not an inner, left or right join");
         Declined.unless(join.type() == JoinType.INNER || join.on() != null, "the outer join has no ON");
-        Scope scope = new Scope(join, context);
+        Scope scope = Scope.of(block, context);
         List<Predicate> matching = new ArrayList<>(Predicate.conjuncts(join.on()));
         if (join.type() == JoinType.INNER) {
             matching.addAll(block.conjuncts());
@@ -62,7 +66,7 @@ final class RangeJoinInputs {
         this.context = context;
         this.scope = scope;
         this.condition = condition;
-        Splice splice = Partitioner.spliceFor(join, context);
+        Splice splice = Qualifiers.forLeaves(block, context);
         this.points = input(condition.point().relation(), join, splice);
         this.ranges = input(condition.low().bound().relation(), join, splice);
         for (SelectItem item : block.items()) {
@@ -174,7 +178,8 @@ final class RangeJoinInputs {
         Scope.Reference left = scope.column(comparisons.get(0).left());
         Scope.Reference right = scope.column(comparisons.get(0).right());
         KeyType type = left.column().type().with(right.column().type());
-        Declined.unless(type != KeyType.OTHER, "only the source can compare " + conjunct.span());
+        Declined.unless(
+                type != KeyType.OTHER && type != KeyType.ADDRESS, "only the source can compare " + conjunct.span());
         context.facts().requireComparable(type);
         boolean pointFirst = left.relation().equals(points.relation);
         equalKeys.add(new RangeKeys.EqualKey(

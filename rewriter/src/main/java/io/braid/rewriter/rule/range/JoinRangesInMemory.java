@@ -1,21 +1,21 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.Declined;
-import io.braid.rewriter.analysis.Glance;
 import io.braid.rewriter.analysis.TableNames;
 import io.braid.rewriter.facts.Estimate;
 import io.braid.rewriter.hint.SnapshotMode;
 import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.RowQuery;
+import io.braid.rewriter.rule.partition.Partitioner;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.Block;
 import io.braid.rewriter.syntax.From;
-import io.braid.rewriter.syntax.Predicate;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,63 +28,56 @@ import org.jspecify.annotations.Nullable;
  *             ranges: SELECT g.country, g.ipstart, g.ipend FROM geo g
  * </pre>
  */
-public final class JoinRangesInMemory implements Rule {
-    // Sending a row to the driver costs about as much as testing this many pairs at the source.
-    private static final int PAIRS_PER_ROW = 10;
-    private static final int SETUP_ROWS_PER_THRESHOLD = 2;
+record JoinRangesInMemory(RowQuery query, RangeJoinInputs inputs, Context context) {
+    // The least that a range takes up in the driver.
+    private static final int BYTES_PER_RANGE = 100;
 
-    @Override
-    public String name() {
-        return "RangeJoin";
-    }
-
-    @Override
-    public Optional<Plan> apply(Context context) throws SQLException, Declined {
-        Span statement = context.query().statement();
-        Block block =
-                Glance.mayHaveRangeJoin(statement) ? context.query().tree().blockAt(statement) : null;
-        if (block == null
-                || !(block.from() instanceof From.Join join)
-                || !PointInRange.mayBeIn(
-                        Stream.concat(Predicate.conjuncts(join.on()).stream(), block.conjuncts().stream())
-                                .toList())) {
-            return Optional.empty();
-        }
+    static JoinRangesInMemory find(Context context) throws SQLException, Declined {
         context.requireStreamable();
+        context.requireMemory();
         RowQuery query = RowQuery.of(context);
         Declined.unless(query.tail().orderBy().isEmpty(), "the source must sort the joined rows");
-        RangeJoinInputs inputs = RangeJoinInputs.of(block, join, context);
-        requireWorthwhile(inputs, context);
+        if (!(query.block().from() instanceof From.Join join)) {
+            throw new Declined("the join is inside a subquery");
+        }
+        return new JoinRangesInMemory(query, RangeJoinInputs.of(query.block(), join, context), context);
+    }
+
+    /** What the join would cost as typed if the source tried every pair. */
+    double pairs() throws SQLException, Declined {
+        return points() * ranges().rows();
+    }
+
+    double seconds() throws SQLException, Declined {
+        Declined.unless(
+                ranges().rows() * BYTES_PER_RANGE <= context.settings().memoryLimit(),
+                "the ranges need more than braid.memoryLimit");
+        return Costs.inMemory(points(), ranges());
+    }
+
+    Plan plan() throws SQLException, Declined {
+        Block block = query.block();
         context.tables().requireHarmlessViews();
         context.query().requireExactTranslation(context.facts()::parameter);
         Sql shape = Sql.format(
                 "%s WHERE 1 = 0", context.query().splice().render(block.span().through(block.fromClause())));
-        return Optional.of(query.limit(inputs.join(shape, pointsSplit(inputs, block, context))));
+        return query.limit(inputs.join(shape, pointsSplit(block)));
     }
 
-    private static void requireWorthwhile(RangeJoinInputs inputs, Context context) throws SQLException, Declined {
-        if (context.settings().threshold() == 0
-                || context.hints().of(inputs.points().from()).asksForPartitions()) {
-            return;
-        }
-        double asTyped;
-        try {
-            asTyped = context.estimate(context.query().sql()).work();
-        } catch (Declined noEstimates) {
-            return;
-        }
-        double setup = (double) context.settings().threshold() * SETUP_ROWS_PER_THRESHOLD;
-        Declined.unless(asTyped > setup, "the source is fast enough for so few rows");
-        Estimate points = context.estimate(inputs.points().whole());
-        Estimate ranges = context.estimate(inputs.ranges().whole());
-        double inMemory = setup + points.work() + ranges.work() + (points.rows() + ranges.rows()) * PAIRS_PER_ROW;
-        Declined.unless(
-                asTyped > inMemory, "the source is fast enough: it has few points, few ranges or a selective key");
+    /** Under a limit, either way stops after about that many points. */
+    private double points() throws SQLException, Declined {
+        double needed = query.limit().isPresent()
+                ? (double) query.limit().getAsLong() + query.offset()
+                : Double.POSITIVE_INFINITY;
+        return Math.min(needed, context.estimate(inputs.points().whole()).rows());
+    }
+
+    private Estimate ranges() throws SQLException, Declined {
+        return context.estimate(inputs.ranges().whole());
     }
 
     /** Both inputs must be read as of one moment: by readers that share a snapshot, or else on the user's connection. */
-    private static @Nullable Split pointsSplit(RangeJoinInputs inputs, Block block, Context context)
-            throws SQLException, Declined {
+    private @Nullable Split pointsSplit(Block block) throws SQLException, Declined {
         Span text = block.span().slice(0, block.span().size() - block.tail().size());
         SnapshotMode mode = context.hints()
                 .of(inputs.points().from())

@@ -1,10 +1,12 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter.rule.scan;
 
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.analysis.Glance;
 import io.braid.rewriter.facts.Estimate;
 import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.Rule;
 import io.braid.rewriter.sql.Sql;
 import java.sql.SQLException;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter.rule.scan;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +12,9 @@ import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.lex.TokenKind;
 import io.braid.rewriter.plan.Condition;
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.NullTests;
+import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.syntax.Block;
 import io.braid.rewriter.syntax.Predicate;
 import java.sql.SQLException;

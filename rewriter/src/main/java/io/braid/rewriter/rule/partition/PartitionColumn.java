@@ -1,9 +1,10 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter.rule.partition;
 
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.facts.Column;
 import io.braid.rewriter.hint.Hint;
 import io.braid.rewriter.hint.Hints;
+import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.From;
 import io.braid.rewriter.syntax.Identifier;
@@ -13,13 +14,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** The column whose values divide a table into parts. */
-record PartitionColumn(Sql reference, Column column) {
+public record PartitionColumn(Sql reference, Column column) {
     /**
      * The hinted column, or else the first of the primary key.
      *
      * @throws SQLException if a hint names a column that is missing or unsuitable
      */
-    static PartitionColumn choose(From.Table table, Hints hints, Context context) throws SQLException, Declined {
+    public static PartitionColumn choose(From.Table table, Hints hints, Context context) throws SQLException, Declined {
         List<Column> columns = context.columnsOf(table);
         Column column = hints.partitionColumn().isPresent()
                 ? hinted(hints.partitionColumn().get(), columns, table)

@@ -1,4 +1,4 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter.rule.partition;
 
 import io.braid.rewriter.dialect.Dialect;
 import io.braid.rewriter.facts.KeyType;

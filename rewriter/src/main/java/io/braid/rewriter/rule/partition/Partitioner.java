@@ -1,7 +1,8 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter.rule.partition;
 
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.Settings;
+import io.braid.rewriter.analysis.Glance;
 import io.braid.rewriter.analysis.TableNames;
 import io.braid.rewriter.analysis.Traits;
 import io.braid.rewriter.facts.Estimate;
@@ -13,16 +14,15 @@ import io.braid.rewriter.lex.LexicalRules;
 import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.lex.TokenKind;
 import io.braid.rewriter.plan.Split;
-import io.braid.rewriter.sql.Splice;
-import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.syntax.From;
-import io.braid.rewriter.syntax.Name;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
 /** Divides a scan of one table among several connections, if that is asked for or would pay, and is exact. */
-final class Partitioner {
+public final class Partitioner {
     private static final int DEFAULT_PARTITION_MB = 100;
     // Small enough that every reader can hold one while it waits its turn; large enough to hide a round trip.
     private static final int AUTOMATIC_PART_BYTES = 3 << 20;
@@ -30,50 +30,13 @@ final class Partitioner {
 
     private Partitioner() {}
 
-    /** The statement's edits, with {@code schema.table.column} shortened so that a leaf can stand in for the table. */
-    static Splice spliceFor(From from, Context context) {
-        Splice splice = context.query().splice();
-        Span statement = context.query().statement();
-        List<From.Relation> relations = from.relations();
-        if (context.dialect().family() != LexicalRules.Family.POSTGRES
-                || Scope.hasSubquery(statement)
-                || relations.stream()
-                                .map(relation -> String.valueOf(relation.exposedName()))
-                                .distinct()
-                                .count()
-                        < relations.size()) {
-            return splice;
-        }
-        for (From.Relation relation : relations) {
-            if (relation instanceof From.Table table
-                    && table.alias() == null
-                    && table.name().parts().size() == 2) {
-                List<String> name = table.name().parts().stream()
-                        .map(context.dialect()::fold)
-                        .toList();
-                for (int i = 0; i + 4 < statement.size(); i++) {
-                    if (statement.is(i + 1, ".")
-                            && statement.is(i + 3, ".")
-                            && !statement.is(i - 1, ".")
-                            && new Name(statement.slice(i, i + 3))
-                                    .parts().stream()
-                                            .map(context.dialect()::fold)
-                                            .toList()
-                                            .equals(name)) {
-                        splice.replace(statement.slice(i, i + 3), Sql.of(statement.text(i + 2)));
-                    }
-                }
-            }
-        }
-        return splice;
-    }
-
     /**
      * Splits the selection, or notes why not.
      *
      * @param text the user's text that the readers would run
      */
-    static Optional<Split> split(Selection selection, Span text, boolean sorted, Context context) throws SQLException {
+    public static Optional<Split> split(Selection selection, Span text, boolean sorted, Context context)
+            throws SQLException {
         try {
             return selection.from() instanceof From.Table table
                     ? split(table, selection, text, sorted, context)
@@ -84,13 +47,13 @@ final class Partitioner {
         }
     }
 
-    static void report(Declined declined, Context context) {
+    public static void report(Declined declined, Context context) {
         context.decline("Partitions", declined);
         context.hints().noteSplitObstacle(declined.reason());
     }
 
     /** The tables that readers of this text must share, provided that they would compute what the user's connection does. */
-    static List<TableFacts> requireReaders(Span text, SnapshotMode mode, boolean hinted, Context context)
+    public static List<TableFacts> requireReaders(Span text, SnapshotMode mode, boolean hinted, Context context)
             throws SQLException, Declined {
         Traits traits = Traits.of(text, context.dialect());
         traits.requireRowByRow();
@@ -116,7 +79,7 @@ final class Partitioner {
             return Optional.empty();
         }
         Declined.unless(table.modifiers().isEmpty(), "each part would apply " + table.modifiers() + " by itself");
-        Declined.unless(!Scope.hasSubquery(text) || hinted, "each part would run the subquery again");
+        Declined.unless(!Glance.hasSubquery(text) || hinted, "each part would run the subquery again");
         Declined.unless(
                 context.settings().readers() > 1, "braid.parallelism or braid.maxConnections allows no second reader");
         SnapshotMode mode = hints.snapshot(context.settings().snapshot());
@@ -135,7 +98,7 @@ final class Partitioner {
                 || hints.bound(Hint.UPPER_BOUND).isPresent();
         boolean byPage = !byKey
                 && !facts.leaves().isEmpty()
-                && !Scope.hasSubquery(text)
+                && !Glance.hasSubquery(text)
                 && context.estimate(selection.whole()).fullScan();
         Declined.unless(
                 byPage || hinted || context.dialect().family() != LexicalRules.Family.POSTGRES,

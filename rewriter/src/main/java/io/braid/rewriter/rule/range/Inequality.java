@@ -1,4 +1,4 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.lex.LexicalRules;
 import io.braid.rewriter.lex.Span;
@@ -25,6 +25,10 @@ record Inequality(
         @Nullable Span openWhenNull) {
     static List<Inequality> in(List<Predicate> conjuncts) {
         return conjuncts.stream().flatMap(Inequality::of).toList();
+    }
+
+    boolean isOpenAt(Span operand) {
+        return openWhenNull != null && same(openWhenNull, operand);
     }
 
     /** Whether two expressions are the same but for spaces, comments and the case of unquoted words. */

@@ -1,10 +1,16 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter.rule.scan;
 
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.facts.Estimate;
 import io.braid.rewriter.hint.Hints;
 import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.Qualifiers;
+import io.braid.rewriter.rule.RowQuery;
+import io.braid.rewriter.rule.Rule;
+import io.braid.rewriter.rule.Selection;
+import io.braid.rewriter.rule.partition.Partitioner;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.Block;
 import java.sql.SQLException;
@@ -36,7 +42,7 @@ public final class ScanWithOperators implements Rule {
         context.requireStreamable();
         RowQuery query = RowQuery.of(context);
         Block block = query.block();
-        Selection selection = Selection.of(block, Partitioner.spliceFor(block.from(), context));
+        Selection selection = Selection.of(block, Qualifiers.forLeaves(block, context));
         Optional<ResidualFilter> residual = ResidualFilter.split(block, selection, context);
 
         Span orderBy = query.tail().orderBy();

@@ -1,7 +1,9 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter.rule.partition;
 
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.facts.TableFacts;
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.From;
 import java.sql.SQLException;

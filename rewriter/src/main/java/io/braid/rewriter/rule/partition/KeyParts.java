@@ -1,9 +1,11 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter.rule.partition;
 
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.hint.Bound;
 import io.braid.rewriter.hint.Hint;
 import io.braid.rewriter.hint.Hints;
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.From;
 import java.math.BigDecimal;

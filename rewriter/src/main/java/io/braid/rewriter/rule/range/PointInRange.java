@@ -1,4 +1,4 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.lex.Span;
@@ -15,11 +15,6 @@ record PointInRange(Scope.Reference point, End low, End high) {
         boolean nullIsOpen() {
             return inequality.openWhenNull() != null;
         }
-    }
-
-    /** Whether the conjuncts could hold one, as far as their tokens tell. */
-    static boolean mayBeIn(List<Predicate> conjuncts) {
-        return betweenColumns(conjuncts).size() >= 2;
     }
 
     static Optional<PointInRange> find(List<Predicate> conjuncts, Scope scope) throws SQLException, Declined {

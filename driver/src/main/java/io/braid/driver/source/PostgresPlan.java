@@ -1,0 +1,123 @@
+package io.braid.driver.source;
+
+import io.braid.rewriter.Declined;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** One node of a plan from {@code EXPLAIN (FORMAT YAML)}, which has a line for each property. */
+record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
+    private static final Pattern LINE = Pattern.compile("([ -]*)([A-Za-z ]+): \"?(.*?)\"?");
+    private static final Set<String> BLOCKING = Set.of("Sort", "Aggregate", "Hash", "SetOp");
+    // Measured rates, in seconds: of a unit of the planner's cost, and of a row tested from memory or from an index.
+    private static final double COST_UNIT = 2.5e-6;
+    private static final double STORED_ROW = 40e-9;
+    private static final double INDEXED_ROW = 25e-9;
+
+    static PostgresPlan parse(String yaml) throws Declined {
+        // The nodes that are still open, by the column at which their properties stand.
+        TreeMap<Integer, PostgresPlan> open = new TreeMap<>();
+        for (Matcher line :
+                yaml.lines().map(LINE::matcher).filter(Matcher::matches).toList()) {
+            int column = line.group(1).length();
+            if (line.group(2).equals("Node Type")) {
+                PostgresPlan node = new PostgresPlan(new HashMap<>(), new ArrayList<>());
+                open.tailMap(column).clear();
+                if (!open.isEmpty()) {
+                    open.lastEntry().getValue().inputs.add(node);
+                }
+                open.put(column, node);
+            }
+            PostgresPlan owner = open.get(column);
+            if (owner != null) {
+                owner.properties.putIfAbsent(line.group(2), line.group(3));
+            }
+        }
+        Declined.unless(!open.isEmpty(), "the server's plan is not understood");
+        return open.firstEntry().getValue();
+    }
+
+    /** The values of a property in this node and all below it. */
+    List<String> all(String property) {
+        return Stream.concat(
+                        Stream.ofNullable(properties.get(property)),
+                        inputs.stream().flatMap(input -> input.all(property).stream()))
+                .toList();
+    }
+
+    double number(String property) {
+        return Double.parseDouble(properties.getOrDefault(property, "0"));
+    }
+
+    /**
+     * The time spent on testing pairs. The planner's own total will not do: it takes one pair in nine to match, and so
+     * expects a limit or an {@code EXISTS} to stop at once, when really each point must go through all the ranges.
+     *
+     * @param wanted the rows after which this node is stopped
+     */
+    double joinSeconds(double wanted) {
+        double rows = Math.min(wanted, rows());
+        double wantedBelow = is("Limit") ? rows : BLOCKING.contains(type()) ? Double.POSITIVE_INFINITY : wanted;
+        double seconds = 0;
+        for (PostgresPlan input : inputs) {
+            if (input.isA("SubPlan")) {
+                seconds += rows * input.rerunSeconds();
+            } else if (is("Nested Loop") && input.isA("Inner")) {
+                double outerRows = inputs.stream()
+                        .filter(other -> other.isA("Outer"))
+                        .mapToDouble(PostgresPlan::rows)
+                        .sum();
+                seconds += Math.min(wanted, outerRows) * input.rerunSeconds()
+                        + input.joinSeconds(Double.POSITIVE_INFINITY);
+            } else {
+                seconds += input.joinSeconds(input.isA("Outer") ? wantedBelow : Double.POSITIVE_INFINITY);
+            }
+        }
+        if (!is("Nested Loop") && properties.containsKey("Join Filter")) {
+            double own = number("Total Cost")
+                    - inputs.stream()
+                            .mapToDouble(input -> input.number("Total Cost"))
+                            .sum();
+            seconds += Math.max(0, own) * COST_UNIT * rows / Math.max(1, rows());
+        }
+        return seconds;
+    }
+
+    private double rerunSeconds() {
+        boolean stopsInIndex = is("Limit") && inputs.stream().allMatch(PostgresPlan::usesIndex);
+        if (usesIndex() || stopsInIndex || is("Materialize") || is("Hash")) {
+            return rows() * (usesIndex() || stopsInIndex ? INDEXED_ROW : STORED_ROW);
+        }
+        List<PostgresPlan> rerun =
+                inputs.stream().filter(input -> !input.isA("InitPlan")).toList();
+        return rerun.isEmpty()
+                ? number("Total Cost") * COST_UNIT
+                : rerun.stream().mapToDouble(PostgresPlan::rerunSeconds).sum();
+    }
+
+    private boolean usesIndex() {
+        return type().startsWith("Index") || is("Bitmap Heap Scan");
+    }
+
+    private double rows() {
+        return number("Plan Rows");
+    }
+
+    private String type() {
+        return String.valueOf(properties.get("Node Type"));
+    }
+
+    private boolean is(String type) {
+        return type.equals(type());
+    }
+
+    private boolean isA(String relationship) {
+        return relationship.equals(properties.get("Parent Relationship"));
+    }
+}

@@ -1,0 +1,132 @@
+package io.braid.rewriter.dialect;
+
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.facts.Facts;
+import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.syntax.Identifier;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * Buckets by {@code INTERVAL}, which searches a list of constants. The repeated rows go into a derived table, on whose key
+ * the server builds an index by itself.
+ */
+final class MySqlBuckets implements BucketSyntax {
+    private static final int MOST_BOUNDARIES = 100_000;
+    private static final int LISTS_PER_JOIN = 5;
+    private static final int BYTES_PER_BOUNDARY = 25;
+    // A limit keeps a derived table from being merged into the query around it.
+    private static final String MATERIALIZE = " LIMIT 18446744073709551615";
+
+    @Override
+    public KeyType comparedAs(KeyType a, KeyType b) {
+        if (a.isNumber() && b.isNumber()) {
+            return KeyType.FLOAT;
+        }
+        if (a.isTime() && b.isTime()) {
+            return a == KeyType.INSTANT || b == KeyType.INSTANT ? KeyType.INSTANT : KeyType.TIMESTAMP;
+        }
+        return KeyType.OTHER;
+    }
+
+    /** As a number a time is its digits, which zero dates have too. A date lacks the last six. */
+    @Override
+    public Sql image(Sql value, KeyType type, KeyType comparedAs) {
+        return Sql.format(type == KeyType.DATE ? "((%s) + 0e0) * 1e6" : "((%s) + 0e0)", value);
+    }
+
+    @Override
+    public Sql sampled(Sql lowImage, Sql highImage, int stride) {
+        return Sql.of("RAND(1) * " + stride + " < 1");
+    }
+
+    @Override
+    public boolean writesBoundaries() {
+        return true;
+    }
+
+    @Override
+    public int mostBoundaries(Facts facts, Sql statement, int joins) throws SQLException, Declined {
+        long packet = Long.parseLong(String.valueOf(
+                facts.rows(Sql.of("SELECT @@max_allowed_packet")).get(0).get(0)));
+        // Half is left for the parameters' values.
+        long room = packet / 2 - statement.text().getBytes(StandardCharsets.UTF_8).length;
+        long most = Math.min(MOST_BOUNDARIES, room / ((long) joins * LISTS_PER_JOIN * BYTES_PER_BOUNDARY));
+        Declined.unless(most >= 2, "max_allowed_packet leaves no room for the boundaries");
+        return (int) most;
+    }
+
+    @Override
+    public Boundaries boundaries(String name, Sql lowImage, Sql from, Sql where, int stride, double[] sample) {
+        Sql list = Sql.of(
+                sample.length == 0
+                        ? "0"
+                        : Arrays.stream(sample).mapToObj(MySqlBuckets::constant).collect(Collectors.joining(",")));
+        // INTERVAL gives -1 for NULL. This turns it into NULL with one search, where NULLIF would make two.
+        return new Boundaries(
+                List.of(),
+                Sql.of(String.valueOf(Math.max(1, sample.length))),
+                image -> Sql.format("IF(%s IS NULL, NULL, INTERVAL(%s, %s))", image, image, list));
+    }
+
+    @Override
+    public boolean hidesRelation() {
+        return true;
+    }
+
+    @Override
+    public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns) {
+        String name = repeat.name();
+        Sql list = Sql.of(String.join(", ", columns));
+        Sql width = Sql.of(name + "_width");
+        Sql first = repeat.first(Sql.of(name + "_first"), width);
+        Sql last = repeat.last(Sql.of(name + "_last"), width);
+        Sql prefix = Sql.format(
+                "(SELECT %s, %s + CAST(" + name + "_step AS SIGNED) - 1 AS " + name + " FROM (SELECT %s, %s AS " + name
+                        + "_first, %s AS " + name + "_last FROM ",
+                list,
+                first,
+                list,
+                repeat.firstBucket(),
+                repeat.lastBucket());
+        String widths = repeat.widths().isEmpty()
+                ? ""
+                : ", JSON_TABLE('[" + repeat.widthList() + "]', '$[*]' COLUMNS (" + width + " INT PATH '$')) widths";
+        Sql suffix = Sql.format(
+                MATERIALIZE + ") ends" + widths
+                        + ", JSON_TABLE(CONCAT('[0', REPEAT(',0', %s - (%s)), ']'), '$[*]' COLUMNS (" + name
+                        + "_step FOR ORDINALITY)) steps" + MATERIALIZE + ") AS %s",
+                last,
+                first,
+                Sql.of(alias.text()));
+        return new Repeated(prefix, suffix, Sql.of(alias.text() + "." + name));
+    }
+
+    @Override
+    public boolean needsProbe() {
+        return false;
+    }
+
+    @Override
+    public Sql divide(Sql dividend, Sql divisor) {
+        return Sql.format("%s DIV %s", dividend, divisor);
+    }
+
+    @Override
+    public Sql rank(Sql number, List<Integer> thresholds) {
+        return Sql.format(
+                "INTERVAL(%s, " + thresholds.stream().map(String::valueOf).collect(Collectors.joining(", ")) + ")",
+                number);
+    }
+
+    private static String constant(double value) {
+        String text = Double.toString(value);
+        return value == (int) value || (value == (long) value && Math.abs(value) < 1e15)
+                ? Long.toString((long) value)
+                : text.contains("E") ? text : text + "E0";
+    }
+}

@@ -1,0 +1,59 @@
+package io.braid.rewriter.rule;
+
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.lex.LexicalRules;
+import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.syntax.Block;
+import io.braid.rewriter.syntax.From;
+import io.braid.rewriter.syntax.Identifier;
+
+/** Shortens {@code schema.table.column} to {@code table.column}, so that something else can stand in for the table. */
+public final class Qualifiers {
+    private Qualifiers() {}
+
+    /** Edits the block's references to the table, unless the short form could then mean another relation. */
+    public static void shorten(From.Relation relation, Block block, Splice splice, Context context) throws Declined {
+        if (!(relation instanceof From.Table table) || table.alias() != null) {
+            return;
+        }
+        Dialect dialect = context.dialect();
+        String name = dialect.fold(table.name().last());
+        Span text = block.span();
+        for (int i = 0; i < text.size(); i++) {
+            boolean threeParts = text.isName(i)
+                    && !text.is(i - 1, ".")
+                    && text.is(i + 1, ".")
+                    && text.isName(i + 2)
+                    && text.is(i + 3, ".");
+            if (threeParts && dialect.fold(Identifier.at(text, i + 2)).equals(name)) {
+                long namesakes = context.query().tree().blocks().stream()
+                        .flatMap(each -> each.from().relations().stream())
+                        .filter(other -> other.exposedName() != null
+                                && dialect.fold(other.exposedName()).equals(name))
+                        .map(other -> other instanceof From.Table same && same.alias() == null
+                                ? same.name().toString()
+                                : other.span().toString())
+                        .distinct()
+                        .count();
+                Declined.unless(
+                        namesakes == 1 && !text.is(i + 5, "."),
+                        table.name() + " shares its name with another relation");
+                splice.replace(text.slice(i, i + 3), Sql.of(text.text(i + 2)));
+            }
+        }
+    }
+
+    /** The statement's edits, with the tables of a block ready to be read leaf by leaf where the source has leaves. */
+    public static Splice forLeaves(Block block, Context context) throws Declined {
+        Splice splice = context.query().splice();
+        if (context.dialect().family() == LexicalRules.Family.POSTGRES) {
+            for (From.Relation relation : block.from().relations()) {
+                shorten(relation, block, splice, context);
+            }
+        }
+        return splice;
+    }
+}

@@ -1,0 +1,47 @@
+package io.braid.rewriter.rule.range;
+
+import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.facts.Estimate;
+import io.braid.rewriter.lex.LexicalRules;
+import java.util.Locale;
+
+/** The seconds that each way of joining takes. The rates were measured on two cores; only their ratios matter. */
+final class Costs {
+    static final double PAIR = 40e-9;
+
+    private static final double SETUP = 5e-3;
+    private static final double POINT_IN_MEMORY = 0.25e-6;
+    private static final double RANGE_IN_MEMORY = 0.45e-6;
+    private static final double BYTE_SENT = 2e-9;
+    private static final double POINT_AT_SOURCE = 0.5e-6;
+    private static final double RANGE_AT_SOURCE = 1.0e-6;
+    private static final double MYSQL_FACTOR = 2.5;
+    // Cells and lookups take several steps for each row, where a bucket takes one.
+    private static final double DETOUR_FACTOR = 3;
+
+    private Costs() {}
+
+    static double inMemory(double points, Estimate ranges) {
+        return SETUP + points * POINT_IN_MEMORY + ranges.rows() * RANGE_IN_MEMORY + ranges.bytes() * BYTE_SENT;
+    }
+
+    static double atSource(double points, double ranges, boolean direct, Dialect dialect) {
+        double factor =
+                (direct ? 1 : DETOUR_FACTOR) * (dialect.family() == LexicalRules.Family.MYSQL ? MYSQL_FACTOR : 1);
+        return 2 * SETUP + factor * (points * POINT_AT_SOURCE + ranges * RANGE_AT_SOURCE);
+    }
+
+    /** No way is quicker than this, so a join that is needs no closer look. */
+    static double least() {
+        return SETUP;
+    }
+
+    static String format(double seconds) {
+        if (seconds >= 3600) {
+            return String.format(Locale.ROOT, "%.1f h", seconds / 3600);
+        }
+        return seconds >= 1
+                ? String.format(Locale.ROOT, "%.1f s", seconds)
+                : String.format(Locale.ROOT, "%.0f ms", seconds * 1000);
+    }
+}

@@ -1,0 +1,166 @@
+package io.braid.rewriter.rule.range;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.facts.Column;
+import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.lex.TokenKind;
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.syntax.Block;
+import io.braid.rewriter.syntax.From;
+import io.braid.rewriter.syntax.Identifier;
+import io.braid.rewriter.syntax.Name;
+import io.braid.rewriter.syntax.WithClauses;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tells which relations an expression of one block reads: its own, or those of a block around it. It never guesses. */
+final class Scope {
+    private final Block block;
+    private final @Nullable Scope outer;
+    private final Context context;
+
+    private Scope(Block block, @Nullable Scope outer, Context context) {
+        this.block = block;
+        this.outer = outer;
+        this.context = context;
+    }
+
+    static Scope of(Block block, Context context) throws Declined {
+        Scope scope = null;
+        for (Block around : context.query().tree().blocks()) {
+            // A subquery in FROM cannot see the relations beside it.
+            boolean visible = around.span().contains(block.span())
+                    && around.from().relations().stream()
+                            .noneMatch(relation -> relation instanceof From.Subquery
+                                    && relation.span().contains(block.span()));
+            scope = visible ? new Scope(around, scope, context) : scope;
+        }
+        return requireNonNull(scope);
+    }
+
+    /** A column of a relation. */
+    record Reference(From.Relation relation, Column column) {}
+
+    Block block() {
+        return block;
+    }
+
+    @Nullable
+    Scope outer() {
+        return outer;
+    }
+
+    boolean owns(From.Relation relation) {
+        return block.from().relations().contains(relation);
+    }
+
+    Scope ownerOf(From.Relation relation) {
+        return owns(relation) ? this : requireNonNull(outer).ownerOf(relation);
+    }
+
+    Set<From.Relation> relationsOf(Span expression) throws SQLException, Declined {
+        Declined.unless(!expression.mentions("select"), "a condition has a subquery");
+        Set<From.Relation> found = new LinkedHashSet<>();
+        for (int i = 0; i < expression.size(); i++) {
+            if (mayStartColumn(expression, i)) {
+                int end = Name.end(expression, i);
+                Declined.unless(!expression.is(end, "."), "a condition reads a whole row");
+                owner(new Name(expression.slice(i, end))).ifPresent(found::add);
+            }
+        }
+        return found;
+    }
+
+    /** Whether the token starts a name that is not a function's, a type's or a typed literal's. */
+    static boolean mayStartColumn(Span span, int i) {
+        return span.isName(i)
+                && !span.is(i - 1, "::")
+                && !span.is(i - 1, "as")
+                && !span.is(i - 1, ".")
+                && !span.is(Name.end(span, i), "(")
+                && !span.is(i + 1, TokenKind.STRING);
+    }
+
+    /** The column that an expression is. */
+    Reference column(Span expression) throws SQLException, Declined {
+        Name name = Name.column(expression);
+        Optional<From.Relation> owner = name == null ? Optional.empty() : owner(name);
+        if (name == null || owner.isEmpty()) {
+            throw new Declined(expression + " is not a plain column");
+        }
+        List<Column> matches = columnsNamed(name.last(), owner.get());
+        Declined.unless(matches.size() == 1, expression + " is not a plain column");
+        return new Reference(owner.get(), matches.get(0));
+    }
+
+    From.Relation relation(Identifier name) throws Declined {
+        List<From.Relation> matches = relationsNamed(name);
+        if (matches.isEmpty() && outer != null) {
+            return outer.relation(name);
+        }
+        Declined.unless(matches.size() == 1, name + " does not name one table of the join");
+        return matches.get(0);
+    }
+
+    List<Column> columnsOf(From.Relation relation) throws SQLException, Declined {
+        return describe(Sql.of("*"), context.query().splice().render(relation.span()));
+    }
+
+    List<Column> describe(Sql list, Sql from) throws SQLException, Declined {
+        return context.describe(standalone(Sql.format("SELECT %s FROM %s WHERE 1 = 0", list, from)));
+    }
+
+    /** A query, under the {@code WITH} clauses that this block can see. */
+    Sql standalone(Sql query) {
+        List<Span> clauses = WithClauses.visibleFrom(block.span());
+        Sql sql = query;
+        for (int i = clauses.size() - 1; i >= 0; i--) {
+            Sql clause = context.query().splice().render(clauses.get(i));
+            sql = Sql.format(i == clauses.size() - 1 ? "%s %s" : "%s SELECT * FROM (%s) braid_inner", clause, sql);
+        }
+        return sql;
+    }
+
+    /** Empty for a word that names no column, such as a keyword. */
+    private Optional<From.Relation> owner(Name name) throws SQLException, Declined {
+        Identifier qualifier = name.qualifier();
+        if (qualifier != null) {
+            return Optional.of(relation(qualifier));
+        }
+        List<From.Relation> owners = new ArrayList<>();
+        for (From.Relation relation : block.from().relations()) {
+            if (!columnsNamed(name.last(), relation).isEmpty()) {
+                owners.add(relation);
+            }
+        }
+        Declined.unless(owners.size() <= 1, name + " is ambiguous");
+        Declined.unless(
+                owners.isEmpty() || !name.span().is(0, TokenKind.NAME_OR_STRING),
+                name + " may be a column or a string");
+        Declined.unless(!owners.isEmpty() || relationsNamed(name.last()).isEmpty(), "a condition reads a whole row");
+        return owners.isEmpty() && outer != null
+                ? outer.owner(name)
+                : owners.stream().findFirst();
+    }
+
+    private List<From.Relation> relationsNamed(Identifier name) {
+        return block.from().relations().stream()
+                .filter(relation -> relation.exposedName() != null
+                        && context.dialect().mayBeSameRelation(relation.exposedName(), name))
+                .toList();
+    }
+
+    private List<Column> columnsNamed(Identifier name, From.Relation relation) throws SQLException, Declined {
+        return columnsOf(relation).stream()
+                .filter(column -> context.dialect().refersTo(name, column.name()))
+                .toList();
+    }
+}

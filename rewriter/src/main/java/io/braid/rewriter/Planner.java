@@ -74,6 +74,11 @@ public final class Planner {
         }
     }
 
+    /** For a query that has failed: it was forwarded for want of facts, not because it is small. */
+    public void forget(Candidate candidate) {
+        cache.forget(candidate.shape);
+    }
+
     private static Plan firstToFire(Context context) throws SQLException {
         context.checkHints();
         for (Rule rule : RULES) {

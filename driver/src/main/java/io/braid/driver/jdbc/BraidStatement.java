@@ -301,7 +301,12 @@ public class BraidStatement implements ForwardingStatement {
 
     private <T> T run(Planner.Candidate candidate, Call<T> call) throws SQLException {
         reset();
-        return candidate.read() ? session.exclusively(call) : session.writing(call);
+        try {
+            return candidate.read() ? session.exclusively(call) : session.writing(call);
+        } catch (SQLException e) {
+            session.planner().forget(candidate);
+            throw e;
+        }
     }
 
     /** Returns true if Braid has made the result, and false if the vendor's statement is to run. */

@@ -16,6 +16,7 @@ public final class Keys {
     private static final long MICROS_PER_DAY = 86_400_000_000L;
     // Counted from here, as PostgreSQL does, all its timestamps fit a long.
     private static final long DAY_ZERO = LocalDate.of(2000, 1, 1).toEpochDay();
+    private static final long DAYS_OF_TIMESTAMPS = LocalDate.of(294_277, 1, 1).toEpochDay() - DAY_ZERO;
     private static final int[] DIGIT_FIELD_SIZES = {10_000, 13, 32, 24, 60, 60};
 
     private Keys() {}
@@ -36,7 +37,7 @@ public final class Keys {
         return switch (type) {
             case INTEGER -> row.getLong(column);
             case FLOAT -> ordered(row.getDouble(column));
-            case DATE -> day(row.getObject(column, LocalDate.class));
+            case DATE -> micros(row.getObject(column, LocalDate.class));
             case TIMESTAMP -> micros(row.getObject(column, LocalDateTime.class));
             case INSTANT -> micros(row.getObject(column, OffsetDateTime.class));
             case TIME_DIGITS -> digits(row.getString(column));
@@ -81,8 +82,17 @@ public final class Keys {
         return bits ^ ((bits >> 63) >>> 1);
     }
 
-    private static long day(@Nullable LocalDate date) {
-        return date == null ? 0 : date.toEpochDay();
+    /** On the scale of timestamps. PostgreSQL has later dates than timestamps, which take the numbers left over. */
+    private static long micros(@Nullable LocalDate date) {
+        if (date == null || date.equals(LocalDate.MIN)) {
+            return Long.MIN_VALUE;
+        }
+        if (date.equals(LocalDate.MAX)) {
+            return Long.MAX_VALUE;
+        }
+        long days = date.toEpochDay() - DAY_ZERO;
+        return Math.multiplyExact(Math.min(days, DAYS_OF_TIMESTAMPS), MICROS_PER_DAY)
+                + Math.max(0, days - DAYS_OF_TIMESTAMPS);
     }
 
     private static long micros(@Nullable OffsetDateTime time) {

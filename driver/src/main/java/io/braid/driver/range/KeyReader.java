@@ -15,27 +15,27 @@ import java.util.stream.Stream;
 /** Maps the keys of a range join to longs that order the same way. */
 interface KeyReader {
     /** After the call, {@code wasNull} tells whether the key was NULL. */
-    long read(ResultSet row, int column) throws SQLException;
+    long read(ResultSet row, RangeKeys.Key key) throws SQLException;
 
     /** A decimal becomes its place among the ranges' bounds: odd if it equals one, and even if it lies between two. */
     static KeyReader of(RangeKeys keys, StoredRows ranges) throws SQLException {
-        KeyType type = keys.type();
+        KeyType type = keys.point().type();
         if (type != KeyType.DECIMAL) {
-            return (row, column) -> Keys.readLong(type, row, column);
+            return (row, key) -> Keys.readLong(key.type(), row, key.slot() + 1);
         }
         Set<Keys.Decimal> distinct = new TreeSet<>();
         for (int i = 0; i < ranges.size(); i++) {
             ResultSet row = ranges.row(i);
             Stream.of(
-                            Keys.readDecimal(type, row, keys.low().slot() + 1),
-                            Keys.readDecimal(type, row, keys.high().slot() + 1))
+                            Keys.readDecimal(type, row, keys.low().key().slot() + 1),
+                            Keys.readDecimal(type, row, keys.high().key().slot() + 1))
                     .filter(Objects::nonNull)
                     .forEach(distinct::add);
         }
         Keys.Decimal[] bounds = distinct.toArray(Keys.Decimal[]::new);
-        return (row, column) -> {
-            Keys.Decimal key = Keys.readDecimal(type, row, column);
-            int place = key == null ? 0 : Arrays.binarySearch(bounds, key);
+        return (row, key) -> {
+            Keys.Decimal value = Keys.readDecimal(type, row, key.slot() + 1);
+            int place = value == null ? 0 : Arrays.binarySearch(bounds, value);
             return place >= 0 ? 2L * place + 1 : 2L * (-place - 1);
         };
     }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The ranges of a join, indexed. A <em>group</em> is the ranges that have the same equality keys. */
 public final class RangeTable {
@@ -27,7 +28,7 @@ public final class RangeTable {
     /** What each range costs in memory besides its row. */
     public static int bytesPerRange(RangeKeys keys) {
         return RangeIndex.BYTES_PER_RANGE
-                + BYTES_PER_BOXED_KEY * (keys.equalKeys().size() + (keys.type() == KeyType.DECIMAL ? 2 : 0));
+                + BYTES_PER_BOXED_KEY * (keys.equalKeys().size() + (keys.point().type() == KeyType.DECIMAL ? 2 : 0));
     }
 
     public RangeTable(StoredRows rows, Plan.RangeJoin join) throws SQLException {
@@ -47,7 +48,7 @@ public final class RangeTable {
 
     /** After the call, {@code wasNull} tells whether the point was NULL. */
     long point(ResultSet row) throws SQLException {
-        return scale.read(row, join.keys().point() + 1);
+        return scale.read(row, join.keys().point());
     }
 
     /** The group in which a point's row may find matches, or -1. */
@@ -57,7 +58,7 @@ public final class RangeTable {
         }
         return join.keys().equalKeys().isEmpty()
                 ? 0
-                : groups.getOrDefault(equalKeys(row, RangeKeys.EqualKey::pointSlot), -1);
+                : groups.getOrDefault(equalKeys(row, RangeKeys.EqualKey::point), -1);
     }
 
     List<Integer> unboundedRows(int group) {
@@ -74,9 +75,9 @@ public final class RangeTable {
         int count = 0;
         for (int i = 0; i < rows.size(); i++) {
             ResultSet row = rows.row(i);
-            long low = scale.read(row, lowEdge.slot() + 1);
+            long low = scale.read(row, lowEdge.key());
             boolean noLow = row.wasNull();
-            long high = scale.read(row, highEdge.slot() + 1);
+            long high = scale.read(row, highEdge.key());
             boolean noHigh = row.wasNull();
             boolean lowAdmits = noLow ? lowEdge.nullIsOpen() : !(lowEdge.strict() && low == Long.MAX_VALUE);
             boolean highAdmits = noHigh ? highEdge.nullIsOpen() : !(highEdge.strict() && high == Long.MIN_VALUE);
@@ -103,16 +104,17 @@ public final class RangeTable {
         if (join.keys().equalKeys().isEmpty()) {
             return 0;
         }
-        List<Object> keys = equalKeys(row, RangeKeys.EqualKey::rangeSlot);
+        List<Object> keys = equalKeys(row, RangeKeys.EqualKey::range);
         return keys.isEmpty() ? -1 : groups.computeIfAbsent(keys, unused -> groups.size());
     }
 
     /** Empty if any key is NULL, which equals nothing. */
-    private List<Object> equalKeys(ResultSet row, java.util.function.ToIntFunction<RangeKeys.EqualKey> slot)
+    private List<Object> equalKeys(ResultSet row, Function<RangeKeys.EqualKey, RangeKeys.Key> side)
             throws SQLException {
         List<Object> values = new ArrayList<>(join.keys().equalKeys().size());
-        for (RangeKeys.EqualKey key : join.keys().equalKeys()) {
-            Object value = Keys.readEquatable(key.type(), row, slot.applyAsInt(key) + 1);
+        for (RangeKeys.EqualKey pair : join.keys().equalKeys()) {
+            RangeKeys.Key key = side.apply(pair);
+            Object value = Keys.readEquatable(key.type(), row, key.slot() + 1);
             if (value == null) {
                 return List.of();
             }

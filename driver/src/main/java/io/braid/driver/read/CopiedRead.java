@@ -1,5 +1,7 @@
 package io.braid.driver.read;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.driver.page.Page;
 import io.braid.driver.page.PageBuffer;
 import io.braid.driver.source.Crew;
@@ -8,6 +10,7 @@ import io.braid.driver.source.Watch;
 import io.braid.driver.support.Threads;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.driver.vendor.RowFormat;
+import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Settings;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
@@ -31,6 +34,7 @@ public final class CopiedRead implements Read {
 
     private final Jobs jobs;
     private final Connection user;
+    private final Vendor vendor;
     private final Watch watch;
     private final PageBuffer buffer;
     private final Workers workers;
@@ -51,6 +55,7 @@ public final class CopiedRead implements Read {
         boolean ordered = split != null && split.order() == Split.Order.PARTS;
         this.jobs = new Jobs(scans);
         this.user = user.connection();
+        this.vendor = requireNonNull(user.vendor());
         this.watch = watch;
         this.buffer = new PageBuffer(Math.min(
                 Math.max(BUFFER_BYTES, ordered ? readers * BYTES_PER_ORDERED_READER : 0), settings.memoryLimit() / 2));
@@ -165,7 +170,12 @@ public final class CopiedRead implements Read {
         if (!workers.format(scan).isDone()) {
             await(jobs.first(scan), jobs.first(scan) + 1);
         }
-        return Threads.join(workers.format(scan));
+        RowFormat format = Threads.join(workers.format(scan));
+        if (!isOwn) {
+            // By the time a getter meets a type, another result may be streaming on the user's connection.
+            vendor.warm(format);
+        }
+        return format;
     }
 
     private PagedRows.Pages inTurn(int first, int end) {

@@ -11,7 +11,6 @@ import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.sql.Types;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +82,7 @@ public final class StreamResultSet extends RoutingResultSet {
     ResultSet locatorHolder(int column) throws SQLException {
         ResultSet holder = holder(column);
         // A locator is a number: PostgreSQL's large objects. Other values are whole in the row.
-        if (shape.getMetaData().getColumnType(column) == Types.BIGINT) {
+        if (shape.getMetaData().getColumnTypeName(column).matches("oid|int8")) {
             session.claim();
         }
         return holder;

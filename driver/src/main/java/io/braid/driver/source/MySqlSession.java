@@ -73,7 +73,9 @@ final class MySqlSession {
         return vendor;
     }
 
-    boolean inTransaction() throws SQLException {
+    boolean inTransaction() throws SQLException, Declined {
+        // After an error MariaDB's driver reports a transaction, until the server's next reply.
+        variables();
         return vendor.transaction() != Vendor.Transaction.NONE
                 || !vendor.connection().getAutoCommit();
     }

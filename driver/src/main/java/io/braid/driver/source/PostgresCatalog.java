@@ -19,7 +19,11 @@ final class PostgresCatalog {
             SELECT c.relname, format('%%I.%%I', n.nspname, c.relname), c.relkind,
               CASE WHEN c.relpersistence = 't' THEN 'is temporary'
                    WHEN c.relrowsecurity THEN 'has row-level security'
-                   WHEN c.relkind NOT IN ('r', 'p', 'v', 'm') THEN 'is not stored in this database' END,
+                   WHEN c.relkind NOT IN ('r', 'p', 'v', 'm') THEN 'is not stored in this database'
+                   ELSE (SELECT 'has the function ' || min(proname::text) || ', which can pass for a column'
+                         FROM pg_catalog.pg_depend JOIN pg_catalog.pg_proc p ON p.oid = objid
+                         WHERE refclassid = 'pg_catalog.pg_type'::regclass AND refobjid = c.reltype
+                           AND classid = 'pg_catalog.pg_proc'::regclass AND proargtypes[0] = c.reltype AND provolatile <> 'i') END,
               CASE WHEN c.relkind = 'v' THEN pg_get_viewdef(c.oid) END,
               (SELECT attname FROM pg_catalog.pg_index JOIN pg_catalog.pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
                WHERE indrelid = c.oid AND indisprimary),

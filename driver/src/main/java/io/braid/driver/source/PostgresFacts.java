@@ -22,6 +22,8 @@ final class PostgresFacts extends SourceFacts {
     private static final Set<String> FULL_SCAN_NODES = Set.of("Seq Scan", "Append", "Gather", "Result");
 
     private static final int FEW_ROWS = 16;
+    // Large values are stored compressed. Guessing too high costs a stream; too low, the heap.
+    private static final int COMPRESSION = 8;
 
     private final PostgresSession session;
 
@@ -121,7 +123,7 @@ final class PostgresFacts extends SourceFacts {
         String bytes = probe.rows("""
                 SELECT max(pg_relation_size(reltoastrelid) / greatest(reltuples, pg_relation_size(oid) / 100, 1))
                 FROM pg_catalog.pg_class WHERE reltoastrelid <> 0 AND relname IN (%s)""".formatted(literals(relations))).get(0).get(0);
-        return bytes == null ? 0 : Double.parseDouble(bytes);
+        return bytes == null ? 0 : Double.parseDouble(bytes) * COMPRESSION;
     }
 
     private static String literals(Set<String> names) {

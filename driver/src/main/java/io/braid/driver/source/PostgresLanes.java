@@ -42,7 +42,7 @@ final class PostgresLanes implements Lanes {
         return own(holdSnapshot, "");
     }
 
-    /** The planner expects each range to be repeated a thousand times, which would have it compile the query for nothing. */
+    /** The planner expects far too many joined rows, which would have it compile the query for nothing. */
     @Override
     public Crew ownFor(Plan.Rewrite rewrite) throws SQLException, Declined {
         return own(

@@ -67,13 +67,10 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
         double seconds = 0;
         for (PostgresPlan input : inputs) {
             if (input.isA("SubPlan")) {
-                seconds += rows * input.rerunSeconds();
+                // An aggregate runs it for each row that comes in.
+                seconds += (is("Aggregate") ? outerRows() : rows) * input.rerunSeconds();
             } else if (is("Nested Loop") && input.isA("Inner")) {
-                double outerRows = inputs.stream()
-                        .filter(other -> other.isA("Outer"))
-                        .mapToDouble(PostgresPlan::rows)
-                        .sum();
-                seconds += Math.min(wanted, outerRows) * input.rerunSeconds()
+                seconds += Math.min(wanted, outerRows()) * input.rerunSeconds()
                         + input.joinSeconds(Double.POSITIVE_INFINITY);
             } else {
                 seconds += input.joinSeconds(input.isA("Outer") ? wantedBelow : Double.POSITIVE_INFINITY);
@@ -103,6 +100,13 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
 
     private boolean usesIndex() {
         return type().startsWith("Index") || is("Bitmap Heap Scan");
+    }
+
+    private double outerRows() {
+        return inputs.stream()
+                .filter(input -> input.isA("Outer"))
+                .mapToDouble(PostgresPlan::rows)
+                .sum();
     }
 
     private double rows() {

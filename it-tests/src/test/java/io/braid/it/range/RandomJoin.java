@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
-/** Writes a range join of {@code points p (id, k, x)} and {@code ranges r (id, k, lo, hi)} in any of its forms. */
+/** Writes a range join of {@code points p (id, k, x, y)} and {@code ranges r (id, k, lo, hi)} in any of its forms. */
 final class RandomJoin {
     private static final List<String> SELECT_LISTS = List.of("p.id, r.id", "*", "r.*, x, p.id AS point", "hi, p.k, hi");
     private static final List<String> POINT_FILTERS = List.of("p.id > 10", "(p.k = 1 OR p.id < 9)", "p.k IS NULL");
@@ -17,21 +17,52 @@ final class RandomJoin {
         this.random = random;
     }
 
+    /** A join whose rows are the result's. */
     String next() {
+        return "SELECT " + pick(SELECT_LISTS) + " FROM " + from(conjuncts());
+    }
+
+    /** A join, of points or of intervals, under something that only the source can compute. */
+    String nested() {
+        List<String> conjuncts = random.nextBoolean() ? conjuncts() : overlap();
+        String subquery = " FROM ranges r WHERE " + String.join(" AND ", conjuncts) + ")";
+        String reversed = " FROM points p WHERE " + String.join(" AND ", conjuncts) + ")";
+        return switch (random.nextInt(9)) {
+            case 0, 1 ->
+                "SELECT " + pick("*", "r.*, p.id", "p.*, hi") + " FROM " + from(conjuncts)
+                        + " ORDER BY p.id, r.id LIMIT 200";
+            case 2 -> "SELECT p.k, COUNT(*), SUM(p.id * 1000 + r.id) FROM " + from(conjuncts) + " GROUP BY p.k";
+            case 3 -> "WITH j AS (SELECT p.id AS a, r.id AS b FROM " + from(conjuncts) + ") SELECT * FROM j";
+            case 4 -> "SELECT id FROM points p WHERE " + pick("", "NOT ", "k = 1 OR ") + "EXISTS (SELECT *" + subquery;
+            case 5 -> "SELECT id, (SELECT SUM(r.id)" + subquery + " FROM points p";
+            case 6 -> "SELECT id, (SELECT COUNT(*)" + reversed + " FROM ranges r";
+            case 7 -> "SELECT id FROM ranges r WHERE " + pick("", "NOT ") + "EXISTS (SELECT 1" + reversed;
+            default -> "SELECT 0, 0 UNION ALL SELECT p.id, r.id FROM " + from(conjuncts);
+        };
+    }
+
+    private List<String> overlap() {
+        List<String> conjuncts = new ArrayList<>(List.of(
+                maybeOpen(pick("p.y >= r.lo", "r.lo < p.y"), pick("r.lo", "p.y")),
+                maybeOpen(pick("p.x <= r.hi", "r.hi > p.x"), pick("r.hi", "p.x"))));
+        Collections.shuffle(conjuncts, random);
+        return conjuncts;
+    }
+
+    private String from(List<String> conjuncts) {
         boolean pointsFirst = random.nextBoolean();
         String points = pick("points p", "(SELECT * FROM points WHERE id <> 3) p");
         String ranges = pick("ranges r", "ranges AS r", "(SELECT * FROM ranges WHERE id <> 3) r");
         String left = pointsFirst ? points : ranges;
         String right = pointsFirst ? ranges : points;
-        String condition = String.join(" AND ", conjuncts());
-        String from = switch (random.nextInt(5)) {
+        String condition = String.join(" AND ", conjuncts);
+        return switch (random.nextInt(5)) {
             case 0 -> left + ", " + right + " WHERE " + condition;
             case 1 -> left + " JOIN " + right + " ON " + condition + where(random.nextBoolean());
             case 2 -> left + " CROSS JOIN " + right + " WHERE " + condition;
             case 3 -> left + " LEFT JOIN " + right + " ON " + condition + where(pointsFirst);
             default -> left + " RIGHT JOIN " + right + " ON " + condition + where(!pointsFirst);
         };
-        return "SELECT " + pick(SELECT_LISTS) + " FROM " + from;
     }
 
     private List<String> conjuncts() {

@@ -26,17 +26,7 @@ public record Traits(
         @Nullable String sideEffect,
         Set<String> unknownFunctions) {
     private static final Set<String> COMBINING = Set.of(
-            "over",
-            "group",
-            "having",
-            "distinctrow",
-            "limit",
-            "offset",
-            "fetch",
-            "top",
-            "intersect",
-            "except",
-            "rownum");
+            "over", "group", "having", "distinctrow", "limit", "offset", "fetch", "intersect", "except", "rownum");
     private static final Set<String> NILADIC = Set.of(
             "current_catalog",
             "current_date",
@@ -55,8 +45,7 @@ public record Traits(
             "utc_timestamp",
             "sysdate",
             "systimestamp",
-            "tablesample",
-            "sample");
+            "tablesample");
     private static final Set<String> EFFECTS = Set.of(":=", "sql_calc_found_rows", "nextval", "procedure");
     private static final Set<String> LOCKS = Set.of("update", "share", "no", "key");
     private static final Pattern RELATIVE_TIME = Pattern.compile("(?i)\\b(now|today|tomorrow|yesterday)\\b");
@@ -71,7 +60,10 @@ public record Traits(
             if (kind == FunctionKind.UNKNOWN) {
                 unknown.add(dialect.fold(Identifier.at(span, i)));
             }
-            if (kind == FunctionKind.AGGREGATE || span.isAny(i, COMBINING) || isSetOfRows(span, i)) {
+            if (kind == FunctionKind.AGGREGATE
+                    || span.isAny(i, COMBINING)
+                    || isSetOfRows(span, i)
+                    || span.isSequence(i - 1, "select", "top")) {
                 combinesRows = span.text(i);
             }
             if (kind == FunctionKind.UNREPEATABLE

@@ -75,11 +75,7 @@ public interface Dialect {
             // The shortest text of a REAL is not the text of the double that it is compared as.
             return new Key(Sql.format("CAST(%s AS DOUBLE PRECISION)", column), type);
         }
-        return new Key(
-                columnType == KeyType.DATE && type == KeyType.TIMESTAMP
-                        ? Sql.format("CAST(%s AS TIMESTAMP)", column)
-                        : column,
-                type);
+        return new Key(column, type.isTime() ? columnType : type);
     }
 
     /** A date, or a time in UTC, to compare with a column of this type. */

@@ -130,8 +130,10 @@ final class PostgresBuckets implements BucketSyntax {
         Sql widths = repeat.widths().isEmpty()
                 ? Sql.EMPTY
                 : Sql.format(" CROSS JOIN unnest(ARRAY[" + repeat.widthList() + "]) AS %s", width);
+        // The planner expects a thousand rows of each series. A test that always holds brings that down to five.
         return Sql.format(
-                "%s CROSS JOIN LATERAL generate_series(%s, %s) AS " + repeat.name(),
+                "%s JOIN LATERAL generate_series(%s, %s) AS " + repeat.name() + " ON " + repeat.name()
+                        + " BETWEEN 0 AND " + Integer.MAX_VALUE,
                 widths,
                 repeat.first(repeat.firstBucket(), width),
                 repeat.last(repeat.lastBucket(), width));

@@ -11,23 +11,32 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One {@code subject [NOT] ILIKE pattern [ESCAPE escape]} in a statement.
- *
- * @param keyword the word {@code ILIKE}
  */
 public record Ilike(
         Span subject,
         boolean negated,
-        Span keyword,
         Span pattern,
         @Nullable Span escape) {
     private static final Set<String> DATA_STATEMENTS =
             Set.of("select", "with", "(", "insert", "replace", "update", "delete", "set", "do", "call");
-    private static final Set<String> NOT_A_SUBJECT = Set.of("low_priority", "high_priority", "delayed", "quick");
+    private static final Set<String> NOT_A_SUBJECT = Set.of(
+            "low_priority",
+            "high_priority",
+            "delayed",
+            "quick",
+            "distinctrow",
+            "sql_cache",
+            "sql_no_cache",
+            "sql_calc_found_rows",
+            "sql_small_result",
+            "sql_big_result",
+            "sql_buffer_result");
 
     /** Finds the operators, inner ones first. The word alone is not enough: it can name a column or a table. */
     public static List<Ilike> findAll(Span statement) {
         List<Ilike> found = new ArrayList<>();
-        find(statement, statement.isAny(0, DATA_STATEMENTS), found);
+        boolean command = statement.is(0, "do") || statement.is(0, "call");
+        find(command ? statement.rest(1) : statement, statement.isAny(0, DATA_STATEMENTS), found);
         found.sort(Comparator.comparingInt(ilike -> ilike.span().size()));
         return found;
     }
@@ -64,7 +73,6 @@ public record Ilike(
         return Optional.of(new Ilike(
                 level.slice(start, subjectEnd),
                 negated,
-                level.slice(keyword, keyword + 1),
                 level.slice(keyword + 1, patternEnd),
                 escapeEnd < 0 ? null : level.slice(patternEnd + 1, escapeEnd)));
     }

@@ -30,17 +30,27 @@ public final class IlikePattern {
         for (int i = 0; i < characters.length; i++) {
             int c = characters[i];
             if (c == escapeCharacter) {
-                elements.add(++i < characters.length ? Character.toLowerCase(characters[i]) : DANGLING_ESCAPE);
+                elements.add(++i < characters.length ? fold(characters[i]) : DANGLING_ESCAPE);
             } else {
                 elements.add(
                         switch (c) {
                             case '%' -> ANY_RUN;
                             case '_' -> ANY_ONE;
-                            default -> Character.toLowerCase(c);
+                            default -> fold(c);
                         });
             }
         }
         return new IlikePattern(elements.build().toArray());
+    }
+
+    /** With the capitals of Unicode 14, which the servers know and Java 17 does not. */
+    private static int fold(int c) {
+        return switch (c) {
+            case 0x2C2F -> 0x2C5F;
+            case 0xA7C0, 0xA7D0, 0xA7D6, 0xA7D8 -> c + 1;
+            case 0x1057B, 0x1058B, 0x10593 -> c;
+            default -> c >= 0x10570 && c <= 0x10595 ? c + 0x27 : Character.toLowerCase(c);
+        };
     }
 
     static void checkEscape(String escape) throws SQLException {
@@ -61,8 +71,7 @@ public final class IlikePattern {
             if (element < elements.length && elements[element] == ANY_RUN) {
                 lastRun = element++;
                 runEnd = position;
-            } else if (element < elements.length
-                    && (elements[element] == ANY_ONE || elements[element] == Character.toLowerCase(c))) {
+            } else if (element < elements.length && (elements[element] == ANY_ONE || elements[element] == fold(c))) {
                 element++;
                 position += Character.charCount(c);
             } else if (lastRun >= 0) {

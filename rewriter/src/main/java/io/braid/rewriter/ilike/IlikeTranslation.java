@@ -40,7 +40,8 @@ public final class IlikeTranslation {
         String escape = ilike.escape() == null ? IlikePattern.DEFAULT_ESCAPE : Literals.string(ilike.escape());
         Sql prefix = Sql.of(syntax.foldPrefix());
         Sql suffix = Sql.of(syntax.foldSuffix());
-        splice.replace(ilike.keyword(), Sql.of("LIKE"));
+        Span operator = ilike.subject().gapTo(ilike.pattern());
+        splice.replace(operator, Sql.of(setApart(ilike.negated() ? "NOT LIKE" : "LIKE", operator)));
         splice.wrap(ilike.subject(), prefix, suffix);
         if (pattern != null && escape != null) {
             splice.replace(ilike.pattern(), Sql.of(likeLiteral(pattern, escape, syntax)));
@@ -93,6 +94,14 @@ public final class IlikeTranslation {
                     "22025");
         }
         return syntax.literal().apply(compiled.toLike(ESCAPE));
+    }
+
+    /** The user need not have typed spaces, as in {@code (name)ILIKE'x'}, but the words put beside it need them. */
+    private static String setApart(String words, Span place) {
+        int last = place.size() - 1;
+        return (place.endOffset(-1) == place.startOffset(0) ? " " : "")
+                + words
+                + (place.endOffset(last) == place.startOffset(last + 1) ? " " : "");
     }
 
     private static void setEscape(Ilike ilike, String literal, Splice splice) {

@@ -170,7 +170,9 @@ public final class Tokens {
 
         private void pop(int index, String opener) {
             if (depth > 0 && is(open[depth - 1], opener)) {
-                fields[open[--depth] * FIELDS + LINK] = index;
+                // Brackets that are too deep stay unpaired, so that nothing recurses into them.
+                int opened = open[--depth];
+                fields[opened * FIELDS + LINK] = depth < MAX_DEPTH ? index : opened;
             } else {
                 opaque("its brackets do not pair");
             }

@@ -78,6 +78,10 @@ public final class Selection {
         ending = clauses;
     }
 
+    public boolean isFiltered() {
+        return !conjuncts.isEmpty();
+    }
+
     public Sql whole() {
         return part(fromClause, List.of());
     }

@@ -13,6 +13,7 @@ public final class Operand {
     private static final Set<String> LITERAL_PREFIX =
             Set.of("n", "x", "b", "date", "time", "timestamp", "timestamptz", "interval", "inet");
     private static final Set<String> TYPE_WORDS = Set.of("precision", "varying", "with", "without", "time", "zone");
+    private static final Set<String> TIME_UNITS = Set.of("year", "month", "day", "hour", "minute", "second");
     private static final Set<String> FUNCTIONS_TOO = Set.of("left", "right", "replace", "insert", "values");
     private static final Set<String> KEYWORDS = Set.of(
             "all",
@@ -128,6 +129,7 @@ public final class Operand {
         }
         if (span.is(i, "interval")
                 && !span.is(i + 1, "(")
+                && !span.is(i + 1, "interval")
                 && span.tokens().rules().family() == LexicalRules.Family.MYSQL) {
             int unit = end(span, i + 1);
             return span.is(unit, TokenKind.WORD) ? unit + 1 : -1;
@@ -139,7 +141,7 @@ public final class Operand {
             while (span.is(end, TokenKind.STRING)) {
                 end++;
             }
-            return end;
+            return span.is(i, "interval") && span.isAny(end, TIME_UNITS) ? end + 1 : end;
         }
         if (!span.isName(i)) {
             return span.is(i, TokenKind.SYMBOL) ? -1 : i + 1;

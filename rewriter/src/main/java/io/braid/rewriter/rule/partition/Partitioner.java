@@ -96,7 +96,9 @@ public final class Partitioner {
         boolean byKey = hints.partitionColumn().isPresent()
                 || hints.bound(Hint.LOWER_BOUND).isPresent()
                 || hints.bound(Hint.UPPER_BOUND).isPresent();
+        // A merge needs a reader for each part, and each leaf is a part at least.
         boolean byPage = !byKey
+                && !sorted
                 && !facts.leaves().isEmpty()
                 && !Glance.hasSubquery(text)
                 && context.estimate(selection.whole()).fullScan();

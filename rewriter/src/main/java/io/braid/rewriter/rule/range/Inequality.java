@@ -5,6 +5,7 @@ import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.lex.TokenKind;
 import io.braid.rewriter.syntax.Comparison;
 import io.braid.rewriter.syntax.Identifier;
+import io.braid.rewriter.syntax.Name;
 import io.braid.rewriter.syntax.Operand;
 import io.braid.rewriter.syntax.Predicate;
 import java.util.List;
@@ -31,8 +32,13 @@ record Inequality(
         return openWhenNull != null && same(openWhenNull, operand);
     }
 
-    /** Whether two expressions are the same but for spaces, comments and the case of unquoted words. */
+    /** Whether two expressions are the same but for spaces, comments, the case of unquoted words and the form of a cast. */
     static boolean same(Span a, Span b) {
+        List<Span> castOfA = cast(a);
+        List<Span> castOfB = cast(b);
+        if (!castOfA.isEmpty() && !castOfB.isEmpty()) {
+            return same(castOfA.get(0), castOfB.get(0)) && same(castOfA.get(1), castOfB.get(1));
+        }
         return a.size() == b.size()
                 && IntStream.range(0, a.size())
                         .allMatch(i -> !a.is(i, TokenKind.PARAMETER)
@@ -40,6 +46,15 @@ record Inequality(
                                         || (isBare(a, i)
                                                 && isBare(b, i)
                                                 && a.text(i).equalsIgnoreCase(b.text(i)))));
+    }
+
+    /** The operand and the type of {@code CAST(x AS type)} or {@code column::type}; nothing for any other expression. */
+    private static List<Span> cast(Span span) {
+        boolean call = span.is(0, "cast") && span.is(1, "(") && span.skip(1) == span.size();
+        List<Span> parts = call ? span.slice(2, span.size() - 1).split("as") : span.split("::");
+        boolean whole = parts.size() == 2
+                && (call || (Name.column(parts.get(0)) != null && parts.get(1).size() == 1));
+        return whole ? List.of(parts.get(0).unwrap(), parts.get(1)) : List.of();
     }
 
     private static boolean isBare(Span span, int index) {

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Adds an equality beside each range condition, so that the source can hash or merge where it would have tried every
@@ -38,6 +39,7 @@ final class JoinRangesAtSource {
     private final BucketSyntax syntax;
     private final Splice base;
     private final List<SiteRewrite> sites = new ArrayList<>();
+    private final List<Declined> declined = new ArrayList<>();
 
     private JoinRangesAtSource(Context context, BucketSyntax syntax) {
         this.context = context;
@@ -57,20 +59,16 @@ final class JoinRangesAtSource {
             Declined.unless(!statement.isAny(i, VOLATILE), statement.text(i) + " may give another value each time");
         }
         JoinRangesAtSource rule = new JoinRangesAtSource(context, syntax);
-        Declined last = new Declined("no two sides of a join are compared as a point or interval and an interval");
         // Inner blocks first, so that an outer edit goes around theirs.
         for (int i = blocks.size() - 1; i >= 0; i--) {
-            try {
-                for (RangeSite site : RangeSite.findAll(blocks.get(i), context)) {
-                    rule.add(site);
-                }
-            } catch (Declined declined) {
-                last = declined;
-            }
+            rule.addSites(blocks.get(i));
         }
         if (rule.sites.isEmpty()) {
-            throw last;
+            throw rule.declined.isEmpty()
+                    ? new Declined("no join compares a point or an interval with an interval")
+                    : rule.declined.get(0);
         }
+        rule.declined.forEach(declined -> context.decline("RangeJoin, one of several", declined));
         return rule;
     }
 
@@ -101,7 +99,11 @@ final class JoinRangesAtSource {
         // The source checks the edits, and shows its plan, before any rows are read for the boundaries.
         Sql outline = render(Collections.nCopies(sites.size(), STAND_IN));
         String filters = context.estimate(outline).pairFilters();
-        boolean avoidNestedLoops = sites.stream().anyMatch(site -> !site.probes() && filters.contains(site.keyName()));
+        boolean avoidNestedLoops = sites.stream()
+                .anyMatch(site -> !site.probes()
+                        && Pattern.compile(site.keyName() + " = |= " + site.keyName() + "\\b")
+                                .matcher(filters)
+                                .find());
 
         int mostBoundaries = syntax.mostBoundaries(context.facts(), outline, sites.size());
         List<Buckets> buckets = new ArrayList<>();
@@ -128,11 +130,23 @@ final class JoinRangesAtSource {
                 joins);
     }
 
-    private void add(RangeSite site) throws SQLException, Declined {
-        if (syntax.hidesRelation()) {
-            Qualifiers.shorten(site.repeatedRelation(), site.scope().block(), base, context);
+    private void addSites(Block block) throws SQLException {
+        List<RangeSite> found = List.of();
+        try {
+            found = RangeSite.findAll(block, context);
+        } catch (Declined why) {
+            declined.add(why);
         }
-        sites.add(new SiteRewrite(site, sites.size() + 1, base, syntax, context));
+        for (RangeSite site : found) {
+            try {
+                if (syntax.hidesRelation()) {
+                    Qualifiers.shorten(site.repeatedRelation(), block, base, context);
+                }
+                sites.add(new SiteRewrite(site, sites.size() + 1, base, syntax, context));
+            } catch (Declined why) {
+                declined.add(why);
+            }
+        }
     }
 
     private Sql render(List<Buckets> buckets) throws SQLException, Declined {

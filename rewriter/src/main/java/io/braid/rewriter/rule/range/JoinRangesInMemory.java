@@ -9,7 +9,9 @@ import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.RowQuery;
+import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.rule.partition.Partitioner;
+import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.Block;
 import io.braid.rewriter.syntax.From;
@@ -59,8 +61,18 @@ record JoinRangesInMemory(RowQuery query, RangeJoinInputs inputs, Context contex
         Block block = query.block();
         context.tables().requireHarmlessViews();
         context.query().requireExactTranslation(context.facts()::parameter);
+        Splice splice = context.query().splice();
+        // With the user's conditions, so that the source rejects whatever it would have rejected as typed.
         Sql shape = Sql.format(
-                "%s WHERE 1 = 0", context.query().splice().render(block.span().through(block.fromClause())));
+                "%s WHERE 1 = 0%s",
+                splice.render(block.span().through(block.fromClause())),
+                block.where() == null ? Sql.EMPTY : Sql.format(" AND (%s)", splice.render(block.where())));
+        // A column that * leaves out, as an invisible one, passes for a keyword and may have gone to the wrong side.
+        for (Selection side : List.of(inputs.points(), inputs.ranges())) {
+            if (side.isFiltered()) {
+                context.describe(side.part(side.fromClause(), List.of(Sql.of("1 = 0"))));
+            }
+        }
         return query.limit(inputs.join(shape, pointsSplit(block)));
     }
 

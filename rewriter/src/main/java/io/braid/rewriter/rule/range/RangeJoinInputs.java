@@ -182,8 +182,8 @@ final class RangeJoinInputs {
                 type != KeyType.OTHER && type != KeyType.ADDRESS, "only the source can compare " + conjunct.span());
         context.facts().requireComparable(type);
         boolean pointFirst = left.relation().equals(points.relation);
-        equalKeys.add(new RangeKeys.EqualKey(
-                key(left, type).type(), slot(pointFirst ? left : right, type), slot(pointFirst ? right : left, type)));
+        equalKeys.add(
+                new RangeKeys.EqualKey(key(pointFirst ? left : right, type), key(pointFirst ? right : left, type)));
         joinConjuncts.add(conjunct.span().toString());
     }
 
@@ -197,23 +197,20 @@ final class RangeJoinInputs {
         Declined.unless(type.isNumber() || type.isTime(), "its keys are not numbers, dates or timestamps of one kind");
         context.facts().requireComparable(type);
         return new RangeKeys(
-                key(condition.point(), type).type(),
-                slot(condition.point(), type),
+                key(condition.point(), type),
                 edge(condition.low(), type),
                 edge(condition.high(), type),
                 List.copyOf(equalKeys));
     }
 
     private RangeKeys.Edge edge(PointInRange.End end, KeyType type) {
-        return new RangeKeys.Edge(slot(end.bound(), type), end.inequality().strict(), end.nullIsOpen());
+        return new RangeKeys.Edge(key(end.bound(), type), end.inequality().strict(), end.nullIsOpen());
     }
 
-    private int slot(Scope.Reference reference, KeyType type) {
-        return inputOf(reference.relation()).selection.slot(key(reference, type).expression());
-    }
-
-    private Dialect.Key key(Scope.Reference reference, KeyType type) {
-        return context.dialect().key(sql(reference), reference.column().type(), type);
+    private RangeKeys.Key key(Scope.Reference reference, KeyType type) {
+        Dialect.Key key =
+                context.dialect().key(sql(reference), reference.column().type(), type);
+        return new RangeKeys.Key(inputOf(reference.relation()).selection.slot(key.expression()), key.type());
     }
 
     private Sql sql(Scope.Reference reference) {

@@ -10,7 +10,9 @@ import io.braid.rewriter.syntax.Predicate;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -73,27 +75,46 @@ record RangeSite(Scope scope, Predicate conjunct, List<Predicate> conjuncts, Int
             List<RangeSite> sites)
             throws SQLException, Declined {
         List<Inequality> inequalities = candidates(conjuncts);
-        // Ranges are repeated rather than points, where the kind of join leaves the choice.
-        for (boolean repeatsPoints : List.of(false, true)) {
-            for (Inequality first : inequalities) {
-                for (Inequality second : inequalities) {
-                    Predicate anchor = anchors.contains(first.conjunct()) ? first.conjunct() : second.conjunct();
-                    if (first.equals(second) || !anchors.contains(anchor)) {
-                        continue;
-                    }
-                    Interval repeated = interval(scope, first, second);
-                    Interval keyed = interval(scope, second, first);
-                    if (repeated.isPoint() == repeatsPoints
-                            && !keyed.relations().isEmpty()
-                            && Collections.disjoint(repeated.relations(), keyed.relations())
-                            && repeated.relation().filter(repeatable::contains).isPresent()
-                            && !(repeated.isPoint() && keyed.isPoint())
-                            && sites.stream().noneMatch(site -> site.takes(repeated, keyed))) {
-                        sites.add(new RangeSite(scope, anchor, conjuncts, repeated, keyed));
-                    }
+        List<RangeSite> found = new ArrayList<>();
+        for (Inequality first : inequalities) {
+            for (Inequality second : inequalities) {
+                Predicate anchor = anchors.contains(first.conjunct()) ? first.conjunct() : second.conjunct();
+                Interval repeated = interval(scope, first, second);
+                Interval keyed = interval(scope, second, first);
+                if (!first.equals(second)
+                        && anchors.contains(anchor)
+                        && isRangeCondition(repeated, keyed)
+                        && repeated.relation().filter(repeatable::contains).isPresent()
+                        && !isBetterReversed(scope, repeated, keyed, repeatable)) {
+                    found.add(new RangeSite(scope, anchor, conjuncts, repeated, keyed));
                 }
             }
         }
+        // Any two inequalities can pass for an overlap, so a point in a range comes first; and ranges are repeated
+        // rather than points.
+        found.sort(Comparator.comparing((RangeSite site) -> !site.keyed.isPoint())
+                .thenComparing(site -> !site.repeated.isPoint()));
+        for (RangeSite site : found) {
+            if (sites.stream().noneMatch(earlier -> earlier.takes(site.repeated, site.keyed))) {
+                sites.add(site);
+            }
+        }
+    }
+
+    private static boolean isRangeCondition(Interval a, Interval b) {
+        return !b.relations().isEmpty()
+                && Collections.disjoint(a.relations(), b.relations())
+                && !(a.isPoint() && b.isPoint());
+    }
+
+    /** Of two sets of intervals that may each be repeated, the smaller is. */
+    private static boolean isBetterReversed(Scope scope, Interval repeated, Interval keyed, List<From> repeatable)
+            throws SQLException, Declined {
+        Optional<From.Relation> other = keyed.relation().filter(repeatable::contains);
+        return !repeated.isPoint()
+                && !keyed.isPoint()
+                && other.isPresent()
+                && scope.rowsOf(other.get()) < scope.rowsOf(repeated.relation().orElseThrow());
     }
 
     /** A relation is repeated for one site only, and one key between two sides is enough. */

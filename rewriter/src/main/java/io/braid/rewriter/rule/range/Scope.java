@@ -118,6 +118,13 @@ final class Scope {
         return context.describe(standalone(Sql.format("SELECT %s FROM %s WHERE 1 = 0", list, from)));
     }
 
+    /** The source's estimate of a relation's size. */
+    double rowsOf(From.Relation relation) throws SQLException, Declined {
+        return context.estimate(standalone(
+                        Sql.format("SELECT 1 FROM %s", context.query().splice().render(relation.span()))))
+                .rows();
+    }
+
     /** A query, under the {@code WITH} clauses that this block can see. */
     Sql standalone(Sql query) {
         List<Span> clauses = WithClauses.visibleFrom(block.span());

@@ -81,10 +81,7 @@ final class SiteInput {
         }
         double most = 0;
         for (From.Relation relation : interval.relations()) {
-            most = Math.max(
-                    most,
-                    context.estimate(standalone(Sql.format("SELECT 1 FROM %s", splice.render(relation.span()))))
-                            .rows());
+            most = Math.max(most, scope.rowsOf(relation));
         }
         return most;
     }

@@ -142,11 +142,12 @@ final class SiteRewrite {
                 buckets.boundaries());
         List<Sql> withQueries = new ArrayList<>(boundaries.withQueries());
 
-        Interval ends = site.repeated();
-        Sql first =
-                boundaries.bucket(image(repeated.low(), repeatedTypes.get(0)), ends.lowIsOpen() ? FIRST_BUCKET : null);
-        Sql last = boundaries.bucket(
-                image(repeated.high(), repeatedTypes.get(1)), ends.highIsOpen() ? boundaries.last() : null);
+        // Where either operand of an inequality may be NULL to make it hold, a NULL in the other must not stop the
+        // match.
+        boolean anyLow = site.repeated().lowIsOpen() || site.keyed().highIsOpen();
+        boolean anyHigh = site.repeated().highIsOpen() || site.keyed().lowIsOpen();
+        Sql first = boundaries.bucket(image(repeated.low(), repeatedTypes.get(0)), anyLow ? FIRST_BUCKET : null);
+        Sql last = boundaries.bucket(image(repeated.high(), repeatedTypes.get(1)), anyHigh ? boundaries.last() : null);
         BucketSyntax.Repeat repeat = new BucketSyntax.Repeat(
                 name,
                 first,

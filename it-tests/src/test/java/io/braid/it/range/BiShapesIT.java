@@ -1,0 +1,64 @@
+package io.braid.it.range;
+
+import static io.braid.it.Outcome.sameAs;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.it.Database;
+import io.braid.it.Outcome;
+import io.braid.it.Target;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Range joins as BI tools write them, on a sample that the server's nested loop can finish. */
+class BiShapesIT {
+    private static Database database;
+    private static Connection stock;
+    private static Connection braid;
+
+    @BeforeAll
+    static void load() throws SQLException {
+        database = Target.POSTGRES.database("""
+                CREATE TABLE hits AS SELECT id::bigint, nullif(id * 7919 % 100003, 7919)::bigint AS ip, nullif(id * 31 % 1000, 31) AS bytes,
+                  timestamp '2024-12-20' + id * interval '1 hour' AS ts, (id % 50 * 0.25)::numeric(12,2) AS amount, nullif('/a/' || id % 9, '/a/0') AS url
+                FROM generate_series(1, 2000) id""", "ALTER TABLE hits ADD PRIMARY KEY (id)", """
+                CREATE TABLE geo AS SELECT n * 200::bigint AS ipstart, n * 200::bigint + n % 5 * 70 AS ipend, (ARRAY['US', 'FR', 'de', 'ZZ'])[n % 5] AS country
+                FROM generate_series(1, 480) n""", "ANALYZE");
+        stock = database.stock();
+        braid = database.braid("braid.threshold", "0");
+    }
+
+    @AfterAll
+    static void drop() throws SQLException {
+        database.close();
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("shapes")
+    void givesTheStockRowsAndMetadata(String name, String sql) throws SQLException {
+        // The lower case keeps a window's ORDER BY from being taken for the result's.
+        Outcome outcome = sameAs(stock, braid, name.startsWith("window") ? sql.replace("ORDER BY", "order by") : sql);
+        if (name.equals("zero-row-schema-probe")) {
+            outcome.assertRan("RangeJoin: the statement asks for no rows");
+        } else {
+            outcome.assertRan(name.startsWith("comma-join") ? "RangeJoin inner" : "Rewrite postgresql");
+            assertThat(outcome.rows()).isNotEmpty();
+        }
+    }
+
+    static Stream<Arguments> shapes() throws IOException {
+        try (InputStream file = BiShapesIT.class.getResourceAsStream("/queries/bi-shapes.sql")) {
+            return Stream.of(new String(file.readAllBytes(), StandardCharsets.UTF_8).split("-- name: ", -1))
+                    .skip(1)
+                    .map(shape -> Arguments.of((Object[]) shape.split("\n", 2)));
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package io.braid.it.range;
+
+import static java.util.stream.Collectors.joining;
+
+import io.braid.it.Sql;
+import io.braid.it.Target;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The types of a join's points and bounds, with a few values each, so that ends meet and ranges repeat and overlap. */
+record KeyColumns(Column point, Column bound) {
+    /** The values are separated by commas. */
+    record Column(String type, String values) {}
+
+    private static final Column INT = new Column("INT", "-2147483648,-1,0,1,2,3,7,2147483647");
+    private static final Column BIGINT = new Column(
+            "BIGINT", "-9223372036854775808,-9223372036854775807,-1,0,2,9223372036854775806,9223372036854775807");
+    private static final Column DECIMAL =
+            new Column("DECIMAL(30, 3)", "-1e20,-1,-0.001,0,0.001,1.5,2,9223372036854775807,9223372036854775807.001");
+    private static final Column DOUBLE =
+            new Column("DOUBLE PRECISION", "-1.7e308,-1,-4.9e-324,0,4.9e-324,0.1,0.10000000149011612,1,1.7e308");
+    private static final Column DATE =
+            new Column("DATE", "1000-01-01,1582-10-10,1969-12-31,2025-03-30,2025-03-31,9999-12-31");
+    private static final String TIMES = """
+            1000-01-01 00:00:00,1969-12-31 23:59:59.999999,2025-03-30 00:00:00,2025-03-30 00:00:00.000001,\
+            2025-03-30 02:30:00,2025-03-31 00:00:00,9999-12-31 23:59:59.999999""";
+    private static final Column TIMESTAMP = new Column("TIMESTAMP(6)", TIMES);
+    private static final Column DATETIME =
+            new Column("DATETIME(6)", TIMES + ",0000-00-00 00:00:00,2025-03-00 00:00:00");
+
+    private static final List<KeyColumns> EVERYWHERE = List.of(
+            new KeyColumns(INT, BIGINT),
+            new KeyColumns(BIGINT),
+            new KeyColumns(DECIMAL),
+            new KeyColumns(BIGINT, DECIMAL),
+            new KeyColumns(DOUBLE),
+            new KeyColumns(DATE));
+    private static final List<KeyColumns> ON_H2 = List.of(new KeyColumns(TIMESTAMP), new KeyColumns(DATE, TIMESTAMP));
+    private static final List<KeyColumns> ON_POSTGRES = List.of(
+            new KeyColumns(DATE, TIMESTAMP),
+            new KeyColumns(new Column("numeric", "-Infinity,-1,0.0,0.00,1e-40,1e40,Infinity,NaN")),
+            new KeyColumns(new Column("real", "-Infinity,-0,0,0.1,1,Infinity,NaN"), DOUBLE),
+            new KeyColumns(new Column("float8", "-Infinity,-0,0,4.9e-324,Infinity,NaN")),
+            new KeyColumns(
+                    new Column("date", "-infinity,4713-01-01 BC,0001-12-31 BC,0001-01-01,5874897-12-31,infinity")),
+            new KeyColumns(
+                    new Column("timestamp", TIMES + ",-infinity,4713-01-01 BC,294276-12-31 23:59:59.999999,infinity")),
+            new KeyColumns(
+                    new Column(
+                            "timestamptz",
+                            "-infinity,0001-01-01 00:00+00,1880-01-01 00:00+00,2025-10-26 02:30+02,2025-10-26 02:15+01,infinity")),
+            new KeyColumns(
+                    new Column("date", "-infinity,2025-03-30,294276-12-31,infinity"),
+                    new Column("timestamp", TIMES + ",-infinity,infinity")));
+    private static final List<KeyColumns> ON_MYSQL = List.of(
+            new KeyColumns(DATETIME),
+            new KeyColumns(new Column("DATE", DATE.values + ",0000-00-00,2025-03-00"), DATETIME),
+            new KeyColumns(
+                    new Column("BIGINT UNSIGNED", "0,2,9223372036854775807,9223372036854775808,18446744073709551615"),
+                    BIGINT),
+            new KeyColumns(new Column("INT(6) ZEROFILL", "0,1,8,10,4294967295"), INT),
+            new KeyColumns(new Column("FLOAT", "-1,0,0.1,1,1.0000001,3e38"), DOUBLE),
+            new KeyColumns(new Column(
+                    "TIMESTAMP(1) NULL", "0000-00-00,1971-01-01,2025-10-26 02:30:00,2025-10-26 02:30:00.5")));
+
+    /** Pairs that only the source can compare. */
+    private static final List<KeyColumns> AT_POSTGRES = List.of(
+            new KeyColumns(
+                    new Column(
+                            "inet",
+                            "0.0.0.0,10.0.0.0/8,10.0.0.0,10.0.0.9/8,10.0.0.1,255.255.255.255,::,::ffff:1.2.3.4,2001:db8::/32,2001:db8::1,2001:db8::2,ffff::")),
+            new KeyColumns(
+                    new Column("real", "0.1,16777216,16777218,NaN"), new Column("int", "0,16777216,16777217,16777218")),
+            new KeyColumns(BIGINT, new Column("float8", "-1,0,9223372036854775807,Infinity")),
+            new KeyColumns(
+                    new Column("timestamptz", "2025-03-30 00:30+00,2025-03-30 01:30+00,2025-03-30 22:00+00,infinity"),
+                    TIMESTAMP));
+
+    private static final List<KeyColumns> AT_MYSQL =
+            List.of(new KeyColumns(BIGINT, DOUBLE), new KeyColumns(DATETIME, DATE));
+
+    KeyColumns(Column both) {
+        this(both, both);
+    }
+
+    /** Those that the driver can compare. */
+    static List<KeyColumns> inMemory(Target target) {
+        return Stream.concat(
+                        EVERYWHERE.stream(),
+                        (target == Target.H2 ? ON_H2 : target.choose(ON_POSTGRES, ON_MYSQL)).stream())
+                .toList();
+    }
+
+    static List<KeyColumns> atSource(Target target) {
+        return Stream.concat(inMemory(target).stream(), target.choose(AT_POSTGRES, AT_MYSQL).stream())
+                .toList();
+    }
+
+    /** Makes {@code points (id, k, x, y)} and {@code ranges (id, k, lo, hi)} anew. */
+    void fill(Connection connection, Random random) throws SQLException {
+        Sql.execute(
+                connection,
+                "DROP TABLE IF EXISTS points, ranges",
+                "CREATE TABLE points (id INT PRIMARY KEY, k INT, x %1$s, y %1$s)".formatted(point.type),
+                "CREATE TABLE ranges (id INT PRIMARY KEY, k BIGINT, lo %1$s, hi %1$s)".formatted(bound.type),
+                insert("points", point, random),
+                insert("ranges", bound, random));
+    }
+
+    @Override
+    public String toString() {
+        return point.type + " in " + bound.type;
+    }
+
+    private static String insert(String table, Column keys, Random random) {
+        return IntStream.rangeClosed(1, 30)
+                .mapToObj(id -> "(" + id + ", " + value(new Column("INT", "1,2,3"), random) + ", " + value(keys, random)
+                        + ", " + value(keys, random) + ")")
+                .collect(joining(", ", "INSERT INTO " + table + " VALUES ", ""));
+    }
+
+    private static String value(Column column, Random random) {
+        String[] values = column.values.split(",", -1);
+        return random.nextInt(6) == 0 ? "NULL" : "'" + values[random.nextInt(values.length)] + "'";
+    }
+}

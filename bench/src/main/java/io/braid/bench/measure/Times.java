@@ -15,6 +15,11 @@ public final class Times {
         if (nanos < 1_000_000) {
             return scaled(nanos, 3) + " us";
         }
+        if (time.toHours() > 0) {
+            return BigDecimal.valueOf(time.toSeconds())
+                            .divide(BigDecimal.valueOf(3600), DIGITS)
+                            .toPlainString() + " h";
+        }
         return nanos < 1_000_000_000 ? scaled(nanos, 6) + " ms" : scaled(nanos, 9) + " s";
     }
 

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Collects a run's results as Markdown tables. */
 public final class Report {
@@ -22,17 +23,24 @@ public final class Report {
     }
 
     public void judge(Table table, String work, Duration baseline, Duration measured, Bar bar) {
-        boolean met = bar.isMet(baseline, measured);
-        passed &= met;
-        add(
+        judge(
                 table,
                 List.of(
                         work,
                         Times.format(baseline),
                         Times.format(measured),
                         bar.describeRatio(baseline, measured),
-                        bar.describe(),
-                        met ? "pass" : "**fail**"));
+                        bar.describe()),
+                bar.isMet(baseline, measured));
+    }
+
+    /** Adds a row whose last column says whether it met its bar. */
+    public void judge(Table table, List<String> cells, boolean met) {
+        passed &= met;
+        add(
+                table,
+                Stream.concat(cells.stream(), Stream.of(met ? "pass" : "**fail**"))
+                        .toList());
     }
 
     public void error(String benchmark, Exception error) {

@@ -22,6 +22,7 @@ public record Benchmark(String name, Body body) {
                         ScanBenchmarks.all(),
                         SmallResultBenchmarks.all(),
                         SmallHeapBenchmarks.all(),
+                        RewriteBenchmarks.all(),
                         PeerBenchmarks.all())
                 .flatMap(List::stream)
                 .toList();

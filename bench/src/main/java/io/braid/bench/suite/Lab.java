@@ -50,6 +50,11 @@ public final class Lab implements AutoCloseable {
         return new Race(WARM_UPS, rounds);
     }
 
+    /** For work that takes seconds at the server, where the JVM has little to warm up. */
+    Race longRace() {
+        return new Race(1, Math.min(rounds, 3));
+    }
+
     Dataset dataset(Engine engine) throws SQLException, IOException {
         return dataset(engine, rows);
     }

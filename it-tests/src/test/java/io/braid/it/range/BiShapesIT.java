@@ -6,16 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.braid.it.Database;
 import io.braid.it.Outcome;
 import io.braid.it.Target;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
+import io.braid.testkit.BiShape;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Range joins as BI tools write them, on a sample that the server's nested loop can finish. */
@@ -42,23 +38,18 @@ class BiShapesIT {
     }
 
     @ParameterizedTest(name = "{0}")
-    @MethodSource("shapes")
-    void givesTheStockRowsAndMetadata(String name, String sql) throws SQLException {
-        // The lower case keeps a window's ORDER BY from being taken for the result's.
-        Outcome outcome = sameAs(stock, braid, name.startsWith("window") ? sql.replace("ORDER BY", "order by") : sql);
+    @MethodSource("io.braid.testkit.BiShape#all")
+    void givesTheStockRowsAndMetadata(BiShape shape) throws SQLException {
+        String name = shape.name();
+        String sql = shape.sql();
+        // The lower case keeps an inner ORDER BY from being taken for the result's.
+        Outcome outcome =
+                sameAs(stock, braid, name.matches("(window|scalar).*") ? sql.replace("ORDER BY", "order by") : sql);
         if (name.equals("zero-row-schema-probe")) {
             outcome.assertRan("RangeJoin: the statement asks for no rows");
         } else {
             outcome.assertRan(name.startsWith("comma-join") ? "RangeJoin inner" : "Rewrite postgresql");
             assertThat(outcome.rows()).isNotEmpty();
-        }
-    }
-
-    static Stream<Arguments> shapes() throws IOException {
-        try (InputStream file = BiShapesIT.class.getResourceAsStream("/queries/bi-shapes.sql")) {
-            return Stream.of(new String(file.readAllBytes(), StandardCharsets.UTF_8).split("-- name: ", -1))
-                    .skip(1)
-                    .map(shape -> Arguments.of((Object[]) shape.split("\n", 2)));
         }
     }
 }

@@ -30,7 +30,7 @@ public interface BucketSyntax {
     int mostBoundaries(Facts facts, Sql statement, int joins) throws SQLException, Declined;
 
     /** Boundaries: the {@code sample}, or the images of one row in {@code stride}. No sample gives an outline to show. */
-    Boundaries boundaries(String name, Sql lowImage, Sql from, Sql where, int stride, double[] sample);
+    Boundaries boundaries(String name, Sql lowImage, Sql from, Sql where, int stride, List<Double> sample);
 
     /** Whether {@link #repeat} puts a subquery in the relation's place, which changes its metadata and long names. */
     boolean hidesRelation();

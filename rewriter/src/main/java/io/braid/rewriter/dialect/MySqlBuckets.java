@@ -7,7 +7,6 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.Identifier;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -61,15 +60,15 @@ final class MySqlBuckets implements BucketSyntax {
     }
 
     @Override
-    public Boundaries boundaries(String name, Sql lowImage, Sql from, Sql where, int stride, double[] sample) {
+    public Boundaries boundaries(String name, Sql lowImage, Sql from, Sql where, int stride, List<Double> sample) {
         Sql list = Sql.of(
-                sample.length == 0
+                sample.isEmpty()
                         ? "0"
-                        : Arrays.stream(sample).mapToObj(MySqlBuckets::constant).collect(Collectors.joining(",")));
+                        : sample.stream().map(MySqlBuckets::constant).collect(Collectors.joining(",")));
         // INTERVAL gives -1 for NULL. This turns it into NULL with one search, where NULLIF would make two.
         return new Boundaries(
                 List.of(),
-                Sql.of(String.valueOf(Math.max(1, sample.length))),
+                Sql.of(String.valueOf(Math.max(1, sample.size()))),
                 image -> Sql.format("IF(%s IS NULL, NULL, INTERVAL(%s, %s))", image, image, list));
     }
 

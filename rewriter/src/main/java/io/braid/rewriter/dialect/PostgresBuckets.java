@@ -61,7 +61,7 @@ final class PostgresBuckets implements BucketSyntax {
     }
 
     @Override
-    public Boundaries boundaries(String name, Sql lowImage, Sql from, Sql where, int stride, double[] sample) {
+    public Boundaries boundaries(String name, Sql lowImage, Sql from, Sql where, int stride, List<Double> sample) {
         Sql query = Sql.format(
                 name + "_bounds AS MATERIALIZED (SELECT coalesce(array_agg(bound ORDER BY bound), '{}') AS bounds"
                         + " FROM (SELECT %s AS bound FROM %s%s) ends WHERE "

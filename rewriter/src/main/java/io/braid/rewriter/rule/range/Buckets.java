@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param boundaries a sample of them, in order, for a source that needs them written out
  * @param widths buckets in a cell, ascending; just 1 against points
  */
-record Buckets(int stride, double[] boundaries, List<Integer> widths) {
+record Buckets(int stride, List<Double> boundaries, List<Integer> widths) {
     /** Added to a bucket before it is divided by a width, so that cells of different widths have different numbers. */
     static final int ORIGIN = 1 << 30;
     /** The width of the one cell that holds everything. */
@@ -29,16 +29,20 @@ record Buckets(int stride, double[] boundaries, List<Integer> widths) {
     private static final int PAIRS_PER_REPEAT = 10;
 
     /** The two ends of some rows, with an open end as an infinity. */
-    record Sample(double[] lows, double[] highs, double rows) {
-        static Sample of(List<List<@Nullable String>> ends, double rows) {
-            return new Sample(
-                    ends.stream()
-                            .mapToDouble(row -> parse(row.get(0), Double.NEGATIVE_INFINITY))
-                            .toArray(),
-                    ends.stream()
-                            .mapToDouble(row -> parse(row.get(1), Double.POSITIVE_INFINITY))
-                            .toArray(),
-                    rows);
+    static final class Sample {
+        private final double[] lows;
+        private final double[] highs;
+        private final double rows;
+
+        /** {@code rows} is the size of the input that was sampled. */
+        Sample(List<List<@Nullable String>> ends, double rows) {
+            this.lows = ends.stream()
+                    .mapToDouble(row -> parse(row.get(0), Double.NEGATIVE_INFINITY))
+                    .toArray();
+            this.highs = ends.stream()
+                    .mapToDouble(row -> parse(row.get(1), Double.POSITIVE_INFINITY))
+                    .toArray();
+            this.rows = rows;
         }
 
         private static double parse(@Nullable String text, double ifNull) {
@@ -77,10 +81,10 @@ record Buckets(int stride, double[] boundaries, List<Integer> widths) {
                 2,
                 Math.min(Math.min(basis.rows, most), Math.sqrt(keyedRows / PAIRS_PER_REPEAT / Math.max(share, 1e-12))));
         int step = (int) Math.ceil(Math.max(1, sorted.length / count));
-        double[] boundaries = IntStream.range(0, sorted.length)
+        List<Double> boundaries = IntStream.range(0, sorted.length)
                 .filter(i -> i % step == 0)
-                .mapToDouble(i -> sorted[i])
-                .toArray();
+                .mapToObj(i -> sorted[i])
+                .toList();
         return new Buckets(
                 (int) Math.max(1, Math.round(basis.rows / count)),
                 boundaries,

@@ -33,7 +33,7 @@ import java.util.regex.Pattern;
 final class JoinRangesAtSource {
     private static final Set<String> VOLATILE =
             Set.of("random", "rand", "uuid", "gen_random_uuid", "clock_timestamp", "sysdate", "rownum");
-    private static final Buckets STAND_IN = new Buckets(1, new double[0], List.of(1, Buckets.WIDEST));
+    private static final Buckets STAND_IN = new Buckets(1, List.of(), List.of(1, Buckets.WIDEST));
 
     private final Context context;
     private final BucketSyntax syntax;
@@ -117,7 +117,7 @@ final class JoinRangesAtSource {
                         + site.site().conjunct().span())
                 .toList();
         List<Buckets> shown = buckets.stream()
-                .map(each -> new Buckets(each.stride(), new double[0], each.widths()))
+                .map(each -> new Buckets(each.stride(), List.of(), each.widths()))
                 .toList();
         Plan.Scan scan = new Plan.Scan(
                 render(buckets), 0, context.hints().useFetchSize(context.query().statement()), null, null);

@@ -216,7 +216,7 @@ final class SiteRewrite {
                 input.where(),
                 syntax.sampled(low, high, (int) Math.max(1, rows / wanted)));
         Interval ends = input.interval();
-        return Buckets.Sample.of(
+        return new Buckets.Sample(
                 context.facts().rows(input.standalone(query)).stream()
                         .filter(row ->
                                 (row.get(0) != null || ends.lowIsOpen()) && (row.get(1) != null || ends.highIsOpen()))

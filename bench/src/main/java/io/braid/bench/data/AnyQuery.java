@@ -1,0 +1,37 @@
+package io.braid.bench.data;
+
+import io.braid.bench.measure.Checksum;
+import io.braid.bench.measure.Lap;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
+
+/** A query whose rows are read as text, for results that are small or are not what is being measured. */
+public record AnyQuery(String sql) {
+    public Lap read(Connection connection) throws SQLException {
+        return read(connection, 0);
+    }
+
+    /** A {@code timeoutSeconds} of 0 sets no limit. */
+    public Lap read(Connection connection, int timeoutSeconds) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setQueryTimeout(timeoutSeconds);
+            int[] columns = new int[1];
+            return Lap.reading(
+                    () -> {
+                        ResultSet result = statement.executeQuery(sql);
+                        columns[0] = result.getMetaData().getColumnCount();
+                        return result;
+                    },
+                    row -> {
+                        long hash = 0;
+                        for (int column = 1; column <= columns[0]; column++) {
+                            hash = Checksum.mix(hash, Objects.hashCode(row.getString(column)));
+                        }
+                        return hash;
+                    });
+        }
+    }
+}

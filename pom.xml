@@ -142,6 +142,13 @@
       <version>1.0.1</version>
       <scope>provided</scope>
     </dependency>
+    <!-- The compiler reads these annotations in pgjdbc's classes. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>

@@ -35,13 +35,6 @@
       <artifactId>postgresql</artifactId>
       <optional>true</optional>
     </dependency>
-    <!-- The compiler reads these annotations in pgjdbc's classes. -->
-    <dependency>
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
-      <scope>provided</scope>
-    </dependency>
     <dependency>
       <groupId>com.mysql</groupId>
       <artifactId>mysql-connector-j</artifactId>

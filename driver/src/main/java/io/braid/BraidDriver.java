@@ -35,7 +35,7 @@ public final class BraidDriver implements Driver {
         }
         Config config = Config.read(BraidUrl.parse(url), info);
         Connection connection = config.connector().connect();
-        return config.enabled() ? new BraidConnection(Session.open(connection, config)) : connection;
+        return config.enabled() ? new BraidConnection(Session.open(connection, config), config.catalogs()) : connection;
     }
 
     @Override

@@ -22,14 +22,32 @@ class CasesIT {
     @MethodSource("cases")
     void givesItsRowsByItsPlan(Case example, Target target) throws SQLException {
         try (Database database = target.database(example.setup().toArray(String[]::new))) {
-            Connection braid = database.braid(example.propertyPairs().toArray(String[]::new));
-            Sql.execute(braid, example.session().toArray(String[]::new));
-
-            String plan = Sql.explainAnalyze(braid, example.query()).replace(database.name(), "cases");
-            String context = "%s on %s: %s%n%s%n".formatted(example.name(), target, example.about(), plan);
-            checkRows(example, Sql.rows(braid, example.query()), context);
-            checkPlan(example, plan, context);
+            if (example.otherSetup().isEmpty()) {
+                Connection braid = database.braid(example.propertyPairs().toArray(String[]::new));
+                check(example, braid, example.query(), database);
+                return;
+            }
+            try (Database other = target.choose(Target.MYSQL, Target.POSTGRES)
+                    .database(example.otherSetup().toArray(String[]::new))) {
+                Database mysql = target.choose(other, database);
+                List<String> properties = new ArrayList<>(example.propertyPairs());
+                properties.addAll(List.of(
+                        "braid.catalog.pg.url",
+                        target.choose(database, other).url(),
+                        "braid.catalog.my.url",
+                        mysql.url()));
+                String query = example.query().replace("my.cases.", "my." + mysql.name() + ".");
+                check(example, database.braid(properties.toArray(String[]::new)), query, mysql);
+            }
         }
+    }
+
+    private static void check(Case example, Connection braid, String query, Database shownAsCases) throws SQLException {
+        Sql.execute(braid, example.session().toArray(String[]::new));
+        String plan = Sql.explainAnalyze(braid, query).replace(shownAsCases.name(), "cases");
+        String context = "%s: %s%n%s%n".formatted(example.name(), example.about(), plan);
+        checkRows(example, Sql.rows(braid, query), context);
+        checkPlan(example, plan, context);
     }
 
     private static void checkRows(Case example, List<String> rows, String context) {

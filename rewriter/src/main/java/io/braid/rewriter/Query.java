@@ -11,6 +11,7 @@ import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.lex.Tokens;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.syntax.From;
 import io.braid.rewriter.syntax.Parser;
 import io.braid.rewriter.syntax.Tree;
 import java.sql.SQLException;
@@ -42,7 +43,11 @@ public final class Query {
      *
      * @param afterToken the index of the token before them
      */
-    public record PlacedHints(int afterToken, Hints hints) {}
+    public record PlacedHints(int afterToken, Hints hints) {
+        public boolean standsIn(Span span) {
+            return span.from() <= afterToken && afterToken < span.to();
+        }
+    }
 
     private final Dialect dialect;
     private final Explain explain;
@@ -120,6 +125,15 @@ public final class Query {
 
     public List<PlacedHints> hints() {
         return hints;
+    }
+
+    /** The hints that the text gives to one table. */
+    public Hints hintsOf(From.Table table) throws SQLException {
+        Hints own = Hints.NONE;
+        for (PlacedHints placed : hints) {
+            own = placed.standsIn(table.span()) ? own.and(placed.hints) : own;
+        }
+        return own;
     }
 
     /** The {@code ILIKE} operators that the source cannot be trusted to run as typed. */

@@ -35,7 +35,7 @@ public record Dataset(Engine engine, String serverName, JdbcUrl url, long rows) 
         return DriverManager.getConnection(JdbcUrl.throughBraid(url.text()));
     }
 
-    private static boolean exists(Server server, String database) throws SQLException {
+    static boolean exists(Server server, String database) throws SQLException {
         try (Connection connection = server.url().connect();
                 ResultSet databases = connection.getMetaData().getCatalogs()) {
             while (databases.next()) {

@@ -13,7 +13,7 @@ import java.util.List;
 /** Fills a {@link Dataset}. The server computes each hit from its id, so every engine and run gets the same rows. */
 final class Loader {
     /** Created last, so that a load that was cut short is not reused. */
-    private static final String FINISHED = "load_finished";
+    static final String FINISHED = "load_finished";
     /** The size of a table of numbers, which stands in for the series that Oracle's MySQL lacks. */
     private static final int CHUNK = 100_000;
 

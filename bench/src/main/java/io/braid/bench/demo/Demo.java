@@ -17,6 +17,8 @@ import java.util.Properties;
 public final class Demo {
     private static final String EMBEDDED_URL = "jdbc:h2:mem:demo";
 
+    private static final String SECOND_URL = "jdbc:h2:mem:atlas";
+
     private Demo() {}
 
     public static void main(String[] arguments) {
@@ -48,9 +50,21 @@ public final class Demo {
             for (Example example : Example.over(sample, product)) {
                 show(example, braid, stock);
             }
+            showAcross(sample, url, stock);
         }
         System.out.println("\nAll rows agree, and the sample is removed.");
         System.out.println("These are single, cold runs on small tables. bench/run measures at full size.");
+    }
+
+    /** The ranges come from a second, embedded database; the stock driver joins its own copy of them. */
+    private static void showAcross(Sample sample, String url, Connection stock) throws SQLException {
+        Properties properties = braidProperties(url);
+        properties.setProperty("braid.catalog.atlas.url", SECOND_URL);
+        try (Connection second = DriverManager.getConnection(SECOND_URL);
+                Connection braid = DriverManager.getConnection(JdbcUrl.throughBraid(url), properties)) {
+            Sample.loadRanges(second, "geo");
+            show(Example.across(sample, "atlas.PUBLIC.GEO"), braid, stock);
+        }
     }
 
     private static Properties braidProperties(String url) {

@@ -20,4 +20,11 @@ record Example(String title, String sql, String stockSql) {
                 new Example("A partitioned read", scan + " WITH ('numPartitions' 4, 'partitionColumn' 'id')", scan),
                 new Example("A range join", join, join));
     }
+
+    static Example across(Sample sample, String otherRanges) {
+        String join = "SELECT g.country, COUNT(*) FROM " + sample.hits()
+                + " h JOIN %s g ON h.ip BETWEEN g.ipstart AND g.ipend WHERE h.id <= " + JOINED_HITS
+                + " GROUP BY g.country";
+        return new Example("A join across two databases", join.formatted(otherRanges), join.formatted(sample.geo()));
+    }
 }

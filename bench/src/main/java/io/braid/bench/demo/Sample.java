@@ -17,6 +17,7 @@ final class Sample implements AutoCloseable {
     static final int RANGES = 2_000;
 
     private static final long ADDRESSES = 1L << 32;
+    private static final String RANGE_COLUMNS = "ipstart BIGINT, ipend BIGINT, country VARCHAR(2)";
     private static final List<String> VISITORS = List.of("John", "JOHN", "john", "Joan", "Amira", "Wei", "Olga", "Sam");
     private static final List<String> COUNTRIES = List.of("BR", "DE", "IN", "JP", "KE", "US");
 
@@ -45,14 +46,8 @@ final class Sample implements AutoCloseable {
                 HITS,
                 i -> List.of(i + 1, random.nextLong(ADDRESSES), random.nextInt(100_000), pick(VISITORS, random)));
 
-        // Each range stops short of the next, so some addresses have no country.
-        long stride = ADDRESSES / RANGES;
-        create(connection, geo(), "ipstart BIGINT, ipend BIGINT, country VARCHAR(2)");
-        Inserts.insert(
-                connection,
-                geo(),
-                RANGES,
-                i -> List.of(i * stride, i * stride + stride * 9 / 10, pick(COUNTRIES, random)));
+        create(connection, geo(), RANGE_COLUMNS);
+        insertRanges(connection, geo());
 
         // PostgreSQL knows nothing of a new table's size until it has been analyzed.
         if (connection.getMetaData().getDatabaseProductName().equals("PostgreSQL")) {
@@ -60,6 +55,25 @@ final class Sample implements AutoCloseable {
                 statement.execute("ANALYZE " + hits() + ", " + geo());
             }
         }
+    }
+
+    /** Puts the same ranges in a database that is not kept. */
+    static void loadRanges(Connection connection, String table) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("CREATE TABLE " + table + " (" + RANGE_COLUMNS + ")");
+        }
+        insertRanges(connection, table);
+    }
+
+    /** Each range stops short of the next, so some addresses have no country. */
+    private static void insertRanges(Connection connection, String table) throws SQLException {
+        Random random = new Random(2);
+        long stride = ADDRESSES / RANGES;
+        Inserts.insert(
+                connection,
+                table,
+                RANGES,
+                i -> List.of(i * stride, i * stride + stride * 9 / 10, pick(COUNTRIES, random)));
     }
 
     /** Drops the tables, on a connection of its own: after Ctrl-C, the others may be in the middle of a query. */

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 
 /**
  * A contender in a JVM of its own, for work that needs another heap or class path. The child stays warm between laps:
@@ -34,12 +35,16 @@ public final class ChildJvm implements AutoCloseable {
 
     /** Starts {@code java} with this JVM's options, less its heap's, and then the given arguments. */
     public static ChildJvm start(JdbcUrl url, List<String> javaArguments) throws IOException {
+        return start(List.of(url), javaArguments);
+    }
+
+    public static ChildJvm start(List<JdbcUrl> urls, List<String> javaArguments) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(inheritedOptions());
         command.addAll(javaArguments);
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
-        builder.environment().put(URL_VARIABLE, url.text());
+        builder.environment().put(URL_VARIABLE, urls.stream().map(JdbcUrl::text).collect(Collectors.joining("\n")));
         return new ChildJvm(builder.start());
     }
 
@@ -51,7 +56,15 @@ public final class ChildJvm implements AutoCloseable {
 
     /** In the child: the URL that it was started with. */
     public static JdbcUrl url() {
-        return JdbcUrl.parse(System.getenv().getOrDefault(URL_VARIABLE, ""));
+        return urls().get(0);
+    }
+
+    public static List<JdbcUrl> urls() {
+        return System.getenv()
+                .getOrDefault(URL_VARIABLE, "")
+                .lines()
+                .map(JdbcUrl::parse)
+                .toList();
     }
 
     /** In the child: runs laps until the parent is done. */

@@ -24,12 +24,7 @@ public final class SparkScan {
         long rows = Long.parseLong(arguments[0]);
         int partitions = Integer.parseInt(arguments[1]);
         int fetchSize = Integer.parseInt(arguments[2]);
-        try (SparkSession spark = SparkSession.builder()
-                .master("local[" + partitions + "]")
-                .config("spark.ui.enabled", false)
-                .config("spark.driver.host", "127.0.0.1")
-                .config("spark.driver.bindAddress", "127.0.0.1")
-                .getOrCreate()) {
+        try (SparkSession spark = LocalSpark.start(partitions)) {
             Dataset<Row> hits = spark.read()
                     .format("jdbc")
                     .option("url", ChildJvm.url().text())

@@ -23,7 +23,9 @@ public record Benchmark(String name, Body body) {
                         SmallResultBenchmarks.all(),
                         SmallHeapBenchmarks.all(),
                         RewriteBenchmarks.all(),
-                        PeerBenchmarks.all())
+                        PeerBenchmarks.all(),
+                        FederationBenchmarks.all(),
+                        TpchBenchmarks.all())
                 .flatMap(List::stream)
                 .toList();
     }

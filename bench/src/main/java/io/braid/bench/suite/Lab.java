@@ -60,7 +60,11 @@ public final class Lab implements AutoCloseable {
     }
 
     Dataset dataset(Engine engine, long rows) throws SQLException, IOException {
-        return Dataset.on(servers.computeIfAbsent(engine, Engine::server), rows);
+        return Dataset.on(server(engine), rows);
+    }
+
+    Server server(Engine engine) {
+        return servers.computeIfAbsent(engine, Engine::server);
     }
 
     @Override

@@ -13,21 +13,15 @@ import io.braid.bench.measure.Times;
 import io.braid.bench.report.SpeedChart;
 import io.braid.bench.report.Table;
 import io.braid.testkit.Engine;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** The scans beside what else one could do about a slow read: tune the stock driver, or bring in Spark. */
 final class PeerBenchmarks {
-    private static final Path SPARK_CLASSPATH = Path.of("bench/target/spark-classpath.txt");
-    private static final List<String> OPENED_FOR_SPARK = List.of(
-            "java.lang", "java.lang.invoke", "java.net", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar");
     /** As many as Braid has readers by default. */
     private static final int SPARK_PARTITIONS = 8;
 
@@ -88,17 +82,13 @@ final class PeerBenchmarks {
     }
 
     private static ChildJvm startSpark(Tuning tuning, long rows) throws IOException {
-        Stream<String> opens = OPENED_FOR_SPARK.stream().map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED");
-        Stream<String> program = Stream.of(
-                "-Xms4g",
-                "-Xmx4g",
-                "-XX:+AlwaysPreTouch",
-                "-cp",
-                Files.readString(SPARK_CLASSPATH) + File.pathSeparator + "bench/target/classes",
-                "io.braid.bench.spark.SparkScan",
-                Long.toString(rows),
-                Integer.toString(SPARK_PARTITIONS),
-                Integer.toString(tuning.fetchSize()));
-        return ChildJvm.start(tuning.url(), Stream.concat(opens, program).toList());
+        return ChildJvm.start(
+                tuning.url(),
+                SparkJvm.arguments(
+                        "SparkScan",
+                        List.of(
+                                Long.toString(rows),
+                                Integer.toString(SPARK_PARTITIONS),
+                                Integer.toString(tuning.fetchSize()))));
     }
 }

@@ -62,7 +62,7 @@ final class RewriteBenchmarks {
                 Benchmark.on(postgres, "country-duckdb", RewriteBenchmarks::duckDb));
     }
 
-    private static AnyQuery perCountry(String points, String ranges) {
+    static AnyQuery perCountry(String points, String ranges) {
         return new AnyQuery("SELECT g.country, COUNT(*) FROM " + points + " h JOIN " + ranges
                 + " g ON h.ip BETWEEN g.ipstart AND g.ipend GROUP BY g.country");
     }
@@ -173,7 +173,7 @@ final class RewriteBenchmarks {
         }
     }
 
-    private static Checksum expectedPerCountry(Connection stock) throws SQLException, IOException {
+    static Checksum expectedPerCountry(Connection stock) throws SQLException, IOException {
         GeoRanges ranges = GeoRanges.read();
         Map<String, Long> counts = new HashMap<>();
         try (Statement statement = stock.createStatement();

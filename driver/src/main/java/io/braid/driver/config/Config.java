@@ -24,10 +24,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The checked properties of one connection. */
-public record Config(Connector connector, boolean enabled, int maxConnections, Settings settings) {
+public record Config(
+        Connector connector, boolean enabled, int maxConnections, Settings settings, Map<String, Config> catalogs) {
     private static final Logger LOG = LoggerFactory.getLogger(Config.class);
     private static final String PREFIX = "braid.";
     private static final String TABLE_PREFIX = "braid.table.";
+    private static final String CATALOG_PREFIX = "braid.catalog.";
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,15}(?:\\.\\d{1,3})?)\\s*(?:([kmgt])i?)?b?");
     private static final long MIN_MEMORY = 1 << 20;
     private static final int MAX_READERS = 256;
@@ -45,8 +47,11 @@ public record Config(Connector connector, boolean enabled, int maxConnections, S
 
         Map<Property, String> values = new EnumMap<>(Property.class);
         Map<String, Hints> tableHints = new HashMap<>();
+        Map<String, Properties> catalogProperties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (Map.Entry<String, String> entry : own.entrySet()) {
-            if (startsWith(entry.getKey(), TABLE_PREFIX)) {
+            if (startsWith(entry.getKey(), CATALOG_PREFIX)) {
+                addCatalogProperty(entry.getKey(), entry.getValue(), catalogProperties);
+            } else if (startsWith(entry.getKey(), TABLE_PREFIX)) {
                 addTableHint(entry.getKey(), entry.getValue(), tableHints);
             } else {
                 values.put(Property.named(entry.getKey()), entry.getValue().strip());
@@ -63,8 +68,23 @@ public record Config(Connector connector, boolean enabled, int maxConnections, S
                 Math.min(count(values, Property.PARALLELISM, 1, MAX_READERS), maxConnections),
                 count(values, Property.THRESHOLD, 0, Integer.MAX_VALUE),
                 Map.copyOf(tableHints));
+        Map<String, Config> catalogs = new HashMap<>();
+        for (Map.Entry<String, Properties> catalog : catalogProperties.entrySet()) {
+            catalogs.put(
+                    catalog.getKey(),
+                    new Config(
+                            catalogConnector(catalog.getKey(), catalog.getValue()),
+                            true,
+                            Math.max(1, maxConnections),
+                            settings,
+                            Map.of()));
+        }
         return new Config(
-                new Connector(url.vendorUrl(), vendor), flag(values, Property.ENABLED), maxConnections, settings);
+                new Connector(url.vendorUrl(), vendor, false),
+                flag(values, Property.ENABLED),
+                maxConnections,
+                settings,
+                Map.copyOf(catalogs));
     }
 
     /** Braid's properties and then the vendor's. Tools call this while the URL is still being typed, so it never fails. */
@@ -84,6 +104,26 @@ public record Config(Connector connector, boolean enabled, int maxConnections, S
             }
         }
         return all.toArray(DriverPropertyInfo[]::new);
+    }
+
+    private static void addCatalogProperty(String key, String value, Map<String, Properties> catalogs)
+            throws SQLException {
+        String[] parts = key.substring(CATALOG_PREFIX.length()).split("\\.", 2);
+        if (parts.length < 2 || parts[0].isEmpty() || parts[1].isEmpty()) {
+            throw Hints.invalid("Property '" + key + "' needs a catalog and a property, as in braid.catalog.crm.url.");
+        }
+        String name = parts[1].matches("(?i)url|user|password") ? parts[1].toLowerCase(Locale.ROOT) : parts[1];
+        catalogs.computeIfAbsent(parts[0], unused -> new Properties()).setProperty(name, value);
+    }
+
+    /** A catalog has its own properties only, so that no login can reach a server that it was not meant for. */
+    private static Connector catalogConnector(String name, Properties properties) throws SQLException {
+        String url = String.valueOf(properties.remove("url")).strip();
+        if (!startsWith(url, "jdbc:") || BraidUrl.accepts(url)) {
+            throw Hints.invalid(
+                    CATALOG_PREFIX + name + ".url must be set to the vendor's own URL, such as jdbc:mysql://host/db.");
+        }
+        return new Connector(url, properties, true);
     }
 
     private static void addTableHint(String key, String value, Map<String, Hints> tableHints) throws SQLException {

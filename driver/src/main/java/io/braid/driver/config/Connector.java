@@ -18,7 +18,11 @@ public final class Connector {
     private final String url;
     private final Properties properties;
 
-    Connector(String url, Properties properties) {
+    // A catalog's connections are kept apart from readers, which take on the role and settings of users' sessions.
+    private final boolean isCatalog;
+
+    Connector(String url, Properties properties, boolean isCatalog) {
+        this.isCatalog = isCatalog;
         this.url = url;
         this.properties = properties;
     }
@@ -64,12 +68,13 @@ public final class Connector {
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Connector connector
+                && isCatalog == connector.isCatalog
                 && url.equals(connector.url)
                 && properties.equals(connector.properties);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(url, properties);
+        return Objects.hash(url, properties, isCatalog);
     }
 }

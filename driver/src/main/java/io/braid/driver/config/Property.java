@@ -46,6 +46,7 @@ enum Property {
         List<String> keys = new ArrayList<>(
                 Stream.of(values()).map(property -> property.key).toList());
         Stream.of(Hint.values()).forEach(hint -> keys.add("braid.table.<table>." + hint));
+        keys.add("braid.catalog.<name>.url");
         String nearest = Spelling.nearest(
                 name,
                 keys.stream().map(key -> key.replace("table.<table>.", "")).toList());

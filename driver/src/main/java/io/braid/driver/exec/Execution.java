@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run of one statement that the fast path did not forward. */
-public final class Execution implements AutoCloseable {
+/** One run of a statement on the connection's own source. */
+public final class Execution implements Run {
     private static final Logger LOG = LoggerFactory.getLogger("io.braid.plan");
 
     private final Session session;
@@ -58,7 +58,7 @@ public final class Execution implements AutoCloseable {
         log(candidate, Decision.FORWARD);
     }
 
-    /** Plans the statement and starts it. Returns null if it is to be forwarded. */
+    @Override
     public @Nullable Output start() throws SQLException {
         try {
             Output output = switch (candidate.query().explain()) {
@@ -77,15 +77,17 @@ public final class Execution implements AutoCloseable {
         }
     }
 
+    @Override
     public List<String> warnings() {
         return decision.warnings();
     }
 
+    @Override
     public void cancel() throws SQLException {
         watch.cancel();
     }
 
-    /** Called when the last row has been read, so that the connections go back without waiting for a close. */
+    @Override
     public void finish(long rows) throws SQLException {
         Read read = launch.read();
         if (read != null) {
@@ -96,6 +98,7 @@ public final class Execution implements AutoCloseable {
         }
     }
 
+    @Override
     public boolean isClosed() {
         return closed;
     }
@@ -107,7 +110,7 @@ public final class Execution implements AutoCloseable {
         Resources.closeAll(List.<AutoCloseable>of(watch::cancel, this::release));
     }
 
-    /** Stops the reads and gives back all that they hold. */
+    @Override
     public void release() throws SQLException {
         try {
             launch.close();
@@ -116,7 +119,8 @@ public final class Execution implements AutoCloseable {
         }
     }
 
-    void drain() {
+    @Override
+    public void drain() {
         Read read = launch.read();
         if (read != null) {
             read.drain();
@@ -179,7 +183,7 @@ public final class Execution implements AutoCloseable {
     }
 
     private ResultSet vendorResult(@Nullable Output output) throws SQLException {
-        if (output instanceof Output.Scrollable scrollable) {
+        if (output instanceof Output.Whole scrollable) {
             return scrollable.result();
         }
         candidate.query().requireExactTranslation(binder::value);

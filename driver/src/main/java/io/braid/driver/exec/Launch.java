@@ -151,6 +151,6 @@ final class Launch implements AutoCloseable {
             throw e;
         }
         release.run(true);
-        return new Output.Scrollable(result, shape != null ? shape : result);
+        return new Output.Whole(result, shape != null ? shape : result);
     }
 }

@@ -10,6 +10,6 @@ public sealed interface Output {
     /** Rows that Braid moves; the first {@code columns} of the shape are the result's. */
     record Cursor(Rows rows, ResultSet shape, int columns) implements Output {}
 
-    /** The vendor's own scrollable result, of a rewritten statement. */
-    record Scrollable(ResultSet result, ResultSet shape) implements Output {}
+    /** The whole result of another statement: a scrollable one that was rewritten, or one that went to another catalog. */
+    record Whole(ResultSet result, ResultSet shape) implements Output {}
 }

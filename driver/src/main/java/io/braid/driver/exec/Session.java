@@ -36,9 +36,9 @@ public final class Session {
     private final Settings settings;
     private final Planner planner;
     private final Lock lock = new ReentrantLock();
-    private final Set<Execution> open = ConcurrentHashMap.newKeySet();
+    private final Set<Run> open = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean closed = new AtomicBoolean();
-    private volatile @Nullable Execution occupant;
+    private volatile @Nullable Run occupant;
 
     private Session(Source.User user, Config config) {
         this.user = user;
@@ -77,15 +77,15 @@ public final class Session {
 
     /** Frees the connection: a result that is streaming on it is read to its end and kept. */
     public void claim() {
-        Execution execution = occupant;
+        Run execution = occupant;
         if (execution != null) {
             execution.drain();
         }
     }
 
     /** As {@link #claim}, for a call on behalf of an execution that need not make way for itself. */
-    public void claimFor(@Nullable Execution caller) {
-        Execution execution = occupant;
+    public void claimFor(@Nullable Run caller) {
+        Run execution = occupant;
         if (execution != null && !execution.equals(caller)) {
             execution.drain();
         }
@@ -105,7 +105,7 @@ public final class Session {
     /** As {@link #exclusively}, for a write. Readers let go first, or DDL would wait for the user's own result. */
     public <T> T writing(Call<T> call) throws SQLException {
         return exclusively(() -> {
-            open.forEach(Execution::drain);
+            open.forEach(Run::drain);
             return call.call();
         });
     }
@@ -132,22 +132,22 @@ public final class Session {
         return planner;
     }
 
-    Source.User user() {
+    public Source.User user() {
         return user;
     }
 
-    Settings settings() {
+    public Settings settings() {
         return settings;
     }
 
-    synchronized void register(Execution execution, boolean occupiesConnection) {
+    public synchronized void register(Run execution, boolean occupiesConnection) {
         open.add(execution);
         if (occupiesConnection) {
             occupant = execution;
         }
     }
 
-    synchronized void forget(Execution execution) {
+    public synchronized void forget(Run execution) {
         open.remove(execution);
         if (execution.equals(occupant)) {
             occupant = null;

@@ -17,6 +17,8 @@ import java.sql.SQLType;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,17 @@ public interface ParameterSetters extends PreparedStatement {
 
     /** Takes the call of a setter; {@code value} is what it sets. */
     void bind(int index, @Nullable Object value, Setter setter) throws SQLException;
+
+    /** What a time that is set with a calendar means: the wall clock in that calendar's zone. */
+    @SuppressWarnings("JavaUtilDate") // JDBC's own date types extend it.
+    private static @Nullable Object inZone(java.util.@Nullable Date value, @Nullable Calendar calendar) {
+        if (value == null || calendar == null) {
+            return value;
+        }
+        Instant instant = value instanceof Timestamp exact ? exact.toInstant() : Instant.ofEpochMilli(value.getTime());
+        ZonedDateTime time = instant.atZone(calendar.getTimeZone().toZoneId());
+        return value instanceof Date ? time.toLocalDate() : value instanceof Time ? time.toLocalTime() : time;
+    }
 
     /** A value that the program cannot change after it has set it. */
     @SuppressWarnings("JavaUtilDate") // JDBC's own date types extend it.
@@ -174,21 +187,24 @@ public interface ParameterSetters extends PreparedStatement {
     default void setDate(int parameterIndex, @Nullable Date x, @Nullable Calendar cal) throws SQLException {
         Date value = (Date) frozen(x);
         Calendar calendar = (Calendar) frozen(cal);
-        bind(parameterIndex, value, (statement, index) -> statement.setDate(index, value, calendar));
+        bind(parameterIndex, inZone(value, calendar), (statement, index) -> statement.setDate(index, value, calendar));
     }
 
     @Override
     default void setTime(int parameterIndex, @Nullable Time x, @Nullable Calendar cal) throws SQLException {
         Time value = (Time) frozen(x);
         Calendar calendar = (Calendar) frozen(cal);
-        bind(parameterIndex, value, (statement, index) -> statement.setTime(index, value, calendar));
+        bind(parameterIndex, inZone(value, calendar), (statement, index) -> statement.setTime(index, value, calendar));
     }
 
     @Override
     default void setTimestamp(int parameterIndex, @Nullable Timestamp x, @Nullable Calendar cal) throws SQLException {
         Timestamp value = (Timestamp) frozen(x);
         Calendar calendar = (Calendar) frozen(cal);
-        bind(parameterIndex, value, (statement, index) -> statement.setTimestamp(index, value, calendar));
+        bind(
+                parameterIndex,
+                inZone(value, calendar),
+                (statement, index) -> statement.setTimestamp(index, value, calendar));
     }
 
     @Override

@@ -1,9 +1,12 @@
 package io.braid.driver.jdbc;
 
+import io.braid.driver.config.Config;
 import io.braid.driver.exec.Session;
+import io.braid.driver.federate.OtherCatalogs;
 import io.braid.driver.forward.ForwardingConnection;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.Planner;
+import io.braid.rewriter.Query;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -12,6 +15,7 @@ import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Executor;
 
@@ -19,8 +23,15 @@ import java.util.concurrent.Executor;
 public final class BraidConnection implements ForwardingConnection {
     private final Session session;
 
-    public BraidConnection(Session session) {
+    private final OtherCatalogs catalogs;
+
+    public BraidConnection(Session session, Map<String, Config> catalogs) {
         this.session = session;
+        this.catalogs = new OtherCatalogs(catalogs, source -> new BraidConnection(source, Map.of()));
+    }
+
+    OtherCatalogs catalogs() {
+        return catalogs;
     }
 
     Session session() {
@@ -104,7 +115,18 @@ public final class BraidConnection implements ForwardingConnection {
 
     @Override
     public DatabaseMetaData getMetaData() throws SQLException {
-        return new BraidDatabaseMetaData(this, session.connection().getMetaData());
+        DatabaseMetaData metaData = session.connection().getMetaData();
+        return catalogs.names().isEmpty()
+                ? new BraidDatabaseMetaData(this, metaData)
+                : new FederatedDatabaseMetaData(this, metaData);
+    }
+
+    /** Tools select a catalog before they browse it. Names without one go on meaning this source. */
+    @Override
+    public void setCatalog(String catalog) throws SQLException {
+        if (!catalogs.contains(catalog)) {
+            delegate().setCatalog(catalog);
+        }
     }
 
     @Override
@@ -166,14 +188,16 @@ public final class BraidConnection implements ForwardingConnection {
 
     @Override
     public void close() throws SQLException {
-        session.close(session.connection());
+        try (catalogs) {
+            session.close(session.connection());
+        }
     }
 
     @Override
     public void abort(Executor executor) throws SQLException {
         session.connection().abort(executor);
         Threads.async(executor, () -> {
-                    session.close(() -> {});
+                    session.close(catalogs);
                     return true;
                 })
                 .exceptionally(connectionIsGone -> false);
@@ -181,12 +205,19 @@ public final class BraidConnection implements ForwardingConnection {
 
     private PreparedStatement prepare(String sql, WithText<PreparedStatement> vendor) throws SQLException {
         Planner.Candidate candidate = session.read(sql, true);
-        return new BraidPreparedStatement(this, vendor.call(candidate.query().text()), candidate);
+        return new BraidPreparedStatement(this, vendor.call(textToPrepare(candidate.query())), candidate);
     }
 
     private CallableStatement call(String sql, WithText<CallableStatement> vendor) throws SQLException {
         Planner.Candidate candidate = session.read(sql, true);
-        return new BraidCallableStatement(this, vendor.call(candidate.query().text()), candidate);
+        return new BraidCallableStatement(this, vendor.call(textToPrepare(candidate.query())), candidate);
+    }
+
+    /** This source cannot prepare a statement that names other catalogs, so it gets one with as many parameters. */
+    private String textToPrepare(Query query) {
+        return catalogs.namedIn(query).isEmpty()
+                ? query.text()
+                : "SELECT 1" + ", CAST(? AS CHAR(1))".repeat(query.parameterCount());
     }
 
     private void endTransaction(Threads.Task<Connection> ending) throws SQLException {

@@ -9,7 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /** The vendor's metadata, with Braid's objects wherever it leads back to a connection. */
-public final class BraidDatabaseMetaData implements ForwardingDatabaseMetaData {
+public class BraidDatabaseMetaData implements ForwardingDatabaseMetaData {
     private final BraidConnection connection;
     private final DatabaseMetaData metaData;
 

@@ -84,6 +84,9 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
         if (query.explain() != Query.Explain.NO) {
             return PlanText.of(List.of()).shape().getMetaData();
         }
+        if (isFederated(query)) {
+            return session.exclusively(federate(query)::describe);
+        }
         // Connector/J finds the metadata by running the query for one row, which for an aggregate is all of the work.
         if (query.dialect().family() == LexicalRules.Family.MYSQL
                 && candidate.read()

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.exec.Execution;
 import io.braid.driver.exec.Output;
+import io.braid.driver.exec.Run;
 import io.braid.driver.exec.Session;
+import io.braid.driver.federate.FederatedRun;
 import io.braid.driver.forward.ForwardingStatement;
-import io.braid.driver.result.RewrittenResultSet;
 import io.braid.driver.result.StreamResultSet;
+import io.braid.driver.result.WholeResultSet;
 import io.braid.driver.result.WrappedResultSet;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
@@ -22,6 +24,7 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that offers each query to the planner, and gives everything else to the vendor's statement. */
@@ -30,7 +33,7 @@ public class BraidStatement implements ForwardingStatement {
     private final BraidConnection connection;
     private final Statement statement;
 
-    private volatile @Nullable Execution execution;
+    private volatile @Nullable Run execution;
     // While this is set, the results are Braid's, and the vendor's statement knows nothing of them.
     private volatile boolean answeredByBraid;
     private @Nullable ResultSet ownResult;
@@ -219,7 +222,7 @@ public class BraidStatement implements ForwardingStatement {
 
     @Override
     public void cancel() throws SQLException {
-        Execution running = execution;
+        Run running = execution;
         if (running != null) {
             running.cancel();
         }
@@ -282,6 +285,10 @@ public class BraidStatement implements ForwardingStatement {
         if (query.explain() != Query.Explain.NO) {
             throw new SQLException("EXPLAIN FORMATTED gives a result. Run it with executeQuery or execute.", "0100E");
         }
+        Set<String> catalogs = connection.catalogs().namedIn(query);
+        if (!catalogs.isEmpty()) {
+            throw FederatedRun.refusedWrite(catalogs);
+        }
         query.requireExactTranslation(binder()::value);
         if (!candidate.read()) {
             session.marks().note(query.statement());
@@ -311,17 +318,18 @@ public class BraidStatement implements ForwardingStatement {
 
     /** Returns true if Braid has made the result, and false if the vendor's statement is to run. */
     private boolean answer(Planner.Candidate candidate) throws SQLException {
-        if (candidate.query().explain() == Query.Explain.NO && session.planner().forwards(candidate)) {
+        boolean federated = isFederated(candidate.query());
+        if (!federated
+                && candidate.query().explain() == Query.Explain.NO
+                && session.planner().forwards(candidate)) {
             Execution.logForward(candidate);
             admitToVendor(candidate);
             return false;
         }
 
-        Request request = new Request(
-                statement.getMaxRows(),
-                statement.getResultSetType() != ResultSet.TYPE_FORWARD_ONLY,
-                whyVendorStatement());
-        Execution started = new Execution(session, candidate, request, binder(), statement.getQueryTimeout());
+        Run started = federated
+                ? federate(candidate.query())
+                : new Execution(session, candidate, request(), binder(), statement.getQueryTimeout());
         execution = started;
         answeredByBraid = true;
         try {
@@ -338,7 +346,11 @@ public class BraidStatement implements ForwardingStatement {
             }
             ownResult = output instanceof Output.Cursor cursor
                     ? new StreamResultSet(this, session, started, cursor, this::closeIfComplete)
-                    : new RewrittenResultSet(this, session, (Output.Scrollable) output, this::closeIfComplete);
+                    : new WholeResultSet(
+                            this,
+                            session,
+                            (Output.Whole) output,
+                            () -> Resources.closeAll(List.<AutoCloseable>of(started, this::closeIfComplete)));
             return true;
         } finally {
             if (ownResult == null) {
@@ -346,6 +358,22 @@ public class BraidStatement implements ForwardingStatement {
                 abandonExecution();
             }
         }
+    }
+
+    final boolean isFederated(Query query) {
+        return !connection.catalogs().namedIn(query).isEmpty();
+    }
+
+    final FederatedRun federate(Query query) throws SQLException {
+        return new FederatedRun(
+                session, connection.catalogs(), query, request(), binder(), statement.getQueryTimeout());
+    }
+
+    private Request request() throws SQLException {
+        return new Request(
+                statement.getMaxRows(),
+                statement.getResultSetType() != ResultSet.TYPE_FORWARD_ONLY,
+                whyVendorStatement());
     }
 
     private void reset() throws SQLException {
@@ -357,7 +385,7 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     private void abandonExecution() throws SQLException {
-        Execution running = execution;
+        Run running = execution;
         ownResult = null;
         if (running != null) {
             running.close();

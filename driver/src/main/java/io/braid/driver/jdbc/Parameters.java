@@ -49,6 +49,14 @@ final class Parameters implements RemoteQuery.Binder {
     }
 
     @Override
+    public void requireAllSet() throws SQLException {
+        int unset = Arrays.asList(setters).indexOf(null);
+        if (unset >= 0) {
+            throw new SQLException("Parameter " + (unset + 1) + " is not set.", "07001");
+        }
+    }
+
+    @Override
     public RemoteQuery.Binder frozen() {
         return new Parameters(values.clone(), setters.clone());
     }

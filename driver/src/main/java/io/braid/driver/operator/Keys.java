@@ -77,7 +77,7 @@ public final class Keys {
     }
 
     /** Minus zero equals zero, and NaN is above all else. */
-    private static long ordered(double value) {
+    public static long ordered(double value) {
         long bits = Double.doubleToLongBits(value + 0.0);
         return bits ^ ((bits >> 63) >>> 1);
     }

@@ -3,6 +3,7 @@ package io.braid.driver.page;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -77,7 +78,7 @@ final class Spool implements AutoCloseable {
 
     private FileChannel file() throws IOException {
         if (closed) {
-            throw new java.nio.channels.ClosedChannelException();
+            throw new ClosedChannelException();
         }
         if (file == null) {
             file = FileChannel.open(

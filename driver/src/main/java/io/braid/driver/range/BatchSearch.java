@@ -34,6 +34,19 @@ public final class BatchSearch {
         }
     }
 
+    private BatchSearch(BatchSearch shared) {
+        this.sorted = shared.sorted;
+        this.least = shared.least;
+        this.greatest = shared.greatest;
+        this.shift = shared.shift;
+        this.slices = shared.slices;
+    }
+
+    /** A search of the same values with room of its own to work in. */
+    public BatchSearch forThisThread() {
+        return new BatchSearch(this);
+    }
+
     /** Sets {@code out[i]} to the last index whose value is at most {@code keys[i]}, or to -1. */
     public void floor(long[] keys, int count, int[] out) {
         if (lengths.length < count) {

@@ -1,7 +1,7 @@
 package io.braid.driver.result;
 
-import io.braid.driver.exec.Execution;
 import io.braid.driver.exec.Output;
+import io.braid.driver.exec.Run;
 import io.braid.driver.exec.Session;
 import io.braid.driver.read.Rows;
 import io.braid.driver.support.Resources;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class StreamResultSet extends RoutingResultSet {
     private final Statement statement;
     private final Session session;
-    private final Execution execution;
+    private final Run execution;
     private final Rows rows;
     private final ResultSet shape;
     private final int columns;
@@ -38,7 +38,7 @@ public final class StreamResultSet extends RoutingResultSet {
 
     /** Reads the first batch, so that an error in an early row comes from the execute call, as the vendor's would. */
     public StreamResultSet(
-            Statement statement, Session session, Execution execution, Output.Cursor output, AutoCloseable onClose)
+            Statement statement, Session session, Run execution, Output.Cursor output, AutoCloseable onClose)
             throws SQLException {
         this.statement = statement;
         this.session = session;

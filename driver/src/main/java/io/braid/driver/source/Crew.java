@@ -46,6 +46,12 @@ public record Crew(List<Lane> lanes, boolean isOwn, boolean mayPause, Supplier<O
         return new Crew(List.of(new Lane(vendor, release)), true, mayPause, Optional::empty);
     }
 
+    void releaseCleanly() throws SQLException {
+        for (Lane lane : lanes) {
+            lane.release.run(true);
+        }
+    }
+
     /** Borrows a reader and sets it up. If that fails, the lease is given up, and the query can do without it. */
     static Lane enlist(Lease lease, Setup setup) throws Declined {
         boolean ready = false;

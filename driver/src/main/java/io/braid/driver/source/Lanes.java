@@ -15,6 +15,9 @@ public interface Lanes {
     /** The user's own connection, with the settings that a rewritten statement needs until it is released. */
     Crew ownFor(Plan.Rewrite rewrite) throws SQLException, Declined;
 
+    /** Makes the user's next queries see the same data, until the result is closed. The facts must say that they can. */
+    AutoCloseable holdSnapshot() throws SQLException, Declined;
+
     /**
      * Readers that see what the user's connection sees.
      *

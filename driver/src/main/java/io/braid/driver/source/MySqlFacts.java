@@ -66,8 +66,8 @@ final class MySqlFacts extends SourceFacts {
             Double before = rowsBySelect.get(step.select);
             if (before != null || step.dependent) {
                 joinSeconds += runs
-                        * (before == null ? 1 : before)
-                        * step.rows
+                        * (before == null ? 1 : step.dependent ? before : Estimate.costly(before))
+                        * (step.dependent ? step.rows : Estimate.costly(step.rows))
                         * (step.extra.contains("join buffer") ? BUFFERED_PAIR_SECONDS : READ_PAIR_SECONDS);
             }
             double after = (before == null ? 1 : before) * Math.max(1, step.rows * step.kept);

@@ -48,6 +48,11 @@ final class MySqlLanes implements Lanes {
                 vendor, mayPause, clean -> Probe.execute(vendor.connection(), "COMMIT AND NO CHAIN NO RELEASE"));
     }
 
+    @Override
+    public AutoCloseable holdSnapshot() throws SQLException, Declined {
+        return own(true)::releaseCleanly;
+    }
+
     /** The repeated ranges go into a temporary table, where lookups take ten times as long once it has moved to disk. */
     @Override
     public Crew ownFor(Plan.Rewrite rewrite) throws SQLException, Declined {

@@ -1,5 +1,6 @@
 package io.braid.driver.source;
 
+import io.braid.rewriter.dialect.PostgresDialect;
 import io.braid.rewriter.facts.TableFacts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -77,7 +78,7 @@ final class PostgresCatalog {
     }
 
     static String query(String name) {
-        return QUERY.formatted(PostgresSession.literal(name));
+        return QUERY.formatted(PostgresDialect.string(name));
     }
 
     static Optional<Entry> read(String name, ResultSet result) throws SQLException {

@@ -2,6 +2,7 @@ package io.braid.driver.source;
 
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.dialect.PostgresDialect;
 import io.braid.rewriter.facts.Estimate;
 import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.facts.TableFacts;
@@ -127,6 +128,6 @@ final class PostgresFacts extends SourceFacts {
     }
 
     private static String literals(Set<String> names) {
-        return names.stream().map(PostgresSession::literal).collect(Collectors.joining(", "));
+        return names.stream().map(PostgresDialect::string).collect(Collectors.joining(", "));
     }
 }

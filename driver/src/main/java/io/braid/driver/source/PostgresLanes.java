@@ -5,6 +5,7 @@ import io.braid.driver.pool.ReaderPool;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.dialect.PostgresDialect;
 import io.braid.rewriter.facts.TableFacts;
 import io.braid.rewriter.hint.SnapshotMode;
 import io.braid.rewriter.plan.Plan;
@@ -48,6 +49,11 @@ final class PostgresLanes implements Lanes {
         return own(
                 false,
                 "; SET LOCAL jit = off" + (rewrite.avoidNestedLoops() ? "; SET LOCAL enable_nestloop = off" : ""));
+    }
+
+    @Override
+    public AutoCloseable holdSnapshot() throws SQLException, Declined {
+        return session.inTransaction() ? () -> {} : own(true)::releaseCleanly;
     }
 
     private Crew own(boolean holdSnapshot, String settings) throws SQLException, Declined {
@@ -119,7 +125,7 @@ final class PostgresLanes implements Lanes {
             List<Sql> steps =
                     new ArrayList<>(List.of(Sql.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")));
             if (snapshot != null) {
-                steps.add(Sql.of("SET TRANSACTION SNAPSHOT " + PostgresSession.literal(snapshot)));
+                steps.add(Sql.of("SET TRANSACTION SNAPSHOT " + PostgresDialect.string(snapshot)));
             }
             steps.add(Sql.of(copySettings));
             steps.add(Sql.of("SET LOCAL lock_timeout = '" + LOCK_WAIT + "'"));

@@ -1,6 +1,7 @@
 package io.braid.driver.source;
 
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.facts.Estimate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -70,8 +71,9 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
                 // An aggregate runs it for each row that comes in.
                 seconds += (is("Aggregate") ? outerRows() : rows) * input.rerunSeconds();
             } else if (is("Nested Loop") && input.isA("Inner")) {
-                seconds += Math.min(wanted, outerRows()) * input.rerunSeconds()
-                        + input.joinSeconds(Double.POSITIVE_INFINITY);
+                seconds +=
+                        (Estimate.costly(outerRows()) == 0 ? 0 : Math.min(wanted, outerRows())) * input.rerunSeconds()
+                                + input.joinSeconds(Double.POSITIVE_INFINITY);
             } else {
                 seconds += input.joinSeconds(input.isA("Outer") ? wantedBelow : Double.POSITIVE_INFINITY);
             }
@@ -89,7 +91,8 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
     private double rerunSeconds() {
         boolean stopsInIndex = is("Limit") && inputs.stream().allMatch(PostgresPlan::usesIndex);
         if (usesIndex() || stopsInIndex || is("Materialize") || is("Hash")) {
-            return rows() * (usesIndex() || stopsInIndex ? INDEXED_ROW : STORED_ROW);
+            return (is("Materialize") ? Estimate.costly(rows()) : rows())
+                    * (usesIndex() || stopsInIndex ? INDEXED_ROW : STORED_ROW);
         }
         List<PostgresPlan> rerun =
                 inputs.stream().filter(input -> !input.isA("InitPlan")).toList();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.dialect.PostgresDialect;
 import io.braid.rewriter.hint.SnapshotMode;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -49,11 +50,6 @@ final class PostgresSession {
         this.probe = probe;
         this.vendor = vendor;
         this.marks = marks;
-    }
-
-    /** A string constant that reads the same whatever {@code standard_conforming_strings} is. */
-    static String literal(String text) {
-        return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
     }
 
     Vendor vendor() {
@@ -116,8 +112,8 @@ final class PostgresSession {
         settings.put("role", fact("role"));
         return "SELECT "
                 + settings.entrySet().stream()
-                        .map(setting -> "set_config(" + literal(setting.getKey()) + ", " + literal(setting.getValue())
-                                + ", true)")
+                        .map(setting -> "set_config(" + PostgresDialect.string(setting.getKey()) + ", "
+                                + PostgresDialect.string(setting.getValue()) + ", true)")
                         .collect(Collectors.joining(", "));
     }
 

@@ -44,23 +44,25 @@ public final class Watch {
         actions.add(action);
     }
 
-    public void remove(Action action) {
-        actions.remove(action);
-    }
-
     /** Runs a vendor's statement under this watch. */
     public <T> T run(Statement statement, Call<T> call) throws SQLException {
-        Action action = statement::cancel;
-        add(action);
-        try {
-            check();
+        return during(statement::cancel, () -> {
             long seconds = TimeUnit.NANOSECONDS.toSeconds(remainingNanos()) + 1;
             if (seconds <= Integer.MAX_VALUE) {
                 statement.setQueryTimeout((int) seconds);
             }
             return call.call();
+        });
+    }
+
+    /** Makes a call that a cancel stops with this action. */
+    public <T> T during(Action action, Call<T> call) throws SQLException {
+        add(action);
+        try {
+            check();
+            return call.call();
         } finally {
-            remove(action);
+            actions.remove(action);
         }
     }
 

@@ -51,6 +51,11 @@ public interface BucketSyntax {
         throw new UnsupportedOperationException("This source needs no probe");
     }
 
+    /** The key of a repeated row, in a form that the source can compare only once it has repeated the row. */
+    default Sql tied(Sql key, Sql columnOfRow) {
+        return key;
+    }
+
     /** Division that drops the remainder. */
     Sql divide(Sql dividend, Sql divisor);
 

@@ -142,7 +142,7 @@ public final class MySqlDialect implements Dialect {
     }
 
     /** A literal that means the same under every {@code sql_mode} and connection character set. */
-    private static String string(String value) {
+    public static String string(String value) {
         boolean plain = value.chars().allMatch(c -> c >= ' ' && c <= '~' && c != '\'' && c != '\\');
         return plain
                 ? "'" + value + "'"

@@ -115,6 +115,12 @@ final class PostgresBuckets implements BucketSyntax {
                 key);
     }
 
+    /** Otherwise the planner may join a few points to the series alone, and do that again for each range. */
+    @Override
+    public Sql tied(Sql key, Sql columnOfRow) {
+        return Sql.format("(%s + 0 * ((%s) IS NULL)::int)", key, columnOfRow);
+    }
+
     @Override
     public Sql divide(Sql dividend, Sql divisor) {
         return Sql.format("%s / %s", dividend, divisor);

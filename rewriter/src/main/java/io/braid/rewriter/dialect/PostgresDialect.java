@@ -30,6 +30,12 @@ public final class PostgresDialect implements Dialect {
         }
     }
 
+    /** A string constant that reads the same whatever {@code standard_conforming_strings} is. */
+    public static String string(String text) {
+        return (text.indexOf('\\') < 0 ? "'" : "E'")
+                + text.replace("\\", "\\\\").replace("'", "''") + "'";
+    }
+
     @Override
     public String name() {
         return "PostgreSQL";

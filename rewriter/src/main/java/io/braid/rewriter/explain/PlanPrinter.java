@@ -142,8 +142,12 @@ public final class PlanPrinter {
         }
     }
 
-    /** The user's text must not be able to start a line of its own, in the plan or in a log. */
     private void add(String indent, String text) {
-        lines.add(indent + LINE_BREAKS.matcher(text).replaceAll(" "));
+        lines.add(indent + oneLine(text));
+    }
+
+    /** The user's text must not be able to start a line of its own, in the plan or in a log. */
+    static String oneLine(String text) {
+        return LINE_BREAKS.matcher(text).replaceAll(" ");
     }
 }

@@ -19,4 +19,12 @@ public record Estimate(
         boolean fullScan,
         boolean parallel,
         Set<String> relations,
-        String pairFilters) {}
+        String pairFilters) {
+    // Any other way to join must read both inputs, which takes longer than testing them against this many rows.
+    private static final int FREE_ROWS = 4;
+
+    /** The rows of one side of a nested loop that count towards {@code joinSeconds}. */
+    public static double costly(double rows) {
+        return Math.max(0, rows - FREE_ROWS);
+    }
+}

@@ -7,6 +7,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The checked hints of one table. */
@@ -53,6 +55,17 @@ public final class Hints {
             }
         }
         return merged;
+    }
+
+    /** The clause that gives these hints, with a space before it; nothing if there are none. */
+    public String toSql() {
+        return values.isEmpty()
+                ? ""
+                : new TreeMap<>(values)
+                        .entrySet().stream()
+                                .map(hint -> "'" + hint.getKey() + "' \""
+                                        + hint.getValue().replace("\"", "\"\"").replace("\\", "") + "\"")
+                                .collect(Collectors.joining(", ", " WITH (", ")"));
     }
 
     public boolean isEmpty() {

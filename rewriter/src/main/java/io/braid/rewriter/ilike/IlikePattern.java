@@ -2,6 +2,7 @@ package io.braid.rewriter.ilike;
 
 import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -23,6 +24,20 @@ public final class IlikePattern {
 
     /** Compiles a pattern; an empty {@code escape} means that there is no escape character. */
     public static IlikePattern compile(String pattern, String escape) throws SQLException {
+        return compile(pattern, escape, IlikePattern::fold);
+    }
+
+    /** The same literal pattern with {@code !} as its escape character, and in lower case if it {@code ignoresCase}. */
+    public static String normalize(String pattern, String escape, boolean ignoresCase) throws SQLException {
+        IlikePattern compiled = compile(pattern, escape, ignoresCase ? IlikePattern::fold : c -> c);
+        if (compiled.endsInEscape()) {
+            throw new SQLDataException(
+                    "The pattern '" + pattern + "' ends with its escape character. Double it to match it.", "22025");
+        }
+        return compiled.toLike('!');
+    }
+
+    private static IlikePattern compile(String pattern, String escape, IntUnaryOperator fold) throws SQLException {
         checkEscape(escape);
         int escapeCharacter = escape.isEmpty() ? -1 : escape.codePointAt(0);
         int[] characters = pattern.codePoints().toArray();
@@ -30,13 +45,13 @@ public final class IlikePattern {
         for (int i = 0; i < characters.length; i++) {
             int c = characters[i];
             if (c == escapeCharacter) {
-                elements.add(++i < characters.length ? fold(characters[i]) : DANGLING_ESCAPE);
+                elements.add(++i < characters.length ? fold.applyAsInt(characters[i]) : DANGLING_ESCAPE);
             } else {
                 elements.add(
                         switch (c) {
                             case '%' -> ANY_RUN;
                             case '_' -> ANY_ONE;
-                            default -> fold(c);
+                            default -> fold.applyAsInt(c);
                         });
             }
         }

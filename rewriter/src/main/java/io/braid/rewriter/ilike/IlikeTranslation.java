@@ -6,7 +6,6 @@ import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.lex.TokenKind;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLSyntaxErrorException;
@@ -44,7 +43,8 @@ public final class IlikeTranslation {
         splice.replace(operator, Sql.of(setApart(ilike.negated() ? "NOT LIKE" : "LIKE", operator)));
         splice.wrap(ilike.subject(), prefix, suffix);
         if (pattern != null && escape != null) {
-            splice.replace(ilike.pattern(), Sql.of(likeLiteral(pattern, escape, syntax)));
+            splice.replace(
+                    ilike.pattern(), Sql.of(syntax.literal().apply(IlikePattern.normalize(pattern, escape, true))));
             setEscape(ilike, "'" + ESCAPE + "'", splice);
         } else {
             splice.wrap(ilike.subject(), Sql.of("CONCAT("), Sql.of(", 'a')"));
@@ -84,16 +84,6 @@ public final class IlikeTranslation {
                             + "\" must run at the source here, which needs a literal pattern and escape, or a punctuation mark other than % and _ as the escape.",
                     "0A000");
         }
-    }
-
-    private static String likeLiteral(String pattern, String escape, IlikeSyntax syntax) throws SQLException {
-        IlikePattern compiled = IlikePattern.compile(pattern, escape);
-        if (compiled.endsInEscape()) {
-            throw new SQLDataException(
-                    "The ILIKE pattern '" + pattern + "' ends with its escape character. Double it to match it.",
-                    "22025");
-        }
-        return syntax.literal().apply(compiled.toLike(ESCAPE));
     }
 
     /** The user need not have typed spaces, as in {@code (name)ILIKE'x'}, but the words put beside it need them. */

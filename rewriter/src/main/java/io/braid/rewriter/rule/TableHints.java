@@ -54,9 +54,8 @@ public final class TableHints {
 
     /** The smallest fetch size that a table of this span is given, if any is. */
     public OptionalInt fetchSize(Span span) {
-        Stream<Hints> inSql = query.hints().stream()
-                .filter(placed -> span.from() <= placed.afterToken() && placed.afterToken() < span.to())
-                .map(Query.PlacedHints::hints);
+        Stream<Hints> inSql =
+                query.hints().stream().filter(placed -> placed.standsIn(span)).map(Query.PlacedHints::hints);
         OptionalInt size = smallestFetchSize(inSql);
         return size.isPresent() || !any
                 ? size
@@ -133,22 +132,14 @@ public final class TableHints {
 
     private Map<From.Table, Hints> place(Tree tree) throws SQLException {
         Map<From.Table, Hints> hints = new LinkedHashMap<>();
-        int found = 0;
         for (From.Table table : tree.tables()) {
-            Hints own = Hints.NONE;
-            for (Query.PlacedHints placed : query.hints()) {
-                if (table.span().from() <= placed.afterToken()
-                        && placed.afterToken() < table.span().to()) {
-                    own = own.and(placed.hints());
-                    found++;
-                }
-            }
-            Hints merged = own.over(settings.hintsFor(table.name()));
+            Hints merged = query.hintsOf(table).over(settings.hintsFor(table.name()));
             if (!merged.isEmpty()) {
                 hints.put(table, merged);
             }
         }
-        misplaced = found < query.hints().size();
+        misplaced = query.hints().stream()
+                .anyMatch(placed -> tree.tables().stream().noneMatch(table -> placed.standsIn(table.span())));
         return hints;
     }
 

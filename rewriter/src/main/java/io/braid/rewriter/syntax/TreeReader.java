@@ -85,7 +85,7 @@ final class TreeReader {
         Declined.unless(selects == seen.size() && !statement.mentions("table"), NOT_UNDERSTOOD);
         blocks.sort(Comparator.comparingInt(block -> block.span().from()));
         tables.removeIf(table -> table.name().qualifier() == null
-                && WithClauses.defines(table.name().last(), table.span()));
+                && WithClauses.definition(table.name().last(), table.span()) != null);
         return new Tree(statement, List.copyOf(blocks), List.copyOf(tables));
     }
 

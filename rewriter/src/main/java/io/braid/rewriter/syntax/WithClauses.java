@@ -3,6 +3,7 @@ package io.braid.rewriter.syntax;
 import io.braid.rewriter.lex.Span;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code WITH} clauses of a statement, read from its tokens. */
 public final class WithClauses {
@@ -36,16 +37,17 @@ public final class WithClauses {
                 .reduce(0, Math::max);
     }
 
-    /** Whether a {@code WITH} query of this name is in scope at a place. */
-    static boolean defines(Identifier name, Span place) {
+    /** The {@code name AS (query)} that a name means at a place, or null if it is no {@code WITH} query there. */
+    public static @Nullable Span definition(Identifier name, Span place) {
+        Span innermost = null;
         for (Span clause : visibleFrom(place)) {
             for (Span query : clause.rest(clause.is(1, "recursive") ? 2 : 1).split(",")) {
                 if (query.isName(0) && Identifier.at(query, 0).value().equalsIgnoreCase(name.value())) {
-                    return true;
+                    innermost = query;
                 }
             }
         }
-        return false;
+        return innermost;
     }
 
     /** The index after each {@code name AS (query)}. */

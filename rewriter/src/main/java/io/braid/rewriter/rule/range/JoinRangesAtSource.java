@@ -101,7 +101,7 @@ final class JoinRangesAtSource {
         String filters = context.estimate(outline).pairFilters();
         boolean avoidNestedLoops = sites.stream()
                 .anyMatch(site -> !site.probes()
-                        && Pattern.compile(site.keyName() + " = |= " + site.keyName() + "\\b")
+                        && Pattern.compile(site.keyName() + " [=+] |= " + site.keyName() + "\\b")
                                 .matcher(filters)
                                 .find());
 

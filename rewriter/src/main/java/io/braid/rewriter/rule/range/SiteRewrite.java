@@ -167,7 +167,8 @@ final class SiteRewrite {
                     syntax.repeat(repeat, alias, syntax.hidesRelation() ? stars.hide(relation) : List.of());
             stars.expand();
             splice.wrap(relation.span(), edit.prefix(), edit.suffix());
-            equality = Sql.format("%s = %s", edit.key(), key);
+            boolean fewPoints = keyed.rows() < repeated.rows();
+            equality = Sql.format("%s = %s", fewPoints ? syntax.tied(edit.key(), repeated.low()) : edit.key(), key);
         }
         splice.wrap(site.conjunct().span(), Sql.of("(("), Sql.format(") AND %s)", equality));
         return withQueries;

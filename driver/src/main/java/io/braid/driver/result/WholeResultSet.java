@@ -9,12 +9,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 
-/** The vendor's scrollable result of a rewritten statement, with the metadata of the statement as typed. */
-public final class RewrittenResultSet extends WrappedResultSet {
+/** The result of a statement that ran in the user's place, with the metadata of the statement as typed. */
+public final class WholeResultSet extends WrappedResultSet {
     private final ResultSet shape;
     private final AutoCloseable onClose;
 
-    public RewrittenResultSet(Statement statement, Session session, Output.Scrollable output, AutoCloseable onClose) {
+    public WholeResultSet(Statement statement, Session session, Output.Whole output, AutoCloseable onClose) {
         super(output.result(), statement, session);
         this.shape = output.shape();
         this.onClose = onClose;

@@ -1,0 +1,143 @@
+package io.braid.driver.federate;
+
+import io.braid.driver.exec.Session;
+import io.braid.driver.source.Lanes;
+import io.braid.driver.source.Source;
+import io.braid.driver.source.Watch;
+import io.braid.driver.support.Resources;
+import io.braid.driver.vendor.RemoteQuery;
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.facts.Column;
+import io.braid.rewriter.facts.Facts;
+import io.braid.rewriter.federate.model.Catalog;
+import io.braid.rewriter.federate.model.Engine;
+import io.braid.rewriter.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One source, for the length of one federated statement. */
+final class Attachment implements Catalog, AutoCloseable {
+    private final @Nullable String name;
+    private final Session session;
+    private final Connection connection;
+    private final Source source;
+    private final AutoCloseable detach;
+    private final Map<String, List<Column>> tables = new HashMap<>();
+    private @Nullable Boolean unicodeCase;
+
+    Attachment(@Nullable String name, Session session, Connection connection, Watch watch, AutoCloseable detach) {
+        this.name = name;
+        this.session = session;
+        this.connection = connection;
+        this.source = Source.of(session.user(), RemoteQuery.Binder.NONE, watch);
+        this.detach = detach;
+    }
+
+    /** Braid's own connection to the source, on which queries stream and split as any others do. */
+    Connection connection() {
+        return connection;
+    }
+
+    Engine engine() {
+        return Engine.of(dialect());
+    }
+
+    /** MySQL stays in autocommit, where readers can be used; the others get a transaction, which leaves no trace. */
+    void beginReadOnly() throws SQLException {
+        Connection vendor = session.connection();
+        if (engine() == Engine.OTHER) {
+            vendor.setReadOnly(true);
+            if (vendor.getMetaData().supportsTransactionIsolationLevel(Connection.TRANSACTION_REPEATABLE_READ)) {
+                vendor.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            }
+            return;
+        }
+        vendor.setAutoCommit(engine() == Engine.MYSQL && source.lanes() != null);
+        try (Statement statement = vendor.createStatement()) {
+            statement.execute((engine() == Engine.MYSQL ? "SET SESSION" : "SET")
+                    + " TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+        }
+    }
+
+    /** Makes the source's next queries see the same data until the result is closed; null if that cannot be done. */
+    @Nullable
+    AutoCloseable holdSnapshot() throws SQLException {
+        Lanes lanes = source.lanes();
+        try {
+            if (name != null && !session.connection().getAutoCommit()) {
+                return () -> {};
+            }
+            return lanes == null || !source.facts().canHoldSnapshot() ? null : lanes.holdSnapshot();
+        } catch (Declined unknown) {
+            return null;
+        }
+    }
+
+    @Override
+    public @Nullable String name() {
+        return name;
+    }
+
+    @Override
+    public Dialect dialect() {
+        return session.user().dialect();
+    }
+
+    @Override
+    public Facts facts() {
+        return source.facts();
+    }
+
+    @Override
+    public List<Column> columns(String table, Predicate<String> mentioned) throws SQLException {
+        List<Column> columns = tables.get(table);
+        if (columns == null) {
+            columns = switch (engine()) {
+                case POSTGRES -> PostgresColumns.of(table, mentioned, this);
+                case MYSQL -> MySqlColumns.of(table, session.connection());
+                default -> JdbcColumns.of(table, session.connection());
+            };
+            tables.put(table, columns);
+        }
+        return columns;
+    }
+
+    /** Turkish and Azeri have an i of their own, and ICU maps some letters to two. */
+    @Override
+    public boolean hasUnicodeCase() throws SQLException {
+        if (unicodeCase == null) {
+            unicodeCase = engine() == Engine.MYSQL
+                    || (engine() == Engine.POSTGRES
+                            && "iéßi"
+                                    .equals(
+                                            value(
+                                                    "SELECT lower('IÉ' COLLATE \"default\") || upper('ß' COLLATE \"default\") || lower('İ' COLLATE \"default\")")));
+        }
+        return unicodeCase;
+    }
+
+    List<List<@Nullable String>> rows(String sql) throws SQLException {
+        try {
+            return source.facts().rows(Sql.of(sql));
+        } catch (Declined declined) {
+            throw new SQLException("Cannot plan the statement: " + declined.reason() + ".", "42000");
+        }
+    }
+
+    @Nullable
+    String value(String sql) throws SQLException {
+        return rows(sql).get(0).get(0);
+    }
+
+    @Override
+    public void close() throws SQLException {
+        Resources.closeAll(List.of(detach));
+    }
+}

@@ -1,0 +1,211 @@
+package io.braid.driver.federate;
+
+import io.braid.driver.source.Watch;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.federate.model.Engine;
+import io.braid.rewriter.federate.model.Type;
+import io.braid.rewriter.federate.split.Fragment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A DuckDB database that lives for one statement. It can reach no file but its own spill, no extension and no network. */
+final class DuckDb implements AutoCloseable {
+    private static final String DRIVER = "org.duckdb.DuckDBDriver";
+    // DuckDB cannot work in less.
+    private static final long MIN_MEMORY = 64 << 20;
+    private static final Map<String, String> SQL_STATES = Map.of(
+            "division by zero",
+            "22012",
+            "Out of Range",
+            "22003",
+            "Overflow",
+            "22003",
+            "Conversion Error",
+            "22003",
+            "invalid input",
+            "22P02",
+            "negative substring",
+            "22011",
+            "More than one row",
+            "21000",
+            "Out of Memory",
+            "53200",
+            "Binder Error",
+            "42000",
+            "IO Error",
+            "58030");
+    private static final String MACROS = """
+            CREATE MACRO braid_divisor(a, b) AS CASE WHEN b = 0 AND a IS NOT NULL THEN error('division by zero') ELSE b END;
+            CREATE MACRO braid_checked(t, shape) AS
+              CASE WHEN NOT regexp_full_match(trim(t, ' '), shape) THEN error('invalid input for a cast: ' || t) ELSE trim(t, ' ') END;
+            CREATE MACRO braid_upper(t) AS
+              CASE WHEN contains(t, 'ß') THEN array_to_string([upper(piece) FOR piece IN string_split(t, 'ß')], 'ß') ELSE upper(t) END;
+            CREATE MACRO braid_substr(t, start, n) AS CASE WHEN n < 0 THEN error('negative substring length')
+              WHEN start < 1 THEN substr(t, 1, CASE WHEN start + n < 1 THEN 0 ELSE start + n - 1 END) ELSE substr(t, start, n) END;
+            """;
+
+    private final Connection connection;
+    private final Path spill;
+    private final Watch watch;
+
+    private DuckDb(Connection connection, Path spill, Watch watch) {
+        this.connection = connection;
+        this.spill = spill;
+        this.watch = watch;
+    }
+
+    static void requirePresent() throws SQLException {
+        try {
+            Class.forName(DRIVER, true, DuckDb.class.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new SQLFeatureNotSupportedException(
+                    "A statement across databases needs DuckDB. Use braid-all.jar, or put the jar of org.duckdb:duckdb_jdbc beside Braid's.",
+                    "0A000",
+                    e);
+        }
+    }
+
+    static DuckDb open(long memoryLimit, ZoneId zone, Watch watch) throws SQLException {
+        Path spill;
+        try {
+            spill = Files.createTempDirectory("braid-");
+        } catch (IOException e) {
+            throw new SQLException(
+                    "Cannot make a directory in " + System.getProperty("java.io.tmpdir") + ". Set java.io.tmpdir.",
+                    "58030",
+                    e);
+        }
+        Properties settings = new Properties();
+        settings.putAll(Map.of(
+                "memory_limit",
+                Math.max(MIN_MEMORY, memoryLimit) + "B",
+                "temp_directory",
+                spill.toString(),
+                "jdbc_stream_results",
+                "true",
+                "autoinstall_known_extensions",
+                "false",
+                "autoload_known_extensions",
+                "false"));
+        Connection connection;
+        try {
+            connection = DuckDbNative.connect(settings);
+        } catch (SQLException | RuntimeException | LinkageError e) {
+            Resources.closeAfter(e, () -> remove(spill));
+            throw Resources.asSqlException(e);
+        }
+        DuckDb duck = new DuckDb(connection, spill, watch);
+        try {
+            duck.execute("SET TimeZone = '" + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId())
+                    + "'; SET enable_external_access = false; SET lock_configuration = true; " + MACROS);
+            return duck;
+        } catch (SQLException | RuntimeException e) {
+            Resources.closeAfter(e, duck);
+            throw e;
+        }
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    void createTable(Fragment fragment) throws SQLException {
+        List<Type> types = fragment.types();
+        execute("CREATE TABLE " + fragment.table()
+                + IntStream.range(0, types.size())
+                        .mapToObj(i -> "c" + i + " " + types.get(i).inDuckDb())
+                        .collect(Collectors.joining(", ", " (", ")")));
+    }
+
+    /** Adds the rows to the fragments' tables, and counts them. With several, the first column says whose each row is. */
+    long[] load(ResultSet rows, List<Fragment> fragments, Engine engine) throws SQLException {
+        return DuckDbLoader.load(connection, rows, fragments, engine, watch, this::translate);
+    }
+
+    /** Computes the result whole, so that its errors, its timeout and its memory are all met here. */
+    long compute(String sql, long maxRows) throws SQLException {
+        execute("CREATE TABLE result AS " + (maxRows > 0 ? "SELECT * FROM (" + sql + ") LIMIT " + maxRows : sql));
+        return Long.parseLong(texts("SELECT count(*) FROM result").get(0));
+    }
+
+    /** The rows in order, with times as text. */
+    ResultSet result(List<Type> types) throws SQLException {
+        String columns = IntStream.range(0, types.size())
+                .mapToObj(i -> FederatedRow.isSentAsText(types.get(i)) ? "CAST(c" + i + " AS VARCHAR)" : "c" + i)
+                .collect(Collectors.joining(", "));
+        return connection.createStatement().executeQuery("SELECT " + columns + " FROM result");
+    }
+
+    /** The first column of a query. */
+    List<String> texts(String sql) throws SQLException {
+        return run(statement -> {
+            List<String> texts = new ArrayList<>();
+            for (ResultSet rows = statement.executeQuery(sql); rows.next(); ) {
+                texts.add(rows.getString(1));
+            }
+            return texts;
+        });
+    }
+
+    void execute(String sql) throws SQLException {
+        run(statement -> statement.execute(sql));
+    }
+
+    @Override
+    public void close() throws SQLException {
+        Resources.closeAll(List.<AutoCloseable>of(connection, () -> remove(spill)));
+    }
+
+    private interface Work<T> {
+        T on(Statement statement) throws SQLException;
+    }
+
+    private <T> T run(Work<T> work) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            return watch.run(statement, () -> work.on(statement));
+        } catch (SQLException e) {
+            watch.check();
+            throw translate(e);
+        }
+    }
+
+    /** Gives DuckDB's error the SQLState that PostgreSQL's would have. */
+    private SQLException translate(SQLException e) {
+        String message = String.valueOf(e.getMessage());
+        String state = SQL_STATES.entrySet().stream()
+                .filter(known -> message.contains(known.getKey()))
+                .map(Map.Entry::getValue)
+                .min(Comparator.naturalOrder())
+                .orElse("XX000");
+        String reason = state.equals("53200")
+                ? "The statement needs more than braid.memoryLimit, even with its spill to disk. Raise it."
+                : message.lines().findFirst().orElse("");
+        return new SQLException(reason, state, e);
+    }
+
+    private static void remove(Path directory) throws IOException {
+        if (Files.exists(directory)) {
+            try (Stream<Path> files = Files.walk(directory)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.deleteIfExists(file);
+                }
+            }
+        }
+    }
+}

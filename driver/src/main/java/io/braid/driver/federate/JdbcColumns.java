@@ -1,0 +1,61 @@
+package io.braid.driver.federate;
+
+import io.braid.rewriter.federate.model.Catalog;
+import io.braid.rewriter.federate.model.Type;
+import io.braid.rewriter.federate.model.Type.Kind;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The columns of a table in a source of which we know only what JDBC tells. */
+final class JdbcColumns {
+    private static final int UNKNOWN_SCALE = 18;
+
+    private JdbcColumns() {}
+
+    static List<Catalog.Column> of(String table, Connection connection) throws SQLException {
+        List<Catalog.Column> columns = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
+            ResultSetMetaData metaData = none.getMetaData();
+            for (int i = 1; i <= metaData.getColumnCount(); i++) {
+                columns.add(new Catalog.Column(metaData.getColumnLabel(i), type(metaData, i), "{0}"));
+            }
+        } catch (SQLSyntaxErrorException noSuchTable) {
+            return List.of();
+        }
+        return columns;
+    }
+
+    private static Type type(ResultSetMetaData metaData, int column) throws SQLException {
+        int precision = metaData.getPrecision(column);
+        int scale = metaData.getScale(column);
+        return switch (metaData.getColumnType(column)) {
+            case Types.BOOLEAN, Types.BIT -> Type.BOOLEAN;
+            case Types.TINYINT, Types.SMALLINT -> Type.of(Kind.SMALLINT);
+            case Types.INTEGER -> Type.INTEGER;
+            case Types.BIGINT -> Type.BIGINT;
+            case Types.NUMERIC, Types.DECIMAL ->
+                precision > 0 && precision <= Type.MAX_DIGITS && scale >= 0
+                        ? Type.numeric(precision, scale)
+                        : Type.numeric(Type.MAX_DIGITS, UNKNOWN_SCALE).floating();
+            case Types.REAL -> Type.of(Kind.REAL);
+            case Types.FLOAT, Types.DOUBLE -> Type.DOUBLE;
+            case Types.CHAR, Types.NCHAR -> Type.of(Kind.CHAR, precision);
+            case Types.VARCHAR, Types.NVARCHAR -> Type.of(Kind.VARCHAR, precision);
+            case Types.LONGVARCHAR, Types.LONGNVARCHAR, Types.CLOB, Types.NCLOB -> Type.TEXT;
+            case Types.DATE -> Type.DATE;
+            case Types.TIME -> Type.of(Kind.TIME);
+            case Types.TIMESTAMP -> Type.TIMESTAMP;
+            case Types.TIMESTAMP_WITH_TIMEZONE -> Type.TIMESTAMPTZ;
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> Type.of(Kind.BINARY);
+            default -> Type.opaque(metaData.getColumnTypeName(column));
+        };
+    }
+}

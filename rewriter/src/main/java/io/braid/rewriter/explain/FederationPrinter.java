@@ -1,0 +1,86 @@
+package io.braid.rewriter.explain;
+
+import io.braid.rewriter.federate.model.Catalog;
+import io.braid.rewriter.federate.split.Federation;
+import io.braid.rewriter.federate.split.Fragment;
+import io.braid.rewriter.lex.Lexer;
+import io.braid.rewriter.lex.LexicalRules;
+import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the plan of a federated statement, with what was really sent once that has been noted. */
+public final class FederationPrinter {
+    // A list of keys is cut to this many characters.
+    private static final int LONGEST_LIST = 60;
+
+    private final Federation plan;
+    private final Map<Fragment, List<String>> reads = new HashMap<>();
+    private @Nullable String result;
+
+    public FederationPrinter(Federation plan) {
+        this.plan = plan;
+    }
+
+    /** {@code nanos} counts from the start of the statement. */
+    public void noteRead(Fragment fragment, String sql, long rows, long nanos) {
+        reads.put(fragment, List.of("Remote: " + shortened(sql), measured(rows, nanos)));
+    }
+
+    public void noteResult(long rows, long nanos) {
+        result = measured(rows, nanos);
+    }
+
+    public List<String> lines() throws SQLException {
+        List<String> lines =
+                new ArrayList<>(List.of("== Physical Plan ==", "Federate duckdb", "  Local: " + plan.sql()));
+        plan.rangeLinks()
+                .forEach(link -> lines.add("  RangeJoin: by binary search in the ranges of "
+                        + link.ranges().table()));
+        if (result != null) {
+            lines.add("  " + result);
+        }
+        for (Fragment fragment : plan.fragments()) {
+            Catalog catalog = fragment.catalog();
+            lines.add("+- Scan " + catalog.dialect().name().toLowerCase(Locale.ROOT) + " "
+                    + Objects.requireNonNullElse(catalog.name(), "(this connection)") + " as " + fragment.table());
+            plan.keysFor(fragment)
+                    .forEach(link -> lines.add("     PushedKeys: those of " + link.keysColumn() + ", if they are few"));
+            reads.getOrDefault(fragment, List.of("Remote: " + fragment.sql(List.of())))
+                    .forEach(line -> lines.add("     " + line));
+        }
+        if (!plan.kept().isEmpty()) {
+            lines.add("== Kept in DuckDB ==");
+            lines.addAll(plan.kept());
+        }
+        return lines.stream().map(PlanPrinter::oneLine).toList();
+    }
+
+    private static String measured(long rows, long nanos) {
+        return String.format(Locale.ROOT, "Rows: %d, total: %.1f ms", rows, nanos / 1e6);
+    }
+
+    private static String shortened(String sql) {
+        Span tokens = Lexer.lex(sql, new LexicalRules(LexicalRules.Family.POSTGRES, false), false)
+                .all();
+        Splice splice = new Splice();
+        for (int i = 0; i < tokens.size(); i++) {
+            if (tokens.isSequence(i, "in", "(") && !tokens.is(i + 2, "select") && tokens.skip(i + 1) > i + 3) {
+                Span list = tokens.slice(i + 2, tokens.skip(i + 1) - 1);
+                List<Span> values = list.split(",");
+                if (values.size() > 2 && list.text().length() > LONGEST_LIST) {
+                    splice.replace(list, Sql.of(values.get(0) + ", ... " + values.size() + " values"));
+                }
+            }
+        }
+        return splice.render(tokens).text();
+    }
+}

@@ -1,0 +1,35 @@
+package io.braid.rewriter.federate.model;
+
+import io.braid.rewriter.lex.Span;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLSyntaxErrorException;
+
+/** The errors of a federated statement, with PostgreSQL's SQLStates. */
+public final class Errors {
+    private Errors() {}
+
+    public static SQLException unsupported(Object what) {
+        return new SQLFeatureNotSupportedException(
+                "Braid cannot compute " + what
+                        + " across databases with PostgreSQL's meaning. Put it in a view at its source.",
+                "0A000");
+    }
+
+    public static SQLException syntax(Span near) {
+        return new SQLSyntaxErrorException(
+                "Braid cannot read this statement across databases, "
+                        + (near.isEmpty()
+                                ? "at the end of a clause."
+                                : "near \"" + near.slice(0, Math.min(8, near.size())) + "\"."),
+                "42601");
+    }
+
+    public static SQLException mismatch(String operation, Type a, Type b) {
+        return new SQLSyntaxErrorException(operation + " cannot take " + a + " and " + b + ". Add a cast.", "42883");
+    }
+
+    public static SQLException invalid(String message, String sqlState) {
+        return new SQLSyntaxErrorException(message, sqlState);
+    }
+}

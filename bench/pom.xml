@@ -43,12 +43,6 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.calcite</groupId>
-      <artifactId>calcite-core</artifactId>
-      <version>1.42.0</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -97,7 +91,34 @@
   </build>
 
   <profiles>
-    <!-- Spark is a large download that only the "peers" benchmark needs. -->
+    <!-- Calcite and Spark need different versions of the same libraries, so each has a class path of its own. -->
+    <profile>
+      <id>calcite</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.calcite</groupId>
+          <artifactId>calcite-core</artifactId>
+          <version>1.42.0</version>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>classpath</id>
+                <configuration>
+                  <outputFile>${project.build.directory}/calcite-classpath.txt</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Spark is a large download that only the comparisons with it need. -->
     <profile>
       <id>spark</id>
       <properties>

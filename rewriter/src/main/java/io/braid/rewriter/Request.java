@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxRows the statement's row limit, or 0
  * @param scrollable whether the result must be one of the vendor's that scrolls
  * @param whyVendorStatement why only the program's own statement can run it, or null
+ * @param streamsAll whether even a result that is expected to be small must be read in bounded memory
  * @param whyNotInMemory why an earlier attempt to join in memory failed, or null
  * @param whyNotRewritten why an earlier attempt to run it rewritten failed, or null
  */
@@ -15,10 +16,11 @@ public record Request(
         long maxRows,
         boolean scrollable,
         @Nullable String whyVendorStatement,
+        boolean streamsAll,
         @Nullable String whyNotInMemory,
         @Nullable String whyNotRewritten) {
     public Request(long maxRows, boolean scrollable, @Nullable String whyVendorStatement) {
-        this(maxRows, scrollable, whyVendorStatement, null, null);
+        this(maxRows, scrollable, whyVendorStatement, false, null, null);
     }
 
     /** Whether it is like any other execution of its text, so that what is learnt from it holds for those. */
@@ -27,10 +29,10 @@ public record Request(
     }
 
     public Request notInMemory(String why) {
-        return new Request(maxRows, scrollable, whyVendorStatement, why, whyNotRewritten);
+        return new Request(maxRows, scrollable, whyVendorStatement, streamsAll, why, whyNotRewritten);
     }
 
     public Request notRewritten(String why) {
-        return new Request(maxRows, scrollable, whyVendorStatement, whyNotInMemory, why);
+        return new Request(maxRows, scrollable, whyVendorStatement, streamsAll, whyNotInMemory, why);
     }
 }

@@ -12,7 +12,10 @@ import io.braid.bench.report.Table;
 import io.braid.testkit.Engine;
 import io.braid.testkit.JdbcUrl;
 import io.braid.testkit.Tpch;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.time.Duration;
@@ -27,6 +30,7 @@ import java.util.stream.Stream;
 final class TpchBenchmarks {
     private static final Table JUDGED =
             Table.judged("TPC-H across two servers: geometric means", "The better peer", "Braid");
+    private static final Path CALCITE_CLASSPATH = Path.of("bench/target/calcite-classpath.txt");
     private static final Duration BRAIDS_PATIENCE = Duration.ofMinutes(5);
 
     private TpchBenchmarks() {}
@@ -45,7 +49,10 @@ final class TpchBenchmarks {
                 expected.add(TpchLaps.read(stock, Tpch.query(query, table -> table)));
             }
         }
-        Laps braid = laps("Braid", urls, first -> child("-Xmx1g", OnBraid.class, split, first));
+        Laps braid = laps(
+                "Braid",
+                urls,
+                first -> child("-Xmx1g", System.getProperty("java.class.path"), OnBraid.class, split, first));
         if (!braid.laps().stream().map(Lap::checksum).toList().equals(expected)) {
             throw new IllegalStateException(
                     "Braid's rows differ from PostgreSQL's: " + braid.laps() + ", not " + expected);
@@ -54,7 +61,15 @@ final class TpchBenchmarks {
                 "Spark",
                 urls,
                 first -> SparkJvm.arguments("SparkTpch", List.of(split.name(), Integer.toString(first))));
-        Laps calcite = laps("Calcite", urls, first -> child("-Xmx4g", OnCalcite.class, split, first));
+        Laps calcite = laps(
+                "Calcite",
+                urls,
+                first -> child(
+                        "-Xmx4g",
+                        Files.readString(CALCITE_CLASSPATH) + File.pathSeparator + "bench/target/classes",
+                        OnCalcite.class,
+                        split,
+                        first));
 
         String work = String.join(", ", split.inMysql()) + " in MySQL";
         Table each = new Table("TPC-H with " + work, List.of("Query", "Braid", "Spark", "Calcite"));
@@ -106,14 +121,8 @@ final class TpchBenchmarks {
         return new Laps(name, laps);
     }
 
-    private static List<String> child(String heap, Class<?> program, Tpch.Split split, int first) {
-        return List.of(
-                heap,
-                "-cp",
-                System.getProperty("java.class.path"),
-                program.getName(),
-                split.name(),
-                Integer.toString(first));
+    private static List<String> child(String heap, String classPath, Class<?> program, Tpch.Split split, int first) {
+        return List.of(heap, "-cp", classPath, program.getName(), split.name(), Integer.toString(first));
     }
 
     /** The peers round quotients in their own ways, so only their counts of rows are checked. */

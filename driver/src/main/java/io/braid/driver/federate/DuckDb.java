@@ -2,7 +2,6 @@ package io.braid.driver.federate;
 
 import io.braid.driver.source.Watch;
 import io.braid.driver.support.Resources;
-import io.braid.rewriter.federate.model.Engine;
 import io.braid.rewriter.federate.model.Type;
 import io.braid.rewriter.federate.split.Fragment;
 import java.io.IOException;
@@ -133,11 +132,6 @@ final class DuckDb implements AutoCloseable {
                         .collect(Collectors.joining(", ", " (", ")")));
     }
 
-    /** Adds the rows to the fragments' tables, and counts them. With several, the first column says whose each row is. */
-    long[] load(ResultSet rows, List<Fragment> fragments, Engine engine) throws SQLException {
-        return DuckDbLoader.load(connection, rows, fragments, engine, watch, this::translate);
-    }
-
     /** Computes the result whole, so that its errors, its timeout and its memory are all met here. */
     long compute(String sql, long maxRows) throws SQLException {
         execute("CREATE TABLE result AS " + (maxRows > 0 ? "SELECT * FROM (" + sql + ") LIMIT " + maxRows : sql));
@@ -161,6 +155,10 @@ final class DuckDb implements AutoCloseable {
             }
             return texts;
         });
+    }
+
+    long update(String sql) throws SQLException {
+        return run(statement -> statement.executeLargeUpdate(sql));
     }
 
     void execute(String sql) throws SQLException {

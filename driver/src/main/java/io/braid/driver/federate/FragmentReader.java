@@ -85,7 +85,8 @@ record FragmentReader(Federation plan, DuckDb duck, Watch watch, FederationPrint
                     warning = warning.getNextWarning()) {
                 warnings.add(warning.getMessage());
             }
-            long[] counts = watch.during(statement::cancel, () -> duck.load(rows, group, source.engine()));
+            long[] counts =
+                    watch.during(statement::cancel, () -> DuckDbLoader.load(duck, rows, group, source.engine()));
             for (int i = 0; i < group.size(); i++) {
                 printer.noteRead(group.get(i), queries.get(i), counts[i], watch.elapsedNanos());
             }

@@ -24,10 +24,21 @@ public final class BraidConnection implements ForwardingConnection {
     private final Session session;
 
     private final OtherCatalogs catalogs;
+    private final boolean feedsFederation;
 
     public BraidConnection(Session session, Map<String, Config> catalogs) {
+        this(session, catalogs, false);
+    }
+
+    private BraidConnection(Session session, Map<String, Config> catalogs, boolean feedsFederation) {
         this.session = session;
-        this.catalogs = new OtherCatalogs(catalogs, source -> new BraidConnection(source, Map.of()));
+        this.catalogs = new OtherCatalogs(catalogs, source -> new BraidConnection(source, Map.of(), true));
+        this.feedsFederation = feedsFederation;
+    }
+
+    /** Whether Braid itself reads from it, and so cannot leave a wrong estimate to fill the heap. */
+    boolean feedsFederation() {
+        return feedsFederation;
     }
 
     OtherCatalogs catalogs() {

@@ -321,6 +321,7 @@ public class BraidStatement implements ForwardingStatement {
         boolean federated = isFederated(candidate.query());
         if (!federated
                 && candidate.query().explain() == Query.Explain.NO
+                && !connection.feedsFederation()
                 && session.planner().forwards(candidate)) {
             Execution.logForward(candidate);
             admitToVendor(candidate);
@@ -373,7 +374,10 @@ public class BraidStatement implements ForwardingStatement {
         return new Request(
                 statement.getMaxRows(),
                 statement.getResultSetType() != ResultSet.TYPE_FORWARD_ONLY,
-                whyVendorStatement());
+                whyVendorStatement(),
+                connection.feedsFederation(),
+                null,
+                null);
     }
 
     private void reset() throws SQLException {

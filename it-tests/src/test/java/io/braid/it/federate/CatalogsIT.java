@@ -5,15 +5,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.braid.it.Database;
 import io.braid.it.Jars;
+import io.braid.it.PlanLog;
 import io.braid.it.Sql;
 import io.braid.it.Target;
 import io.braid.testkit.JdbcUrl;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.Driver;
@@ -25,10 +29,14 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.logging.LogRecord;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -80,6 +88,45 @@ class CatalogsIT {
         assertThat(Sql.explainAnalyze(braid, sql))
                 .contains("PushedKeys", " IN (")
                 .doesNotContain("Rows: 50000");
+    }
+
+    @Test
+    void streamsAPartThatIsExpectedToBeSmall() throws SQLException {
+        try (PlanLog log = PlanLog.open()) {
+            assertThat(Sql.rows(braid, join + " WHERE o.id = 1 GROUP BY 1")).containsExactly("John|1");
+            assertThat(log.records())
+                    .map(LogRecord::getMessage)
+                    .anyMatch(plan -> plan.contains("Scan postgresql") && !plan.contains("Federate"));
+        }
+    }
+
+    @Test
+    void keysStayDataInAnyCharacterSet() throws SQLException {
+        postgres.execute(
+                "CREATE TABLE tags (tag text)",
+                "INSERT INTO tags VALUES ('é'), ('😀'), ('a\\'), ('b'') OR (1=1'), ('{1}'), ('C')",
+                "ANALYZE tags");
+        mysql.execute(
+                "CREATE TABLE tagged (tag VARCHAR(20)) CHARSET latin1",
+                "INSERT INTO tagged VALUES ('é'), ('?'), ('a\\\\'), ('c'), ('C '), ('{1}'), ('e'), ('f'), ('g')",
+                "ANALYZE TABLE tagged");
+        String sql = "SELECT m.tag FROM tags t JOIN crm." + mysql.name() + ".tagged m ON m.tag = t.tag";
+        assertThat(Sql.rows(braid, sql)).containsExactlyInAnyOrder("é", "a\\", "{1}");
+        assertThat(Sql.explainAnalyze(braid, sql)).containsPattern("Remote: .*tagged.* IN .*\\n *Rows: 3,");
+    }
+
+    @Test
+    void spillsPastTheMemoryLimitAndCleansUp() throws Exception {
+        Connection small = postgres.braid("braid.catalog.crm.url", mysql.url(), "braid.memoryLimit", "64MB");
+        postgres.execute(
+                "CREATE VIEW wide AS SELECT i AS id, repeat(md5(i::text), 8) AS body FROM generate_series(1, 500000) i");
+        Set<Path> before = spills();
+        try (Statement statement = small.createStatement();
+                ResultSet rows = statement.executeQuery(
+                        "SELECT count(*), max(w.body) FROM wide w LEFT JOIN " + people + " p ON p.id = w.id")) {
+            assertThat(Sql.rows(rows)).singleElement().asString().startsWith("500000|ffff");
+        }
+        assertThat(spills()).isSubsetOf(before);
     }
 
     @Test
@@ -287,6 +334,13 @@ class CatalogsIT {
                         .hasMessageContaining("org.duckdb:duckdb_jdbc");
                 assertThat(Sql.rows(connection, "SELECT count(*) FROM orders")).containsExactly("50000");
             }
+        }
+    }
+
+    private static Set<Path> spills() throws IOException {
+        try (Stream<Path> files = Files.list(Path.of(System.getProperty("java.io.tmpdir")))) {
+            return files.filter(file -> file.getFileName().toString().matches("braid-\\d+"))
+                    .collect(Collectors.toSet());
         }
     }
 

@@ -23,6 +23,8 @@ final class Offers {
     private static final double ROW_SECONDS = 1e-6;
     private static final double GRACE_SECONDS = 0.5;
     private static final double UNKNOWN_ROWS = 1_000_000;
+    private static final double UNKNOWN_SELECTIVITY = 0.1;
+    private static final double LEAST_JOIN_SELECTIVITY = 0.001;
 
     private final Map<Catalog, Map<String, Estimate>> estimates = new HashMap<>();
     private final Set<String> kept = new LinkedHashSet<>();
@@ -51,15 +53,14 @@ final class Offers {
             if (estimate.joinSeconds() > GRACE_SECONDS) {
                 double fetching = 0;
                 for (Input.Table table : tables) {
-                    fetching +=
-                            estimate(catalog, "SELECT 1 FROM " + table.name()).rows() * ROW_SECONDS;
+                    fetching += wholeRows(table) * ROW_SECONDS;
                 }
                 Declined.unless(
                         estimate.joinSeconds() <= fetching,
                         catalog.dialect().name()
                                 + " would take longer over a join or subquery than sending its tables does");
             }
-            return Optional.of(new Offer(catalog, estimate.rows()));
+            return Optional.of(new Offer(catalog, corrected(estimate.rows(), query, catalog)));
         } catch (Declined declined) {
             kept.add(declined.reason());
             return Optional.empty();
@@ -82,6 +83,35 @@ final class Offers {
 
     void keep(String reason) {
         kept.add(reason);
+    }
+
+    /** Sources expect far too few rows of a join with several conditions, and MySQL knows nothing of a filter with no index. */
+    private double corrected(double rows, Rel query, Catalog catalog) throws SQLException, Declined {
+        if (!(query instanceof Rel.Select select)
+                || select.where().isEmpty()
+                || select.from() == null
+                || !select.from().inputs().stream().allMatch(input -> input.body() instanceof Input.Table)
+                || select.groupBy() != null
+                || select.isLimited()) {
+            return rows;
+        }
+        double largest = 0;
+        for (Input.Table table : query.tables().toList()) {
+            largest = Math.max(largest, wholeRows(table));
+        }
+        if (select.where().stream()
+                .allMatch(condition ->
+                        condition.is(Expr.Role.EQUAL) && condition.inputs().size() == 2)) {
+            return Math.max(rows, largest);
+        }
+        double least = query.tables().count() > 1 ? largest * LEAST_JOIN_SELECTIVITY : 0;
+        return Math.max(
+                least,
+                Engine.of(catalog.dialect()) == Engine.MYSQL && rows >= largest ? rows * UNKNOWN_SELECTIVITY : rows);
+    }
+
+    private double wholeRows(Input.Table table) throws SQLException, Declined {
+        return estimate(table.catalog(), "SELECT 1 FROM " + table.name()).rows();
     }
 
     private Estimate estimate(Catalog catalog, String sql) throws SQLException, Declined {

@@ -32,6 +32,8 @@ public final class StreamLargeResult implements Rule {
         Sql sql = context.query().sql();
         if (!hinted) {
             context.facts().requireStreaming();
+        }
+        if (!hinted && !context.request().streamsAll()) {
             Estimate estimate = context.estimate(sql);
             Declined.unless(
                     context.isLarge(estimate), "the result is small, about " + Math.round(estimate.rows()) + " rows");

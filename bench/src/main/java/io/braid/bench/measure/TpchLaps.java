@@ -30,7 +30,7 @@ public record TpchLaps(Tpch.Split split, int first) {
         return split.inMysql().contains(table);
     }
 
-    /** Serves laps, after one small query that is not timed. A query that was given up may still run, so this halts the JVM at the end. */
+    /** Serves laps, after one small query that is not timed; one that fails has no time. A query that was given up may still run, so this halts the JVM at the end. */
     public void serve(UnaryOperator<String> qualified, Duration patience, Runner runner) throws Exception {
         runner.run("SELECT n_name, COUNT(*) FROM " + qualified.apply("nation") + ", " + qualified.apply("region") + ", "
                 + qualified.apply("supplier")
@@ -42,10 +42,11 @@ public record TpchLaps(Tpch.Split split, int first) {
             new Thread(lap).start();
             try {
                 return lap.get(patience.toMillis(), TimeUnit.MILLISECONDS);
-            } catch (TimeoutException | ExecutionException e) {
-                System.err.println(
-                        "  gave up: " + e.toString().lines().findFirst().orElse(""));
+            } catch (TimeoutException e) {
                 return new Lap(patience, patience, Checksum.EMPTY);
+            } catch (ExecutionException e) {
+                System.err.println("  failed: " + e.getCause());
+                return new Lap(Duration.ZERO, Duration.ZERO, Checksum.EMPTY);
             }
         });
         Runtime.getRuntime().halt(0);

@@ -39,7 +39,11 @@ public final class SparkTpch {
         laps.serve(table -> table, TpchLaps.PATIENCE, sql -> {
             // Stops the query before, if it was given up.
             spark.sparkContext().cancelAllJobs();
-            return new Checksum(spark.sql(sql).collectAsList().size(), 0);
+            return new Checksum(
+                    spark.sql(sql.replaceAll("(?i)decimal '([\\d.]+)'", "$1"))
+                            .collectAsList()
+                            .size(),
+                    0);
         });
     }
 }

@@ -88,15 +88,15 @@ final class TpchBenchmarks {
                         each,
                         List.of(
                                 "Geometric mean",
-                                Times.format(mean(braid)),
-                                Times.format(mean(spark)),
-                                Times.format(mean(calcite))));
+                                Times.format(mean(braid, braid)),
+                                Times.format(mean(spark, braid)),
+                                Times.format(mean(calcite, braid))));
         lab.report()
                 .judge(
                         JUDGED,
                         work,
-                        Collections.min(List.of(mean(spark), mean(calcite))),
-                        mean(braid),
+                        Collections.min(List.of(mean(spark, braid), mean(calcite, braid))),
+                        mean(braid, braid),
                         Bar.atLeastAsFast(2).withGoal(5));
     }
 
@@ -128,14 +128,20 @@ final class TpchBenchmarks {
     /** The peers round quotients in their own ways, so only their counts of rows are checked. */
     private static String cell(Lap lap, Checksum expected) {
         long rows = lap.checksum().rows();
+        if (lap.total().isZero()) {
+            return "failed";
+        }
         return rows == 0 ? "given up" : Times.format(lap.total()) + (rows == expected.rows() ? "" : " (wrong rows)");
     }
 
-    private static Duration mean(Laps laps) {
-        return Duration.ofNanos((long) Math.exp(laps.laps().stream()
-                .mapToDouble(lap -> Math.log((double) lap.total().toNanos()))
-                .average()
-                .orElseThrow()));
+    /** A query that a peer could not run counts as a draw. */
+    private static Duration mean(Laps laps, Laps braid) {
+        double logs = 0;
+        for (int i = 0; i < Tpch.QUERIES; i++) {
+            Duration time = laps.laps().get(i).total();
+            logs += Math.log((double) (time.isZero() ? braid.laps().get(i).total() : time).toNanos());
+        }
+        return Duration.ofNanos((long) Math.exp(logs / Tpch.QUERIES));
     }
 
     static final class OnBraid {

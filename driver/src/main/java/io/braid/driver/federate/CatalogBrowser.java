@@ -84,9 +84,11 @@ public final class CatalogBrowser {
         try (Attachment source = attach(catalog)) {
             DatabaseMetaData metaData = source.connection().getMetaData();
             boolean byDatabase = source.engine() == Engine.MYSQL;
-            for (String database : byDatabase
+            List<String> databases = byDatabase
                     ? schemas(source, schema)
-                    : Collections.singletonList(source.connection().getCatalog())) {
+                    : Collections.singletonList(source.connection().getCatalog());
+            // For a database that does not exist, the vendor still gives the columns, or its own error.
+            for (String database : databases.isEmpty() ? Collections.singletonList(schema) : databases) {
                 for (List<@Nullable Object> row :
                         into.add(listing.from(metaData, database, byDatabase ? null : schema))) {
                     rename(row, into.columns, catalog, byDatabase);

@@ -165,8 +165,6 @@ public final class FederatedDatabaseMetaData extends BraidDatabaseMetaData {
             return wrap(listing.from(delegate(), catalog, schema));
         }
         CatalogBrowser.Rows rows = new CatalogBrowser.Rows();
-        // This source's empty answer gives the columns, in case the other has no such schema to ask about.
-        rows.add(listing.from(delegate(), "\1", "\1"));
         browser.list(catalog, schema, listing, rows);
         return rows.toResult();
     }

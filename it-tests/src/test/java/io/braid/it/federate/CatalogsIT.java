@@ -82,6 +82,54 @@ class CatalogsIT {
     }
 
     @Test
+    void followsPartitionHintsOnBothServers() throws SQLException {
+        Connection onMysql = mysql.braid("braid.catalog.sales.url", postgres.url());
+        try (PlanLog log = PlanLog.open()) {
+            assertThat(
+                            Sql.rows(
+                                    onMysql,
+                                    "SELECT count(*) FROM people p RIGHT JOIN sales.public.orders o WITH ('numPartitions' 4) ON p.id = o.id"))
+                    .containsExactly("50000");
+            assertThat(Sql.rows(
+                            braid,
+                            "SELECT p.id FROM " + people
+                                    + " p WITH ('numPartitions' 2) LEFT JOIN orders o ON p.id = o.id"))
+                    .containsExactlyInAnyOrder("1", "2", "3");
+            assertThat(log.records())
+                    .map(LogRecord::getMessage)
+                    .anyMatch(plan -> plan.contains("Partitions: 4"))
+                    .anyMatch(plan -> plan.contains("Partitions: 2"));
+        }
+    }
+
+    @Test
+    void seesUncommittedWritesOnMysqlToo() throws SQLException {
+        Connection onMysql = mysql.braid("braid.catalog.sales.url", postgres.url());
+        onMysql.setAutoCommit(false);
+        Sql.execute(onMysql, "INSERT INTO people (id) VALUES (4)");
+        String sql = "SELECT count(*) FROM `people` p JOIN sales.public.orders o ON p.id = o.id";
+        assertThat(Sql.rows(onMysql, sql)).containsExactly("4");
+        onMysql.rollback();
+        assertThat(Sql.rows(onMysql, sql)).containsExactly("3");
+    }
+
+    @Test
+    void listsForeignKeysUnderTheCatalogsName() throws SQLException {
+        postgres.execute("CREATE TABLE lines (order_id int REFERENCES orders)");
+        DatabaseMetaData metaData =
+                mysql.braid("braid.catalog.sales.url", postgres.url()).getMetaData();
+        String key = "sales|public|orders|id|sales|public|lines|order_id|";
+        assertThat(Sql.rows(metaData.getImportedKeys("sales", "public", "lines")))
+                .singleElement()
+                .asString()
+                .startsWith(key);
+        assertThat(Sql.rows(metaData.getExportedKeys("sales", "public", "orders")))
+                .singleElement()
+                .asString()
+                .startsWith(key);
+    }
+
+    @Test
     void sendsTheSmallSidesKeys() throws SQLException {
         String sql = "SELECT o.id FROM orders o JOIN " + people + " p ON p.id = o.person";
         assertThat(Sql.rows(braid, sql)).hasSize(30);
@@ -306,6 +354,10 @@ class CatalogsIT {
                 .singleElement()
                 .asString()
                 .contains("|people|id|");
+        try (ResultSet none = metaData.getTables("crm", "no_such_database", "%", null)) {
+            assertThat(none.findColumn("TABLE_NAME")).isEqualTo(3);
+            assertThat(none.next()).isFalse();
+        }
         try (ResultSet tables = metaData.getTables("crm", mysql.name(), "%", null)) {
             assertThat(tables.next()).isTrue();
             String name = "\"%s\".\"%s\".\"%s\""

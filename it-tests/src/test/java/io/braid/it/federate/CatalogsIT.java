@@ -307,6 +307,10 @@ class CatalogsIT {
                 .hasMessageContaining("read_text");
         assertThatThrownBy(() -> Sql.rows(braid, "SELECT * FROM read_csv('x'), " + people))
                 .hasMessageContaining("read_csv");
+        assertThatThrownBy(() -> Sql.rows(braid, "SELECT coalesce(name::char(9), name::char(5)) FROM " + people))
+                .hasMessageContaining("cast the char to text");
+        assertThatThrownBy(() -> Sql.rows(braid, "SELECT coalesce(name::char(9), 'x') FROM " + people))
+                .hasMessageContaining("cast the char to text");
         assertThatThrownBy(() -> Sql.rows(braid, "SELECT nmae FROM " + people)).hasMessageContaining("nmae");
         assertThatThrownBy(() -> Sql.rows(braid, "SELECT * FROM " + people + "x"))
                 .hasMessageContaining("peoplex");

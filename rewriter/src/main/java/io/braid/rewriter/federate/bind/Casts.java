@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Conversions between types: those that PostgreSQL makes by itself, and those that the user asks for. */
 final class Casts {
@@ -58,19 +59,44 @@ final class Casts {
 
     /** As {@link #unify}, for values of which one is returned. Between padded and plain text, the first decides. */
     List<Expr> alternatives(String operation, List<Expr> operands) throws SQLException {
-        List<Type> texts =
-                operands.stream().map(Expr::type).filter(Type::isCollated).toList();
-        if (texts.stream().map(type -> type.is(Kind.CHAR)).distinct().count() < 2) {
+        List<Type> texts = operands.stream()
+                .map(Expr::type)
+                .filter(type -> type.isCollated() && !type.is(Kind.UNKNOWN))
+                .toList();
+        if (texts.stream().noneMatch(type -> type.is(Kind.CHAR))) {
             return unify(operation, operands);
         }
         if (texts.get(0).is(Kind.CHAR)) {
-            throw Errors.unsupported(operation + " of char and other text (cast the char to text)");
+            return padded(operation, operands, texts.get(0));
         }
         List<Expr> plain = new ArrayList<>();
         for (Expr operand : operands) {
             plain.add(text(operation, operand));
         }
         return plain;
+    }
+
+    /** DuckDB holds a {@code char} without its padding, so the type's one length must give each value's back. */
+    private List<Expr> padded(String operation, List<Expr> operands, Type type) throws SQLException {
+        List<Expr> padded = new ArrayList<>();
+        for (Expr operand : operands) {
+            if (operand instanceof Constant constant
+                    && constant.type().is(Kind.UNKNOWN)
+                    && fills(constant.value(), type)) {
+                padded.add(new Constant(type, constant.value()));
+            } else if (operand.type().equals(type)) {
+                padded.add(operand);
+            } else {
+                throw Errors.unsupported(
+                        operation + " of " + type + " and a value of another length (cast the char to text)");
+            }
+        }
+        return padded;
+    }
+
+    private static boolean fills(@Nullable Object literal, Type type) {
+        return !(literal instanceof String text)
+                || (text.codePointCount(0, text.length()) >= type.precision() && !text.endsWith(" "));
     }
 
     /** Gives a string literal or NULL a type; anything else is left alone. */

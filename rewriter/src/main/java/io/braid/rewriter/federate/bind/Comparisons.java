@@ -157,8 +157,10 @@ public final class Comparisons {
         Expr text = casts.text("LIKE", subject);
         if (subjectType.is(Kind.CHAR) && subjectType.precision() > 0) {
             // LIKE sees the padding.
+            String length = "greatest(" + subjectType.precision() + ", char_length({0}))";
+            String rpad = "rpad({0}, " + length + ", ' ')";
             text = Expr.call(
-                    "rpad", Type.TEXT, Form.everywhere("rpad({0}, " + subjectType.precision() + ", ' ')"), text);
+                    "rpad", Type.TEXT, new Form("rpad({0}, CAST(" + length + " AS INTEGER), ' ')", rpad, rpad), text);
         }
         Expr typedPattern = casts.text("LIKE", pattern);
         String escapeText = escape == null

@@ -19,13 +19,13 @@ public record Request(
         boolean streamsAll,
         @Nullable String whyNotInMemory,
         @Nullable String whyNotRewritten) {
-    public Request(long maxRows, boolean scrollable, @Nullable String whyVendorStatement) {
-        this(maxRows, scrollable, whyVendorStatement, false, null, null);
+    public Request(long maxRows, boolean scrollable, @Nullable String whyVendorStatement, boolean streamsAll) {
+        this(maxRows, scrollable, whyVendorStatement, streamsAll, null, null);
     }
 
     /** Whether it is like any other execution of its text, so that what is learnt from it holds for those. */
     public boolean isOrdinary() {
-        return equals(new Request(0, false, null));
+        return equals(new Request(0, false, null, false));
     }
 
     public Request notInMemory(String why) {

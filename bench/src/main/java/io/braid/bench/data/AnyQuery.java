@@ -18,20 +18,24 @@ public record AnyQuery(String sql) {
     public Lap read(Connection connection, int timeoutSeconds) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setQueryTimeout(timeoutSeconds);
-            int[] columns = new int[1];
-            return Lap.reading(
-                    () -> {
-                        ResultSet result = statement.executeQuery(sql);
-                        columns[0] = result.getMetaData().getColumnCount();
-                        return result;
-                    },
-                    row -> {
-                        long hash = 0;
-                        for (int column = 1; column <= columns[0]; column++) {
-                            hash = Checksum.mix(hash, Objects.hashCode(row.getString(column)));
-                        }
-                        return hash;
-                    });
+            return read(statement);
         }
+    }
+
+    public Lap read(Statement statement) throws SQLException {
+        int[] columns = new int[1];
+        return Lap.reading(
+                () -> {
+                    ResultSet result = statement.executeQuery(sql);
+                    columns[0] = result.getMetaData().getColumnCount();
+                    return result;
+                },
+                row -> {
+                    long hash = 0;
+                    for (int column = 1; column <= columns[0]; column++) {
+                        hash = Checksum.mix(hash, Objects.hashCode(row.getString(column)));
+                    }
+                    return hash;
+                });
     }
 }

@@ -1,5 +1,6 @@
 package io.braid.bench.demo;
 
+import io.braid.bench.data.AnyQuery;
 import io.braid.bench.measure.Checksum;
 import io.braid.bench.measure.Lap;
 import io.braid.bench.measure.Times;
@@ -10,7 +11,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.util.Objects;
 import java.util.Properties;
 
 /** Runs each {@link Example} through Braid and through the stock driver, and shows the plan and both times. */
@@ -109,20 +109,12 @@ public final class Demo {
         System.out.printf("  %-13s", driver);
         System.out.flush();
         try (Statement statement = connection.createStatement()) {
-            Lap lap = Lap.reading(() -> statement.executeQuery(sql), Demo::hashText);
+            Lap lap = new AnyQuery(sql).read(statement);
             System.out.printf("%,8d rows in %s%n", lap.checksum().rows(), Times.format(lap.total()));
             for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
                 System.out.println("  Warning: " + warning.getMessage());
             }
             return lap.checksum();
         }
-    }
-
-    private static long hashText(ResultSet row) throws SQLException {
-        long hash = 0;
-        for (int column = row.getMetaData().getColumnCount(); column > 0; column--) {
-            hash = Checksum.mix(hash, Objects.hashCode(row.getString(column)));
-        }
-        return hash;
     }
 }

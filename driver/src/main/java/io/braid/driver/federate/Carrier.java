@@ -91,7 +91,7 @@ record Carrier(Type type, DuckDBColumnType as, String arrival, Copier copier) {
                     texts[at] = bytes == null ? null : HexFormat.of().formatHex(bytes);
                     return bytes != null;
                 });
-            case CHAR -> text(type, Carrier::withoutPadding);
+            case CHAR -> text(type, Type::withoutPadding);
             case TIME -> text(type, text -> LocalTime.parse(text).format(DateTimeFormatter.ISO_LOCAL_TIME));
             case VARCHAR, TEXT, UUID, ENUM, OPAQUE, UNKNOWN, INTERVAL -> text(type, text -> text);
         };
@@ -154,14 +154,6 @@ record Carrier(Type type, DuckDBColumnType as, String arrival, Copier copier) {
             throw new ArithmeticException("neither 0 nor 1");
         }
         return value == 1;
-    }
-
-    private static String withoutPadding(String text) {
-        int end = text.length();
-        while (end > 0 && text.charAt(end - 1) == ' ') {
-            end--;
-        }
-        return text.substring(0, end);
     }
 
     /** The infinities travel as the greatest number and its negative. */

@@ -135,7 +135,7 @@ final class DuckDb implements AutoCloseable {
     /** Computes the result whole, so that its errors, its timeout and its memory are all met here. */
     long compute(String sql, long maxRows) throws SQLException {
         execute("CREATE TABLE result AS " + (maxRows > 0 ? "SELECT * FROM (" + sql + ") LIMIT " + maxRows : sql));
-        return Long.parseLong(texts("SELECT count(*) FROM result").get(0));
+        return number("SELECT count(*) FROM result");
     }
 
     /** The rows in order, with times as text. */
@@ -155,6 +155,11 @@ final class DuckDb implements AutoCloseable {
             }
             return texts;
         });
+    }
+
+    /** The one value of a query. */
+    long number(String sql) throws SQLException {
+        return Long.parseLong(texts(sql).get(0));
     }
 
     long update(String sql) throws SQLException {

@@ -16,16 +16,15 @@ final class RangeBuckets {
 
     static void add(RangeLink link, DuckDb duck) throws SQLException {
         String table = link.ranges().table();
-        long ranges = Long.parseLong(duck.texts("SELECT count(*) FROM " + table).get(0));
+        long ranges = duck.number("SELECT count(*) FROM " + table);
         long stride = 1 + ranges / MOST_BOUNDARIES;
         long[] starts = starts(duck, "SELECT " + link.low() + " FROM " + table + " WHERE rowid % " + stride + " = 0");
-        DuckDbNative.addBucket(duck.connection(), link.function() + "_finest", starts);
+        String finest = link.function() + "_finest";
+        DuckDbNative.addBucket(duck.connection(), finest, starts);
 
         // Where ranges overlap heavily, fewer buckets keep the repeats in bounds.
-        String finest = link.function() + "_finest";
-        long repeats = Long.parseLong(duck.texts("SELECT coalesce(sum(greatest(0, " + finest + "(" + link.high()
-                        + ") - " + finest + "(" + link.low() + "))), 0) FROM " + table)
-                .get(0));
+        long repeats = duck.number("SELECT coalesce(sum(greatest(0, " + finest + "(" + link.high() + ") - " + finest
+                + "(" + link.low() + "))), 0) FROM " + table);
         long width = 1 + repeats / Math.max(1, REPEATS_PER_RANGE * ranges);
         duck.execute("CREATE MACRO " + link.function() + "(key) AS " + finest + "(key) // " + width);
         duck.execute("CREATE OR REPLACE TABLE " + table + " AS SELECT *, CAST(unnest(range(" + link.function() + "("

@@ -375,9 +375,7 @@ public class BraidStatement implements ForwardingStatement {
                 statement.getMaxRows(),
                 statement.getResultSetType() != ResultSet.TYPE_FORWARD_ONLY,
                 whyVendorStatement(),
-                connection.feedsFederation(),
-                null,
-                null);
+                connection.feedsFederation());
     }
 
     private void reset() throws SQLException {

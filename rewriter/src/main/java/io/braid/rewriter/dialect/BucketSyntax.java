@@ -15,7 +15,15 @@ import org.jspecify.annotations.Nullable;
 /** The SQL with which a source can put keys into buckets, and repeat a row once for each bucket that it touches. */
 public interface BucketSyntax {
     /** The kind of value in which the source compares these two types, or {@link KeyType#OTHER} if that is not known. */
-    KeyType comparedAs(KeyType a, KeyType b);
+    default KeyType comparedAs(KeyType a, KeyType b) {
+        if (a.isNumber() && b.isNumber()) {
+            return KeyType.FLOAT;
+        }
+        if (a.isTime() && b.isTime()) {
+            return a == KeyType.INSTANT || b == KeyType.INSTANT ? KeyType.INSTANT : KeyType.TIMESTAMP;
+        }
+        return KeyType.OTHER;
+    }
 
     /** A double that never decreases as the value increases in that comparison. It may lose precision. */
     Sql image(Sql value, KeyType type, KeyType comparedAs);

@@ -21,17 +21,6 @@ final class MySqlBuckets implements BucketSyntax {
     // A limit keeps a derived table from being merged into the query around it.
     private static final String MATERIALIZE = " LIMIT 18446744073709551615";
 
-    @Override
-    public KeyType comparedAs(KeyType a, KeyType b) {
-        if (a.isNumber() && b.isNumber()) {
-            return KeyType.FLOAT;
-        }
-        if (a.isTime() && b.isTime()) {
-            return a == KeyType.INSTANT || b == KeyType.INSTANT ? KeyType.INSTANT : KeyType.TIMESTAMP;
-        }
-        return KeyType.OTHER;
-    }
-
     /** As a number a time is its digits, which zero dates have too. A date lacks the last six. */
     @Override
     public Sql image(Sql value, KeyType type, KeyType comparedAs) {

@@ -16,13 +16,7 @@ final class PostgresBuckets implements BucketSyntax {
 
     @Override
     public KeyType comparedAs(KeyType a, KeyType b) {
-        if (a.isNumber() && b.isNumber()) {
-            return KeyType.FLOAT;
-        }
-        if (a.isTime() && b.isTime()) {
-            return a == KeyType.INSTANT || b == KeyType.INSTANT ? KeyType.INSTANT : KeyType.TIMESTAMP;
-        }
-        return a == KeyType.ADDRESS && b == KeyType.ADDRESS ? a : KeyType.OTHER;
+        return a == KeyType.ADDRESS && b == KeyType.ADDRESS ? a : BucketSyntax.super.comparedAs(a, b);
     }
 
     /** {@code width_bucket} is quick on doubles only; on {@code numeric} and {@code inet} it is linear. */

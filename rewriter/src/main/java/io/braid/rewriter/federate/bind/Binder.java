@@ -219,16 +219,7 @@ public final class Binder {
                             ? items.get(i)
                             : select.items().get(i))
                     .toList();
-            return new Rel.Select(
-                    select.distinct(),
-                    own,
-                    select.from(),
-                    select.where(),
-                    select.groupBy(),
-                    select.having(),
-                    select.orderBy(),
-                    select.limit(),
-                    select.offset());
+            return select.withItems(own);
         }
         return Rel.Select.of(items, input, List.of());
     }

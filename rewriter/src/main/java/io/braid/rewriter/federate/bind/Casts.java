@@ -334,7 +334,7 @@ final class Casts {
                     ? time.atZone(catalogs.zone()).withLaterOffsetAtOverlap().toOffsetDateTime()
                     : time.atOffset(ZoneOffset.UTC);
         }
-        return type.is(Kind.CHAR) ? value.toString().replaceFirst(" +$", "") : local;
+        return type.is(Kind.CHAR) ? Type.withoutPadding(value.toString()) : local;
     }
 
     private static Map<String, Kind> names() {

@@ -127,16 +127,7 @@ public final class Comparisons {
                                 ? ((Rel.Select) query).items().get(0)
                                 : input.columns().get(0)));
         Rel typed = query instanceof Rel.Select select && plain
-                ? new Rel.Select(
-                        false,
-                        List.of(operands.get(1)),
-                        select.from(),
-                        select.where(),
-                        select.groupBy(),
-                        select.having(),
-                        select.orderBy(),
-                        select.limit(),
-                        select.offset())
+                ? select.withItems(List.of(operands.get(1)))
                 : Rel.Select.of(List.of(operands.get(1)), input, List.of());
         Type type = operands.get(0).type();
         boolean in = operator.equals("=") && !quantifier.equals("ALL");

@@ -134,7 +134,7 @@ public final class Constants {
                 case INTERVAL -> new Constant(type, interval(text.toLowerCase(Locale.ROOT)));
                 case UUID -> new Constant(type, UUID.fromString(text).toString());
                 case BINARY -> new Constant(type, HexFormat.of().formatHex(binary(literal)));
-                case CHAR -> new Constant(Type.of(Type.Kind.CHAR), literal.replaceFirst(" +$", ""));
+                case CHAR -> new Constant(Type.of(Type.Kind.CHAR), Type.withoutPadding(literal));
                 case VARCHAR, TEXT, UNKNOWN, ENUM -> new Constant(Type.TEXT, literal);
                 case OPAQUE -> throw Errors.unsupported("a value of type " + type);
             };

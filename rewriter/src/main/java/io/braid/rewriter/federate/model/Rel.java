@@ -46,6 +46,10 @@ public sealed interface Rel {
                     .toList();
         }
 
+        public Select withItems(List<Expr> others) {
+            return new Select(distinct, others, from, where, groupBy, having, orderBy, limit, offset);
+        }
+
         public Select withFrom(@Nullable Source source, List<Expr> conditions) {
             return new Select(distinct, items, source, conditions, groupBy, having, orderBy, limit, offset);
         }

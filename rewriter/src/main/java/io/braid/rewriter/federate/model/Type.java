@@ -131,6 +131,15 @@ public record Type(Kind kind, int precision, int scale, boolean floats, String n
         return is(Kind.CHAR) || is(Kind.VARCHAR) || is(Kind.TEXT);
     }
 
+    /** The form in which a {@code char} value is held and compared. */
+    public static String withoutPadding(String text) {
+        int end = text.length();
+        while (end > 0 && text.charAt(end - 1) == ' ') {
+            end--;
+        }
+        return text.substring(0, end);
+    }
+
     /** Whether sources compare it under a collation. */
     public boolean isCollated() {
         return isText() || is(Kind.ENUM) || is(Kind.UNKNOWN);

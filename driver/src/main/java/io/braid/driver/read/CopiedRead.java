@@ -138,6 +138,7 @@ public final class CopiedRead implements Read {
         boolean complete = buffer.isExhausted(jobs.count());
         if (complete) {
             Threads.join(workers.released());
+            workers.awaitLatecomers();
         }
         close();
     }

@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -39,6 +40,7 @@ final class Workers {
     // A cancel that arrives before its query does nothing, so it is repeated.
     private static final long RECANCEL_MILLIS = 250;
     private static final int CANCELS_BEFORE_ABORT = 3;
+    private static final long LATECOMER_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final Jobs jobs;
     private final Crew crew;
@@ -49,12 +51,13 @@ final class Workers {
     private final CompletableFuture<Boolean> released = new CompletableFuture<>();
     private final LongAdder bytes = new LongAdder();
     private final List<Crew.Lane> lanes = new ArrayList<>();
+    private final List<Thread> recruits = new CopyOnWriteArrayList<>();
     // Locked while a cancel is sent, so that none can reach a connection that has moved on to the user's next
     // statement.
     private final Set<Vendor> busy = new HashSet<>();
     private int nextJob;
     private int running;
-    private int recruits;
+
     private volatile boolean stopping;
 
     Workers(Jobs jobs, Crew crew, PageBuffer buffer, RemoteQuery.Binder binder, Connector connector) {
@@ -76,12 +79,15 @@ final class Workers {
 
     /** Adds a reader, if there is work for one and the crew has fewer than {@code most}. */
     synchronized void recruit(int most) {
-        if (stopping || crew.lanes().size() + recruits >= Math.min(most, jobs.count()) || nextJob == jobs.count()) {
+        if (stopping
+                || crew.lanes().size() + recruits.size() >= Math.min(most, jobs.count())
+                || nextJob == jobs.count()) {
             return;
         }
         crew.recruiter().get().ifPresent(recruit -> {
-            recruits++;
-            Threads.create("braid-reader", () -> join(recruit)).start();
+            Thread thread = Threads.create("braid-reader", () -> join(recruit));
+            thread.start();
+            recruits.add(thread);
         });
     }
 
@@ -139,6 +145,18 @@ final class Workers {
             }
         }
         return released.isDone();
+    }
+
+    /** Waits a while for readers that were still connecting when the work ran out, so that the next query can have them. */
+    void awaitLatecomers() {
+        long deadline = System.nanoTime() + LATECOMER_NANOS;
+        try {
+            for (Thread recruit : recruits) {
+                TimeUnit.NANOSECONDS.timedJoin(recruit, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private void join(Crew.Recruit recruit) {

@@ -69,7 +69,10 @@ public final class Parser {
                 case STRING -> quote(text, start, end, '\'');
                 case NAME, NAME_OR_STRING, VARIABLE -> Arrays.fill(text, start, end, 'z');
                 default -> {
-                    if (plain) {
+                    if (isSign(statement, i) && isSign(statement, i - 1)) {
+                        // JSqlParser takes only one sign in a row.
+                        continue;
+                    } else if (plain) {
                         statement.tokens().text().getChars(start, end, text, start);
                     } else {
                         Arrays.fill(text, start, end, 'z');
@@ -81,6 +84,10 @@ public final class Parser {
             }
         }
         return new String(text);
+    }
+
+    private static boolean isSign(Span statement, int index) {
+        return statement.is(index, "-") || statement.is(index, "+");
     }
 
     private static void quote(char[] text, int start, int end, char quote) {

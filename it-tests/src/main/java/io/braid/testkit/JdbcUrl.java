@@ -40,6 +40,10 @@ public record JdbcUrl(String scheme, String host, int port, String database, Str
         return new JdbcUrl(scheme, host, port, database, earlier + name + "=" + value);
     }
 
+    public String parameter(String name) {
+        return ("&" + parameters).replaceFirst(".*&" + name + "=([^&]*).*", "$1");
+    }
+
     public JdbcUrl through(Relay relay) {
         return new JdbcUrl(scheme, LOOPBACK, relay.port(), database, parameters);
     }

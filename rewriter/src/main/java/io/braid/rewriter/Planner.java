@@ -8,6 +8,7 @@ import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Rule;
 import io.braid.rewriter.rule.range.ChooseRangeJoin;
+import io.braid.rewriter.rule.scan.ReadResultInPieces;
 import io.braid.rewriter.rule.scan.ScanWithOperators;
 import io.braid.rewriter.rule.scan.StreamLargeResult;
 import java.sql.SQLException;
@@ -17,7 +18,7 @@ import java.util.Optional;
 /** Chooses how to run a query. It tries each rule in turn, and forwards the text if all decline. */
 public final class Planner {
     private static final List<Rule> RULES =
-            List.of(new ChooseRangeJoin(), new ScanWithOperators(), new StreamLargeResult());
+            List.of(new ReadResultInPieces(), new ChooseRangeJoin(), new ScanWithOperators(), new StreamLargeResult());
 
     private final Settings settings;
     private final ShapeCache cache;

@@ -1,6 +1,7 @@
 package io.braid.rewriter;
 
 import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.hint.HintClause;
 import io.braid.rewriter.hint.Hints;
 import io.braid.rewriter.ilike.Ilike;
@@ -80,7 +81,7 @@ public final class Query {
      */
     public static Query of(String text, Dialect dialect, boolean backslashEscapes, boolean prepared)
             throws SQLException {
-        LexicalRules rules = new LexicalRules(dialect.family(), backslashEscapes);
+        LexicalRules rules = dialect.lexicalRules(backslashEscapes);
         Tokens tokens = Lexer.lex(text.length() > MAX_LENGTH ? "" : text, rules, prepared);
         Span all = tokens.all();
         Explain explain = explainOf(all);
@@ -179,10 +180,10 @@ public final class Query {
         return Sql.format("%s LIMIT 0", translation.render(statement.slice(0, end)));
     }
 
-    /** Whether a comment holds Databricks' {@code RANGE_JOIN} hint. */
+    /** Whether a comment holds Databricks' {@code RANGE_JOIN} hint. On Databricks itself, that is the source's. */
     public boolean ordersRangeJoin() {
         String typed = statement.tokens().text();
-        if (!typed.contains("/*+")) {
+        if (!typed.contains("/*+") || (dialect instanceof Warehouse warehouse && warehouse.hasRangeJoin())) {
             return false;
         }
         return IntStream.range(0, statement.size())

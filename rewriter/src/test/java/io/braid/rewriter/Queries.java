@@ -1,6 +1,7 @@
 package io.braid.rewriter;
 
 import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.dialect.Product;
 import io.braid.rewriter.lex.Lexer;
 import io.braid.rewriter.lex.LexicalRules;
 import io.braid.rewriter.lex.LexicalRules.Family;
@@ -9,9 +10,9 @@ import java.sql.SQLException;
 
 /** Reads prepared statements as a session with default settings would. */
 public final class Queries {
-    private static final Dialect POSTGRES = Dialect.of("PostgreSQL", "15.4");
-    private static final Dialect MYSQL = Dialect.of("MySQL", "8.4.0");
-    private static final Dialect STANDARD = Dialect.of("H2", "2.3");
+    private static final Dialect POSTGRES = Dialect.of(new Product("PostgreSQL", "15.4", ""));
+    private static final Dialect MYSQL = Dialect.of(new Product("MySQL", "8.4.0", ""));
+    private static final Dialect STANDARD = Dialect.of(new Product("H2", "2.3", ""));
 
     private Queries() {}
 

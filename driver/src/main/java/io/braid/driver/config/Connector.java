@@ -1,10 +1,13 @@
 package io.braid.driver.config;
 
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -43,6 +46,19 @@ public final class Connector {
     /** The server: the URL without its login, database or options. */
     public String server() {
         return url.replaceFirst("[?;].*", "").replaceFirst("//[^/]*@", "//").replaceFirst("(//[^/]*)/.*", "$1");
+    }
+
+    /** One of the vendor's options, in any letter case, from a URL of the form {@code ?name=value} or else the properties. */
+    public Optional<String> option(String name) {
+        return Pattern.compile("(?i)[?&]" + name + "=([^&]*)")
+                .matcher(url)
+                .results()
+                .map(match -> URLDecoder.decode(match.group(1), StandardCharsets.UTF_8))
+                .findFirst()
+                .or(() -> properties.entrySet().stream()
+                        .filter(entry -> name.equalsIgnoreCase(entry.getKey().toString()))
+                        .map(entry -> entry.getValue().toString())
+                        .findFirst());
     }
 
     /** Drivers quote a URL that they cannot read. */

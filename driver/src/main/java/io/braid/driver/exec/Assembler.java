@@ -76,6 +76,9 @@ final class Assembler {
                     filter,
                     new FilteredRows(sourceRows(filter.input(), read, firstSlot), filter.condition(), firstSlot));
         }
+        if (plan instanceof Plan.Pieces pieces) {
+            return meters.measure(pieces, sourceRows(pieces.input(), read, firstSlot));
+        }
         if (plan instanceof Plan.Merge merge) {
             List<SourceRows> parts = read.rows(merge.input()).stream()
                     .map(part -> meters.measure(merge.input(), part))
@@ -105,6 +108,9 @@ final class Assembler {
         }
         if (plan instanceof Plan.Rewrite rewrite) {
             return rewrite.scan();
+        }
+        if (plan instanceof Plan.Pieces pieces) {
+            return pieces.input();
         }
         return plan instanceof Plan.Merge merge ? merge.input() : (Plan.Scan) plan;
     }

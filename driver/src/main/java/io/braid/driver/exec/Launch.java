@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.read.CopiedRead;
 import io.braid.driver.read.LiveRead;
+import io.braid.driver.read.PieceRead;
 import io.braid.driver.read.Read;
 import io.braid.driver.source.Crew;
 import io.braid.driver.source.Lanes;
@@ -59,7 +60,9 @@ final class Launch implements AutoCloseable {
             if (rewrite != null && request.scrollable()) {
                 return scroll(rewrite, shape, request.maxRows());
             }
-            Read started = startRead(assembler.scans(), rewrite);
+            Read started = plan instanceof Plan.Pieces pieces
+                    ? PieceRead.open(pieces, session.user(), binder, watch, session.settings())
+                    : startRead(assembler.scans(), rewrite);
             resources.push(started);
             read = started;
             meters.connected(started);

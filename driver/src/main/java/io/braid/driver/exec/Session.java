@@ -12,7 +12,7 @@ import io.braid.rewriter.Query;
 import io.braid.rewriter.Settings;
 import io.braid.rewriter.ShapeCache;
 import io.braid.rewriter.dialect.Dialect;
-import io.braid.rewriter.lex.LexicalRules;
+import io.braid.rewriter.dialect.Product;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -50,7 +50,10 @@ public final class Session {
     public static Session open(Connection connection, Config config) throws SQLException {
         try {
             DatabaseMetaData server = connection.getMetaData();
-            Dialect dialect = Dialect.of(server.getDatabaseProductName(), server.getDatabaseProductVersion());
+            Dialect dialect = Dialect.of(new Product(
+                    server.getDatabaseProductName(),
+                    server.getDatabaseProductVersion(),
+                    config.connector().server()));
             Vendor vendor = Vendor.of(connection).orElse(null);
             return new Session(
                     new Source.User(
@@ -113,8 +116,7 @@ public final class Session {
     /** Reads the text of a statement. */
     public Planner.Candidate read(String sql, boolean prepared) throws SQLException {
         Vendor vendor = user.vendor();
-        boolean escapes =
-                vendor == null ? user.dialect().family() == LexicalRules.Family.MYSQL : vendor.backslashEscapes();
+        boolean escapes = vendor == null ? user.dialect().backslashEscapes() : vendor.backslashEscapes();
         return planner.consider(Query.of(sql, user.dialect(), escapes, prepared));
     }
 

@@ -8,6 +8,7 @@ import io.braid.driver.support.Resources;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.facts.Column;
 import io.braid.rewriter.facts.Facts;
 import io.braid.rewriter.federate.model.Catalog;
@@ -52,7 +53,17 @@ final class Attachment implements Catalog, AutoCloseable {
     /** MySQL stays in autocommit, where readers can be used; the others get a transaction, which leaves no trace. */
     void beginReadOnly() throws SQLException {
         Connection vendor = session.connection();
+        if (dialect() instanceof Warehouse warehouse) {
+            if (warehouse.isolation() != Warehouse.Isolation.STATEMENT) {
+                vendor.setAutoCommit(false);
+            }
+            if (warehouse.isolation() == Warehouse.Isolation.READ_ONLY_TRANSACTION) {
+                execute("SET TRANSACTION READ ONLY");
+            }
+            return;
+        }
         if (engine() == Engine.OTHER) {
+            vendor.setAutoCommit(false);
             vendor.setReadOnly(true);
             if (vendor.getMetaData().supportsTransactionIsolationLevel(Connection.TRANSACTION_REPEATABLE_READ)) {
                 vendor.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
@@ -60,9 +71,13 @@ final class Attachment implements Catalog, AutoCloseable {
             return;
         }
         vendor.setAutoCommit(engine() == Engine.MYSQL && source.lanes() != null);
-        try (Statement statement = vendor.createStatement()) {
-            statement.execute((engine() == Engine.MYSQL ? "SET SESSION" : "SET")
-                    + " TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+        execute((engine() == Engine.MYSQL ? "SET SESSION" : "SET")
+                + " TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+    }
+
+    private void execute(String sql) throws SQLException {
+        try (Statement statement = session.connection().createStatement()) {
+            statement.execute(sql);
         }
     }
 
@@ -102,8 +117,16 @@ final class Attachment implements Catalog, AutoCloseable {
             columns = switch (engine()) {
                 case POSTGRES -> PostgresColumns.of(table, mentioned, this);
                 case MYSQL -> MySqlColumns.of(table, session.connection());
-                default -> JdbcColumns.of(table, session.connection());
+                default -> JdbcColumns.of(table, session.connection(), dialect());
             };
+            if (columns.isEmpty()
+                    && name != null
+                    && engine() == Engine.WAREHOUSE
+                    && !session.connection().getAutoCommit()) {
+                // The error may have ended the transaction, and another spelling is still to be tried.
+                session.connection().rollback();
+                beginReadOnly();
+            }
             tables.put(table, columns);
         }
         return columns;

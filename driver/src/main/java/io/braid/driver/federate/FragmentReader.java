@@ -79,6 +79,7 @@ record FragmentReader(Federation plan, DuckDb duck, Watch watch, FederationPrint
         String sql = group.size() == 1 ? queries.get(0) : union(group, queries, source.engine());
         try (Statement statement = source.connection().createStatement()) {
 
+            statement.setFetchSize(source.dialect().defaultFetchSize());
             ResultSet rows = watch.run(statement, () -> statement.executeQuery(sql));
             for (SQLWarning warning = statement.getWarnings();
                     warning != null && "01000".equals(warning.getSQLState());

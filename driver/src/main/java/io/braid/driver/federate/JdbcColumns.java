@@ -1,5 +1,7 @@
 package io.braid.driver.federate;
 
+import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.federate.model.Catalog;
 import io.braid.rewriter.federate.model.Type;
 import io.braid.rewriter.federate.model.Type.Kind;
@@ -12,28 +14,37 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The columns of a table in a source of which we know only what JDBC tells. */
 final class JdbcColumns {
     private static final int UNKNOWN_SCALE = 18;
 
+    private static final Pattern NO_SUCH_TABLE = Pattern.compile("42000|42P01|42S02|3F000|S0002");
+    private static final Pattern PLAIN_TEXT = Pattern.compile("(?i).*char.*|string|text");
+
     private JdbcColumns() {}
 
-    static List<Catalog.Column> of(String table, Connection connection) throws SQLException {
+    static List<Catalog.Column> of(String table, Connection connection, Dialect dialect) throws SQLException {
         List<Catalog.Column> columns = new ArrayList<>();
         try (Statement statement = connection.createStatement();
                 ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
             ResultSetMetaData metaData = none.getMetaData();
             for (int i = 1; i <= metaData.getColumnCount(); i++) {
-                columns.add(new Catalog.Column(metaData.getColumnLabel(i), type(metaData, i), "{0}"));
+                columns.add(new Catalog.Column(metaData.getColumnLabel(i), type(metaData, i, dialect), "{0}"));
             }
-        } catch (SQLSyntaxErrorException noSuchTable) {
+        } catch (SQLException e) {
+            if (!(e instanceof SQLSyntaxErrorException)
+                    && !NO_SUCH_TABLE.matcher(String.valueOf(e.getSQLState())).matches()) {
+                throw e;
+            }
             return List.of();
         }
         return columns;
     }
 
-    private static Type type(ResultSetMetaData metaData, int column) throws SQLException {
+    private static Type type(ResultSetMetaData metaData, int column, Dialect dialect) throws SQLException {
+        String name = metaData.getColumnTypeName(column);
         int precision = metaData.getPrecision(column);
         int scale = metaData.getScale(column);
         return switch (metaData.getColumnType(column)) {
@@ -48,14 +59,17 @@ final class JdbcColumns {
             case Types.REAL -> Type.of(Kind.REAL);
             case Types.FLOAT, Types.DOUBLE -> Type.DOUBLE;
             case Types.CHAR, Types.NCHAR -> Type.of(Kind.CHAR, precision);
-            case Types.VARCHAR, Types.NVARCHAR -> Type.of(Kind.VARCHAR, precision);
+            // Drivers also report their JSON and array types so, and those must not be compared at the source.
+            case Types.VARCHAR, Types.NVARCHAR ->
+                PLAIN_TEXT.matcher(name).matches() ? Type.of(Kind.VARCHAR, precision) : Type.TEXT;
             case Types.LONGVARCHAR, Types.LONGNVARCHAR, Types.CLOB, Types.NCLOB -> Type.TEXT;
             case Types.DATE -> Type.DATE;
             case Types.TIME -> Type.of(Kind.TIME);
-            case Types.TIMESTAMP -> Type.TIMESTAMP;
+            case Types.TIMESTAMP ->
+                dialect instanceof Warehouse warehouse && warehouse.isInstant(name) ? Type.TIMESTAMPTZ : Type.TIMESTAMP;
             case Types.TIMESTAMP_WITH_TIMEZONE -> Type.TIMESTAMPTZ;
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> Type.of(Kind.BINARY);
-            default -> Type.opaque(metaData.getColumnTypeName(column));
+            default -> Type.opaque(name);
         };
     }
 }

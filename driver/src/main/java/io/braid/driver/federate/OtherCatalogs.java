@@ -10,6 +10,7 @@ import io.braid.driver.pool.ReaderPools;
 import io.braid.driver.source.Watch;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Query;
+import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.federate.CatalogNames;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -75,7 +76,8 @@ public final class OtherCatalogs implements AutoCloseable {
             Attachment attachment = new Attachment(name, session, facade.apply(session), watch, () -> {
                 try (lease) {
                     session.close(() -> {
-                        if (!connection.isClosed()) {
+                        // So that the lease rolls back a transaction that was begun in SQL.
+                        if (!connection.isClosed() && !(session.user().dialect() instanceof Warehouse)) {
                             connection.setAutoCommit(false);
                         }
                     });

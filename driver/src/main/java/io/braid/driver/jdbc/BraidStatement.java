@@ -40,6 +40,8 @@ public class BraidStatement implements ForwardingStatement {
     private @Nullable WrappedResultSet vendorResult;
     private List<String> warnings = List.of();
     private @Nullable String vendorOnlySetting;
+    // Some drivers throw when asked.
+    private boolean closesOnCompletion;
 
     BraidStatement(BraidConnection connection, Statement statement) {
         this.connection = connection;
@@ -221,6 +223,12 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     @Override
+    public void closeOnCompletion() throws SQLException {
+        delegate().closeOnCompletion();
+        closesOnCompletion = true;
+    }
+
+    @Override
     public void cancel() throws SQLException {
         Run running = execution;
         if (running != null) {
@@ -342,7 +350,7 @@ public class BraidStatement implements ForwardingStatement {
             }
 
             // The vendor closes its last result when it runs again, which it now will not.
-            if (vendorResult != null && !statement.isCloseOnCompletion()) {
+            if (vendorResult != null && !closesOnCompletion) {
                 vendorResult.discard();
             }
             ownResult = output instanceof Output.Cursor cursor
@@ -362,7 +370,7 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     final boolean isFederated(Query query) {
-        return !connection.catalogs().namedIn(query).isEmpty();
+        return connection.namesOtherCatalogs(query);
     }
 
     final FederatedRun federate(Query query) throws SQLException {
@@ -396,7 +404,7 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     private void closeIfComplete() throws SQLException {
-        if (!statement.isClosed() && statement.isCloseOnCompletion()) {
+        if (closesOnCompletion && !statement.isClosed()) {
             close();
         }
     }

@@ -18,12 +18,21 @@ public final class Lease implements AutoCloseable {
         this.pool = pool;
     }
 
-    /** The vendor's own connection, with autocommit off. */
+    /** The vendor's own connection, as it was last left. */
     public Connection connection() throws SQLException {
         if (pooled == null) {
             pooled = pool.borrow();
         }
         return pooled.unwrap(Connection.class);
+    }
+
+    /** The vendor's own connection, with autocommit off or on. Some warehouses have no transactions. */
+    public Connection connection(boolean transactional) throws SQLException {
+        Connection connection = connection();
+        if (connection.getAutoCommit() == transactional) {
+            connection.setAutoCommit(!transactional);
+        }
+        return connection;
     }
 
     /** Rolls back, which the pool would not do for work that it has not seen. A connection that cannot is thrown away. */
@@ -46,8 +55,11 @@ public final class Lease implements AutoCloseable {
 
     private static boolean rollBack(Connection connection) {
         try {
-            connection.unwrap(Connection.class).rollback();
-            return true;
+            Connection vendor = connection.unwrap(Connection.class);
+            if (!vendor.getAutoCommit()) {
+                vendor.rollback();
+            }
+            return !vendor.isClosed();
         } catch (SQLException e) {
             LOG.debug("A reader is broken", e);
             return false;

@@ -163,7 +163,7 @@ public final class ReaderPool {
             config.setInitializationFailTimeout(-1);
             config.setIdleTimeout(TimeUnit.SECONDS.toMillis(IDLE_SECONDS));
             config.setConnectionTimeout(BORROW_MILLIS);
-            config.setAutoCommit(false);
+
             pool = new Started(new HikariDataSource(config), timer);
             started = pool;
         }

@@ -7,6 +7,7 @@ import io.braid.driver.support.Resources;
 import io.braid.driver.support.Threads;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.sql.Sql;
@@ -37,6 +38,8 @@ public final class LiveRead implements Read {
     private final List<Lease> leases;
     private final Set<Statement> open = ConcurrentHashMap.newKeySet();
     private final List<CompletableFuture<ResultSet>> started = new ArrayList<>();
+
+    private final List<Statement> statements = new ArrayList<>();
 
     private LiveRead(Connection user, RemoteQuery.Binder binder, Watch watch, List<Lease> leases) {
         this.user = user;
@@ -82,7 +85,7 @@ public final class LiveRead implements Read {
             int part = finished.getAndIncrement();
             // The first stays open, for its metadata.
             if (part > 0) {
-                Statement statement = Threads.join(started.get(part)).getStatement();
+                Statement statement = statements.get(part);
                 open.remove(statement);
                 statement.close();
             }
@@ -106,6 +109,7 @@ public final class LiveRead implements Read {
         RemoteQuery query = new RemoteQuery(scan.sql(), binder);
         Statement statement = query.open(user, ResultSet.TYPE_SCROLL_INSENSITIVE);
         open.add(statement);
+        statement.setFetchSize(scan.fetchSize());
         statement.setMaxRows(maxRows + 1);
         ResultSet result = watch.run(statement, () -> query.executeQuery(statement));
         int size = result.last() ? result.getRow() : 0;
@@ -113,33 +117,8 @@ public final class LiveRead implements Read {
     }
 
     @Override
-    public boolean occupiesConnection() {
-        return false;
-    }
-
-    @Override
-    public void drain() {
-        // These rows cannot be put anywhere else; the vendor's own rules for open results apply.
-    }
-
-    @Override
-    public void complete() {
-        drain();
-    }
-
-    @Override
-    public void finish() {
-        // Closing the vendor's result set would take its metadata away.
-    }
-
-    @Override
     public int connections() {
         return Math.max(1, leases.size());
-    }
-
-    @Override
-    public long bytes() {
-        return 0;
     }
 
     @Override
@@ -163,7 +142,9 @@ public final class LiveRead implements Read {
             String catalog = user.connection().getCatalog();
             String schema = user.connection().getSchema();
             Threads.runAll("braid-connect", leases, lease -> {
-                Connection reader = lease.connection();
+                // pgjdbc, and Redshift's driver after it, heed a fetch size only in a transaction.
+                Connection reader = lease.connection(!(user.dialect() instanceof Warehouse warehouse)
+                        || warehouse.isolation() != Warehouse.Isolation.STATEMENT);
                 if (catalog != null && !catalog.equals(reader.getCatalog())) {
                     reader.setCatalog(catalog);
                 }
@@ -191,6 +172,7 @@ public final class LiveRead implements Read {
         Statement statement = query.open(
                 leases.isEmpty() ? user : leases.get(part % leases.size()).connection());
         open.add(statement);
+        statements.add(statement);
         statement.setFetchSize(scan.fetchSize());
         started.add(Threads.async(
                 leases.isEmpty() ? Runnable::run : Threads.executor("braid-reader"),

@@ -6,7 +6,10 @@ import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The running scans of one execution. Closing it stops them at the server. */
+/**
+ * The running scans of one execution. Closing it stops them at the server. The defaults are for rows that stay in the
+ * vendor's result sets: they cannot be put anywhere else, so the vendor's own rules for open results apply.
+ */
 public interface Read extends AutoCloseable {
     /** The rows of a scan: one stream, or one for each part if they are sorted. */
     List<SourceRows> rows(Plan.Scan scan) throws SQLException;
@@ -23,22 +26,26 @@ public interface Read extends AutoCloseable {
     StoredRows store(Plan.Scan scan, long maxBytes, int extraPerRow) throws SQLException;
 
     /** Whether it is using the user's own connection in the background. */
-    boolean occupiesConnection();
+    default boolean occupiesConnection() {
+        return false;
+    }
 
     /** Waits until the rest of the result is in hand, and the connections are free. */
-    void drain();
+    default void drain() {}
 
     /** As {@link #drain}, for the statement's own caller: it heeds the timeout, and throws any failure. */
-    void complete() throws SQLException;
+    default void complete() throws SQLException {}
 
     /** Called when no more rows are wanted, though the metadata still is. */
-    void finish() throws SQLException;
+    default void finish() throws SQLException {}
 
     /** How many connections have been used. */
     int connections();
 
     /** How many bytes of rows have been read, where that is known. */
-    long bytes();
+    default long bytes() {
+        return 0;
+    }
 
     @Override
     void close() throws SQLException;

@@ -56,7 +56,7 @@ public record Crew(List<Lane> lanes, boolean isOwn, boolean mayPause, Supplier<O
     static Lane enlist(Lease lease, Setup setup) throws Declined {
         boolean ready = false;
         try {
-            Connection connection = lease.connection();
+            Connection connection = lease.connection(true);
             Vendor reader = Vendor.of(connection)
                     .orElseThrow(() -> new Declined("a reader's driver differs from the connection's"));
             int usersTimeout = connection.getNetworkTimeout();

@@ -160,6 +160,11 @@ final class MySqlFacts extends SourceFacts {
     }
 
     @Override
+    public int spareConnections() throws SQLException, Declined {
+        return session.spareConnections();
+    }
+
+    @Override
     public boolean canHoldSnapshot() throws SQLException, Declined {
         return session.canHoldSnapshot();
     }

@@ -86,6 +86,11 @@ final class PostgresFacts extends SourceFacts {
     }
 
     @Override
+    public int spareConnections() throws SQLException, Declined {
+        return session.spareConnections();
+    }
+
+    @Override
     public boolean canHoldSnapshot() throws SQLException, Declined {
         return !session.inTransaction() || session.hasSnapshot();
     }

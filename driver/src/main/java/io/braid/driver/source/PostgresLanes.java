@@ -110,7 +110,7 @@ final class PostgresLanes implements Lanes {
         }
     }
 
-    private static String export(Connection connection) throws SQLException {
+    static String export(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery("SELECT pg_export_snapshot()")) {
             result.next();

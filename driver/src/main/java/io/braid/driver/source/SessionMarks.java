@@ -1,9 +1,31 @@
 package io.braid.driver.source;
 
 import io.braid.rewriter.lex.Span;
+import java.util.Set;
 
 /** What the program has done on its connection that no server will tell us. A stale mark only costs speed. */
 public final class SessionMarks {
+    private static final Set<String> LEAVE_SESSION_ALONE = Set.of(
+            "insert",
+            "update",
+            "delete",
+            "merge",
+            "truncate",
+            "drop",
+            "create",
+            "alter",
+            "grant",
+            "revoke",
+            "analyze",
+            "comment",
+            "commit",
+            "rollback",
+            "show",
+            "describe",
+            "explain");
+    private static final Set<String> OF_THE_SESSION = Set.of("session", "temp", "temporary", "volatile", ";");
+
+    private volatile boolean settings;
     private volatile boolean savepoint;
     private volatile boolean tableLocks;
     private volatile boolean unwrapped;
@@ -11,6 +33,7 @@ public final class SessionMarks {
     /** Notes a statement that is not a query, before it runs. */
     public void note(Span statement) {
         savepoint |= statement.isEmpty() || statement.mentions("savepoint");
+        settings |= !leavesSessionAlone(statement);
         boolean locks = statement.mentions("lock")
                 || statement.mentions("flush")
                 || statement.tokens().opaqueReason() != null;
@@ -27,6 +50,19 @@ public final class SessionMarks {
 
     public void noteUnwrapped() {
         unwrapped = true;
+    }
+
+    /** Whether the session may have a role, a setting or a temporary table that a new one would lack. */
+    boolean maybeChangedSession() {
+        return settings;
+    }
+
+    /** Readers copy the catalog and the schema, so choosing those is harmless. */
+    private static boolean leavesSessionAlone(Span statement) {
+        return (statement.isSequence(0, "set", "schema") && statement.size() == 3)
+                || (statement.is(0, "use") && statement.size() == 2)
+                || (statement.isAny(0, LEAVE_SESSION_ALONE)
+                        && OF_THE_SESSION.stream().noneMatch(statement::mentions));
     }
 
     boolean maybeInSavepoint() {

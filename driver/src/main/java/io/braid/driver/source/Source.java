@@ -22,7 +22,8 @@ public record Source(SourceFacts facts, @Nullable Lanes lanes) {
         Vendor vendor = user.vendor();
         LexicalRules.Family family = user.dialect().family();
         if (vendor == null || family == LexicalRules.Family.STANDARD) {
-            return new Source(new StandardFacts(new Probe(user.connection(), binder, watch)), null);
+            return new Source(
+                    new StandardFacts(new Probe(user.connection(), binder, watch), user.dialect(), user.marks()), null);
         }
         if (family == LexicalRules.Family.MYSQL) {
             Probe probe = new Probe(user.connection(), binder, watch);

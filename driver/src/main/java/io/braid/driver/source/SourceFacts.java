@@ -1,6 +1,7 @@
 package io.braid.driver.source;
 
 import io.braid.driver.vendor.RemoteQuery;
+import io.braid.driver.vendor.Snowflake;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.facts.Column;
 import io.braid.rewriter.facts.Facts;
@@ -27,6 +28,11 @@ public abstract class SourceFacts implements Facts {
         return probe.isServerNear() ? Math.max(2, Runtime.getRuntime().availableProcessors()) : Integer.MAX_VALUE;
     }
 
+    /** How many more connections the server can spare, as far as is known. */
+    public int spareConnections() throws SQLException, Declined {
+        return Integer.MAX_VALUE;
+    }
+
     /** Notes that readers were planned but could not be had, for the next round of planning. False if that was known. */
     public boolean refuseReaders(Declined why) {
         boolean news = readersRefused == null;
@@ -49,6 +55,13 @@ public abstract class SourceFacts implements Facts {
 
     @Override
     public void requireStreaming() throws Declined {}
+
+    @Override
+    public void requireResultPieces() throws Declined {
+        Declined.unless(
+                Snowflake.isDriverOf(probe.connection()),
+                "that takes Snowflake's driver, version 4 or later, beside Braid");
+    }
 
     @Override
     public @Nullable Object parameter(int number) {

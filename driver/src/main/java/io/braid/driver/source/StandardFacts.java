@@ -1,6 +1,8 @@
 package io.braid.driver.source;
 
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.facts.Estimate;
 import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.facts.TableFacts;
@@ -16,6 +18,7 @@ import java.sql.Types;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A source of which we know only what JDBC tells. It may bill for every query, so nothing is estimated. */
@@ -23,8 +26,17 @@ final class StandardFacts extends SourceFacts {
     private static final String UNKNOWN_SOURCE =
             "Braid does this by itself only on PostgreSQL and MySQL, with their own drivers";
 
-    StandardFacts(Probe probe) {
+    // Some drivers call a zoned time a TIMESTAMP too. Oracle's DATE has a time of day.
+    private static final Pattern LOCAL_TIMESTAMP = Pattern.compile("(?i)timestamp(_?ntz)?|(small)?datetime2?|date");
+    private static final int MICROSECOND_DIGITS = 6;
+
+    private final @Nullable Warehouse warehouse;
+    private final SessionMarks marks;
+
+    StandardFacts(Probe probe, Dialect dialect, SessionMarks marks) {
         super(probe);
+        this.warehouse = dialect instanceof Warehouse known ? known : null;
+        this.marks = marks;
     }
 
     @Override
@@ -45,19 +57,19 @@ final class StandardFacts extends SourceFacts {
     @Override
     public @Nullable TableFacts table(Name name) throws SQLException {
         DatabaseMetaData metaData = probe.connection().getMetaData();
-        Identifier qualifier = name.qualifier();
-        String schema = qualifier == null ? probe.connection().getSchema() : stored(qualifier, metaData);
+        String catalog = name.parts().size() == 3 ? stored(name.parts().get(0), metaData) : null;
+        String schema = schema(name, metaData);
         String table = stored(name.last(), metaData);
         String type = null;
-        try (ResultSet tables = metaData.getTables(null, schema, table, null)) {
+        try (ResultSet tables = metaData.getTables(catalog, schema, table, null)) {
             while (tables.next()) {
-                type = table.equals(tables.getString("TABLE_NAME"))
+                type = table.equalsIgnoreCase(tables.getString("TABLE_NAME"))
                         ? String.valueOf(tables.getString("TABLE_TYPE"))
                         : type;
             }
         }
         String key = null;
-        try (ResultSet keys = metaData.getPrimaryKeys(null, schema, table)) {
+        try (ResultSet keys = metaData.getPrimaryKeys(catalog, schema, table)) {
             while (keys.next()) {
                 key = keys.getInt("KEY_SEQ") == 1 ? keys.getString("COLUMN_NAME") : key;
             }
@@ -75,8 +87,17 @@ final class StandardFacts extends SourceFacts {
     }
 
     @Override
-    public long size(Name name) throws Declined {
-        throw new Declined("the size of " + name + " is not known (give numPartitions)");
+    public long size(Name name) throws SQLException, Declined {
+        String query = warehouse == null ? null : warehouse.sizeQuery().orElse(null);
+        DatabaseMetaData metaData = probe.connection().getMetaData();
+        List<List<@Nullable String>> rows = query == null
+                ? List.of()
+                : probe.rows(query, String.valueOf(schema(name, metaData)), stored(name.last(), metaData));
+        String bytes = rows.isEmpty() ? null : rows.get(0).get(0);
+        if (bytes == null) {
+            throw new Declined("the size of " + name + " is not known (give numPartitions)");
+        }
+        return (long) Double.parseDouble(bytes);
     }
 
     @Override
@@ -85,8 +106,9 @@ final class StandardFacts extends SourceFacts {
     }
 
     @Override
-    public void requireComparable(KeyType type) {
-        // keyType allows only types that compare alike everywhere.
+    public void requireComparable(KeyType type) throws Declined {
+        // On BigQuery, for one, NaN is neither below a cut nor above it.
+        Declined.unless(warehouse == null || type != KeyType.FLOAT, "warehouses disagree on how NaN compares");
     }
 
     @Override
@@ -97,10 +119,14 @@ final class StandardFacts extends SourceFacts {
     @Override
     void requireShareableSession(SnapshotMode mode, boolean hinted) throws SQLException, Declined {
         Declined.unless(
-                mode == SnapshotMode.NONE,
+                mode == SnapshotMode.NONE
+                        || (warehouse != null && warehouse.timeTravel().isPresent()),
                 "readers cannot share a snapshot on this source (set braid.snapshot=none if the data does not change while it is read)");
         Declined.unless(
                 probe.connection().getAutoCommit(), "readers would not see this transaction's writes (use autocommit)");
+        Declined.unless(
+                !marks.maybeChangedSession(),
+                "a statement may have given this session a role or a setting that readers would lack (set it in the URL)");
     }
 
     @Override
@@ -111,14 +137,25 @@ final class StandardFacts extends SourceFacts {
             case Types.NUMERIC, Types.DECIMAL -> KeyType.DECIMAL;
             case Types.DOUBLE -> KeyType.FLOAT;
             case Types.DATE -> KeyType.DATE;
-            // The driver orders times to the microsecond, and some drivers call a zoned time a TIMESTAMP.
-            case Types.TIMESTAMP ->
-                metaData.getScale(column) <= 6
-                                && metaData.getColumnTypeName(column).equalsIgnoreCase("timestamp")
-                        ? KeyType.TIMESTAMP
-                        : KeyType.OTHER;
+            case Types.TIMESTAMP -> timestampType(metaData.getColumnTypeName(column), metaData.getScale(column));
             default -> KeyType.OTHER;
         };
+    }
+
+    /** The driver orders times to the microsecond. */
+    private KeyType timestampType(String name, int scale) {
+        if (scale > MICROSECOND_DIGITS) {
+            return KeyType.OTHER;
+        }
+        if (warehouse != null && warehouse.isInstant(name)) {
+            return KeyType.INSTANT;
+        }
+        return LOCAL_TIMESTAMP.matcher(name).matches() ? KeyType.TIMESTAMP : KeyType.OTHER;
+    }
+
+    private @Nullable String schema(Name name, DatabaseMetaData metaData) throws SQLException {
+        Identifier qualifier = name.qualifier();
+        return qualifier == null ? probe.connection().getSchema() : stored(qualifier, metaData);
     }
 
     private static String stored(Identifier name, DatabaseMetaData metaData) throws SQLException {

@@ -5,6 +5,7 @@ import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.lex.LexicalRules;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.Identifier;
+import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -12,18 +13,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The SQL of one kind of server. The defaults are the standard's. */
 public interface Dialect {
-    /** The dialect of a server with this JDBC product name and version. */
-    static Dialect of(String product, String version) {
+    static Dialect of(Product product) {
         return ServiceLoader.load(DialectProvider.class, Dialect.class.getClassLoader()).stream()
-                .flatMap(provider -> provider.get().recognise(product, version).stream())
+                .flatMap(provider -> provider.get().recognise(product).stream())
                 .findFirst()
-                .orElseGet(() -> new StandardDialect(product));
+                .orElseGet(() -> new StandardDialect(product.name()));
     }
 
     /** The product's name, for people to read. */
     String name();
 
     LexicalRules.Family family();
+
+    default LexicalRules lexicalRules(boolean backslashEscapes) {
+        return new LexicalRules(family(), backslashEscapes);
+    }
+
+    /** Whether a backslash in a string is an escape, where the session does not say. */
+    default boolean backslashEscapes() {
+        return family() == LexicalRules.Family.MYSQL;
+    }
 
     /** Why the driver evaluates {@code ILIKE} here, or null if the source does. */
     @Nullable
@@ -87,6 +96,16 @@ public interface Dialect {
         };
     }
 
+    default String numberLiteral(BigDecimal number) {
+        return number.toPlainString();
+    }
+
+    /** A string constant, if there is one that every session and character set reads as this text. */
+    default Optional<String> stringLiteral(String text) {
+        boolean plain = text.chars().allMatch(c -> c >= ' ' && c <= '~' && c != '\'' && c != '\\');
+        return plain ? Optional.of("'" + text + "'") : Optional.empty();
+    }
+
     /** Whether NULL sorts before every value in ascending order, if that is known. */
     default Optional<Boolean> nullsSortFirst() {
         return Optional.empty();
@@ -97,9 +116,18 @@ public interface Dialect {
         return false;
     }
 
-    /** The clause that ends a query after so many rows, or nothing if none is known. */
-    default String limit(long rows) {
-        return "";
+    default RowLimit rowLimit() {
+        return RowLimit.NONE;
+    }
+
+    /** Rows a fetch for Braid's own reads where the user has chosen none; 0 leaves it to the driver. */
+    default int defaultFetchSize() {
+        return 0;
+    }
+
+    /** Why a fetch size does nothing here, with what to set instead; or null if it works. */
+    default @Nullable String whyFetchSizeIsIgnored() {
+        return null;
     }
 
     /** A key as the source selects it and as the driver reads it. */

@@ -5,9 +5,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** A dialect's built-in functions, by kind. */
-final class Functions {
+public final class Functions {
     /** Those that mean the same everywhere, with the keywords and type names that a parenthesis can follow. */
-    static final Functions STANDARD = new Functions(Map.of())
+    public static final Functions STANDARD = new Functions(Map.of())
             .with(FunctionKind.PURE, """
                     abs acos asin atan atan2 cast ceil ceiling char_length character_length coalesce concat cos cot degrees exp extract floor
                     greatest least left length ln log log10 lower lpad ltrim mod nullif octet_length pi position power radians repeat replace
@@ -29,13 +29,13 @@ final class Functions {
         this.kinds = kinds;
     }
 
-    Functions with(FunctionKind kind, String names) {
+    public Functions with(FunctionKind kind, String names) {
         Map<String, FunctionKind> more = new HashMap<>(kinds);
         Pattern.compile("\\s+").splitAsStream(names).forEach(name -> more.put(name, kind));
         return new Functions(more);
     }
 
-    FunctionKind kind(String name) {
+    public FunctionKind kind(String name) {
         return kinds.getOrDefault(name, FunctionKind.UNKNOWN);
     }
 }

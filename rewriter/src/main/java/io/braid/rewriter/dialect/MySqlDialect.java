@@ -40,7 +40,9 @@ public final class MySqlDialect implements Dialect {
         private static final Pattern VERSION = Pattern.compile("(?:5\\.5\\.5-)?(\\d+)\\.(\\d+)");
 
         @Override
-        public Optional<Dialect> recognise(String product, String version) {
+        public Optional<Dialect> recognise(Product server) {
+            String product = server.name();
+            String version = server.version();
             if (!product.equals("MySQL") && !product.equals("MariaDB")) {
                 return Optional.empty();
             }
@@ -137,8 +139,8 @@ public final class MySqlDialect implements Dialect {
     }
 
     @Override
-    public String limit(long rows) {
-        return " LIMIT " + rows;
+    public RowLimit rowLimit() {
+        return RowLimit.LIMIT;
     }
 
     /** A literal that means the same under every {@code sql_mode} and connection character set. */

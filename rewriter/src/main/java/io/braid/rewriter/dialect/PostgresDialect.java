@@ -22,11 +22,13 @@ public final class PostgresDialect implements Dialect {
                     "age clock_timestamp current_setting gen_random_uuid statement_timestamp transaction_timestamp")
             .with(FunctionKind.SIDE_EFFECT, "nextval set_config setval");
 
-    /** Recognises PostgreSQL. */
+    /** Recognises PostgreSQL, but not Redshift, which gives its version as 8.0. */
     public static final class Provider implements DialectProvider {
         @Override
-        public Optional<Dialect> recognise(String product, String version) {
-            return product.equals("PostgreSQL") ? Optional.of(new PostgresDialect()) : Optional.empty();
+        public Optional<Dialect> recognise(Product product) {
+            return product.name().equals("PostgreSQL") && !product.version().startsWith("8.0.")
+                    ? Optional.of(new PostgresDialect())
+                    : Optional.empty();
         }
     }
 
@@ -82,7 +84,13 @@ public final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public String limit(long rows) {
-        return " LIMIT " + rows;
+    public RowLimit rowLimit() {
+        return RowLimit.LIMIT;
+    }
+
+    @Override
+    public Optional<String> stringLiteral(String text) {
+        // Other characters may not exist in the database's encoding.
+        return text.chars().allMatch(c -> c > 0 && c < 0x80) ? Optional.of(string(text)) : Optional.empty();
     }
 }

@@ -8,8 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Any other database. It assumes nothing beyond the SQL standard and JDBC's escapes. */
 public record StandardDialect(String name) implements Dialect {
     // These run ILIKE themselves, and their own answer is the one to keep.
-    private static final Pattern HAS_ILIKE =
-            Pattern.compile("(?i)clickhouse|databricks|duckdb|redshift|snowflake|spark|vertica");
+    private static final Pattern HAS_ILIKE = Pattern.compile("(?i)clickhouse|databricks|duckdb|redshift|spark|vertica");
 
     @Override
     public LexicalRules.Family family() {

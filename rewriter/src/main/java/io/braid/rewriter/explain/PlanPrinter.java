@@ -55,6 +55,11 @@ public final class PlanPrinter {
         if (plan instanceof Plan.Scan scan) {
             return scan(scan, details);
         }
+        if (plan instanceof Plan.Pieces pieces) {
+            inputs.add(pieces.input());
+            return "Pieces: " + (pieces.count() > 0 ? pieces.count() : (pieces.bytes() >> 20) + " MB each")
+                    + ", of one result";
+        }
         if (plan instanceof Plan.Merge merge) {
             inputs.add(merge.input());
             return "Merge: [" + merge.text() + "]";

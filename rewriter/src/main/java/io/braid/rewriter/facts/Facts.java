@@ -49,6 +49,9 @@ public interface Facts {
     /** Declines unless rows can be read in the background and kept for later. */
     void requireStreaming() throws SQLException, Declined;
 
+    /** Declines unless the vendor's driver can divide one result into pieces. */
+    void requireResultPieces() throws Declined;
+
     /** Declines unless other connections can see what the user's connection sees. */
     void requireReaders(SnapshotMode mode, boolean hinted) throws SQLException, Declined;
 

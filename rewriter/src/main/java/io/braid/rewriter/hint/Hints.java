@@ -16,6 +16,8 @@ public final class Hints {
     public static final Hints NONE = new Hints(Map.of());
     public static final int MAX_PARTITIONS = 10_000;
 
+    private static final int DEFAULT_PARTITION_MB = 100;
+
     private final Map<Hint, String> values;
 
     private Hints(Map<Hint, String> values) {
@@ -81,6 +83,11 @@ public final class Hints {
     public OptionalInt count(Hint hint) {
         String value = values.get(hint);
         return value == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(value));
+    }
+
+    /** The size of a partition, where their number is not given. */
+    public long partitionBytes() {
+        return (long) count(Hint.PARTITION_SIZE).orElse(DEFAULT_PARTITION_MB) << 20;
     }
 
     public Optional<Bound> bound(Hint hint) {

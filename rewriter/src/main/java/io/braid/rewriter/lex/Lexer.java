@@ -1,6 +1,8 @@
 package io.braid.rewriter.lex;
 
 import io.braid.rewriter.lex.LexicalRules.Family;
+import io.braid.rewriter.lex.LexicalRules.Feature;
+import java.util.Locale;
 
 /** Divides any text into tokens, in one pass. It never fails: text it cannot vouch for is marked as opaque. */
 public final class Lexer {
@@ -49,7 +51,9 @@ public final class Lexer {
         }
         // MySQL reads 5--1 as arithmetic: its comment needs a space.
         boolean dashes = c == '-' && peek(1) == '-' && (!is(Family.MYSQL) || peek(2) <= ' ');
-        if (!dashes && !(c == '#' && is(Family.MYSQL))) {
+        if (!dashes
+                && !(c == '#' && rules.has(Feature.HASH_COMMENTS))
+                && !(c == '/' && peek(1) == '/' && rules.has(Feature.SLASH_COMMENTS))) {
             return false;
         }
         while (position < text.length() && peek(0) != '\n' && (peek(0) != '\r' || is(Family.MYSQL))) {
@@ -69,7 +73,7 @@ public final class Lexer {
                 depth--;
                 position++;
             } else if (peek(0) == '/' && peek(1) == '*' && !is(Family.MYSQL)) {
-                if (is(Family.STANDARD)) {
+                if (!rules.has(Feature.NESTED_COMMENTS)) {
                     tokens.opaque("databases disagree on nested comments");
                 }
                 depth++;
@@ -83,13 +87,11 @@ public final class Lexer {
     }
 
     private TokenKind scan(char c) {
-        if (c == '\'') {
-            return quoted(TokenKind.STRING, rules.backslashEscapes());
+        if (isStringQuote(c)) {
+            return string(rules.backslashEscapes());
         }
-        if (c == '"') {
-            return is(Family.MYSQL)
-                    ? quoted(TokenKind.NAME_OR_STRING, rules.backslashEscapes())
-                    : quoted(TokenKind.NAME, false);
+        if (c == '"' || (c == '[' && rules.has(Feature.BRACKET_NAMES))) {
+            return quoted(TokenKind.NAME, false);
         }
         if (c == '`' && !is(Family.POSTGRES)) {
             return quoted(TokenKind.NAME, false);
@@ -101,7 +103,7 @@ public final class Lexer {
             return dollar();
         }
         if (isWordPart(c)) {
-            return word(c);
+            return word();
         }
         if (c == '@' && !is(Family.POSTGRES)) {
             do {
@@ -119,12 +121,48 @@ public final class Lexer {
         return TokenKind.SYMBOL;
     }
 
-    private TokenKind word(char first) {
-        if (is(Family.POSTGRES) && (first == 'e' || first == 'E') && peek(1) == '\'') {
-            position++;
-            return quoted(TokenKind.STRING, true);
+    private TokenKind string(boolean backslashEscapes) {
+        char quote = peek(0);
+        if (rules.has(Feature.TRIPLE_QUOTED_STRINGS) && peek(1) == quote && peek(2) == quote) {
+            return until(String.valueOf(quote).repeat(3), 3, backslashEscapes);
         }
+        return quoted(quote == '"' ? TokenKind.NAME_OR_STRING : TokenKind.STRING, backslashEscapes);
+    }
+
+    /** A string that opens with so many characters, and ends with {@code close}. */
+    private TokenKind until(String close, int opening, boolean backslashEscapes) {
+        position += opening;
+        while (position < text.length() && !text.startsWith(close, position)) {
+            position += backslashEscapes && peek(0) == '\\' ? 2 : 1;
+        }
+        if (position >= text.length()) {
+            tokens.opaque("a string is not closed");
+        }
+        position = Math.min(text.length(), position + close.length());
+        return TokenKind.STRING;
+    }
+
+    private boolean isStringQuote(char c) {
+        return c == '\'' || (c == '"' && rules.has(Feature.DOUBLE_QUOTED_STRINGS));
+    }
+
+    private TokenKind word() {
+        int start = position;
         skipWord();
+        if (isStringQuote(peek(0)) && position - start <= 2) {
+            String prefix = text.substring(start, position).toLowerCase(Locale.ROOT);
+            if (rules.has(Feature.ESCAPE_STRINGS) && prefix.equals("e")) {
+                return string(true);
+            }
+            if (rules.has(Feature.RAW_STRINGS) && (prefix.equals("r") || prefix.equals("rb") || prefix.equals("br"))) {
+                string(false);
+                return TokenKind.STRING;
+            }
+            if (rules.has(Feature.DELIMITED_STRINGS) && (prefix.equals("q") || prefix.equals("nq"))) {
+                int bracket = "[{(<".indexOf(peek(1));
+                return until((bracket < 0 ? peek(1) : "]})>".charAt(bracket)) + "'", 2, false);
+            }
+        }
         return tokens.endsWithDot() ? TokenKind.NAME : TokenKind.WORD;
     }
 
@@ -160,16 +198,12 @@ public final class Lexer {
             return TokenKind.VARIABLE;
         }
         String tag = text.substring(position, tagEnd + 1);
-        int close = text.indexOf(tag, tagEnd + 1);
-        if (close < 0) {
-            tokens.opaque("a string is not closed");
-        }
-        position = close < 0 ? text.length() : close + tag.length();
-        return TokenKind.STRING;
+        return until(tag, tag.length(), false);
     }
 
     private TokenKind quoted(TokenKind kind, boolean backslashEscapes) {
-        char quote = text.charAt(position++);
+        char quote = peek(0) == '[' ? ']' : peek(0);
+        position++;
         while (position < text.length()) {
             char c = text.charAt(position++);
             if ((c == '\\' && backslashEscapes) || (c == quote && peek(0) == quote)) {

@@ -17,6 +17,9 @@ public final class Literals {
         }
         String quoted = span.text(0);
         LexicalRules rules = span.tokens().rules();
+        if (rules.has(LexicalRules.Feature.TRIPLE_QUOTED_STRINGS) && quoted.startsWith("'''")) {
+            return null;
+        }
         StringBuilder value = new StringBuilder();
         for (int i = 1; i < quoted.length() - 1; i++) {
             char c = quoted.charAt(i);

@@ -27,6 +27,13 @@ public sealed interface Plan {
             @Nullable Pushed pushed,
             @Nullable Split split) implements Plan {}
 
+    /**
+     * Runs a scan once, and has the vendor's driver fetch the pieces of its result side by side.
+     *
+     * @param count how many pieces, or 0 for pieces of {@code bytes} each
+     */
+    record Pieces(Scan input, int count, long bytes) implements Plan {}
+
     /** Interleaves the parts of a scan, each of which the source has sorted. */
     record Merge(Scan input, List<SortKey> keys, String text) implements Plan {}
 

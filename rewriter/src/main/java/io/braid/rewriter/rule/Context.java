@@ -110,10 +110,15 @@ public final class Context {
         return settings.isLarge(estimate.rows(), estimate.bytes());
     }
 
-    /** Declines unless the result may be Braid's own, and may be closed before the source has finished. */
-    public void requireStreamable() throws SQLException, Declined {
+    /** Declines unless the result may be Braid's own. */
+    public void requireOwnResult() throws Declined {
         refuse(request.whyVendorStatement());
         Declined.unless(!request.scrollable(), "the result is to be scrollable");
+    }
+
+    /** As {@link #requireOwnResult}, for a result that may be closed before the source has finished. */
+    public void requireStreamable() throws SQLException, Declined {
+        requireOwnResult();
         tables.requireHarmlessText();
     }
 

@@ -2,6 +2,7 @@ package io.braid.rewriter.rule;
 
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.lex.LexicalRules;
 import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.sql.Splice;
@@ -9,6 +10,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.Block;
 import io.braid.rewriter.syntax.From;
 import io.braid.rewriter.syntax.Identifier;
+import java.util.stream.Collectors;
 
 /** Shortens {@code schema.table.column} to {@code table.column}, so that something else can stand in for the table. */
 public final class Qualifiers {
@@ -43,6 +45,22 @@ public final class Qualifiers {
                         table.name() + " shares its name with another relation");
                 splice.replace(text.slice(i, i + 3), Sql.of(text.text(i + 2)));
             }
+        }
+    }
+
+    /** Oracle and Teradata allow no other column beside a bare {@code *}. */
+    public static void qualifyStar(Block block, Splice splice, Context context) {
+        if (context.dialect() instanceof Warehouse
+                && block.selectList().size() == 1
+                && block.selectList().is(0, "*")
+                && !block.fromClause().mentions("using")
+                && !block.fromClause().mentions("natural")
+                && block.from().relations().stream().allMatch(relation -> relation.exposedName() != null)) {
+            splice.replace(
+                    block.selectList(),
+                    Sql.of(block.from().relations().stream()
+                            .map(relation -> relation.exposedName() + ".*")
+                            .collect(Collectors.joining(", "))));
         }
     }
 

@@ -2,6 +2,7 @@ package io.braid.rewriter.rule;
 
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.analysis.Traits;
+import io.braid.rewriter.dialect.RowLimit;
 import io.braid.rewriter.lex.Literals;
 import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.lex.TokenKind;
@@ -19,13 +20,30 @@ public record RowQuery(Block block, Tail tail, long offset, OptionalLong limit) 
             throw new Declined("the statement is not one plain SELECT");
         }
         Span modifiers = block.modifiers();
-        Declined.unless(
-                modifiers.isEmpty() || (modifiers.size() == 1 && modifiers.is(0, "all")),
-                "the source must compute " + modifiers);
         Tail tail = Tail.read(block.tail());
+        boolean top = modifiers.is(0, "top")
+                && context.dialect().rowLimit() == RowLimit.TOP
+                && tail.limit() == null
+                && tail.offset() == null
+                && modifiers.rest(1).unwrap().size() == 1;
+        Declined.unless(
+                top || modifiers.isEmpty() || (modifiers.size() == 1 && modifiers.is(0, "all")),
+                "the source must compute " + modifiers);
         Traits.of(block.selectList(), context.dialect()).requireRowByRow();
         Traits.of(tail.orderBy(), context.dialect()).requireRowByRow();
-        return new RowQuery(block, tail, count(tail.offset(), context).orElse(0), count(tail.limit(), context));
+        return new RowQuery(
+                block,
+                tail,
+                count(tail.offset(), context).orElse(0),
+                count(top ? modifiers.rest(1).unwrap() : tail.limit(), context));
+    }
+
+    /** The text that decides each row: from the select list to the end of {@code WHERE}. */
+    public Span body() {
+        return new Span(
+                block.span().tokens(),
+                block.selectList().from(),
+                block.span().to() - block.tail().size());
     }
 
     public boolean isLimited() {

@@ -1,5 +1,6 @@
 package io.braid.rewriter.rule;
 
+import io.braid.rewriter.dialect.RowLimit;
 import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
@@ -10,31 +11,35 @@ import io.braid.rewriter.syntax.From;
 import io.braid.rewriter.syntax.Predicate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A remote {@code SELECT} that a rule is putting together from pieces of the user's. */
 public final class Selection {
     private final Splice splice;
-    private final @Nullable Sql head;
+    private final @Nullable Sql keyword;
+    private final Sql selectList;
     private final From from;
     private final Sql fromClause;
     private final List<Sql> slots = new ArrayList<>();
     private final List<Sql> conjuncts = new ArrayList<>();
     private final List<String> filters = new ArrayList<>();
     private final List<String> prefilters = new ArrayList<>();
+    private String top = "";
     private Sql ending = Sql.EMPTY;
 
-    private Selection(Splice splice, @Nullable Span head, From from, Span fromClause) {
+    private Selection(Splice splice, @Nullable Block block, From from, Span fromClause) {
         this.splice = splice;
-        this.head = head == null ? null : splice.render(head);
+        this.keyword = block == null ? null : keyword(block);
+        this.selectList = block == null ? Sql.EMPTY : splice.render(block.selectList());
         this.from = from;
         this.fromClause = splice.render(fromClause);
     }
 
     /** Keeps the block's select list, and any optimizer hint before it. */
     public static Selection of(Block block, Splice splice) {
-        return new Selection(splice, block.span().through(block.selectList()), block.from(), block.fromClause());
+        return new Selection(splice, block, block.from(), block.fromClause());
     }
 
     /** Selects nothing but slots. */
@@ -73,9 +78,13 @@ public final class Selection {
         prefilters.add(conjunct.span().toString());
     }
 
-    /** Sets what follows the {@code WHERE} clause; it must begin with a space. */
-    public void endWith(Sql clauses) {
-        ending = clauses;
+    /** Has the source sort the rows, if there are sort items, and then stop after so many, if that is given. */
+    public void endWith(Span orderBy, OptionalLong rows, RowLimit form) {
+        top = rows.isPresent() ? form.afterSelect(rows.getAsLong()) : "";
+        ending = Sql.format(
+                "%s%s",
+                orderBy.isEmpty() ? Sql.EMPTY : Sql.format(" ORDER BY %s", render(orderBy)),
+                Sql.of(rows.isPresent() ? form.atEnd(rows.getAsLong()) : ""));
     }
 
     public boolean isFiltered() {
@@ -91,15 +100,24 @@ public final class Selection {
         List<Sql> list = new ArrayList<>();
         for (int slot = 0; slot < slots.size(); slot++) {
             // An alias keeps the user's ORDER BY from finding two columns of one name.
-            list.add(head == null ? slots.get(slot) : Sql.format("%s AS braid_" + (slot + 1), slots.get(slot)));
+            list.add(keyword == null ? slots.get(slot) : Sql.format("%s AS braid_" + (slot + 1), slots.get(slot)));
         }
-        if (head != null) {
-            list.add(0, head);
+        if (keyword != null) {
+            list.add(0, selectList);
         }
         List<Sql> all = Stream.concat(conjuncts.stream(), more.stream()).toList();
         Sql where = all.isEmpty() ? Sql.EMPTY : Sql.format(" WHERE %s", Sql.join(" AND ", all));
         return Sql.format(
-                head == null ? "SELECT %s FROM %s%s%s" : "%s FROM %s%s%s", Sql.join(", ", list), from, where, ending);
+                "%s%s %s FROM %s%s%s",
+                keyword == null ? Sql.of("SELECT") : keyword, Sql.of(top), Sql.join(", ", list), from, where, ending);
+    }
+
+    /** {@code SELECT} with the comments after it, and without the user's {@code ALL} or {@code TOP}. */
+    private static Sql keyword(Block block) {
+        Span span = block.span();
+        String typed = span.tokens().text().substring(span.startOffset(0), span.startOffset(1));
+        // A line comment needs its line break.
+        return Sql.of(typed.stripTrailing().length() == span.text(0).length() ? span.text(0) : typed);
     }
 
     public Plan.Scan scan(Context context, @Nullable Split split) {

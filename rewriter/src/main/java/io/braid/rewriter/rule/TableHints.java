@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -28,6 +29,7 @@ public final class TableHints {
     private @Nullable Map<From.Table, Hints> byTable;
     private final Set<From.Table> split = new HashSet<>();
     private boolean fetchSizeUsed;
+    private boolean wholeResultSplit;
     private boolean misplaced;
     private boolean rangeJoined;
     private @Nullable String obstacle;
@@ -52,6 +54,22 @@ public final class TableHints {
         return relation instanceof From.Table table ? all().getOrDefault(table, Hints.NONE) : Hints.NONE;
     }
 
+    /** The first hints that ask for partitions, even in a statement that does not parse. */
+    public Optional<Hints> anyForPartitions() {
+        if (!any) {
+            return Optional.empty();
+        }
+        try {
+            return all().values().stream().filter(Hints::asksForPartitions).findFirst();
+        } catch (SQLException | Declined notParsed) {
+            return Stream.concat(
+                            query.hints().stream().map(Query.PlacedHints::hints),
+                            TableNames.in(query.statement()).stream().map(settings::hintsFor))
+                    .filter(Hints::asksForPartitions)
+                    .findFirst();
+        }
+    }
+
     /** The smallest fetch size that a table of this span is given, if any is. */
     public OptionalInt fetchSize(Span span) {
         Stream<Hints> inSql =
@@ -66,8 +84,14 @@ public final class TableHints {
 
     /** The fetch size for a scan of this span that is going to run. */
     public int useFetchSize(Span span) {
-        fetchSizeUsed = true;
-        return fetchSize(span).orElse(settings.fetchSize());
+        fetchSizeUsed = query.dialect().whyFetchSizeIsIgnored() == null;
+        int size = fetchSize(span).orElse(settings.fetchSize());
+        return !fetchSizeUsed ? 0 : size > 0 ? size : query.dialect().defaultFetchSize();
+    }
+
+    /** Notes that the result itself is split, which follows every table's partition hints. */
+    public void noteWholeResultSplit() {
+        wholeResultSplit = true;
     }
 
     public void noteSplit(From.Table table) {
@@ -98,9 +122,10 @@ public final class TableHints {
     }
 
     private List<String> tableWarnings() {
-        if (!any) {
+        if (!any || (wholeResultSplit && byTable == null)) {
             return List.of();
         }
+        String ignored = query.dialect().whyFetchSizeIsIgnored();
         String why = obstacle != null
                 ? obstacle
                 : "only a plain scan of one table, or the point side of a range join, can be read in parts";
@@ -111,10 +136,12 @@ public final class TableHints {
             return partitions || !fetchSizeUsed ? List.of(warning("The hints are", why)) : List.of();
         }
         byTable.forEach((table, hints) -> {
-            if (hints.asksForPartitions() && !split.contains(table)) {
+            if (hints.asksForPartitions() && !split.contains(table) && !wholeResultSplit) {
                 warnings.add(warning("The partition hints on " + table.name() + " are", why));
             } else if (hints.count(Hint.FETCH_SIZE).isPresent() && !fetchSizeUsed) {
-                warnings.add(warning("The fetchSize hint on " + table.name() + " is", why));
+                String subject = "The fetchSize hint on " + table.name() + " is";
+                warnings.add(
+                        ignored == null ? warning(subject, why) : subject + " not followed, because " + ignored + ".");
             }
         });
         if (misplaced) {

@@ -13,12 +13,12 @@ public record Identifier(String text) {
     }
 
     public boolean isQuoted() {
-        return text.length() > 1 && (text.charAt(0) == '"' || text.charAt(0) == '`');
+        return text.length() > 1 && "\"`[".indexOf(text.charAt(0)) >= 0;
     }
 
     /** The name without its quotes. */
     public String value() {
-        String quote = text.substring(0, 1);
+        String quote = text.substring(text.length() - 1);
         return isQuoted() ? text.substring(1, text.length() - 1).replace(quote + quote, quote) : text;
     }
 

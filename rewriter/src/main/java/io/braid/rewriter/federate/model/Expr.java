@@ -44,6 +44,8 @@ public sealed interface Expr {
         IN_QUERY,
         /** A cast that keeps the value. */
         WIDEN,
+        /** Written for one warehouse, which is sent it as it is. */
+        NATIVE,
         AGGREGATE,
         WINDOW
     }

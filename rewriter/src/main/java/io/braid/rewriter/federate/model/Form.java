@@ -32,7 +32,7 @@ public record Form(
             case DUCKDB -> duckDb;
             case POSTGRES -> postgres;
             case MYSQL -> mySql;
-            case OTHER -> null;
+            case WAREHOUSE, OTHER -> null;
         };
     }
 }

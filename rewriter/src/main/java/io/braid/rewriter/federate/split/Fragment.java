@@ -1,6 +1,9 @@
 package io.braid.rewriter.federate.split;
 
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.dialect.warehouse.Warehouse;
+import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.federate.bind.Constants;
 import io.braid.rewriter.federate.model.Catalog;
 import io.braid.rewriter.federate.model.Engine;
@@ -73,15 +76,18 @@ public final class Fragment {
     /** The remote query, with more conditions; they are left out if the source cannot take them. */
     public String sql(List<Expr> keyFilters) throws SQLException {
         Engine engine = Engine.of(catalog.dialect());
+        Dialect dialect = catalog.dialect();
         List<Expr> items = items().stream()
-                .map(item -> engine == Engine.MYSQL ? withoutLoss(item) : item)
+                .map(item -> dialect instanceof Warehouse warehouse
+                        ? withIsoTimes(item, warehouse)
+                        : engine == Engine.MYSQL ? withoutLoss(item) : item)
                 .toList();
+        Stream<Expr> keys =
+                keyFilters.stream().map(filter -> engine == Engine.WAREHOUSE ? Prefilters.loosen(filter) : filter);
         try {
             return SqlWriter.forSource(catalog, true)
                     .write(Rel.Select.of(
-                            items,
-                            from,
-                            Stream.concat(where.stream(), keyFilters.stream()).toList()));
+                            items, from, Stream.concat(where.stream(), keys).toList()));
         } catch (Declined declined) {
             if (keyFilters.isEmpty()) {
                 throw Errors.unsupported(declined.reason());
@@ -108,6 +114,24 @@ public final class Fragment {
 
     private List<Expr> items() {
         return columns.isEmpty() ? List.of(Constants.of(1)) : List.copyOf(columns);
+    }
+
+    private static Expr withIsoTimes(Expr item, Warehouse warehouse) {
+        KeyType type = switch (item.type().kind()) {
+            case DATE -> KeyType.DATE;
+            case TIMESTAMP -> KeyType.TIMESTAMP;
+            case TIMESTAMPTZ -> KeyType.INSTANT;
+            case TIME -> KeyType.OTHER;
+            default -> null;
+        };
+        return type == null
+                ? item
+                : new Expr.Call(
+                        "text",
+                        item.type(),
+                        Expr.Role.NATIVE,
+                        Form.everywhere(warehouse.timeAsText(type)),
+                        List.of(item));
     }
 
     /** The drivers turn a zero date into NULL, and a {@code FLOAT} is sent with six digits only. */

@@ -86,8 +86,11 @@ record JoinPlacer(Splitter splitter) {
                     ? condition
                     : Disjunctions.implied(condition, inputs).orElse(null);
             boolean readsThem = own != null && !(own.inputs().isEmpty() && Splitter.hasSubquery(own));
-            if (own != null && readsThem && !plain.contains(own) && splitter.offers.accepts(catalogs.get(0), own)) {
-                (Splitter.hasSubquery(own) ? withSubqueries : plain).add(own);
+            if (own != null && readsThem && !plain.contains(own)) {
+                splitter.offers
+                        .sendable(catalogs.get(0), own)
+                        .filter(sent -> !plain.contains(sent))
+                        .ifPresent(sent -> (Splitter.hasSubquery(sent) ? withSubqueries : plain).add(sent));
             }
         }
         // A subquery may be what makes the source slow, and then the rest is still worth sending.

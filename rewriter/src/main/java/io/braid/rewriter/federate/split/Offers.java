@@ -67,13 +67,18 @@ final class Offers {
         }
     }
 
-    /** Whether the source has a form for a condition. */
-    boolean accepts(Catalog catalog, Expr condition) throws SQLException {
+    /** The condition, if the source has a form for it; or else one that keeps at least the same rows, if it has that. */
+    Optional<Expr> sendable(Catalog catalog, Expr condition) throws SQLException {
+        if (accepts(catalog, condition)) {
+            return Optional.of(condition);
+        }
+        Expr loose = Engine.of(catalog.dialect()) == Engine.WAREHOUSE ? Prefilters.loosen(condition) : condition;
+        return !loose.equals(condition) && accepts(catalog, loose) ? Optional.of(loose) : Optional.empty();
+    }
+
+    private boolean accepts(Catalog catalog, Expr condition) throws SQLException {
         try {
-            Declined.unless(
-                    Engine.of(catalog.dialect()) != Engine.OTHER,
-                    "Braid only reads columns from " + catalog.dialect().name());
-            SqlWriter.forSource(catalog, false).write(condition);
+            SqlWriter.forSource(catalog, false).requireCondition(condition);
             return true;
         } catch (Declined declined) {
             kept.add(declined.reason());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.dialect.IlikeSyntax;
+import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.federate.bind.Comparisons;
 import io.braid.rewriter.federate.model.Catalog;
 import io.braid.rewriter.federate.model.Engine;
@@ -38,6 +39,7 @@ public final class SqlWriter {
     private final Engine engine;
     private final @Nullable Catalog catalog;
     private final @Nullable Loads loads;
+    private final @Nullable WarehouseSql warehouse;
     private final boolean withHints;
     private final Map<Input, String> aliases = new HashMap<>();
     private final Set<Expr.Ref> used = new HashSet<>();
@@ -54,7 +56,10 @@ public final class SqlWriter {
         Rel query(Input derived);
     }
 
-    private SqlWriter(Engine engine, @Nullable Catalog catalog, @Nullable Loads loads, boolean withHints) {
+    private SqlWriter(Engine engine, @Nullable Catalog catalog, @Nullable Loads loads, boolean withHints)
+            throws SQLException {
+        this.warehouse =
+                catalog != null && catalog.dialect() instanceof Warehouse dialect ? new WarehouseSql(dialect) : null;
         this.engine = engine;
         this.catalog = catalog;
         this.loads = loads;
@@ -65,7 +70,7 @@ public final class SqlWriter {
         return new SqlWriter(Engine.of(catalog.dialect()), catalog, null, withHints);
     }
 
-    public static SqlWriter forDuckDb(Loads loads) {
+    public static SqlWriter forDuckDb(Loads loads) throws SQLException {
         return new SqlWriter(Engine.DUCKDB, null, loads, false);
     }
 
@@ -73,18 +78,28 @@ public final class SqlWriter {
         return write(query, index -> true);
     }
 
+    /** Declines unless the source can take this as a filter. */
+    public void requireCondition(Expr condition) throws SQLException, Declined {
+        Declined.unless(engine != Engine.OTHER, "Braid only reads columns from " + sourceName());
+        if (warehouse != null) {
+            warehouse.refuseUnless(WarehouseSql.isCondition(condition), "a boolean value as a condition");
+        }
+        write(condition);
+    }
+
     public String write(Expr expression) throws SQLException, Declined {
         if (expression instanceof Expr.Constant constant) {
-            return ConstantWriter.write(constant, engine);
+            return warehouse != null ? warehouse.constant(constant) : ConstantWriter.write(constant, engine);
         }
         if (expression instanceof Expr.Subquery subquery) {
+            Declined.unless(warehouse == null, "Braid does not send " + sourceName() + " a subquery");
             return "(" + write(subquery.query()) + ")";
         }
         if (expression instanceof Expr.Ref ref) {
             return column(ref);
         }
         Expr.Call call = (Expr.Call) expression;
-        String form = call.form().in(engine);
+        String form = warehouse != null ? warehouse.form(call) : call.form().in(engine);
         if (form == null) {
             throw new Declined(sourceName() + " has no " + call.name() + " with PostgreSQL's meaning here");
         }
@@ -104,6 +119,7 @@ public final class SqlWriter {
             boolean keepsAll = operation.operator().equals("UNION ALL");
             Declined.unless(
                     engine != Engine.OTHER
+                            && engine != Engine.WAREHOUSE
                             && (engine != Engine.MYSQL
                                     || (operation.operator().startsWith("UNION")
                                             && operation.types().stream().allMatch(SqlWriter::comparesPlainly))),
@@ -126,7 +142,12 @@ public final class SqlWriter {
                         || !select.distinct()
                         || select.types().stream().allMatch(SqlWriter::comparesPlainly),
                 "MySQL would compare texts under its own collation");
-        StringJoiner items = new StringJoiner(", ", select.distinct() ? "SELECT DISTINCT " : "SELECT ", "");
+        String top = "";
+        if (warehouse != null) {
+            warehouse.require(select);
+            top = select.isLimited() ? warehouse.dialect().rowLimit().afterSelect(select.limit()) : "";
+        }
+        StringJoiner items = new StringJoiner(", ", (select.distinct() ? "SELECT DISTINCT" : "SELECT") + top + " ", "");
         for (int i = 0; i < select.items().size(); i++) {
             // Without GROUP BY, it is an aggregate in the list that makes one row of many.
             boolean needed = wanted.test(i)
@@ -145,6 +166,9 @@ public final class SqlWriter {
     private String write(Source source) throws SQLException, Declined {
         if (source instanceof Source.Join join) {
             Declined.unless(engine != Engine.MYSQL || join.type() != From.JoinType.FULL, "MySQL has no FULL JOIN");
+            if (warehouse != null) {
+                warehouse.require(join);
+            }
             String on = clause(" ON ", " AND ", writeAll(join.on()));
             boolean cross = on.isEmpty() && join.type() == From.JoinType.INNER;
             String right = join.right() instanceof Source.Join ? "(" + write(join.right()) + ")" : write(join.right());
@@ -201,7 +225,11 @@ public final class SqlWriter {
                 .filter(sort -> !(sort.key() instanceof Expr.Constant))
                 .toList()) {
             String direction = sort.descending() ? " DESC" : "";
-            if (engine == Engine.MYSQL) {
+            if (warehouse != null) {
+                String key = write(sort.key());
+                keys.add("CASE WHEN " + key + " IS NULL THEN 1 ELSE 0 END" + (sort.nullsFirst() ? " DESC, " : ", ")
+                        + key + direction);
+            } else if (engine == Engine.MYSQL) {
                 keys.add("(" + write(sort.key()) + " <=> NULL)" + (sort.nullsFirst() ? " DESC" : "") + ", "
                         + sortable(sort.key()) + direction);
             } else {
@@ -222,6 +250,9 @@ public final class SqlWriter {
     }
 
     private String limit(Rel.Select select) {
+        if (warehouse != null) {
+            return select.isLimited() ? warehouse.dialect().rowLimit().atEnd(select.limit()) : "";
+        }
         return (select.isLimited() && (select.limit() >= 0 || engine == Engine.MYSQL)
                         ? " LIMIT " + (select.limit() < 0 ? Long.MAX_VALUE : select.limit())
                         : "")

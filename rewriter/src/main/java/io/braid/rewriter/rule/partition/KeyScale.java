@@ -35,7 +35,7 @@ record KeyScale(KeyType type, Dialect dialect) {
 
     String literal(BigDecimal value) {
         if (!type.isTime()) {
-            return round(value).stripTrailingZeros().toPlainString();
+            return dialect.numberLiteral(round(value).stripTrailingZeros());
         }
         LocalDateTime time = LocalDateTime.ofEpochSecond(round(value).longValueExact(), 0, ZoneOffset.UTC);
         return dialect.timeLiteral(

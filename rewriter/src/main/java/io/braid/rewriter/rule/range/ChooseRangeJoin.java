@@ -3,7 +3,7 @@ package io.braid.rewriter.rule.range;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.Query;
 import io.braid.rewriter.analysis.Glance;
-import io.braid.rewriter.hint.Hints;
+import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.lex.Literals;
 import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan;
@@ -42,6 +42,11 @@ public final class ChooseRangeJoin implements Rule {
         Query query = context.query();
         if (!Glance.mayHaveRangeJoin(query.statement())) {
             return Optional.empty();
+        }
+        if (query.dialect() instanceof Warehouse warehouse && warehouse.billsPerQuery()) {
+            Declined.unless(!warehouse.hasRangeJoin(), warehouse.name() + " has a range join of its own");
+            Declined.unless(
+                    isOrdered(context), warehouse.name() + " bills for each query (ask for it with a RANGE_JOIN hint)");
         }
         Tree tree = query.tree();
         List<Block> blocks = tree.blocks().stream().filter(RangeSite::mayBeIn).toList();
@@ -107,12 +112,15 @@ public final class ChooseRangeJoin implements Rule {
 
     /** Infinite if the user has asked for the join to be sped up, or if the source gives no estimates. */
     private static double asTypedSeconds(Context context) throws SQLException, Declined {
-        boolean ordered = context.settings().threshold() == 0
-                || context.query().ordersRangeJoin()
-                || context.hints().all().values().stream().anyMatch(Hints::asksForPartitions);
-        return ordered || !context.facts().hasEstimates()
+        return isOrdered(context) || !context.facts().hasEstimates()
                 ? Double.POSITIVE_INFINITY
                 : context.estimate(context.query().sql()).joinSeconds();
+    }
+
+    private static boolean isOrdered(Context context) {
+        return context.settings().threshold() == 0
+                || context.query().ordersRangeJoin()
+                || context.hints().anyForPartitions().isPresent();
     }
 
     /** Tools learn a query's columns by running it under {@code WHERE 1 = 0} or {@code LIMIT 0}. */

@@ -73,7 +73,7 @@ record JoinRangesInMemory(RowQuery query, RangeJoinInputs inputs, Context contex
                 context.describe(side.part(side.fromClause(), List.of(Sql.of("1 = 0"))));
             }
         }
-        return query.limit(inputs.join(shape, pointsSplit(block)));
+        return query.limit(inputs.join(shape, pointsSplit()));
     }
 
     /** Under a limit, either way stops after about that many points. */
@@ -89,8 +89,8 @@ record JoinRangesInMemory(RowQuery query, RangeJoinInputs inputs, Context contex
     }
 
     /** Both inputs must be read as of one moment: by readers that share a snapshot, or else on the user's connection. */
-    private @Nullable Split pointsSplit(Block block) throws SQLException, Declined {
-        Span text = block.span().slice(0, block.span().size() - block.tail().size());
+    private @Nullable Split pointsSplit() throws SQLException, Declined {
+        Span text = query.body();
         SnapshotMode mode = context.hints()
                 .of(inputs.points().from())
                 .snapshot(context.settings().snapshot());

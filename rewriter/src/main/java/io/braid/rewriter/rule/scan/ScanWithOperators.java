@@ -3,7 +3,6 @@ package io.braid.rewriter.rule.scan;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.facts.Estimate;
 import io.braid.rewriter.hint.Hints;
-import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Qualifiers;
@@ -11,11 +10,12 @@ import io.braid.rewriter.rule.RowQuery;
 import io.braid.rewriter.rule.Rule;
 import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.rule.partition.Partitioner;
-import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.syntax.Block;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * Runs a plain scan with a residual filter above it, in parts, or both.
@@ -42,17 +42,17 @@ public final class ScanWithOperators implements Rule {
         context.requireStreamable();
         RowQuery query = RowQuery.of(context);
         Block block = query.block();
-        Selection selection = Selection.of(block, Qualifiers.forLeaves(block, context));
+        Splice splice = Qualifiers.forLeaves(block, context);
+        Qualifiers.qualifyStar(block, splice, context);
+        Selection selection = Selection.of(block, splice);
         Optional<ResidualFilter> residual = ResidualFilter.split(block, selection, context);
 
-        Span orderBy = query.tail().orderBy();
-        String pushedLimit = residual.isEmpty() && query.limit().isPresent()
-                ? context.dialect().limit(query.offset() + query.limit().getAsLong())
-                : "";
-        selection.endWith(Sql.format(
-                "%s%s",
-                orderBy.isEmpty() ? Sql.EMPTY : Sql.format(" ORDER BY %s", selection.render(orderBy)),
-                Sql.of(pushedLimit)));
+        selection.endWith(
+                query.tail().orderBy(),
+                residual.isEmpty() && query.limit().isPresent()
+                        ? OptionalLong.of(query.offset() + query.limit().getAsLong())
+                        : OptionalLong.empty(),
+                context.dialect().rowLimit());
 
         Optional<Plan> parts = inParts(query, selection, context);
         if (parts.isEmpty() && residual.isEmpty()) {
@@ -91,10 +91,7 @@ public final class ScanWithOperators implements Rule {
             Partitioner.report(declined, context);
             return Optional.empty();
         }
-        Span text = query.block()
-                .span()
-                .slice(0, query.block().span().size() - query.block().tail().size());
-        return Partitioner.split(selection, text, sorted, context).map(split -> {
+        return Partitioner.split(selection, query.body(), sorted, context).map(split -> {
             List<Plan.SortKey> sortKeys =
                     keys.stream().map(key -> key.addTo(selection)).toList();
             Plan.Scan scan = selection.scan(context, split);

@@ -24,7 +24,8 @@ public final class StreamLargeResult implements Rule {
     @Override
     public Optional<Plan> apply(Context context) throws SQLException, Declined {
         Span statement = context.query().statement();
-        boolean hinted = context.hints().fetchSize(statement).isPresent();
+        boolean hinted = context.hints().fetchSize(statement).isPresent()
+                && context.dialect().whyFetchSizeIsIgnored() == null;
         if (!hinted && !mayBeLarge(context)) {
             return Optional.empty();
         }

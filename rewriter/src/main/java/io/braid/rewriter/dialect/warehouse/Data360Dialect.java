@@ -1,0 +1,54 @@
+package io.braid.rewriter.dialect.warehouse;
+
+import io.braid.rewriter.dialect.FunctionKind;
+import io.braid.rewriter.dialect.Functions;
+import io.braid.rewriter.dialect.RowLimit;
+import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.lex.LexicalRules.Feature;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Salesforce Data 360, which is read-only and has no transactions. */
+final class Data360Dialect extends Warehouse {
+    private static final Functions FUNCTIONS =
+            Functions.STANDARD.with(FunctionKind.PURE, "btrim date_part date_trunc split_part strpos to_char to_date");
+
+    Data360Dialect() {
+        super("Data 360", RowLimit.LIMIT, Feature.NESTED_COMMENTS, Feature.ESCAPE_STRINGS);
+    }
+
+    @Override
+    public FunctionKind function(String lowerCaseName) {
+        return FUNCTIONS.kind(lowerCaseName);
+    }
+
+    @Override
+    public Optional<Boolean> nullsSortFirst() {
+        return Optional.of(false);
+    }
+
+    @Override
+    public String whyFetchSizeIsIgnored() {
+        return "Data 360's driver ignores it";
+    }
+
+    @Override
+    public boolean billsPerQuery() {
+        return true;
+    }
+
+    @Override
+    public boolean isInstant(String typeName) {
+        return typeName.toLowerCase(Locale.ROOT).matches("timestamptz|timestamp with time zone");
+    }
+
+    @Override
+    public String timeAsText(KeyType type) {
+        return "CAST({0} AS text)";
+    }
+
+    @Override
+    boolean hasIlike() {
+        return true;
+    }
+}

@@ -1,0 +1,96 @@
+package io.braid.rewriter.dialect.warehouse;
+
+import io.braid.rewriter.dialect.FunctionKind;
+import io.braid.rewriter.dialect.Functions;
+import io.braid.rewriter.dialect.RowLimit;
+import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.lex.LexicalRules.Feature;
+import io.braid.rewriter.sql.Sql;
+import java.util.Optional;
+
+/** Databricks, and Spark SQL behind any other JDBC driver. */
+final class DatabricksDialect extends Warehouse {
+    private static final Functions FUNCTIONS = Functions.STANDARD.with(FunctionKind.PURE, """
+            date_add date_format date_trunc datediff day if ifnull instr md5 month nvl rlike split_part to_date
+            try_cast year""");
+
+    DatabricksDialect() {
+        super(
+                "Databricks",
+                RowLimit.LIMIT,
+                Feature.NESTED_COMMENTS,
+                Feature.DOUBLE_QUOTED_STRINGS,
+                Feature.RAW_STRINGS);
+    }
+
+    @Override
+    public boolean backslashEscapes() {
+        return true;
+    }
+
+    @Override
+    public String quote(String name) {
+        return '`' + name.replace("`", "``") + '`';
+    }
+
+    @Override
+    public FunctionKind function(String lowerCaseName) {
+        return FUNCTIONS.kind(lowerCaseName);
+    }
+
+    @Override
+    public String timeLiteral(KeyType type, String text) {
+        return switch (type) {
+            case DATE -> "DATE '" + text + "'";
+            case INSTANT -> "TIMESTAMP '" + text + "+00:00'";
+            default -> "TIMESTAMP_NTZ '" + text + "'";
+        };
+    }
+
+    @Override
+    public Key key(Sql column, KeyType columnType, KeyType type) {
+        return type == KeyType.INSTANT
+                ? new Key(Sql.format("unix_micros(%s)", column), KeyType.INTEGER)
+                : super.key(column, columnType, type);
+    }
+
+    @Override
+    public Optional<Boolean> nullsSortFirst() {
+        return Optional.of(true);
+    }
+
+    @Override
+    public String whyFetchSizeIsIgnored() {
+        return "Databricks' driver ignores it (set RowsFetchedPerBlock)";
+    }
+
+    @Override
+    public boolean billsPerQuery() {
+        return true;
+    }
+
+    @Override
+    public boolean hasRangeJoin() {
+        return true;
+    }
+
+    @Override
+    public Optional<TimeTravel> timeTravel() {
+        return Optional.of(new TimeTravel("DESCRIBE HISTORY %s LIMIT 1", "VERSION AS OF %s", false));
+    }
+
+    @Override
+    public boolean isInstant(String typeName) {
+        return typeName.equalsIgnoreCase("timestamp");
+    }
+
+    @Override
+    public String timeAsText(KeyType type) {
+        return type == KeyType.INSTANT ? "date_format({0}, 'yyyy-MM-dd HH:mm:ss.SSSSSSXXXXX')" : "CAST({0} AS STRING)";
+    }
+
+    @Override
+    boolean hasIlike() {
+        return true;
+    }
+}

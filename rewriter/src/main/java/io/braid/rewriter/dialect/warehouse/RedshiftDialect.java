@@ -1,0 +1,58 @@
+package io.braid.rewriter.dialect.warehouse;
+
+import io.braid.rewriter.dialect.FunctionKind;
+import io.braid.rewriter.dialect.Functions;
+import io.braid.rewriter.dialect.RowLimit;
+import io.braid.rewriter.lex.LexicalRules.Feature;
+import java.util.Optional;
+
+/** Amazon Redshift. Its {@code ILIKE} folds ASCII only, and its own answer is the one to keep. */
+final class RedshiftDialect extends Warehouse {
+    private static final Functions FUNCTIONS = Functions.STANDARD.with(FunctionKind.PURE, """
+            btrim date_part date_trunc dateadd datediff decode len md5 nvl nvl2 split_part strpos to_char to_date
+            trunc""");
+
+    RedshiftDialect() {
+        super("Redshift", RowLimit.LIMIT, Feature.NESTED_COMMENTS);
+    }
+
+    @Override
+    public boolean backslashEscapes() {
+        return true;
+    }
+
+    @Override
+    public FunctionKind function(String lowerCaseName) {
+        return FUNCTIONS.kind(lowerCaseName);
+    }
+
+    @Override
+    public Optional<Boolean> nullsSortFirst() {
+        return Optional.of(false);
+    }
+
+    @Override
+    public boolean billsPerQuery() {
+        return true;
+    }
+
+    @Override
+    public Optional<String> sizeQuery() {
+        return Optional.of("SELECT size * 1048576 FROM svv_table_info WHERE \"schema\" = ? AND \"table\" = ?");
+    }
+
+    @Override
+    public Isolation isolation() {
+        return Isolation.TRANSACTION;
+    }
+
+    @Override
+    public boolean isInstant(String typeName) {
+        return typeName.equalsIgnoreCase("timestamptz");
+    }
+
+    @Override
+    boolean hasIlike() {
+        return true;
+    }
+}

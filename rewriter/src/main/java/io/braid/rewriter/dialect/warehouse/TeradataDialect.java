@@ -1,0 +1,37 @@
+package io.braid.rewriter.dialect.warehouse;
+
+import io.braid.rewriter.dialect.FunctionKind;
+import io.braid.rewriter.dialect.Functions;
+import io.braid.rewriter.dialect.RowLimit;
+import java.util.Optional;
+
+/** Teradata. */
+final class TeradataDialect extends Warehouse {
+    private static final Functions FUNCTIONS = Functions.STANDARD.with(
+            FunctionKind.PURE, "add_months index nullifzero nvl oreplace to_char to_date zeroifnull");
+
+    TeradataDialect() {
+        super("Teradata", RowLimit.TOP);
+    }
+
+    @Override
+    public FunctionKind function(String lowerCaseName) {
+        return FUNCTIONS.kind(lowerCaseName);
+    }
+
+    @Override
+    public Optional<Boolean> nullsSortFirst() {
+        return Optional.of(true);
+    }
+
+    @Override
+    public Optional<String> sizeQuery() {
+        return Optional.of("SELECT SUM(CurrentPerm) FROM DBC.TableSizeV WHERE DatabaseName = ? AND TableName = ?");
+    }
+
+    /** A transaction keeps its read locks. A union would not do, as its first query decides every type. */
+    @Override
+    public Isolation isolation() {
+        return Isolation.TRANSACTION;
+    }
+}

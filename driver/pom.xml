@@ -120,6 +120,14 @@
               <pattern>org.slf4j</pattern>
               <shadedPattern>io.braid.shaded.slf4j</shadedPattern>
             </relocation>
+            <relocation>
+              <pattern>picocli</pattern>
+              <shadedPattern>io.braid.shaded.picocli</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>de.siegmar.fastcsv</pattern>
+              <shadedPattern>io.braid.shaded.fastcsv</shadedPattern>
+            </relocation>
           </relocations>
           <filters>
             <filter>
@@ -153,6 +161,7 @@
               <artifactSet>
                 <excludes>
                   <exclude>org.mariadb.jdbc:*</exclude>
+                  <exclude>net.snowflake:*</exclude>
                 </excludes>
               </artifactSet>
               <transformers>
@@ -165,6 +174,7 @@
                   <file>src/main/notices/NOTICE-all</file>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>io.braid.cli.Main</mainClass>
                   <manifestEntries>
                     <Multi-Release>true</Multi-Release>
                   </manifestEntries>
@@ -178,6 +188,14 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>io.braid:braid</artifact>
+                  <excludes>
+                    <exclude>io/braid/cli/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
               <artifactSet>
                 <includes>
                   <include>io.braid:*</include>

@@ -14,7 +14,7 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** The JDBC driver for {@code jdbc:braid:} and then the vendor's URL after its {@code jdbc:}. */
-public final class BraidDriver implements Driver {
+public sealed class BraidDriver implements Driver permits VendorUrlDriver {
     static {
         try {
             DriverManager.registerDriver(new BraidDriver());
@@ -33,6 +33,11 @@ public final class BraidDriver implements Driver {
         if (url == null || !acceptsURL(url)) {
             return null;
         }
+        return open(url, info);
+    }
+
+    /** Takes Braid's URL or the vendor's. */
+    static Connection open(String url, @Nullable Properties info) throws SQLException {
         Config config = Config.read(BraidUrl.parse(url), info);
         Connection connection = config.connector().connect();
         return config.enabled() ? new BraidConnection(Session.open(connection, config), config.catalogs()) : connection;
@@ -40,7 +45,7 @@ public final class BraidDriver implements Driver {
 
     @Override
     public DriverPropertyInfo[] getPropertyInfo(@Nullable String url, @Nullable Properties info) {
-        return Config.describe(url, info);
+        return Config.describe(acceptsURL(url) ? url : null, info);
     }
 
     @Override

@@ -1,20 +1,20 @@
 package io.braid.it;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.Comparator;
 import java.sql.Connection;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.util.Set;
 import java.sql.Statement;
 import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * What a query gave, whether rows or an error, for comparing runs of SQL that may be wrong.
@@ -97,8 +97,8 @@ public record Answer(
         List<List<String>> theirs = ordered ? expected.rows : sorted(expected.rows, byValue);
         return IntStream.range(0, mine.size())
                 .filter(row -> !IntStream.range(0, byValue.size())
-                        .allMatch(i ->
-                                agree(mine.get(row).get(i), theirs.get(row).get(i), byValue.get(i))))
+                        .allMatch(
+                                i -> agree(mine.get(row).get(i), theirs.get(row).get(i), byValue.get(i))))
                 .mapToObj(row -> "the row " + mine.get(row) + ", not " + theirs.get(row))
                 .findFirst();
     }
@@ -120,7 +120,9 @@ public record Answer(
                         IntStream.range(0, row.size())
                                 .mapToObj(i -> row.get(i) == null
                                         ? "\1"
-                                        : byValue.get(i) ? Float.toString(Float.parseFloat(row.get(i)) + 0f) : row.get(i))
+                                        : byValue.get(i)
+                                                ? Float.toString(Float.parseFloat(row.get(i)) + 0f)
+                                                : row.get(i))
                                 .collect(Collectors.joining("\0", "", "\0" + row)),
                         row))
                 .sorted(Comparator.comparing(Keyed::key))

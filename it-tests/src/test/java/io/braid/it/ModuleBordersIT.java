@@ -61,7 +61,9 @@ class ModuleBordersIT {
 
     @Test
     void onlyTheVendorAdaptersUseVendorClasses() {
-        assertOnly(VENDOR_ADAPTERS, resideInAnyPackage("org.postgresql..", "com.mysql..", "org.mariadb..", "org.h2.."));
+        assertOnly(
+                VENDOR_ADAPTERS,
+                resideInAnyPackage("org.postgresql..", "com.mysql..", "org.mariadb..", "org.h2..", "net.snowflake.."));
     }
 
     /** The rule must also fail for the rightful users. Otherwise a renamed package would switch it off unnoticed. */

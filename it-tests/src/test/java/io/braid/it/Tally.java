@@ -1,10 +1,11 @@
 package io.braid.it;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Counts how the queries of a run went, and keeps the first few that went wrong. */
 public final class Tally {

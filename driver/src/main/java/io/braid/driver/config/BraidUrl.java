@@ -4,6 +4,7 @@ import io.braid.rewriter.hint.Hints;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A Braid URL, divided into the vendor's URL and Braid's own properties. */
 public final class BraidUrl {
+    private static final String JDBC = "jdbc:";
     private static final String PREFIX = "jdbc:braid:";
     private static final Pattern PROPERTY = Pattern.compile("(?i)([?&;])\\s*(braid\\.[^=&;]*)(?:=([^&;]*))?");
 
@@ -29,10 +31,20 @@ public final class BraidUrl {
         return url != null && url.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
     }
 
+    /** Whether it is any JDBC URL, and Braid is not at this moment looking for the vendor's driver for it. */
+    public static boolean acceptsVendors(@Nullable String url) {
+        return url != null && url.regionMatches(true, 0, JDBC, 0, JDBC.length()) && !VendorDrivers.isSearching();
+    }
+
+    /** Reads Braid's URL, or the vendor's own with Braid's properties in it. */
     public static BraidUrl parse(String url) throws SQLException {
-        String rest = url.substring(PREFIX.length());
+        if (!url.regionMatches(true, 0, JDBC, 0, JDBC.length())) {
+            throw new SQLNonTransientConnectionException(
+                    "The URL must begin with jdbc:, as in jdbc:braid:postgresql://host/db.", "08001");
+        }
+        String rest = url.substring((accepts(url) ? PREFIX : JDBC).length());
         List<Map.Entry<String, String>> properties = new ArrayList<>();
-        StringBuilder vendorUrl = new StringBuilder("jdbc:");
+        StringBuilder vendorUrl = new StringBuilder(JDBC);
         Matcher matcher = PROPERTY.matcher(rest);
         int lostQuestionMark = -1;
         while (matcher.find()) {
@@ -52,7 +64,7 @@ public final class BraidUrl {
         return new BraidUrl(vendorUrl.toString(), properties);
     }
 
-    String vendorUrl() {
+    public String vendorUrl() {
         return vendorUrl;
     }
 

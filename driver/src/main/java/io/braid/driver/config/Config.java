@@ -92,7 +92,7 @@ public record Config(
         Properties given = copy(info);
         List<DriverPropertyInfo> all = new ArrayList<>();
         Stream.of(Property.values()).forEach(property -> all.add(property.describe(given)));
-        if (url != null && BraidUrl.accepts(url)) {
+        if (url != null) {
             try {
                 String vendorUrl = BraidUrl.parse(url).vendorUrl();
                 given.keySet().removeIf(key -> startsWith(key.toString(), PREFIX));

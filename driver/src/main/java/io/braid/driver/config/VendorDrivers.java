@@ -24,11 +24,34 @@ final class VendorDrivers {
             "postgresql", "org.postgresql:postgresql",
             "mysql", "com.mysql:mysql-connector-j",
             "mariadb", "org.mariadb.jdbc:mariadb-java-client",
-            "h2", "com.h2database:h2");
+            "h2", "com.h2database:h2",
+            "sqlserver", "com.microsoft.sqlserver:mssql-jdbc",
+            "oracle", "com.oracle.database.jdbc:ojdbc11",
+            "redshift", "com.amazon.redshift:redshift-jdbc42",
+            "teradata", "com.teradata.jdbc:terajdbc",
+            "snowflake", "net.snowflake:snowflake-jdbc",
+            "databricks", "com.databricks:databricks-jdbc");
+
+    // Spark registers the driver class that it is given, in a wrapper. One that takes vendors' URLs must not find
+    // itself.
+    private static final ThreadLocal<Boolean> SEARCHING = ThreadLocal.withInitial(() -> false);
 
     private VendorDrivers() {}
 
+    static boolean isSearching() {
+        return SEARCHING.get();
+    }
+
     static Driver find(String url) throws SQLException {
+        SEARCHING.set(true);
+        try {
+            return search(url);
+        } finally {
+            SEARCHING.remove();
+        }
+    }
+
+    private static Driver search(String url) throws SQLException {
         Driver driver = accepting(url, BESIDE_BRAID);
         if (driver == null) {
             driver = accepting(

@@ -7,603 +7,603 @@ import java.sql.RowIdLifetime;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** Passes every method of {@link DatabaseMetaData} to a delegate. */
-public interface ForwardingDatabaseMetaData extends DatabaseMetaData, ForwardingWrapper {
+/** Passes every method of {@link DatabaseMetaData} to a delegate. It is a class, as sqlline finds no default methods. */
+public abstract class ForwardingDatabaseMetaData implements DatabaseMetaData, ForwardingWrapper {
     @Override
-    DatabaseMetaData delegate() throws SQLException;
+    public abstract DatabaseMetaData delegate() throws SQLException;
 
     /** Wraps a result of the delegate. */
-    ResultSet wrap(ResultSet result) throws SQLException;
+    protected abstract ResultSet wrap(ResultSet result) throws SQLException;
 
     @Override
-    default boolean allProceduresAreCallable() throws SQLException {
+    public boolean allProceduresAreCallable() throws SQLException {
         return delegate().allProceduresAreCallable();
     }
 
     @Override
-    default boolean allTablesAreSelectable() throws SQLException {
+    public boolean allTablesAreSelectable() throws SQLException {
         return delegate().allTablesAreSelectable();
     }
 
     @Override
-    default @Nullable String getURL() throws SQLException {
+    public @Nullable String getURL() throws SQLException {
         return delegate().getURL();
     }
 
     @Override
-    default String getUserName() throws SQLException {
+    public String getUserName() throws SQLException {
         return delegate().getUserName();
     }
 
     @Override
-    default boolean isReadOnly() throws SQLException {
+    public boolean isReadOnly() throws SQLException {
         return delegate().isReadOnly();
     }
 
     @Override
-    default boolean nullsAreSortedHigh() throws SQLException {
+    public boolean nullsAreSortedHigh() throws SQLException {
         return delegate().nullsAreSortedHigh();
     }
 
     @Override
-    default boolean nullsAreSortedLow() throws SQLException {
+    public boolean nullsAreSortedLow() throws SQLException {
         return delegate().nullsAreSortedLow();
     }
 
     @Override
-    default boolean nullsAreSortedAtStart() throws SQLException {
+    public boolean nullsAreSortedAtStart() throws SQLException {
         return delegate().nullsAreSortedAtStart();
     }
 
     @Override
-    default boolean nullsAreSortedAtEnd() throws SQLException {
+    public boolean nullsAreSortedAtEnd() throws SQLException {
         return delegate().nullsAreSortedAtEnd();
     }
 
     @Override
-    default String getDatabaseProductName() throws SQLException {
+    public String getDatabaseProductName() throws SQLException {
         return delegate().getDatabaseProductName();
     }
 
     @Override
-    default String getDatabaseProductVersion() throws SQLException {
+    public String getDatabaseProductVersion() throws SQLException {
         return delegate().getDatabaseProductVersion();
     }
 
     @Override
-    default String getDriverName() throws SQLException {
+    public String getDriverName() throws SQLException {
         return delegate().getDriverName();
     }
 
     @Override
-    default String getDriverVersion() throws SQLException {
+    public String getDriverVersion() throws SQLException {
         return delegate().getDriverVersion();
     }
 
     @Override
-    default boolean usesLocalFiles() throws SQLException {
+    public boolean usesLocalFiles() throws SQLException {
         return delegate().usesLocalFiles();
     }
 
     @Override
-    default boolean usesLocalFilePerTable() throws SQLException {
+    public boolean usesLocalFilePerTable() throws SQLException {
         return delegate().usesLocalFilePerTable();
     }
 
     @Override
-    default boolean supportsMixedCaseIdentifiers() throws SQLException {
+    public boolean supportsMixedCaseIdentifiers() throws SQLException {
         return delegate().supportsMixedCaseIdentifiers();
     }
 
     @Override
-    default boolean storesUpperCaseIdentifiers() throws SQLException {
+    public boolean storesUpperCaseIdentifiers() throws SQLException {
         return delegate().storesUpperCaseIdentifiers();
     }
 
     @Override
-    default boolean storesLowerCaseIdentifiers() throws SQLException {
+    public boolean storesLowerCaseIdentifiers() throws SQLException {
         return delegate().storesLowerCaseIdentifiers();
     }
 
     @Override
-    default boolean storesMixedCaseIdentifiers() throws SQLException {
+    public boolean storesMixedCaseIdentifiers() throws SQLException {
         return delegate().storesMixedCaseIdentifiers();
     }
 
     @Override
-    default boolean supportsMixedCaseQuotedIdentifiers() throws SQLException {
+    public boolean supportsMixedCaseQuotedIdentifiers() throws SQLException {
         return delegate().supportsMixedCaseQuotedIdentifiers();
     }
 
     @Override
-    default boolean storesUpperCaseQuotedIdentifiers() throws SQLException {
+    public boolean storesUpperCaseQuotedIdentifiers() throws SQLException {
         return delegate().storesUpperCaseQuotedIdentifiers();
     }
 
     @Override
-    default boolean storesLowerCaseQuotedIdentifiers() throws SQLException {
+    public boolean storesLowerCaseQuotedIdentifiers() throws SQLException {
         return delegate().storesLowerCaseQuotedIdentifiers();
     }
 
     @Override
-    default boolean storesMixedCaseQuotedIdentifiers() throws SQLException {
+    public boolean storesMixedCaseQuotedIdentifiers() throws SQLException {
         return delegate().storesMixedCaseQuotedIdentifiers();
     }
 
     @Override
-    default String getIdentifierQuoteString() throws SQLException {
+    public String getIdentifierQuoteString() throws SQLException {
         return delegate().getIdentifierQuoteString();
     }
 
     @Override
-    default String getSQLKeywords() throws SQLException {
+    public String getSQLKeywords() throws SQLException {
         return delegate().getSQLKeywords();
     }
 
     @Override
-    default String getNumericFunctions() throws SQLException {
+    public String getNumericFunctions() throws SQLException {
         return delegate().getNumericFunctions();
     }
 
     @Override
-    default String getStringFunctions() throws SQLException {
+    public String getStringFunctions() throws SQLException {
         return delegate().getStringFunctions();
     }
 
     @Override
-    default String getSystemFunctions() throws SQLException {
+    public String getSystemFunctions() throws SQLException {
         return delegate().getSystemFunctions();
     }
 
     @Override
-    default String getTimeDateFunctions() throws SQLException {
+    public String getTimeDateFunctions() throws SQLException {
         return delegate().getTimeDateFunctions();
     }
 
     @Override
-    default String getSearchStringEscape() throws SQLException {
+    public String getSearchStringEscape() throws SQLException {
         return delegate().getSearchStringEscape();
     }
 
     @Override
-    default String getExtraNameCharacters() throws SQLException {
+    public String getExtraNameCharacters() throws SQLException {
         return delegate().getExtraNameCharacters();
     }
 
     @Override
-    default boolean supportsAlterTableWithAddColumn() throws SQLException {
+    public boolean supportsAlterTableWithAddColumn() throws SQLException {
         return delegate().supportsAlterTableWithAddColumn();
     }
 
     @Override
-    default boolean supportsAlterTableWithDropColumn() throws SQLException {
+    public boolean supportsAlterTableWithDropColumn() throws SQLException {
         return delegate().supportsAlterTableWithDropColumn();
     }
 
     @Override
-    default boolean supportsColumnAliasing() throws SQLException {
+    public boolean supportsColumnAliasing() throws SQLException {
         return delegate().supportsColumnAliasing();
     }
 
     @Override
-    default boolean nullPlusNonNullIsNull() throws SQLException {
+    public boolean nullPlusNonNullIsNull() throws SQLException {
         return delegate().nullPlusNonNullIsNull();
     }
 
     @Override
-    default boolean supportsConvert() throws SQLException {
+    public boolean supportsConvert() throws SQLException {
         return delegate().supportsConvert();
     }
 
     @Override
-    default boolean supportsConvert(int fromType, int toType) throws SQLException {
+    public boolean supportsConvert(int fromType, int toType) throws SQLException {
         return delegate().supportsConvert(fromType, toType);
     }
 
     @Override
-    default boolean supportsTableCorrelationNames() throws SQLException {
+    public boolean supportsTableCorrelationNames() throws SQLException {
         return delegate().supportsTableCorrelationNames();
     }
 
     @Override
-    default boolean supportsDifferentTableCorrelationNames() throws SQLException {
+    public boolean supportsDifferentTableCorrelationNames() throws SQLException {
         return delegate().supportsDifferentTableCorrelationNames();
     }
 
     @Override
-    default boolean supportsExpressionsInOrderBy() throws SQLException {
+    public boolean supportsExpressionsInOrderBy() throws SQLException {
         return delegate().supportsExpressionsInOrderBy();
     }
 
     @Override
-    default boolean supportsOrderByUnrelated() throws SQLException {
+    public boolean supportsOrderByUnrelated() throws SQLException {
         return delegate().supportsOrderByUnrelated();
     }
 
     @Override
-    default boolean supportsGroupBy() throws SQLException {
+    public boolean supportsGroupBy() throws SQLException {
         return delegate().supportsGroupBy();
     }
 
     @Override
-    default boolean supportsGroupByUnrelated() throws SQLException {
+    public boolean supportsGroupByUnrelated() throws SQLException {
         return delegate().supportsGroupByUnrelated();
     }
 
     @Override
-    default boolean supportsGroupByBeyondSelect() throws SQLException {
+    public boolean supportsGroupByBeyondSelect() throws SQLException {
         return delegate().supportsGroupByBeyondSelect();
     }
 
     @Override
-    default boolean supportsLikeEscapeClause() throws SQLException {
+    public boolean supportsLikeEscapeClause() throws SQLException {
         return delegate().supportsLikeEscapeClause();
     }
 
     @Override
-    default boolean supportsMultipleResultSets() throws SQLException {
+    public boolean supportsMultipleResultSets() throws SQLException {
         return delegate().supportsMultipleResultSets();
     }
 
     @Override
-    default boolean supportsMultipleTransactions() throws SQLException {
+    public boolean supportsMultipleTransactions() throws SQLException {
         return delegate().supportsMultipleTransactions();
     }
 
     @Override
-    default boolean supportsNonNullableColumns() throws SQLException {
+    public boolean supportsNonNullableColumns() throws SQLException {
         return delegate().supportsNonNullableColumns();
     }
 
     @Override
-    default boolean supportsMinimumSQLGrammar() throws SQLException {
+    public boolean supportsMinimumSQLGrammar() throws SQLException {
         return delegate().supportsMinimumSQLGrammar();
     }
 
     @Override
-    default boolean supportsCoreSQLGrammar() throws SQLException {
+    public boolean supportsCoreSQLGrammar() throws SQLException {
         return delegate().supportsCoreSQLGrammar();
     }
 
     @Override
-    default boolean supportsExtendedSQLGrammar() throws SQLException {
+    public boolean supportsExtendedSQLGrammar() throws SQLException {
         return delegate().supportsExtendedSQLGrammar();
     }
 
     @Override
-    default boolean supportsANSI92EntryLevelSQL() throws SQLException {
+    public boolean supportsANSI92EntryLevelSQL() throws SQLException {
         return delegate().supportsANSI92EntryLevelSQL();
     }
 
     @Override
-    default boolean supportsANSI92IntermediateSQL() throws SQLException {
+    public boolean supportsANSI92IntermediateSQL() throws SQLException {
         return delegate().supportsANSI92IntermediateSQL();
     }
 
     @Override
-    default boolean supportsANSI92FullSQL() throws SQLException {
+    public boolean supportsANSI92FullSQL() throws SQLException {
         return delegate().supportsANSI92FullSQL();
     }
 
     @Override
-    default boolean supportsIntegrityEnhancementFacility() throws SQLException {
+    public boolean supportsIntegrityEnhancementFacility() throws SQLException {
         return delegate().supportsIntegrityEnhancementFacility();
     }
 
     @Override
-    default boolean supportsOuterJoins() throws SQLException {
+    public boolean supportsOuterJoins() throws SQLException {
         return delegate().supportsOuterJoins();
     }
 
     @Override
-    default boolean supportsFullOuterJoins() throws SQLException {
+    public boolean supportsFullOuterJoins() throws SQLException {
         return delegate().supportsFullOuterJoins();
     }
 
     @Override
-    default boolean supportsLimitedOuterJoins() throws SQLException {
+    public boolean supportsLimitedOuterJoins() throws SQLException {
         return delegate().supportsLimitedOuterJoins();
     }
 
     @Override
-    default String getSchemaTerm() throws SQLException {
+    public String getSchemaTerm() throws SQLException {
         return delegate().getSchemaTerm();
     }
 
     @Override
-    default String getProcedureTerm() throws SQLException {
+    public String getProcedureTerm() throws SQLException {
         return delegate().getProcedureTerm();
     }
 
     @Override
-    default String getCatalogTerm() throws SQLException {
+    public String getCatalogTerm() throws SQLException {
         return delegate().getCatalogTerm();
     }
 
     @Override
-    default boolean isCatalogAtStart() throws SQLException {
+    public boolean isCatalogAtStart() throws SQLException {
         return delegate().isCatalogAtStart();
     }
 
     @Override
-    default String getCatalogSeparator() throws SQLException {
+    public String getCatalogSeparator() throws SQLException {
         return delegate().getCatalogSeparator();
     }
 
     @Override
-    default boolean supportsSchemasInDataManipulation() throws SQLException {
+    public boolean supportsSchemasInDataManipulation() throws SQLException {
         return delegate().supportsSchemasInDataManipulation();
     }
 
     @Override
-    default boolean supportsSchemasInProcedureCalls() throws SQLException {
+    public boolean supportsSchemasInProcedureCalls() throws SQLException {
         return delegate().supportsSchemasInProcedureCalls();
     }
 
     @Override
-    default boolean supportsSchemasInTableDefinitions() throws SQLException {
+    public boolean supportsSchemasInTableDefinitions() throws SQLException {
         return delegate().supportsSchemasInTableDefinitions();
     }
 
     @Override
-    default boolean supportsSchemasInIndexDefinitions() throws SQLException {
+    public boolean supportsSchemasInIndexDefinitions() throws SQLException {
         return delegate().supportsSchemasInIndexDefinitions();
     }
 
     @Override
-    default boolean supportsSchemasInPrivilegeDefinitions() throws SQLException {
+    public boolean supportsSchemasInPrivilegeDefinitions() throws SQLException {
         return delegate().supportsSchemasInPrivilegeDefinitions();
     }
 
     @Override
-    default boolean supportsCatalogsInDataManipulation() throws SQLException {
+    public boolean supportsCatalogsInDataManipulation() throws SQLException {
         return delegate().supportsCatalogsInDataManipulation();
     }
 
     @Override
-    default boolean supportsCatalogsInProcedureCalls() throws SQLException {
+    public boolean supportsCatalogsInProcedureCalls() throws SQLException {
         return delegate().supportsCatalogsInProcedureCalls();
     }
 
     @Override
-    default boolean supportsCatalogsInTableDefinitions() throws SQLException {
+    public boolean supportsCatalogsInTableDefinitions() throws SQLException {
         return delegate().supportsCatalogsInTableDefinitions();
     }
 
     @Override
-    default boolean supportsCatalogsInIndexDefinitions() throws SQLException {
+    public boolean supportsCatalogsInIndexDefinitions() throws SQLException {
         return delegate().supportsCatalogsInIndexDefinitions();
     }
 
     @Override
-    default boolean supportsCatalogsInPrivilegeDefinitions() throws SQLException {
+    public boolean supportsCatalogsInPrivilegeDefinitions() throws SQLException {
         return delegate().supportsCatalogsInPrivilegeDefinitions();
     }
 
     @Override
-    default boolean supportsPositionedDelete() throws SQLException {
+    public boolean supportsPositionedDelete() throws SQLException {
         return delegate().supportsPositionedDelete();
     }
 
     @Override
-    default boolean supportsPositionedUpdate() throws SQLException {
+    public boolean supportsPositionedUpdate() throws SQLException {
         return delegate().supportsPositionedUpdate();
     }
 
     @Override
-    default boolean supportsSelectForUpdate() throws SQLException {
+    public boolean supportsSelectForUpdate() throws SQLException {
         return delegate().supportsSelectForUpdate();
     }
 
     @Override
-    default boolean supportsStoredProcedures() throws SQLException {
+    public boolean supportsStoredProcedures() throws SQLException {
         return delegate().supportsStoredProcedures();
     }
 
     @Override
-    default boolean supportsSubqueriesInComparisons() throws SQLException {
+    public boolean supportsSubqueriesInComparisons() throws SQLException {
         return delegate().supportsSubqueriesInComparisons();
     }
 
     @Override
-    default boolean supportsSubqueriesInExists() throws SQLException {
+    public boolean supportsSubqueriesInExists() throws SQLException {
         return delegate().supportsSubqueriesInExists();
     }
 
     @Override
-    default boolean supportsSubqueriesInIns() throws SQLException {
+    public boolean supportsSubqueriesInIns() throws SQLException {
         return delegate().supportsSubqueriesInIns();
     }
 
     @Override
-    default boolean supportsSubqueriesInQuantifieds() throws SQLException {
+    public boolean supportsSubqueriesInQuantifieds() throws SQLException {
         return delegate().supportsSubqueriesInQuantifieds();
     }
 
     @Override
-    default boolean supportsCorrelatedSubqueries() throws SQLException {
+    public boolean supportsCorrelatedSubqueries() throws SQLException {
         return delegate().supportsCorrelatedSubqueries();
     }
 
     @Override
-    default boolean supportsUnion() throws SQLException {
+    public boolean supportsUnion() throws SQLException {
         return delegate().supportsUnion();
     }
 
     @Override
-    default boolean supportsUnionAll() throws SQLException {
+    public boolean supportsUnionAll() throws SQLException {
         return delegate().supportsUnionAll();
     }
 
     @Override
-    default boolean supportsOpenCursorsAcrossCommit() throws SQLException {
+    public boolean supportsOpenCursorsAcrossCommit() throws SQLException {
         return delegate().supportsOpenCursorsAcrossCommit();
     }
 
     @Override
-    default boolean supportsOpenCursorsAcrossRollback() throws SQLException {
+    public boolean supportsOpenCursorsAcrossRollback() throws SQLException {
         return delegate().supportsOpenCursorsAcrossRollback();
     }
 
     @Override
-    default boolean supportsOpenStatementsAcrossCommit() throws SQLException {
+    public boolean supportsOpenStatementsAcrossCommit() throws SQLException {
         return delegate().supportsOpenStatementsAcrossCommit();
     }
 
     @Override
-    default boolean supportsOpenStatementsAcrossRollback() throws SQLException {
+    public boolean supportsOpenStatementsAcrossRollback() throws SQLException {
         return delegate().supportsOpenStatementsAcrossRollback();
     }
 
     @Override
-    default int getMaxBinaryLiteralLength() throws SQLException {
+    public int getMaxBinaryLiteralLength() throws SQLException {
         return delegate().getMaxBinaryLiteralLength();
     }
 
     @Override
-    default int getMaxCharLiteralLength() throws SQLException {
+    public int getMaxCharLiteralLength() throws SQLException {
         return delegate().getMaxCharLiteralLength();
     }
 
     @Override
-    default int getMaxColumnNameLength() throws SQLException {
+    public int getMaxColumnNameLength() throws SQLException {
         return delegate().getMaxColumnNameLength();
     }
 
     @Override
-    default int getMaxColumnsInGroupBy() throws SQLException {
+    public int getMaxColumnsInGroupBy() throws SQLException {
         return delegate().getMaxColumnsInGroupBy();
     }
 
     @Override
-    default int getMaxColumnsInIndex() throws SQLException {
+    public int getMaxColumnsInIndex() throws SQLException {
         return delegate().getMaxColumnsInIndex();
     }
 
     @Override
-    default int getMaxColumnsInOrderBy() throws SQLException {
+    public int getMaxColumnsInOrderBy() throws SQLException {
         return delegate().getMaxColumnsInOrderBy();
     }
 
     @Override
-    default int getMaxColumnsInSelect() throws SQLException {
+    public int getMaxColumnsInSelect() throws SQLException {
         return delegate().getMaxColumnsInSelect();
     }
 
     @Override
-    default int getMaxColumnsInTable() throws SQLException {
+    public int getMaxColumnsInTable() throws SQLException {
         return delegate().getMaxColumnsInTable();
     }
 
     @Override
-    default int getMaxConnections() throws SQLException {
+    public int getMaxConnections() throws SQLException {
         return delegate().getMaxConnections();
     }
 
     @Override
-    default int getMaxCursorNameLength() throws SQLException {
+    public int getMaxCursorNameLength() throws SQLException {
         return delegate().getMaxCursorNameLength();
     }
 
     @Override
-    default int getMaxIndexLength() throws SQLException {
+    public int getMaxIndexLength() throws SQLException {
         return delegate().getMaxIndexLength();
     }
 
     @Override
-    default int getMaxSchemaNameLength() throws SQLException {
+    public int getMaxSchemaNameLength() throws SQLException {
         return delegate().getMaxSchemaNameLength();
     }
 
     @Override
-    default int getMaxProcedureNameLength() throws SQLException {
+    public int getMaxProcedureNameLength() throws SQLException {
         return delegate().getMaxProcedureNameLength();
     }
 
     @Override
-    default int getMaxCatalogNameLength() throws SQLException {
+    public int getMaxCatalogNameLength() throws SQLException {
         return delegate().getMaxCatalogNameLength();
     }
 
     @Override
-    default int getMaxRowSize() throws SQLException {
+    public int getMaxRowSize() throws SQLException {
         return delegate().getMaxRowSize();
     }
 
     @Override
-    default boolean doesMaxRowSizeIncludeBlobs() throws SQLException {
+    public boolean doesMaxRowSizeIncludeBlobs() throws SQLException {
         return delegate().doesMaxRowSizeIncludeBlobs();
     }
 
     @Override
-    default int getMaxStatementLength() throws SQLException {
+    public int getMaxStatementLength() throws SQLException {
         return delegate().getMaxStatementLength();
     }
 
     @Override
-    default int getMaxStatements() throws SQLException {
+    public int getMaxStatements() throws SQLException {
         return delegate().getMaxStatements();
     }
 
     @Override
-    default int getMaxTableNameLength() throws SQLException {
+    public int getMaxTableNameLength() throws SQLException {
         return delegate().getMaxTableNameLength();
     }
 
     @Override
-    default int getMaxTablesInSelect() throws SQLException {
+    public int getMaxTablesInSelect() throws SQLException {
         return delegate().getMaxTablesInSelect();
     }
 
     @Override
-    default int getMaxUserNameLength() throws SQLException {
+    public int getMaxUserNameLength() throws SQLException {
         return delegate().getMaxUserNameLength();
     }
 
     @Override
-    default int getDefaultTransactionIsolation() throws SQLException {
+    public int getDefaultTransactionIsolation() throws SQLException {
         return delegate().getDefaultTransactionIsolation();
     }
 
     @Override
-    default boolean supportsTransactions() throws SQLException {
+    public boolean supportsTransactions() throws SQLException {
         return delegate().supportsTransactions();
     }
 
     @Override
-    default boolean supportsTransactionIsolationLevel(int level) throws SQLException {
+    public boolean supportsTransactionIsolationLevel(int level) throws SQLException {
         return delegate().supportsTransactionIsolationLevel(level);
     }
 
     @Override
-    default boolean supportsDataDefinitionAndDataManipulationTransactions() throws SQLException {
+    public boolean supportsDataDefinitionAndDataManipulationTransactions() throws SQLException {
         return delegate().supportsDataDefinitionAndDataManipulationTransactions();
     }
 
     @Override
-    default boolean supportsDataManipulationTransactionsOnly() throws SQLException {
+    public boolean supportsDataManipulationTransactionsOnly() throws SQLException {
         return delegate().supportsDataManipulationTransactionsOnly();
     }
 
     @Override
-    default boolean dataDefinitionCausesTransactionCommit() throws SQLException {
+    public boolean dataDefinitionCausesTransactionCommit() throws SQLException {
         return delegate().dataDefinitionCausesTransactionCommit();
     }
 
     @Override
-    default boolean dataDefinitionIgnoredInTransactions() throws SQLException {
+    public boolean dataDefinitionIgnoredInTransactions() throws SQLException {
         return delegate().dataDefinitionIgnoredInTransactions();
     }
 
     @Override
-    default ResultSet getProcedures(
+    public ResultSet getProcedures(
             @Nullable String catalog, @Nullable String schemaPattern, @Nullable String procedureNamePattern)
             throws SQLException {
         return wrap(delegate().getProcedures(catalog, schemaPattern, procedureNamePattern));
     }
 
     @Override
-    default ResultSet getProcedureColumns(
+    public ResultSet getProcedureColumns(
             @Nullable String catalog,
             @Nullable String schemaPattern,
             @Nullable String procedureNamePattern,
@@ -613,7 +613,7 @@ public interface ForwardingDatabaseMetaData extends DatabaseMetaData, Forwarding
     }
 
     @Override
-    default ResultSet getTables(
+    public ResultSet getTables(
             @Nullable String catalog,
             @Nullable String schemaPattern,
             @Nullable String tableNamePattern,
@@ -623,22 +623,22 @@ public interface ForwardingDatabaseMetaData extends DatabaseMetaData, Forwarding
     }
 
     @Override
-    default ResultSet getSchemas() throws SQLException {
+    public ResultSet getSchemas() throws SQLException {
         return wrap(delegate().getSchemas());
     }
 
     @Override
-    default ResultSet getCatalogs() throws SQLException {
+    public ResultSet getCatalogs() throws SQLException {
         return wrap(delegate().getCatalogs());
     }
 
     @Override
-    default ResultSet getTableTypes() throws SQLException {
+    public ResultSet getTableTypes() throws SQLException {
         return wrap(delegate().getTableTypes());
     }
 
     @Override
-    default ResultSet getColumns(
+    public ResultSet getColumns(
             @Nullable String catalog,
             @Nullable String schemaPattern,
             @Nullable String tableNamePattern,
@@ -648,7 +648,7 @@ public interface ForwardingDatabaseMetaData extends DatabaseMetaData, Forwarding
     }
 
     @Override
-    default ResultSet getColumnPrivileges(
+    public ResultSet getColumnPrivileges(
             @Nullable String catalog,
             @Nullable String schema,
             @Nullable String table,
@@ -658,45 +658,45 @@ public interface ForwardingDatabaseMetaData extends DatabaseMetaData, Forwarding
     }
 
     @Override
-    default ResultSet getTablePrivileges(
+    public ResultSet getTablePrivileges(
             @Nullable String catalog, @Nullable String schemaPattern, @Nullable String tableNamePattern)
             throws SQLException {
         return wrap(delegate().getTablePrivileges(catalog, schemaPattern, tableNamePattern));
     }
 
     @Override
-    default ResultSet getBestRowIdentifier(
+    public ResultSet getBestRowIdentifier(
             @Nullable String catalog, @Nullable String schema, @Nullable String table, int scope, boolean nullable)
             throws SQLException {
         return wrap(delegate().getBestRowIdentifier(catalog, schema, table, scope, nullable));
     }
 
     @Override
-    default ResultSet getVersionColumns(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+    public ResultSet getVersionColumns(@Nullable String catalog, @Nullable String schema, @Nullable String table)
             throws SQLException {
         return wrap(delegate().getVersionColumns(catalog, schema, table));
     }
 
     @Override
-    default ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+    public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
             throws SQLException {
         return wrap(delegate().getPrimaryKeys(catalog, schema, table));
     }
 
     @Override
-    default ResultSet getImportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+    public ResultSet getImportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
             throws SQLException {
         return wrap(delegate().getImportedKeys(catalog, schema, table));
     }
 
     @Override
-    default ResultSet getExportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+    public ResultSet getExportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
             throws SQLException {
         return wrap(delegate().getExportedKeys(catalog, schema, table));
     }
 
     @Override
-    default ResultSet getCrossReference(
+    public ResultSet getCrossReference(
             @Nullable String parentCatalog,
             @Nullable String parentSchema,
             @Nullable String parentTable,
@@ -710,12 +710,12 @@ public interface ForwardingDatabaseMetaData extends DatabaseMetaData, Forwarding
     }
 
     @Override
-    default ResultSet getTypeInfo() throws SQLException {
+    public ResultSet getTypeInfo() throws SQLException {
         return wrap(delegate().getTypeInfo());
     }
 
     @Override
-    default ResultSet getIndexInfo(
+    public ResultSet getIndexInfo(
             @Nullable String catalog,
             @Nullable String schema,
             @Nullable String table,
@@ -726,67 +726,67 @@ public interface ForwardingDatabaseMetaData extends DatabaseMetaData, Forwarding
     }
 
     @Override
-    default boolean supportsResultSetType(int type) throws SQLException {
+    public boolean supportsResultSetType(int type) throws SQLException {
         return delegate().supportsResultSetType(type);
     }
 
     @Override
-    default boolean supportsResultSetConcurrency(int type, int concurrency) throws SQLException {
+    public boolean supportsResultSetConcurrency(int type, int concurrency) throws SQLException {
         return delegate().supportsResultSetConcurrency(type, concurrency);
     }
 
     @Override
-    default boolean ownUpdatesAreVisible(int type) throws SQLException {
+    public boolean ownUpdatesAreVisible(int type) throws SQLException {
         return delegate().ownUpdatesAreVisible(type);
     }
 
     @Override
-    default boolean ownDeletesAreVisible(int type) throws SQLException {
+    public boolean ownDeletesAreVisible(int type) throws SQLException {
         return delegate().ownDeletesAreVisible(type);
     }
 
     @Override
-    default boolean ownInsertsAreVisible(int type) throws SQLException {
+    public boolean ownInsertsAreVisible(int type) throws SQLException {
         return delegate().ownInsertsAreVisible(type);
     }
 
     @Override
-    default boolean othersUpdatesAreVisible(int type) throws SQLException {
+    public boolean othersUpdatesAreVisible(int type) throws SQLException {
         return delegate().othersUpdatesAreVisible(type);
     }
 
     @Override
-    default boolean othersDeletesAreVisible(int type) throws SQLException {
+    public boolean othersDeletesAreVisible(int type) throws SQLException {
         return delegate().othersDeletesAreVisible(type);
     }
 
     @Override
-    default boolean othersInsertsAreVisible(int type) throws SQLException {
+    public boolean othersInsertsAreVisible(int type) throws SQLException {
         return delegate().othersInsertsAreVisible(type);
     }
 
     @Override
-    default boolean updatesAreDetected(int type) throws SQLException {
+    public boolean updatesAreDetected(int type) throws SQLException {
         return delegate().updatesAreDetected(type);
     }
 
     @Override
-    default boolean deletesAreDetected(int type) throws SQLException {
+    public boolean deletesAreDetected(int type) throws SQLException {
         return delegate().deletesAreDetected(type);
     }
 
     @Override
-    default boolean insertsAreDetected(int type) throws SQLException {
+    public boolean insertsAreDetected(int type) throws SQLException {
         return delegate().insertsAreDetected(type);
     }
 
     @Override
-    default boolean supportsBatchUpdates() throws SQLException {
+    public boolean supportsBatchUpdates() throws SQLException {
         return delegate().supportsBatchUpdates();
     }
 
     @Override
-    default ResultSet getUDTs(
+    public ResultSet getUDTs(
             @Nullable String catalog,
             @Nullable String schemaPattern,
             @Nullable String typeNamePattern,
@@ -796,46 +796,46 @@ public interface ForwardingDatabaseMetaData extends DatabaseMetaData, Forwarding
     }
 
     @Override
-    default Connection getConnection() throws SQLException {
+    public Connection getConnection() throws SQLException {
         return delegate().getConnection();
     }
 
     @Override
-    default boolean supportsSavepoints() throws SQLException {
+    public boolean supportsSavepoints() throws SQLException {
         return delegate().supportsSavepoints();
     }
 
     @Override
-    default boolean supportsNamedParameters() throws SQLException {
+    public boolean supportsNamedParameters() throws SQLException {
         return delegate().supportsNamedParameters();
     }
 
     @Override
-    default boolean supportsMultipleOpenResults() throws SQLException {
+    public boolean supportsMultipleOpenResults() throws SQLException {
         return delegate().supportsMultipleOpenResults();
     }
 
     @Override
-    default boolean supportsGetGeneratedKeys() throws SQLException {
+    public boolean supportsGetGeneratedKeys() throws SQLException {
         return delegate().supportsGetGeneratedKeys();
     }
 
     @Override
-    default ResultSet getSuperTypes(
+    public ResultSet getSuperTypes(
             @Nullable String catalog, @Nullable String schemaPattern, @Nullable String typeNamePattern)
             throws SQLException {
         return wrap(delegate().getSuperTypes(catalog, schemaPattern, typeNamePattern));
     }
 
     @Override
-    default ResultSet getSuperTables(
+    public ResultSet getSuperTables(
             @Nullable String catalog, @Nullable String schemaPattern, @Nullable String tableNamePattern)
             throws SQLException {
         return wrap(delegate().getSuperTables(catalog, schemaPattern, tableNamePattern));
     }
 
     @Override
-    default ResultSet getAttributes(
+    public ResultSet getAttributes(
             @Nullable String catalog,
             @Nullable String schemaPattern,
             @Nullable String typeNamePattern,
@@ -845,84 +845,84 @@ public interface ForwardingDatabaseMetaData extends DatabaseMetaData, Forwarding
     }
 
     @Override
-    default boolean supportsResultSetHoldability(int holdability) throws SQLException {
+    public boolean supportsResultSetHoldability(int holdability) throws SQLException {
         return delegate().supportsResultSetHoldability(holdability);
     }
 
     @Override
-    default int getResultSetHoldability() throws SQLException {
+    public int getResultSetHoldability() throws SQLException {
         return delegate().getResultSetHoldability();
     }
 
     @Override
-    default int getDatabaseMajorVersion() throws SQLException {
+    public int getDatabaseMajorVersion() throws SQLException {
         return delegate().getDatabaseMajorVersion();
     }
 
     @Override
-    default int getDatabaseMinorVersion() throws SQLException {
+    public int getDatabaseMinorVersion() throws SQLException {
         return delegate().getDatabaseMinorVersion();
     }
 
     @Override
-    default int getJDBCMajorVersion() throws SQLException {
+    public int getJDBCMajorVersion() throws SQLException {
         return delegate().getJDBCMajorVersion();
     }
 
     @Override
-    default int getJDBCMinorVersion() throws SQLException {
+    public int getJDBCMinorVersion() throws SQLException {
         return delegate().getJDBCMinorVersion();
     }
 
     @Override
-    default int getSQLStateType() throws SQLException {
+    public int getSQLStateType() throws SQLException {
         return delegate().getSQLStateType();
     }
 
     @Override
-    default boolean locatorsUpdateCopy() throws SQLException {
+    public boolean locatorsUpdateCopy() throws SQLException {
         return delegate().locatorsUpdateCopy();
     }
 
     @Override
-    default boolean supportsStatementPooling() throws SQLException {
+    public boolean supportsStatementPooling() throws SQLException {
         return delegate().supportsStatementPooling();
     }
 
     @Override
-    default RowIdLifetime getRowIdLifetime() throws SQLException {
+    public RowIdLifetime getRowIdLifetime() throws SQLException {
         return delegate().getRowIdLifetime();
     }
 
     @Override
-    default ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) throws SQLException {
+    public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) throws SQLException {
         return wrap(delegate().getSchemas(catalog, schemaPattern));
     }
 
     @Override
-    default boolean supportsStoredFunctionsUsingCallSyntax() throws SQLException {
+    public boolean supportsStoredFunctionsUsingCallSyntax() throws SQLException {
         return delegate().supportsStoredFunctionsUsingCallSyntax();
     }
 
     @Override
-    default boolean autoCommitFailureClosesAllResultSets() throws SQLException {
+    public boolean autoCommitFailureClosesAllResultSets() throws SQLException {
         return delegate().autoCommitFailureClosesAllResultSets();
     }
 
     @Override
-    default ResultSet getClientInfoProperties() throws SQLException {
+    public ResultSet getClientInfoProperties() throws SQLException {
         return wrap(delegate().getClientInfoProperties());
     }
 
     @Override
-    default ResultSet getFunctions(
+    public ResultSet getFunctions(
             @Nullable String catalog, @Nullable String schemaPattern, @Nullable String functionNamePattern)
             throws SQLException {
         return wrap(delegate().getFunctions(catalog, schemaPattern, functionNamePattern));
     }
 
     @Override
-    default ResultSet getFunctionColumns(
+    public ResultSet getFunctionColumns(
             @Nullable String catalog,
             @Nullable String schemaPattern,
             @Nullable String functionNamePattern,
@@ -932,7 +932,7 @@ public interface ForwardingDatabaseMetaData extends DatabaseMetaData, Forwarding
     }
 
     @Override
-    default ResultSet getPseudoColumns(
+    public ResultSet getPseudoColumns(
             @Nullable String catalog,
             @Nullable String schemaPattern,
             @Nullable String tableNamePattern,
@@ -942,22 +942,22 @@ public interface ForwardingDatabaseMetaData extends DatabaseMetaData, Forwarding
     }
 
     @Override
-    default boolean generatedKeyAlwaysReturned() throws SQLException {
+    public boolean generatedKeyAlwaysReturned() throws SQLException {
         return delegate().generatedKeyAlwaysReturned();
     }
 
     @Override
-    default long getMaxLogicalLobSize() throws SQLException {
+    public long getMaxLogicalLobSize() throws SQLException {
         return delegate().getMaxLogicalLobSize();
     }
 
     @Override
-    default boolean supportsRefCursors() throws SQLException {
+    public boolean supportsRefCursors() throws SQLException {
         return delegate().supportsRefCursors();
     }
 
     @Override
-    default boolean supportsSharding() throws SQLException {
+    public boolean supportsSharding() throws SQLException {
         return delegate().supportsSharding();
     }
 }

@@ -41,11 +41,15 @@ public final class BraidConnection implements ForwardingConnection {
         return feedsFederation;
     }
 
+    public boolean namesOtherCatalogs(Query query) {
+        return !catalogs.namedIn(query).isEmpty();
+    }
+
     OtherCatalogs catalogs() {
         return catalogs;
     }
 
-    Session session() {
+    public Session session() {
         return session;
     }
 

@@ -9,7 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /** The vendor's metadata, with Braid's objects wherever it leads back to a connection. */
-public class BraidDatabaseMetaData implements ForwardingDatabaseMetaData {
+public class BraidDatabaseMetaData extends ForwardingDatabaseMetaData {
     private final BraidConnection connection;
     private final DatabaseMetaData metaData;
 
@@ -25,7 +25,7 @@ public class BraidDatabaseMetaData implements ForwardingDatabaseMetaData {
     }
 
     @Override
-    public ResultSet wrap(ResultSet result) throws SQLException {
+    protected ResultSet wrap(ResultSet result) throws SQLException {
         Statement statement = result.getStatement();
         return new WrappedResultSet(
                 result, statement == null ? null : new BraidStatement(connection, statement), connection.session());

@@ -78,6 +78,12 @@ public final class BatchSearch {
         }
     }
 
+    /** The last index whose value is at most the key, or -1. */
+    int floor(long key) {
+        int slice = slice(key);
+        return floor(key, slices[slice], slices[slice + 1]);
+    }
+
     /** The last index in {@code from .. to - 1} whose value is at most the key, or {@code from - 1}. */
     int floor(long key, int from, int to) {
         int found = from - 1;

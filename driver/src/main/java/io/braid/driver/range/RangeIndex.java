@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
  * Closed ranges of longs, sorted by group and start. A search finds the last range that starts at or before a point;
  * the matches are then those, from there back, that also end at or after it.
  */
-final class RangeIndex {
+public final class RangeIndex {
     /** Roughly what a range costs here, with the arrays that sorting needs for a while. */
     static final int BYTES_PER_RANGE = 80;
 
@@ -47,6 +47,17 @@ final class RangeIndex {
         this.greatestEnds = overlaps ? tree(count) : new long[0];
     }
 
+    /** Ranges of one group, whose rows are their places in the arrays. */
+    public static RangeIndex of(long[] low, long[] high) {
+        return new RangeIndex(
+                low, high, new int[low.length], IntStream.range(0, low.length).toArray(), low.length, 1);
+    }
+
+    /** In an index of one group, the last range that holds the point, or -1. Any number of threads may search so. */
+    public int firstMatch(long point) {
+        return firstMatch(starts.floor(point), point);
+    }
+
     /** Finds each point's candidate, or -1. A point whose group is negative has none. */
     void candidates(long[] points, int[] groups, int count, int[] out) {
         if (groupStarts.length == 2) {
@@ -69,7 +80,7 @@ final class RangeIndex {
     }
 
     /** The last range before this one that holds the point, or -1. */
-    int nextMatch(int range, long point) {
+    public int nextMatch(int range, long point) {
         if (entries[range * FIELDS + REACH] < point || entries[range * FIELDS + ROW] >= FIRST_OF_GROUP) {
             return -1;
         }
@@ -86,7 +97,7 @@ final class RangeIndex {
         return node - leaves;
     }
 
-    int row(int range) {
+    public int row(int range) {
         return (int) entries[range * FIELDS + ROW];
     }
 

@@ -1,32 +1,31 @@
 package io.braid.it.corpus;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.sql.Connection;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.braid.it.Database;
+import io.braid.it.Sql;
+import io.braid.it.Target;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.sql.SQLException;
-import java.util.Set;
-import io.braid.it.Sql;
-import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import io.braid.it.Target;
-
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
 
 /** Mondrian's FoodMart: its tables, and the queries that a BI engine wrote for them. Both come from Maven. */
 final class FoodMart {
-    private static final Pattern STATEMENT =
-            Pattern.compile("(?:CREATE MEMORY TABLE|CREATE .*INDEX .* ON|INSERT INTO) (?:\"foodmart\"\\.)?\"(\\w+)\"(.*)");
+    private static final Pattern STATEMENT = Pattern.compile(
+            "(?:CREATE MEMORY TABLE|CREATE .*INDEX .* ON|INSERT INTO) (?:\"foodmart\"\\.)?\"(\\w+)\"(.*)");
     private static final int ROWS_PER_INSERT = 2_000;
 
     private FoodMart() {}

@@ -1,20 +1,21 @@
 package io.braid.it.corpus;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.braid.it.Database;
-import java.util.HashSet;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.sql.SQLException;
-import java.util.Set;
 import io.braid.it.Tally;
 import io.braid.it.Target;
-import org.junit.jupiter.api.Test;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** BI queries that we did not write. */
 @Timeout(value = 6, unit = TimeUnit.HOURS)
@@ -62,7 +63,8 @@ class FoodMartIT {
     void givesPostgresAnswersAcrossDatabases() throws SQLException {
         Pattern dimension = Pattern.compile(TABLES.stream()
                 .filter(table -> !table.contains("_fact_") && !table.equals("salary"))
-                .collect(Collectors.joining("|", "(?i)(\\bfrom\\s+|\\bjoin\\s+|,\\s*(?=\"\\w+\" (?:as )?\"))(\"(?:", ")\")(?!\\.)")));
+                .collect(Collectors.joining(
+                        "|", "(?i)(\\bfrom\\s+|\\bjoin\\s+|,\\s*(?=\"\\w+\" (?:as )?\"))(\"(?:", ")\")(?!\\.)")));
         SideBySide run = SideBySide.split("FoodMart", postgres, mysql);
         for (String query : queries) {
             run.compareAcross(query, dimension.matcher(query).replaceAll("$1my." + mysql.name() + ".$2"));

@@ -1,15 +1,15 @@
 package io.braid.it.corpus;
 
 import io.braid.it.Answer;
-import java.util.stream.Collectors;
-import java.sql.Connection;
 import io.braid.it.Database;
-import java.util.stream.IntStream;
-import java.util.Optional;
-import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import io.braid.it.Tally;
 import io.braid.it.Target;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Runs each query with the stock driver and through Braid, and counts the ways. */
 record SideBySide(Connection stock, Connection braid, Tally tally) {
@@ -57,7 +57,8 @@ record SideBySide(Connection stock, Connection braid, Tally tally) {
         Answer actual = Answer.of(braid, split);
         if (!actual.failed()) {
             actual.differenceInValuesFrom(expected, false)
-                    .or(() -> differenceInOrder(sql, split, expected, actual, (a, b) -> a.differenceInValuesFrom(b, true)))
+                    .or(() -> differenceInOrder(
+                            sql, split, expected, actual, (a, b) -> a.differenceInValuesFrom(b, true)))
                     .ifPresentOrElse(difference -> tally.fault(split, difference), () -> tally.count(actual.way()));
         } else if (actual.error() instanceof SQLFeatureNotSupportedException) {
             tally.count(REFUSED);

@@ -1,32 +1,32 @@
 package io.braid.it.corpus;
 
-import java.util.ArrayList;
-import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.braid.it.Database;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.regex.Pattern;
+import io.braid.it.Sql;
+import io.braid.it.Tally;
+import io.braid.it.Target;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import io.braid.it.Sql;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.StringJoiner;
-import io.braid.it.Tally;
-import io.braid.it.Target;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
 import java.util.TreeSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import net.hydromatic.sqllogictest.ISqlTestOperation;
 import net.hydromatic.sqllogictest.Main;
 import net.hydromatic.sqllogictest.OptionsParser;
 import net.hydromatic.sqllogictest.SltSqlStatement;
 import net.hydromatic.sqllogictest.SltTestFile;
 import net.hydromatic.sqllogictest.SqlTestQuery;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** SQLite's logic tests. Their own expected rows are not used: the stock driver's answer is the one to match. */
 @Timeout(value = 7, unit = TimeUnit.DAYS)

@@ -1,0 +1,82 @@
+package io.braid.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.VendorUrlDriver;
+import io.braid.driver.config.BraidUrl;
+import io.braid.driver.config.Config;
+import java.io.Console;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Where to connect, and as whom. No option takes a password, as other users can see a command line. */
+final class Login {
+    private static final String PASSWORD_VARIABLE = "BRAID_PASSWORD";
+
+    @Parameters(index = "0", paramLabel = "URL", description = "Braid's JDBC URL, or the vendor's own.")
+    private String url = "";
+
+    @Option(
+            names = {"-u", "--user"},
+            paramLabel = "NAME",
+            description = "The user to log in as.")
+    private @Nullable String user;
+
+    @Option(names = "-D", paramLabel = "NAME=VALUE", description = "A property of Braid's or of the vendor's.")
+    private Map<String, String> options = new HashMap<>();
+
+    @Option(
+            names = "--properties",
+            paramLabel = "FILE",
+            description = "A file of properties, such as other catalogs' logins.")
+    private @Nullable Path file;
+
+    private @Nullable Properties properties;
+
+    /** Through Braid, or with the vendor's driver alone. */
+    Connection connect(boolean throughBraid) throws SQLException, IOException {
+        if (properties == null) {
+            properties = gather();
+        }
+        if (throughBraid) {
+            return requireNonNull(new VendorUrlDriver().connect(url, properties));
+        }
+        return Config.read(BraidUrl.parse(url), properties).connector().connect();
+    }
+
+    private Properties gather() throws SQLException, IOException {
+        BraidUrl.parse(url);
+        Properties all = new Properties();
+        if (file != null) {
+            all.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
+        }
+        all.putAll(options);
+        if (user != null) {
+            all.setProperty("user", user);
+        }
+        String password = System.getenv(PASSWORD_VARIABLE);
+        if (password == null && !all.containsKey("password") && !url.matches("(?i).*[?&;](password|pwd)=.*")) {
+            password = all.containsKey("user") || url.matches("(?i).*[?&;](user|uid)=.*") ? prompt() : null;
+        }
+        if (password != null) {
+            all.setProperty("password", password);
+        }
+        return all;
+    }
+
+    private static @Nullable String prompt() {
+        Console console = System.console();
+        char[] typed = console == null ? null : console.readPassword("Password: ");
+        return typed == null ? null : new String(typed);
+    }
+}

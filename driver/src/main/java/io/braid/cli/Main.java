@@ -1,0 +1,152 @@
+package io.braid.cli;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Runs one statement through Braid. */
+@Command(
+        name = "java -jar braid-all.jar",
+        description = "Runs one SQL statement through Braid.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footer = {
+            "",
+            "The password comes from BRAID_PASSWORD, or else from a prompt.",
+            "Exit status: 0 done, 1 failed, 2 bad usage, 3 --compare found other rows."
+        })
+public final class Main implements Callable<Integer> {
+    private static final int FAILED = 1;
+    private static final int ROWS_DIFFER = 3;
+
+    @Mixin
+    private Login login = new Login();
+
+    @Parameters(index = "1", paramLabel = "SQL", description = "The statement, or - to read it from standard input.")
+    private String sql = "";
+
+    @ArgGroup
+    private Mode mode = new Mode();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write to this file, once all is read.")
+    private @Nullable Path output;
+
+    @Option(
+            names = "--verbatim",
+            description = "In CSV, leave text that a spreadsheet would run as a formula as it is.")
+    private boolean verbatim;
+
+    @Option(names = "--timeout", paramLabel = "SECONDS", description = "Give up on a query after this long.")
+    private int timeout;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this.")
+    @SuppressWarnings("UnusedVariable") // picocli reads it.
+    private boolean help;
+
+    private static final class Mode {
+        @Option(names = "--csv", description = "Stream CSV in place of a table.")
+        boolean csv;
+
+        @Option(names = "--explain", description = "Show the plan, and run nothing.")
+        boolean explain;
+
+        @Option(
+                names = "--compare",
+                description = "Run with and without Braid; report the times, and whether the rows agree.")
+        boolean compare;
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                // SQL may begin with a -- comment.
+                .setUnmatchedOptionsArePositionalParams(
+                        Stream.of(arguments).anyMatch(word -> word.matches("(?s)--.*\n.*")))
+                .setExecutionExceptionHandler((error, command, parsed) -> {
+                    command.getErr().println("Error: " + describe(error));
+                    return FAILED;
+                })
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws SQLException, IOException {
+        String text = sql.equals("-")
+                ? new String(System.in.readAllBytes(), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "")
+                : sql;
+        if (output == null) {
+            // Unlike System.out, this reports a closed pipe, which ends the query.
+            try (Writer out = new BufferedWriter(
+                    new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8))) {
+                return run(text, out);
+            }
+        }
+        // A failed query must not leave part of a result, or destroy an earlier one.
+        Path partial = Files.createTempFile(output.toAbsolutePath().getParent(), "braid", ".part");
+        partial.toFile().deleteOnExit();
+        int status;
+        try (Writer out = Files.newBufferedWriter(partial)) {
+            status = run(text, out);
+        }
+        Files.move(partial, output, StandardCopyOption.ATOMIC_MOVE);
+        return status;
+    }
+
+    private int run(String text, Writer out) throws SQLException, IOException {
+        try (Connection braid = login.connect(true)) {
+            if (mode.compare) {
+                return new Comparison(login, timeout).run(braid, text, out) ? 0 : ROWS_DIFFER;
+            }
+            try (Job job = new Job(braid, timeout)) {
+                ResultSet result = job.execute(mode.explain ? "EXPLAIN FORMATTED " + text : text);
+                if (output == null) {
+                    // The rows themselves now show the progress.
+                    job.hideProgress();
+                }
+                if (result == null) {
+                    out.write(job.updateCount() + " rows changed\n");
+                } else if (mode.explain) {
+                    while (job.next(result)) {
+                        out.write(result.getString(1) + "\n");
+                    }
+                } else if (mode.csv) {
+                    CsvOutput.write(job, result, verbatim, out);
+                } else {
+                    TableOutput.write(job, result, out);
+                }
+            }
+            return 0;
+        }
+    }
+
+    private static String describe(Exception error) {
+        return error instanceof SQLException e
+                ? e.getMessage() + (e.getSQLState() == null ? "" : " (SQLState " + e.getSQLState() + ")")
+                : error.toString();
+    }
+}

@@ -1,0 +1,154 @@
+package io.braid.it.clients;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.it.Database;
+import io.braid.it.Jars;
+import io.braid.it.Program;
+import io.braid.it.Sql;
+import io.braid.it.Target;
+import io.braid.testkit.JdbcUrl;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code java -jar braid-all.jar}. */
+class CommandLineIT {
+    private static final String[] NOTES = {
+        "CREATE TABLE notes (id INT PRIMARY KEY, note VARCHAR(30))",
+        "INSERT INTO notes VALUES (1, 'Zoë, \"Z\"'), (2, ''), (3, NULL), (-4, '=1+1'), (50, CONCAT('a', CHR(10), 'b')), (60, '-5')"
+    };
+    private static final String ALL_NOTES = "SELECT id, note FROM notes ORDER BY id";
+
+    @TempDir
+    private Path directory;
+
+    @OnBothServers
+    void printsATableAndTakesThePasswordFromTheEnvironment(Target target) throws Exception {
+        try (Database database = target.database(NOTES)) {
+            Program program = Program.run(
+                    Map.of("BRAID_PASSWORD", password(database)),
+                    "",
+                    "-jar",
+                    Jars.BRAID_ALL.toString(),
+                    withoutPassword(database),
+                    "-- my notes\n" + ALL_NOTES);
+            assertThat(program.assertSucceeded().out()).startsWith("""
+                    id | note
+                    ---+---------
+                    -4 | =1+1
+                     1 | Zoë, "Z"
+                     2 |\s
+                     3 | NULL
+                    50 | a\\x0ab
+                    60 | -5
+                    (6 rows,\s""");
+        }
+    }
+
+    @Test
+    void csvTellsNullFromEmptyAndKeepsFormulasAsText() throws Exception {
+        try (Database database = Target.POSTGRES.database(NOTES)) {
+            String csv = "id,note\n-4,%s=1+1\n1,\"Zoë, \"\"Z\"\"\"\n2,\"\"\n3,\n50,\"a\nb\"\n60,-5\n";
+            Program guarded = cli("--csv", database.url(), ALL_NOTES);
+            assertThat(guarded.out()).isEqualTo(csv.formatted("'"));
+            assertThat(guarded.err()).contains("1 texts", "--verbatim");
+            assertThat(cli("--csv", "--verbatim", database.url(), ALL_NOTES).out())
+                    .isEqualTo(csv.formatted(""));
+        }
+    }
+
+    @Test
+    void streamsMoreThanItsHeapAndKeepsTheOldFileIfTheQueryFails() throws Exception {
+        try (Database database = Target.POSTGRES.database()) {
+            String file = directory.resolve("out.csv").toString();
+            String sql = "SELECT i, repeat('x', 200), 1 / (%d - i) FROM generate_series(1, 500000) i";
+            Program.run(
+                            Map.of(),
+                            sql.formatted(0),
+                            "-Xmx64m",
+                            "-jar",
+                            Jars.BRAID_ALL.toString(),
+                            "--csv",
+                            "-o",
+                            file,
+                            database.url(),
+                            "-")
+                    .assertSucceeded();
+            long size = Files.size(Path.of(file));
+            assertThat(size).isGreaterThan(100_000_000);
+
+            Program failed = cli("--csv", "-o", file, database.url(), sql.formatted(100_000));
+            assertThat(failed.status()).isEqualTo(1);
+            assertThat(failed.err()).contains("division by zero", "22012").doesNotContain("\tat ");
+            assertThat(directory.toFile().listFiles()).singleElement().matches(kept -> kept.length() == size);
+        }
+    }
+
+    @OnBothServers
+    void explainsAndCompares(Target target) throws Exception {
+        try (Database database = Shop.on(target)) {
+            assertThat(cli("--explain", database.braidUrl(), Shop.ORDERS_PER_GRADE)
+                            .out())
+                    .startsWith("== Physical Plan ==\nRewrite");
+            Program hinted =
+                    cli("--compare", database.url(), "SELECT * FROM orders WITH ('numPartitions' 4) ORDER BY id");
+            assertThat(hinted.assertSucceeded().out())
+                    .containsPattern("Braid +20,000 rows +[\\d.]+ s\nStock driver +20,000 rows")
+                    .contains("The rows agree, in the same order.");
+        }
+    }
+
+    @Test
+    void compareReportsRowsThatDifferAndRefusesAWrite() throws Exception {
+        try (Database database = Target.POSTGRES.database(NOTES)) {
+            Program differing = cli("--compare", database.url(), "SELECT pg_backend_pid()");
+            assertThat(differing.status()).isEqualTo(3);
+            assertThat(differing.out()).contains("DIFFER");
+
+            assertThat(cli("--compare", database.url(), "DELETE FROM notes").err())
+                    .contains("twice");
+            assertThat(Sql.rows(database.stock(), "SELECT count(*) FROM notes")).containsExactly("6");
+        }
+    }
+
+    /** util-linux's {@code script} gives it a terminal. */
+    @Test
+    void promptsForThePasswordAndShowsProgressOnATerminal() throws Exception {
+        try (Database database = Target.POSTGRES.database()) {
+            String command = "'%s' -jar '%s' '%s' 'SELECT pg_sleep(1), 40 + 2'"
+                    .formatted(Program.java(), Jars.BRAID_ALL, withoutPassword(database));
+            Program program =
+                    Program.run(List.of("script", "-qec", command, "/dev/null"), Map.of(), password(database) + "\n");
+            assertThat(program.assertSucceeded().out()).contains("Password: ", "0 rows, 1 s", " 42");
+        }
+    }
+
+    @Test
+    void badUsageNamesTheCause() throws Exception {
+        assertThat(cli("postgresql://host/db", "SELECT 1").err()).startsWith("Error: The URL must begin with jdbc:");
+        Program unknown = cli("--explian", "jdbc:h2:mem:", "SELECT 1");
+        assertThat(unknown.status()).isEqualTo(2);
+        assertThat(unknown.err()).contains("--explain");
+    }
+
+    private static Program cli(String... arguments) throws Exception {
+        return Program.run(
+                Map.of(),
+                "",
+                Stream.concat(Stream.of("-jar", Jars.BRAID_ALL.toString()), Stream.of(arguments))
+                        .toArray(String[]::new));
+    }
+
+    private static String password(Database database) {
+        return JdbcUrl.parse(database.url()).parameter("password");
+    }
+
+    private static String withoutPassword(Database database) {
+        return database.braidUrl().replaceFirst("&password=[^&]*", "");
+    }
+}

@@ -22,6 +22,7 @@
     <module>rewriter</module>
     <module>driver</module>
     <module>it-tests</module>
+    <module>spark</module>
     <module>bench</module>
   </modules>
 
@@ -121,6 +122,11 @@
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>2.0.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-sql_2.12</artifactId>
+        <version>3.5.10</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

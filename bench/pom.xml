@@ -125,9 +125,14 @@
       </properties>
       <dependencies>
         <dependency>
+          <groupId>io.braid</groupId>
+          <artifactId>braid-spark</artifactId>
+          <version>${project.version}</version>
+          <scope>provided</scope>
+        </dependency>
+        <dependency>
           <groupId>org.apache.spark</groupId>
           <artifactId>spark-sql_2.12</artifactId>
-          <version>3.5.10</version>
           <scope>provided</scope>
           <!-- Testcontainers needs its own, newer versions of these. -->
           <exclusions>

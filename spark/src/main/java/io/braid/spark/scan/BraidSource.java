@@ -1,0 +1,26 @@
+package io.braid.spark.scan;
+
+import org.apache.spark.sql.SQLContext;
+import org.apache.spark.sql.sources.BaseRelation;
+import org.apache.spark.sql.sources.DataSourceRegister;
+import org.apache.spark.sql.sources.RelationProvider;
+import scala.collection.JavaConverters;
+
+/** The data source {@code braid}. */
+public final class BraidSource implements RelationProvider, DataSourceRegister {
+    @Override
+    public String shortName() {
+        return "braid";
+    }
+
+    @Override
+    public BaseRelation createRelation(SQLContext context, scala.collection.immutable.Map<String, String> options) {
+        // Spark's own map has its keys in lower case, and drivers do not.
+        scala.collection.immutable.Map<String, String> asTyped =
+                options instanceof org.apache.spark.sql.catalyst.util.CaseInsensitiveMap<String> folded
+                        ? folded.originalMap()
+                        : options;
+        return ScanException.guard(
+                () -> BraidRelation.describe(context, ScanOptions.read(JavaConverters.mapAsJavaMap(asTyped))));
+    }
+}

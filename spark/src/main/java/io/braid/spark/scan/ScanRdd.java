@@ -1,0 +1,110 @@
+package io.braid.spark.scan;
+
+import io.braid.driver.exec.ScanDivider;
+import io.braid.driver.jdbc.BraidConnection;
+import io.braid.driver.source.ExportedSnapshot;
+import io.braid.driver.support.Resources;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.Dependency;
+import org.apache.spark.InterruptibleIterator;
+import org.apache.spark.Partition;
+import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.jdbc.JdbcUtils$;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+import scala.collection.Iterator;
+import scala.collection.JavaConverters;
+import scala.reflect.ClassTag;
+
+/** One scan. It is divided, and its snapshot is taken, when a job first needs it. */
+final class ScanRdd extends RDD<InternalRow> {
+    private final transient ScanOptions options;
+    private final Login login;
+    private final String head;
+    private final String where;
+    private final StructType schema;
+
+    private record Part(
+            int index,
+            String sql,
+            boolean isWhole,
+            @Nullable ExportedSnapshot snapshot) implements Partition {}
+
+    ScanRdd(SparkContext context, ScanOptions options, String head, String where, StructType schema) {
+        super(
+                context,
+                JavaConverters.asScalaBuffer(List.<Dependency<?>>of()).toList(),
+                ClassTag.apply(InternalRow.class));
+        this.options = options;
+        this.login = options.login();
+        this.head = head;
+        this.where = where;
+        this.schema = schema;
+    }
+
+    @Override
+    public Partition[] getPartitions() {
+        ScanDivider.Division division = ScanException.guard(this::divide);
+        List<String> parts = division.parts();
+        log().info("Braid reads {} in {} tasks {}", options.table(), parts.size(), division.notes());
+        return IntStream.range(0, parts.size())
+                .mapToObj(i -> new Part(i, parts.get(i), parts.size() == 1, division.snapshot()))
+                .toArray(Partition[]::new);
+    }
+
+    @Override
+    public Iterator<InternalRow> compute(Partition partition, TaskContext task) {
+        return ScanException.guard(() -> new InterruptibleIterator<>(
+                task,
+                JdbcUtils$.MODULE$.resultSetToSparkInternalRows(
+                        open((Part) partition, task),
+                        login.sparkDialect(),
+                        schema,
+                        task.taskMetrics().inputMetrics())));
+    }
+
+    private ScanDivider.Division divide() throws SQLException {
+        BraidConnection connection = login.connect();
+        ScanDivider.Division division;
+        try {
+            division = new ScanDivider(connection.session())
+                    .divide(
+                            head,
+                            options.hints(),
+                            where,
+                            Math.max(2, sparkContext().defaultParallelism()));
+        } catch (SQLException | RuntimeException e) {
+            Resources.closeAfter(e, connection);
+            throw e;
+        }
+        if (division.snapshot() == null) {
+            connection.close();
+        } else {
+            SnapshotKeeper.keep(connection, sparkContext(), id(), options.snapshotTimeout());
+        }
+        return division;
+    }
+
+    private ResultSet open(Part part, TaskContext task) throws SQLException {
+        BraidConnection connection = part.isWhole ? login.connect() : login.connectForPart();
+        TaskCompletionListener close = ended -> ScanException.guard(() -> {
+            connection.close();
+            return true;
+        });
+        task.addTaskCompletionListener(close);
+        if (part.snapshot != null && !part.snapshot.join(connection.session().connection())) {
+            throw new SQLException(
+                    "This plan's snapshot has been released, and a new one could mix two states of the table."
+                            + " Run the action on a new Dataset, such as df.select(\"*\"), or raise snapshotTimeout.",
+                    "72000");
+        }
+        return connection.createStatement().executeQuery(part.sql);
+    }
+}

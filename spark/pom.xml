@@ -12,19 +12,14 @@
   <artifactId>braid-spark</artifactId>
   <description>Braid's scans and range joins on a Spark cluster.</description>
 
-  <properties>
-    <!-- Braid's own SLF4J is relocated, so this one is Spark's. -->
-    <slf4j.version>2.0.7</slf4j.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.braid</groupId>
       <artifactId>braid</artifactId>
       <exclusions>
         <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-jdk14</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

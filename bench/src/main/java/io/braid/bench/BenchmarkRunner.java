@@ -5,6 +5,7 @@ import io.braid.bench.suite.Benchmark;
 import io.braid.bench.suite.Lab;
 import io.braid.testkit.Engine;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -51,6 +52,9 @@ public final class BenchmarkRunner implements Callable<Integer> {
     @Option(names = "--rounds", description = "Measured rounds, after the warm-up.")
     int rounds = 5;
 
+    @Option(names = "--minutes", description = "How long 'load' keeps Braid busy.")
+    int minutes = 10;
+
     @Option(names = "--chart", description = "Where 'peers' draws its chart.")
     Path chart = Path.of("docs/scans.svg");
 
@@ -65,13 +69,13 @@ public final class BenchmarkRunner implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (rows < 1 || rounds < 1) {
-            throw misuse("--rows and --rounds must be at least 1");
+        if (rows < 1 || rounds < 1 || minutes < 1) {
+            throw misuse("--rows, --rounds and --minutes must be at least 1");
         }
         List<Benchmark> chosen = names.isEmpty()
                 ? Benchmark.all()
                 : names.stream().map(this::named).toList();
-        try (Lab lab = new Lab(engines, rows, rounds, chart)) {
+        try (Lab lab = new Lab(engines, rows, rounds, Duration.ofMinutes(minutes), chart)) {
             chosen.forEach(benchmark -> run(benchmark, lab));
             System.out.println(lab.report().markdown());
             System.out.println(conditions());

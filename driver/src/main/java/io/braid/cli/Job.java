@@ -25,6 +25,8 @@ final class Job implements AutoCloseable {
     private final AtomicLong rows = new AtomicLong();
     private final ScheduledExecutorService ticker =
             Executors.newSingleThreadScheduledExecutor(task -> Threads.create("braid-progress", task));
+
+    @SuppressWarnings("SystemConsoleNull") // It is null with no terminal, on all but Java 22 to 24.
     private boolean showing = System.console() != null;
 
     Job(Connection connection, int timeoutSeconds) throws SQLException {

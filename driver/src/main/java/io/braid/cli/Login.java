@@ -74,6 +74,7 @@ final class Login {
         return all;
     }
 
+    @SuppressWarnings("SystemConsoleNull") // It is null with no terminal, on all but Java 22 to 24.
     private static @Nullable String prompt() {
         Console console = System.console();
         char[] typed = console == null ? null : console.readPassword("Password: ");

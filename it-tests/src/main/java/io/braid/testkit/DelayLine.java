@@ -6,8 +6,10 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /**
  * One direction of a relayed connection. Bytes wait in a ring for half a round trip, and their room in it is free
@@ -26,10 +28,18 @@ final class DelayLine {
     private final long oneWayNanos;
     private final ByteBuffer ring;
     private final LongAdder byteCount;
+    private final BooleanSupplier stalled;
     private final BlockingQueue<Segment> inFlight = new LinkedBlockingQueue<>();
     private final BlockingQueue<Segment> acknowledgements = new LinkedBlockingQueue<>();
 
-    DelayLine(SocketChannel from, SocketChannel to, Duration roundTrip, int windowBytes, LongAdder byteCount) {
+    DelayLine(
+            SocketChannel from,
+            SocketChannel to,
+            Duration roundTrip,
+            int windowBytes,
+            LongAdder byteCount,
+            BooleanSupplier stalled) {
+        this.stalled = stalled;
         this.from = from;
         this.to = to;
         this.oneWayNanos = roundTrip.toNanos() / 2;
@@ -69,6 +79,9 @@ final class DelayLine {
         int position = 0;
         try {
             for (int length = await(inFlight); length != END_OF_STREAM; length = await(inFlight)) {
+                while (stalled.getAsBoolean()) {
+                    TimeUnit.MILLISECONDS.sleep(10);
+                }
                 ByteBuffer bytes = ring.slice(position, length);
                 while (bytes.hasRemaining()) {
                     to.write(bytes);

@@ -29,18 +29,21 @@ public enum Engine {
         if (given != null && !given.isEmpty()) {
             return new Server(this, JdbcUrl.parse(given).withScheme(scheme), new Cleanup());
         }
-        Cleanup cleanup = new Cleanup();
         try {
-            return new Server(this, start(UUID.randomUUID().toString(), cleanup), cleanup);
+            if (!"docker".equals(System.getenv("BRAID_TEST_SERVERS"))) {
+                return localServer();
+            }
+            Cleanup cleanup = new Cleanup();
+            return new Server(this, Containers.start(this, UUID.randomUUID().toString(), cleanup), cleanup);
         } catch (IOException e) {
             throw new UncheckedIOException("Could not start a " + this + " server: " + e.getMessage(), e);
         }
     }
 
-    private JdbcUrl start(String password, Cleanup cleanup) throws IOException {
-        if ("docker".equals(System.getenv("BRAID_TEST_SERVERS"))) {
-            return Containers.start(this, password, cleanup);
-        }
+    /** Starts a server from the programs on this machine, which its owner may restart or exhaust. */
+    public Server localServer() throws IOException {
+        String password = UUID.randomUUID().toString();
+        Cleanup cleanup = new Cleanup();
         return switch (this) {
             case POSTGRES -> LocalPostgres.start(password, cleanup);
             case MYSQL -> LocalMysql.start(password, cleanup);

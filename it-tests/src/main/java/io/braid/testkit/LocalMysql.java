@@ -1,10 +1,13 @@
 package io.braid.testkit;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Runs the installed MariaDB on a new data directory, or the Oracle MySQL that {@code BRAID_TEST_MYSQLD} names. */
 final class LocalMysql {
@@ -18,20 +21,21 @@ final class LocalMysql {
 
     private LocalMysql() {}
 
-    static JdbcUrl start(String password, Cleanup cleanup) throws IOException {
+    static Server start(String password, Cleanup cleanup) throws IOException {
         ServerHome home = ServerHome.create("mysql", cleanup);
+        JdbcUrl url = Engine.MYSQL.loopbackUrl(home.port(), password);
         String mysqld = System.getenv("BRAID_TEST_MYSQLD");
         if (mysqld == null) {
-            return serve(initializeMariadb(home), home, password, cleanup);
+            return serve(initializeMariadb(home), home, url, cleanup);
         }
         home.run(command(Path.of(mysqld), home, "--initialize"));
         // MariaDB's driver needs the server's key to send a caching_sha2_password without TLS.
-        return serve(Path.of(mysqld), home, password, cleanup).withParameter("allowPublicKeyRetrieval", "true");
+        return serve(Path.of(mysqld), home, url.withParameter("allowPublicKeyRetrieval", "true"), cleanup);
     }
 
     static String createAccount(String password) {
         return """
-                CREATE USER %1$s IDENTIFIED BY '%2$s';
+                CREATE USER IF NOT EXISTS %1$s IDENTIFIED BY '%2$s';
                 GRANT ALL ON *.* TO %1$s WITH GRANT OPTION;
                 """.formatted(Engine.USER, password);
     }
@@ -42,8 +46,9 @@ final class LocalMysql {
         return Programs.find("mariadbd", List.of(Path.of("/usr/sbin")), "mariadb-server");
     }
 
-    private static JdbcUrl serve(Path program, ServerHome home, String password, Cleanup cleanup) throws IOException {
-        Path account = Files.writeString(home.directory().resolve("account.sql"), createAccount(password));
+    private static Server serve(Path program, ServerHome home, JdbcUrl url, Cleanup cleanup) throws IOException {
+        Path account =
+                Files.writeString(home.directory().resolve("account.sql"), createAccount(url.parameter("password")));
         List<String> command = command(
                 program,
                 home,
@@ -57,16 +62,16 @@ final class LocalMysql {
                 // Oracle's X protocol would take a fixed port on every interface.
                 "--loose-mysqlx=OFF");
         command.addAll(SETTINGS);
-        Process server = home.start(command);
-        cleanup.add(() -> server.destroyForcibly().waitFor());
-
-        JdbcUrl url = Engine.MYSQL.loopbackUrl(home.port(), password);
-        try {
-            Startup.awaitLogin(url, server::isAlive);
-        } catch (IOException e) {
-            throw home.withLog(e);
-        }
-        return url;
+        AtomicReference<Process> server = new AtomicReference<>(home.start(command));
+        cleanup.add(() -> requireNonNull(server.get()).destroyForcibly().waitFor());
+        home.awaitLogin(url, requireNonNull(server.get()));
+        return new Server(Engine.MYSQL, url, cleanup, () -> {
+            Process old = requireNonNull(server.get());
+            old.destroy();
+            old.onExit().join();
+            server.set(home.start(command));
+            home.awaitLogin(url, requireNonNull(server.get()));
+        });
     }
 
     private static List<String> command(Path program, ServerHome home, String... arguments) {

@@ -15,22 +15,16 @@ final class LocalPostgres {
     static final List<String> SETTINGS = List.of("fsync=off", "full_page_writes=off", "shared_buffers=1GB");
 
     private static final Path DEBIAN_VERSIONS = Path.of("/usr/lib/postgresql");
-    /** Stands in for root, as whom PostgreSQL refuses to run. */
-    private static final String UNPRIVILEGED_USER = "nobody";
 
     private LocalPostgres() {}
 
-    static JdbcUrl start(String password, Cleanup cleanup) throws IOException {
-        Path initdb = Programs.find("initdb", newestFirst(), "postgresql");
-        Path pgCtl = initdb.resolveSibling("pg_ctl");
+    static Server start(String password, Cleanup cleanup) throws IOException {
         ServerHome home = ServerHome.create("postgres", cleanup);
         Path passwordFile = Files.writeString(home.directory().resolve("password"), password);
-        if (Programs.RUN_BY_ROOT) {
-            home.run(List.of("chown", "-R", UNPRIVILEGED_USER, "."));
-        }
+        home.giveToUnprivilegedUser();
         home.run(command(
                 home,
-                initdb,
+                "initdb",
                 "--encoding=UTF8",
                 "--locale=C.UTF-8",
                 "--auth=scram-sha-256",
@@ -38,21 +32,45 @@ final class LocalPostgres {
                 "--pwfile=" + passwordFile,
                 "--no-sync"));
 
+        return serve(home, password, cleanup);
+    }
+
+    /** A hot standby that follows a local server. */
+    static Server standbyOf(JdbcUrl primary, Cleanup cleanup) throws IOException {
+        ServerHome home = ServerHome.create("standby", cleanup);
+        home.giveToUnprivilegedUser();
+        home.run(command(
+                home,
+                "pg_basebackup",
+                "--dbname=host=%s port=%d user=%s password=%s"
+                        .formatted(primary.host(), primary.port(), Engine.USER, primary.parameter("password")),
+                "--write-recovery-conf",
+                "--checkpoint=fast",
+                "--no-sync"));
+        return serve(home, primary.parameter("password"), cleanup);
+    }
+
+    private static Server serve(ServerHome home, String password, Cleanup cleanup) throws IOException {
         List<String> settings = new ArrayList<>(SETTINGS);
         settings.add("listen_addresses='" + JdbcUrl.LOOPBACK + "'");
         settings.add("port=" + home.port());
         settings.add("unix_socket_directories=''");
         Files.write(home.data().resolve("postgresql.conf"), settings, StandardOpenOption.APPEND);
 
-        cleanup.add(() -> home.run(command(home, pgCtl, "--mode=immediate", "stop")));
-        home.run(command(home, pgCtl, "--wait", "start"));
-        return Engine.POSTGRES.loopbackUrl(home.port(), password);
+        cleanup.add(() -> home.run(command(home, "pg_ctl", "--mode=immediate", "stop")));
+        home.run(command(home, "pg_ctl", "--wait", "start"));
+        return new Server(
+                Engine.POSTGRES,
+                Engine.POSTGRES.loopbackUrl(home.port(), password),
+                cleanup,
+                () -> home.run(command(home, "pg_ctl", "--wait", "--mode=fast", "restart")));
     }
 
-    private static List<String> command(ServerHome home, Path program, String... arguments) {
+    private static List<String> command(ServerHome home, String name, String... arguments) throws IOException {
+        Path program = Programs.find("initdb", newestFirst(), "postgresql").resolveSibling(name);
         List<String> command = new ArrayList<>();
         if (Programs.RUN_BY_ROOT) {
-            command.addAll(List.of("runuser", "-u", UNPRIVILEGED_USER, "--"));
+            command.addAll(List.of("runuser", "-u", Programs.UNPRIVILEGED_USER, "--"));
         }
         command.addAll(List.of(program.toString(), "--pgdata=" + home.data()));
         command.addAll(List.of(arguments));

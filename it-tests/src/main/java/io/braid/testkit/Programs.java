@@ -12,6 +12,9 @@ import java.util.stream.Stream;
 final class Programs {
     static final boolean RUN_BY_ROOT = "root".equals(System.getProperty("user.name"));
 
+    /** Stands in for root, as whom PostgreSQL and PgBouncer refuse to run. */
+    static final String UNPRIVILEGED_USER = "nobody";
+
     private Programs() {}
 
     static Path find(String name, List<Path> directories, String debianPackage) throws FileNotFoundException {

@@ -19,6 +19,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
 
 /**
  * A loopback port that behaves like a distant server. Each connection has a round trip and a cap on the bytes in
@@ -33,6 +35,9 @@ public final class Relay implements AutoCloseable {
     private final LongAdder bytesToServer = new LongAdder();
     private final LongAdder bytesFromServer = new LongAdder();
     private final AtomicInteger openConnections = new AtomicInteger();
+
+    private final AtomicInteger accepted = new AtomicInteger();
+    private volatile IntPredicate stalled = number -> false;
 
     private Relay(InetSocketAddress server, Duration roundTrip, int windowBytes) throws IOException {
         this.server = server;
@@ -63,6 +68,16 @@ public final class Relay implements AutoCloseable {
         return openConnections.get();
     }
 
+    /** How many connections have been made so far. */
+    public int acceptedConnections() {
+        return accepted.get();
+    }
+
+    /** Holds back all bytes of these connections, which count from 0, and lets the others' flow. */
+    public void stall(IntPredicate connections) {
+        stalled = connections;
+    }
+
     /** Cuts every connection. */
     @Override
     public void close() throws IOException {
@@ -74,7 +89,8 @@ public final class Relay implements AutoCloseable {
         try {
             while (true) {
                 SocketChannel client = listener.accept();
-                threads.execute(() -> serve(client));
+                int number = accepted.getAndIncrement();
+                threads.execute(() -> serve(client, () -> stalled.test(number)));
             }
         } catch (ClosedChannelException e) {
             // The relay was closed.
@@ -83,7 +99,7 @@ public final class Relay implements AutoCloseable {
         }
     }
 
-    private void serve(SocketChannel client) {
+    private void serve(SocketChannel client, BooleanSupplier isStalled) {
         openConnections.incrementAndGet();
         try (client;
                 SocketChannel upstream = SocketChannel.open(server)) {
@@ -92,8 +108,8 @@ public final class Relay implements AutoCloseable {
             // A real connect would have waited this long for the handshake.
             TimeUnit.NANOSECONDS.sleep(roundTrip.toNanos());
             carry(
-                    new DelayLine(client, upstream, roundTrip, windowBytes, bytesToServer),
-                    new DelayLine(upstream, client, roundTrip, windowBytes, bytesFromServer));
+                    new DelayLine(client, upstream, roundTrip, windowBytes, bytesToServer, isStalled),
+                    new DelayLine(upstream, client, roundTrip, windowBytes, bytesFromServer, isStalled));
         } catch (IOException e) {
             System.getLogger(Relay.class.getName()).log(Level.WARNING, "Could not relay to " + server, e);
         } catch (InterruptedException e) {

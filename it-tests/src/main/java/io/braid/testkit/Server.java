@@ -1,5 +1,6 @@
 package io.braid.testkit;
 
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -10,7 +11,20 @@ public final class Server implements AutoCloseable {
     private final JdbcUrl url;
     private final Cleanup cleanup;
 
+    private final Restart restart;
+
+    interface Restart {
+        void run() throws IOException;
+    }
+
     Server(Engine engine, JdbcUrl url, Cleanup cleanup) {
+        this(engine, url, cleanup, () -> {
+            throw new IOException("Only a local server can be restarted");
+        });
+    }
+
+    Server(Engine engine, JdbcUrl url, Cleanup cleanup, Restart restart) {
+        this.restart = restart;
         this.engine = engine;
         this.url = url;
         this.cleanup = cleanup;
@@ -23,6 +37,16 @@ public final class Server implements AutoCloseable {
     /** The URL of an account that may do anything, for pgjdbc or Connector/J. */
     public JdbcUrl url() {
         return url;
+    }
+
+    /** Returns once a local server takes logins again. */
+    public void restart() throws IOException {
+        restart.run();
+    }
+
+    /** Starts a hot standby of a local PostgreSQL. */
+    public Server standby() throws IOException {
+        return LocalPostgres.standbyOf(url, new Cleanup());
     }
 
     /** Creates a database with a fixed encoding and locale, whatever the server's defaults are. */

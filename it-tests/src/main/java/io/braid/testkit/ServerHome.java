@@ -44,6 +44,20 @@ record ServerHome(Path directory, int port) {
         }
     }
 
+    void giveToUnprivilegedUser() throws IOException {
+        if (Programs.RUN_BY_ROOT) {
+            run(List.of("chown", "-R", Programs.UNPRIVILEGED_USER, "."));
+        }
+    }
+
+    void awaitLogin(JdbcUrl url, Process server) throws IOException {
+        try {
+            Startup.awaitLogin(url, server::isAlive);
+        } catch (IOException e) {
+            throw withLog(e);
+        }
+    }
+
     /** Quotes the log, which is about to be deleted. */
     IOException withLog(IOException failure) throws IOException {
         return new IOException(failure.getMessage() + "\n" + Files.readString(log()), failure);

@@ -74,8 +74,16 @@ public record Answer(
             boolean same = failed() && stock.failed() && Objects.equals(error.getSQLState(), stock.error.getSQLState());
             return same ? Optional.empty() : Optional.of(summary() + ", not " + stock.summary());
         }
-        if (!metadata.equals(stock.metadata)) {
-            return Optional.of("the metadata\n" + metadata + "\nnot\n" + stock.metadata);
+        // On MariaDB these follow from the server's own plan, which is just what Braid has changed.
+        String ofThePlan = plan.matches("(?s).*(Filter: \\[.*Scan|\nRewrite) mysql.*")
+                ? " (nullable|readOnly|writable|definitelyWritable)=\\w+"
+                : "^$";
+        if (!metadata.replaceAll(ofThePlan, "").equals(stock.metadata.replaceAll(ofThePlan, ""))) {
+            List<String> mine = metadata.lines().toList();
+            List<String> theirs = stock.metadata.lines().toList();
+            return Optional.of("the metadata "
+                    + mine.stream().filter(line -> !theirs.contains(line)).toList() + ", not "
+                    + theirs.stream().filter(line -> !mine.contains(line)).toList());
         }
         return differenceInRows(stock, ordered, stock.floating);
     }

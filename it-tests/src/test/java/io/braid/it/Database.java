@@ -49,6 +49,11 @@ public final class Database implements AutoCloseable {
         return connect(braidUrl(), propertyPairs);
     }
 
+    /** The same database by another route or login. Closing it closes only its own connections. */
+    public Database at(JdbcUrl other) {
+        return new Database(name, other.text(), () -> {});
+    }
+
     /** Runs statements with the stock driver, on a connection of their own. */
     public void execute(String... statements) throws SQLException {
         try (Connection connection = DriverManager.getConnection(url)) {

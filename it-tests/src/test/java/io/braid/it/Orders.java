@@ -15,12 +15,17 @@ public final class Orders {
 
     /** Creates a database that holds the table, and then runs more statements in it. */
     public static Database in(Target target, int rows, String... more) throws SQLException {
-        Database database = target.database("""
+        return in(target.database(), target, rows, more);
+    }
+
+    /** Adds the table to an empty database, which is closed if that fails. */
+    public static Database in(Database database, Target target, int rows, String... more) throws SQLException {
+        String create = """
                 CREATE TABLE orders (id INT PRIMARY KEY, customer BIGINT, amount DECIMAL(10, 2), weight DOUBLE PRECISION,
                   placed DATE, paid %s NULL, shipped %s NULL, note VARCHAR(100))""".formatted(
-                target.choose("TIMESTAMP", "DATETIME"), target.choose("TIMESTAMP WITH TIME ZONE", "TIMESTAMP")));
+                        target.choose("TIMESTAMP", "DATETIME"), target.choose("TIMESTAMP WITH TIME ZONE", "TIMESTAMP"));
         try {
-            database.execute(fill(target, rows), analyze(target));
+            database.execute(create, fill(target, rows), analyze(target));
             database.execute(more);
             return database;
         } catch (SQLException e) {

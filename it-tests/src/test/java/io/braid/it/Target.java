@@ -25,11 +25,20 @@ public enum Target {
 
     /** Creates an empty database, and runs the given statements in it with the stock driver. */
     public Database database(String... setup) throws SQLException {
+        return databaseOn(this == H2 ? null : server(engine()), setup);
+    }
+
+    public Engine engine() {
+        return choose(Engine.POSTGRES, Engine.MYSQL);
+    }
+
+    /** As {@link #database}, on a server of the test's own. */
+    public Database databaseOn(Server server, String... setup) throws SQLException {
         String name = "braid_" + UUID.randomUUID().toString().substring(0, 8);
         Database database = switch (this) {
-            case POSTGRES -> onServer(Engine.POSTGRES, "postgresql", name);
-            case MYSQL -> onServer(Engine.MYSQL, "mysql", name);
-            case MARIADB -> onServer(Engine.MYSQL, "mariadb", name);
+            case POSTGRES -> onServer(server, "postgresql", name);
+            case MYSQL -> onServer(server, "mysql", name);
+            case MARIADB -> onServer(server, "mariadb", name);
             case H2 -> inMemory(name);
         };
         try {
@@ -47,8 +56,7 @@ public enum Target {
         return this == MYSQL || this == MARIADB ? mysql : postgres;
     }
 
-    private static Database onServer(Engine engine, String scheme, String name) throws SQLException {
-        Server server = server(engine);
+    private static Database onServer(Server server, String scheme, String name) throws SQLException {
         JdbcUrl url = server.createDatabase(name).withScheme(scheme);
         return new Database(name, url.text(), () -> server.dropDatabase(name));
     }

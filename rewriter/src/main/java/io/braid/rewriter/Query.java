@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement's text, lexed, with Braid's own syntax taken out of it. It holds nothing that depends on the data. */
 public final class Query {
-    /** A longer text goes to the source unread. */
-    public static final int MAX_LENGTH = 4 << 20;
 
     private static final Pattern RANGE_JOIN_HINT = Pattern.compile("(?i)/\\*\\+[^*]*\\bRANGE_JOIN\\s*\\(");
     private static final Set<String> WRITES = Set.of("insert", "update", "delete", "merge");
@@ -82,7 +80,12 @@ public final class Query {
     public static Query of(String text, Dialect dialect, boolean backslashEscapes, boolean prepared)
             throws SQLException {
         LexicalRules rules = dialect.lexicalRules(backslashEscapes);
-        Tokens tokens = Lexer.lex(text.length() > MAX_LENGTH ? "" : text, rules, prepared);
+        Tokens tokens = text.length() > Oversized.MAX_LENGTH
+                ? null
+                : Lexer.lexAtMost(text, rules, prepared, Oversized.MAX_TOKENS);
+        if (tokens == null) {
+            return new Query(text, Lexer.lex("", rules, prepared), dialect, Explain.NO, List.of());
+        }
         Span all = tokens.all();
         Explain explain = explainOf(all);
         List<HintClause> clauses = HintClause.findAll(all);
@@ -191,6 +194,13 @@ public final class Query {
                         .matcher(typed)
                         .region(i == 0 ? 0 : statement.endOffset(i - 1), statement.startOffset(i))
                         .find());
+    }
+
+    /** Throws if the text was too large to read, and only Braid could have run it. */
+    public void requireForwardable(Set<String> lowerCaseCatalogs) throws SQLException {
+        if (statement.tokens().text().length() < text.length() && statement.isEmpty()) {
+            Oversized.requireForwardable(text, statement.tokens().rules(), dialect, lowerCaseCatalogs);
+        }
     }
 
     /** Whether it is one query, with no write inside it. */

@@ -55,7 +55,7 @@ class QueryTest {
 
     @Test
     void aVeryLongTextGoesToTheSourceUnread() throws SQLException {
-        String text = "SELECT a FROM t WHERE b = '" + "x".repeat(Query.MAX_LENGTH) + "'";
+        String text = "SELECT a FROM t WHERE b = '" + "x".repeat(Oversized.MAX_LENGTH) + "'";
 
         assertThat(query(MYSQL, text)).returns(false, Query::isRead).returns(text, Query::text);
     }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.braid.testkit.Engine;
 import io.braid.testkit.JdbcUrl;
 import io.braid.testkit.Server;
+import java.io.File;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -111,7 +112,7 @@ class ScanIT {
         String marker = directory.resolve("died").toString();
         long self = ProcessHandle.current().pid();
         MapPartitionsFunction<Row, Long> deleteAndDie = rows -> {
-            if (TaskContext.getPartitionId() == 0 && new java.io.File(marker).createNewFile()) {
+            if (TaskContext.getPartitionId() == 0 && new File(marker).createNewFile()) {
                 try (Connection connection = DriverManager.getConnection(url)) {
                     connection.createStatement().execute("DELETE FROM changing WHERE id % 2 = 0");
                 }

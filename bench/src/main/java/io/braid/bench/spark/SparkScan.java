@@ -13,14 +13,18 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
- * Scans {@code hits} with Spark's JDBC source, in local mode with a thread for each partition. Spark is shown at its
- * best: start-up and planning are not timed, and rows are read in its internal form, in the tasks, never gathered.
+ * Scans {@code hits} on Spark in local mode. Rows are read in its internal form, in the tasks, never gathered. Spark's own
+ * JDBC source is shown at its best: it has a thread for each partition, and its planning is not timed.
  */
 public final class SparkScan {
     private SparkScan() {}
 
-    /** Takes the number of rows, the number of partitions and the fetch size. */
+    /** Takes the number of rows, the number of partitions and the fetch size; or nothing, to read through Braid. */
     public static void main(String[] arguments) throws Exception {
+        if (arguments.length == 0) {
+            throughBraid();
+            return;
+        }
         long rows = Long.parseLong(arguments[0]);
         int partitions = Integer.parseInt(arguments[1]);
         int fetchSize = Integer.parseInt(arguments[2]);
@@ -35,10 +39,25 @@ public final class SparkScan {
                     .option("numPartitions", partitions)
                     .option("fetchsize", fetchSize)
                     .load();
-            JavaRDD<Checksum> checksums =
-                    hits.queryExecution().toRdd().toJavaRDD().mapPartitions(SparkScan::checksum);
+            JavaRDD<Checksum> checksums = checksums(hits);
             ChildJvm.serve(() -> Lap.timing(() -> checksums.reduce(Checksum::plus)));
         }
+    }
+
+    /** Each lap plans anew, and so takes a new snapshot. */
+    private static void throughBraid() throws Exception {
+        try (SparkSession spark = LocalSpark.start(Runtime.getRuntime().availableProcessors())) {
+            Dataset<Row> hits = spark.read()
+                    .format("braid")
+                    .option("url", ChildJvm.url().text())
+                    .option("dbtable", "hits")
+                    .load();
+            ChildJvm.serve(() -> Lap.timing(() -> checksums(hits.select("*")).reduce(Checksum::plus)));
+        }
+    }
+
+    private static JavaRDD<Checksum> checksums(Dataset<Row> hits) {
+        return hits.queryExecution().toRdd().toJavaRDD().mapPartitions(SparkScan::checksum);
     }
 
     private static Iterator<Checksum> checksum(Iterator<InternalRow> partition) {

@@ -25,7 +25,9 @@ public record Benchmark(String name, Body body) {
                         RewriteBenchmarks.all(),
                         PeerBenchmarks.all(),
                         FederationBenchmarks.all(),
-                        TpchBenchmarks.all())
+                        TpchBenchmarks.all(),
+                        SparkBenchmarks.all(),
+                        LoadBenchmark.all())
                 .flatMap(List::stream)
                 .toList();
     }

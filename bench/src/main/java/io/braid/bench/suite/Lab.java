@@ -8,6 +8,7 @@ import io.braid.testkit.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -19,11 +20,13 @@ public final class Lab implements AutoCloseable {
     private final List<Engine> engines;
     private final int rows;
     private final int rounds;
+    private final Duration loadTime;
     private final Path chart;
     private final Report report = new Report();
     private final Map<Engine, Server> servers = new EnumMap<>(Engine.class);
 
-    public Lab(List<Engine> engines, int rows, int rounds, Path chart) {
+    public Lab(List<Engine> engines, int rows, int rounds, Duration loadTime, Path chart) {
+        this.loadTime = loadTime;
         this.engines = engines;
         this.rows = rows;
         this.rounds = rounds;
@@ -40,6 +43,10 @@ public final class Lab implements AutoCloseable {
 
     int rows() {
         return rows;
+    }
+
+    Duration loadTime() {
+        return loadTime;
     }
 
     Path chart() {

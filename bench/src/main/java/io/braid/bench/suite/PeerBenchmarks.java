@@ -58,7 +58,7 @@ final class PeerBenchmarks {
         Tuning tuning = Tuning.of(data.engine(), data.url());
         try (Connection stock = data.stock();
                 Connection braid = data.braid();
-                ChildJvm spark = startSpark(tuning, data.rows())) {
+                ChildJvm spark = startSpark(tuning, data.rows(), SPARK_PARTITIONS)) {
             List<Laps> results = lab.race()
                     .overSameRows(
                             new Contender("Stock driver", () -> SCAN.read(stock)),
@@ -81,14 +81,14 @@ final class PeerBenchmarks {
         chart.add(scan, results);
     }
 
-    private static ChildJvm startSpark(Tuning tuning, long rows) throws IOException {
+    static ChildJvm startSpark(Tuning tuning, long rows, int partitions) throws IOException {
         return ChildJvm.start(
                 tuning.url(),
                 SparkJvm.arguments(
                         "SparkScan",
                         List.of(
                                 Long.toString(rows),
-                                Integer.toString(SPARK_PARTITIONS),
+                                Integer.toString(partitions),
                                 Integer.toString(tuning.fetchSize()))));
     }
 }

@@ -18,6 +18,9 @@ public final class Connector {
     private static final Pattern SECRET =
             Pattern.compile("(?i)(?:password\\d?|pwd|secret|token)=([^&;]+)|//[^/:@]*:([^@]+)@|:[^/:@]+/([^/@]+)@");
 
+    // The standard's class of states, and then SQL Server's and Oracle's own codes.
+    private static final Pattern REFUSED_LOGIN = Pattern.compile("28.*|S0001 18456|72000 1017");
+
     private final String url;
     private final Properties properties;
 
@@ -41,6 +44,10 @@ public final class Connector {
         } catch (SQLException e) {
             throw withoutSecrets(e);
         }
+    }
+
+    public static boolean isRefusedLogin(SQLException e) {
+        return REFUSED_LOGIN.matcher(e.getSQLState() + " " + e.getErrorCode()).matches();
     }
 
     /** The server: the URL without its login, database or options. */

@@ -1,11 +1,13 @@
 package io.braid.driver.exec;
 
 import io.braid.driver.config.Config;
+import io.braid.driver.pool.ReaderPool;
 import io.braid.driver.pool.ReaderPools;
 import io.braid.driver.source.SessionMarks;
 import io.braid.driver.source.Source;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
+import io.braid.driver.vendor.Manners;
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.Query;
@@ -55,14 +57,9 @@ public final class Session {
                     server.getDatabaseProductVersion(),
                     config.connector().server()));
             Vendor vendor = Vendor.of(connection).orElse(null);
-            return new Session(
-                    new Source.User(
-                            connection,
-                            vendor,
-                            dialect,
-                            new SessionMarks(),
-                            ReaderPools.join(config.connector(), config.maxConnections())),
-                    config);
+            ReaderPool pool = ReaderPools.join(config.connector(), config.maxConnections());
+            pool.noteLogin();
+            return new Session(new Source.User(connection, vendor, dialect, new SessionMarks(), pool), config);
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, connection);
             throw e;
@@ -72,6 +69,11 @@ public final class Session {
     /** The vendor's connection, for calls that do not reach the server. */
     public Connection connection() {
         return user.connection();
+    }
+
+    public Manners manners() {
+        Vendor vendor = user.vendor();
+        return vendor == null ? Manners.PGJDBC : vendor.manners();
     }
 
     public SessionMarks marks() {

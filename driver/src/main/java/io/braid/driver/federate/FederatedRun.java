@@ -93,7 +93,13 @@ public final class FederatedRun implements Run {
             session.register(this, false);
             return output;
         } catch (SQLException | RuntimeException e) {
+            // A catalog that has gone silent is cut off after the timeout, which is then the cause to report.
+            SQLException timeout = watch.remainingNanos() <= 0 ? watch.timeout() : null;
             Resources.closeAfter(e, this);
+            if (timeout != null) {
+                timeout.initCause(e);
+                throw timeout;
+            }
             throw e;
         }
     }

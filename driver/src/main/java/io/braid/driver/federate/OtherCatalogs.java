@@ -33,6 +33,9 @@ public final class OtherCatalogs implements AutoCloseable {
     private static final long WAIT_NANOS = TimeUnit.SECONDS.toNanos(30);
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
+    // After a timeout, the time that a server gets to confirm the cancel.
+    private static final long CANCEL_MILLIS = 2_000;
+
     private final Map<String, Config> configs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> lowerCaseNames;
     private final Function<Session, Connection> facade;
@@ -51,6 +54,10 @@ public final class OtherCatalogs implements AutoCloseable {
     /** As the user spelt them. */
     public Set<String> names() {
         return configs.keySet();
+    }
+
+    public Set<String> lowerCaseNames() {
+        return lowerCaseNames;
     }
 
     public boolean contains(@Nullable String name) {
@@ -72,6 +79,7 @@ public final class OtherCatalogs implements AutoCloseable {
         Lease lease = lease(name, pool(config), watch);
         try {
             Connection connection = lease.connection();
+            watch.check();
             Session session = Session.open(connection, config);
             Attachment attachment = new Attachment(name, session, facade.apply(session), watch, () -> {
                 try (lease) {
@@ -84,6 +92,9 @@ public final class OtherCatalogs implements AutoCloseable {
                 }
             });
             try {
+                if (watch.hasTimeout() && session.user().vendor() != null) {
+                    lease.limitSilence(TimeUnit.NANOSECONDS.toMillis(watch.remainingNanos()) + CANCEL_MILLIS);
+                }
                 attachment.beginReadOnly();
             } catch (SQLException | RuntimeException e) {
                 Resources.closeAfter(e, attachment);

@@ -297,6 +297,7 @@ public class BraidStatement implements ForwardingStatement {
         if (!catalogs.isEmpty()) {
             throw FederatedRun.refusedWrite(catalogs);
         }
+        query.requireForwardable(connection.catalogs().lowerCaseNames());
         query.requireExactTranslation(binder()::value);
         if (!candidate.read()) {
             session.marks().note(query.statement());
@@ -350,7 +351,9 @@ public class BraidStatement implements ForwardingStatement {
             }
 
             // The vendor closes its last result when it runs again, which it now will not.
-            if (vendorResult != null && !closesOnCompletion) {
+            if (vendorResult != null
+                    && !closesOnCompletion
+                    && !session.manners().keepsEarlierResults()) {
                 vendorResult.discard();
             }
             ownResult = output instanceof Output.Cursor cursor
@@ -387,7 +390,15 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     private void reset() throws SQLException {
-        if (execution != null) {
+        Run earlier = execution;
+        if (earlier != null
+                && ownResult != null
+                && !earlier.isClosed()
+                && session.manners().keepsEarlierResults()) {
+            Orphans.closeWhenUnreachable(ownResult, earlier);
+            ownResult = null;
+            execution = null;
+        } else if (earlier != null) {
             abandonExecution();
         }
         answeredByBraid = false;

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -16,6 +17,10 @@ import org.slf4j.LoggerFactory;
 final class Handoff implements DataSource {
     private static final Logger LOG = LoggerFactory.getLogger(Handoff.class);
 
+    private static final long TRUSTED_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    private final Object firstLogin = new Object();
+    private volatile long lastLogin = System.nanoTime() - TRUSTED_NANOS - 1;
     private final Connector connector;
     private final Queue<Connection> opened = new ConcurrentLinkedQueue<>();
     // Trying a refused login again could lock the user's account.
@@ -45,15 +50,32 @@ final class Handoff implements DataSource {
         return connection != null ? connection : connect();
     }
 
+    /** For when the same login has been seen to work again. */
+    void forgetRefusal() {
+        refusal = null;
+    }
+
+    /** Logins go side by side only just after one has worked, so that a changed password is tried once. */
     private Connection connect() throws SQLException {
+        synchronized (firstLogin) {
+            if (System.nanoTime() - lastLogin > TRUSTED_NANOS) {
+                return logIn();
+            }
+        }
+        return logIn();
+    }
+
+    private Connection logIn() throws SQLException {
         SQLException earlier = refusal;
         if (earlier != null) {
             throw new SQLException(earlier.getMessage(), earlier.getSQLState(), earlier);
         }
         try {
-            return connector.connect();
+            Connection connection = connector.connect();
+            lastLogin = System.nanoTime();
+            return connection;
         } catch (SQLException e) {
-            if (String.valueOf(e.getSQLState()).startsWith("28")) {
+            if (Connector.isRefusedLogin(e)) {
                 refusal = e;
             }
             throw e;

@@ -10,8 +10,12 @@ import org.slf4j.LoggerFactory;
 public final class Lease implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
 
+    // Or a stalled link would keep its place in the pool for good.
+    private static final int ROLLBACK_MILLIS = 10_000;
+
     private final ReaderPool pool;
     private @Nullable Connection pooled;
+    private int usersTimeout = -1;
     private boolean closed;
 
     Lease(ReaderPool pool) {
@@ -35,6 +39,14 @@ public final class Lease implements AutoCloseable {
         return connection;
     }
 
+    /** Until the lease ends, gives the connection up if the server is silent for this long. */
+    public void limitSilence(long millis) throws SQLException {
+        Connection connection = connection();
+        usersTimeout = usersTimeout < 0 ? connection.getNetworkTimeout() : usersTimeout;
+        connection.setNetworkTimeout(
+                Runnable::run, (int) Math.min(millis, usersTimeout > 0 ? usersTimeout : Integer.MAX_VALUE));
+    }
+
     /** Rolls back, which the pool would not do for work that it has not seen. A connection that cannot is thrown away. */
     @Override
     public void close() {
@@ -44,7 +56,7 @@ public final class Lease implements AutoCloseable {
         closed = true;
         try {
             if (pooled != null) {
-                pool.giveBack(pooled, !rollBack(pooled));
+                pool.giveBack(pooled, !reset());
             }
         } catch (SQLException e) {
             LOG.debug("Could not return a reader", e);
@@ -53,11 +65,15 @@ public final class Lease implements AutoCloseable {
         }
     }
 
-    private static boolean rollBack(Connection connection) {
+    private boolean reset() {
         try {
-            Connection vendor = connection.unwrap(Connection.class);
+            Connection vendor = connection();
             if (!vendor.getAutoCommit()) {
+                limitSilence(ROLLBACK_MILLIS);
                 vendor.rollback();
+            }
+            if (usersTimeout >= 0) {
+                vendor.setNetworkTimeout(Runnable::run, usersTimeout);
             }
             return !vendor.isClosed();
         } catch (SQLException e) {

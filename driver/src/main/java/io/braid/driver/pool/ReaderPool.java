@@ -58,6 +58,11 @@ public final class ReaderPool {
                 .toList();
     }
 
+    /** Called when a program has logged in as the readers do. */
+    public void noteLogin() {
+        handoff.forgetRefusal();
+    }
+
     /** HikariCP opens connections one after another and retries a refused login, so each borrower opens its own. */
     Connection borrow() throws SQLException {
         HikariDataSource hikari;

@@ -32,6 +32,8 @@ public final class CopiedRead implements Read {
     private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
     private static final long CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    private static final long RELEASE_MILLIS = 2_000;
+
     private final Jobs jobs;
     private final Connection user;
     private final Vendor vendor;
@@ -136,7 +138,8 @@ public final class CopiedRead implements Read {
     @Override
     public void finish() throws SQLException {
         boolean complete = buffer.isExhausted(jobs.count());
-        if (complete) {
+        // The rows are all in hand, so a reader whose link has stalled since must not hold the caller up.
+        if (complete && (isOwn || workers.awaitRelease(RELEASE_MILLIS))) {
             Threads.join(workers.released());
             workers.awaitLatecomers();
         }
@@ -155,14 +158,14 @@ public final class CopiedRead implements Read {
 
     @Override
     public void close() throws SQLException {
-        workers.stop(new SQLException("The result set is closed.", "55000"));
+        workers.stop(new SQLException("The result set is closed.", "55000"), false);
         buffer.close();
     }
 
     /** Once all the rows are in hand there is nothing to cancel, as with the vendor's own result. */
     private void cancel() {
         if (!workers.released().isDone()) {
-            workers.stop(watch.cancellation());
+            workers.stop(watch.cancellation(), true);
         }
     }
 
@@ -224,7 +227,7 @@ public final class CopiedRead implements Read {
             try {
                 watch.check();
             } catch (SQLException e) {
-                workers.stop(e);
+                workers.stop(e, true);
                 throw e;
             }
         }

@@ -17,9 +17,7 @@ import io.braid.rewriter.Declined;
 import io.braid.rewriter.plan.Plan;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
@@ -31,30 +29,24 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The threads that copy rows from the server into a buffer: one for each connection, each taking the next job in turn. */
-final class Workers {
+final class Workers implements Stopper.Readers {
     private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
     // The first page is small, so that the caller need not wait for a full one.
     private static final int FIRST_PAGE_ROWS = 64;
-    // A part that is nearly read ends sooner than it could be cancelled.
-    private static final long GRACE_MILLIS = 20;
-    // A cancel that arrives before its query does nothing, so it is repeated.
-    private static final long RECANCEL_MILLIS = 250;
-    private static final int CANCELS_BEFORE_ABORT = 3;
+
     private static final long LATECOMER_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final Jobs jobs;
     private final Crew crew;
     private final PageBuffer buffer;
     private final RemoteQuery.Binder binder;
-    private final Connector connector;
+    private final Stopper stopper;
     private final List<CompletableFuture<RowFormat>> formats;
     private final CompletableFuture<Boolean> released = new CompletableFuture<>();
     private final LongAdder bytes = new LongAdder();
     private final List<Crew.Lane> lanes = new ArrayList<>();
     private final List<Thread> recruits = new CopyOnWriteArrayList<>();
-    // Locked while a cancel is sent, so that none can reach a connection that has moved on to the user's next
-    // statement.
-    private final Set<Vendor> busy = new HashSet<>();
+
     private int nextJob;
     private int running;
 
@@ -65,7 +57,7 @@ final class Workers {
         this.crew = crew;
         this.buffer = buffer;
         this.binder = binder;
-        this.connector = connector;
+        this.stopper = new Stopper(connector, crew.isOwn());
         this.formats = Stream.generate(CompletableFuture<RowFormat>::new)
                 .limit(jobs.scanCount())
                 .toList();
@@ -108,30 +100,24 @@ final class Workers {
         return released;
     }
 
-    /** Stops every query at the server, and waits for the threads. */
-    void stop(SQLException reason) {
+    /** Stops every query at the server, and waits for the threads. It is {@code urgent} after a cancel or a timeout. */
+    void stop(SQLException reason, boolean urgent) {
         stopping = true;
         buffer.fail(reason);
         formats.forEach(format -> format.completeExceptionally(reason));
-        for (int cancels = 0; !awaitRelease(cancels == 0 ? GRACE_MILLIS : RECANCEL_MILLIS); cancels++) {
-            synchronized (busy) {
-                try {
-                    if (cancels >= CANCELS_BEFORE_ABORT && !crew.isOwn()) {
-                        for (Vendor reader : busy) {
-                            reader.connection().abort(Threads.executor("braid-abort"));
-                        }
-                    } else if (!busy.isEmpty()) {
-                        busy.iterator().next().interrupt(List.copyOf(busy), connector);
-                    }
-                } catch (SQLException e) {
-                    LOG.debug("Could not stop a query at the server", e);
-                }
-            }
-        }
+        stopper.stop(this, urgent);
     }
 
-    /** Waits a while for {@link #released}, and tells whether that has come. */
-    boolean awaitRelease(long millis) {
+    /** A reader that is going back may already serve another query. The user's own connection cannot. */
+    @Override
+    public synchronized List<Vendor> held() {
+        return running > 0 || (crew.isOwn() && !released.isDone())
+                ? lanes.stream().map(Crew.Lane::vendor).toList()
+                : List.of();
+    }
+
+    @Override
+    public boolean awaitRelease(long millis) {
         boolean interrupted = Thread.interrupted();
         try {
             released.get(millis, TimeUnit.MILLISECONDS);
@@ -192,7 +178,7 @@ final class Workers {
             buffer.fail(failure);
             if (!stopping) {
                 stopping = true;
-                Threads.create("braid-stop", () -> stop(failure)).start();
+                Threads.create("braid-stop", () -> stop(failure, false)).start();
             }
         } finally {
             leave();
@@ -204,9 +190,7 @@ final class Workers {
     }
 
     private void run(int job, Vendor vendor, PageBuilder page) throws SQLException, InterruptedException {
-        synchronized (busy) {
-            busy.add(vendor);
-        }
+        stopper.noteBusy(vendor, true);
         try {
             int scanIndex = jobs.scanOf(job);
             Plan.Scan scan = jobs.scan(scanIndex);
@@ -228,9 +212,7 @@ final class Workers {
             }
             buffer.finish(job);
         } finally {
-            synchronized (busy) {
-                busy.remove(vendor);
-            }
+            stopper.noteBusy(vendor, false);
         }
     }
 
@@ -269,7 +251,13 @@ final class Workers {
         }
         try {
             boolean clean = !stopping;
-            Threads.runAll("braid-release", all, lane -> lane.release().run(clean));
+            Threads.runAll("braid-release", all, lane -> {
+                if (stopper.hasAborted()) {
+                    // The abort may still be on its way, and must not find this connection back in the pool.
+                    lane.vendor().connection().abort(Runnable::run);
+                }
+                lane.release().run(clean);
+            });
             released.complete(clean);
         } catch (Throwable error) {
             buffer.fail(Resources.asSqlException(error));

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 abstract class ReadOnlyResultSet implements ResultSet {
     abstract void checkOpen() throws SQLException;
 
+    /** The SQLState for an attempt to scroll or to update. */
+    abstract String misuseState();
+
     @Override
     public int getType() throws SQLException {
         checkOpen();
@@ -72,15 +75,15 @@ abstract class ReadOnlyResultSet implements ResultSet {
         return false;
     }
 
-    private static SQLException readOnly() {
+    private SQLException readOnly() {
         return new SQLException(
-                "The result set is read-only. Ask for CONCUR_UPDATABLE when you create the statement.", "24000");
+                "The result set is read-only. Ask for CONCUR_UPDATABLE when you create the statement.", misuseState());
     }
 
-    private static SQLException forwardOnly() {
+    private SQLException forwardOnly() {
         return new SQLException(
                 "The result set is forward-only. Ask for TYPE_SCROLL_INSENSITIVE when you create the statement.",
-                "24000");
+                misuseState());
     }
 
     @Override

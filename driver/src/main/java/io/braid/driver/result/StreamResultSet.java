@@ -214,9 +214,15 @@ public final class StreamResultSet extends RoutingResultSet {
     }
 
     @Override
+    String misuseState() {
+        return session.manners().cannotMoveOrUpdate();
+    }
+
+    @Override
     void checkOpen() throws SQLException {
         if (isClosed()) {
-            throw new SQLException("The result set is closed.", "55000");
+            throw new SQLException(
+                    "The result set is closed.", session.manners().closed());
         }
     }
 
@@ -247,8 +253,12 @@ public final class StreamResultSet extends RoutingResultSet {
     private SQLException unreadable(int column) throws SQLException {
         checkOpen();
         if (readable == 0) {
-            return new SQLException("The result set is not on a row. Call next first.", "24000");
+            return new SQLException(
+                    "The result set is not on a row. Call next first.",
+                    session.manners().notOnARow());
         }
-        return new SQLException("There is no column " + column + "; the result has " + columns + ".", "22023");
+        return new SQLException(
+                "There is no column " + column + "; the result has " + columns + ".",
+                session.manners().noSuchColumn());
     }
 }

@@ -33,6 +33,7 @@ final class MySqlSession {
             "default_regex_flags",
             "sql_auto_is_null",
             "sql_big_selects",
+            "optimizer_switch",
             "max_sort_length",
             "max_statement_time",
             "max_execution_time");
@@ -148,7 +149,7 @@ final class MySqlSession {
         for (String name : COPIED) {
             String value = variables().get(name);
             if (value != null) {
-                Declined.unless(value.matches("[\\w,:+/. -]*"), "the session's " + name + " cannot be copied");
+                Declined.unless(value.matches("[\\w,:+/.= -]*"), "the session's " + name + " cannot be copied");
                 boolean unset = value.isEmpty() && name.equals("character_set_results");
                 assignments.add(name + " = " + (unset ? "NULL" : value.matches("[\\d.]+") ? value : "'" + value + "'"));
             }

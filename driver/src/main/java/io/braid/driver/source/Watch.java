@@ -16,6 +16,8 @@ import java.util.concurrent.TimeUnit;
  * waiting, as the vendor's does; time that the program spends on rows is its own.
  */
 public final class Watch {
+    private static final long NO_TIMEOUT = Long.MAX_VALUE / 4;
+
     private final long timeoutNanos;
     private final String sqlState;
     private final long started = System.nanoTime();
@@ -30,7 +32,7 @@ public final class Watch {
     }
 
     public Watch(int timeoutSeconds, Dialect dialect) {
-        this.timeoutNanos = timeoutSeconds == 0 ? Long.MAX_VALUE / 4 : TimeUnit.SECONDS.toNanos(timeoutSeconds);
+        this.timeoutNanos = timeoutSeconds == 0 ? NO_TIMEOUT : TimeUnit.SECONDS.toNanos(timeoutSeconds);
         this.sqlState = dialect.family() == LexicalRules.Family.MYSQL ? "70100" : "57014";
     }
 
@@ -71,15 +73,22 @@ public final class Watch {
             throw cancellation();
         }
         if (remainingNanos() <= 0) {
-            throw new SQLTimeoutException(
-                    "The query was stopped after its timeout of " + TimeUnit.NANOSECONDS.toSeconds(timeoutNanos)
-                            + " s.",
-                    sqlState);
+            throw timeout();
         }
+    }
+
+    public SQLException timeout() {
+        return new SQLTimeoutException(
+                "The query was stopped after its timeout of " + TimeUnit.NANOSECONDS.toSeconds(timeoutNanos) + " s.",
+                sqlState);
     }
 
     public SQLException cancellation() {
         return new SQLException("The query was cancelled.", sqlState);
+    }
+
+    public boolean hasTimeout() {
+        return timeoutNanos != NO_TIMEOUT;
     }
 
     public long remainingNanos() {

@@ -35,7 +35,7 @@ public final class RowSets {
 
     public static ResultSet of(List<Column> columns, List<? extends List<? extends @Nullable Object>> rows)
             throws SQLException {
-        CachedRowSet result = RowSetProvider.newFactory().createCachedRowSet();
+        CachedRowSet result = newRowSet();
         result.setMetaData(describe(new RowSetMetaDataImpl(), columns));
         for (List<? extends @Nullable Object> row : rows) {
             result.afterLast();
@@ -48,5 +48,17 @@ public final class RowSets {
         }
         result.beforeFirst();
         return result;
+    }
+
+    /** The JDK finds its own classes for this through the thread's loader, and a native thread, as in LibreOffice, has none. */
+    private static CachedRowSet newRowSet() throws SQLException {
+        Thread thread = Thread.currentThread();
+        ClassLoader callers = thread.getContextClassLoader();
+        thread.setContextClassLoader(ClassLoader.getPlatformClassLoader());
+        try {
+            return RowSetProvider.newFactory().createCachedRowSet();
+        } finally {
+            thread.setContextClassLoader(callers);
+        }
     }
 }

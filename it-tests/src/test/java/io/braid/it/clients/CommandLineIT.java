@@ -14,13 +14,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code java -jar braid-all.jar}. */
 class CommandLineIT {
     private static final String[] NOTES = {
         "CREATE TABLE notes (id INT PRIMARY KEY, note VARCHAR(30))",
-        "INSERT INTO notes VALUES (1, 'Zoë, \"Z\"'), (2, ''), (3, NULL), (-4, '=1+1'), (50, CONCAT('a', CHR(10), 'b')), (60, '-5')"
+        "INSERT INTO notes VALUES (1, 'Zoë, \"Z\"'), (2, ''), (3, NULL), (-4, '=1+1'), (50, 'a\nb'), (60, '-5')"
     };
     private static final String ALL_NOTES = "SELECT id, note FROM notes ORDER BY id";
 
@@ -118,6 +120,7 @@ class CommandLineIT {
 
     /** util-linux's {@code script} gives it a terminal. */
     @Test
+    @EnabledOnOs(OS.LINUX)
     void promptsForThePasswordAndShowsProgressOnATerminal() throws Exception {
         try (Database database = Target.POSTGRES.database()) {
             String command = "'%s' -jar '%s' '%s' 'SELECT pg_sleep(1), 40 + 2'"

@@ -21,6 +21,7 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 /** The ways in, other than Braid's own URL. */
@@ -70,6 +71,22 @@ class EntryPointsIT {
                                 .getSQLState())
                         .startsWith("28");
             }
+        }
+    }
+
+    /** LibreOffice calls from native threads. */
+    @Test
+    void aThreadWithNoClassLoaderCanExplainAndBrowse() throws Exception {
+        try (Database database = Target.POSTGRES.database("CREATE TABLE t (id INT)")) {
+            FutureTask<String> calls = new FutureTask<>(() -> {
+                Connection braid = database.braid("braid.catalog.again.url", database.url());
+                return Sql.rows(braid.getMetaData().getTables(null, "%", "t", null))
+                        + Sql.explain(braid, "SELECT * FROM t, again.public.t u");
+            });
+            Thread thread = new Thread(calls);
+            thread.setContextClassLoader(null);
+            thread.start();
+            assertThat(calls.get()).contains("again|public|t", "Federate");
         }
     }
 

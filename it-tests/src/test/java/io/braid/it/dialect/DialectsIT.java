@@ -20,6 +20,7 @@ import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -45,7 +46,7 @@ class DialectsIT {
     }
 
     @Test
-    @org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable(named = "BRAID_TEST_WAREHOUSE_URL", matches = ".+")
+    @EnabledIfEnvironmentVariable(named = "BRAID_TEST_WAREHOUSE_URL", matches = ".+")
     @Timeout(value = 30, unit = TimeUnit.MINUTES)
     void givesTheRowsOnARealWarehouse() throws Exception {
         String url = System.getenv("BRAID_TEST_WAREHOUSE_URL");

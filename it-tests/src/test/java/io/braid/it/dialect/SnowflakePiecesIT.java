@@ -12,6 +12,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -77,7 +78,7 @@ class SnowflakePiecesIT {
                         value == null
                                 ? null
                                 : value.getClass() + " " + value
-                                        + (value instanceof java.util.Date time ? time.getTime() : ""));
+                                        + (value instanceof Timestamp time ? time.toInstant() : ""));
             }
         }
         return values;

@@ -22,6 +22,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class StreamingIT {
     @OnServers
@@ -137,7 +139,19 @@ class StreamingIT {
         }
     }
 
-    @OnServers
+    @Test
+    void runningAStatementAgainLeavesItsLastResultOpenAsMariadbsDriverDoes() throws SQLException {
+        try (Database database = Orders.in(Target.MARIADB, 100);
+                Statement statement = Way.STREAMED.connect(database).createStatement()) {
+            ResultSet forwarded = statement.executeQuery("SELECT id FROM orders FOR UPDATE");
+            ResultSet streamed = statement.executeQuery("SELECT id FROM orders");
+            statement.executeUpdate("DELETE FROM orders");
+            assertThat(Sql.rows(streamed)).hasSize(100).isEqualTo(Sql.rows(forwarded));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MYSQL"})
     void runningAStatementAgainClosesItsLastResultOfEitherKind(Target target) throws SQLException {
         try (Database database = Orders.in(target, 100);
                 Statement statement = Way.STREAMED.connect(database).createStatement()) {

@@ -79,7 +79,8 @@ public final class MySqlDialect implements Dialect {
         return Optional.of(new IlikeSyntax(
                 "LOWER(CONVERT(",
                 " USING utf8mb4) COLLATE " + caseCollation + ") COLLATE utf8mb4_bin",
-                MySqlDialect::string));
+                MySqlDialect::string,
+                name.equals("MariaDB")));
     }
 
     @Override

@@ -32,7 +32,7 @@ public enum Hint {
         return hint.get();
     }
 
-    static Optional<Hint> find(String name) {
+    public static Optional<Hint> find(String name) {
         String bare = name.strip().replaceFirst("(?i)^braid\\.", "");
         return Stream.of(values())
                 .filter(hint -> hint.spelling.equalsIgnoreCase(bare))

@@ -41,6 +41,10 @@ public final class IlikeTranslation {
         Sql suffix = Sql.of(syntax.foldSuffix());
         Span operator = ilike.subject().gapTo(ilike.pattern());
         splice.replace(operator, Sql.of(setApart(ilike.negated() ? "NOT LIKE" : "LIKE", operator)));
+        if (syntax.reusesSubqueries() && Correlation.mayReadOuterRow(ilike)) {
+            // Or 'José' would get the answer for 'Jose'. A subquery with RAND is never reused.
+            splice.wrap(ilike.subject(), Sql.of("IF(RAND(1) < 1, "), Sql.of(", NULL)"));
+        }
         splice.wrap(ilike.subject(), prefix, suffix);
         if (pattern != null && escape != null) {
             splice.replace(

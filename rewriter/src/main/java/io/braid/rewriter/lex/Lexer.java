@@ -3,6 +3,8 @@ package io.braid.rewriter.lex;
 import io.braid.rewriter.lex.LexicalRules.Family;
 import io.braid.rewriter.lex.LexicalRules.Feature;
 import java.util.Locale;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Divides any text into tokens, in one pass. It never fails: text it cannot vouch for is marked as opaque. */
 public final class Lexer {
@@ -11,6 +13,8 @@ public final class Lexer {
     };
     private static final String POSTGRES_OPERATOR = "+-*/<>=~!@#%^&|`";
     private static final String POSTGRES_SIGN_KEEPERS = "~!@#%^&|`";
+
+    private static final int STRETCH = 4_096;
 
     private final String text;
     private final LexicalRules rules;
@@ -27,11 +31,29 @@ public final class Lexer {
 
     /** Lexes the text; {@code ?} is a parameter only if the statement is {@code prepared}. */
     public static Tokens lex(String text, LexicalRules rules, boolean prepared) {
-        return new Lexer(text, rules, prepared).run();
+        return new Lexer(text, rules, prepared).run(Integer.MAX_VALUE);
     }
 
-    private Tokens run() {
-        while (position < text.length()) {
+    /** As {@link #lex}, or null if there are more than {@code maxTokens}. */
+    public static @Nullable Tokens lexAtMost(String text, LexicalRules rules, boolean prepared, int maxTokens) {
+        Lexer lexer = new Lexer(text, rules, prepared);
+        Tokens tokens = lexer.run(maxTokens + 1);
+        return tokens.all().size() > maxTokens ? null : tokens;
+    }
+
+    /** Shows a text of any size in constant memory, as runs of tokens that overlap by {@code overlap}. */
+    public static void inStretches(String text, LexicalRules rules, int overlap, Consumer<Span> reader) {
+        for (int start = 0; start >= 0; ) {
+            Lexer lexer = new Lexer(text, rules, true);
+            lexer.position = start;
+            Span stretch = lexer.run(STRETCH).all();
+            reader.accept(stretch);
+            start = stretch.size() < STRETCH ? -1 : stretch.startOffset(STRETCH - overlap);
+        }
+    }
+
+    private Tokens run(int maxTokens) {
+        for (int count = 0; position < text.length() && count < maxTokens; ) {
             char c = text.charAt(position);
             if (c <= ' ') {
                 position++;
@@ -39,6 +61,7 @@ public final class Lexer {
                 int start = position;
                 TokenKind kind = scan(c);
                 tokens.add(kind, start, position);
+                count++;
             }
         }
         return tokens.build();

@@ -9,6 +9,7 @@ public final class Tokens {
     /** Deeper nesting than this is left to the source, which keeps every recursion here shallow. */
     public static final int MAX_DEPTH = 100;
 
+    private static final String TOO_DEEP = "it nests more than " + MAX_DEPTH + " deep";
     private static final int START = 0;
     private static final int END = 1;
     // A bracket's or CASE's closing token; a parameter's number.
@@ -47,6 +48,10 @@ public final class Tokens {
 
     public Span all() {
         return new Span(this, 0, size);
+    }
+
+    public boolean isTooDeep() {
+        return TOO_DEEP.equals(opaqueReason);
     }
 
     /** Why the source might read this text differently from us, or null if it will not. */
@@ -164,7 +169,7 @@ public final class Tokens {
             }
             open[depth++] = index;
             if (depth > MAX_DEPTH) {
-                opaque("it nests more than " + MAX_DEPTH + " deep");
+                opaque(TOO_DEEP);
             }
         }
 

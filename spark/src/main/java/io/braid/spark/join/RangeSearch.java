@@ -2,6 +2,7 @@ package io.braid.spark.join;
 
 import io.braid.driver.range.RangeIndex;
 import java.util.Iterator;
+import java.util.NoSuchElementException;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.broadcast.Broadcast;
@@ -64,7 +65,7 @@ record RangeSearch(
         @Override
         public InternalRow next() {
             if (!hasNext()) {
-                throw new java.util.NoSuchElementException();
+                throw new NoSuchElementException();
             }
             ready = false;
             return project.apply(pair);

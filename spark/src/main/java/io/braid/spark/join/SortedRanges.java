@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastMode;
@@ -19,8 +20,7 @@ import scala.collection.JavaConverters;
 /** Broadcasts the ranges in the order of their starts, less those with a NULL end, which match nothing. */
 record SortedRanges(SearchKey low, SearchKey high) implements BroadcastMode, Serializable {
     // Spark broadcasts only rows, so each executor builds the index, once for all its tasks.
-    private static final Map<InternalRow[], RangeIndex> INDEXES =
-            Collections.synchronizedMap(new java.util.WeakHashMap<>());
+    private static final Map<InternalRow[], RangeIndex> INDEXES = Collections.synchronizedMap(new WeakHashMap<>());
 
     @Override
     public Object transform(InternalRow[] rows) {

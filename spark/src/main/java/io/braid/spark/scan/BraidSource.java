@@ -1,6 +1,7 @@
 package io.braid.spark.scan;
 
 import org.apache.spark.sql.SQLContext;
+import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.DataSourceRegister;
 import org.apache.spark.sql.sources.RelationProvider;
@@ -17,9 +18,7 @@ public final class BraidSource implements RelationProvider, DataSourceRegister {
     public BaseRelation createRelation(SQLContext context, scala.collection.immutable.Map<String, String> options) {
         // Spark's own map has its keys in lower case, and drivers do not.
         scala.collection.immutable.Map<String, String> asTyped =
-                options instanceof org.apache.spark.sql.catalyst.util.CaseInsensitiveMap<String> folded
-                        ? folded.originalMap()
-                        : options;
+                options instanceof CaseInsensitiveMap<String> folded ? folded.originalMap() : options;
         return ScanException.guard(
                 () -> BraidRelation.describe(context, ScanOptions.read(JavaConverters.mapAsJavaMap(asTyped))));
     }

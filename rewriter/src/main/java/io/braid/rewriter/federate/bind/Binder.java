@@ -10,6 +10,7 @@ import io.braid.rewriter.federate.model.Input;
 import io.braid.rewriter.federate.model.Rel;
 import io.braid.rewriter.federate.model.Type;
 import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.syntax.Parser;
 import io.braid.rewriter.syntax.Tail;
 import io.braid.rewriter.syntax.Tree;
 import io.braid.rewriter.syntax.WithClauses;
@@ -38,6 +39,7 @@ public final class Binder {
     final Query statement;
     final Catalogs catalogs;
     final Map<Expr, String> subqueryLabels = new HashMap<>();
+    final Weights weights = new Weights();
     final Casts casts;
     final Comparisons comparisons;
     final Arithmetic arithmetic;
@@ -64,8 +66,10 @@ public final class Binder {
     /** Binds a statement, with its parameters' values in their places. */
     public static Bound bind(Query statement, Catalogs catalogs, IntFunction<@Nullable Object> parameters)
             throws SQLException {
-        return new Binder(statement, catalogs, parameters)
-                .query(statement.statement(), new Names(List.of(), null, statement.dialect()));
+        Binder binder = new Binder(statement, catalogs, parameters);
+        // What does not parse must not be walked at all.
+        binder.tree();
+        return binder.query(statement.statement(), new Names(List.of(), null, statement.dialect()));
     }
 
     static boolean isQuery(Span text) {
@@ -115,7 +119,9 @@ public final class Binder {
         try {
             return statement.tree();
         } catch (Declined declined) {
-            throw Errors.invalid("Braid cannot run this across databases: " + declined.reason() + ".", "42601");
+            throw Parser.isPastLimit(statement.statement(), declined)
+                    ? Errors.tooLarge(declined.reason())
+                    : Errors.invalid("Braid cannot run this across databases: " + declined.reason() + ".", "42601");
         }
     }
 
@@ -133,8 +139,7 @@ public final class Binder {
 
     private Bound untyped(Span text, Names outer) throws SQLException {
         if (++blocks > MAX_BLOCKS) {
-            throw Errors.unsupported(
-                    "a statement of more than " + MAX_BLOCKS + " queries, counting each use of a WITH query,");
+            throw Errors.tooLarge("it has more than " + MAX_BLOCKS + " queries, counting each use of a WITH query");
         }
         if (text.isSequence(0, "with", "recursive")) {
             throw Errors.unsupported("WITH RECURSIVE");

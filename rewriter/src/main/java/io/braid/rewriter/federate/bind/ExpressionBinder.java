@@ -46,7 +46,7 @@ final class ExpressionBinder {
                     ? Errors.unsupported("the operator " + text.text(reader.position) + " in \"" + text + "\"")
                     : Errors.syntax(text.rest(reader.position));
         }
-        return expression;
+        return binder.weights.checked(expression);
     }
 
     static Expr not(Expr condition) {
@@ -65,7 +65,15 @@ final class ExpressionBinder {
     }
 
     private Expr negation() throws SQLException {
-        return take("not") ? not(binder.casts.condition(negation())) : test();
+        int nots = 0;
+        while (take("not")) {
+            nots++;
+        }
+        Expr value = test();
+        for (; nots > 0; nots--) {
+            value = binder.weights.checked(not(binder.casts.condition(value)));
+        }
+        return value;
     }
 
     private Expr test() throws SQLException {
@@ -90,7 +98,7 @@ final class ExpressionBinder {
             } else {
                 throw Errors.syntax(text.rest(position));
             }
-            value = negated ? not(test) : test;
+            value = binder.weights.checked(negated ? not(test) : test);
         }
         return value;
     }
@@ -153,7 +161,7 @@ final class ExpressionBinder {
     private Expr sum() throws SQLException {
         Expr value = product();
         while (text.is(position, "+") || text.is(position, "-")) {
-            value = binder.arithmetic.apply(text.text(position++), value, product());
+            value = binder.weights.checked(binder.arithmetic.apply(text.text(position++), value, product()));
         }
         return value;
     }
@@ -161,17 +169,15 @@ final class ExpressionBinder {
     private Expr product() throws SQLException {
         Expr value = signed();
         while (text.is(position, "*") || text.is(position, "/") || text.is(position, "%")) {
-            value = binder.arithmetic.apply(text.text(position++), value, signed());
+            value = binder.weights.checked(binder.arithmetic.apply(text.text(position++), value, signed()));
         }
         return value;
     }
 
     private Expr signed() throws SQLException {
-        if (take("-")) {
-            return binder.arithmetic.negate(signed());
-        }
-        if (take("+")) {
-            return signed();
+        int minuses = 0;
+        while (text.is(position, "-") || text.is(position, "+")) {
+            minuses += text.is(position++, "-") ? 1 : 0;
         }
         Expr value = primary();
         while (take("::")) {
@@ -179,7 +185,11 @@ final class ExpressionBinder {
             while (text.isAny(position, TYPE_WORDS) || text.is(position, "(") || text.is(position, "[")) {
                 position = text.skip(position);
             }
-            value = binder.casts.cast(value, text.slice(start, Math.min(position, text.size())));
+            value = binder.weights.checked(
+                    binder.casts.cast(value, text.slice(start, Math.min(position, text.size()))));
+        }
+        for (; minuses > 0; minuses--) {
+            value = binder.weights.checked(binder.arithmetic.negate(value));
         }
         return value;
     }

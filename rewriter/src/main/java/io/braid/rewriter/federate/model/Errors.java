@@ -3,6 +3,7 @@ package io.braid.rewriter.federate.model;
 import io.braid.rewriter.lex.Span;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLNonTransientException;
 import java.sql.SQLSyntaxErrorException;
 
 /** The errors of a federated statement, with PostgreSQL's SQLStates. */
@@ -14,6 +15,11 @@ public final class Errors {
                 "Braid cannot compute " + what
                         + " across databases with PostgreSQL's meaning. Put it in a view at its source.",
                 "0A000");
+    }
+
+    public static SQLException tooLarge(String why) {
+        return new SQLNonTransientException(
+                "Braid cannot run this across databases: " + why + ". Put part of it in a view.", "54000");
     }
 
     public static SQLException syntax(Span near) {

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each source the largest parts of a query that it can answer exactly, and returns what is left for DuckDB. */
 final class Splitter implements SqlWriter.Loads {
+    // A condition can double with each subquery that it moves into.
+    private static final int LARGEST_MOVED = 500;
+
     final Offers offers = new Offers();
     final Links links = new Links(this);
     private final List<Fragment> fragments = new ArrayList<>();
@@ -217,7 +220,8 @@ final class Splitter implements SqlWriter.Loads {
                             ? select.items().get(ref.index())
                             : part);
             // With no GROUP BY, an aggregate gives its one row whatever is filtered out below it.
-            if (!inside.has(Expr.Role.AGGREGATE)
+            if (inside.parts().count() <= LARGEST_MOVED
+                    && !inside.has(Expr.Role.AGGREGATE)
                     && !hasSubquery(inside)
                     && (select.groupBy() == null || !select.groupBy().isEmpty())) {
                 where.add(inside);

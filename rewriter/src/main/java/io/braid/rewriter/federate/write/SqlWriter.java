@@ -25,6 +25,8 @@ import java.util.StringJoiner;
 import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +45,8 @@ public final class SqlWriter {
     private final boolean withHints;
     private final Map<Input, String> aliases = new HashMap<>();
     private final Set<Expr.Ref> used = new HashSet<>();
+    // What the subquery being written reads from the queries around it.
+    private Set<Input> outer = Set.of();
 
     /** Where DuckDB finds what the sources have sent. */
     public interface Loads {
@@ -93,9 +97,16 @@ public final class SqlWriter {
         }
         if (expression instanceof Expr.Subquery subquery) {
             Declined.unless(warehouse == null, "Braid does not send " + sourceName() + " a subquery");
-            return "(" + write(subquery.query()) + ")";
+            Set<Input> before = outer;
+            outer = Stream.concat(before.stream(), subquery.inputs().stream()).collect(Collectors.toSet());
+            String text = "(" + write(subquery.query()) + ")";
+            outer = before;
+            return text;
         }
         if (expression instanceof Expr.Ref ref) {
+            Declined.unless(
+                    engine != Engine.MYSQL || !outer.contains(ref.input()) || comparesPlainly(ref.type()),
+                    "MariaDB reuses a subquery's result for texts that are equal under their collation");
             return column(ref);
         }
         Expr.Call call = (Expr.Call) expression;

@@ -166,6 +166,9 @@ final class SiteRewrite {
             BucketSyntax.Repeated edit =
                     syntax.repeat(repeat, alias, syntax.hidesRelation() ? stars.hide(relation) : List.of());
             stars.expand();
+            if (syntax.hidesRelation()) {
+                LooseEqualities.hideFromIndex(relation, site.scope(), splice);
+            }
             splice.wrap(relation.span(), edit.prefix(), edit.suffix());
             boolean fewPoints = keyed.rows() < repeated.rows();
             equality = Sql.format("%s = %s", fewPoints ? syntax.tied(edit.key(), repeated.low()) : edit.key(), key);

@@ -1,0 +1,133 @@
+package io.braid.it.generated;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.it.Answer;
+import io.braid.it.Database;
+import io.braid.it.Sql;
+import io.braid.it.Tally;
+import io.braid.it.Target;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.PropertyDefaults;
+import net.jqwik.api.Provide;
+import net.jqwik.api.lifecycle.AfterProperty;
+
+/** Rows, metadata and SQLStates against the stock driver's, with every rule that can fire allowed to. */
+@PropertyDefaults(edgeCases = EdgeCasesMode.NONE)
+class GeneratedQueriesIT {
+    private static final String[] EAGER = {"braid.threshold", "0", "braid.snapshot", "lock"};
+
+    private final Deque<Database> databases = new ArrayDeque<>();
+    private Connection stock;
+    private Connection braid;
+    private Tally tally;
+    private String[] expectedWays;
+    private boolean differed;
+
+    @Provide
+    Arbitrary<String> queries() {
+        return Grammar.queries();
+    }
+
+    @Property(seed = "1")
+    void onPostgres(@ForAll("queries") String query) throws SQLException {
+        onOneSource(Target.POSTGRES, query, "partitioned", "joined in memory", "rewritten");
+    }
+
+    @Property(seed = "2")
+    void onMysql(@ForAll("queries") String query) throws SQLException {
+        onOneSource(Target.MYSQL, query, "partitioned", "joined in memory", "rewritten", "filtered");
+    }
+
+    @Property(seed = "3")
+    void withMariadbsDriver(@ForAll("queries") String query) throws SQLException {
+        onOneSource(Target.MARIADB, query, "partitioned", "joined in memory", "rewritten", "filtered");
+    }
+
+    /** {@code a} is in MySQL, and {@code b} in either. */
+    @Property(seed = "4")
+    void acrossDatabases(@ForAll("queries") String query, @ForAll boolean bothInMysql) throws SQLException {
+        if (tally == null) {
+            databases.add(HostileTables.on(Target.POSTGRES, true));
+            databases.add(HostileTables.on(Target.MYSQL, true));
+            start("split", "federated");
+            braid = databases
+                    .getFirst()
+                    .braid(
+                            "braid.threshold",
+                            "0",
+                            "braid.catalog.my.url",
+                            databases.getLast().url());
+        }
+        String split = forBraid(query)
+                .replaceAll(
+                        bothInMysql ? " (a x|b y)" : " (a x)",
+                        " my." + databases.getLast().name() + ".$1");
+        Answer expected = Answer.of(stock, forStock(query, Target.POSTGRES));
+        Answer actual = Answer.of(braid, split);
+        boolean ordered = query.contains("ORDER BY");
+        record(
+                split,
+                actual,
+                expected.failed() || actual.failed()
+                        ? actual.differenceFrom(expected, ordered)
+                        : actual.differenceInValuesFrom(expected, ordered));
+    }
+
+    @AfterProperty
+    void conclude() throws SQLException {
+        for (Database database : databases) {
+            database.close();
+        }
+        if (!differed) {
+            tally.conclude(expectedWays);
+        }
+    }
+
+    private void onOneSource(Target target, String query, String... ways) throws SQLException {
+        if (tally == null) {
+            databases.add(HostileTables.on(target, false));
+            start("on " + target, ways);
+            braid = databases.getFirst().braid(EAGER);
+            if (stock.getMetaData().getDatabaseProductVersion().contains("MariaDB")) {
+                // With it, the server's own answer depends on the order in which it meets 'a' and 'A'.
+                Sql.execute(stock, "SET optimizer_switch = 'subquery_cache=off'");
+                Sql.execute(braid, "SET optimizer_switch = 'subquery_cache=off'");
+            }
+        }
+        Answer expected = Answer.of(stock, forStock(query, target));
+        Answer actual = Answer.of(braid, forBraid(query));
+        record(forBraid(query), actual, actual.differenceFrom(expected, query.contains("ORDER BY")));
+    }
+
+    private void record(String sql, Answer actual, Optional<String> difference) {
+        differed |= difference.isPresent();
+        assertThat(difference.orElse("")).as("%s%n%s%n", actual.plan(), sql).isEmpty();
+        tally.count(actual.failed() ? "the same error" : actual.way());
+    }
+
+    private void start(String title, String... ways) throws SQLException {
+        tally = new Tally("Generated " + title);
+        expectedWays = ways;
+        stock = databases.getFirst().stock();
+    }
+
+    private static String forBraid(String query) {
+        return query.replaceAll("[«»‹›]", "");
+    }
+
+    private static String forStock(String query, Target target) {
+        return forBraid(query.replaceAll("«[^»]*»", "")
+                .replaceAll(
+                        "‹(\\S+) (NOT )?ILIKE ([^›]*)›",
+                        target.choose("$0", "LOWER($1) COLLATE utf8mb4_bin $2LIKE LOWER($3)")));
+    }
+}

@@ -6,6 +6,8 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,9 +98,10 @@ public final class Main implements Callable<Integer> {
 
     @Override
     public Integer call() throws SQLException, IOException {
-        String text = sql.equals("-")
-                ? new String(System.in.readAllBytes(), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "")
-                : sql;
+        String text = sql.equals("-") ? standardInput() : sql;
+        if (text.isBlank()) {
+            throw new SQLException("The statement is empty.");
+        }
         if (output == null) {
             // Unlike System.out, this reports a closed pipe, which ends the query.
             try (Writer out = new BufferedWriter(
@@ -106,14 +109,21 @@ public final class Main implements Callable<Integer> {
                 return run(text, out);
             }
         }
+        if (Files.exists(output) && !Files.isRegularFile(output)) {
+            // A device or a pipe must not be replaced.
+            try (Writer out = Files.newBufferedWriter(output)) {
+                return run(text, out);
+            }
+        }
         // A failed query must not leave part of a result, or destroy an earlier one.
-        Path partial = Files.createTempFile(output.toAbsolutePath().getParent(), "braid", ".part");
+        Path file = Files.exists(output) ? output.toRealPath() : output.toAbsolutePath();
+        Path partial = Files.createTempFile(file.getParent(), "braid", ".part");
         partial.toFile().deleteOnExit();
         int status;
         try (Writer out = Files.newBufferedWriter(partial)) {
             status = run(text, out);
         }
-        Files.move(partial, output, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
         return status;
     }
 
@@ -141,6 +151,18 @@ public final class Main implements Callable<Integer> {
                 }
             }
             return 0;
+        }
+    }
+
+    private static String standardInput() throws IOException, SQLException {
+        try {
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(System.in.readAllBytes()))
+                    .toString()
+                    .replaceFirst("^\uFEFF", "");
+        } catch (CharacterCodingException e) {
+            throw new SQLException("The statement on standard input is not UTF-8.", e);
         }
     }
 

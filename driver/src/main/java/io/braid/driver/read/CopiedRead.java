@@ -17,6 +17,7 @@ import io.braid.rewriter.plan.Split;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -165,7 +166,7 @@ public final class CopiedRead implements Read {
     /** Once all the rows are in hand there is nothing to cancel, as with the vendor's own result. */
     private void cancel() {
         if (!workers.released().isDone()) {
-            workers.stop(watch.cancellation(), true);
+            workers.stop(watch.cancellation(), false);
         }
     }
 
@@ -227,7 +228,7 @@ public final class CopiedRead implements Read {
             try {
                 watch.check();
             } catch (SQLException e) {
-                workers.stop(e, true);
+                workers.stop(e, e instanceof SQLTimeoutException);
                 throw e;
             }
         }

@@ -100,7 +100,7 @@ final class Workers implements Stopper.Readers {
         return released;
     }
 
-    /** Stops every query at the server, and waits for the threads. It is {@code urgent} after a cancel or a timeout. */
+    /** Stops every query at the server, and waits for the threads. It is {@code urgent} after a timeout. */
     void stop(SQLException reason, boolean urgent) {
         stopping = true;
         buffer.fail(reason);

@@ -18,6 +18,7 @@ final class BigQueryDialect extends Warehouse {
     BigQueryDialect() {
         super(
                 "BigQuery",
+                FUNCTIONS,
                 RowLimit.LIMIT,
                 Feature.HASH_COMMENTS,
                 Feature.DOUBLE_QUOTED_STRINGS,
@@ -33,11 +34,6 @@ final class BigQueryDialect extends Warehouse {
     @Override
     public String quote(String name) {
         return '`' + name.replace("\\", "\\\\").replace("`", "\\x60") + '`';
-    }
-
-    @Override
-    public FunctionKind function(String lowerCaseName) {
-        return FUNCTIONS.kind(lowerCaseName);
     }
 
     /** A string takes the type of the column that it meets, whereas a {@code DATE} cannot meet a {@code TIMESTAMP}. */

@@ -14,12 +14,7 @@ final class Data360Dialect extends Warehouse {
             Functions.STANDARD.with(FunctionKind.PURE, "btrim date_part date_trunc split_part strpos to_char to_date");
 
     Data360Dialect() {
-        super("Data 360", RowLimit.LIMIT, Feature.NESTED_COMMENTS, Feature.ESCAPE_STRINGS);
-    }
-
-    @Override
-    public FunctionKind function(String lowerCaseName) {
-        return FUNCTIONS.kind(lowerCaseName);
+        super("Data 360", FUNCTIONS, RowLimit.LIMIT, Feature.NESTED_COMMENTS, Feature.ESCAPE_STRINGS);
     }
 
     @Override

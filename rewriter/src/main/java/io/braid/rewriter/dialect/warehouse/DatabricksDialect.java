@@ -17,6 +17,7 @@ final class DatabricksDialect extends Warehouse {
     DatabricksDialect() {
         super(
                 "Databricks",
+                FUNCTIONS,
                 RowLimit.LIMIT,
                 Feature.NESTED_COMMENTS,
                 Feature.DOUBLE_QUOTED_STRINGS,
@@ -31,11 +32,6 @@ final class DatabricksDialect extends Warehouse {
     @Override
     public String quote(String name) {
         return '`' + name.replace("`", "``") + '`';
-    }
-
-    @Override
-    public FunctionKind function(String lowerCaseName) {
-        return FUNCTIONS.kind(lowerCaseName);
     }
 
     @Override

@@ -13,12 +13,7 @@ final class OracleDialect extends Warehouse {
             regexp_substr to_char to_date to_number to_timestamp translate trunc varchar2""");
 
     OracleDialect() {
-        super("Oracle", RowLimit.FETCH_FIRST, Feature.DELIMITED_STRINGS);
-    }
-
-    @Override
-    public FunctionKind function(String lowerCaseName) {
-        return FUNCTIONS.kind(lowerCaseName);
+        super("Oracle", FUNCTIONS, RowLimit.FETCH_FIRST, Feature.DELIMITED_STRINGS);
     }
 
     /** An empty string is NULL. */

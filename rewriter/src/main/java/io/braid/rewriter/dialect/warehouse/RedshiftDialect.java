@@ -13,17 +13,12 @@ final class RedshiftDialect extends Warehouse {
             trunc""");
 
     RedshiftDialect() {
-        super("Redshift", RowLimit.LIMIT, Feature.NESTED_COMMENTS);
+        super("Redshift", FUNCTIONS, RowLimit.LIMIT, Feature.NESTED_COMMENTS);
     }
 
     @Override
     public boolean backslashEscapes() {
         return true;
-    }
-
-    @Override
-    public FunctionKind function(String lowerCaseName) {
-        return FUNCTIONS.kind(lowerCaseName);
     }
 
     @Override

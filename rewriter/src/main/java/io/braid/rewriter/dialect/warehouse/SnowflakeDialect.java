@@ -14,17 +14,12 @@ final class SnowflakeDialect extends Warehouse {
             FunctionKind.PURE, "date_trunc dateadd datediff iff ifnull nvl split_part to_char to_date try_cast");
 
     SnowflakeDialect() {
-        super("Snowflake", RowLimit.LIMIT, Feature.SLASH_COMMENTS);
+        super("Snowflake", FUNCTIONS, RowLimit.LIMIT, Feature.SLASH_COMMENTS);
     }
 
     @Override
     public boolean backslashEscapes() {
         return true;
-    }
-
-    @Override
-    public FunctionKind function(String lowerCaseName) {
-        return FUNCTIONS.kind(lowerCaseName);
     }
 
     @Override

@@ -21,18 +21,13 @@ class SqlServerDialect extends Warehouse {
     }
 
     SqlServerDialect(String name) {
-        super(name, RowLimit.TOP, Feature.BRACKET_NAMES, Feature.NESTED_COMMENTS);
+        super(name, FUNCTIONS, RowLimit.TOP, Feature.BRACKET_NAMES, Feature.NESTED_COMMENTS);
     }
 
     /** Double quotes would depend on {@code QUOTED_IDENTIFIER}. */
     @Override
     public String quote(String name) {
         return '[' + name.replace("]", "]]") + ']';
-    }
-
-    @Override
-    public FunctionKind function(String lowerCaseName) {
-        return FUNCTIONS.kind(lowerCaseName);
     }
 
     /** Unlike {@code datetime}, these two types read this form whatever the session's language is. */

@@ -11,12 +11,7 @@ final class TeradataDialect extends Warehouse {
             FunctionKind.PURE, "add_months index nullifzero nvl oreplace to_char to_date zeroifnull");
 
     TeradataDialect() {
-        super("Teradata", RowLimit.TOP);
-    }
-
-    @Override
-    public FunctionKind function(String lowerCaseName) {
-        return FUNCTIONS.kind(lowerCaseName);
+        super("Teradata", FUNCTIONS, RowLimit.TOP);
     }
 
     @Override

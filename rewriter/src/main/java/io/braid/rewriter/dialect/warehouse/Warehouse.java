@@ -1,6 +1,8 @@
 package io.braid.rewriter.dialect.warehouse;
 
 import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.dialect.FunctionKind;
+import io.braid.rewriter.dialect.Functions;
 import io.braid.rewriter.dialect.RowLimit;
 import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.lex.LexicalRules;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A source that gives no estimates, and whose rows Braid reads where the vendor's driver has them. */
 public abstract class Warehouse implements Dialect {
     private final String name;
+    private final Functions functions;
     private final RowLimit rowLimit;
     private final Set<LexicalRules.Feature> features;
 
@@ -24,8 +27,9 @@ public abstract class Warehouse implements Dialect {
         READ_ONLY_TRANSACTION
     }
 
-    Warehouse(String name, RowLimit rowLimit, LexicalRules.Feature... features) {
+    Warehouse(String name, Functions functions, RowLimit rowLimit, LexicalRules.Feature... features) {
         this.name = name;
+        this.functions = functions;
         this.rowLimit = rowLimit;
         this.features = Set.of(features);
     }
@@ -43,6 +47,11 @@ public abstract class Warehouse implements Dialect {
     @Override
     public final LexicalRules lexicalRules(boolean backslashEscapes) {
         return new LexicalRules(family(), backslashEscapes, features);
+    }
+
+    @Override
+    public final FunctionKind function(String lowerCaseName) {
+        return functions.kind(lowerCaseName);
     }
 
     @Override

@@ -74,6 +74,32 @@ class ScanIT {
         assertThat(braid.count()).isEqualTo(ROWS);
     }
 
+    /** The first columns take Braid's own conversion, and with the last ones Spark's. */
+    @Test
+    void oddValuesAndTypesAreThoseOfSparksOwnSource() throws SQLException {
+        execute(
+                Engine.POSTGRES,
+                "CREATE TABLE odd (i int, l bigint, f float8, n numeric(18, 3), wide numeric, s text, d date, t timestamp, z timestamptz, a int[], b bytea)",
+                """
+                INSERT INTO odd VALUES (NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+                  (-1, -9223372036854775808, 'NaN', -999999999999999.999, 1.5, '😀', '1500-02-28', '1500-02-28 01:02:03.000004', 'infinity', '{1,NULL}', 'x'),
+                  (0, 0, '-0', 0, 1e19, '', '1969-12-31', '1969-12-31 23:59:59.999999', '2025-03-30 02:30:00.1234+02', '{}', '')""");
+        for (String columns : List.of("i, l, f, n, wide, s, d, t, z", "*")) {
+            String[] list = columns.split(", ", -1);
+            assertThat(read("braid", Engine.POSTGRES, "odd")
+                            .load()
+                            .selectExpr(list)
+                            .toJSON()
+                            .collectAsList())
+                    .hasSize(3)
+                    .isEqualTo(read("jdbc", Engine.POSTGRES, "odd")
+                            .load()
+                            .selectExpr(list)
+                            .toJSON()
+                            .collectAsList());
+        }
+    }
+
     /** MySQL's collation ignores case, so a source that was trusted with these would give other rows. */
     @ParameterizedTest
     @EnumSource

@@ -4,6 +4,7 @@ import io.braid.driver.exec.ScanDivider;
 import io.braid.driver.jdbc.BraidConnection;
 import io.braid.driver.source.ExportedSnapshot;
 import io.braid.driver.support.Resources;
+import io.braid.driver.vendor.Vendor;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.apache.spark.InterruptibleIterator;
 import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
+import org.apache.spark.executor.InputMetrics;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.jdbc.JdbcUtils$;
@@ -61,13 +63,17 @@ final class ScanRdd extends RDD<InternalRow> {
 
     @Override
     public Iterator<InternalRow> compute(Partition partition, TaskContext task) {
-        return ScanException.guard(() -> new InterruptibleIterator<>(
-                task,
-                JdbcUtils$.MODULE$.resultSetToSparkInternalRows(
-                        open((Part) partition, task),
-                        login.sparkDialect(),
-                        schema,
-                        task.taskMetrics().inputMetrics())));
+        return ScanException.guard(() -> {
+            ResultSet result = open((Part) partition, task);
+            InputMetrics metrics = task.taskMetrics().inputMetrics();
+            Iterator<InternalRow> plain = PlainRows.of(result, schema, login.sparkDialect(), metrics);
+            return new InterruptibleIterator<>(
+                    task,
+                    plain != null
+                            ? plain
+                            : JdbcUtils$.MODULE$.resultSetToSparkInternalRows(
+                                    result, login.sparkDialect(), schema, metrics));
+        });
     }
 
     private ScanDivider.Division divide() throws SQLException {
@@ -104,6 +110,10 @@ final class ScanRdd extends RDD<InternalRow> {
                     "This plan's snapshot has been released, and a new one could mix two states of the table."
                             + " Run the action on a new Dataset, such as df.select(\"*\"), or raise snapshotTimeout.",
                     "72000");
+        }
+        Vendor vendor = connection.session().user().vendor();
+        if (vendor != null && !part.isWhole) {
+            vendor.spareTheServer();
         }
         return connection.createStatement().executeQuery(part.sql);
     }

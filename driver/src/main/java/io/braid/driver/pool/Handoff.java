@@ -5,8 +5,11 @@ import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -19,19 +22,29 @@ final class Handoff implements DataSource {
 
     private static final long TRUSTED_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+    private static final long WAIT_MILLIS = 100;
+
     private final Object firstLogin = new Object();
     private volatile long lastLogin = System.nanoTime() - TRUSTED_NANOS - 1;
     private final Connector connector;
-    private final Queue<Connection> opened = new ConcurrentLinkedQueue<>();
+    private final int maxConnections;
+    private final BlockingQueue<Connection> opened = new LinkedBlockingQueue<>();
+    // Every connection that may be open, whether or not the pool has taken it yet. The cap is on these.
+    private final List<Connection> alive = new ArrayList<>();
+    private int loggingIn;
     // Trying a refused login again could lock the user's account.
     private volatile @Nullable SQLException refusal;
 
-    Handoff(Connector connector) {
+    Handoff(Connector connector, int maxConnections) {
         this.connector = connector;
+        this.maxConnections = maxConnections;
     }
 
-    void openOne() throws SQLException {
-        opened.add(connect());
+    /** Opens one more connection, unless there are enough for so many borrowers. */
+    void openFor(int borrowers) throws SQLException {
+        if (admit(borrowers)) {
+            opened.add(connectAdmitted());
+        }
     }
 
     void closeUnclaimed() {
@@ -47,7 +60,45 @@ final class Handoff implements DataSource {
     @Override
     public Connection getConnection() throws SQLException {
         Connection connection = opened.poll();
-        return connection != null ? connection : connect();
+        if (connection == null && admit(maxConnections)) {
+            return connectAdmitted();
+        }
+        try {
+            connection = connection != null ? connection : opened.poll(WAIT_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException poolIsClosing) {
+            Thread.currentThread().interrupt();
+        }
+        if (connection == null) {
+            // The pool tries again for as long as a borrower waits.
+            throw new SQLException("All of braid.maxConnections are open.", "53300");
+        }
+        return connection;
+    }
+
+    private synchronized boolean admit(int wanted) throws SQLException {
+        for (Iterator<Connection> each = alive.iterator(); each.hasNext(); ) {
+            if (each.next().isClosed()) {
+                each.remove();
+            }
+        }
+        boolean hasRoom = alive.size() + loggingIn < Math.min(wanted, maxConnections);
+        loggingIn += hasRoom ? 1 : 0;
+        return hasRoom;
+    }
+
+    private Connection connectAdmitted() throws SQLException {
+        Connection connection = null;
+        try {
+            connection = connect();
+            return connection;
+        } finally {
+            synchronized (this) {
+                loggingIn--;
+                if (connection != null) {
+                    alive.add(connection);
+                }
+            }
+        }
     }
 
     /** For when the same login has been seen to work again. */

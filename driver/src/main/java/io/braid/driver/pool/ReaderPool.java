@@ -7,6 +7,7 @@ import io.braid.driver.support.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTransientConnectionException;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** The readers of one login, in a HikariCP pool that starts on first use. */
 public final class ReaderPool {
     private static final long IDLE_SECONDS = 30;
-    private static final long BORROW_MILLIS = 5_000;
+    private static final long BORROW_MILLIS = 250;
+    private static final int BORROW_ATTEMPTS = 20;
     // HikariCP announces each start and stop, which is noise in a program that never asked for a pool.
     @SuppressWarnings("UnusedVariable") // A logger's level lasts only while the logger is referred to.
     private static final java.util.logging.Logger HIKARI_LOG = quiet(HikariDataSource.class.getPackageName());
@@ -31,7 +33,7 @@ public final class ReaderPool {
     private volatile @Nullable Started started;
     private @Nullable Future<?> idleAlarm;
     private int borrowers;
-    private int connecting;
+
     private boolean closed;
 
     private record Started(HikariDataSource hikari, ScheduledThreadPoolExecutor timer) {}
@@ -40,7 +42,7 @@ public final class ReaderPool {
         this.connector = connector;
         this.server = connector.server();
         this.maxConnections = maxConnections;
-        this.handoff = new Handoff(connector);
+        this.handoff = new Handoff(connector, maxConnections);
     }
 
     public Connector connector() {
@@ -66,26 +68,32 @@ public final class ReaderPool {
     /** HikariCP opens connections one after another and retries a refused login, so each borrower opens its own. */
     Connection borrow() throws SQLException {
         HikariDataSource hikari;
-        boolean opens;
+        int needed;
         synchronized (this) {
             hikari = start().hikari;
             if (idleAlarm != null) {
                 idleAlarm.cancel(false);
             }
-            opens = ++borrowers > open() + connecting;
-            connecting += opens ? 1 : 0;
+            needed = ++borrowers;
         }
         try {
-            if (opens) {
-                handoff.openOne();
-            }
-            return hikari.getConnection();
+            handoff.openFor(needed);
+            return take(hikari);
         } catch (SQLException | RuntimeException e) {
             noteReturn();
             throw e;
-        } finally {
-            synchronized (this) {
-                connecting -= opens ? 1 : 0;
+        }
+    }
+
+    /** HikariCP now and then misses one of several borrowers that come at once, until that one asks again. */
+    private static Connection take(HikariDataSource hikari) throws SQLException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return hikari.getConnection();
+            } catch (SQLTransientConnectionException e) {
+                if (attempt == BORROW_ATTEMPTS) {
+                    throw e;
+                }
             }
         }
     }

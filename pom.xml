@@ -21,6 +21,7 @@
   <modules>
     <module>rewriter</module>
     <module>driver</module>
+    <module>testkit</module>
     <module>it-tests</module>
     <module>spark</module>
     <module>bench</module>
@@ -57,6 +58,11 @@
       <dependency>
         <groupId>io.braid</groupId>
         <artifactId>braid</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.braid</groupId>
+        <artifactId>braid-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -24,8 +24,7 @@
     </dependency>
     <dependency>
       <groupId>io.braid</groupId>
-      <artifactId>braid-it-tests</artifactId>
-      <version>${project.version}</version>
+      <artifactId>braid-testkit</artifactId>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>

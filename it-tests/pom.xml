@@ -10,9 +10,10 @@
   </parent>
 
   <artifactId>braid-it-tests</artifactId>
-  <description>Tests on real servers, and the kit that starts them.</description>
+  <description>Tests on real servers.</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <flyway.version>13.13.0</flyway.version>
   </properties>
 
@@ -30,26 +31,9 @@
 
   <dependencies>
     <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-jdk14</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.mysql</groupId>
-      <artifactId>mysql-connector-j</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.trino.tpch</groupId>
-      <artifactId>tpch</artifactId>
-      <version>1.2</version>
+      <groupId>io.braid</groupId>
+      <artifactId>braid-testkit</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>
@@ -172,6 +156,12 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
       <!-- These run as programs of their own, so they stay off the class path. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

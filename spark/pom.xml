@@ -30,8 +30,7 @@
     </dependency>
     <dependency>
       <groupId>io.braid</groupId>
-      <artifactId>braid-it-tests</artifactId>
-      <version>${project.version}</version>
+      <artifactId>braid-testkit</artifactId>
       <scope>test</scope>
       <exclusions>
         <exclusion>

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
@@ -116,7 +117,14 @@ class JdbcSequencesIT {
             // Keeps the pool of readers between tries.
             database.braid("braid.threshold", "0", "braid.memoryLimit", "1MB");
         }
-        List<String> expected = trace(database.stock(), "", steps);
+        List<String> expected;
+        try {
+            expected = trace(database.stock(), "", steps);
+        } catch (RuntimeException e) {
+            // MariaDB's driver itself breaks on getMoreResults after a failed query, which leaves nothing to match.
+            Assume.that(!e.getStackTrace()[0].getClassName().startsWith("org.mariadb."));
+            throw e;
+        }
         try (PlanLog log = PlanLog.open()) {
             Connection braid = database.braid("braid.threshold", "0", "braid.memoryLimit", "1MB");
             List<String> actual = trace(braid, " WITH ('numPartitions' 3)", steps);

@@ -21,6 +21,7 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.DataFrameReader;
@@ -180,6 +181,30 @@ class ScanIT {
         assertThat(expiring.count()).isEqualTo(ROWS);
         TimeUnit.SECONDS.sleep(4);
         assertThatThrownBy(expiring::count).hasMessageContaining("snapshotTimeout");
+    }
+
+    @Test
+    void aPartitionAttachedAfterTheSnapshotIsLeftOutOrFailsTheTask() throws SQLException {
+        execute(
+                Engine.POSTGRES,
+                "CREATE TABLE parted (id int) PARTITION BY RANGE (id)",
+                "CREATE TABLE early PARTITION OF parted FOR VALUES FROM (1) TO (11)",
+                "INSERT INTO parted SELECT generate_series(1, 10)",
+                "CREATE TABLE late AS SELECT 11 AS id",
+                "CREATE VIEW over_parted AS SELECT * FROM parted");
+        var scans = Stream.of("parted", "over_parted")
+                .map(table -> read("braid", Engine.POSTGRES, table)
+                        .option("numPartitions", 2)
+                        .option("partitionColumn", "id")
+                        .load()
+                        .rdd())
+                .toList();
+        scans.forEach(scan -> assertThat(scan.count()).isEqualTo(10));
+
+        execute(Engine.POSTGRES, "ALTER TABLE parted ATTACH PARTITION late DEFAULT");
+
+        assertThat(scans.get(0).count()).isEqualTo(10);
+        assertThatThrownBy(scans.get(1)::count).hasMessageContaining("late was attached");
     }
 
     @Test

@@ -90,7 +90,7 @@ public final class ScanDivider {
         return new Division(
                 split.parts().stream().map(Sql::text).toList(),
                 shares && family == LexicalRules.Family.POSTGRES
-                        ? ExportedSnapshot.export(session.connection(), split.tables())
+                        ? ExportedSnapshot.export(session.connection(), split)
                         : null,
                 List.of());
     }

@@ -170,7 +170,7 @@ final class Workers implements Stopper.Readers {
         try {
             PageBuilder page = new PageBuilder();
             for (int job = claim(); job >= 0; job = claim()) {
-                run(job, lane.vendor(), page);
+                run(job, lane, page);
             }
         } catch (Throwable error) {
             // Even running out of memory must fail the query, or its result would be silently short.
@@ -189,7 +189,8 @@ final class Workers implements Stopper.Readers {
         return stopping || nextJob == jobs.count() ? -1 : nextJob++;
     }
 
-    private void run(int job, Vendor vendor, PageBuilder page) throws SQLException, InterruptedException {
+    private void run(int job, Crew.Lane lane, PageBuilder page) throws SQLException, InterruptedException {
+        Vendor vendor = lane.vendor();
         stopper.noteBusy(vendor, true);
         try {
             int scanIndex = jobs.scanOf(job);
@@ -199,7 +200,9 @@ final class Workers implements Stopper.Readers {
             if (described != null && crew.isOwn()) {
                 vendor.warm(described);
             }
-            try (RowStream stream = vendor.stream(new RemoteQuery(jobs.sql(job), binder), scan.fetchSize())) {
+            RemoteQuery query = new RemoteQuery(jobs.sql(job), binder);
+            try (RowStream stream = vendor.stream(query, scan.fetchSize())) {
+                lane.check().started(query);
                 if (first) {
                     formats.get(scanIndex).complete(described != null ? described : requireNonNull(stream.format()));
                 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.pool.Lease;
 import io.braid.driver.support.Threads;
+import io.braid.driver.vendor.RemoteQuery;
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
 import java.sql.Connection;
@@ -25,7 +26,16 @@ public record Crew(List<Lane> lanes, boolean isOwn, boolean mayPause, Supplier<O
     private static final int SETUP_TIMEOUT_MILLIS = 10_000;
 
     /** One connection. Releasing it ends its transaction. */
-    public record Lane(Vendor vendor, Release release) {}
+    public record Lane(Vendor vendor, Release release, Check check) {
+        Lane(Vendor vendor, Release release) {
+            this(vendor, release, query -> {});
+        }
+    }
+
+    /** Looks at a query that has just started, and throws if its rows must not be passed on. */
+    public interface Check {
+        void started(RemoteQuery query) throws SQLException;
+    }
 
     /** Gives a connection back; {@code clean} is false if its query failed or was stopped. */
     public interface Release {

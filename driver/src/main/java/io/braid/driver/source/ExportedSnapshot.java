@@ -1,31 +1,37 @@
 package io.braid.driver.source;
 
+import io.braid.driver.vendor.RemoteQuery;
 import io.braid.rewriter.dialect.PostgresDialect;
 import io.braid.rewriter.facts.TableFacts;
+import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.sql.Sql;
 import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A PostgreSQL snapshot that other processes can join for as long as the connection that exported it stays open.
  *
  * @param tables what each table's name meant when the scan was planned
+ * @param known null if the parts' own text keeps out a table that is attached later
  */
-public record ExportedSnapshot(String id, Map<String, String> tables) implements Serializable {
+public record ExportedSnapshot(
+        String id, Map<String, String> tables, @Nullable KnownTables known) implements Serializable {
     private static final Set<String> NO_SUCH_SNAPSHOT = Set.of("22023", "42704", "55000");
 
     /** Takes no locks: an {@code ALTER} that waited for them would block the very readers that they wait for. */
-    public static ExportedSnapshot export(Connection holder, List<TableFacts> tables) throws SQLException {
+    public static ExportedSnapshot export(Connection holder, Split split) throws SQLException {
         begin(holder, "SET LOCAL idle_in_transaction_session_timeout = 0");
         return new ExportedSnapshot(
                 PostgresLanes.export(holder),
-                Map.copyOf(tables.stream().collect(Collectors.toMap(TableFacts::name, TableFacts::identity))));
+                Map.copyOf(split.tables().stream().collect(Collectors.toMap(TableFacts::name, TableFacts::identity))),
+                split.mayGainTables() ? KnownTables.of(split) : null);
     }
 
     /** Begins a transaction that sees the snapshot. Returns false if that has been released. */
@@ -54,6 +60,13 @@ public record ExportedSnapshot(String id, Map<String, String> tables) implements
             }
         }
         return true;
+    }
+
+    /** Throws if a part that has just started reads a table that the snapshot's other parts may not have. */
+    public void checkStarted(String part, Connection reader) throws SQLException {
+        if (known != null) {
+            known.checkStarted(new RemoteQuery(Sql.of(part), RemoteQuery.Binder.NONE), reader);
+        }
     }
 
     private static void begin(Connection connection, String more) throws SQLException {

@@ -132,6 +132,7 @@ final class MySqlFacts extends SourceFacts {
                 view != null || "InnoDB".equals(group(ENGINE, definition)),
                 key == null ? null : new Identifier(key).value(),
                 List.of(),
+                List.of(),
                 "");
     }
 

@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks a table up in PostgreSQL's catalog, with its partitions and children. */
 final class PostgresCatalog {
+    // A partition that is being detached is no longer read. Servers before 14 lack that column, hence the JSON.
     private static final String QUERY = """
             WITH RECURSIVE tree(oid, depth) AS (
               SELECT to_regclass(%s)::oid, 0
-              UNION SELECT inhrelid, 1 FROM pg_catalog.pg_inherits JOIN tree ON inhparent = tree.oid)
+              UNION SELECT inhrelid, 1 FROM pg_catalog.pg_inherits i JOIN tree ON inhparent = tree.oid
+                WHERE to_jsonb(i) ->> 'inhdetachpending' IS DISTINCT FROM 'true')
             SELECT c.relname, format('%%I.%%I', n.nspname, c.relname), c.relkind,
               CASE WHEN c.relpersistence = 't' THEN 'is temporary'
                    WHEN c.relrowsecurity THEN 'has row-level security'
@@ -34,7 +36,7 @@ final class PostgresCatalog {
               has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE') AND current_setting('server_version_num')::int >= 140000
                 AND (c.relkind = 'p' OR c.relam = (SELECT oid FROM pg_catalog.pg_am WHERE amname = 'heap')),
               pg_relation_size(c.oid) / current_setting('block_size')::int,
-              pg_table_size(c.oid)
+              pg_table_size(c.oid), c.oid, n.nspname
             FROM tree JOIN pg_catalog.pg_class c USING (oid) JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
             ORDER BY depth, c.oid""";
 
@@ -54,7 +56,9 @@ final class PostgresCatalog {
             String storage,
             boolean readableByPage,
             long pages,
-            long bytes) {
+            long bytes,
+            long id,
+            String schema) {
         static Member read(ResultSet row) throws SQLException {
             return new Member(
                     row.getString(1),
@@ -67,7 +71,9 @@ final class PostgresCatalog {
                     row.getString(8),
                     row.getBoolean(9),
                     row.getLong(10),
-                    row.getLong(11));
+                    row.getLong(11),
+                    row.getLong(12),
+                    row.getString(13));
         }
 
         /** All that a plan relies on. The storage changes with TRUNCATE, which an older snapshot would see as an empty table. */
@@ -95,7 +101,7 @@ final class PostgresCatalog {
                 members.stream().allMatch(member -> member.readableByPage && member.columns.equals(root.columns));
         List<TableFacts.Leaf> leaves = members.stream()
                 .filter(member -> byPage && !member.kind.equals("p"))
-                .map(member -> new TableFacts.Leaf(member.name, member.qualifiedName, member.pages))
+                .map(member -> new TableFacts.Leaf(member.id, member.name, member.qualifiedName, member.pages))
                 .toList();
         String whyPrivate = members.stream()
                 .map(Member::whyPrivate)
@@ -111,6 +117,9 @@ final class PostgresCatalog {
                         whyPrivate,
                         true,
                         root.keyColumn,
+                        members.stream()
+                                .map(member -> new TableFacts.Member(member.id, member.schema, member.name))
+                                .toList(),
                         leaves,
                         identity),
                 members.stream().mapToLong(Member::bytes).sum()));

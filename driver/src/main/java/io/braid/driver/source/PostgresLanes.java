@@ -94,20 +94,36 @@ final class PostgresLanes implements Lanes {
                     shares && session.hasSnapshot() ? export(session.vendor().connection()) : null;
             AtomicReference<@Nullable String> exported = new AtomicReference<>();
             List<Crew.Lane> lanes = new ArrayList<>();
-            lanes.add(Crew.enlist(leases.get(0), reader -> exported.set(entrance.enter(reader, users))));
+            lanes.add(Crew.enlist(leases.get(0), reader -> {
+                exported.set(entrance.enter(reader, users));
+                // The user's own query would read a table that was attached during their transaction.
+                for (RemoteQuery scan : users == null ? List.<RemoteQuery>of() : scans) {
+                    KnownTables.of(split).requireOnly(scan, reader.connection());
+                }
+            }));
             Crew.Setup join = reader -> entrance.enter(reader, shares ? exported.get() : null);
             lanes.addAll(Crew.enlistAll(leases.subList(1, needed), needed - 1, join));
             return new Crew(
-                    lanes,
+                    lanes.stream().map(lane -> checked(lane, split)).toList(),
                     false,
                     session.mayPause(false),
                     () -> pool.reserve(1, spare.getAndDecrement()).stream()
                             .findFirst()
-                            .map(lease -> () -> Crew.enlist(lease, join)));
+                            .map(lease -> () -> checked(Crew.enlist(lease, join), split)));
         } catch (SQLException | Declined | RuntimeException e) {
             leases.forEach(Lease::close);
             throw e;
         }
+    }
+
+    private static Crew.Lane checked(Crew.Lane lane, Split split) {
+        if (!split.mayGainTables()) {
+            return lane;
+        }
+        KnownTables known = KnownTables.of(split);
+        Vendor reader = lane.vendor();
+        reader.streamByCursor();
+        return new Crew.Lane(reader, lane.release(), part -> known.checkStarted(part, reader.connection()));
     }
 
     static String export(Connection connection) throws SQLException {

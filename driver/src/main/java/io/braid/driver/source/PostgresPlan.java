@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 /** One node of a plan from {@code EXPLAIN (FORMAT YAML)}, which has a line for each property. */
 record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
     private static final Pattern LINE = Pattern.compile("([ -]*)([A-Za-z ]+): \"?(.*?)\"?");
+    private static final Pattern ESCAPED = Pattern.compile("\\\\([\"\\\\])");
     private static final Set<String> BLOCKING = Set.of("Sort", "Aggregate", "Hash", "SetOp");
     // Measured rates, in seconds: of a unit of the planner's cost, and of a row tested from memory or from an index.
     private static final double COST_UNIT = 2.5e-6;
@@ -37,7 +38,8 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
             }
             PostgresPlan owner = open.get(column);
             if (owner != null) {
-                owner.properties.putIfAbsent(line.group(2), line.group(3));
+                owner.properties.putIfAbsent(
+                        line.group(2), ESCAPED.matcher(line.group(3)).replaceAll("$1"));
             }
         }
         Declined.unless(!open.isEmpty(), "the server's plan is not understood");
@@ -49,6 +51,14 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
         return Stream.concat(
                         Stream.ofNullable(properties.get(property)),
                         inputs.stream().flatMap(input -> input.all(property).stream()))
+                .toList();
+    }
+
+    /** The stored tables that a verbose plan reads, each as its schema and name. */
+    List<List<String>> schemasAndTables() {
+        Stream<List<String>> own = Stream.ofNullable(properties.get("Relation Name"))
+                .map(table -> List.of(String.valueOf(properties.get("Schema")), table));
+        return Stream.concat(own, inputs.stream().flatMap(input -> input.schemasAndTables().stream()))
                 .toList();
     }
 

@@ -83,6 +83,7 @@ final class StandardFacts extends SourceFacts {
                 true,
                 key,
                 List.of(),
+                List.of(),
                 "");
     }
 

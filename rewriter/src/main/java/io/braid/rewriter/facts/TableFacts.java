@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param whyPrivate why another connection might see other rows, if it might
  * @param hasSnapshots whether its storage can show its rows as of one moment
  * @param keyColumn the first column of its primary key
+ * @param members itself, and then its partitions and children, on a source where more can be attached during a read
  * @param leaves the heaps that hold its rows, if the user may read them by page
  * @param identity text that changes if the name comes to mean other tables
  */
@@ -24,9 +25,12 @@ public record TableFacts(
         boolean hasSnapshots,
 
         @Nullable String keyColumn,
+        List<Member> members,
         List<Leaf> leaves,
         String identity) {
 
+    public record Member(long id, String schema, String name) {}
+
     /** One heap of a table: the table itself, a partition or a child. */
-    public record Leaf(String name, String qualifiedName, long pages) {}
+    public record Leaf(long id, String name, String qualifiedName, long pages) {}
 }

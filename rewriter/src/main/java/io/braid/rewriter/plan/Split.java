@@ -11,6 +11,7 @@ import java.util.List;
  * @param parts rendered as they are asked for
  * @param hinted whether the user asked for it, so that all readers start at once
  * @param tables every table and view that the readers must find unchanged
+ * @param mayGainTables whether a part would read a partition that was attached since, and so must be checked as it starts
  */
 public record Split(
         String description,
@@ -18,7 +19,8 @@ public record Split(
         Order order,
         boolean hinted,
         SnapshotMode snapshot,
-        List<TableFacts> tables) {
+        List<TableFacts> tables,
+        boolean mayGainTables) {
     /** How the parts' rows are put together. */
     public enum Order {
         /** As they arrive. */

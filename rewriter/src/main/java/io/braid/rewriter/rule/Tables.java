@@ -17,6 +17,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +39,15 @@ public final class Tables {
 
     public TableFacts get(Name name) throws SQLException, Declined {
         return find(name).orElseThrow(() -> new Declined("there is no table " + name));
+    }
+
+    /** The tables and views that these names mean, each once. Some names are only those of a {@code WITH} query. */
+    public List<TableFacts> named(List<Name> names) throws SQLException, Declined {
+        Set<TableFacts> tables = new LinkedHashSet<>();
+        for (Name name : names) {
+            find(name).ifPresent(tables::add);
+        }
+        return List.copyOf(tables);
     }
 
     /** Declines unless the statement's own text is free of side effects and locks. */

@@ -113,8 +113,12 @@ final class ScanRdd extends RDD<InternalRow> {
         }
         Vendor vendor = connection.session().user().vendor();
         if (vendor != null && !part.isWhole) {
-            vendor.spareTheServer();
+            vendor.streamByCursor();
         }
-        return connection.createStatement().executeQuery(part.sql);
+        ResultSet result = connection.createStatement().executeQuery(part.sql);
+        if (part.snapshot != null) {
+            part.snapshot.checkStarted(part.sql, connection);
+        }
+        return result;
     }
 }

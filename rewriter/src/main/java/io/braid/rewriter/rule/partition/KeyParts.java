@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 final class KeyParts {
     private KeyParts() {}
 
-    static Parts of(From.Table table, Sql from, Hints hints, int count, Selection selection, Context context)
+    static Parts of(From.Table table, PartSource source, Hints hints, int count, Selection selection, Context context)
             throws SQLException, Declined {
         PartitionColumn key = PartitionColumn.choose(table, hints, context);
         context.facts().requireComparable(key.column().type());
@@ -63,7 +63,8 @@ final class KeyParts {
                 Sql below = Sql.format("%s < %s", column, Sql.of(cuts.get(index)));
                 conjuncts.add(index == 0 ? Sql.format("(%s OR %s IS NULL)", below, column) : below);
             }
-            return selection.part(from, conjuncts);
+            conjuncts.addAll(source.conjuncts());
+            return selection.part(source.from(), conjuncts);
         });
     }
 

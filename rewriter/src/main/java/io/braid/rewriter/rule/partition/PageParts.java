@@ -47,6 +47,7 @@ final class PageParts {
             if (range.endPage != OPEN) {
                 conjuncts.add(Sql.of(alias + ".ctid < '(" + range.endPage + ",0)'"));
             }
+            conjuncts.add(SameTable.guard(range.leaf.qualifiedName(), range.leaf.id()));
             return selection.part(Sql.of("ONLY " + range.leaf.qualifiedName() + " AS " + alias), conjuncts);
         });
     }

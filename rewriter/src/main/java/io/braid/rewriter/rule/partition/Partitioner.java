@@ -5,8 +5,6 @@ import io.braid.rewriter.Settings;
 import io.braid.rewriter.analysis.Glance;
 import io.braid.rewriter.analysis.TableNames;
 import io.braid.rewriter.analysis.Traits;
-import io.braid.rewriter.dialect.warehouse.TimeTravel;
-import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.facts.Estimate;
 import io.braid.rewriter.facts.TableFacts;
 import io.braid.rewriter.hint.Hint;
@@ -18,7 +16,6 @@ import io.braid.rewriter.lex.TokenKind;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Selection;
-import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.From;
 import java.sql.SQLException;
 import java.util.List;
@@ -71,7 +68,8 @@ public final class Partitioner {
         }
         context.facts().requireReaders(mode, hinted);
         Declined.unless(
-                timeTravel(mode, context).isEmpty() || TableNames.in(text).size() == 1,
+                PartSource.timeTravel(mode, context).isEmpty()
+                        || TableNames.in(text).size() == 1,
                 "readers here can share a snapshot of one table only (set braid.snapshot=none if the data does not change while it is read)");
         return context.tables().requireSameEverywhere(TableNames.in(text), mode);
     }
@@ -111,31 +109,14 @@ public final class Partitioner {
         Declined.unless(
                 byPage || hinted || context.dialect().family() != LexicalRules.Family.POSTGRES,
                 table.name() + " cannot be read by page");
-        Parts parts = byPage
+        PartSource source = byPage ? null : PartSource.of(table, selection.fromClause(), text, mode, context);
+        Parts parts = source == null
                 ? PageParts.of(table, facts, count, selection, context)
-                : KeyParts.of(table, pinned(table, selection, mode, context), hints, count, selection, context);
+                : KeyParts.of(table, source, hints, count, selection, context);
         Declined.unless(parts.size() > 1, "the bounds leave room for one partition only");
         Split.Order order = sorted ? Split.Order.SORTED : hinted ? Split.Order.ANY : Split.Order.PARTS;
-        return Optional.of(new Split(parts.description(), parts, order, hinted, mode, tables));
-    }
-
-    private static Optional<TimeTravel> timeTravel(SnapshotMode mode, Context context) {
-        return mode != SnapshotMode.NONE && context.dialect() instanceof Warehouse warehouse
-                ? warehouse.timeTravel()
-                : Optional.empty();
-    }
-
-    /** What the parts read from: on a source that shares snapshots by time travel, the table as it is now. */
-    private static Sql pinned(From.Table table, Selection selection, SnapshotMode mode, Context context)
-            throws SQLException, Declined {
-        TimeTravel travel = timeTravel(mode, context).orElse(null);
-        if (travel == null) {
-            return selection.fromClause();
-        }
-        Sql from = travel.pin(table, context.facts());
-        // Declines here, and not in a reader, if the table keeps no history or the user may not read it.
-        context.describe(Sql.of("*"), from);
-        return from;
+        return Optional.of(new Split(
+                parts.description(), parts, order, hinted, mode, tables, source != null && source.mayGainTables()));
     }
 
     private static boolean isLargeFullScan(Selection selection, Context context) throws SQLException {

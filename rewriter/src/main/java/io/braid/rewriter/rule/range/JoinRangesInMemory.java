@@ -106,7 +106,8 @@ record JoinRangesInMemory(RowQuery query, RangeJoinInputs inputs, Context contex
                     Split.Order.ANY,
                     false,
                     mode,
-                    Partitioner.requireReaders(text, mode, false, context));
+                    Partitioner.requireReaders(text, mode, false, context),
+                    false);
         } catch (Declined noReaders) {
             throw new Declined(
                     "its two inputs cannot be read as of one moment here (use autocommit or REPEATABLE READ, or set braid.snapshot=none)");

@@ -5,6 +5,7 @@ import io.braid.rewriter.Declined;
 import io.braid.rewriter.dialect.PostgresDialect;
 import io.braid.rewriter.facts.Estimate;
 import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.facts.Overloads;
 import io.braid.rewriter.facts.TableFacts;
 import io.braid.rewriter.hint.SnapshotMode;
 import io.braid.rewriter.sql.Sql;
@@ -31,6 +32,11 @@ final class PostgresFacts extends SourceFacts {
     PostgresFacts(Probe probe, PostgresSession session) {
         super(probe);
         this.session = session;
+    }
+
+    @Override
+    public Overloads overloads() throws SQLException, Declined {
+        return session.overloads();
     }
 
     @Override

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.dialect.FunctionKind;
 import io.braid.rewriter.dialect.PostgresDialect;
+import io.braid.rewriter.facts.Overloads;
 import io.braid.rewriter.hint.SnapshotMode;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +22,7 @@ final class PostgresSession {
             "concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), current_database(), session_user, current_user)";
 
     private static final String FACT = "braid ";
+    private static final String FIRST_USER_OID = "16384";
     // Settings made in the session, and those that shape values, whose defaults may have changed since it began.
     private static final String QUERY = """
             SELECT name, setting FROM pg_catalog.pg_settings
@@ -27,19 +31,29 @@ final class PostgresSession {
                   'lc_numeric', 'lc_time', 'standard_conforming_strings', 'transform_null_equals', 'array_nulls', 'xmlbinary', 'xmloption',
                   'default_text_search_config', 'timezone_abbreviations', 'statement_timeout', 'idle_in_transaction_session_timeout')
             UNION ALL VALUES
-              ('braid identity', %s),
+              ('braid identity', %1$s),
               ('braid role', current_setting('role')),
               ('braid isolation', current_setting('transaction_isolation')),
               ('braid pid', pg_backend_pid()::text),
               ('braid wrote', (txid_current_if_assigned() IS NOT NULL)::text),
               ('braid timeout', coalesce(current_setting('transaction_timeout', true), '0')),
+              ('braid operators', (SELECT string_agg(DISTINCT oprname::text, ' ')
+                FROM pg_catalog.pg_operator o JOIN pg_catalog.pg_proc p ON p.oid = oprcode
+                WHERE o.oid >= %2$s AND provolatile <> 'i')),
+              ('braid functions', (SELECT string_agg(DISTINCT proname::text, ' ') FROM pg_catalog.pg_proc p
+                WHERE proname = ANY ('{%3$s}') AND p.oid >= %2$s
+                  AND (provolatile <> 'i' OR EXISTS (SELECT FROM pg_catalog.pg_aggregate WHERE aggfnoid = p.oid)))),
+              ('braid casts', (SELECT string_agg(DISTINCT castcontext::text, ' ')
+                FROM pg_catalog.pg_cast c JOIN pg_catalog.pg_proc p ON p.oid = castfunc
+                WHERE c.oid >= %2$s AND provolatile <> 'i')),
               ('braid spare', (SELECT least(
                   current_setting('max_connections')::int * 9 / 10 - count(*),
                   (SELECT rolconnlimit * 9 / 10 FROM pg_catalog.pg_roles WHERE rolname = session_user AND rolconnlimit >= 0)
                       - count(*) FILTER (WHERE usename = session_user),
                   (SELECT datconnlimit * 9 / 10 FROM pg_catalog.pg_database WHERE datname = current_database() AND datconnlimit >= 0)
                       - count(*) FILTER (WHERE datname = current_database()))::text
-                FROM pg_catalog.pg_stat_activity WHERE datname IS NOT NULL))""".formatted(IDENTITY);
+                FROM pg_catalog.pg_stat_activity WHERE datname IS NOT NULL))""".formatted(
+                    IDENTITY, FIRST_USER_OID, String.join(",", PostgresDialect.FUNCTIONS.named(FunctionKind.PURE)));
 
     private final Probe probe;
     private final Vendor vendor;
@@ -96,6 +110,11 @@ final class PostgresSession {
         return Integer.parseInt(fact("spare"));
     }
 
+    Overloads overloads() throws SQLException, Declined {
+        Set<String> casts = words("casts");
+        return new Overloads(words("operators"), words("functions"), !casts.isEmpty(), casts.contains("i"));
+    }
+
     String identity() throws SQLException, Declined {
         return fact("identity");
     }
@@ -115,6 +134,10 @@ final class PostgresSession {
                         .map(setting -> "set_config(" + PostgresDialect.string(setting.getKey()) + ", "
                                 + PostgresDialect.string(setting.getValue()) + ", true)")
                         .collect(Collectors.joining(", "));
+    }
+
+    private Set<String> words(String name) throws SQLException, Declined {
+        return fact(name).isEmpty() ? Set.of() : Set.of(fact(name).split(" "));
     }
 
     private String fact(String name) throws SQLException, Declined {

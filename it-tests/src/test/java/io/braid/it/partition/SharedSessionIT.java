@@ -16,7 +16,10 @@ import io.braid.testkit.JdbcUrl;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Readers see what the user's connection sees. */
 class SharedSessionIT {
@@ -45,6 +48,57 @@ class SharedSessionIT {
             assertThat(changed.plan()).contains(SPLIT);
             assertThat(fresh.plan()).contains(SPLIT);
             assertThat(changed.rows()).doesNotContainAnyElementsOf(fresh.rows());
+        }
+    }
+
+    /** Until its library is loaded, the server does not list an extension's setting; one's own it never does. */
+    @Test
+    void anOperatorThatMayReadASettingRunsOnTheUsersConnection() throws SQLException {
+        try (Database database = Orders.in(
+                Target.POSTGRES,
+                ROWS,
+                "CREATE EXTENSION pg_trgm",
+                "CREATE FUNCTION near(int, int) RETURNS boolean STABLE LANGUAGE sql"
+                        + " AS 'SELECT abs($1 - $2) <= coalesce(current_setting(''app.reach'', true)::int, 0)'",
+                "CREATE OPERATOR <@ (FUNCTION = near, LEFTARG = int, RIGHTARG = int)",
+                "CREATE VIEW near_fifty AS SELECT * FROM orders WHERE id::int <@ 50")) {
+            for (String sql : List.of(
+                    "SELECT id FROM " + HINTED + " WHERE id::int <@ 50",
+                    "SELECT id FROM " + HINTED + " WHERE note % 'Note 12'",
+                    "SELECT id FROM near_fifty WITH ('numPartitions' 3, 'partitionColumn' 'id')")) {
+                Connection stock = database.stock();
+                Connection braid = database.braid();
+                for (Connection each : List.of(stock, braid)) {
+                    Sql.execute(each, "SET app.reach = 5", "SET pg_trgm.similarity_threshold = 0.9");
+                }
+
+                sameAs(stock, braid, sql).assertReadAloneBecause("the operator");
+            }
+            sameAs(database.stock(), database.braid(), "SELECT id FROM " + HINTED + " WHERE note LIKE 'Note 1%'")
+                    .assertRan(SPLIT);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            CREATE FUNCTION abs(text) RETURNS int STABLE RETURN reach(0)  | abs(note)        | the function abs
+            CREATE AGGREGATE concat(text) (SFUNC = textcat, STYPE = text) | length(concat(chr(65 + 0 * id::int))) | the function concat
+            CREATE CAST (int AS point) WITH FUNCTION spot(int)            | id::int::point   | a cast
+            CREATE CAST (int AS point) WITH FUNCTION spot(int) AS IMPLICIT | 1 * point '(1,0)' | a cast
+            """)
+    void soDoesAnOverloadOrACast(String definition, String expression, String reason) throws SQLException {
+        try (Database database = Orders.in(
+                Target.POSTGRES,
+                ROWS,
+                "CREATE FUNCTION reach(int) RETURNS int STABLE RETURN current_setting('app.reach', true)::int",
+                "CREATE FUNCTION spot(int) RETURNS point STABLE RETURN point($1, reach(0))",
+                definition)) {
+            Connection stock = database.stock();
+            Connection braid = database.braid();
+            Sql.execute(stock, "SET app.reach = 5");
+            Sql.execute(braid, "SET app.reach = 5");
+
+            sameAs(stock, braid, "SELECT " + expression + " FROM " + HINTED).assertReadAloneBecause(reason);
         }
     }
 

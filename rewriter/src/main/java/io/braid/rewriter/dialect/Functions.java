@@ -1,6 +1,7 @@
 package io.braid.rewriter.dialect;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -33,6 +34,13 @@ public final class Functions {
         Map<String, FunctionKind> more = new HashMap<>(kinds);
         Pattern.compile("\\s+").splitAsStream(names).forEach(name -> more.put(name, kind));
         return new Functions(more);
+    }
+
+    public List<String> named(FunctionKind kind) {
+        return kinds.keySet().stream()
+                .filter(name -> kind(name) == kind)
+                .sorted()
+                .toList();
     }
 
     public FunctionKind kind(String name) {

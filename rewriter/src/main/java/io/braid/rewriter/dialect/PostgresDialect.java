@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. */
 public final class PostgresDialect implements Dialect {
-    private static final Functions FUNCTIONS = Functions.STANDARD
+    public static final Functions FUNCTIONS = Functions.STANDARD
             .with(FunctionKind.PURE, """
                     array_length array_to_string ascii btrim cardinality cbrt chr concat_ws date date_bin date_part date_trunc decode div encode
                     host initcap isfinite json_build_object jsonb_build_object jsonb_extract_path_text jsonb_typeof make_date make_interval

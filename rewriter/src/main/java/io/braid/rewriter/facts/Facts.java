@@ -43,6 +43,10 @@ public interface Facts {
     /** Declines unless these functions, which the dialect does not know, are free of side effects. */
     void requireHarmless(Set<String> functions) throws SQLException, Declined;
 
+    default Overloads overloads() throws SQLException, Declined {
+        return Overloads.NONE;
+    }
+
     /** Declines unless keys of this type compare in the driver as they do at the source. */
     void requireComparable(KeyType type) throws SQLException, Declined;
 

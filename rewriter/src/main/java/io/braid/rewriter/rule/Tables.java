@@ -75,7 +75,9 @@ public final class Tables {
             Declined.unless(table.whyPrivate() == null, table.name() + " " + table.whyPrivate());
             if (table.viewDefinition() != null) {
                 try {
-                    Traits traits = Traits.of(lex(table.viewDefinition()), query.dialect());
+                    Span definition = lex(table.viewDefinition());
+                    facts.overloads().requireNoneIn(definition);
+                    Traits traits = Traits.of(definition, query.dialect());
                     traits.requireRowByRow();
                     traits.requireRepeatable();
                 } catch (Declined declined) {

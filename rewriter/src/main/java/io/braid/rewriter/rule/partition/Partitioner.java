@@ -67,6 +67,7 @@ public final class Partitioner {
             }
         }
         context.facts().requireReaders(mode, hinted);
+        context.facts().overloads().requireNoneIn(text);
         Declined.unless(
                 PartSource.timeTravel(mode, context).isEmpty()
                         || TableNames.in(text).size() == 1,

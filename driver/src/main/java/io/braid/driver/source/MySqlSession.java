@@ -23,6 +23,7 @@ final class MySqlSession {
             "sql_mode",
             "old_mode",
             "time_zone",
+            "character_set_collations",
             "character_set_client",
             "character_set_results",
             "character_set_connection",
@@ -35,6 +36,8 @@ final class MySqlSession {
             "sql_big_selects",
             "optimizer_switch",
             "max_sort_length",
+            "max_recursive_iterations",
+            "cte_max_recursion_depth",
             "max_statement_time",
             "max_execution_time");
     private static final List<String> CONSULTED = List.of(

@@ -102,6 +102,26 @@ class SharedSessionIT {
         }
     }
 
+    /** At this limit MariaDB ends a recursion without an error, and MySQL with one. */
+    @OnMysql
+    void theLimitOnRecursionReachesTheReaders(Target target) throws SQLException {
+        try (Database database = Orders.in(target, ROWS)) {
+            Connection stock = database.stock();
+            Connection braid = database.braid();
+            boolean mariadb = Sql.rows(stock, "SELECT VERSION()").get(0).contains("MariaDB");
+            String limit = mariadb ? "SET max_recursive_iterations = 9" : "SET cte_max_recursion_depth = 2000";
+            Sql.execute(stock, limit);
+            Sql.execute(braid, limit);
+
+            sameAs(
+                            stock,
+                            braid,
+                            "SELECT id FROM " + HINTED + " WHERE id IN (WITH RECURSIVE n AS (SELECT 1 AS i"
+                                    + " UNION ALL SELECT i + 1 FROM n WHERE i < 1500) SELECT i FROM n)")
+                    .assertRan(SPLIT);
+        }
+    }
+
     @Test
     void postgresReadersTakeTheRole() throws SQLException {
         try (Database database = Orders.in(Target.POSTGRES, ROWS);

@@ -93,9 +93,10 @@ final class Assembler {
         StoredRows ranges = read.store(scan, settings.memoryLimit(), RangeTable.bytesPerRange(join.keys()));
         if (ranges == null) {
             throw new Setback(
-                    Setback.Kind.RANGES_TOO_LARGE,
+                    Setback.Kind.NOT_IN_MEMORY,
                     "the ranges of " + requireNonNull(scan.pushed()).relation() + " need more than braid.memoryLimit ("
-                            + (settings.memoryLimit() >> 20) + " MB)");
+                            + (settings.memoryLimit() >> 20)
+                            + " MB; raise it, or select fewer of their rows or columns)");
         }
         meters.record(scan, ranges.size());
         RangeTable table = new RangeTable(ranges, join);

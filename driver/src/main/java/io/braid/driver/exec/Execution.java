@@ -146,7 +146,7 @@ public final class Execution implements Run {
                 launch.close();
                 launch = new Launch(session, source, binder, watch, meters);
                 switch (setback.kind()) {
-                    case RANGES_TOO_LARGE -> request = request.notInMemory(setback.reason());
+                    case NOT_IN_MEMORY -> request = request.notInMemory(setback.reason());
                     case REWRITE_FAILED -> request = request.notRewritten(setback.reason());
                     case NO_READERS -> {
                         if (!source.facts().refuseReaders(new Declined(setback.reason()))) {

@@ -115,7 +115,8 @@ final class Launch implements AutoCloseable {
         return shape;
     }
 
-    private Read startRead(List<Plan.Scan> scans, Plan.@Nullable Rewrite rewrite) throws SQLException, Declined {
+    private Read startRead(List<Plan.Scan> scans, Plan.@Nullable Rewrite rewrite)
+            throws SQLException, Declined, Setback {
         Split split = scans.get(scans.size() - 1).split();
         Settings settings = session.settings();
         Lanes lanes = source.lanes();
@@ -125,7 +126,7 @@ final class Launch implements AutoCloseable {
         if (split == null) {
             return new CopiedRead(
                     scans,
-                    rewrite != null ? lanes.ownFor(rewrite) : lanes.own(scans.size() > 1),
+                    rewrite != null ? lanes.ownFor(rewrite) : own(lanes, scans),
                     1,
                     session.user(),
                     binder,
@@ -140,6 +141,17 @@ final class Launch implements AutoCloseable {
                 scans.stream().map(scan -> new RemoteQuery(scan.sql(), binder)).toList(),
                 readers);
         return new CopiedRead(scans, crew, readers, session.user(), binder, watch, settings);
+    }
+
+    private static Crew own(Lanes lanes, List<Plan.Scan> scans) throws SQLException, Declined, Setback {
+        if (scans.size() == 1) {
+            return lanes.own();
+        }
+        try {
+            return lanes.ownWithSnapshot(scans.stream().map(Plan.Scan::sql).toList());
+        } catch (Declined declined) {
+            throw new Setback(Setback.Kind.NOT_IN_MEMORY, declined.reason());
+        }
     }
 
     private Output scroll(Plan.Rewrite rewrite, @Nullable ResultSet shape, long maxRows) throws SQLException, Declined {

@@ -4,7 +4,7 @@ package io.braid.driver.exec;
 final class Setback extends Exception {
     enum Kind {
         NO_READERS,
-        RANGES_TOO_LARGE,
+        NOT_IN_MEMORY,
         REWRITE_FAILED
     }
 

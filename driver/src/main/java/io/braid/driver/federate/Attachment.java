@@ -2,6 +2,7 @@ package io.braid.driver.federate;
 
 import io.braid.driver.exec.Session;
 import io.braid.driver.source.Lanes;
+import io.braid.driver.source.PostgresSnapshot;
 import io.braid.driver.source.Source;
 import io.braid.driver.source.Watch;
 import io.braid.driver.support.Resources;
@@ -17,9 +18,7 @@ import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,7 @@ final class Attachment implements Catalog, AutoCloseable {
     private final Connection connection;
     private final Source source;
     private final AutoCloseable detach;
-    private final Map<String, List<Column>> tables = new HashMap<>();
+    private final BoundTables tables = new BoundTables(this::lookUp);
     private @Nullable Boolean unicodeCase;
 
     Attachment(@Nullable String name, Session session, Connection connection, Watch watch, AutoCloseable detach) {
@@ -81,17 +80,58 @@ final class Attachment implements Catalog, AutoCloseable {
         }
     }
 
-    /** Makes the source's next queries see the same data until the result is closed; null if that cannot be done. */
+    /** Makes these queries see the same data until the result is closed; null if only a single statement can. */
     @Nullable
-    AutoCloseable holdSnapshot() throws SQLException {
+    AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException {
+        if (hasPostgresSnapshot()) {
+            try {
+                PostgresSnapshot.pin(source.facts(), queries);
+            } catch (Declined outdated) {
+                giveUpSnapshot();
+                return null;
+            }
+            return queries.size() == 1 ? () -> {} : () -> PostgresSnapshot.checkAtEnd(session.connection());
+        }
+        if (queries.size() == 1 || (name != null && !session.connection().getAutoCommit())) {
+            return () -> {};
+        }
         Lanes lanes = source.lanes();
         try {
-            if (name != null && !session.connection().getAutoCommit()) {
-                return () -> {};
-            }
-            return lanes == null || !source.facts().canHoldSnapshot() ? null : lanes.holdSnapshot();
+            return lanes == null || !source.facts().canHoldSnapshot() ? null : lanes.holdSnapshot(queries);
         } catch (Declined unknown) {
             return null;
+        }
+    }
+
+    /** Whether the query that has just run met a reload. If so, it will see the new rows when it is run again. */
+    boolean mustReadAgain() throws SQLException {
+        if (!hasPostgresSnapshot()) {
+            return false;
+        }
+        session.claim();
+        try {
+            PostgresSnapshot.requireCurrent(source.facts());
+            return false;
+        } catch (Declined outdated) {
+            giveUpSnapshot();
+            return true;
+        }
+    }
+
+    private boolean hasPostgresSnapshot() {
+        return name != null && engine() == Engine.POSTGRES;
+    }
+
+    /** Under {@code READ COMMITTED}, a statement takes its snapshot once it has its locks. */
+    private void giveUpSnapshot() throws SQLException {
+        connection.rollback();
+        execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY");
+    }
+
+    /** For after the rows have been read. */
+    void requireSameTypes() throws SQLException {
+        if (engine() == Engine.POSTGRES || engine() == Engine.MYSQL) {
+            tables.requireSameTypes();
         }
     }
 
@@ -112,22 +152,22 @@ final class Attachment implements Catalog, AutoCloseable {
 
     @Override
     public List<Column> columns(String table, Predicate<String> mentioned) throws SQLException {
-        List<Column> columns = tables.get(table);
-        if (columns == null) {
-            columns = switch (engine()) {
-                case POSTGRES -> PostgresColumns.of(table, mentioned, this);
-                case MYSQL -> MySqlColumns.of(table, session.connection());
-                default -> JdbcColumns.of(table, session.connection(), dialect());
-            };
-            if (columns.isEmpty()
-                    && name != null
-                    && engine() == Engine.WAREHOUSE
-                    && !session.connection().getAutoCommit()) {
-                // The error may have ended the transaction, and another spelling is still to be tried.
-                session.connection().rollback();
-                beginReadOnly();
-            }
-            tables.put(table, columns);
+        return tables.columns(table, mentioned);
+    }
+
+    private List<Column> lookUp(String table, Predicate<String> mentioned) throws SQLException {
+        List<Column> columns = switch (engine()) {
+            case POSTGRES -> PostgresColumns.of(table, mentioned, this);
+            case MYSQL -> MySqlColumns.of(table, session.connection());
+            default -> JdbcColumns.of(table, session.connection(), dialect());
+        };
+        if (columns.isEmpty()
+                && name != null
+                && engine() == Engine.WAREHOUSE
+                && !session.connection().getAutoCommit()) {
+            // The error may have ended the transaction, and another spelling is still to be tried.
+            session.connection().rollback();
+            beginReadOnly();
         }
         return columns;
     }

@@ -189,6 +189,9 @@ public final class FederatedRun implements Run {
         statement.setMaxRows((int) Math.min(Integer.MAX_VALUE, request.maxRows()));
         ResultSet result = watch.run(statement, () -> remote.executeQuery(statement));
         watch.add(statement::cancel);
+        if (onlySource().mustReadAgain()) {
+            result = watch.run(statement, () -> remote.executeQuery(statement));
+        }
         for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
             warnings.add(warning.getMessage());
         }

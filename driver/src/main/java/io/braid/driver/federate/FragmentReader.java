@@ -12,6 +12,7 @@ import io.braid.rewriter.federate.model.Type;
 import io.braid.rewriter.federate.split.Federation;
 import io.braid.rewriter.federate.split.Fragment;
 import io.braid.rewriter.federate.split.KeyLink;
+import io.braid.rewriter.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
@@ -43,8 +44,11 @@ record FragmentReader(Federation plan, DuckDb duck, Watch watch, FederationPrint
         List<AutoCloseable> snapshots = new ArrayList<>();
         try (Closer held = () -> Resources.closeAll(snapshots)) {
             for (Map.Entry<Catalog, List<Fragment>> source : bySource.entrySet()) {
-                AutoCloseable snapshot =
-                        source.getValue().size() == 1 ? () -> {} : ((Attachment) source.getKey()).holdSnapshot();
+                List<Sql> queries = new ArrayList<>();
+                for (Fragment fragment : source.getValue()) {
+                    queries.add(Sql.of(fragment.sqlWithoutHints()));
+                }
+                AutoCloseable snapshot = ((Attachment) source.getKey()).holdSnapshot(queries);
                 if (snapshot == null) {
                     readAtOnce.add(source.getKey());
                 } else {
@@ -60,6 +64,9 @@ record FragmentReader(Federation plan, DuckDb duck, Watch watch, FederationPrint
                     read(group, done);
                     done.addAll(group);
                 }
+            }
+            for (Catalog source : bySource.keySet()) {
+                ((Attachment) source).requireSameTypes();
             }
         }
     }

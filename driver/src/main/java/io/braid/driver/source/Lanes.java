@@ -4,19 +4,26 @@ import io.braid.driver.vendor.RemoteQuery;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.sql.Sql;
 import java.sql.SQLException;
 import java.util.List;
 
 /** Gets connections ready to read. */
 public interface Lanes {
-    /** The user's own connection; with {@code holdSnapshot}, all its queries see the same data. */
-    Crew own(boolean holdSnapshot) throws SQLException, Declined;
+    /** The user's own connection, for one query. */
+    Crew own() throws SQLException, Declined;
+
+    /**
+     * The user's own connection, on which these queries see the same data until it is released. The facts must say that they
+     * can. It declines if a table is being reloaded.
+     */
+    Crew ownWithSnapshot(List<Sql> queries) throws SQLException, Declined;
 
     /** The user's own connection, with the settings that a rewritten statement needs until it is released. */
     Crew ownFor(Plan.Rewrite rewrite) throws SQLException, Declined;
 
-    /** Makes the user's next queries see the same data, until the result is closed. The facts must say that they can. */
-    AutoCloseable holdSnapshot() throws SQLException, Declined;
+    /** As {@link #ownWithSnapshot}, for queries that get their own lanes. It ends when the result is closed. */
+    AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException, Declined;
 
     /**
      * Readers that see what the user's connection sees.

@@ -2,6 +2,7 @@ package io.braid.driver.source;
 
 import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
+import io.braid.driver.support.Resources;
 import io.braid.driver.support.Threads;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.driver.vendor.Vendor;
@@ -9,6 +10,7 @@ import io.braid.rewriter.Declined;
 import io.braid.rewriter.hint.SnapshotMode;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -28,29 +30,48 @@ final class MySqlLanes implements Lanes {
     private static final String BEGIN = "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY";
 
     private final MySqlSession session;
+    private final SourceFacts facts;
     private final ReaderPool pool;
 
-    MySqlLanes(MySqlSession session, ReaderPool pool) {
+    MySqlLanes(MySqlSession session, SourceFacts facts, ReaderPool pool) {
         this.session = session;
+        this.facts = facts;
         this.pool = pool;
     }
 
     @Override
-    public Crew own(boolean holdSnapshot) throws SQLException, Declined {
-        Vendor vendor = session.vendor();
-        boolean mayPause = session.mayPause(true);
-        if (!holdSnapshot || session.inTransaction() || !session.canHoldSnapshot()) {
-            return Crew.own(vendor, mayPause, clean -> {});
+    public Crew own() throws SQLException, Declined {
+        return Crew.own(session.vendor(), session.mayPause(true), clean -> {});
+    }
+
+    /** The first row that is read takes the snapshot, and by then one statement has locked all the tables' definitions. */
+    @Override
+    public Crew ownWithSnapshot(List<Sql> queries) throws SQLException, Declined {
+        if (session.inTransaction() || !session.canHoldSnapshot()) {
+            return own();
         }
-        Probe.execute(vendor.connection(), "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-        Probe.execute(vendor.connection(), BEGIN);
-        return Crew.own(
-                vendor, mayPause, clean -> Probe.execute(vendor.connection(), "COMMIT AND NO CHAIN NO RELEASE"));
+        Connection connection = session.vendor().connection();
+        Crew crew = Crew.own(
+                session.vendor(),
+                session.mayPause(true),
+                clean -> Probe.execute(connection, "COMMIT AND NO CHAIN NO RELEASE"));
+        Probe.execute(connection, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+        Probe.execute(connection, "START TRANSACTION READ ONLY");
+        List<Sql> mentions = queries.stream()
+                .map(query -> Sql.format("EXISTS (%s\n)", query))
+                .toList();
+        try {
+            facts.rows(Sql.format("SELECT %s FROM DUAL WHERE 1 = 0", Sql.join(", ", mentions)));
+        } catch (SQLException | Declined | RuntimeException e) {
+            Resources.closeAfter(e, crew::releaseCleanly);
+            throw e;
+        }
+        return crew;
     }
 
     @Override
-    public AutoCloseable holdSnapshot() throws SQLException, Declined {
-        return own(true)::releaseCleanly;
+    public AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException, Declined {
+        return ownWithSnapshot(queries)::releaseCleanly;
     }
 
     /** The repeated ranges go into a temporary table, where lookups take ten times as long once it has moved to disk. */

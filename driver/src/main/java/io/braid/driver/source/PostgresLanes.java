@@ -2,6 +2,7 @@ package io.braid.driver.source;
 
 import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
+import io.braid.driver.support.Resources;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
@@ -31,32 +32,53 @@ final class PostgresLanes implements Lanes {
     private static final String LOCK_WAIT = "100ms";
 
     private final PostgresSession session;
+    private final SourceFacts facts;
     private final ReaderPool pool;
 
-    PostgresLanes(PostgresSession session, ReaderPool pool) {
+    PostgresLanes(PostgresSession session, SourceFacts facts, ReaderPool pool) {
         this.session = session;
+        this.facts = facts;
         this.pool = pool;
     }
 
     @Override
-    public Crew own(boolean holdSnapshot) throws SQLException, Declined {
-        return own(holdSnapshot, "");
+    public Crew own() throws SQLException, Declined {
+        return own("");
+    }
+
+    @Override
+    public Crew ownWithSnapshot(List<Sql> queries) throws SQLException, Declined {
+        if (session.inTransaction()) {
+            return own();
+        }
+        Connection connection = session.vendor().connection();
+        boolean mayPause = session.mayPause(true);
+        Probe.execute(connection, session.isolatesTransactions() ? "BEGIN" : "BEGIN ISOLATION LEVEL REPEATABLE READ");
+        AutoCloseable rollback = () -> Probe.execute(connection, "ROLLBACK");
+        try {
+            PostgresSnapshot.pin(facts, queries);
+        } catch (SQLException | Declined | RuntimeException e) {
+            Resources.closeAfter(e, rollback);
+            throw e;
+        }
+        List<AutoCloseable> checkAndCommit =
+                List.of(() -> PostgresSnapshot.checkAtEnd(connection), () -> Probe.execute(connection, "COMMIT"));
+        return Crew.own(
+                session.vendor(), mayPause, clean -> Resources.closeAll(clean ? checkAndCommit : List.of(rollback)));
     }
 
     /** The planner expects far too many joined rows, which would have it compile the query for nothing. */
     @Override
     public Crew ownFor(Plan.Rewrite rewrite) throws SQLException, Declined {
-        return own(
-                false,
-                "; SET LOCAL jit = off" + (rewrite.avoidNestedLoops() ? "; SET LOCAL enable_nestloop = off" : ""));
+        return own("; SET LOCAL jit = off" + (rewrite.avoidNestedLoops() ? "; SET LOCAL enable_nestloop = off" : ""));
     }
 
     @Override
-    public AutoCloseable holdSnapshot() throws SQLException, Declined {
-        return session.inTransaction() ? () -> {} : own(true)::releaseCleanly;
+    public AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException, Declined {
+        return session.inTransaction() ? () -> {} : ownWithSnapshot(queries)::releaseCleanly;
     }
 
-    private Crew own(boolean holdSnapshot, String settings) throws SQLException, Declined {
+    private Crew own(String settings) throws SQLException, Declined {
         Vendor vendor = session.vendor();
         Connection connection = vendor.connection();
         boolean mayPause = session.mayPause(true);
@@ -71,10 +93,7 @@ final class PostgresLanes implements Lanes {
                             connection,
                             (clean && settings.isEmpty() ? "" : "ROLLBACK TO braid_read; ") + "RELEASE braid_read"));
         }
-        Probe.execute(
-                connection,
-                (holdSnapshot && !session.isolatesTransactions() ? "BEGIN ISOLATION LEVEL REPEATABLE READ" : "BEGIN")
-                        + settings);
+        Probe.execute(connection, "BEGIN" + settings);
         return Crew.own(vendor, mayPause, clean -> Probe.execute(connection, clean ? "COMMIT" : "ROLLBACK"));
     }
 

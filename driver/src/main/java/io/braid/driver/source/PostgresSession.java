@@ -21,8 +21,9 @@ final class PostgresSession {
     static final String IDENTITY =
             "concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), current_database(), session_user, current_user)";
 
+    static final String FIRST_USER_OID = "16384";
+
     private static final String FACT = "braid ";
-    private static final String FIRST_USER_OID = "16384";
     // Settings made in the session, and those that shape values, whose defaults may have changed since it began.
     private static final String QUERY = """
             SELECT name, setting FROM pg_catalog.pg_settings

@@ -28,10 +28,12 @@ public record Source(SourceFacts facts, @Nullable Lanes lanes) {
         if (family == LexicalRules.Family.MYSQL) {
             Probe probe = new Probe(user.connection(), binder, watch);
             MySqlSession session = new MySqlSession(probe, vendor, user.marks());
-            return new Source(new MySqlFacts(probe, session), new MySqlLanes(session, user.pool()));
+            SourceFacts facts = new MySqlFacts(probe, session);
+            return new Source(facts, new MySqlLanes(session, facts, user.pool()));
         }
         Probe probe = new PostgresProbe(vendor, binder, watch);
         PostgresSession session = new PostgresSession(probe, vendor, user.marks());
-        return new Source(new PostgresFacts(probe, session), new PostgresLanes(session, user.pool()));
+        SourceFacts facts = new PostgresFacts(probe, session);
+        return new Source(facts, new PostgresLanes(session, facts, user.pool()));
     }
 }

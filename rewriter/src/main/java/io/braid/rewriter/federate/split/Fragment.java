@@ -75,6 +75,15 @@ public final class Fragment {
 
     /** The remote query, with more conditions; they are left out if the source cannot take them. */
     public String sql(List<Expr> keyFilters) throws SQLException {
+        return sql(keyFilters, true);
+    }
+
+    /** The remote query as the source itself can read it. */
+    public String sqlWithoutHints() throws SQLException {
+        return sql(List.of(), false);
+    }
+
+    private String sql(List<Expr> keyFilters, boolean hints) throws SQLException {
         Engine engine = Engine.of(catalog.dialect());
         Dialect dialect = catalog.dialect();
         List<Expr> items = items().stream()
@@ -85,14 +94,14 @@ public final class Fragment {
         Stream<Expr> keys =
                 keyFilters.stream().map(filter -> engine == Engine.WAREHOUSE ? Prefilters.loosen(filter) : filter);
         try {
-            return SqlWriter.forSource(catalog, true)
+            return SqlWriter.forSource(catalog, hints)
                     .write(Rel.Select.of(
                             items, from, Stream.concat(where.stream(), keys).toList()));
         } catch (Declined declined) {
             if (keyFilters.isEmpty()) {
                 throw Errors.unsupported(declined.reason());
             }
-            return sql(List.of());
+            return sql(List.of(), hints);
         }
     }
 

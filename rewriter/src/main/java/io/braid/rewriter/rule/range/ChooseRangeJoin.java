@@ -76,12 +76,10 @@ public final class ChooseRangeJoin implements Rule {
             context.decline("RangeJoin rewritten", declined);
         }
         Optional<Plan> plan = choose(ways, asTyped, context);
-        String tooLarge = context.request().whyNotInMemory();
-        if (plan.isEmpty() && tooLarge != null) {
+        String setback = context.request().whyNotInMemory();
+        if (plan.isEmpty() && setback != null) {
             // So many ranges would take the source hours.
-            throw new SQLNonTransientException(
-                    "Cannot run the range join: " + tooLarge + ". Raise it, or select fewer of their rows or columns.",
-                    "53200");
+            throw new SQLNonTransientException("Cannot run the range join: " + setback + ".", "53200");
         }
         return plan;
     }

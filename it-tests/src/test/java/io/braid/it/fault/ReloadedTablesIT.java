@@ -143,7 +143,7 @@ class ReloadedTablesIT {
             Connection braid = user.view().braid("braid.threshold", "0", "braid.parallelism", "1");
 
             assertThat(Sql.rows(braid, RANGE_JOIN)).hasSize(Faults.ROWS);
-            assertThat(log.last()).contains("rewritten", "pg_locks");
+            assertThat(log.last()).contains("Buckets: ", "pg_locks");
         }
     }
 

@@ -1,5 +1,6 @@
 package io.braid.driver.federate;
 
+import io.braid.driver.source.ConcurrentChange;
 import io.braid.rewriter.federate.model.Catalog;
 import io.braid.rewriter.federate.model.Type;
 import java.sql.SQLException;
@@ -45,10 +46,8 @@ final class BoundTables {
             for (Catalog.Column column : lookup.columns(table.getKey(), unused -> false)) {
                 if (bound.getOrDefault(column.name(), column.type().kind())
                         != column.type().kind()) {
-                    throw new SQLException(
-                            "The column " + column.name() + " of " + table.getKey()
-                                    + " changed its type during the read. Run it again.",
-                            "40001");
+                    throw ConcurrentChange.error("The column " + column.name() + " of " + table.getKey()
+                            + " changed its type during the read");
                 }
             }
         }

@@ -54,8 +54,7 @@ public record ExportedSnapshot(
                                 table.getKey(), statement.executeQuery(PostgresCatalog.query(table.getKey())))
                         .map(entry -> entry.facts().identity());
                 if (!now.equals(Optional.of(table.getValue()))) {
-                    throw new SQLException(
-                            table.getKey() + " was altered or rewritten during the scan. Run it again.", "40001");
+                    throw ConcurrentChange.error(table.getKey() + " was altered or rewritten during the scan");
                 }
             }
         }

@@ -44,8 +44,7 @@ public record KnownTables(Set<List<String>> names) implements Serializable {
         try {
             requireOnly(part, reader);
         } catch (Declined declined) {
-            throw new SQLException(
-                    "The parts of this read would not agree: " + declined.reason() + ". Run it again.", "40001");
+            throw ConcurrentChange.betweenParts(declined.reason());
         }
     }
 }

@@ -115,9 +115,12 @@ final class PostgresLanes implements Lanes {
             List<Crew.Lane> lanes = new ArrayList<>();
             lanes.add(Crew.enlist(leases.get(0), reader -> {
                 exported.set(entrance.enter(reader, users));
-                // The user's own query would read a table that was attached during their transaction.
-                for (RemoteQuery scan : users == null ? List.<RemoteQuery>of() : scans) {
-                    KnownTables.of(split).requireOnly(scan, reader.connection());
+                if (users != null) {
+                    // The user's own query would read a table that was attached during their transaction.
+                    KnownTables known = KnownTables.of(split);
+                    for (RemoteQuery scan : scans) {
+                        known.requireOnly(scan, reader.connection());
+                    }
                 }
             }));
             Crew.Setup join = reader -> entrance.enter(reader, shares ? exported.get() : null);

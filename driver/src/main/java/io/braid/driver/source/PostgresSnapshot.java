@@ -47,10 +47,7 @@ public final class PostgresSnapshot {
             String changed =
                     Probe.text(statement.executeQuery(CHANGED_TABLE)).get(0).get(0);
             if (changed != null) {
-                throw new SQLException(
-                        "The parts of this read would not agree: " + changed
-                                + " was replaced or attached meanwhile. Run it again.",
-                        "40001");
+                throw ConcurrentChange.betweenParts(changed + " was replaced or attached meanwhile");
             }
         }
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.braid.it.Database;
+import io.braid.it.Eventually;
 import io.braid.it.OnServers;
 import io.braid.it.Orders;
 import io.braid.it.PlanLog;
@@ -162,9 +163,7 @@ class ReloadedTablesIT {
         BooleanSupplier isInRanges = () -> relay.bytesFromServer() > 500_000;
         relay.stall(connection -> isInRanges.getAsBoolean());
         FutureTask<List<String>> rows = start(braid, RANGE_JOIN);
-        while (!rows.isDone() && !isInRanges.getAsBoolean()) {
-            Thread.sleep(5);
-        }
+        Eventually.soon(() -> assertThat(isInRanges.getAsBoolean()).isTrue());
         return rows;
     }
 
@@ -179,11 +178,8 @@ class ReloadedTablesIT {
         loader.setAutoCommit(false);
         Sql.execute(loader, change);
         FutureTask<List<String>> rows = start(braid, sql);
-        while (!rows.isDone()
-                && Sql.rows(loader, "SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))")
-                        .isEmpty()) {
-            Thread.sleep(5);
-        }
+        String waiting = "SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))";
+        Eventually.soon(() -> assertThat(Sql.rows(loader, waiting)).isNotEmpty());
         loader.commit();
         return rows;
     }

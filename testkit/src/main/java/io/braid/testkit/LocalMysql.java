@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Runs the installed MariaDB on a new data directory, or the Oracle MySQL that {@code BRAID_TEST_MYSQLD} names. */
+/** Runs MariaDB or MySQL on a new data directory: the one in {@code BRAID_TEST_MYSQL_BIN}, or else the installed one. */
 final class LocalMysql {
     /** Like PostgreSQL's: no durability, a large cache, and the operating system's cache behind it. */
     static final List<String> SETTINGS = List.of(
@@ -24,13 +24,16 @@ final class LocalMysql {
     static Server start(String password, Cleanup cleanup) throws IOException {
         ServerHome home = ServerHome.create("mysql", cleanup);
         JdbcUrl url = Engine.MYSQL.loopbackUrl(home.port(), password);
-        String mysqld = System.getenv("BRAID_TEST_MYSQLD");
-        if (mysqld == null) {
-            return serve(initializeMariadb(home), home, url, cleanup);
+        List<Path> directories = Programs.chosen("BRAID_TEST_MYSQL_BIN", List.of(Path.of("/usr/sbin")));
+        Path program = directories.get(0).resolve("mysqld");
+        if (!Files.exists(program) || Files.exists(program.resolveSibling("mariadbd"))) {
+            Path installer = Programs.find("mariadb-install-db", directories, "mariadb-server");
+            home.run(command(installer, home, "--skip-test-db", "--skip-name-resolve"));
+            return serve(Programs.find("mariadbd", directories, "mariadb-server"), home, url, cleanup);
         }
-        home.run(command(Path.of(mysqld), home, "--initialize"));
+        home.run(command(program, home, "--initialize"));
         // MariaDB's driver needs the server's key to send a caching_sha2_password without TLS.
-        return serve(Path.of(mysqld), home, url.withParameter("allowPublicKeyRetrieval", "true"), cleanup);
+        return serve(program, home, url.withParameter("allowPublicKeyRetrieval", "true"), cleanup);
     }
 
     static String createAccount(String password) {
@@ -38,12 +41,6 @@ final class LocalMysql {
                 CREATE USER IF NOT EXISTS %1$s IDENTIFIED BY '%2$s';
                 GRANT ALL ON *.* TO %1$s WITH GRANT OPTION;
                 """.formatted(Engine.USER, password);
-    }
-
-    private static Path initializeMariadb(ServerHome home) throws IOException {
-        Path installer = Programs.find("mariadb-install-db", List.of(), "mariadb-server");
-        home.run(command(installer, home, "--skip-test-db", "--skip-name-resolve"));
-        return Programs.find("mariadbd", List.of(Path.of("/usr/sbin")), "mariadb-server");
     }
 
     private static Server serve(Path program, ServerHome home, JdbcUrl url, Cleanup cleanup) throws IOException {

@@ -9,7 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Runs the installed PostgreSQL on a new cluster. */
+/** Runs PostgreSQL on a new cluster: the one in {@code BRAID_TEST_POSTGRES_BIN}, or else the installed one. */
 final class LocalPostgres {
     /** Durability is of no use to a server that is thrown away, and the benchmarks' table should fit in memory. */
     static final List<String> SETTINGS = List.of("fsync=off", "full_page_writes=off", "shared_buffers=1GB");
@@ -67,7 +67,7 @@ final class LocalPostgres {
     }
 
     private static List<String> command(ServerHome home, String name, String... arguments) throws IOException {
-        Path program = Programs.find("initdb", newestFirst(), "postgresql").resolveSibling(name);
+        Path program = Programs.find(name, Programs.chosen("BRAID_TEST_POSTGRES_BIN", newestFirst()), "postgresql");
         List<String> command = new ArrayList<>();
         if (Programs.RUN_BY_ROOT) {
             command.addAll(List.of("runuser", "-u", Programs.UNPRIVILEGED_USER, "--"));

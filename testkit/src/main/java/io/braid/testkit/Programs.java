@@ -17,6 +17,12 @@ final class Programs {
 
     private Programs() {}
 
+    /** The directory that a variable names, if it is set, and then the usual ones. */
+    static List<Path> chosen(String variable, List<Path> usual) {
+        return Stream.concat(Stream.ofNullable(System.getenv(variable)).map(Path::of), usual.stream())
+                .toList();
+    }
+
     static Path find(String name, List<Path> directories, String debianPackage) throws FileNotFoundException {
         Stream<Path> searchPath = Arrays.stream(
                         System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))

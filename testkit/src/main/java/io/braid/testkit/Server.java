@@ -53,7 +53,9 @@ public final class Server implements AutoCloseable {
     public JdbcUrl createDatabase(String name) throws SQLException {
         execute(
                 switch (engine) {
-                    case POSTGRES -> "CREATE DATABASE " + name + " TEMPLATE template0 ENCODING UTF8 LOCALE 'C.UTF-8'";
+                    case POSTGRES ->
+                        "CREATE DATABASE " + name
+                                + " TEMPLATE template0 ENCODING UTF8 LC_COLLATE 'C.UTF-8' LC_CTYPE 'C.UTF-8'";
                     case MYSQL -> "CREATE DATABASE " + name + " CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci";
                 });
         return url.withDatabase(name);
@@ -62,7 +64,8 @@ public final class Server implements AutoCloseable {
     public void dropDatabase(String name) throws SQLException {
         String drop = "DROP DATABASE IF EXISTS " + name;
         switch (engine) {
-            case POSTGRES -> execute(drop + " WITH (FORCE)");
+            case POSTGRES ->
+                execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '" + name + "'", drop);
             // By default, a leaked transaction would hold the drop up for a day or more.
             case MYSQL -> execute("SET SESSION lock_wait_timeout = 20", drop);
         }

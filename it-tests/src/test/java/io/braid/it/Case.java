@@ -16,6 +16,7 @@ record Case(
         String name,
         String about,
         List<Target> targets,
+        int oldestPostgres,
         List<String> setup,
         List<String> otherSetup,
         List<String> propertyPairs,
@@ -25,8 +26,8 @@ record Case(
         List<String> rows,
         List<String> plan) {
 
-    private static final Pattern HEADING =
-            Pattern.compile("-- (?:(about|on): (.+)|(setup \\w+|properties|session|query|expect (?:un)?ordered|plan))");
+    private static final Pattern HEADING = Pattern.compile(
+            "-- (?:(about|on|since): (.+)|(setup \\w+|properties|session|query|expect (?:un)?ordered|plan))");
 
     static Case read(Path file) throws IOException {
         String name = file.getFileName().toString().replace(".case", "");
@@ -44,6 +45,10 @@ record Case(
                 name,
                 required(sections, "about").get(0),
                 targets(source),
+                optional(sections, "since").stream()
+                        .mapToInt(Integer::parseInt)
+                        .findFirst()
+                        .orElse(0),
                 statements(required(sections, "setup " + source)),
                 statements(optional(sections, source.equals("mysql") ? "setup postgres" : "setup mysql")),
                 pairs(optional(sections, "properties")),

@@ -21,6 +21,7 @@ class CasesIT {
     @ParameterizedTest(name = "{argumentSetName}")
     @MethodSource("cases")
     void givesItsRowsByItsPlan(Case example, Target target) throws SQLException {
+        Target.assumePostgres(example.oldestPostgres());
         try (Database database = target.database(example.setup().toArray(String[]::new))) {
             if (example.otherSetup().isEmpty()) {
                 Connection braid = database.braid(example.propertyPairs().toArray(String[]::new));

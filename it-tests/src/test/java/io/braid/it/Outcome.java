@@ -23,7 +23,10 @@ public record Outcome(List<String> rows, String metadata, List<String> warnings,
     public static Outcome read(ResultSet result, PlanLog log) throws SQLException {
         List<String> warnings = new ArrayList<>();
         for (SQLWarning each = result.getStatement().getWarnings(); each != null; each = each.getNextWarning()) {
-            warnings.add(each.getMessage());
+            // The server's own come only once the rows have been read, and WarningsIT has those.
+            if (each.getClass() == SQLWarning.class && each.getErrorCode() == 0) {
+                warnings.add(each.getMessage());
+            }
         }
         String metadata = Sql.metadata(result.getMetaData());
         return new Outcome(Sql.rows(result), metadata, warnings, log.last());

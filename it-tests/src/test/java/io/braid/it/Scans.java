@@ -17,7 +17,7 @@ public final class Scans {
 
     /** A thousand quick rows, and then a minute or more of work. */
     public static final String SLOW = """
-            SELECT id, note, MD5(REPEAT(note, CASE WHEN id > 1000 THEN 100000 ELSE 1 END)) FROM orders WHERE note <> ''""";
+            SELECT id, note, LENGTH(REVERSE(REPEAT(note, CASE WHEN id > 1000 THEN 100000 ELSE 1 END))) FROM orders WHERE note <> ''""";
 
     private Scans() {}
 

@@ -1,5 +1,7 @@
 package io.braid.it;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.braid.testkit.Engine;
 import io.braid.testkit.JdbcUrl;
 import io.braid.testkit.Server;
@@ -49,6 +51,33 @@ public enum Target {
                 throw e;
             }
         }
+    }
+
+    /** Whether the MySQL-family server of this run is Oracle's. */
+    public static boolean hasOracleMysql() {
+        try (Connection connection = server(Engine.MYSQL).url().connect()) {
+            return !connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The major version of this run's PostgreSQL. */
+    public static int postgresVersion() {
+        try (Connection connection = server(Engine.POSTGRES).url().connect()) {
+            return connection.getMetaData().getDatabaseMajorVersion();
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Whether a large scan can be split with no hint. PostgreSQL has scanned ranges of pages since version 14. */
+    public boolean splitsUnasked() {
+        return this != POSTGRES || postgresVersion() >= 14;
+    }
+
+    public static void assumePostgres(int version) {
+        assumeTrue(postgresVersion() >= version, "It takes PostgreSQL " + version);
     }
 
     /** Picks what differs between PostgreSQL and the MySQL family. H2 goes with PostgreSQL. */

@@ -90,6 +90,10 @@ public final class Planner {
                 }
             } catch (Declined declined) {
                 context.decline(rule.name(), declined);
+            } catch (NumberFormatException e) {
+                // Many servers speak these protocols, and not all give the same answers.
+                context.decline(
+                        rule.name(), new Declined("the source's answer to a question about it is not understood"));
             }
         }
         return new Plan.Forward();

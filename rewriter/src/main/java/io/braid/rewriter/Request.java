@@ -15,24 +15,31 @@ import org.jspecify.annotations.Nullable;
 public record Request(
         long maxRows,
         boolean scrollable,
+        Fetch fetch,
         @Nullable String whyVendorStatement,
         boolean streamsAll,
         @Nullable String whyNotInMemory,
         @Nullable String whyNotRewritten) {
-    public Request(long maxRows, boolean scrollable, @Nullable String whyVendorStatement, boolean streamsAll) {
-        this(maxRows, scrollable, whyVendorStatement, streamsAll, null, null);
+    public Request(
+            long maxRows, boolean scrollable, Fetch fetch, @Nullable String whyVendorStatement, boolean streamsAll) {
+        this(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, null, null);
     }
 
     /** Whether it is like any other execution of its text, so that what is learnt from it holds for those. */
     public boolean isOrdinary() {
-        return equals(new Request(0, false, null, false));
+        return equals(new Request(0, false, fetch, null, false));
     }
 
-    public Request notInMemory(String why) {
-        return new Request(maxRows, scrollable, whyVendorStatement, streamsAll, why, whyNotRewritten);
+    public Request notInMemory(@Nullable String why) {
+        return new Request(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, why, whyNotRewritten);
     }
 
     public Request notRewritten(String why) {
-        return new Request(maxRows, scrollable, whyVendorStatement, streamsAll, whyNotInMemory, why);
+        return new Request(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, whyNotInMemory, why);
+    }
+
+    /** Rules out every way but the vendor's own statement. */
+    public Request asTyped(String why) {
+        return new Request(maxRows, scrollable, fetch, why, streamsAll, whyNotInMemory, whyNotRewritten);
     }
 }

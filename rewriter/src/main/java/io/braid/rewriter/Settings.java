@@ -11,6 +11,7 @@ import java.util.Map;
  * The connection properties that planning reads.
  *
  * @param fetchSize rows a batch, or 0 to size batches by bytes
+ * @param spoolLimit the most temporary disk for all the open results of the process
  * @param readers the most readers that one query may have
  * @param threshold the rows from which a result counts as large; 0 lets every rule fire
  * @param tableHints by lower-case table name, with or without its schema
@@ -19,6 +20,7 @@ public record Settings(
         int fetchSize,
         SnapshotMode snapshot,
         long memoryLimit,
+        long spoolLimit,
         int readers,
         int threshold,
         Map<String, Hints> tableHints) {

@@ -9,6 +9,7 @@ import io.braid.testkit.JdbcUrl;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +22,7 @@ import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.types.StringType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -72,6 +74,22 @@ class DatabricksDialectIT {
         }
     }
 
+    /** Like the real driver, the carrier calls both kinds a {@code TIMESTAMP}. */
+    @Test
+    void aTimeWithNoZoneIsNotTakenForAnInstant() throws SQLException {
+        SPARK.sql(
+                "CREATE TABLE braid_times USING parquet AS SELECT 1 AS id, TIMESTAMP_NTZ '2025-03-30 02:30:00' AS wall");
+        try (Connection braid =
+                DriverManager.getConnection("jdbc:braid:h2:mem:;braid.catalog.wh.url=" + databricks.url())) {
+            braid.createStatement().execute("CREATE TABLE ids AS SELECT 1 AS id");
+            ResultSet result = braid.createStatement()
+                    .executeQuery("SELECT t.wall FROM ids JOIN wh.default.braid_times t ON t.id = ids.id");
+            assertThat(result.next()).isTrue();
+            assertThat(result.getString(1)).isEqualTo("2025-03-30 02:30:00");
+            assertThat(result.getMetaData().getColumnTypeName(1)).isEqualTo("timestamp");
+        }
+    }
+
     /** Versions belong to Delta Lake, so Spark only parses that clause. */
     private static String runOnSpark(String sql) throws SQLException {
         if (sql.startsWith("DESCRIBE HISTORY ")) {
@@ -94,7 +112,8 @@ class DatabricksDialectIT {
                                             : result.schema()
                                                     .apply(i)
                                                     .dataType()
-                                                    .sql()))
+                                                    .sql()
+                                                    .replace("_NTZ", "")))
                             .collect(Collectors.joining(", ", "CREATE TABLE " + table + " (", ")")));
             PreparedStatement insert =
                     h2.prepareStatement("INSERT INTO " + table + " VALUES (?" + ", ?".repeat(width - 1) + ")");

@@ -31,7 +31,8 @@ public record Config(
     private static final String TABLE_PREFIX = "braid.table.";
     private static final String CATALOG_PREFIX = "braid.catalog.";
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,15}(?:\\.\\d{1,3})?)\\s*(?:([kmgt])i?)?b?");
-    private static final long MIN_MEMORY = 1 << 20;
+    private static final long MIN_SIZE = 1 << 20;
+    private static final long DEFAULT_SPOOL = 4L << 30;
     private static final int MAX_READERS = 256;
 
     /** Takes Braid's properties out of both; the URL's win. */
@@ -61,10 +62,14 @@ public record Config(
         values.values().removeIf(String::isEmpty);
 
         int maxConnections = count(values, Property.MAX_CONNECTIONS, 0, MAX_READERS);
+        long heap = Runtime.getRuntime().maxMemory();
         Settings settings = new Settings(
                 count(values, Property.FETCH_SIZE, 0, Integer.MAX_VALUE),
                 SnapshotMode.parse(Property.SNAPSHOT.key, value(values, Property.SNAPSHOT)),
-                memoryLimit(value(values, Property.MEMORY_LIMIT)),
+                // A limit that the heap cannot hold would protect nothing.
+                Math.min(size(values, Property.MEMORY_LIMIT, heap / 4), heap / 4 * 3),
+                // Whatever the vendor's driver could hold in the heap must fit.
+                size(values, Property.SPOOL_LIMIT, Math.max(DEFAULT_SPOOL, heap)),
                 Math.min(count(values, Property.PARALLELISM, 1, MAX_READERS), maxConnections),
                 count(values, Property.THRESHOLD, 0, Integer.MAX_VALUE),
                 Map.copyOf(tableHints));
@@ -145,21 +150,21 @@ public record Config(
         }
     }
 
-    private static long memoryLimit(String text) throws SQLException {
+    private static long size(Map<Property, String> values, Property property, long ifBlank) throws SQLException {
+        String text = value(values, property);
         if (text.isEmpty()) {
-            return Runtime.getRuntime().maxMemory() / 4;
+            return ifBlank;
         }
         Matcher size = SIZE.matcher(text);
         if (size.matches()) {
             int power = size.group(2) == null ? 0 : "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1;
             long bytes = (long) (Double.parseDouble(size.group(1)) * Math.pow(1024, power));
-            if (bytes >= MIN_MEMORY) {
-                // A limit that the heap cannot hold would protect nothing.
-                return Math.min(bytes, Runtime.getRuntime().maxMemory() / 4 * 3);
+            if (bytes >= MIN_SIZE) {
+                return bytes;
             }
         }
-        throw Hints.invalid(Property.MEMORY_LIMIT.key + " must be a size of at least 1MB, such as 512MB or 2GB, not '"
-                + text + "'.");
+        throw Hints.invalid(
+                property.key + " must be a size of at least 1MB, such as 512MB or 2GB, not '" + text + "'.");
     }
 
     private static boolean flag(Map<Property, String> values, Property property) throws SQLException {

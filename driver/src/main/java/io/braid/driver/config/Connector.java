@@ -46,6 +46,10 @@ public final class Connector {
         }
     }
 
+    public boolean isCatalog() {
+        return isCatalog;
+    }
+
     public static boolean isRefusedLogin(SQLException e) {
         return REFUSED_LOGIN.matcher(e.getSQLState() + " " + e.getErrorCode()).matches();
     }

@@ -18,6 +18,10 @@ enum Property {
     SNAPSHOT("braid.snapshot", "auto", "How parallel readers come to see the same data", "auto", "lock", "none"),
     MEMORY_LIMIT(
             "braid.memoryLimit", "", "The most memory for one query, such as 512MB; a quarter of the heap if not set"),
+    SPOOL_LIMIT(
+            "braid.spoolLimit",
+            "",
+            "The most temporary disk for the open results of the process; 4GB, or the size of the heap if that is more"),
     PARALLELISM("braid.parallelism", "8", "The most readers for one query"),
     MAX_CONNECTIONS("braid.maxConnections", "8", "The most extra connections to one server from this process"),
     THRESHOLD(

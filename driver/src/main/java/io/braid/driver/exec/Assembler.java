@@ -2,6 +2,7 @@ package io.braid.driver.exec;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.budget.Budget;
 import io.braid.driver.operator.FilteredRows;
 import io.braid.driver.operator.LimitedRows;
 import io.braid.driver.operator.MergedRows;
@@ -17,6 +18,7 @@ import io.braid.rewriter.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a plan into operators over its running scans. */
@@ -49,16 +51,18 @@ final class Assembler {
         return body instanceof Plan.RangeJoin join ? join.shape() : null;
     }
 
-    Output assemble(Read read, @Nullable ResultSet queriedShape, long maxRows) throws SQLException, Setback {
+    Output assemble(Read read, @Nullable ResultSet queriedShape, long maxRows, Budget.Reservation memory)
+            throws SQLException, Setback {
         Output.Cursor output;
         if (body instanceof Plan.RangeJoin join) {
             output = new Output.Cursor(
-                    join(join, read),
+                    join(join, read, memory),
                     requireNonNull(queriedShape),
                     join.outputs().size());
         } else {
             Plan.Scan scan = scanUnder(body);
-            ResultSet shape = queriedShape != null ? queriedShape : read.shape(scan);
+            ResultSet shape =
+                    queriedShape != null ? new RewrittenShape(queriedShape, read.shape(scan)) : read.shape(scan);
             int columns = shape.getMetaData().getColumnCount() - scan.slots();
             output = new Output.Cursor(sourceRows(body, read, columns + 1), shape, columns);
         }
@@ -88,16 +92,26 @@ final class Assembler {
         return meters.measure(plan, read.rows(scanUnder(plan)).get(0));
     }
 
-    private Rows join(Plan.RangeJoin join, Read read) throws SQLException, Setback {
+    private Rows join(Plan.RangeJoin join, Read read, Budget.Reservation memory) throws SQLException, Setback {
         Plan.Scan scan = join.ranges().scan();
-        StoredRows ranges = read.store(scan, settings.memoryLimit(), RangeTable.bytesPerRange(join.keys()));
+        AtomicLong needed = new AtomicLong();
+        StoredRows ranges = read.store(scan, RangeTable.bytesPerRange(join.keys()), bytes -> {
+            needed.set(bytes);
+            return bytes <= settings.memoryLimit() && memory.tryHold(bytes);
+        });
         if (ranges == null) {
-            throw new Setback(
-                    Setback.Kind.NOT_IN_MEMORY,
-                    "the ranges of " + requireNonNull(scan.pushed()).relation() + " need more than braid.memoryLimit ("
-                            + (settings.memoryLimit() >> 20)
-                            + " MB; raise it, or select fewer of their rows or columns)");
+            String subject = "the ranges of " + requireNonNull(scan.pushed()).relation();
+            throw needed.get() > settings.memoryLimit()
+                    ? new Setback(
+                            Setback.Kind.TOO_MANY_RANGES,
+                            subject + " need more than braid.memoryLimit (" + (settings.memoryLimit() >> 20)
+                                    + " MB; raise it, or select fewer of their rows or columns)")
+                    : new Setback(
+                            Setback.Kind.MEMORY_IN_USE,
+                            subject
+                                    + " need memory that other queries of this process are using (close results that you have finished with, or raise the heap)");
         }
+        memory.hold(needed.get());
         meters.record(scan, ranges.size());
         RangeTable table = new RangeTable(ranges, join);
         return meters.measure(join, new RangeJoinRows(sourceRows(join.points().scan(), read, 1), table, join));

@@ -2,22 +2,23 @@ package io.braid.driver.exec;
 
 import io.braid.driver.read.LiveRows;
 import io.braid.driver.read.Read;
+import io.braid.driver.read.ReadContext;
 import io.braid.driver.read.Rows;
-import io.braid.driver.source.Source;
 import io.braid.driver.source.Watch;
 import io.braid.driver.support.Resources;
+import io.braid.driver.support.Warnings;
 import io.braid.driver.vendor.RemoteQuery;
-import io.braid.rewriter.Declined;
+import io.braid.rewriter.Fetch;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.Query;
 import io.braid.rewriter.Request;
 import io.braid.rewriter.explain.PlanPrinter;
 import io.braid.rewriter.plan.Decision;
-import io.braid.rewriter.plan.Plan;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,13 +29,12 @@ public final class Execution implements Run {
 
     private final Session session;
     private final Planner.Candidate candidate;
-    private final RemoteQuery.Binder binder;
+    private final ReadContext context;
     private final Watch watch;
-    private final Source source;
     private final Meters meters;
-    private Request request;
-    private Decision decision = Decision.FORWARD;
-    private volatile Launch launch;
+    private final Attempts attempts;
+    // Whether its failure has yet to abort the transaction in which it began.
+    private final AtomicBoolean answersToTransaction = new AtomicBoolean();
     private volatile boolean closed;
 
     public Execution(
@@ -45,33 +45,36 @@ public final class Execution implements Run {
             int timeoutSeconds) {
         this.session = session;
         this.candidate = candidate;
-        this.request = request;
-        this.binder = binder.frozen();
         this.watch = new Watch(timeoutSeconds, candidate.query().dialect());
-        this.source = Source.of(session.user(), this.binder, watch);
+        this.context = new ReadContext(
+                session.user(), binder.frozen(), watch, session.settings(), request.fetch(), new Warnings());
         this.meters = new Meters(watch, candidate.query().explain() == Query.Explain.ANALYZE);
-        this.launch = new Launch(session, source, this.binder, watch, meters);
+        this.attempts = new Attempts(session.planner(), candidate, request, context, meters);
     }
 
     /** Logs the plan of a statement that the fast path forwarded. */
     public static void logForward(Planner.Candidate candidate) {
-        log(candidate, Decision.FORWARD);
+        if (candidate.read() && LOG.isDebugEnabled()) {
+            log(PlanPrinter.print(candidate.query(), Decision.FORWARD, plan -> List.of()));
+        }
     }
 
     @Override
     public @Nullable Output start() throws SQLException {
         try {
+            answersToTransaction.set(session.transaction().isAtStake());
             Output output = switch (candidate.query().explain()) {
                 case NO -> run();
-                case PLAN -> explain();
+                case PLAN -> PlanText.of(PlanPrinter.print(candidate.query(), attempts.plan(), plan -> List.of()));
                 case ANALYZE -> analyze();
             };
             watch.check();
             watch.executed();
-            Read read = launch.read();
+            Read read = read();
             session.register(this, read != null && read.occupiesConnection());
             return output;
         } catch (SQLException | RuntimeException e) {
+            noteFailure(Resources.asSqlException(e));
             Resources.closeAfter(e, this);
             throw e;
         }
@@ -79,7 +82,12 @@ public final class Execution implements Run {
 
     @Override
     public List<String> warnings() {
-        return decision.warnings();
+        return attempts.decision().warnings();
+    }
+
+    @Override
+    public Warnings serverWarnings() {
+        return context.warnings();
     }
 
     @Override
@@ -89,11 +97,13 @@ public final class Execution implements Run {
 
     @Override
     public void finish(long rows) throws SQLException {
-        Read read = launch.read();
+        Read read = read();
+        // A limit may have been met short of a row that fails.
+        answersToTransaction.set(false);
         if (read != null) {
             read.finish();
-            if (request.isOrdinary()) {
-                session.planner().observe(candidate, decision.plan(), rows, read.bytes());
+            if (attempts.request().isOrdinary()) {
+                session.planner().observe(candidate, attempts.decision().plan(), rows, read.bytes());
             }
         }
     }
@@ -106,61 +116,96 @@ public final class Execution implements Run {
     @Override
     public void close() throws SQLException {
         closed = true;
-        // Another thread may still be planning or starting it.
-        Resources.closeAll(List.<AutoCloseable>of(watch::cancel, this::release));
+        Resources.closeAll(List.<AutoCloseable>of(watch::abandon, this::release));
     }
 
     @Override
     public void release() throws SQLException {
         try {
-            launch.close();
+            attempts.close();
         } finally {
+            noteUnseenFailure();
             session.forget(this);
+            session.settleTransaction();
+        }
+    }
+
+    /** DDL would wait for the readers' locks. And a write must not be committed after a query that the vendor would have failed. */
+    @Override
+    public boolean mustEndBefore(Effect effect) {
+        return switch (effect) {
+            case QUERY, ROLLBACK -> false;
+            case WRITE -> !isCursor();
+            case COMMIT -> !isCursor() && answersToTransaction.get();
+            case ANY -> true;
+        };
+    }
+
+    @Override
+    public boolean drain(long millis) {
+        Read read = read();
+        if (read != null && !read.drain(millis)) {
+            return false;
+        }
+        noteUnseenFailure();
+        session.vacate(this);
+        return true;
+    }
+
+    @Override
+    public void whenDrained(Runnable action) {
+        Read read = read();
+        if (read == null) {
+            action.run();
+        } else {
+            read.whenDrained(action);
         }
     }
 
     @Override
-    public void drain() {
-        Read read = launch.read();
+    public void noteTransactionEnd() {
+        answersToTransaction.set(false);
+        Read read = read();
         if (read != null) {
-            read.drain();
+            read.noteTransactionEnd();
         }
+    }
+
+    @Override
+    public void noteFailure(SQLException failure) {
+        if (answersToTransaction.getAndSet(false)) {
+            session.transaction().noteFailure(failure, true);
+        }
+        session.transaction().noteSeen(failure);
+    }
+
+    /** The vendor's driver would have met it before the first row, unless it had a cursor. */
+    private void noteUnseenFailure() {
+        Read read = read();
+        SQLException failure = read == null || isCursor() ? null : read.failure();
+        if (failure != null && answersToTransaction.getAndSet(false)) {
+            session.transaction().noteFailure(failure, false);
+        }
+    }
+
+    private boolean isCursor() {
+        return context.fetch().cursor() != Fetch.Cursor.NONE;
+    }
+
+    private @Nullable Read read() {
+        return attempts.launch().read();
     }
 
     private @Nullable Output run() throws SQLException {
-        Output output = planAndLaunch();
-        log(candidate, decision);
-        return output;
-    }
-
-    /** Each setback rules one way out, until a plan starts or the statement is forwarded. */
-    private @Nullable Output planAndLaunch() throws SQLException {
-        while (true) {
-            decision = session.planner().plan(candidate, request, source.facts());
-            if (decision.plan() instanceof Plan.Forward) {
-                return null;
-            }
-            try {
-                return launch.start(decision.plan(), request);
-            } catch (Setback setback) {
-                launch.close();
-                launch = new Launch(session, source, binder, watch, meters);
-                switch (setback.kind()) {
-                    case NOT_IN_MEMORY -> request = request.notInMemory(setback.reason());
-                    case REWRITE_FAILED -> request = request.notRewritten(setback.reason());
-                    case NO_READERS -> {
-                        if (!source.facts().refuseReaders(new Declined(setback.reason()))) {
-                            throw new SQLException("Cannot start the query: " + setback.reason() + ".", "XX000");
-                        }
-                    }
-                }
-            }
+        Output output = attempts.start();
+        if (candidate.read() && LOG.isDebugEnabled()) {
+            // A part of a statement across databases has the parameters and the join keys in its text.
+            log(
+                    attempts.request().streamsAll()
+                            ? PlanPrinter.outline(candidate.query(), attempts.decision())
+                            : PlanPrinter.print(candidate.query(), attempts.decision(), plan -> List.of()));
         }
-    }
-
-    private Output explain() throws SQLException {
-        decision = session.planner().plan(candidate, request, source.facts());
-        return PlanText.of(PlanPrinter.print(candidate.query(), decision, plan -> List.of()));
+        return output;
     }
 
     private Output analyze() throws SQLException {
@@ -169,16 +214,15 @@ public final class Execution implements Run {
                     "EXPLAIN ANALYZE FORMATTED runs queries only. Use EXPLAIN FORMATTED, or the source's own EXPLAIN.",
                     "0A000");
         }
-        Output output = planAndLaunch();
+        Output output = attempts.start();
         Rows rows = output instanceof Output.Cursor cursor
                 ? cursor.rows()
-                : meters.measure(decision.plan(), new LiveRows(vendorResult(output), () -> null));
+                : meters.measure(attempts.decision().plan(), new LiveRows(vendorResult(output), () -> null));
         while (rows.nextBatch() > 0) {
             watch.check();
         }
-        List<String> lines = PlanPrinter.print(candidate.query(), decision, meters::describe);
-        launch.close();
-        launch = new Launch(session, source, binder, watch, meters);
+        List<String> lines = PlanPrinter.print(candidate.query(), attempts.decision(), meters::describe);
+        attempts.reset();
         return PlanText.of(lines);
     }
 
@@ -186,14 +230,16 @@ public final class Execution implements Run {
         if (output instanceof Output.Whole scrollable) {
             return scrollable.result();
         }
-        candidate.query().requireExactTranslation(binder::value);
+        candidate.query().requireExactTranslation(context.binder()::value);
         meters.connected(null);
-        return launch.query(candidate.query().sql(), ResultSet.TYPE_FORWARD_ONLY, request.maxRows());
+        return attempts.launch()
+                .query(
+                        candidate.query().sql(),
+                        ResultSet.TYPE_FORWARD_ONLY,
+                        attempts.request().maxRows());
     }
 
-    private static void log(Planner.Candidate candidate, Decision decision) {
-        if (candidate.read() && LOG.isDebugEnabled()) {
-            LOG.debug("{}", String.join("\n", PlanPrinter.print(candidate.query(), decision, plan -> List.of())));
-        }
+    private static void log(List<String> plan) {
+        LOG.debug("{}", String.join("\n", plan));
     }
 }

@@ -2,19 +2,23 @@ package io.braid.driver.exec;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.budget.Budget;
 import io.braid.driver.read.CopiedRead;
+import io.braid.driver.read.CursorRead;
 import io.braid.driver.read.LiveRead;
 import io.braid.driver.read.PieceRead;
 import io.braid.driver.read.Read;
+import io.braid.driver.read.ReadContext;
 import io.braid.driver.source.Crew;
 import io.braid.driver.source.Lanes;
+import io.braid.driver.source.Reloaded;
 import io.braid.driver.source.Source;
-import io.braid.driver.source.Watch;
 import io.braid.driver.support.Resources;
 import io.braid.driver.vendor.RemoteQuery;
+import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.Fetch;
 import io.braid.rewriter.Request;
-import io.braid.rewriter.Settings;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.sql.Sql;
@@ -25,24 +29,24 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to carry out a plan. It owns the reads and the statements that it starts. */
 final class Launch implements AutoCloseable {
-    private final Session session;
+    // The source's SQLStates for a text that it will not run, in this transaction or at all.
+    private static final Pattern REFUSED = Pattern.compile("0A|25006|42");
+
+    private final ReadContext context;
     private final Source source;
-    private final RemoteQuery.Binder binder;
-    private final Watch watch;
     private final Meters meters;
     private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
     private volatile @Nullable Read read;
 
-    Launch(Session session, Source source, RemoteQuery.Binder binder, Watch watch, Meters meters) {
-        this.session = session;
+    Launch(ReadContext context, Source source, Meters meters) {
+        this.context = context;
         this.source = source;
-        this.binder = binder;
-        this.watch = watch;
         this.meters = meters;
     }
 
@@ -52,37 +56,44 @@ final class Launch implements AutoCloseable {
         return read;
     }
 
-    Output start(Plan plan, Request request) throws SQLException, Setback {
-        Assembler assembler = new Assembler(plan, meters, session.settings());
+    /** {@code memory} is for the ranges of a join. */
+    Output start(Plan plan, Request request, Budget.Reservation memory) throws SQLException, Setback {
+        Assembler assembler = new Assembler(plan, meters, context.settings());
         ResultSet shape = shape(assembler.shapeQuery());
         Plan.Rewrite rewrite = plan instanceof Plan.Rewrite found ? found : null;
+        // A failure must come while the statement as typed can still take over.
+        boolean mayFail = rewrite != null && rewrite.mayFail();
         try {
-            if (rewrite != null && request.scrollable()) {
-                return scroll(rewrite, shape, request.maxRows());
+            if (rewrite != null
+                    && (request.scrollable() || (mayFail && !context.user().copiesRows()))) {
+                return readWhole(rewrite, shape, request);
             }
             Read started = plan instanceof Plan.Pieces pieces
-                    ? PieceRead.open(pieces, session.user(), binder, watch, session.settings())
-                    : startRead(assembler.scans(), rewrite);
+                    ? PieceRead.open(pieces, context)
+                    : startRead(
+                            assembler.scans(),
+                            rewrite,
+                            plan instanceof Plan.Scan || rewrite != null ? request.maxRows() : 0);
             resources.push(started);
             read = started;
             meters.connected(started);
-            // A failure must come while the statement as typed can still take over; and an unwrapped connection cannot
-            // be claimed.
-            if ((rewrite != null && rewrite.mayFail())
-                    || (started.occupiesConnection() && session.marks().isUnwrapped())) {
+            // An unwrapped connection cannot be claimed.
+            if (mayFail
+                    || (started.occupiesConnection() && context.user().marks().isUnwrapped())) {
                 started.complete();
             }
-            return assembler.assemble(started, shape, request.maxRows());
+            return assembler.assemble(started, shape, request.maxRows(), memory);
         } catch (Declined declined) {
-            throw new Setback(Setback.Kind.NO_READERS, declined.reason());
+            throw new Setback(Setback.Kind.REFUSED, declined.reason());
         } catch (SQLException e) {
-            if (rewrite != null
-                    && rewrite.mayFail()
-                    && String.valueOf(e.getSQLState()).startsWith("22")) {
+            String state = String.valueOf(e.getSQLState());
+            if (mayFail && state.startsWith("22")) {
                 throw new Setback(
                         Setback.Kind.REWRITE_FAILED,
-                        "rewritten, it met a value that the statement as typed may spare (SQLState " + e.getSQLState()
-                                + ")");
+                        "rewritten, it met a value that the statement as typed may spare (SQLState " + state + ")");
+            }
+            if (source.lanes() != null && REFUSED.matcher(state).lookingAt()) {
+                throw new Setback(Setback.Kind.REFUSED, "the source refused what Braid sent (SQLState " + state + ")");
             }
             throw e;
         }
@@ -90,11 +101,13 @@ final class Launch implements AutoCloseable {
 
     /** Runs a query on the user's connection, with the vendor's own result. */
     ResultSet query(Sql sql, int resultSetType, long maxRows) throws SQLException {
-        RemoteQuery query = new RemoteQuery(sql, binder);
-        Statement statement = query.open(session.connection(), resultSetType);
+        RemoteQuery query = new RemoteQuery(sql, context.binder());
+        Statement statement = query.open(context.user().connection(), resultSetType);
         resources.push(statement);
+        // The connection may have a default.
+        statement.setFetchSize(0);
         statement.setMaxRows((int) Math.min(maxRows, Integer.MAX_VALUE));
-        return watch.run(statement, () -> query.executeQuery(statement));
+        return context.watch().run(statement, () -> query.executeQuery(statement));
     }
 
     @Override
@@ -103,11 +116,22 @@ final class Launch implements AutoCloseable {
                 Stream.generate(resources::poll).takeWhile(Objects::nonNull).toList());
     }
 
-    private @Nullable ResultSet shape(@Nullable Sql sql) throws SQLException {
+    private @Nullable ResultSet shape(@Nullable Sql sql) throws SQLException, Setback {
         if (sql == null) {
             return null;
         }
-        ResultSet shape = query(sql, ResultSet.TYPE_FORWARD_ONLY, 0);
+        ResultSet shape;
+        try {
+            shape = query(source.facts().forDescription(sql), ResultSet.TYPE_FORWARD_ONLY, 0);
+        } catch (SQLException e) {
+            // In an aborted transaction, the statement as typed could not give its own error.
+            Vendor vendor = context.user().vendor();
+            if (vendor == null || vendor.transaction() == Vendor.Transaction.FAILED) {
+                throw e;
+            }
+            throw new Setback(
+                    Setback.Kind.REFUSED, source.facts().declineOrThrow(e).reason());
+        }
         // pgjdbc would otherwise look the types up when the connection is busy with the scans.
         for (int column = 1; column <= shape.getMetaData().getColumnCount(); column++) {
             shape.getMetaData().getColumnTypeName(column);
@@ -115,57 +139,84 @@ final class Launch implements AutoCloseable {
         return shape;
     }
 
-    private Read startRead(List<Plan.Scan> scans, Plan.@Nullable Rewrite rewrite)
+    /** {@code maxRows} is 0 unless the scan's rows are the result's. */
+    private Read startRead(List<Plan.Scan> scans, Plan.@Nullable Rewrite rewrite, long maxRows)
             throws SQLException, Declined, Setback {
         Split split = scans.get(scans.size() - 1).split();
-        Settings settings = session.settings();
         Lanes lanes = source.lanes();
-        if (lanes == null) {
-            return LiveRead.open(split, session.user(), binder, watch, settings.readers());
+        if (split == null && lanes != null) {
+            return onOwnConnection(scans, rewrite, maxRows, lanes);
         }
-        if (split == null) {
-            return new CopiedRead(
-                    scans,
-                    rewrite != null ? lanes.ownFor(rewrite) : own(lanes, scans),
-                    1,
-                    session.user(),
-                    binder,
-                    watch,
-                    settings);
+        try {
+            return split == null || lanes == null || !context.user().copiesRows()
+                    ? LiveRead.open(split, context)
+                    : onReaders(scans, split, lanes);
+        } catch (Declined declined) {
+            throw new Setback(Setback.Kind.NO_READERS, declined.reason());
         }
+    }
+
+    private Read onOwnConnection(List<Plan.Scan> scans, Plan.@Nullable Rewrite rewrite, long maxRows, Lanes lanes)
+            throws SQLException, Declined, Setback {
+        Fetch.Cursor asked = context.fetch().cursor();
+        Crew crew = rewrite != null
+                ? lanes.ownFor(rewrite, asked)
+                : scans.size() == 1 ? lanes.own(asked) : withSnapshot(scans, lanes);
+        boolean byVendorsCursor = asked == Fetch.Cursor.AT_SERVER && (rewrite == null || !rewrite.mayFail());
+        return byVendorsCursor || !context.user().copiesRows()
+                ? new CursorRead(crew, maxRows, context)
+                : new CopiedRead(scans, crew, 1, context);
+    }
+
+    private Crew withSnapshot(List<Plan.Scan> scans, Lanes lanes) throws SQLException, Setback {
+        try {
+            return lanes.ownWithSnapshot(
+                    scans.stream().map(Plan.Scan::sql).toList(), context.fetch().cursor());
+        } catch (Declined declined) {
+            throw new Setback(Setback.Kind.NO_SNAPSHOT, declined.reason());
+        } catch (Reloaded reloaded) {
+            throw new Setback(Setback.Kind.RELOADED, reloaded.reason());
+        }
+    }
+
+    private Read onReaders(List<Plan.Scan> scans, Split split, Lanes lanes) throws SQLException, Declined {
         int readers = Math.min(
-                Math.min(settings.readers(), split.parts().size()),
+                Math.min(context.settings().readers(), split.parts().size()),
                 split.hinted() ? Integer.MAX_VALUE : source.facts().usefulReaders());
         Crew crew = lanes.readers(
                 split,
-                scans.stream().map(scan -> new RemoteQuery(scan.sql(), binder)).toList(),
+                scans.stream()
+                        .map(scan -> new RemoteQuery(scan.sql(), context.binder()))
+                        .toList(),
                 readers);
-        return new CopiedRead(scans, crew, readers, session.user(), binder, watch, settings);
+        if (!crew.mayPause() && context.fetch().cursor() == Fetch.Cursor.AT_SERVER) {
+            crew.releaseCleanly();
+            throw new Declined("readers cannot wait for the program's cursor under the session's timeouts");
+        }
+        return new CopiedRead(scans, crew, readers, context);
     }
 
-    private static Crew own(Lanes lanes, List<Plan.Scan> scans) throws SQLException, Declined, Setback {
-        if (scans.size() == 1) {
-            return lanes.own();
-        }
-        try {
-            return lanes.ownWithSnapshot(scans.stream().map(Plan.Scan::sql).toList());
-        } catch (Declined declined) {
-            throw new Setback(Setback.Kind.NOT_IN_MEMORY, declined.reason());
-        }
-    }
-
-    private Output scroll(Plan.Rewrite rewrite, @Nullable ResultSet shape, long maxRows) throws SQLException, Declined {
-        Crew.Release release =
-                requireNonNull(source.lanes()).ownFor(rewrite).lanes().get(0).release();
+    /** Has the vendor's driver hold all the rows of a rewritten statement. */
+    private Output readWhole(Plan.Rewrite rewrite, @Nullable ResultSet shape, Request request)
+            throws SQLException, Declined {
+        Crew.Release release = requireNonNull(source.lanes())
+                .ownFor(rewrite, Fetch.Cursor.NONE)
+                .lanes()
+                .get(0)
+                .release();
         meters.connected(null);
         ResultSet result;
         try {
-            result = query(rewrite.scan().sql(), ResultSet.TYPE_SCROLL_INSENSITIVE, maxRows);
+            result = query(
+                    rewrite.scan().sql(),
+                    request.scrollable() ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY,
+                    request.maxRows());
+            context.warnings().add(result.getStatement().getWarnings());
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, () -> release.run(false));
             throw e;
         }
         release.run(true);
-        return new Output.Whole(result, shape != null ? shape : result);
+        return new Output.Whole(result, shape != null ? new RewrittenShape(shape, result) : result);
     }
 }

@@ -6,6 +6,7 @@ import io.braid.driver.source.SourceFacts;
 import io.braid.driver.source.Watch;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.Fetch;
 import io.braid.rewriter.Request;
 import io.braid.rewriter.analysis.TableNames;
 import io.braid.rewriter.hint.Hint;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Divides a scan into queries that other processes can run, each on a connection of its own and as often as need be. */
 public final class ScanDivider {
     private static final long TASK_BYTES = 128 << 20;
-    private static final Request ORDINARY = new Request(0, false, null, false);
+    private static final Request ORDINARY = new Request(0, false, Fetch.ANY, null, false);
 
     private final Session session;
     private final SourceFacts facts;

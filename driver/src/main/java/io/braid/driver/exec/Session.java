@@ -1,10 +1,12 @@
 package io.braid.driver.exec;
 
+import io.braid.driver.budget.ScratchDirectory;
 import io.braid.driver.config.Config;
 import io.braid.driver.pool.ReaderPool;
 import io.braid.driver.pool.ReaderPools;
 import io.braid.driver.source.SessionMarks;
 import io.braid.driver.source.Source;
+import io.braid.driver.source.Watch;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.driver.vendor.Manners;
@@ -33,8 +35,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session {
     private static final ShapeCache SHAPES = new ShapeCache(System::nanoTime);
+    private static final long POLL_MILLIS = 50;
 
     private final Source.User user;
+    private final UserTransaction transaction;
+    private final boolean preparesLocally;
     private final Settings settings;
     private final Planner planner;
     private final Lock lock = new ReentrantLock();
@@ -44,6 +49,9 @@ public final class Session {
 
     private Session(Source.User user, Config config) {
         this.user = user;
+        this.transaction = new UserTransaction(user);
+        Vendor vendor = user.vendor();
+        this.preparesLocally = vendor != null && vendor.preparesLocally();
         this.settings = config.settings();
         this.planner = new Planner(settings, SHAPES, config.connector().hashCode());
     }
@@ -56,7 +64,8 @@ public final class Session {
                     server.getDatabaseProductName(),
                     server.getDatabaseProductVersion(),
                     config.connector().server()));
-            Vendor vendor = Vendor.of(connection).orElse(null);
+            Vendor vendor = Vendor.of(connection, dialect.family()).orElse(null);
+            ScratchDirectory.removeAbandoned();
             ReaderPool pool = ReaderPools.join(config.connector(), config.maxConnections());
             pool.noteLogin();
             return new Session(new Source.User(connection, vendor, dialect, new SessionMarks(), pool), config);
@@ -80,39 +89,104 @@ public final class Session {
         return user.marks();
     }
 
+    /** As the program has set it. Braid turns it off for a transaction of its own. */
+    public boolean autoCommit() throws SQLException {
+        return user.marks().isAutoCommitSuspended() || user.connection().getAutoCommit();
+    }
+
     /** Frees the connection: a result that is streaming on it is read to its end and kept. */
     public void claim() {
-        Run execution = occupant;
-        if (execution != null) {
-            execution.drain();
-        }
+        claimFor(null);
     }
 
     /** As {@link #claim}, for a call on behalf of an execution that need not make way for itself. */
     public void claimFor(@Nullable Run caller) {
         Run execution = occupant;
-        if (execution != null && !execution.equals(caller)) {
-            execution.drain();
+        if (execution != null && execution.equals(caller)) {
+            return;
+        }
+        while (execution != null && !execution.drain(POLL_MILLIS)) {
+            // This caller has no timeout.
+        }
+        transaction.abortIfDue();
+    }
+
+    /** As {@link #claimFor}, for a call that reaches the server only with some drivers or options. */
+    public void claimUnlessLocal(@Nullable Run caller) {
+        if (!preparesLocally) {
+            claimFor(caller);
         }
     }
 
     /** Makes a call with the connection to itself, so that no other thread can start a stream on it meanwhile. */
     public <T> T exclusively(Call<T> call) throws SQLException {
+        return run(Effect.QUERY, null, call);
+    }
+
+    /** As {@link #exclusively}, for a statement. The results in its way are read to their ends first, for as long as {@code watch} allows. */
+    public <T> T run(Effect effect, @Nullable Watch watch, Call<T> call) throws SQLException {
         lock.lock();
         try {
-            claim();
-            return call.call();
+            if (!open.isEmpty()) {
+                makeWay(effect, watch);
+            }
+            transaction.abortIfDue();
+            if (effect != Effect.COMMIT && effect != Effect.ROLLBACK) {
+                return call.call();
+            }
+            open.forEach(Run::noteTransactionEnd);
+            return transaction.end(effect, () -> {
+                T result = call.call();
+                user.marks().noteTransactionEnd();
+                return result;
+            });
         } finally {
             lock.unlock();
         }
     }
 
-    /** As {@link #exclusively}, for a write. Readers let go first, or DDL would wait for the user's own result. */
-    public <T> T writing(Call<T> call) throws SQLException {
-        return exclusively(() -> {
-            open.forEach(Run::drain);
-            return call.call();
-        });
+    /** Whether a result may still be streaming on the connection, so that no statement of the vendor's can be running. */
+    public boolean isOccupied() {
+        return occupant != null;
+    }
+
+    public boolean hasOpenResults() {
+        return !open.isEmpty();
+    }
+
+    /** Runs an action, on any thread, once the one result that is open needs the connection no more. */
+    public void whenDrained(Runnable action) {
+        open.stream().findAny().ifPresentOrElse(run -> run.whenDrained(action), action);
+    }
+
+    UserTransaction transaction() {
+        return transaction;
+    }
+
+    /** Aborts the transaction now if that is due, or else leaves it to whoever next uses the connection. */
+    void settleTransaction() {
+        if (transaction.isAbortDue() && occupant == null && lock.tryLock()) {
+            try {
+                claim();
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    private void makeWay(Effect effect, @Nullable Watch watch) throws SQLException {
+        for (Run run : open) {
+            while ((run.equals(occupant) || run.mustEndBefore(effect)) && !run.drain(POLL_MILLIS)) {
+                try {
+                    if (watch != null) {
+                        watch.check();
+                    }
+                } catch (SQLException stopped) {
+                    transaction.noteFailure(stopped, true);
+                    throw stopped;
+                }
+            }
+        }
     }
 
     /** Reads the text of a statement. */
@@ -153,6 +227,10 @@ public final class Session {
 
     public synchronized void forget(Run execution) {
         open.remove(execution);
+        vacate(execution);
+    }
+
+    synchronized void vacate(Run execution) {
         if (execution.equals(occupant)) {
             occupant = null;
         }

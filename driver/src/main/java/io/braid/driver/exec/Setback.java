@@ -4,8 +4,15 @@ package io.braid.driver.exec;
 final class Setback extends Exception {
     enum Kind {
         NO_READERS,
-        NOT_IN_MEMORY,
-        REWRITE_FAILED
+        /** The ranges need more than one query may have. */
+        TOO_MANY_RANGES,
+        /** They need more than other queries have left. */
+        MEMORY_IN_USE,
+        RELOADED,
+        NO_SNAPSHOT,
+        REWRITE_FAILED,
+        /** The source would not take what Braid sent, though it may take the statement as typed. */
+        REFUSED
     }
 
     private final Kind kind;

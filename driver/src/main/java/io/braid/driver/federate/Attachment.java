@@ -3,12 +3,13 @@ package io.braid.driver.federate;
 import io.braid.driver.exec.Session;
 import io.braid.driver.source.Lanes;
 import io.braid.driver.source.PostgresSnapshot;
+import io.braid.driver.source.Reloaded;
 import io.braid.driver.source.Source;
 import io.braid.driver.source.Watch;
-import io.braid.driver.support.Resources;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.dialect.MySqlDialect;
 import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.facts.Column;
 import io.braid.rewriter.facts.Facts;
@@ -16,6 +17,7 @@ import io.braid.rewriter.federate.model.Catalog;
 import io.braid.rewriter.federate.model.Engine;
 import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -28,16 +30,17 @@ final class Attachment implements Catalog, AutoCloseable {
     private final Session session;
     private final Connection connection;
     private final Source source;
-    private final AutoCloseable detach;
+    private final @Nullable CatalogLease lease;
     private final BoundTables tables = new BoundTables(this::lookUp);
     private @Nullable Boolean unicodeCase;
 
-    Attachment(@Nullable String name, Session session, Connection connection, Watch watch, AutoCloseable detach) {
+    Attachment(
+            @Nullable String name, Session session, Connection connection, Watch watch, @Nullable CatalogLease lease) {
         this.name = name;
         this.session = session;
         this.connection = connection;
         this.source = Source.of(session.user(), RemoteQuery.Binder.NONE, watch);
-        this.detach = detach;
+        this.lease = lease;
     }
 
     /** Braid's own connection to the source, on which queries stream and split as any others do. */
@@ -69,9 +72,25 @@ final class Attachment implements Catalog, AutoCloseable {
             }
             return;
         }
-        vendor.setAutoCommit(engine() == Engine.MYSQL && source.lanes() != null);
-        execute((engine() == Engine.MYSQL ? "SET SESSION" : "SET")
-                + " TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+        vendor.setAutoCommit(engine() == Engine.MYSQL && session.user().copiesRows());
+        execute((engine() == Engine.MYSQL ? "SET SESSION" : "SET") + " TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+                + (dialect() instanceof MySqlDialect mySql ? mySql.readOnlyClause() : ", READ ONLY"));
+    }
+
+    /** Lets other statements have the connection as soon as its one open result no longer reads from it. */
+    void shareWhenDrained(ResultSet result) throws SQLException {
+        if (engine() == Engine.POSTGRES) {
+            // Ends the transaction, so that an open result holds no locks.
+            connection.setAutoCommit(true);
+            // pgjdbc would ask for these later, in the middle of another statement's transaction.
+            ResultColumns.copyOf(result.getMetaData());
+            if (result.getMetaData().getColumnCount() > 0) {
+                result.getMetaData().isNullable(1);
+            }
+        }
+        if (lease != null && session.user().vendor() != null) {
+            session.whenDrained(lease::share);
+        }
     }
 
     private void execute(String sql) throws SQLException {
@@ -86,7 +105,7 @@ final class Attachment implements Catalog, AutoCloseable {
         if (hasPostgresSnapshot()) {
             try {
                 PostgresSnapshot.pin(source.facts(), queries);
-            } catch (Declined outdated) {
+            } catch (Declined | Reloaded outdated) {
                 giveUpSnapshot();
                 return null;
             }
@@ -98,7 +117,7 @@ final class Attachment implements Catalog, AutoCloseable {
         Lanes lanes = source.lanes();
         try {
             return lanes == null || !source.facts().canHoldSnapshot() ? null : lanes.holdSnapshot(queries);
-        } catch (Declined unknown) {
+        } catch (Declined | Reloaded unknown) {
             return null;
         }
     }
@@ -112,7 +131,7 @@ final class Attachment implements Catalog, AutoCloseable {
         try {
             PostgresSnapshot.requireCurrent(source.facts());
             return false;
-        } catch (Declined outdated) {
+        } catch (Declined | Reloaded outdated) {
             giveUpSnapshot();
             return true;
         }
@@ -201,6 +220,8 @@ final class Attachment implements Catalog, AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        Resources.closeAll(List.of(detach));
+        if (lease != null) {
+            lease.close();
+        }
     }
 }

@@ -1,12 +1,13 @@
 package io.braid.driver.federate;
 
+import io.braid.driver.budget.Budget;
+import io.braid.driver.budget.ScratchDirectory;
 import io.braid.driver.source.Watch;
 import io.braid.driver.support.Resources;
+import io.braid.rewriter.Settings;
 import io.braid.rewriter.federate.model.Type;
 import io.braid.rewriter.federate.split.Fragment;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,20 +15,28 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** A DuckDB database that lives for one statement. It can reach no file but its own spill, no extension and no network. */
 final class DuckDb implements AutoCloseable {
     private static final String DRIVER = "org.duckdb.DuckDBDriver";
     // DuckDB cannot work in less.
     private static final long MIN_MEMORY = 64 << 20;
+    private static final long MEMORY_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+    // The databases that are being filled or queried, and so will give memory back whatever the program does.
+    private static final AtomicInteger COMPUTING = new AtomicInteger();
     private static final Map<String, String> SQL_STATES = Map.of(
             "division by zero",
             "22012",
@@ -60,12 +69,22 @@ final class DuckDb implements AutoCloseable {
             """;
 
     private final Connection connection;
-    private final Path spill;
+    private final ScratchDirectory spill;
+    private final Budget.Reservation memory;
+    private final Budget.Reservation disk;
     private final Watch watch;
+    private final AtomicBoolean computing = new AtomicBoolean(true);
 
-    private DuckDb(Connection connection, Path spill, Watch watch) {
+    private DuckDb(
+            Connection connection,
+            ScratchDirectory spill,
+            Budget.Reservation memory,
+            Budget.Reservation disk,
+            Watch watch) {
         this.connection = connection;
         this.spill = spill;
+        this.memory = memory;
+        this.disk = disk;
         this.watch = watch;
     }
 
@@ -80,36 +99,27 @@ final class DuckDb implements AutoCloseable {
         }
     }
 
-    static DuckDb open(long memoryLimit, ZoneId zone, Watch watch) throws SQLException {
-        Path spill;
+    static DuckDb open(Settings limits, ZoneId zone, Watch watch) throws SQLException {
+        Budget.Reservation memory = Budget.memory(limits.memoryLimit());
+        Budget.Reservation disk = Budget.disk(limits.spoolLimit());
+        long granted = reserve(memory, Math.max(MIN_MEMORY, limits.memoryLimit()), watch);
+        Deque<AutoCloseable> undo = new ArrayDeque<>(List.<AutoCloseable>of(memory, COMPUTING::decrementAndGet));
+        DuckDb duck;
         try {
-            spill = Files.createTempDirectory("braid-");
-        } catch (IOException e) {
-            throw new SQLException(
-                    "Cannot make a directory in " + System.getProperty("java.io.tmpdir") + ". Set java.io.tmpdir.",
-                    "58030",
-                    e);
-        }
-        Properties settings = new Properties();
-        settings.putAll(Map.of(
-                "memory_limit",
-                Math.max(MIN_MEMORY, memoryLimit) + "B",
-                "temp_directory",
-                spill.toString(),
-                "jdbc_stream_results",
-                "true",
-                "autoinstall_known_extensions",
-                "false",
-                "autoload_known_extensions",
-                "false"));
-        Connection connection;
-        try {
-            connection = DuckDbNative.connect(settings);
+            ScratchDirectory spill = scratch();
+            undo.push(spill);
+            Properties settings = new Properties();
+            settings.setProperty("memory_limit", granted + "B");
+            settings.setProperty("temp_directory", spill.path().resolve("spill").toString());
+            settings.setProperty("max_temp_directory_size", disk.available() + "B");
+            settings.setProperty("jdbc_stream_results", "true");
+            settings.setProperty("autoinstall_known_extensions", "false");
+            settings.setProperty("autoload_known_extensions", "false");
+            duck = new DuckDb(DuckDbNative.connect(settings), spill, memory, disk, watch);
         } catch (SQLException | RuntimeException | LinkageError e) {
-            Resources.closeAfter(e, () -> remove(spill));
+            undo.forEach(step -> Resources.closeAfter(e, step));
             throw Resources.asSqlException(e);
         }
-        DuckDb duck = new DuckDb(connection, spill, watch);
         try {
             duck.execute("SET TimeZone = '" + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId())
                     + "'; SET enable_external_access = false; SET lock_configuration = true; " + MACROS);
@@ -117,6 +127,33 @@ final class DuckDb implements AutoCloseable {
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, duck);
             throw e;
+        }
+    }
+
+    /** Takes as much of what is wanted as the process can spare. For the least that will do, it waits while others are computing. */
+    private static long reserve(Budget.Reservation memory, long wanted, Watch watch) throws SQLException {
+        while (true) {
+            synchronized (COMPUTING) {
+                long granted = Math.min(wanted, memory.available());
+                if (granted >= MIN_MEMORY || COMPUTING.get() == 0) {
+                    memory.hold(Math.max(MIN_MEMORY, granted));
+                    COMPUTING.incrementAndGet();
+                    return Math.max(MIN_MEMORY, granted);
+                }
+            }
+            watch.check();
+            LockSupport.parkNanos(MEMORY_POLL_NANOS);
+        }
+    }
+
+    private static ScratchDirectory scratch() throws SQLException {
+        try {
+            return ScratchDirectory.create();
+        } catch (IOException e) {
+            throw new SQLException(
+                    "Cannot make a directory in " + System.getProperty("java.io.tmpdir") + ". Set java.io.tmpdir.",
+                    "58030",
+                    e);
         }
     }
 
@@ -135,7 +172,13 @@ final class DuckDb implements AutoCloseable {
     /** Computes the result whole, so that its errors, its timeout and its memory are all met here. */
     long compute(String sql, long maxRows) throws SQLException {
         execute("CREATE TABLE result AS " + (maxRows > 0 ? "SELECT * FROM (" + sql + ") LIMIT " + maxRows : sql));
-        return number("SELECT count(*) FROM result");
+        List<String> sizes = texts(
+                "SELECT unnest([(SELECT count(*) FROM result), sum(memory_usage_bytes), sum(temporary_storage_bytes)]) FROM duckdb_memory()");
+        // From here on it only holds rows.
+        memory.hold(Long.parseLong(sizes.get(1)));
+        disk.hold(Long.parseLong(sizes.get(2)));
+        stopComputing();
+        return Long.parseLong(sizes.get(0));
     }
 
     /** The rows in order, with times as text. */
@@ -172,7 +215,13 @@ final class DuckDb implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        Resources.closeAll(List.<AutoCloseable>of(connection, () -> remove(spill)));
+        Resources.closeAll(List.<AutoCloseable>of(connection, spill, memory, disk, this::stopComputing));
+    }
+
+    private void stopComputing() {
+        if (computing.getAndSet(false)) {
+            COMPUTING.decrementAndGet();
+        }
     }
 
     private interface Work<T> {
@@ -197,18 +246,8 @@ final class DuckDb implements AutoCloseable {
                 .min(Comparator.naturalOrder())
                 .orElse("XX000");
         String reason = state.equals("53200")
-                ? "The statement needs more than braid.memoryLimit, even with its spill to disk. Raise it."
+                ? "The statement needs more than braid.memoryLimit and braid.spoolLimit allow it. Raise them."
                 : message.lines().findFirst().orElse("");
         return new SQLException(reason, state, e);
-    }
-
-    private static void remove(Path directory) throws IOException {
-        if (Files.exists(directory)) {
-            try (Stream<Path> files = Files.walk(directory)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.deleteIfExists(file);
-                }
-            }
-        }
     }
 }

@@ -1,5 +1,7 @@
 package io.braid.driver.federate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.rewriter.federate.model.Engine;
 import io.braid.rewriter.federate.model.Type;
 import io.braid.rewriter.federate.split.Fragment;
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A source's rows as a table function. DuckDB's appender would run a statement for each 2,048 rows, which takes most of its time. */
 final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> {
+    private static final long BATCH_CHARACTERS = 2 << 20;
+
     private final ResultSet rows;
     private final List<Carrier> carriers = new ArrayList<>();
     private final List<String> names = new ArrayList<>();
@@ -110,10 +114,10 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
         @Nullable String[][] texts = new String[vectors.length][];
         Arrays.setAll(texts, i -> new String[carriers.get(i).as() == DuckDBColumnType.VARCHAR ? capacity : 0]);
         int count = 0;
-        while (count < capacity && !ended) {
+        for (long characters = 0; count < capacity && characters < BATCH_CHARACTERS && !ended; ) {
             ended = !rows.next();
             if (!ended) {
-                copyRow(vectors, texts, count++);
+                characters += copyRow(vectors, texts, count++);
             }
         }
         for (int i = 0; i < vectors.length && count > 0; i++) {
@@ -124,11 +128,15 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
         return count;
     }
 
-    private void copyRow(DuckDBWritableVector[] vectors, @Nullable String[][] texts, int at) throws SQLException {
+    /** Returns the length of the row's texts, which stay in the heap until the batch is handed over. */
+    private long copyRow(DuckDBWritableVector[] vectors, @Nullable String[][] texts, int at) throws SQLException {
+        long characters = 0;
         for (int i = 0; i < vectors.length; i++) {
             try {
                 if (!carriers.get(i).copier().copy(rows, i + 1, vectors[i], texts[i], at)) {
                     vectors[i].setNull(at);
+                } else if (texts[i].length > 0) {
+                    characters += requireNonNull(texts[i][at]).length();
                 }
             } catch (SQLException | ArithmeticException | DateTimeException | IllegalArgumentException e) {
                 throw new SQLDataException(
@@ -139,5 +147,6 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
                         e);
             }
         }
+        return characters;
     }
 }

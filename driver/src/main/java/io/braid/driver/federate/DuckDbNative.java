@@ -4,24 +4,40 @@ import io.braid.driver.operator.Keys;
 import io.braid.driver.range.BatchSearch;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.federate.model.Type;
+import java.io.File;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientException;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBLogicalType;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Connects to DuckDB and gives it Braid's functions. It is loaded only once DuckDB is known to be there. */
 final class DuckDbNative {
+    private static final Logger LOG = LoggerFactory.getLogger(DuckDbNative.class);
+
+    private static boolean loaded;
+    // A class that has failed to load says why only the first time.
+    private static @Nullable String loadFailure;
+
     private DuckDbNative() {}
 
     static Connection connect(Properties settings) throws SQLException {
+        load();
         Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", settings);
         try {
             addDecimal(connection, "braid_quotient", Quotients::divide);
@@ -56,6 +72,49 @@ final class DuckDbNative {
                     })
                     .register(connection);
         }
+    }
+
+    /** DuckDB unpacks its library into the temporary directory, where a killed process would leave it. Once loaded, it can go. */
+    private static synchronized void load() throws SQLException {
+        if (!loaded && loadFailure == null) {
+            Set<File> before = unpackedLibraries();
+            try {
+                Class.forName("org.duckdb.DuckDBNative", true, DuckDBDriver.class.getClassLoader());
+                loaded = true;
+            } catch (ClassNotFoundException | LinkageError e) {
+                loadFailure = Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+                        .reduce(e, (outer, inner) -> inner)
+                        .toString();
+            }
+            List<File> unpacked = unpackedLibraries().stream()
+                    .filter(file -> !before.contains(file))
+                    .toList();
+            // If there are two, one is another process's.
+            if (unpacked.size() == 1 && !unpacked.get(0).delete()) {
+                LOG.debug("{} stays until the process ends", unpacked.get(0));
+            }
+        }
+        if (loadFailure != null) {
+            throw cannotLoad(loadFailure);
+        }
+    }
+
+    private static Set<File> unpackedLibraries() {
+        File[] files = new File(System.getProperty("java.io.tmpdir"))
+                .listFiles((directory, name) -> name.startsWith("libduckdb_java"));
+        return files == null ? Set.of() : Set.of(files);
+    }
+
+    private static SQLException cannotLoad(String cause) {
+        return new SQLNonTransientException(
+                "A statement across databases needs DuckDB, whose native library does not load on this "
+                        + System.getProperty("os.name") + " " + System.getProperty("os.arch") + " machine: "
+                        + cause
+                        + ". The library is unpacked into " + System.getProperty("java.io.tmpdir")
+                        + "; if that is full or mounted noexec, set java.io.tmpdir to another directory."
+                        + " The jar has it for Linux with glibc, Macs with Apple silicon and Windows on x86-64."
+                        + " On Alpine or an Intel Mac, use braid.jar beside a build of org.duckdb:duckdb_jdbc for that system, or run on one of those.",
+                "58000");
     }
 
     /** The operands come as text, so that one function serves decimals of every scale. */

@@ -5,8 +5,10 @@ import io.braid.driver.exec.PlanText;
 import io.braid.driver.exec.Run;
 import io.braid.driver.exec.Session;
 import io.braid.driver.read.LiveRows;
+import io.braid.driver.result.StreamResultSet;
 import io.braid.driver.source.Watch;
 import io.braid.driver.support.Resources;
+import io.braid.driver.support.Warnings;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.rewriter.Query;
 import io.braid.rewriter.Request;
@@ -14,7 +16,6 @@ import io.braid.rewriter.dialect.Dialect;
 import io.braid.rewriter.explain.FederationPrinter;
 import io.braid.rewriter.federate.CatalogNames;
 import io.braid.rewriter.federate.bind.Binder;
-import io.braid.rewriter.federate.model.Engine;
 import io.braid.rewriter.federate.model.Type;
 import io.braid.rewriter.federate.split.Federation;
 import io.braid.rewriter.federate.split.RangeLink;
@@ -25,7 +26,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -52,6 +52,7 @@ public final class FederatedRun implements Run {
     private final Attachments sources;
     private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
     private final List<String> warnings = new ArrayList<>();
+    private final Warnings serverWarnings = new Warnings();
     private volatile boolean closed;
 
     public FederatedRun(
@@ -133,8 +134,8 @@ public final class FederatedRun implements Run {
     }
 
     @Override
-    public void drain() {
-        // By the time there is a result, the user's own source has been read.
+    public Warnings serverWarnings() {
+        return serverWarnings;
     }
 
     @Override
@@ -155,7 +156,7 @@ public final class FederatedRun implements Run {
     @Override
     public void close() throws SQLException {
         closed = true;
-        Resources.closeAll(List.<AutoCloseable>of(watch::cancel, this::release));
+        Resources.closeAll(List.<AutoCloseable>of(watch::abandon, this::release));
     }
 
     private Attachment onlySource() throws SQLException {
@@ -186,19 +187,18 @@ public final class FederatedRun implements Run {
         Statement statement = remote.open(
                 connection, request.scrollable() ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY);
         resources.push(statement);
+        statement.setFetchSize(0);
         statement.setMaxRows((int) Math.min(Integer.MAX_VALUE, request.maxRows()));
         ResultSet result = watch.run(statement, () -> remote.executeQuery(statement));
-        watch.add(statement::cancel);
+        if (result instanceof StreamResultSet) {
+            // Any other result is whole, and its connection may soon be running another statement's query.
+            watch.add(statement::cancel);
+        }
         if (onlySource().mustReadAgain()) {
             result = watch.run(statement, () -> remote.executeQuery(statement));
         }
-        for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
-            warnings.add(warning.getMessage());
-        }
-        if (onlySource().engine() == Engine.POSTGRES) {
-            // Ends the transaction, so that an open result holds no locks.
-            connection.setAutoCommit(true);
-        }
+        serverWarnings.add(statement.getWarnings());
+        onlySource().shareWhenDrained(result);
         if (prefix.isEmpty()) {
             return new Output.Whole(result, result);
         }
@@ -220,7 +220,7 @@ public final class FederatedRun implements Run {
         boolean zoned = plan.sql().contains("TIMESTAMPTZ")
                 || plan.fragments().stream()
                         .anyMatch(fragment -> fragment.types().contains(Type.TIMESTAMPTZ));
-        DuckDb duck = DuckDb.open(session.settings().memoryLimit(), zoned ? sources.zone() : ZoneOffset.UTC, watch);
+        DuckDb duck = DuckDb.open(session.settings(), zoned ? sources.zone() : ZoneOffset.UTC, watch);
         resources.push(duck);
         new FragmentReader(plan, duck, watch, printer, warnings)
                 .readAll(!bound.query().givesNoRows());
@@ -232,7 +232,7 @@ public final class FederatedRun implements Run {
         long rows = duck.compute(plan.sql(), request.maxRows());
         printer.noteResult(rows, watch.elapsedNanos());
         if (LOG.isDebugEnabled()) {
-            LOG.debug("{}", String.join("\n", printer.lines()));
+            LOG.debug("{}", String.join("\n", printer.linesWithoutValues()));
         }
         if (query.explain() == Query.Explain.ANALYZE) {
             release();

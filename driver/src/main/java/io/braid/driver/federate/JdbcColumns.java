@@ -5,6 +5,7 @@ import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.federate.model.Catalog;
 import io.braid.rewriter.federate.model.Type;
 import io.braid.rewriter.federate.model.Type.Kind;
+import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -14,6 +15,7 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The columns of a table in a source of which we know only what JDBC tells. */
@@ -27,11 +29,17 @@ final class JdbcColumns {
 
     static List<Catalog.Column> of(String table, Connection connection, Dialect dialect) throws SQLException {
         List<Catalog.Column> columns = new ArrayList<>();
+        Sql query = Sql.of("SELECT * FROM " + table + " WHERE 1 = 0");
         try (Statement statement = connection.createStatement();
-                ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
+                ResultSet none = statement.executeQuery(query.text())) {
             ResultSetMetaData metaData = none.getMetaData();
             for (int i = 1; i <= metaData.getColumnCount(); i++) {
-                columns.add(new Catalog.Column(metaData.getColumnLabel(i), type(metaData, i, dialect), "{0}"));
+                String label = metaData.getColumnLabel(i);
+                Type type = type(metaData, i, dialect);
+                boolean isLocal = type.equals(Type.TIMESTAMPTZ)
+                        && dialect instanceof Warehouse warehouse
+                        && !isTrulyInstant(label, query, warehouse, connection);
+                columns.add(new Catalog.Column(label, isLocal ? Type.TIMESTAMP : type, "{0}"));
             }
         } catch (SQLException e) {
             if (!(e instanceof SQLSyntaxErrorException)
@@ -41,6 +49,18 @@ final class JdbcColumns {
             return List.of();
         }
         return columns;
+    }
+
+    private static boolean isTrulyInstant(String column, Sql query, Warehouse warehouse, Connection connection)
+            throws SQLException {
+        Optional<Sql> typeQuery = warehouse.timestampTypeQuery(column, query);
+        if (typeQuery.isEmpty()) {
+            return true;
+        }
+        try (Statement statement = connection.createStatement();
+                ResultSet name = statement.executeQuery(typeQuery.get().text())) {
+            return name.next() && warehouse.isInstant(name.getString(1));
+        }
     }
 
     private static Type type(ResultSetMetaData metaData, int column, Dialect dialect) throws SQLException {

@@ -10,7 +10,6 @@ import io.braid.driver.pool.ReaderPools;
 import io.braid.driver.source.Watch;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Query;
-import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.federate.CatalogNames;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -20,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -70,7 +70,7 @@ public final class OtherCatalogs implements AutoCloseable {
     }
 
     Attachment own(Session session, Watch watch) {
-        return new Attachment(null, session, facade.apply(session), watch, () -> {});
+        return new Attachment(null, session, facade.apply(session), watch, null);
     }
 
     /** Borrows a connection to a catalog, and makes it read-only. */
@@ -81,18 +81,10 @@ public final class OtherCatalogs implements AutoCloseable {
             Connection connection = lease.connection();
             watch.check();
             Session session = Session.open(connection, config);
-            Attachment attachment = new Attachment(name, session, facade.apply(session), watch, () -> {
-                try (lease) {
-                    session.close(() -> {
-                        // So that the lease rolls back a transaction that was begun in SQL.
-                        if (!connection.isClosed() && !(session.user().dialect() instanceof Warehouse)) {
-                            connection.setAutoCommit(false);
-                        }
-                    });
-                }
-            });
+            Attachment attachment =
+                    new Attachment(name, session, facade.apply(session), watch, new CatalogLease(lease, session));
             try {
-                if (watch.hasTimeout() && session.user().vendor() != null) {
+                if (watch.hasTimeout() && session.user().copiesRows()) {
                     lease.limitSilence(TimeUnit.NANOSECONDS.toMillis(watch.remainingNanos()) + CANCEL_MILLIS);
                 }
                 attachment.beginReadOnly();
@@ -126,8 +118,9 @@ public final class OtherCatalogs implements AutoCloseable {
         long start = System.nanoTime();
         while (System.nanoTime() - start < WAIT_NANOS) {
             List<Lease> leases = pool.reserve(1, 1);
-            if (!leases.isEmpty()) {
-                return leases.get(0);
+            Optional<Lease> lease = leases.stream().findFirst().or(pool::reserveHeld);
+            if (lease.isPresent()) {
+                return lease.get();
             }
             watch.check();
             LockSupport.parkNanos(RETRY_NANOS);

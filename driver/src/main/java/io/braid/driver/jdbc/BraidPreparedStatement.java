@@ -1,5 +1,6 @@
 package io.braid.driver.jdbc;
 
+import io.braid.driver.exec.Effect;
 import io.braid.driver.exec.PlanText;
 import io.braid.driver.forward.ForwardingPreparedStatement;
 import io.braid.driver.forward.ParameterSetters;
@@ -7,7 +8,8 @@ import io.braid.driver.vendor.RemoteQuery;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.Query;
 import io.braid.rewriter.analysis.Glance;
-import io.braid.rewriter.lex.LexicalRules;
+import io.braid.rewriter.dialect.EarlyEvaluation;
+import io.braid.rewriter.dialect.MySqlDialect;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -36,13 +38,20 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
 
     @Override
     public void bind(int index, @Nullable Object value, Setter setter) throws SQLException {
-        setter.apply(delegate(), index);
+        setter.apply((PreparedStatement) (Parameters.isPlainValue(value) ? local() : delegate()), index);
         parameters.set(index, value, setter);
+    }
+
+    /** pgjdbc looks the name up at the server. */
+    @Override
+    public void setNull(int index, int sqlType, String typeName) throws SQLException {
+        session.claim();
+        ParameterSetters.super.setNull(index, sqlType, typeName);
     }
 
     @Override
     public void clearParameters() throws SQLException {
-        delegate().clearParameters();
+        ((PreparedStatement) local()).clearParameters();
         parameters.clear();
     }
 
@@ -59,19 +68,19 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
     @Override
     public int executeUpdate() throws SQLException {
         admitToVendor(candidate);
-        return write(statement::executeUpdate);
+        return write(Effect.of(candidate), statement::executeUpdate);
     }
 
     @Override
     public long executeLargeUpdate() throws SQLException {
         admitToVendor(candidate);
-        return write(statement::executeLargeUpdate);
+        return write(Effect.of(candidate), statement::executeLargeUpdate);
     }
 
     @Override
     public void addBatch() throws SQLException {
         admitToVendor(candidate);
-        delegate().addBatch();
+        ((PreparedStatement) local()).addBatch();
     }
 
     @Override
@@ -88,12 +97,15 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
             return session.exclusively(federate(query)::describe);
         }
         // Connector/J finds the metadata by running the query for one row, which for an aggregate is all of the work.
-        if (query.dialect().family() == LexicalRules.Family.MYSQL
+        if (query.dialect() instanceof MySqlDialect mySql
                 && candidate.read()
                 && Glance.mayHaveRangeJoin(query.statement())) {
             return session.exclusively(() -> {
                 try (PreparedStatement empty = session.connection()
-                        .prepareStatement(query.withoutRows().text())) {
+                        .prepareStatement(new EarlyEvaluation(
+                                        mySql, query.statement().tokens().rules())
+                                .forDescription(query.withoutRows())
+                                .text())) {
                     return empty.getMetaData();
                 }
             });
@@ -104,6 +116,17 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
     @Override
     public ParameterMetaData getParameterMetaData() throws SQLException {
         return session.exclusively(statement::getParameterMetaData);
+    }
+
+    /** For a statement across databases, the vendor's statement is only a stand-in. */
+    @Override
+    public String toString() {
+        return isFederated(candidate.query()) ? candidate.query().text() : super.toString();
+    }
+
+    @Override
+    Effect batchEffect() {
+        return super.batchEffect() == Effect.ANY ? Effect.ANY : Effect.of(candidate);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.braid.driver.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.exec.Effect;
 import io.braid.driver.exec.Execution;
 import io.braid.driver.exec.Output;
 import io.braid.driver.exec.Run;
@@ -11,9 +12,12 @@ import io.braid.driver.forward.ForwardingStatement;
 import io.braid.driver.result.StreamResultSet;
 import io.braid.driver.result.WholeResultSet;
 import io.braid.driver.result.WrappedResultSet;
+import io.braid.driver.source.Watch;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.driver.vendor.RemoteQuery;
+import io.braid.driver.vendor.Vendor;
+import io.braid.rewriter.Fetch;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.Query;
 import io.braid.rewriter.Request;
@@ -34,6 +38,8 @@ public class BraidStatement implements ForwardingStatement {
     private final Statement statement;
 
     private volatile @Nullable Run execution;
+    // Set while it waits for open results to make way.
+    private volatile @Nullable Watch waiting;
     // While this is set, the results are Braid's, and the vendor's statement knows nothing of them.
     private volatile boolean answeredByBraid;
     private @Nullable ResultSet ownResult;
@@ -42,6 +48,7 @@ public class BraidStatement implements ForwardingStatement {
     private @Nullable String vendorOnlySetting;
     // Some drivers throw when asked.
     private boolean closesOnCompletion;
+    private boolean batchIsPlain = true;
 
     BraidStatement(BraidConnection connection, Statement statement) {
         this.connection = connection;
@@ -132,17 +139,18 @@ public class BraidStatement implements ForwardingStatement {
     public void addBatch(String sql) throws SQLException {
         Planner.Candidate candidate = read(sql);
         admitToVendor(candidate);
-        delegate().addBatch(candidate.query().text());
+        local().addBatch(candidate.query().text());
+        batchIsPlain &= Effect.of(candidate) == Effect.WRITE;
     }
 
     @Override
     public int[] executeBatch() throws SQLException {
-        return write(statement::executeBatch);
+        return write(batchEffect(), statement::executeBatch);
     }
 
     @Override
     public long[] executeLargeBatch() throws SQLException {
-        return write(statement::executeLargeBatch);
+        return write(batchEffect(), statement::executeLargeBatch);
     }
 
     @Override
@@ -189,7 +197,10 @@ public class BraidStatement implements ForwardingStatement {
     @Override
     public @Nullable SQLWarning getWarnings() throws SQLException {
         // Connector/J would ask the server, which may be busy with this statement's own result.
-        SQLWarning chain = answeredByBraid ? null : delegate().getWarnings();
+        Run run = execution;
+        SQLWarning chain = !answeredByBraid
+                ? delegate().getWarnings()
+                : run == null ? null : run.serverWarnings().first();
         for (int i = warnings.size() - 1; i >= 0; i--) {
             SQLWarning warning = new SQLWarning(warnings.get(i), "01000");
             warning.setNextWarning(chain);
@@ -201,7 +212,33 @@ public class BraidStatement implements ForwardingStatement {
     @Override
     public void clearWarnings() throws SQLException {
         warnings = List.of();
+        Run run = execution;
+        if (run != null) {
+            run.serverWarnings().clear();
+        }
         statement.clearWarnings();
+    }
+
+    // No driver asks the server for these, so a program can set its timeout without first waiting for an open result.
+
+    @Override
+    public void setQueryTimeout(int seconds) throws SQLException {
+        statement.setQueryTimeout(seconds);
+    }
+
+    @Override
+    public int getQueryTimeout() throws SQLException {
+        return statement.getQueryTimeout();
+    }
+
+    @Override
+    public void setFetchSize(int rows) throws SQLException {
+        statement.setFetchSize(rows);
+    }
+
+    @Override
+    public void setMaxRows(int max) throws SQLException {
+        local().setMaxRows(max);
     }
 
     @Override
@@ -230,11 +267,16 @@ public class BraidStatement implements ForwardingStatement {
 
     @Override
     public void cancel() throws SQLException {
+        Watch wait = waiting;
+        if (wait != null) {
+            wait.cancel();
+        }
         Run running = execution;
         if (running != null) {
             running.cancel();
         }
-        if (!answeredByBraid) {
+        // MariaDB's driver would stop whatever is running on the connection.
+        if (!answeredByBraid && !session.isOccupied()) {
             statement.cancel();
         }
     }
@@ -246,8 +288,26 @@ public class BraidStatement implements ForwardingStatement {
 
     @Override
     public void close() throws SQLException {
-        Resources.closeAll(
-                List.<AutoCloseable>of(this::abandonExecution, () -> delegate().close()));
+        Resources.closeAll(List.<AutoCloseable>of(
+                this::abandonExecution, () -> (vendorResult == null ? local() : delegate()).close()));
+    }
+
+    @Override
+    public String toString() {
+        return statement.toString();
+    }
+
+    /** The vendor's statement, for a call that reaches the server only with some drivers or options. */
+    final Statement local() {
+        session.claimUnlessLocal(execution);
+        return statement;
+    }
+
+    /** What the batch that is about to run may do. */
+    Effect batchEffect() {
+        Effect effect = batchIsPlain ? Effect.WRITE : Effect.ANY;
+        batchIsPlain = true;
+        return effect;
     }
 
     /** The parameters of the next execution. */
@@ -282,9 +342,9 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     /** Runs a call that gives no result set. */
-    final <T> T write(Call<T> vendor) throws SQLException {
+    final <T> T write(Effect effect, Call<T> vendor) throws SQLException {
         reset();
-        return session.writing(vendor);
+        return inTurn(effect == Effect.QUERY ? Effect.WRITE : effect, vendor);
     }
 
     /** Checks a statement that is about to go to the vendor's statement as text. */
@@ -312,16 +372,29 @@ public class BraidStatement implements ForwardingStatement {
     private <T> T update(String sql, WithText<T> vendor) throws SQLException {
         Planner.Candidate candidate = read(sql);
         admitToVendor(candidate);
-        return write(() -> vendor.call(candidate.query().text()));
+        return write(Effect.of(candidate), () -> vendor.call(candidate.query().text()));
     }
 
     private <T> T run(Planner.Candidate candidate, Call<T> call) throws SQLException {
         reset();
         try {
-            return candidate.read() ? session.exclusively(call) : session.writing(call);
+            return inTurn(Effect.of(candidate), call);
         } catch (SQLException e) {
             session.planner().forget(candidate);
             throw e;
+        }
+    }
+
+    /** The wait for open results to make way heeds the statement's timeout and {@link #cancel}. */
+    private <T> T inTurn(Effect effect, Call<T> call) throws SQLException {
+        if (!session.hasOpenResults()) {
+            return session.run(effect, null, call);
+        }
+        waiting = new Watch(statement.getQueryTimeout(), session.user().dialect());
+        try {
+            return session.run(effect, waiting, call);
+        } finally {
+            waiting = null;
         }
     }
 
@@ -382,9 +455,12 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     private Request request() throws SQLException {
+        Vendor vendor = session.user().vendor();
+        boolean scrollable = statement.getResultSetType() != ResultSet.TYPE_FORWARD_ONLY;
         return new Request(
                 statement.getMaxRows(),
-                statement.getResultSetType() != ResultSet.TYPE_FORWARD_ONLY,
+                scrollable,
+                vendor == null || scrollable || connection.feedsFederation() ? Fetch.ANY : vendor.fetch(statement),
                 whyVendorStatement(),
                 connection.feedsFederation());
     }

@@ -79,7 +79,7 @@ final class Parameters implements RemoteQuery.Binder {
         return values[number - 1];
     }
 
-    private static boolean isPlainValue(@Nullable Object value) {
+    static boolean isPlainValue(@Nullable Object value) {
         return value == null
                 || value instanceof String
                 || value instanceof Number

@@ -1,5 +1,7 @@
 package io.braid.driver.page;
 
+import io.braid.driver.budget.Budget;
+import io.braid.rewriter.Settings;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.BitSet;
@@ -20,13 +22,15 @@ public final class PageBuffer implements AutoCloseable {
     private static final int RESERVED_PAGES = 4;
 
     private final long budget;
-    private final Spool spool = new Spool();
+    private final Budget.Reservation memory;
+    private final Spool spool;
     private final NavigableMap<Integer, Deque<Entry>> queues = new TreeMap<>();
     private final BitSet finished = new BitSet();
     private long held;
     private int wantedFrom;
     private int wantedTo = 1;
     private long lastRead = System.nanoTime();
+    private WhenIdle whenIdle;
     private boolean callerWaits;
     private boolean spilling;
     private boolean discarding;
@@ -34,24 +38,66 @@ public final class PageBuffer implements AutoCloseable {
 
     private record Entry(@Nullable Page page, Spool.@Nullable Entry spilled) {}
 
-    public PageBuffer(long budget) {
+    /** What becomes of the readers when the caller has not read for a while. */
+    public enum WhenIdle {
+        /** They go on into the spool, for as long as that has room. */
+        SPILL,
+        WAIT,
+        /** They are given up, as a cursor is when its transaction has ended. */
+        FAIL
+    }
+
+    public PageBuffer(long budget, Settings settings, WhenIdle whenIdle) {
         this.budget = budget;
+        this.memory = Budget.memory(settings.memoryLimit());
+        this.spool = new Spool(settings.spoolLimit());
+        this.whenIdle = whenIdle;
     }
 
     /** Adds a page of a job, waiting for room unless pages are being spilled. */
     public void put(int job, Page page) throws SQLException, InterruptedException {
-        synchronized (this) {
-            while (!discarding && !spilling && !hasRoom(job, page)) {
-                long left = callerWaits ? PAUSE_NANOS : PAUSE_NANOS - (System.nanoTime() - lastRead);
-                spilling = left <= 0;
-                TimeUnit.NANOSECONDS.timedWait(this, left);
-            }
-            if (discarding || hasRoom(job, page)) {
-                add(job, new Entry(page, null));
+        while (!putInMemory(job, page)) {
+            Spool.Entry spilled = spool.write(page);
+            if (spilled != null) {
+                add(job, new Entry(null, spilled));
                 return;
             }
+            awaitDisk();
         }
-        add(job, new Entry(null, spool.write(page)));
+    }
+
+    /** False if the page is to be spilled instead. */
+    private synchronized boolean putInMemory(int job, Page page) throws SQLException, InterruptedException {
+        while (!discarding && !hasRoom(job, page)) {
+            long left = callerWaits || whenIdle == WhenIdle.WAIT
+                    ? PAUSE_NANOS
+                    : PAUSE_NANOS - (System.nanoTime() - lastRead);
+            if (spilling || (left <= 0 && whenIdle == WhenIdle.SPILL)) {
+                return false;
+            }
+            if (left <= 0) {
+                throw new SQLException(
+                        "The result's cursor ended with its transaction. Read it before you commit, or set no fetch size.",
+                        "34000");
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+        add(job, new Entry(page, null));
+        return true;
+    }
+
+    /** A result that is merely idle can wait. One whose connection is needed cannot. */
+    private synchronized void awaitDisk() throws SQLException, InterruptedException {
+        if (spilling) {
+            throw spool.overLimit();
+        }
+        TimeUnit.NANOSECONDS.timedWait(this, PAUSE_NANOS);
+    }
+
+    public synchronized void whenIdle(WhenIdle policy) {
+        whenIdle = policy;
+        lastRead = System.nanoTime();
+        notifyAll();
     }
 
     public synchronized void finish(int job) {
@@ -94,6 +140,7 @@ public final class PageBuffer implements AutoCloseable {
                 queues.remove(first.getKey());
             }
             held -= entry.page == null ? 0 : entry.page.bytes();
+            memory.hold(held);
             notifyAll();
         }
         return entry.spilled != null ? spool.read(entry.spilled) : entry.page;
@@ -112,7 +159,7 @@ public final class PageBuffer implements AutoCloseable {
 
     /** Whether a reader more would have room to work in. */
     public synchronized boolean hasSpareRoom() {
-        return held < budget * 3 / 4;
+        return held < Math.min(budget, memory.available()) * 3 / 4;
     }
 
     /** Lets the readers run to their end, whether or not the caller reads. */
@@ -126,11 +173,13 @@ public final class PageBuffer implements AutoCloseable {
         failure = failure == null ? cause : failure;
         discarding = true;
         queues.clear();
+        memory.close();
         notifyAll();
     }
 
     @Override
     public void close() throws SQLException {
+        memory.close();
         spool.close();
     }
 
@@ -138,6 +187,7 @@ public final class PageBuffer implements AutoCloseable {
         if (!discarding) {
             queues.computeIfAbsent(job, unused -> new ArrayDeque<>()).add(entry);
             held += entry.page == null ? 0 : entry.page.bytes();
+            memory.hold(held);
             notifyAll();
         }
     }
@@ -149,7 +199,7 @@ public final class PageBuffer implements AutoCloseable {
     }
 
     private boolean hasRoom(int job, Page page) {
-        if (held + page.bytes() <= budget) {
+        if (held + page.bytes() <= Math.min(budget, memory.available())) {
             return true;
         }
         return job >= wantedFrom

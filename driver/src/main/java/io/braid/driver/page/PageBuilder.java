@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class PageBuilder {
     // Well below the size at which G1 gives an array regions of its own.
     private static final int PAGE_BYTES = 128 << 10;
+    private static final int MOST_KEPT_BYTES = 4 << 20;
 
     private byte[] data = new byte[PAGE_BYTES + PAGE_BYTES / 8];
     private int[] rowStarts = new int[1024];
@@ -48,6 +49,8 @@ public final class PageBuilder {
     public Page build() {
         Page page = new Page(Arrays.copyOf(data, size), Arrays.copyOf(rowStarts, rows));
         clear();
+        // One wide row must not leave every reader with an array of its size.
+        data = data.length > MOST_KEPT_BYTES ? new byte[PAGE_BYTES + PAGE_BYTES / 8] : data;
         return page;
     }
 

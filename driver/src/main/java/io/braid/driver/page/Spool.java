@@ -1,5 +1,6 @@
 package io.braid.driver.page;
 
+import io.braid.driver.budget.Budget;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,14 +14,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A private file that holds pages for which memory has no room. It is made on first use and leaves nothing behind. */
 final class Spool implements AutoCloseable {
+    private final Budget.Reservation disk;
     private @Nullable FileChannel file;
+    private int unread;
     private long end;
     private boolean closed;
 
     /** Where a page was written. */
     record Entry(long position, int dataBytes, int rows) {}
 
-    synchronized Entry write(Page page) throws SQLException {
+    Spool(long limit) {
+        this.disk = Budget.disk(limit);
+    }
+
+    /** Null if the process's spools are at their limit. */
+    synchronized @Nullable Entry write(Page page) throws SQLException {
+        if (!disk.tryHold(end + page.bytes())) {
+            return null;
+        }
+        unread++;
         ByteBuffer starts = ByteBuffer.allocate(page.rows() * Integer.BYTES);
         starts.asIntBuffer().put(page.rowStarts());
         Entry entry = new Entry(end, page.data().length, page.rows());
@@ -52,6 +64,11 @@ final class Spool implements AutoCloseable {
                     position += read;
                 }
             }
+            if (--unread == 0) {
+                end = 0;
+                file().truncate(0);
+                disk.hold(0);
+            }
         } catch (IOException e) {
             throw failure(e);
         } finally {
@@ -67,6 +84,7 @@ final class Spool implements AutoCloseable {
     @Override
     public synchronized void close() throws SQLException {
         closed = true;
+        disk.close();
         try {
             if (file != null) {
                 file.close();
@@ -74,6 +92,14 @@ final class Spool implements AutoCloseable {
         } catch (IOException e) {
             throw failure(e);
         }
+    }
+
+    SQLException overLimit() {
+        return new SQLException(
+                "Cannot keep the rest of the result: the open results of this process would take more than braid.spoolLimit ("
+                        + (disk.ceiling() >> 20)
+                        + " MB) of temporary disk. Read a large result to its end, or close it, before you use its connection again; or raise the limit.",
+                "53400");
     }
 
     private FileChannel file() throws IOException {

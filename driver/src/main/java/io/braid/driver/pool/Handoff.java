@@ -23,6 +23,8 @@ final class Handoff implements DataSource {
     private static final long TRUSTED_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private static final long WAIT_MILLIS = 100;
+    // No program ever logs in as a catalog does, so only trying again can show that its login has been mended.
+    private static final long CATALOG_RETRY_NANOS = TimeUnit.SECONDS.toNanos(15);
 
     private final Object firstLogin = new Object();
     private volatile long lastLogin = System.nanoTime() - TRUSTED_NANOS - 1;
@@ -34,6 +36,7 @@ final class Handoff implements DataSource {
     private int loggingIn;
     // Trying a refused login again could lock the user's account.
     private volatile @Nullable SQLException refusal;
+    private volatile long refusedAt;
 
     Handoff(Connector connector, int maxConnections) {
         this.connector = connector;
@@ -118,7 +121,7 @@ final class Handoff implements DataSource {
 
     private Connection logIn() throws SQLException {
         SQLException earlier = refusal;
-        if (earlier != null) {
+        if (earlier != null && !(connector.isCatalog() && System.nanoTime() - refusedAt > CATALOG_RETRY_NANOS)) {
             throw new SQLException(earlier.getMessage(), earlier.getSQLState(), earlier);
         }
         try {
@@ -127,6 +130,7 @@ final class Handoff implements DataSource {
             return connection;
         } catch (SQLException e) {
             if (Connector.isRefusedLogin(e)) {
+                refusedAt = System.nanoTime();
                 refusal = e;
             }
             throw e;

@@ -1,7 +1,10 @@
 package io.braid.driver.pool;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,20 +17,32 @@ public final class Lease implements AutoCloseable {
     private static final int ROLLBACK_MILLIS = 10_000;
 
     private final ReaderPool pool;
-    private @Nullable Connection pooled;
+    private @Nullable Borrowed borrowed;
+    private @Nullable String resetStatement;
     private int usersTimeout = -1;
     private boolean closed;
 
-    Lease(ReaderPool pool) {
+    Lease(ReaderPool pool, @Nullable Borrowed borrowed) {
         this.pool = pool;
+        this.borrowed = borrowed;
     }
 
     /** The vendor's own connection, as it was last left. */
     public Connection connection() throws SQLException {
-        if (pooled == null) {
-            pooled = pool.borrow();
+        if (borrowed == null) {
+            borrowed = new Borrowed(pool.borrow());
         }
-        return pooled.unwrap(Connection.class);
+        return borrowed.pooled.unwrap(Connection.class);
+    }
+
+    /** Has a statement run when the lease ends, to undo settings that the next borrower must not get. */
+    public void resetWith(String statement) {
+        resetStatement = statement;
+    }
+
+    /** Keeps the connection open after the lease has ended, for a result whose rows are all in hand, until the hold is closed. */
+    public AutoCloseable hold() {
+        return pool.hold(requireNonNull(borrowed));
     }
 
     /** The vendor's own connection, with autocommit off or on. Some warehouses have no transactions. */
@@ -49,19 +64,15 @@ public final class Lease implements AutoCloseable {
 
     /** Rolls back, which the pool would not do for work that it has not seen. A connection that cannot is thrown away. */
     @Override
-    public void close() {
+    public synchronized void close() {
         if (closed) {
             return;
         }
         closed = true;
-        try {
-            if (pooled != null) {
-                pool.giveBack(pooled, !reset());
-            }
-        } catch (SQLException e) {
-            LOG.debug("Could not return a reader", e);
-        } finally {
+        if (borrowed == null) {
             pool.addReserved(-1);
+        } else {
+            pool.endLease(borrowed, !reset());
         }
     }
 
@@ -71,6 +82,12 @@ public final class Lease implements AutoCloseable {
             if (!vendor.getAutoCommit()) {
                 limitSilence(ROLLBACK_MILLIS);
                 vendor.rollback();
+            }
+            if (resetStatement != null) {
+                limitSilence(ROLLBACK_MILLIS);
+                try (Statement statement = vendor.createStatement()) {
+                    statement.execute(resetStatement);
+                }
             }
             if (usersTimeout >= 0) {
                 vendor.setNetworkTimeout(Runnable::run, usersTimeout);

@@ -8,16 +8,23 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransientConnectionException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The readers of one login, in a HikariCP pool that starts on first use. */
 public final class ReaderPool {
+    private static final Logger LOG = LoggerFactory.getLogger(ReaderPool.class);
     private static final long IDLE_SECONDS = 30;
     private static final long BORROW_MILLIS = 250;
     private static final int BORROW_ATTEMPTS = 20;
@@ -32,6 +39,7 @@ public final class ReaderPool {
     private final AtomicInteger reserved = new AtomicInteger();
     private volatile @Nullable Started started;
     private @Nullable Future<?> idleAlarm;
+    private final Deque<Borrowed> held = new ArrayDeque<>();
     private int borrowers;
 
     private boolean closed;
@@ -55,9 +63,19 @@ public final class ReaderPool {
      * @param spareAtServer how many more connections the server can spare
      */
     public List<Lease> reserve(int wanted, int spareAtServer) {
-        return Stream.generate(() -> new Lease(this))
+        return Stream.generate(() -> new Lease(this, null))
                 .limit(ReaderPools.reserve(this, wanted, spareAtServer))
                 .toList();
+    }
+
+    /** Leases a connection that only open results are holding, if there is one. */
+    public synchronized Optional<Lease> reserveHeld() {
+        Borrowed borrowed = held.poll();
+        if (borrowed == null) {
+            return Optional.empty();
+        }
+
+        return Optional.of(new Lease(this, borrowed));
     }
 
     /** Called when a program has logged in as the readers do. */
@@ -98,14 +116,42 @@ public final class ReaderPool {
         }
     }
 
-    void giveBack(Connection connection, boolean broken) throws SQLException {
-        try (connection) {
+    synchronized AutoCloseable hold(Borrowed borrowed) {
+        borrowed.holds++;
+        AtomicBoolean open = new AtomicBoolean(true);
+        return () -> {
+            if (open.getAndSet(false) && endHold(borrowed)) {
+                giveBack(borrowed, false);
+            }
+        };
+    }
+
+    void endLease(Borrowed borrowed, boolean broken) {
+        synchronized (this) {
+            if (borrowed.holds > 0 && !broken) {
+                held.add(borrowed);
+                return;
+            }
+        }
+        giveBack(borrowed, broken);
+    }
+
+    /** Whether the connection is now to go back. */
+    private synchronized boolean endHold(Borrowed borrowed) {
+        return --borrowed.holds == 0 && held.remove(borrowed);
+    }
+
+    private void giveBack(Borrowed borrowed, boolean broken) {
+        try (Connection connection = borrowed.pooled) {
             Started pool = started;
             if (broken && pool != null) {
                 pool.hikari.evictConnection(connection);
             }
+        } catch (SQLException e) {
+            LOG.debug("Could not return a reader", e);
         } finally {
             noteReturn();
+            addReserved(-1);
         }
     }
 

@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.braid.driver.page.Page;
 import io.braid.driver.page.PageBuffer;
 import io.braid.driver.source.Crew;
-import io.braid.driver.source.Source;
 import io.braid.driver.source.Watch;
 import io.braid.driver.support.Threads;
-import io.braid.driver.vendor.RemoteQuery;
+import io.braid.driver.vendor.CopyingVendor;
 import io.braid.driver.vendor.RowFormat;
-import io.braid.driver.vendor.Vendor;
+import io.braid.rewriter.Fetch;
 import io.braid.rewriter.Settings;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
@@ -22,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Scans whose rows are copied in the background, and decoded for the caller by the vendor on the user's connection. */
@@ -37,35 +37,38 @@ public final class CopiedRead implements Read {
 
     private final Jobs jobs;
     private final Connection user;
-    private final Vendor vendor;
+    private final CopyingVendor vendor;
     private final Watch watch;
     private final PageBuffer buffer;
     private final Workers workers;
     private final boolean isOwn;
     private final int readers;
+    private final Fetch.Cursor cursor;
+    private final boolean runsToEnd;
     private long waitedNanos;
 
     /** Starts the scans, in order, on a crew that may grow to so many {@code readers}. */
-    public CopiedRead(
-            List<Plan.Scan> scans,
-            Crew crew,
-            int readers,
-            Source.User user,
-            RemoteQuery.Binder binder,
-            Watch watch,
-            Settings settings) {
+    public CopiedRead(List<Plan.Scan> scans, Crew crew, int readers, ReadContext context) {
+        Settings settings = context.settings();
         Split split = scans.get(scans.size() - 1).split();
         boolean ordered = split != null && split.order() == Split.Order.PARTS;
         this.jobs = new Jobs(scans);
-        this.user = user.connection();
-        this.vendor = requireNonNull(user.vendor());
-        this.watch = watch;
-        this.buffer = new PageBuffer(Math.min(
-                Math.max(BUFFER_BYTES, ordered ? readers * BYTES_PER_ORDERED_READER : 0), settings.memoryLimit() / 2));
-        this.workers = new Workers(jobs, crew, buffer, binder, user.pool().connector());
+        this.user = context.user().connection();
+        this.vendor = (CopyingVendor) requireNonNull(context.user().vendor());
+        this.watch = context.watch();
+        this.cursor = context.fetch().cursor();
+        this.runsToEnd = scans.get(0).runsToEnd();
+        this.buffer = new PageBuffer(
+                Math.min(
+                        Math.max(BUFFER_BYTES, ordered ? readers * BYTES_PER_ORDERED_READER : 0),
+                        settings.memoryLimit() / 2),
+                settings,
+                cursor == Fetch.Cursor.NONE ? PageBuffer.WhenIdle.SPILL : PageBuffer.WhenIdle.WAIT);
+        this.workers = new Workers(jobs, crew, buffer, context);
         this.isOwn = crew.isOwn();
         this.readers = readers;
-        if (!crew.mayPause()) {
+        // The vendor's own stream would have had its pauses counted too.
+        if (!crew.mayPause() && cursor != Fetch.Cursor.STREAM) {
             buffer.spill();
         }
         watch.add(this::cancel);
@@ -100,7 +103,7 @@ public final class CopiedRead implements Read {
     }
 
     @Override
-    public @Nullable StoredRows store(Plan.Scan scan, long maxBytes, int extraPerRow) throws SQLException {
+    public @Nullable StoredRows store(Plan.Scan scan, int extraPerRow, LongPredicate hasRoom) throws SQLException {
         int index = jobs.indexOf(scan);
         PagedRows.Pages source = inTurn(jobs.first(index), jobs.first(index + 1));
         List<Page> pages = new ArrayList<>();
@@ -108,7 +111,7 @@ public final class CopiedRead implements Read {
         for (Page page = source.next(); page != null; page = source.next()) {
             pages.add(page);
             bytes += page.bytes() + (long) page.rows() * (extraPerRow + PagedStore.BYTES_PER_ROW);
-            if (bytes > maxBytes) {
+            if (!hasRoom.test(bytes)) {
                 return null;
             }
         }
@@ -121,10 +124,33 @@ public final class CopiedRead implements Read {
     }
 
     @Override
-    public void drain() {
+    public boolean drain(long millis) {
         buffer.spill();
-        // A failure is for the reader of the result to meet, not for whoever needs the connection.
-        workers.released().exceptionally(failure -> false).join();
+        return workers.awaitRelease(millis);
+    }
+
+    @Override
+    public void whenDrained(Runnable action) {
+        workers.released()
+                .thenAccept(clean -> {
+                    if (clean) {
+                        action.run();
+                    }
+                })
+                .exceptionally(failure -> null);
+    }
+
+    @Override
+    public @Nullable SQLException failure() {
+        return workers.failure();
+    }
+
+    /** The vendor's cursor would hold no locks from here on, so these readers may keep theirs only while they are being read. */
+    @Override
+    public void noteTransactionEnd() {
+        if (cursor == Fetch.Cursor.AT_SERVER) {
+            buffer.whenIdle(PageBuffer.WhenIdle.FAIL);
+        }
     }
 
     @Override
@@ -159,7 +185,12 @@ public final class CopiedRead implements Read {
 
     @Override
     public void close() throws SQLException {
-        workers.stop(new SQLException("The result set is closed.", "55000"), false);
+        SQLException closed = new SQLException("The result set is closed.", "55000");
+        if (runsToEnd && !workers.isStopping()) {
+            buffer.fail(closed);
+            workers.released().exceptionally(failure -> false).join();
+        }
+        workers.stop(closed, false);
         buffer.close();
     }
 

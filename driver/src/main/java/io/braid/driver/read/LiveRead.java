@@ -2,7 +2,6 @@ package io.braid.driver.read;
 
 import io.braid.driver.pool.Lease;
 import io.braid.driver.source.Source;
-import io.braid.driver.source.Watch;
 import io.braid.driver.support.Resources;
 import io.braid.driver.support.Threads;
 import io.braid.driver.vendor.RemoteQuery;
@@ -22,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,31 +29,25 @@ import org.jspecify.annotations.Nullable;
  * each one's own result set, in the memory that the vendor's fetch size allows. Connections are held until it is closed.
  */
 public final class LiveRead implements Read {
-    // A guess at what a driver spends on a row that it holds.
-    private static final int BYTES_PER_CELL = 64;
-
-    private final Connection user;
-    private final RemoteQuery.Binder binder;
-    private final Watch watch;
+    private final ReadContext context;
     private final List<Lease> leases;
     private final Set<Statement> open = ConcurrentHashMap.newKeySet();
     private final List<CompletableFuture<ResultSet>> started = new ArrayList<>();
 
     private final List<Statement> statements = new ArrayList<>();
 
-    private LiveRead(Connection user, RemoteQuery.Binder binder, Watch watch, List<Lease> leases) {
-        this.user = user;
-        this.binder = binder;
-        this.watch = watch;
+    private LiveRead(ReadContext context, List<Lease> leases) {
+        this.context = context;
         this.leases = leases;
-        watch.add(this::cancel);
+        context.watch().add(this::cancel);
     }
 
     /** Connects the readers that a split needs, if there is one. */
-    public static LiveRead open(
-            @Nullable Split split, Source.User user, RemoteQuery.Binder binder, Watch watch, int readers)
-            throws SQLException, Declined {
-        int wanted = split == null ? 0 : Math.min(readers, split.parts().size());
+    public static LiveRead open(@Nullable Split split, ReadContext context) throws SQLException, Declined {
+        Source.User user = context.user();
+        int wanted = split == null
+                ? 0
+                : Math.min(context.settings().readers(), split.parts().size());
         List<Lease> leases = wanted == 0 ? List.of() : user.pool().reserve(wanted, Integer.MAX_VALUE / 2);
         try {
             Declined.unless(
@@ -66,7 +60,7 @@ public final class LiveRead implements Read {
             leases.forEach(Lease::close);
             throw e;
         }
-        return new LiveRead(user.connection(), binder, watch, leases);
+        return new LiveRead(context, leases);
     }
 
     @Override
@@ -83,6 +77,7 @@ public final class LiveRead implements Read {
         AtomicInteger finished = new AtomicInteger();
         return List.of(new LiveRows(shape(scan), () -> {
             int part = finished.getAndIncrement();
+            context.warnings().add(statements.get(part).getWarnings());
             // The first stays open, for its metadata.
             if (part > 0) {
                 Statement statement = statements.get(part);
@@ -103,17 +98,8 @@ public final class LiveRead implements Read {
     }
 
     @Override
-    public @Nullable StoredRows store(Plan.Scan scan, long maxBytes, int extraPerRow) throws SQLException {
-        int maxRows =
-                (int) Math.min(Integer.MAX_VALUE - 1, maxBytes / (extraPerRow + (long) BYTES_PER_CELL * scan.slots()));
-        RemoteQuery query = new RemoteQuery(scan.sql(), binder);
-        Statement statement = query.open(user, ResultSet.TYPE_SCROLL_INSENSITIVE);
-        open.add(statement);
-        statement.setFetchSize(scan.fetchSize());
-        statement.setMaxRows(maxRows + 1);
-        ResultSet result = watch.run(statement, () -> query.executeQuery(statement));
-        int size = result.last() ? result.getRow() : 0;
-        return size > maxRows ? null : new Scrolled(result, size);
+    public @Nullable StoredRows store(Plan.Scan scan, int extraPerRow, LongPredicate hasRoom) throws SQLException {
+        return LiveStore.load(scan, extraPerRow, hasRoom, context, open::add);
     }
 
     @Override
@@ -125,7 +111,7 @@ public final class LiveRead implements Read {
     public void close() throws SQLException {
         List<AutoCloseable> steps = new ArrayList<>();
         if (!started.stream().allMatch(CompletableFuture::isDone)) {
-            steps.add(watch::cancel);
+            steps.add(context.watch()::cancel);
             steps.add(() -> CompletableFuture.allOf(started.toArray(CompletableFuture<?>[]::new))
                     .handle((result, cancelled) -> true)
                     .join());
@@ -168,32 +154,21 @@ public final class LiveRead implements Read {
 
     private void startNext(Plan.Scan scan) throws SQLException {
         int part = started.size();
-        RemoteQuery query = new RemoteQuery(Jobs.parts(scan).get(part), binder);
+        RemoteQuery query = new RemoteQuery(Jobs.parts(scan).get(part), context.binder());
         Statement statement = query.open(
-                leases.isEmpty() ? user : leases.get(part % leases.size()).connection());
+                leases.isEmpty()
+                        ? context.user().connection()
+                        : leases.get(part % leases.size()).connection());
         open.add(statement);
         statements.add(statement);
         statement.setFetchSize(scan.fetchSize());
         started.add(Threads.async(
                 leases.isEmpty() ? Runnable::run : Threads.executor("braid-reader"),
-                () -> watch.run(statement, () -> query.executeQuery(statement))));
+                () -> context.watch().run(statement, () -> query.executeQuery(statement))));
     }
 
     private void cancel() throws SQLException {
         Resources.closeAll(
                 open.stream().<AutoCloseable>map(statement -> statement::cancel).toList());
-    }
-
-    private record Scrolled(ResultSet result, int size) implements StoredRows {
-        @Override
-        public ResultSet row(int index) throws SQLException {
-            result.absolute(index + 1);
-            return result;
-        }
-
-        @Override
-        public ResultSet pin(int index) throws SQLException {
-            throw LiveRows.cannotLookAhead();
-        }
     }
 }

@@ -2,7 +2,6 @@ package io.braid.driver.read;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of result sets that are read where they are, one after another; each row is a batch. */
@@ -20,10 +19,6 @@ public final class LiveRows implements SourceRows {
     public LiveRows(ResultSet first, Results later) {
         this.current = first;
         this.later = later;
-    }
-
-    static SQLException cannotLookAhead() {
-        return new SQLFeatureNotSupportedException("isLast is not supported on this forward-only result.", "0A000");
     }
 
     @Override
@@ -46,6 +41,7 @@ public final class LiveRows implements SourceRows {
 
     @Override
     public PinnedRow pin() throws SQLException {
-        throw cannotLookAhead();
+        ResultSet recorded = RecordedResult.ofCurrentRow(current);
+        return column -> recorded;
     }
 }

@@ -18,6 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,20 +41,21 @@ public final class PieceRead implements Read {
         this.watch = watch;
     }
 
-    public static PieceRead open(
-            Plan.Pieces plan, Source.User user, RemoteQuery.Binder binder, Watch watch, Settings settings)
-            throws SQLException {
-        RemoteQuery query = new RemoteQuery(plan.input().sql(), binder);
+    public static PieceRead open(Plan.Pieces plan, ReadContext context) throws SQLException {
+        Source.User user = context.user();
+        Watch watch = context.watch();
+        RemoteQuery query = new RemoteQuery(plan.input().sql(), context.binder());
         Statement statement = query.open(user.connection());
         try {
             ResultSet whole = watch.run(statement, () -> query.executeQuery(statement));
+            context.warnings().add(statement.getWarnings());
             return new PieceRead(
                     statement,
                     whole,
                     Snowflake.divide(
                             whole, plan.count(), plan.bytes(), user.pool().connector()),
                     watch,
-                    settings);
+                    context.settings());
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, statement);
             throw e;
@@ -76,7 +78,7 @@ public final class PieceRead implements Read {
     }
 
     @Override
-    public @Nullable StoredRows store(Plan.Scan scan, long maxBytes, int extraPerRow) {
+    public @Nullable StoredRows store(Plan.Scan scan, int extraPerRow, LongPredicate hasRoom) {
         throw new IllegalStateException("Pieces are never the input of a join");
     }
 

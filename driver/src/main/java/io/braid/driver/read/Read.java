@@ -4,6 +4,7 @@ import io.braid.rewriter.plan.Plan;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,23 +19,37 @@ public interface Read extends AutoCloseable {
     ResultSet shape(Plan.Scan scan) throws SQLException;
 
     /**
-     * All the rows of a scan, or null if they take more than {@code maxBytes}.
+     * All the rows of a scan, or null if there is no room for them.
      *
      * @param extraPerRow what the caller will add for each row
+     * @param hasRoom is told the bytes so far
      */
     @Nullable
-    StoredRows store(Plan.Scan scan, long maxBytes, int extraPerRow) throws SQLException;
+    StoredRows store(Plan.Scan scan, int extraPerRow, LongPredicate hasRoom) throws SQLException;
 
     /** Whether it is using the user's own connection in the background. */
     default boolean occupiesConnection() {
         return false;
     }
 
-    /** Waits until the rest of the result is in hand, and the connections are free. */
-    default void drain() {}
+    /** Waits a while for the rest of the result to be in hand and the connections to be free, and tells whether they are. */
+    default boolean drain(long millis) {
+        return true;
+    }
 
-    /** As {@link #drain}, for the statement's own caller: it heeds the timeout, and throws any failure. */
+    /** Drains it for the statement's own caller: this heeds the timeout, and throws any failure. */
     default void complete() throws SQLException {}
+
+    /** Runs an action, on any thread, once the connections are free without the result having been closed. */
+    default void whenDrained(Runnable action) {}
+
+    /** The error that ended a query ahead of the caller, if one has. */
+    default @Nullable SQLException failure() {
+        return null;
+    }
+
+    /** Called when the transaction in which it began has ended. */
+    default void noteTransactionEnd() {}
 
     /** Called when no more rows are wanted, though the metadata still is. */
     default void finish() throws SQLException {}

@@ -6,6 +6,32 @@ import org.jspecify.annotations.Nullable;
 
 /** A stream of rows, in batches. The values stay in the vendor's result sets, and this only says where. */
 public interface Rows {
+    Rows CLOSED = new Rows() {
+        @Override
+        public int nextBatch() throws SQLException {
+            throw closed();
+        }
+
+        @Override
+        public void seek(int index) throws SQLException {
+            throw closed();
+        }
+
+        @Override
+        public ResultSet holder(int column) throws SQLException {
+            throw closed();
+        }
+
+        @Override
+        public PinnedRow pin() throws SQLException {
+            throw closed();
+        }
+
+        private SQLException closed() {
+            return new SQLException("The result set is closed.", "55000");
+        }
+    };
+
     /** Moves to the next batch and returns how many rows it has, or 0 at the end. */
     int nextBatch() throws SQLException;
 

@@ -2,6 +2,7 @@ package io.braid.driver.read;
 
 import io.braid.driver.config.Connector;
 import io.braid.driver.support.Threads;
+import io.braid.driver.vendor.CopyingVendor;
 import io.braid.driver.vendor.Vendor;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -30,7 +31,7 @@ final class Stopper {
     private final boolean isOwn;
     // Locked while a cancel is sent, so that none can reach a connection that has moved on to the user's next
     // statement.
-    private final Set<Vendor> busy = new HashSet<>();
+    private final Set<CopyingVendor> busy = new HashSet<>();
     private final AtomicBoolean cancelling = new AtomicBoolean();
     private volatile boolean aborted;
 
@@ -48,7 +49,7 @@ final class Stopper {
         this.isOwn = isOwn;
     }
 
-    void noteBusy(Vendor connection, boolean isBusy) {
+    void noteBusy(CopyingVendor connection, boolean isBusy) {
         synchronized (busy) {
             if (isBusy) {
                 busy.add(connection);

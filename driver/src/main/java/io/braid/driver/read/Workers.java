@@ -2,13 +2,13 @@ package io.braid.driver.read;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.driver.config.Connector;
 import io.braid.driver.page.Page;
 import io.braid.driver.page.PageBuffer;
 import io.braid.driver.page.PageBuilder;
 import io.braid.driver.source.Crew;
 import io.braid.driver.support.Resources;
 import io.braid.driver.support.Threads;
+import io.braid.driver.vendor.CopyingVendor;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.driver.vendor.RowFormat;
 import io.braid.driver.vendor.RowStream;
@@ -20,11 +20,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,7 +38,7 @@ final class Workers implements Stopper.Readers {
     private final Jobs jobs;
     private final Crew crew;
     private final PageBuffer buffer;
-    private final RemoteQuery.Binder binder;
+    private final ReadContext context;
     private final Stopper stopper;
     private final List<CompletableFuture<RowFormat>> formats;
     private final CompletableFuture<Boolean> released = new CompletableFuture<>();
@@ -51,13 +50,14 @@ final class Workers implements Stopper.Readers {
     private int running;
 
     private volatile boolean stopping;
+    private volatile @Nullable SQLException failure;
 
-    Workers(Jobs jobs, Crew crew, PageBuffer buffer, RemoteQuery.Binder binder, Connector connector) {
+    Workers(Jobs jobs, Crew crew, PageBuffer buffer, ReadContext context) {
         this.jobs = jobs;
         this.crew = crew;
         this.buffer = buffer;
-        this.binder = binder;
-        this.stopper = new Stopper(connector, crew.isOwn());
+        this.context = context;
+        this.stopper = new Stopper(context.user().pool().connector(), crew.isOwn());
         this.formats = Stream.generate(CompletableFuture<RowFormat>::new)
                 .limit(jobs.scanCount())
                 .toList();
@@ -91,6 +91,16 @@ final class Workers implements Stopper.Readers {
         return lanes.size();
     }
 
+    boolean isStopping() {
+        return stopping;
+    }
+
+    /** The first error that was not caused by stopping. */
+    @Nullable
+    SQLException failure() {
+        return failure;
+    }
+
     long bytes() {
         return bytes.sum();
     }
@@ -118,19 +128,7 @@ final class Workers implements Stopper.Readers {
 
     @Override
     public boolean awaitRelease(long millis) {
-        boolean interrupted = Thread.interrupted();
-        try {
-            released.get(millis, TimeUnit.MILLISECONDS);
-        } catch (InterruptedException e) {
-            interrupted = true;
-        } catch (ExecutionException | TimeoutException e) {
-            LOG.trace("The readers have not ended cleanly yet", e);
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
-        return released.isDone();
+        return Threads.await(released, millis);
     }
 
     /** Waits a while for readers that were still connecting when the work ran out, so that the next query can have them. */
@@ -174,11 +172,15 @@ final class Workers implements Stopper.Readers {
             }
         } catch (Throwable error) {
             // Even running out of memory must fail the query, or its result would be silently short.
-            SQLException failure = Resources.asSqlException(error);
-            buffer.fail(failure);
-            if (!stopping) {
+            SQLException cause = lane.check().explain(Resources.asSqlException(error));
+            boolean isFirst = !stopping;
+            if (isFirst) {
+                failure = cause;
                 stopping = true;
-                Threads.create("braid-stop", () -> stop(failure, false)).start();
+            }
+            buffer.fail(cause);
+            if (isFirst) {
+                Threads.create("braid-stop", () -> stop(cause, false)).start();
             }
         } finally {
             leave();
@@ -190,18 +192,21 @@ final class Workers implements Stopper.Readers {
     }
 
     private void run(int job, Crew.Lane lane, PageBuilder page) throws SQLException, InterruptedException {
-        Vendor vendor = lane.vendor();
+        CopyingVendor vendor = lane.copier();
         stopper.noteBusy(vendor, true);
         try {
             int scanIndex = jobs.scanOf(job);
             Plan.Scan scan = jobs.scan(scanIndex);
             boolean first = job == jobs.first(scanIndex);
-            RowFormat described = first ? vendor.describe(new RemoteQuery(scan.sql(), binder)) : null;
+            RowFormat described = first ? vendor.describe(new RemoteQuery(scan.sql(), context.binder())) : null;
             if (described != null && crew.isOwn()) {
                 vendor.warm(described);
             }
-            RemoteQuery query = new RemoteQuery(jobs.sql(job), binder);
-            try (RowStream stream = vendor.stream(query, scan.fetchSize())) {
+            RemoteQuery query = new RemoteQuery(
+                    scanIndex == jobs.scanCount() - 1 ? lane.check().guarded(jobs.sql(job)) : jobs.sql(job),
+                    context.binder());
+            try (RowStream stream =
+                    vendor.stream(query, scan.fetchSize(), context.fetch().mostRows())) {
                 lane.check().started(query);
                 if (first) {
                     formats.get(scanIndex).complete(described != null ? described : requireNonNull(stream.format()));
@@ -212,6 +217,9 @@ final class Workers implements Stopper.Readers {
                         job,
                         first ? FIRST_PAGE_ROWS : Integer.MAX_VALUE,
                         scan.fetchSize() > 0 ? scan.fetchSize() : Integer.MAX_VALUE);
+                if (!stopping) {
+                    context.warnings().add(stream.warnings());
+                }
             }
             buffer.finish(job);
         } finally {

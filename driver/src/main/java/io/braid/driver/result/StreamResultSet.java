@@ -5,6 +5,7 @@ import io.braid.driver.exec.Run;
 import io.braid.driver.exec.Session;
 import io.braid.driver.read.Rows;
 import io.braid.driver.support.Resources;
+import io.braid.rewriter.lex.LexicalRules;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLDataException;
@@ -20,7 +21,7 @@ public final class StreamResultSet extends RoutingResultSet {
     private final Statement statement;
     private final Session session;
     private final Run execution;
-    private final Rows rows;
+    private Rows rows;
     private final ResultSet shape;
     private final int columns;
     private final int[] positions;
@@ -81,8 +82,8 @@ public final class StreamResultSet extends RoutingResultSet {
     @Nullable
     ResultSet locatorHolder(int column) throws SQLException {
         ResultSet holder = holder(column);
-        // A locator is a number: PostgreSQL's large objects. Other values are whole in the row.
-        if (shape.getMetaData().getColumnTypeName(column).matches("oid|int8")) {
+        // pgjdbc takes any value for the number of a large object. Elsewhere values are whole in the row.
+        if (session.user().dialect().family() == LexicalRules.Family.POSTGRES) {
             session.claim();
         }
         return holder;
@@ -117,6 +118,9 @@ public final class StreamResultSet extends RoutingResultSet {
     public void close() throws SQLException {
         if (!isClosed()) {
             readable = 0;
+            // A pool may keep the statement, and so this, long after the memory has been promised to another query.
+            rows = Rows.CLOSED;
+            pinned = null;
             Resources.closeAll(List.of(execution, onClose));
         }
     }
@@ -245,6 +249,7 @@ public final class StreamResultSet extends RoutingResultSet {
             return !ended;
         } catch (SQLException | RuntimeException e) {
             failure = Resources.asSqlException(e);
+            execution.noteFailure(failure);
             Resources.closeAfter(failure, execution::release);
             throw failure;
         }

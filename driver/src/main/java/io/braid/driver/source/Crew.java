@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.pool.Lease;
 import io.braid.driver.support.Threads;
+import io.braid.driver.vendor.CopyingVendor;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -28,13 +30,28 @@ public record Crew(List<Lane> lanes, boolean isOwn, boolean mayPause, Supplier<O
     /** One connection. Releasing it ends its transaction. */
     public record Lane(Vendor vendor, Release release, Check check) {
         Lane(Vendor vendor, Release release) {
-            this(vendor, release, query -> {});
+            this(vendor, release, new Check() {});
+        }
+
+        public CopyingVendor copier() {
+            return (CopyingVendor) vendor;
         }
     }
 
-    /** Looks at a query that has just started, and throws if its rows must not be passed on. */
+    /** Keeps back the rows of a query whose tables are no longer those of the snapshot. */
     public interface Check {
-        void started(RemoteQuery query) throws SQLException;
+        /** The text to run in the query's place. */
+        default Sql guarded(Sql query) {
+            return query;
+        }
+
+        /** Looks at a query that has just started, and throws if its rows must not be passed on. */
+        default void started(RemoteQuery query) throws SQLException {}
+
+        /** The error to report for one that the guarded text has raised. */
+        default SQLException explain(SQLException failure) {
+            return failure;
+        }
     }
 
     /** Gives a connection back; {@code clean} is false if its query failed or was stopped. */
@@ -49,14 +66,24 @@ public record Crew(List<Lane> lanes, boolean isOwn, boolean mayPause, Supplier<O
 
     /** Sets a reader up. */
     interface Setup {
-        void run(Vendor reader) throws SQLException, Declined;
+        void run(CopyingVendor reader) throws SQLException, Declined;
     }
 
     static Crew own(Vendor vendor, boolean mayPause, Release release) {
         return new Crew(List.of(new Lane(vendor, release)), true, mayPause, Optional::empty);
     }
 
-    void releaseCleanly() throws SQLException {
+    Crew checkedBy(Check check) {
+        return new Crew(
+                lanes.stream()
+                        .map(lane -> new Lane(lane.vendor, lane.release, check))
+                        .toList(),
+                isOwn,
+                mayPause,
+                recruiter);
+    }
+
+    public void releaseCleanly() throws SQLException {
         for (Lane lane : lanes) {
             lane.release.run(true);
         }
@@ -67,7 +94,7 @@ public record Crew(List<Lane> lanes, boolean isOwn, boolean mayPause, Supplier<O
         boolean ready = false;
         try {
             Connection connection = lease.connection(true);
-            Vendor reader = Vendor.of(connection)
+            CopyingVendor reader = CopyingVendor.of(connection)
                     .orElseThrow(() -> new Declined("a reader's driver differs from the connection's"));
             int usersTimeout = connection.getNetworkTimeout();
             connection.setNetworkTimeout(Runnable::run, SETUP_TIMEOUT_MILLIS);
@@ -82,7 +109,7 @@ public record Crew(List<Lane> lanes, boolean isOwn, boolean mayPause, Supplier<O
             ready = true;
             return new Lane(reader, clean -> lease.close());
         } catch (SQLException e) {
-            throw new Declined("a reader could not start (" + Probe.firstLine(e) + ")");
+            throw new Declined("a reader could not start (" + Probe.summary(e) + ")");
         } finally {
             if (!ready) {
                 lease.close();

@@ -2,28 +2,29 @@ package io.braid.driver.source;
 
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.Fetch;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.sql.Sql;
 import java.sql.SQLException;
 import java.util.List;
 
-/** Gets connections ready to read. */
+/** Gets connections ready to read. {@code asked} is what the vendor's driver would do with the program's statement. */
 public interface Lanes {
     /** The user's own connection, for one query. */
-    Crew own() throws SQLException, Declined;
+    Crew own(Fetch.Cursor asked) throws SQLException, Declined;
 
     /**
      * The user's own connection, on which these queries see the same data until it is released. The facts must say that they
-     * can. It declines if a table is being reloaded.
+     * can. Its check is for the last query.
      */
-    Crew ownWithSnapshot(List<Sql> queries) throws SQLException, Declined;
+    Crew ownWithSnapshot(List<Sql> queries, Fetch.Cursor asked) throws SQLException, Declined, Reloaded;
 
     /** The user's own connection, with the settings that a rewritten statement needs until it is released. */
-    Crew ownFor(Plan.Rewrite rewrite) throws SQLException, Declined;
+    Crew ownFor(Plan.Rewrite rewrite, Fetch.Cursor asked) throws SQLException, Declined;
 
     /** As {@link #ownWithSnapshot}, for queries that get their own lanes. It ends when the result is closed. */
-    AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException, Declined;
+    AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException, Declined, Reloaded;
 
     /**
      * Readers that see what the user's connection sees.

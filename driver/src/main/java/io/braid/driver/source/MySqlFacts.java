@@ -3,7 +3,9 @@ package io.braid.driver.source;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.analysis.TableNames;
+import io.braid.rewriter.dialect.EarlyEvaluation;
 import io.braid.rewriter.facts.Estimate;
+import io.braid.rewriter.facts.Facts;
 import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.facts.TableFacts;
 import io.braid.rewriter.hint.SnapshotMode;
@@ -16,13 +18,12 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,72 +36,58 @@ final class MySqlFacts extends SourceFacts {
             Pattern.compile("\n  PRIMARY KEY \\((`(?:[^`]|``)+`|\"(?:[^\"]|\"\")+\"|[\\w$]+)[,)]");
     private static final Pattern VIEW_QUERY = Pattern.compile("(?s) VIEW .*? AS (.*)");
     private static final int NO_SUCH_TABLE = 1146;
+    private static final int TABLE_ACCESS_DENIED = 1142;
+    private static final int VIEW_NO_EXPLAIN = 1345;
+    private static final int DEEPEST_VIEW = 4;
     private static final int FEW_ROWS = 16;
     private static final int TYPICAL_ROW_BYTES = 100;
-    // Measured: a pair that is tested in the join buffer, and one whose row is read from the table or an index.
-    private static final double BUFFERED_PAIR_SECONDS = 30e-9;
-    private static final double READ_PAIR_SECONDS = 80e-9;
     // The scale that marks a FLOAT or DOUBLE with no fixed decimals, and their default widths.
     private static final int FLOATING_SCALE = 31;
     private static final Set<Integer> FLOATING_PRECISIONS = Set.of(12, 22);
 
     private final MySqlSession session;
-
-    /** One line of {@code EXPLAIN}; {@code kept} is the share of its rows that pass the conditions. */
-    private record Step(int select, boolean dependent, String access, double rows, double kept, String extra) {}
+    private final LexicalRules rules;
+    private final EarlyEvaluation early;
+    // By the name as typed; empty for a table, and for a view that the account may not see into.
+    private final Map<String, String> viewDefinitions = new HashMap<>();
 
     MySqlFacts(Probe probe, MySqlSession session) {
         super(probe);
         this.session = session;
+        this.rules = session.dialect().lexicalRules(session.vendor().backslashEscapes());
+        this.early = new EarlyEvaluation(session.dialect(), rules);
     }
 
     @Override
-    public Estimate estimate(Sql query) throws SQLException, Declined {
-        List<Step> steps = explain(query);
-        Map<Integer, Double> rowsBySelect = new HashMap<>();
-        double joinSeconds = 0;
-        double mostRows = 1;
-        for (Step step : steps) {
-            // A dependent subquery runs for each row of one of the queries before it.
-            double runs = step.dependent ? mostRows : 1;
-            Double before = rowsBySelect.get(step.select);
-            if (before != null || step.dependent) {
-                joinSeconds += runs
-                        * (before == null ? 1 : step.dependent ? before : Estimate.costly(before))
-                        * (step.dependent ? step.rows : Estimate.costly(step.rows))
-                        * (step.extra.contains("join buffer") ? BUFFERED_PAIR_SECONDS : READ_PAIR_SECONDS);
-            }
-            double after = (before == null ? 1 : before) * Math.max(1, step.rows * step.kept);
-            rowsBySelect.put(step.select, after);
-            mostRows = step.dependent ? mostRows : Math.max(mostRows, after);
+    public void requireStreaming() throws SQLException, Declined {
+        session.requireKnownEscapes();
+    }
+
+    @Override
+    public Sql forDescription(Sql query) {
+        return early.forDescription(query);
+    }
+
+    @Override
+    public Optional<Estimate> estimate(Sql query) throws SQLException, Declined {
+        MySqlPlan plan =
+                explain(early.forEstimate(withViewsWrittenOut(query, 0))).orElse(null);
+        if (plan == null) {
+            return Optional.empty();
         }
-        double rows = rowsBySelect.values().stream()
-                .mapToDouble(Double::doubleValue)
-                .max()
-                .orElse(0);
-        boolean fullScan = steps.size() == 1
-                && steps.get(0).access.matches("ALL|index")
-                && !steps.get(0).extra.matches(".*(filesort|temporary).*");
-        return new Estimate(
-                rows,
-                rows * (rows < FEW_ROWS ? TYPICAL_ROW_BYTES : widestRow(query)),
-                joinSeconds,
-                fullScan,
-                false,
-                Set.of(),
-                "");
+        double rows = plan.rows();
+        double width = rows < FEW_ROWS
+                ? TYPICAL_ROW_BYTES
+                : Math.max(TYPICAL_ROW_BYTES, statistic("MAX(AVG_ROW_LENGTH)", tablesIn(query)));
+        return Optional.of(new Estimate(
+                rows, rows * width, plan.joinSeconds(), plan.hashesKeys(), plan.isFullScan(), false, Set.of(), ""));
     }
 
     @Override
     public List<Long> estimateRows(List<Sql> scans) throws SQLException, Declined {
-        Long[] rows = new Long[scans.size()];
-        Arrays.fill(rows, 0L);
-        for (Step step : explain(Sql.join(" UNION ALL ", scans))) {
-            if (step.select >= 1 && step.select <= rows.length) {
-                rows[step.select - 1] = (long) step.rows;
-            }
-        }
-        return List.of(rows);
+        return explain(Sql.join(" UNION ALL ", scans))
+                .orElseThrow(Facts::noEstimate)
+                .rowsOfBranches(scans.size());
     }
 
     /** {@code SHOW CREATE TABLE} is the one statement that sees a temporary table in front of a stored one. */
@@ -115,6 +102,9 @@ final class MySqlFacts extends SourceFacts {
         } catch (SQLException e) {
             if (e.getErrorCode() == NO_SUCH_TABLE) {
                 return null;
+            }
+            if (e.getErrorCode() == TABLE_ACCESS_DENIED) {
+                return TableFacts.hidden(name.toString());
             }
             throw probe.declineOrThrow(e);
         }
@@ -138,7 +128,7 @@ final class MySqlFacts extends SourceFacts {
 
     @Override
     public long size(Name name) throws SQLException, Declined {
-        return (long) statistic("DATA_LENGTH", List.of(name));
+        return (long) statistic("SUM(DATA_LENGTH)", List.of(name));
     }
 
     @Override
@@ -200,58 +190,82 @@ final class MySqlFacts extends SourceFacts {
         };
     }
 
-    private List<Step> explain(Sql query) throws SQLException, Declined {
-        return probe.ask(new RemoteQuery(Sql.format("EXPLAIN %s", query), probe.binder()), result -> {
-            ResultSetMetaData columns = result.getMetaData();
-            boolean hasFiltered = columns.getColumnLabel(Math.max(1, columns.getColumnCount() - 1))
-                    .equals("filtered");
-            List<Step> steps = new ArrayList<>();
-            while (result.next()) {
-                double filtered = hasFiltered ? result.getDouble("filtered") : 0;
-                // MariaDB adds a share to the count when it uses a rowid filter: "12 (3%)".
-                String rows = Objects.requireNonNullElse(result.getString("rows"), "0")
-                        .replaceFirst(" .*", "");
-                steps.add(new Step(
-                        result.getInt("id"),
-                        String.valueOf(result.getString("select_type")).startsWith("DEPENDENT"),
-                        String.valueOf(result.getString("type")),
-                        Double.parseDouble(rows),
-                        filtered > 0 ? filtered / 100 : 1,
-                        String.valueOf(result.getString("Extra"))));
+    /** Empty for a view that the account may read but not see into, and for a plan in an unknown form. */
+    private Optional<MySqlPlan> explain(Sql query) throws SQLException, Declined {
+        boolean asTree = session.dialect().explainsAsTree();
+        try {
+            return probe.run(
+                    new RemoteQuery(
+                            Sql.format(asTree ? "EXPLAIN FORMAT=TREE %s" : "EXPLAIN %s", query), probe.binder()),
+                    asTree
+                            ? result -> MySqlTreePlan.parse(
+                                    String.valueOf(Probe.text(result).get(0).get(0)))
+                            : MySqlTablePlan::read);
+        } catch (SQLException e) {
+            if (e.getErrorCode() == VIEW_NO_EXPLAIN || e.getErrorCode() == TABLE_ACCESS_DENIED) {
+                return Optional.empty();
             }
-            return steps;
-        });
+            throw probe.declineOrThrow(e);
+        }
     }
 
-    private double widestRow(Sql query) throws SQLException, Declined {
-        LexicalRules rules =
-                new LexicalRules(LexicalRules.Family.MYSQL, session.vendor().backslashEscapes());
-        return Math.max(
-                TYPICAL_ROW_BYTES,
-                statistic(
-                        "AVG_ROW_LENGTH",
-                        TableNames.in(Lexer.lex(query.text(), rules, true).all())));
+    /** A view can have a part that {@code EXPLAIN} would run. MariaDB runs next to none, so it is spared the question. */
+    private Sql withViewsWrittenOut(Sql query, int depth) throws SQLException, Declined {
+        if (session.dialect().isMariaDb() || depth == DEEPEST_VIEW) {
+            return query;
+        }
+        List<Name> names = tablesIn(query);
+        List<Name> unknown = names.stream()
+                .filter(name -> viewDefinitions.putIfAbsent(name.toString(), "") == null)
+                .toList();
+        lookUp("VIEWS", "MAX(VIEW_DEFINITION)", unknown)
+                .forEach((name, definition) -> viewDefinitions.put(name.toString(), definition));
+        Map<String, String> affected = new HashMap<>();
+        for (Name name : names) {
+            String definition = viewDefinitions.getOrDefault(name.toString(), "");
+            String whole = definition.isEmpty()
+                    ? ""
+                    : withViewsWrittenOut(Sql.of(definition), depth + 1).text();
+            if (!whole.isEmpty() && early.affects(whole)) {
+                affected.put(name.toString(), whole);
+            }
+        }
+        return affected.isEmpty() ? query : early.withViews(query, affected);
     }
 
-    /** The greatest value of a statistic among these tables. The server looks a table up quickly only by its whole name. */
-    private double statistic(String column, List<Name> tables) throws SQLException, Declined {
-        List<String> lookups = new ArrayList<>(List.of("SELECT 0"));
+    private List<Name> tablesIn(Sql query) {
+        return TableNames.in(Lexer.lex(query.text(), rules, true).all());
+    }
+
+    /** The greatest value of a statistic among these tables. In {@code TABLES}, MySQL would give what it found up to a day ago. */
+    private double statistic(String aggregate, List<Name> tables) throws SQLException, Declined {
+        return lookUp("PARTITIONS", aggregate, tables).values().stream()
+                .mapToDouble(Double::parseDouble)
+                .max()
+                .orElse(0);
+    }
+
+    /** One value for each table that has any. The server looks a table up quickly only by its whole name. */
+    private Map<Name, String> lookUp(String view, String aggregate, List<Name> tables) throws SQLException, Declined {
+        if (tables.isEmpty()) {
+            return Map.of();
+        }
+        List<String> lookups = new ArrayList<>();
         List<String> values = new ArrayList<>();
         for (Name table : tables) {
             Identifier schema = table.qualifier();
-            lookups.add("SELECT " + column + " FROM information_schema.TABLES WHERE TABLE_NAME = ? AND TABLE_SCHEMA = "
-                    + (schema == null ? "DATABASE()" : "?"));
+            lookups.add("SELECT " + lookups.size() + ", " + aggregate + " FROM information_schema." + view
+                    + " WHERE TABLE_NAME = ? AND TABLE_SCHEMA = " + (schema == null ? "DATABASE()" : "?"));
             values.add(table.last().value());
             if (schema != null) {
                 values.add(schema.value());
             }
         }
-        return probe.rows(String.join(" UNION ALL ", lookups), values.toArray(String[]::new)).stream()
-                .map(row -> row.get(0))
-                .filter(Objects::nonNull)
-                .mapToDouble(Double::parseDouble)
-                .max()
-                .orElse(0);
+        Map<Name, String> found = new HashMap<>();
+        Probe.pairs(probe.rows(String.join(" UNION ALL ", lookups), values.toArray(String[]::new)))
+                .forEach((index, value) -> found.put(tables.get(Integer.parseInt(index)), value));
+        found.values().removeIf(String::isEmpty);
+        return found;
     }
 
     private static @Nullable String group(Pattern pattern, String text) {

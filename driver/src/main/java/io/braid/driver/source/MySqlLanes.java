@@ -4,9 +4,11 @@ import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
 import io.braid.driver.support.Resources;
 import io.braid.driver.support.Threads;
+import io.braid.driver.vendor.CopyingVendor;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.Fetch;
 import io.braid.rewriter.hint.SnapshotMode;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
@@ -14,7 +16,9 @@ import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -25,9 +29,8 @@ import java.util.stream.IntStream;
  */
 final class MySqlLanes implements Lanes {
     private static final int LOCK_WAIT_SECONDS = 1;
-    private static final int READER_WRITE_TIMEOUT_SECONDS = 600;
+    private static final long WRITE_TIMEOUT_SECONDS = 600;
     private static final long TEMPORARY_TABLE_BYTES = 256 << 20;
-    private static final String BEGIN = "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY";
 
     private final MySqlSession session;
     private final SourceFacts facts;
@@ -40,27 +43,31 @@ final class MySqlLanes implements Lanes {
     }
 
     @Override
-    public Crew own() throws SQLException, Declined {
-        return Crew.own(session.vendor(), session.mayPause(true), clean -> {});
+    public Crew own(Fetch.Cursor asked) throws SQLException, Declined {
+        return own(Map.of(), asked);
     }
 
     /** The first row that is read takes the snapshot, and by then one statement has locked all the tables' definitions. */
     @Override
-    public Crew ownWithSnapshot(List<Sql> queries) throws SQLException, Declined {
+    public Crew ownWithSnapshot(List<Sql> queries, Fetch.Cursor asked) throws SQLException, Declined {
+        Crew settings = own(asked);
         if (session.inTransaction() || !session.canHoldSnapshot()) {
-            return own();
+            return settings;
         }
         Connection connection = session.vendor().connection();
         Crew crew = Crew.own(
                 session.vendor(),
-                session.mayPause(true),
-                clean -> Probe.execute(connection, "COMMIT AND NO CHAIN NO RELEASE"));
-        Probe.execute(connection, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-        Probe.execute(connection, "START TRANSACTION READ ONLY");
+                settings.mayPause(),
+                clean -> Resources.closeAll(List.<AutoCloseable>of(
+                        () -> Probe.execute(connection, "COMMIT AND NO CHAIN NO RELEASE"), settings::releaseCleanly)));
         List<Sql> mentions = queries.stream()
-                .map(query -> Sql.format("EXISTS (%s\n)", query))
+                .map(query -> Sql.format("EXISTS (%s\n)", facts.forDescription(query)))
                 .toList();
         try {
+            session.probe()
+                    .prepare("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+                            + session.dialect().readOnlyClause());
+            session.probe().prepare("START TRANSACTION");
             facts.rows(Sql.format("SELECT %s FROM DUAL WHERE 1 = 0", Sql.join(", ", mentions)));
         } catch (SQLException | Declined | RuntimeException e) {
             Resources.closeAfter(e, crew::releaseCleanly);
@@ -71,25 +78,42 @@ final class MySqlLanes implements Lanes {
 
     @Override
     public AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException, Declined {
-        return ownWithSnapshot(queries)::releaseCleanly;
+        return ownWithSnapshot(queries, Fetch.Cursor.NONE)::releaseCleanly;
     }
 
     /** The repeated ranges go into a temporary table, where lookups take ten times as long once it has moved to disk. */
     @Override
-    public Crew ownFor(Plan.Rewrite rewrite) throws SQLException, Declined {
+    public Crew ownFor(Plan.Rewrite rewrite, Fetch.Cursor asked) throws SQLException, Declined {
+        return own(
+                Map.of("tmp_table_size", TEMPORARY_TABLE_BYTES, "max_heap_table_size", TEMPORARY_TABLE_BYTES), asked);
+    }
+
+    /** Where no spool takes the rows while the program pauses, the server must wait for it. */
+    private Crew own(Map<String, Long> floors, Fetch.Cursor asked) throws SQLException, Declined {
         Vendor vendor = session.vendor();
-        boolean mayPause = session.mayPause(true);
-        String restore = session.temporaryTableSizes(0);
-        Probe.execute(vendor.connection(), session.temporaryTableSizes(TEMPORARY_TABLE_BYTES));
+        Map<String, Long> settings = new HashMap<>(floors);
+        boolean serverWaits =
+                asked == Fetch.Cursor.STREAM || (asked == Fetch.Cursor.NONE && !(vendor instanceof CopyingVendor));
+        if (serverWaits) {
+            settings.put("net_write_timeout", WRITE_TIMEOUT_SECONDS);
+        }
+        boolean mayPause = session.mayPause(!serverWaits);
+        if (settings.isEmpty()) {
+            return Crew.own(vendor, mayPause, clean -> {});
+        }
+        String restore = session.restoring(settings.keySet());
+        session.probe().prepare(session.raising(settings));
         return Crew.own(vendor, mayPause, clean -> Probe.execute(vendor.connection(), restore));
     }
 
     @Override
     public Crew readers(Split split, List<RemoteQuery> scans, int wanted) throws SQLException, Declined {
         MySqlSession.Login login = session.login();
-        String settings = "SET " + session.assignments() + ", net_write_timeout = " + READER_WRITE_TIMEOUT_SECONDS
+        String settings = "SET " + session.assignments() + ", net_write_timeout = " + WRITE_TIMEOUT_SECONDS
                 + ", lock_wait_timeout = " + LOCK_WAIT_SECONDS;
+        String restore = session.restoring(List.of("net_write_timeout", "lock_wait_timeout"));
         List<Lease> leases = pool.reserve(wanted, session.spareConnections());
+        leases.forEach(lease -> lease.resetWith(restore));
         try {
             List<Crew.Lane> lanes = Crew.enlistAll(
                     leases,
@@ -127,17 +151,17 @@ final class MySqlLanes implements Lanes {
 
     private void beginUnderLock(List<Crew.Lane> lanes, Split split) throws SQLException, Declined {
         Connection user = session.vendor().connection();
-        long usersWait = session.lockWaitSeconds();
+        String restore = session.restoring(List.of("lock_wait_timeout"));
         // With aliases, as one table may be named in two ways.
         String tables = IntStream.range(0, split.tables().size())
                 .mapToObj(i -> split.tables().get(i).name() + " AS t" + i + " READ")
                 .collect(Collectors.joining(", "));
-        Probe.execute(user, "SET lock_wait_timeout = " + LOCK_WAIT_SECONDS);
+        session.probe().prepare("SET lock_wait_timeout = " + LOCK_WAIT_SECONDS);
         try {
             try {
                 Probe.execute(user, "LOCK TABLES " + tables);
             } catch (SQLException e) {
-                throw new Declined("the read lock for a shared snapshot was not granted (" + Probe.firstLine(e)
+                throw new Declined("the read lock for a shared snapshot was not granted (" + Probe.summary(e)
                         + "; it needs LOCK TABLES and no long writer, or set braid.snapshot=none)");
             }
             try {
@@ -146,22 +170,25 @@ final class MySqlLanes implements Lanes {
                 Probe.execute(user, "UNLOCK TABLES");
             }
         } finally {
-            Probe.execute(user, "SET lock_wait_timeout = " + usersWait);
+            Probe.execute(user, restore);
         }
     }
 
     /** Starts each reader's snapshot, and touches the tables, so that an ALTER must wait for the reader. */
-    private static void begin(List<Crew.Lane> lanes, Split split) throws Declined {
+    private void begin(List<Crew.Lane> lanes, Split split) throws Declined {
         String touch = split.tables().stream()
                 .map(table -> "SELECT 1 FROM " + table.name() + " WHERE 1 = 0")
                 .collect(Collectors.joining(" UNION ALL "));
         try {
             Threads.runAll("braid-snapshot", lanes, lane -> {
-                Probe.execute(lane.vendor().connection(), BEGIN);
+                Probe.execute(
+                        lane.vendor().connection(),
+                        "START TRANSACTION WITH CONSISTENT SNAPSHOT"
+                                + session.dialect().readOnlyClause());
                 Probe.execute(lane.vendor().connection(), touch);
             });
         } catch (SQLException e) {
-            throw new Declined("a reader could not start (" + Probe.firstLine(e) + ")");
+            throw new Declined("a reader could not start (" + Probe.summary(e) + ")");
         }
     }
 }

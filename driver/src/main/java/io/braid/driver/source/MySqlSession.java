@@ -1,13 +1,17 @@
 package io.braid.driver.source;
 
+import io.braid.driver.vendor.CopyingVendor;
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.dialect.MySqlDialect;
 import io.braid.rewriter.hint.SnapshotMode;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +59,7 @@ final class MySqlSession {
 
     private final Probe probe;
     private final Vendor vendor;
+    private final MySqlDialect dialect;
     private final SessionMarks marks;
     private @Nullable Map<String, String> variables;
     private @Nullable Login login;
@@ -63,7 +68,8 @@ final class MySqlSession {
     record Login(
             String identity, String connectionId, @Nullable String database, String role) {}
 
-    MySqlSession(Probe probe, Vendor vendor, SessionMarks marks) {
+    MySqlSession(Probe probe, Vendor vendor, MySqlDialect dialect, SessionMarks marks) {
+        this.dialect = dialect;
         this.probe = probe;
         this.vendor = vendor;
         this.marks = marks;
@@ -77,6 +83,21 @@ final class MySqlSession {
         return vendor;
     }
 
+    MySqlDialect dialect() {
+        return dialect;
+    }
+
+    Probe probe() {
+        return probe;
+    }
+
+    /** A driver that does not report the session's mode is taken to have the usual one, and the text was read so. */
+    void requireKnownEscapes() throws SQLException, Declined {
+        Declined.unless(
+                vendor instanceof CopyingVendor || !variable("sql_mode").contains("NO_BACKSLASH_ESCAPES"),
+                "with this version or mode of the driver, Braid cannot follow NO_BACKSLASH_ESCAPES");
+    }
+
     boolean inTransaction() throws SQLException, Declined {
         // After an error MariaDB's driver reports a transaction, until the server's next reply.
         variables();
@@ -87,7 +108,8 @@ final class MySqlSession {
     boolean canHoldSnapshot() throws SQLException, Declined {
         String isolation = variable("transaction_isolation") + variable("tx_isolation");
         // Starting a transaction would release the user's table locks.
-        return inTransaction() ? !isolation.startsWith("READ-") : !marks.maybeHoldsTableLocks();
+        return vendor instanceof CopyingVendor
+                && (inTransaction() ? !isolation.startsWith("READ-") : !marks.maybeHoldsTableLocks());
     }
 
     /** The limit would cut every query of ours short, not just the user's result. */
@@ -97,6 +119,13 @@ final class MySqlSession {
     }
 
     void requireShareable(SnapshotMode mode, boolean hinted) throws SQLException, Declined {
+        if (!(vendor instanceof CopyingVendor copying)) {
+            marks.requireNothingToShare(mode, hinted, !vendor.connection().getAutoCommit());
+            return;
+        }
+        Declined.unless(
+                mode == SnapshotMode.NONE || dialect.hasTableLocks(),
+                "this server has no table locks for a shared snapshot");
         Declined.unless(
                 hinted || mode != SnapshotMode.AUTO,
                 "readers on MySQL need a read lock for a moment (allow it with braid.snapshot=lock, or give a hint)");
@@ -104,7 +133,7 @@ final class MySqlSession {
         Declined.unless(!marks.maybeHoldsTableLocks(), "the connection may hold table locks (run UNLOCK TABLES)");
         Declined.unless(variable("system_versioning_asof").matches("|DEFAULT"), "the session reads as of another time");
         Declined.unless(
-                login().connectionId.equals(String.valueOf(vendor.serverId())),
+                login().connectionId.equals(String.valueOf(copying.serverId())),
                 "a proxy stands between Braid and the server (connect directly)");
     }
 
@@ -135,15 +164,23 @@ final class MySqlSession {
         return Math.min(spare, perUser * 9 / 10 - Integer.parseInt(String.valueOf(own)));
     }
 
-    long lockWaitSeconds() throws SQLException, Declined {
-        return Long.parseLong(variable("lock_wait_timeout"));
+    /** A statement that raises these settings to at least the values given. */
+    String raising(Map<String, Long> floors) throws SQLException, Declined {
+        StringJoiner assignments = new StringJoiner(", ", "SET ", "");
+        for (Map.Entry<String, Long> floor : floors.entrySet()) {
+            assignments.add(floor.getKey() + " = "
+                    + BigInteger.valueOf(floor.getValue()).max(new BigInteger(variable(floor.getKey()))));
+        }
+        return assignments.toString();
     }
 
-    /** A statement that sets the room for a temporary table in memory to the user's own, or to this if it is more. */
-    String temporaryTableSizes(long atLeast) throws SQLException, Declined {
-        BigInteger floor = BigInteger.valueOf(atLeast);
-        return "SET tmp_table_size = " + floor.max(new BigInteger(variable("tmp_table_size")))
-                + ", max_heap_table_size = " + floor.max(new BigInteger(variable("max_heap_table_size")));
+    /** A statement that gives these numeric settings the user's values. */
+    String restoring(Collection<String> names) throws SQLException, Declined {
+        StringJoiner statement = new StringJoiner(", ", "SET ", "");
+        for (String name : names) {
+            statement.add(name + " = " + new BigInteger(variable(name)));
+        }
+        return statement.toString();
     }
 
     /** The assignments that give a reader the user's settings. */

@@ -36,7 +36,7 @@ final class PostgresCatalog {
               has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE') AND current_setting('server_version_num')::int >= 140000
                 AND (c.relkind = 'p' OR c.relam = (SELECT oid FROM pg_catalog.pg_am WHERE amname = 'heap')),
               pg_relation_size(c.oid) / current_setting('block_size')::int,
-              pg_table_size(c.oid), c.oid, n.nspname
+              pg_table_size(c.oid), c.oid, n.nspname, to_regclass('pg_catalog.pg_dist_partition') IS NOT NULL
             FROM tree JOIN pg_catalog.pg_class c USING (oid) JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
             ORDER BY depth, c.oid""";
 
@@ -58,7 +58,8 @@ final class PostgresCatalog {
             long pages,
             long bytes,
             long id,
-            String schema) {
+            String schema,
+            boolean mayBeDistributed) {
         static Member read(ResultSet row) throws SQLException {
             return new Member(
                     row.getString(1),
@@ -73,7 +74,8 @@ final class PostgresCatalog {
                     row.getLong(10),
                     row.getLong(11),
                     row.getLong(12),
-                    row.getString(13));
+                    row.getString(13),
+                    row.getBoolean(14));
         }
 
         /** All that a plan relies on. The storage changes with TRUNCATE, which an older snapshot would see as an empty table. */
@@ -115,7 +117,8 @@ final class PostgresCatalog {
                         root.qualifiedName,
                         root.viewDefinition,
                         whyPrivate,
-                        true,
+                        // Citus has no snapshot across its nodes.
+                        !root.mayBeDistributed,
                         root.keyColumn,
                         members.stream()
                                 .map(member -> new TableFacts.Member(member.id, member.schema, member.name))

@@ -40,21 +40,27 @@ final class PostgresFacts extends SourceFacts {
     }
 
     @Override
-    public Estimate estimate(Sql query) throws SQLException, Declined {
+    public Overloads volatileOverloads() throws SQLException, Declined {
+        return session.volatileOverloads();
+    }
+
+    @Override
+    public Optional<Estimate> estimate(Sql query) throws SQLException, Declined {
         PostgresPlan plan = PostgresPlan.parse(String.valueOf(
                 probe.rows(Sql.format("EXPLAIN (FORMAT YAML) %s", query)).get(0).get(0)));
         List<String> nodes = plan.all("Node Type");
         Set<String> relations = Set.copyOf(plan.all("Relation Name"));
         double rows = plan.number("Plan Rows");
         double width = plan.number("Plan Width") + (rows < FEW_ROWS ? 0 : outOfLineBytesPerRow(relations));
-        return new Estimate(
+        return Optional.of(new Estimate(
                 rows,
                 rows * width,
                 plan.joinSeconds(Double.POSITIVE_INFINITY),
+                false,
                 !relations.isEmpty() && FULL_SCAN_NODES.containsAll(nodes),
                 nodes.contains("Gather") || nodes.contains("Gather Merge"),
                 relations,
-                plan.all("Join Filter") + " " + plan.all("Filter"));
+                plan.all("Join Filter") + " " + plan.all("Filter")));
     }
 
     @Override
@@ -103,7 +109,7 @@ final class PostgresFacts extends SourceFacts {
 
     @Override
     void requireShareableSession(SnapshotMode mode, boolean hinted) throws SQLException, Declined {
-        session.requireShareable(mode);
+        session.requireShareable(mode, hinted);
     }
 
     @Override

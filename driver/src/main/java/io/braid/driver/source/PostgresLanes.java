@@ -3,9 +3,11 @@ package io.braid.driver.source;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
 import io.braid.driver.support.Resources;
+import io.braid.driver.vendor.CopyingVendor;
 import io.braid.driver.vendor.RemoteQuery;
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.Fetch;
 import io.braid.rewriter.dialect.PostgresDialect;
 import io.braid.rewriter.facts.TableFacts;
 import io.braid.rewriter.hint.SnapshotMode;
@@ -18,9 +20,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,59 +46,86 @@ final class PostgresLanes implements Lanes {
     }
 
     @Override
-    public Crew own() throws SQLException, Declined {
-        return own("");
+    public Crew own(Fetch.Cursor asked) throws SQLException, Declined {
+        return own("", Map.of());
     }
 
+    /** The check's cost would have the server compile the query. */
     @Override
-    public Crew ownWithSnapshot(List<Sql> queries) throws SQLException, Declined {
-        if (session.inTransaction()) {
-            return own();
-        }
-        Connection connection = session.vendor().connection();
-        boolean mayPause = session.mayPause(true);
-        Probe.execute(connection, session.isolatesTransactions() ? "BEGIN" : "BEGIN ISOLATION LEVEL REPEATABLE READ");
-        AutoCloseable rollback = () -> Probe.execute(connection, "ROLLBACK");
+    public Crew ownWithSnapshot(List<Sql> queries, Fetch.Cursor asked) throws SQLException, Declined, Reloaded {
+        Crew crew = own(snapshotIsolation(), Map.of("jit", "off"));
         try {
             PostgresSnapshot.pin(facts, queries);
-        } catch (SQLException | Declined | RuntimeException e) {
-            Resources.closeAfter(e, rollback);
+        } catch (SQLException | Declined | Reloaded | RuntimeException e) {
+            Resources.closeAfter(e, () -> crew.lanes().get(0).release().run(false));
             throw e;
         }
-        List<AutoCloseable> checkAndCommit =
-                List.of(() -> PostgresSnapshot.checkAtEnd(connection), () -> Probe.execute(connection, "COMMIT"));
-        return Crew.own(
-                session.vendor(), mayPause, clean -> Resources.closeAll(clean ? checkAndCommit : List.of(rollback)));
+        return crew.checkedBy(PostgresSnapshot.BEFORE_FIRST_ROW);
     }
 
     /** The planner expects far too many joined rows, which would have it compile the query for nothing. */
     @Override
-    public Crew ownFor(Plan.Rewrite rewrite) throws SQLException, Declined {
-        return own("; SET LOCAL jit = off" + (rewrite.avoidNestedLoops() ? "; SET LOCAL enable_nestloop = off" : ""));
+    public Crew ownFor(Plan.Rewrite rewrite, Fetch.Cursor asked) throws SQLException, Declined {
+        return own(
+                "", rewrite.avoidNestedLoops() ? Map.of("jit", "off", "enable_nestloop", "off") : Map.of("jit", "off"));
     }
 
     @Override
-    public AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException, Declined {
-        return session.inTransaction() ? () -> {} : ownWithSnapshot(queries)::releaseCleanly;
+    public AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException, Declined, Reloaded {
+        if (session.inTransaction()) {
+            return () -> {};
+        }
+        Crew crew = ownWithSnapshot(queries, Fetch.Cursor.NONE);
+        return () -> Resources.closeAll(List.<AutoCloseable>of(
+                () -> PostgresSnapshot.checkAtEnd(session.vendor().connection()), crew::releaseCleanly));
     }
 
-    private Crew own(String settings) throws SQLException, Declined {
+    private String snapshotIsolation() throws SQLException, Declined {
+        return session.isolatesTransactions() ? "" : " ISOLATION LEVEL REPEATABLE READ";
+    }
+
+    /** {@code isolation} applies only if a transaction has to be begun. */
+    private Crew own(String isolation, Map<String, String> settings) throws SQLException, Declined {
         Vendor vendor = session.vendor();
         Connection connection = vendor.connection();
         boolean mayPause = session.mayPause(true);
-        if (session.inTransaction()) {
-            // Stopping a query is an error, which must not end the user's transaction. Rolling back also undoes the
-            // settings.
-            Probe.execute(connection, "SAVEPOINT braid_read" + settings);
+        String set = assignments(settings);
+        if (!session.inTransaction()) {
+            begin("BEGIN" + isolation + set, "ROLLBACK");
+            // Most versions of pgjdbc fetch by cursor only if they know of the transaction.
+            session.marks().noteAutoCommitSuspended(true);
+            connection.setAutoCommit(false);
             return Crew.own(
                     vendor,
                     mayPause,
-                    clean -> Probe.execute(
-                            connection,
-                            (clean && settings.isEmpty() ? "" : "ROLLBACK TO braid_read; ") + "RELEASE braid_read"));
+                    clean -> Resources.closeAll(List.<AutoCloseable>of(
+                            clean ? connection::commit : connection::rollback,
+                            () -> connection.setAutoCommit(true),
+                            () -> session.marks().noteAutoCommitSuspended(false))));
         }
-        Probe.execute(connection, "BEGIN" + settings);
-        return Crew.own(vendor, mayPause, clean -> Probe.execute(connection, clean ? "COMMIT" : "ROLLBACK"));
+        // Stopping a query is an error, which must not end the user's transaction.
+        String undo = "ROLLBACK TO braid_read; RELEASE braid_read";
+        // Rolling back would undo the settings too, but also close the cursor of a result that is still open.
+        String keep = "RELEASE braid_read" + assignments(session.current(settings.keySet()));
+        begin("SAVEPOINT braid_read" + set, undo);
+        return Crew.own(vendor, mayPause, clean -> Probe.execute(connection, clean ? keep : undo));
+    }
+
+    private void begin(String statements, String undo) throws SQLException, Declined {
+        try {
+            Probe.execute(session.vendor().connection(), statements);
+        } catch (SQLException e) {
+            if (session.vendor().transaction() == Vendor.Transaction.FAILED) {
+                Resources.closeAfter(e, () -> Probe.execute(session.vendor().connection(), undo));
+            }
+            throw facts.declineOrThrow(e);
+        }
+    }
+
+    private static String assignments(Map<String, String> settings) {
+        return settings.entrySet().stream()
+                .map(setting -> "; SET LOCAL " + setting.getKey() + " = " + setting.getValue())
+                .collect(Collectors.joining());
     }
 
     @Override
@@ -143,9 +174,14 @@ final class PostgresLanes implements Lanes {
             return lane;
         }
         KnownTables known = KnownTables.of(split);
-        Vendor reader = lane.vendor();
+        CopyingVendor reader = lane.copier();
         reader.streamByCursor();
-        return new Crew.Lane(reader, lane.release(), part -> known.checkStarted(part, reader.connection()));
+        return new Crew.Lane(reader, lane.release(), new Crew.Check() {
+            @Override
+            public void started(RemoteQuery part) throws SQLException {
+                known.checkStarted(part, reader.connection());
+            }
+        });
     }
 
     static String export(Connection connection) throws SQLException {

@@ -54,12 +54,19 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
                 .toList();
     }
 
-    /** The stored tables that a verbose plan reads, each as its schema and name. */
+    /** The stored tables that a verbose plan reads, each as its schema and name. A chunk's compressed form counts as the chunk. */
     List<List<String>> schemasAndTables() {
         Stream<List<String>> own = Stream.ofNullable(properties.get("Relation Name"))
                 .map(table -> List.of(String.valueOf(properties.get("Schema")), table));
-        return Stream.concat(own, inputs.stream().flatMap(input -> input.schemasAndTables().stream()))
+        Stream<PostgresPlan> below =
+                inputs.stream().filter(input -> !decompresses() || input.isA("SubPlan") || input.isA("InitPlan"));
+        return Stream.concat(own, below.flatMap(input -> input.schemasAndTables().stream()))
                 .toList();
+    }
+
+    /** TimescaleDB's node, under its older name and its newer. */
+    private boolean decompresses() {
+        return properties.getOrDefault("Custom Plan Provider", "").matches("DecompressChunk|ColumnarScan");
     }
 
     double number(String property) {

@@ -2,6 +2,7 @@ package io.braid.driver.source;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.vendor.CopyingVendor;
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.dialect.FunctionKind;
@@ -9,6 +10,7 @@ import io.braid.rewriter.dialect.PostgresDialect;
 import io.braid.rewriter.facts.Overloads;
 import io.braid.rewriter.hint.SnapshotMode;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -38,23 +40,25 @@ final class PostgresSession {
               ('braid pid', pg_backend_pid()::text),
               ('braid wrote', (txid_current_if_assigned() IS NOT NULL)::text),
               ('braid timeout', coalesce(current_setting('transaction_timeout', true), '0')),
-              ('braid operators', (SELECT string_agg(DISTINCT oprname::text, ' ')
-                FROM pg_catalog.pg_operator o JOIN pg_catalog.pg_proc p ON p.oid = oprcode
-                WHERE o.oid >= %2$s AND provolatile <> 'i')),
-              ('braid functions', (SELECT string_agg(DISTINCT proname::text, ' ') FROM pg_catalog.pg_proc p
-                WHERE proname = ANY ('{%3$s}') AND p.oid >= %2$s
-                  AND (provolatile <> 'i' OR EXISTS (SELECT FROM pg_catalog.pg_aggregate WHERE aggfnoid = p.oid)))),
-              ('braid casts', (SELECT string_agg(DISTINCT castcontext::text, ' ')
-                FROM pg_catalog.pg_cast c JOIN pg_catalog.pg_proc p ON p.oid = castfunc
-                WHERE c.oid >= %2$s AND provolatile <> 'i')),
-              ('braid spare', (SELECT least(
-                  current_setting('max_connections')::int * 9 / 10 - count(*),
-                  (SELECT rolconnlimit * 9 / 10 FROM pg_catalog.pg_roles WHERE rolname = session_user AND rolconnlimit >= 0)
-                      - count(*) FILTER (WHERE usename = session_user),
-                  (SELECT datconnlimit * 9 / 10 FROM pg_catalog.pg_database WHERE datname = current_database() AND datconnlimit >= 0)
-                      - count(*) FILTER (WHERE datname = current_database()))::text
-                FROM pg_catalog.pg_stat_activity WHERE datname IS NOT NULL))""".formatted(
+              ('braid jit', current_setting('jit')),
+              ('braid enable_nestloop', current_setting('enable_nestloop'))
+            UNION ALL SELECT 'braid ' || level || kind, string_agg(DISTINCT name, ' ')
+            FROM (SELECT 'operators', oprname::text, oprcode::oid FROM pg_catalog.pg_operator WHERE oid >= %2$s
+                  UNION ALL SELECT 'functions', proname::text, oid FROM pg_catalog.pg_proc WHERE proname = ANY ('{%3$s}') AND oid >= %2$s
+                  UNION ALL SELECT 'casts', castcontext::text, castfunc FROM pg_catalog.pg_cast WHERE oid >= %2$s) added(kind, name, code)
+              JOIN pg_catalog.pg_proc p ON p.oid = code
+              JOIN (VALUES (''), ('volatile ')) levels(level) ON provolatile = 'v' OR (level = '' AND (provolatile = 's' OR prokind = 'a'))
+            GROUP BY level, kind""".formatted(
                     IDENTITY, FIRST_USER_OID, String.join(",", PostgresDialect.FUNCTIONS.named(FunctionKind.PURE)));
+    // Apart from the rest, as some administrators take pg_stat_activity away.
+    private static final String SPARE_CONNECTIONS = """
+            SELECT least(
+              current_setting('max_connections')::int * 9 / 10 - count(*),
+              (SELECT rolconnlimit * 9 / 10 FROM pg_catalog.pg_roles WHERE rolname = session_user AND rolconnlimit >= 0)
+                - count(*) FILTER (WHERE usename = session_user),
+              (SELECT datconnlimit * 9 / 10 FROM pg_catalog.pg_database WHERE datname = current_database() AND datconnlimit >= 0)
+                - count(*) FILTER (WHERE datname = current_database()))
+            FROM pg_catalog.pg_stat_activity WHERE datname IS NOT NULL""";
 
     private final Probe probe;
     private final Vendor vendor;
@@ -65,6 +69,10 @@ final class PostgresSession {
         this.probe = probe;
         this.vendor = vendor;
         this.marks = marks;
+    }
+
+    SessionMarks marks() {
+        return marks;
     }
 
     Vendor vendor() {
@@ -85,13 +93,17 @@ final class PostgresSession {
         return !fact("isolation").startsWith("read ");
     }
 
-    void requireShareable(SnapshotMode mode) throws SQLException, Declined {
+    void requireShareable(SnapshotMode mode, boolean hinted) throws SQLException, Declined {
+        if (!(vendor instanceof CopyingVendor copying)) {
+            marks.requireNothingToShare(mode, hinted, inTransaction());
+            return;
+        }
         Declined.unless(
                 fact("wrote").equals("false"), "readers would not see this transaction's writes (commit first)");
         Declined.unless(
                 !fact("isolation").equals("serializable"), "a SERIALIZABLE transaction must make its own reads");
         Declined.unless(
-                fact("pid").equals(String.valueOf(vendor.serverId())),
+                fact("pid").equals(String.valueOf(copying.serverId())),
                 "a pooler stands between Braid and the server (connect directly)");
         Declined.unless(
                 mode == SnapshotMode.NONE
@@ -108,12 +120,25 @@ final class PostgresSession {
     }
 
     int spareConnections() throws SQLException, Declined {
-        return Integer.parseInt(fact("spare"));
+        return Integer.parseInt(
+                String.valueOf(probe.rows(SPARE_CONNECTIONS).get(0).get(0)));
     }
 
     Overloads overloads() throws SQLException, Declined {
-        Set<String> casts = words("casts");
-        return new Overloads(words("operators"), words("functions"), !casts.isEmpty(), casts.contains("i"));
+        return overloads("");
+    }
+
+    Overloads volatileOverloads() throws SQLException, Declined {
+        return overloads("volatile ");
+    }
+
+    /** The values of the settings that Braid changes for a statement. */
+    Map<String, String> current(Set<String> names) throws SQLException, Declined {
+        Map<String, String> current = new HashMap<>();
+        for (String name : names) {
+            current.put(name, fact(name));
+        }
+        return current;
     }
 
     String identity() throws SQLException, Declined {
@@ -137,8 +162,15 @@ final class PostgresSession {
                         .collect(Collectors.joining(", "));
     }
 
+    private Overloads overloads(String level) throws SQLException, Declined {
+        Set<String> casts = words(level + "casts");
+        return new Overloads(
+                words(level + "operators"), words(level + "functions"), !casts.isEmpty(), casts.contains("i"));
+    }
+
     private Set<String> words(String name) throws SQLException, Declined {
-        return fact(name).isEmpty() ? Set.of() : Set.of(fact(name).split(" "));
+        String words = values().get(FACT + name);
+        return words == null ? Set.of() : Set.of(words.split(" "));
     }
 
     private String fact(String name) throws SQLException, Declined {

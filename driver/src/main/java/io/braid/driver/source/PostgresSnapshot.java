@@ -25,20 +25,47 @@ public final class PostgresSnapshot {
                 OR (c.relpersistence <> 't' AND format('%%I.%%I', n.nspname, c.relname) <> present.identity)
                 OR (NOT c.relispartition AND pg_get_partition_constraintdef(c.oid) IS NOT NULL))""".formatted(PostgresSession.FIRST_USER_OID);
 
+    private static final String UNDEFINED_OBJECT = "42704";
+
+    /**
+     * No lock stops a schema from being renamed or a partition from being attached. So the query itself looks for that, once it has
+     * found its tables and before its first row. A changed table's name is no setting, and asking for it fails the query.
+     */
+    static final Crew.Check BEFORE_FIRST_ROW = new Crew.Check() {
+        @Override
+        public Sql guarded(Sql query) {
+            return Sql.format(
+                    "SELECT * FROM (%s\n) braid_checked WHERE (SELECT current_setting((%s) || ' was replaced') IS NULL)",
+                    query, Sql.of(CHANGED_TABLE));
+        }
+
+        @Override
+        public SQLException explain(SQLException failure) {
+            if (!UNDEFINED_OBJECT.equals(failure.getSQLState())) {
+                return failure;
+            }
+            SQLException changed = ConcurrentChange.betweenParts("a table was replaced or attached meanwhile");
+            changed.initCause(failure);
+            return changed;
+        }
+    };
+
     private PostgresSnapshot() {}
 
     /** Locks all that the queries read, and then {@linkplain #requireCurrent checks} it. */
-    public static void pin(SourceFacts facts, List<Sql> queries) throws SQLException, Declined {
+    public static void pin(SourceFacts facts, List<Sql> queries) throws SQLException, Declined, Reloaded {
         facts.rows(Sql.join(
                 "; ",
                 queries.stream().map(query -> Sql.format("EXPLAIN %s", query)).toList()));
         requireCurrent(facts);
     }
 
-    /** Declines if a table that the transaction has locked is not the one that its snapshot knows. */
-    public static void requireCurrent(SourceFacts facts) throws SQLException, Declined {
+    /** Throws if a table that the transaction has locked is not the one that its snapshot knows. */
+    public static void requireCurrent(SourceFacts facts) throws SQLException, Declined, Reloaded {
         String changed = facts.rows(Sql.of(CHANGED_TABLE)).get(0).get(0);
-        Declined.unless(changed == null, changed + " was reloaded as the read began");
+        if (changed != null) {
+            throw new Reloaded(changed);
+        }
     }
 
     /** For after the last query, as no lock stops a schema from being renamed or a partition from being attached. */

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,10 @@ class Probe {
     // granted.
     private static final Pattern FATAL_STATE = Pattern.compile("08|40|57|55P03|70100|HYT");
     private static final int MYSQL_LOCK_TIMEOUT = 1205;
+    // Connections, logins, privileges, limits, locks, and names that mean nothing.
+    private static final Pattern ACCESS_STATE = Pattern.compile("08|25|28|3[DF]|42(501|703|883|P01|S)|53|55|57");
+    private static final Set<Integer> MYSQL_ACCESS_ERRORS =
+            Set.of(1044, 1142, 1143, 1203, MYSQL_LOCK_TIMEOUT, 1226, 1227, 1345);
     private static final long NEAR_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
     private final Connection connection;
@@ -72,6 +77,15 @@ class Probe {
         }
     }
 
+    /** Sets the connection up for a read, which can be done without. */
+    void prepare(String sql) throws SQLException, Declined {
+        try {
+            execute(connection, sql);
+        } catch (SQLException e) {
+            throw declineOrThrow(e);
+        }
+    }
+
     /** Throws a question's failure if the statement must fail with it, and otherwise turns it into a reason. */
     Declined declineOrThrow(SQLException e) throws SQLException {
         watch.check();
@@ -80,7 +94,7 @@ class Probe {
                 || FATAL_STATE.matcher(String.valueOf(e.getSQLState())).lookingAt()) {
             throw e;
         }
-        return new Declined("the source would not answer a question about it (" + firstLine(e) + ")");
+        return new Declined("the source would not answer a question about it (" + summary(e) + ")");
     }
 
     /** Runs a question and reads its first result. */
@@ -123,7 +137,13 @@ class Probe {
         }
     }
 
-    static String firstLine(SQLException e) {
-        return String.valueOf(e.getMessage()).lines().findFirst().orElse("").replaceFirst("\\.$", "");
+    /** For a reason, which may be logged. A complaint about data or syntax can quote a parameter's value, so it is not repeated. */
+    static String summary(SQLException e) {
+        String state = String.valueOf(e.getSQLState());
+        boolean isAboutAccess =
+                ACCESS_STATE.matcher(state).lookingAt() || MYSQL_ACCESS_ERRORS.contains(e.getErrorCode());
+        return isAboutAccess
+                ? String.valueOf(e.getMessage()).lines().findFirst().orElse("").replaceFirst("\\.$", "")
+                : "SQLState " + state + (e.getErrorCode() == 0 ? "" : ", error " + e.getErrorCode());
     }
 }

@@ -1,5 +1,7 @@
 package io.braid.driver.source;
 
+import io.braid.rewriter.Declined;
+import io.braid.rewriter.hint.SnapshotMode;
 import io.braid.rewriter.lex.Span;
 import java.util.Set;
 
@@ -29,6 +31,7 @@ public final class SessionMarks {
     private volatile boolean savepoint;
     private volatile boolean tableLocks;
     private volatile boolean unwrapped;
+    private volatile boolean autoCommitSuspended;
 
     /** Notes a statement that is not a query, before it runs. */
     public void note(Span statement) {
@@ -48,13 +51,33 @@ public final class SessionMarks {
         savepoint = false;
     }
 
+    void noteAutoCommitSuspended(boolean suspended) {
+        autoCommitSuspended = suspended;
+    }
+
+    /** Whether Braid, and not the program, has turned autocommit off. */
+    public boolean isAutoCommitSuspended() {
+        return autoCommitSuspended;
+    }
+
     public void noteUnwrapped() {
         unwrapped = true;
     }
 
-    /** Whether the session may have a role, a setting or a temporary table that a new one would lack. */
-    boolean maybeChangedSession() {
-        return settings;
+    /** For readers of plain JDBC, which copy only the catalog and the schema. */
+    void requireNothingToCopy(boolean inTransaction) throws Declined {
+        Declined.unless(!inTransaction, "readers would not see this transaction's writes (use autocommit)");
+        Declined.unless(
+                !settings,
+                "a statement may have given this session a role or a setting that readers would lack (set it in the URL)");
+    }
+
+    /** For readers of a driver whose rows cannot be copied, on a server that has snapshots. */
+    void requireNothingToShare(SnapshotMode mode, boolean hinted, boolean inTransaction) throws Declined {
+        Declined.unless(
+                hinted && mode == SnapshotMode.NONE,
+                "with this version or mode of the driver, readers cannot share a snapshot (upgrade it, or give a hint with 'snapshot' 'none')");
+        requireNothingToCopy(inTransaction);
     }
 
     /** Readers copy the catalog and the schema, so choosing those is harmless. */

@@ -10,17 +10,27 @@ import io.braid.rewriter.hint.SnapshotMode;
 import io.braid.rewriter.sql.Sql;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The answers that JDBC alone can give. */
 public abstract class SourceFacts implements Facts {
+    private static final Set<Integer> FRACTIONS =
+            Set.of(Types.DECIMAL, Types.NUMERIC, Types.REAL, Types.FLOAT, Types.DOUBLE);
+
     final Probe probe;
     private @Nullable Declined readersRefused;
 
     SourceFacts(Probe probe) {
         this.probe = probe;
+    }
+
+    /** Throws the failure of a question if the statement must fail with it, and otherwise turns it into a reason. */
+    public Declined declineOrThrow(SQLException e) throws SQLException {
+        return probe.declineOrThrow(e);
     }
 
     /** How many readers are worth having when nobody has asked for a number. */
@@ -54,7 +64,7 @@ public abstract class SourceFacts implements Facts {
     }
 
     @Override
-    public void requireStreaming() throws Declined {}
+    public void requireStreaming() throws SQLException, Declined {}
 
     @Override
     public void requireResultPieces() throws Declined {
@@ -68,16 +78,22 @@ public abstract class SourceFacts implements Facts {
         return probe.binder().value(number);
     }
 
+    /** A query that is run only for its metadata, in the form in which that costs the source least. */
+    public Sql forDescription(Sql query) {
+        return query;
+    }
+
     @Override
     public List<Column> describe(Sql query) throws SQLException, Declined {
-        return probe.ask(new RemoteQuery(query, probe.binder()), result -> {
+        return probe.ask(new RemoteQuery(forDescription(query), probe.binder()), result -> {
             ResultSetMetaData metaData = result.getMetaData();
             List<Column> columns = new ArrayList<>();
             for (int i = 1; i <= metaData.getColumnCount(); i++) {
                 columns.add(new Column(
                         metaData.getColumnLabel(i),
                         keyType(metaData, i),
-                        metaData.isNullable(i) != ResultSetMetaData.columnNoNulls));
+                        metaData.isNullable(i) != ResultSetMetaData.columnNoNulls,
+                        FRACTIONS.contains(metaData.getColumnType(i))));
             }
             return columns;
         });

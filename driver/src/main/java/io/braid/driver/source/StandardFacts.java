@@ -3,6 +3,7 @@ package io.braid.driver.source;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.dialect.Dialect;
 import io.braid.rewriter.dialect.warehouse.Warehouse;
+import io.braid.rewriter.facts.Column;
 import io.braid.rewriter.facts.Estimate;
 import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.facts.TableFacts;
@@ -15,8 +16,10 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +48,7 @@ final class StandardFacts extends SourceFacts {
     }
 
     @Override
-    public Estimate estimate(Sql query) throws Declined {
+    public Optional<Estimate> estimate(Sql query) throws Declined {
         throw new Declined(UNKNOWN_SOURCE);
     }
 
@@ -55,7 +58,15 @@ final class StandardFacts extends SourceFacts {
     }
 
     @Override
-    public @Nullable TableFacts table(Name name) throws SQLException {
+    public @Nullable TableFacts table(Name name) throws SQLException, Declined {
+        try {
+            return lookUp(name);
+        } catch (SQLException e) {
+            throw declineOrThrow(e);
+        }
+    }
+
+    private TableFacts lookUp(Name name) throws SQLException {
         DatabaseMetaData metaData = probe.connection().getMetaData();
         String catalog = name.parts().size() == 3 ? stored(name.parts().get(0), metaData) : null;
         String schema = schema(name, metaData);
@@ -123,11 +134,28 @@ final class StandardFacts extends SourceFacts {
                 mode == SnapshotMode.NONE
                         || (warehouse != null && warehouse.timeTravel().isPresent()),
                 "readers cannot share a snapshot on this source (set braid.snapshot=none if the data does not change while it is read)");
-        Declined.unless(
-                probe.connection().getAutoCommit(), "readers would not see this transaction's writes (use autocommit)");
-        Declined.unless(
-                !marks.maybeChangedSession(),
-                "a statement may have given this session a role or a setting that readers would lack (set it in the URL)");
+        marks.requireNothingToCopy((warehouse == null || warehouse.hasTransactions())
+                && !probe.connection().getAutoCommit());
+    }
+
+    @Override
+    public List<Column> describe(Sql query) throws SQLException, Declined {
+        List<Column> columns = new ArrayList<>();
+        for (Column column : super.describe(query)) {
+            boolean isLocal = column.type() == KeyType.INSTANT && !isTrulyInstant(column.name(), query);
+            columns.add(isLocal ? new Column(column.name(), KeyType.TIMESTAMP, column.nullable(), false) : column);
+        }
+        return columns;
+    }
+
+    private boolean isTrulyInstant(String column, Sql query) throws SQLException, Declined {
+        if (warehouse == null) {
+            return true;
+        }
+        Optional<Sql> typeQuery = warehouse.timestampTypeQuery(column, query);
+        return typeQuery.isEmpty()
+                || warehouse.isInstant(
+                        String.valueOf(probe.rows(typeQuery.get()).get(0).get(0)));
     }
 
     @Override

@@ -22,7 +22,7 @@ public final class Watch {
     private final String sqlState;
     private final long started = System.nanoTime();
     private final List<Action> actions = new CopyOnWriteArrayList<>();
-    private boolean executing = true;
+    private volatile boolean executing = true;
     private long waitedNanos;
     private volatile boolean cancelled;
 
@@ -40,6 +40,13 @@ public final class Watch {
         cancelled = true;
         Resources.closeAll(
                 actions.stream().<AutoCloseable>map(action -> action::cancel).toList());
+    }
+
+    /** Cancels it if another thread is still starting it. Later, closing its reads is enough, and some drivers have no cancel. */
+    public void abandon() throws SQLException {
+        if (executing) {
+            cancel();
+        }
     }
 
     public void add(Action action) {

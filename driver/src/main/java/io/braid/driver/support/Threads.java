@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** Braid's threads are daemons that live for one task, so that none outlasts the work. */
 public final class Threads {
@@ -47,6 +50,23 @@ public final class Threads {
                     }
                 },
                 executor);
+    }
+
+    /** Waits a while for a future, and tells whether it is done, well or badly. An interrupt is kept for later. */
+    public static boolean await(CompletableFuture<?> future, long millis) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            future.get(millis, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            interrupted = true;
+        } catch (ExecutionException | TimeoutException e) {
+            return future.isDone();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        return future.isDone();
     }
 
     /** Waits for a result. Like the vendors' drivers, it is not stopped by an interrupt. */

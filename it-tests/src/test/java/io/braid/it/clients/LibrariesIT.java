@@ -159,7 +159,9 @@ class LibrariesIT {
                 }
                 assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
             }
-            assertThat(log.records()).anyMatch(plan -> plan.getMessage().matches("(?s).*Partitions: \\d.*"));
+            assertThat(log.records())
+                    .anyMatch(plan -> plan.getMessage()
+                            .matches(target.splitsUnasked() ? "(?s).*Partitions: \\d.*" : "(?s).*\nScan .*"));
             Activity activity = new Activity(target, database);
             Eventually.soon(() -> assertThat(activity.connected()).isEmpty());
         } finally {

@@ -28,6 +28,9 @@ final class SampleTable {
                 getClass().getResourceAsStream(target.choose("/types/postgres.txt", "/types/mysql.txt"))) {
             this.lines = new String(file.readAllBytes(), UTF_8)
                     .lines()
+                    .map(line -> line.startsWith("numeric") && Target.postgresVersion() < 14
+                            ? line.replace("'-Infinity'", "-1e100")
+                            : line)
                     .map(line -> List.of(line.split(" \\| ", -1)))
                     .toList();
         }

@@ -59,7 +59,10 @@ class SqlLogicIT {
                 }
             }
         });
-        tally.conclude("streamed", "partitioned", "rewritten");
+        tally.conclude(
+                target.splitsUnasked()
+                        ? new String[] {"streamed", "partitioned", "rewritten"}
+                        : new String[] {"streamed", "rewritten"});
     }
 
     /** Every third table stays in PostgreSQL, and a copy of the others is read from MySQL. */

@@ -101,6 +101,19 @@ class DialectsIT {
                 "cannot share a snapshot");
     }
 
+    /** Its driver says that autocommit is off, whatever it is told. */
+    @Test
+    void data360HasNoTransactionToKeepReadersOut() throws SQLException {
+        try (Disguise warehouse = StandIn.DATA_360.start();
+                Connection braid = connect(warehouse.url(), "braid.snapshot", "none")) {
+            braid.setAutoCommit(false);
+            Outcome outcome =
+                    Outcome.of(braid, "SELECT id FROM braid_people WITH ('numPartitions' 2, 'partitionColumn' 'id')");
+            assertThat(outcome.rows()).hasSize(6);
+            outcome.assertRan("Partitions: 2");
+        }
+    }
+
     @Test
     void timeTravelCoversOneTableOnly() throws SQLException {
         assertAlone(

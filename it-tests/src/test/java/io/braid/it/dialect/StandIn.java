@@ -25,14 +25,14 @@ enum StandIn {
             "SELECT (DBMS_FLASHBACK|DATE_PART\\(epoch_nano|UNIX_MICROS\\(CURRENT).*|DESCRIBE HISTORY.*", "SELECT 42",
             " (AS OF SCN 42|VERSION AS OF 42|AT\\(TIMESTAMP => \\w+\\(42, 9\\)\\)|FOR SYSTEM_TIME AS OF \\w+\\(42\\))",
                     "",
-            "SET TRANSACTION READ ONLY", "SELECT 1",
+            "SET TRANSACTION READ ONLY|SELECT typeof.*", "SELECT 'timestamp'",
             "BIGNUMERIC ('[^']*')", "CAST($1 AS DECIMAL(50, 9))",
             "AS BIGNUMERIC", "AS DECIMAL(50, 9)",
             "AS STRING", "AS VARCHAR",
             "TO_VARCHAR\\(", "TO_CHAR(",
             "TO_DATE\\(('[^']*'), 'YYYY-MM-DD'\\)", "DATE $1",
             "date_format\\(([^,]*), '[^']*'\\)", "CAST($1 AS VARCHAR)",
-            "SELECT .*(dm_db_partition_stats|all_tables|svv_table_info|TableSizeV).*",
+            "SELECT .*(dm_db_partition_stats|all_tables|reltuples|TableSizeV).*",
                     "SELECT 3145728 WHERE ? = 'PUBLIC' AND ? = 'BRAID_PEOPLE'");
 
     final String product;

@@ -4,6 +4,7 @@ import static io.braid.it.fault.Faults.ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.braid.it.Database;
 import io.braid.it.Orders;
@@ -42,6 +43,7 @@ class AttachedTablesIT {
     @ParameterizedTest
     @CsvSource({"sales, true", "orders, true", "sales, false", "orders, false"})
     void oneAttachedDuringAReadIsInNoPart(String table, boolean byKey) throws SQLException {
+        assumeTrue(byKey || Target.POSTGRES.splitsUnasked());
         try (Database database = sales(ROWS);
                 PlanLog log = PlanLog.open()) {
             ResultSet result = database.braid("braid.memoryLimit", "1MB", "braid.parallelism", "2")
@@ -57,6 +59,7 @@ class AttachedTablesIT {
     @ParameterizedTest
     @CsvSource({"sales, true", "orders, true", "sales, false", "orders, false"})
     void oneAttachedDuringTheUsersTransactionIsReadWhole(String table, boolean byKey) throws SQLException {
+        assumeTrue(byKey || Target.POSTGRES.splitsUnasked());
         try (Database database = sales(100)) {
             Connection stock = withSnapshot(database.stock());
             Connection braid = withSnapshot(database.braid());
@@ -77,6 +80,7 @@ class AttachedTablesIT {
             Connection braid = withSnapshot(database.braid());
 
             Outcome.sameAs(stock, braid, "SELECT * FROM sales" + BY_KEY).assertRan("Partitions: 40");
+            Target.assumePostgres(14);
             Outcome.sameAs(stock, braid, "SELECT * FROM sales WITH ('numPartitions' 4)")
                     .assertRan("by ctid");
         }
@@ -84,6 +88,7 @@ class AttachedTablesIT {
 
     @Test
     void aPartitionThatIsHalfDetachedIsNotRead() throws SQLException {
+        Target.assumePostgres(14);
         try (Database database = sales(
                 100,
                 ATTACH,

@@ -97,7 +97,7 @@ class ReloadedTablesIT {
                 PlanLog log = PlanLog.open()) {
             Connection loader = database.stock();
             Sql.execute(loader, target.choose("SET lock_timeout = 100", "SET lock_wait_timeout = 0"));
-            FutureTask<List<String>> rows = stalledInItsRanges(relay, database);
+            FutureTask<List<String>> rows = stalledInItsRanges(relay, database, RANGE_JOIN);
 
             Sql.execute(loader, "INSERT INTO staged SELECT * FROM hits");
             SQLException refusal = catchThrowableOfType(
@@ -125,12 +125,41 @@ class ReloadedTablesIT {
                     "ALTER TABLE hits RENAME TO early",
                     "CREATE TABLE hits (ip int) PARTITION BY RANGE (ip)",
                     "ALTER TABLE hits ATTACH PARTITION early FOR VALUES FROM (1) TO (MAXVALUE)");
-            FutureTask<List<String>> rows = stalledInItsRanges(relay, database);
+            // With a limit, the last row is never reached.
+            FutureTask<List<String>> rows = stalledInItsRanges(relay, database, RANGE_JOIN + " LIMIT 3");
 
             database.execute(change);
             relay.stall(connection -> false);
 
-            assertThatThrownBy(rows::get).hasMessageContaining("was replaced or attached");
+            assertThatThrownBy(rows::get)
+                    .hasMessageContaining("was replaced or attached")
+                    .cause()
+                    .isInstanceOfSatisfying(
+                            SQLException.class,
+                            error -> assertThat(error.getSQLState()).isEqualTo("40001"));
+        }
+    }
+
+    /** The word keeps the join from being rewritten. */
+    @Test
+    void aJoinThatLosesItsSnapshotAndHasNoOtherWayMayBeRetried() throws Exception {
+        String sql = RANGE_JOIN.replace("g.name", "g.name AS sysdate");
+        try (Database database = ranges(Target.POSTGRES);
+                PlanLog log = PlanLog.open()) {
+            Connection braid = database.braid("braid.threshold", "0", "braid.parallelism", "1");
+            braid.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            braid.setAutoCommit(false);
+            Sql.rows(braid, "SELECT 1");
+            database.execute(TRUNCATE);
+
+            assertThatThrownBy(() -> Sql.rows(braid, sql))
+                    .hasMessageContaining("hits was reloaded")
+                    .isInstanceOfSatisfying(
+                            SQLException.class,
+                            error -> assertThat(error.getSQLState()).isEqualTo("40001"));
+            braid.rollback();
+            assertThat(Sql.rows(braid, sql)).hasSize(3);
+            assertThat(log.last()).contains("\nRangeJoin");
         }
     }
 
@@ -158,11 +187,12 @@ class ReloadedTablesIT {
                 target.choose("ANALYZE", "ANALYZE TABLE geo, hits"));
     }
 
-    private static FutureTask<List<String>> stalledInItsRanges(Relay relay, Database database) throws Exception {
+    private static FutureTask<List<String>> stalledInItsRanges(Relay relay, Database database, String sql)
+            throws Exception {
         Connection braid = Faults.through(relay, database).braid("braid.threshold", "0", "braid.parallelism", "1");
         BooleanSupplier isInRanges = () -> relay.bytesFromServer() > 500_000;
         relay.stall(connection -> isInRanges.getAsBoolean());
-        FutureTask<List<String>> rows = start(braid, RANGE_JOIN);
+        FutureTask<List<String>> rows = start(braid, sql);
         Eventually.soon(() -> assertThat(isInRanges.getAsBoolean()).isTrue());
         return rows;
     }

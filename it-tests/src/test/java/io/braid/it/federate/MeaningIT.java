@@ -59,6 +59,10 @@ class MeaningIT {
     @ParameterizedTest
     @MethodSource("values")
     void value(String value) {
+        // Across databases it has the meaning that it has had since version 14: a numeric, labelled extract.
+        if (value.startsWith("extract(second") || value.startsWith("extract(epoch")) {
+            Target.assumePostgres(14);
+        }
         checkEverywhere("SELECT id, " + value + " FROM {t}, {one} ORDER BY id");
         // An aggregate takes its argument to the source.
         checkEverywhere(

@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,9 @@ class IlikeAgreementIT {
     // With the Kelvin sign, dotted and dotless i, final sigma, a letter that grows when folded, and two astral pairs.
     private static final String UNICODE = LATIN + "kKKiIİıσςΣẞȺⱥ𐐀𐐨😀😁";
     private static final List<String> ESCAPES = List.of("\\", "!", "|", "");
+    // MySQL's newest collation is older than the case of these letters.
+    private static final Pattern SINCE_UNICODE_9 = Pattern.compile(
+            "[\\p{InGeorgian_Extended}\\x{2C2F}\\x{2C5F}\\x{A7B8}-\\x{A7F6}\\x{10570}-\\x{105BF}\\p{InMedefaidrin}]");
     private static final int WORDS = 50;
 
     private final Random random = new Random(1);
@@ -76,6 +80,9 @@ class IlikeAgreementIT {
                     WHERE lower(c) <> upper(c)""")) {
                 String[] forms = letters.split("\\|", -1);
                 rows.add(List.of(forms[0], forms[0].equals(forms[1]) ? forms[2] : forms[1]));
+            }
+            if (Target.hasOracleMysql()) {
+                rows.removeIf(pair -> SINCE_UNICODE_9.matcher(pair.toString()).find());
             }
             try (Database postgres = words(Target.POSTGRES, "", rows);
                     Database mysql = words(Target.MYSQL, "", rows)) {

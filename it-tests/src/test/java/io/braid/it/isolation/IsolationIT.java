@@ -31,7 +31,10 @@ class IsolationIT {
                 ScratchUser odd = ScratchUser.create(Target.POSTGRES, database, "odd")) {
             database.execute(
                     "CREATE POLICY own ON orders USING (id % 2 = (current_user::text LIKE '%odd')::int)",
-                    "CREATE VIEW seen WITH (security_invoker) AS SELECT * FROM orders",
+                    // Before version 15, policies apply only through a view whose owner is subject to them.
+                    "CREATE VIEW seen" + (Target.postgresVersion() >= 15 ? " WITH (security_invoker)" : "")
+                            + " AS SELECT * FROM orders",
+                    Target.postgresVersion() >= 15 ? "SELECT" : "ALTER VIEW seen OWNER TO " + even.name(),
                     "GRANT SELECT ON orders, seen TO PUBLIC");
             Outcome.sameAs(database.stock(), database.braid(EAGER), "SELECT id FROM orders");
             for (String table : List.of("orders", "seen")) {

@@ -139,7 +139,8 @@ class LimitsIT {
         private static String run(Connection braid, String sql) {
             try (Statement statement = braid.createStatement()) {
                 int rows = Sql.rows(statement.executeQuery(sql)).size();
-                return rows + " rows" + (statement.getWarnings() == null ? "" : ", warned");
+                return rows + " rows"
+                        + (String.valueOf(statement.getWarnings()).contains("not followed") ? ", warned" : "");
             } catch (SQLException e) {
                 System.err.println(
                         e.getMessage().substring(0, Math.min(200, e.getMessage().length())));

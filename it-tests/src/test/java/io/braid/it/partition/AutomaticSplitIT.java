@@ -2,6 +2,7 @@ package io.braid.it.partition;
 
 import static io.braid.it.Outcome.sameAs;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.braid.it.Database;
 import io.braid.it.OnMysql;
@@ -33,6 +34,7 @@ class AutomaticSplitIT {
 
     @Test
     void postgresSplitsByPageAndKeepsTheStoredOrder() throws SQLException {
+        Target.assumePostgres(14);
         try (Database database =
                 Orders.in(Target.POSTGRES, ROWS, "UPDATE orders SET note = 'moved' WHERE id % 7 = 0")) {
             Connection stock = database.stock();
@@ -52,6 +54,7 @@ class AutomaticSplitIT {
 
     @Test
     void postgresSplitsAPartitionedTableLeafByLeafAndPrunesIt() throws SQLException {
+        Target.assumePostgres(14);
         try (Database database = Orders.in(Target.POSTGRES, ROWS, QUARTERS)) {
             Connection stock = database.stock();
             Connection braid = eager(database);
@@ -71,6 +74,7 @@ class AutomaticSplitIT {
 
     @Test
     void postgresReadsChildrenUnlessTheQuerySaysOnly() throws SQLException {
+        Target.assumePostgres(14);
         try (Database database = Orders.in(
                 Target.POSTGRES,
                 1_000,
@@ -103,6 +107,7 @@ class AutomaticSplitIT {
 
     @OnServers
     void aQueryThatAnIndexAnswersIsNotSplit(Target target) throws SQLException {
+        assumeTrue(target.splitsUnasked());
         try (Database database = Orders.in(target, ROWS)) {
             Connection stock = database.stock();
             Connection braid = eager(database);

@@ -38,7 +38,7 @@ class ConcurrentWriterIT {
 
             try {
                 for (int run = 0; run < 20; run++) {
-                    Outcome outcome = Outcome.of(braid, run % 2 == 0 ? BY_KEY : AUTOMATIC);
+                    Outcome outcome = Outcome.of(braid, run % 2 == 0 || !target.splitsUnasked() ? BY_KEY : AUTOMATIC);
 
                     assertThat(outcome.sortedRows()).as(outcome.plan()).isEqualTo(notes);
                     outcome.assertRan("one snapshot");

@@ -132,7 +132,7 @@ class ReadAloneIT {
         try (Database database = Orders.in(
                 Target.POSTGRES,
                 ROWS,
-                "CREATE FUNCTION tenant() RETURNS int STABLE RETURN current_setting('app.tenant', true)::int")) {
+                "CREATE FUNCTION tenant() RETURNS int STABLE LANGUAGE sql AS $$SELECT current_setting('app.tenant', true)::int$$")) {
             Connection braid = database.braid();
             Sql.execute(braid, "SET app.tenant = 7");
 
@@ -145,7 +145,7 @@ class ReadAloneIT {
         try (Database database = Orders.in(
                 Target.POSTGRES,
                 ROWS,
-                "CREATE FUNCTION mine(orders) RETURNS bool STABLE RETURN $1.id = current_setting('app.id', true)::int")) {
+                "CREATE FUNCTION mine(orders) RETURNS bool STABLE LANGUAGE sql AS $$SELECT $1.id = current_setting('app.id', true)::int$$")) {
             Connection braid = database.braid();
             Sql.execute(braid, "SET app.id = 7");
 

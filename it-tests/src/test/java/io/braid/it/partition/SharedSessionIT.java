@@ -81,7 +81,7 @@ class SharedSessionIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            CREATE FUNCTION abs(text) RETURNS int STABLE RETURN reach(0)  | abs(note)        | the function abs
+            CREATE FUNCTION abs(text) RETURNS int STABLE LANGUAGE sql AS $$SELECT reach(0)$$ | abs(note)        | the function abs
             CREATE AGGREGATE concat(text) (SFUNC = textcat, STYPE = text) | length(concat(chr(65 + 0 * id::int))) | the function concat
             CREATE CAST (int AS point) WITH FUNCTION spot(int)            | id::int::point   | a cast
             CREATE CAST (int AS point) WITH FUNCTION spot(int) AS IMPLICIT | 1 * point '(1,0)' | a cast
@@ -90,8 +90,8 @@ class SharedSessionIT {
         try (Database database = Orders.in(
                 Target.POSTGRES,
                 ROWS,
-                "CREATE FUNCTION reach(int) RETURNS int STABLE RETURN current_setting('app.reach', true)::int",
-                "CREATE FUNCTION spot(int) RETURNS point STABLE RETURN point($1, reach(0))",
+                "CREATE FUNCTION reach(int) RETURNS int STABLE LANGUAGE sql AS $$SELECT current_setting('app.reach', true)::int$$",
+                "CREATE FUNCTION spot(int) RETURNS point STABLE LANGUAGE sql AS $$SELECT point($1, reach(0))$$",
                 definition)) {
             Connection stock = database.stock();
             Connection braid = database.braid();

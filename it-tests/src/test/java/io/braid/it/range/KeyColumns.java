@@ -42,7 +42,11 @@ record KeyColumns(Column point, Column bound) {
     private static final List<KeyColumns> ON_H2 = List.of(new KeyColumns(TIMESTAMP), new KeyColumns(DATE, TIMESTAMP));
     private static final List<KeyColumns> ON_POSTGRES = List.of(
             new KeyColumns(DATE, TIMESTAMP),
-            new KeyColumns(new Column("numeric", "-Infinity,-1,0.0,0.00,1e-40,1e40,Infinity,NaN")),
+            new KeyColumns(new Column(
+                    "numeric",
+                    Target.postgresVersion() >= 14
+                            ? "-Infinity,-1,0.0,0.00,1e-40,1e40,Infinity,NaN"
+                            : "-1,0.0,0.00,1e-40,1e40,NaN")),
             new KeyColumns(new Column("real", "-Infinity,-0,0,0.1,1,Infinity,NaN"), DOUBLE),
             new KeyColumns(new Column("float8", "-Infinity,-0,0,4.9e-324,Infinity,NaN")),
             new KeyColumns(
@@ -89,14 +93,20 @@ record KeyColumns(Column point, Column bound) {
 
     /** Those that the driver can compare. */
     static List<KeyColumns> inMemory(Target target) {
-        return Stream.concat(
-                        EVERYWHERE.stream(),
-                        (target == Target.H2 ? ON_H2 : target.choose(ON_POSTGRES, ON_MYSQL)).stream())
+        boolean mixesTimes = !target.choose(false, true) || !Target.hasOracleMysql();
+        return comparable(target)
+                .filter(keys -> mixesTimes
+                        || !(keys.point.type.equals("DATE") && keys.bound.type.matches("(DATETIME|TIMESTAMP).*")))
                 .toList();
     }
 
+    private static Stream<KeyColumns> comparable(Target target) {
+        return Stream.concat(
+                EVERYWHERE.stream(), (target == Target.H2 ? ON_H2 : target.choose(ON_POSTGRES, ON_MYSQL)).stream());
+    }
+
     static List<KeyColumns> atSource(Target target) {
-        return Stream.concat(inMemory(target).stream(), target.choose(AT_POSTGRES, AT_MYSQL).stream())
+        return Stream.concat(comparable(target), target.choose(AT_POSTGRES, AT_MYSQL).stream())
                 .toList();
     }
 

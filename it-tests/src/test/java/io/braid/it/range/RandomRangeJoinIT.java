@@ -70,14 +70,16 @@ class RandomRangeJoinIT {
         }
     }
 
-    /** For a subquery's column, MariaDB names the table or the alias according to whether its plan uses a temporary table. */
+    /** For a subquery's column, MariaDB names the table or the alias, and MySQL the database or none, according to whether the plan uses a temporary table. */
     private static Outcome compare(Connection stock, Connection braid, String sql) throws SQLException {
         if (!sql.contains(" BY ") || !sql.contains("(SELECT")) {
             return sameAs(stock, braid, sql);
         }
         Outcome expected = Outcome.of(stock, sql);
         Outcome actual = Outcome.of(braid, sql);
-        UnaryOperator<String> byAlias = metadata -> metadata.replaceAll("table=(.)\\w*", "table=$1");
+        boolean isMySql = stock.getMetaData().getDatabaseProductVersion().matches("[89]\\..*");
+        UnaryOperator<String> byAlias = metadata -> metadata.replaceAll("table=(.)\\w*", "table=$1")
+                .replaceAll(isMySql ? "catalog=\\w*(?= schema= table=p)" : "^$", "");
         Function<Outcome, List<String>> rows = sql.contains("ORDER BY") ? Outcome::rows : Outcome::sortedRows;
         assertThat(rows.apply(actual)).as(actual.plan()).isEqualTo(rows.apply(expected));
         assertThat(byAlias.apply(actual.metadata())).as(actual.plan()).isEqualTo(byAlias.apply(expected.metadata()));

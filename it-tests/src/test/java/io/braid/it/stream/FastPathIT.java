@@ -137,7 +137,9 @@ class FastPathIT {
 
         assertThat(actual.sortedRows()).isEqualTo(expected.sortedRows());
         assertThat(actual.metadata()).isEqualTo(expected.metadata());
-        actual.assertRan("one snapshot");
+        boolean isOldPostgres =
+                stock.getMetaData().getDatabaseProductName().equals("PostgreSQL") && !Target.POSTGRES.splitsUnasked();
+        actual.assertRan(isOldPostgres ? "cannot be read by page" : "one snapshot");
         return actual;
     }
 

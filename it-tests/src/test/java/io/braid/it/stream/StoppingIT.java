@@ -4,6 +4,7 @@ import static io.braid.it.Eventually.SOON;
 import static io.braid.it.Eventually.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.braid.it.Activity;
 import io.braid.it.Database;
@@ -16,6 +17,7 @@ import io.braid.it.Way;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -34,7 +36,7 @@ class StoppingIT {
 
     @OnServersEachWay
     void cancelDuringALaterFetch(Target target, Way way) throws Exception {
-        assertStops(target, way, scan -> {
+        assertStops(target, way, true, scan -> {
             ResultSet result = scan.execute();
             Future<List<String>> reading = threads.submit(() -> Sql.rows(result));
             Thread.sleep(100);
@@ -53,7 +55,7 @@ class StoppingIT {
 
     @OnServersEachWay
     void timeoutDuringALaterFetch(Target target, Way way) throws Exception {
-        assertStops(target, way, scan -> {
+        assertStops(target, way, true, scan -> {
             scan.statement().setQueryTimeout(1);
 
             assertThatExceptionOfType(SQLException.class)
@@ -64,7 +66,7 @@ class StoppingIT {
 
     @OnServersEachWay
     void closeOfTheResult(Target target, Way way) throws Exception {
-        assertStops(target, way, scan -> scan.execute().close());
+        assertStops(target, way, false, scan -> scan.execute().close());
     }
 
     /** A cancel that is sent as the query ends must not strike the statement after it. */
@@ -77,7 +79,7 @@ class StoppingIT {
                 Way.Scan scan = way.prepare(braid, Scans.LARGE + " AND id + 0 <= " + rows);
                 scan.execute().close();
 
-                assertThat(Sql.rows(braid, "SELECT COUNT(MD5(note)) FROM orders"))
+                assertThat(Sql.rows(braid, "SELECT COUNT(REVERSE(note)) FROM orders"))
                         .containsExactly("" + Scans.ROWS);
             }
         }
@@ -99,19 +101,24 @@ class StoppingIT {
         }
     }
 
-    /** Where the way allows it, this is in a transaction whose write must survive. */
-    private static void assertStops(Target target, Way way, Stop stop) throws Exception {
+    /** Where the way allows it, this is in a transaction whose write must survive, unless an error aborts it as with the stock driver. */
+    private static void assertStops(Target target, Way way, boolean fails, Stop stop) throws Exception {
         try (Database database = Orders.in(target, Scans.ROWS)) {
             Activity activity = new Activity(target, database);
             Connection braid = way.connect(database);
             braid.setAutoCommit(way == Way.PARTITIONED);
             Sql.execute(braid, "DELETE FROM orders WHERE id = 1");
+            Savepoint before = braid.getAutoCommit() ? null : braid.setSavepoint();
             long start = System.nanoTime();
 
             stop.run(way.prepare(braid, Scans.SLOW));
 
             assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(SOON);
             soon(() -> assertThat(activity.running()).isEmpty());
+            if (fails && before != null && target == Target.POSTGRES) {
+                assertThatThrownBy(() -> Sql.rows(braid, "SELECT 1")).hasMessageContaining("transaction is aborted");
+                braid.rollback(before);
+            }
             assertThat(Sql.rows(braid, "SELECT MIN(id) FROM orders")).containsExactly("2");
             braid.setAutoCommit(true);
             assertThat(Sql.rows(database.stock(), "SELECT MIN(id) FROM orders")).containsExactly("2");

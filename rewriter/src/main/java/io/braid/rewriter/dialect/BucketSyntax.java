@@ -1,6 +1,7 @@
 package io.braid.rewriter.dialect;
 
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.facts.Column;
 import io.braid.rewriter.facts.Facts;
 import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.sql.Sql;
@@ -43,8 +44,18 @@ public interface BucketSyntax {
     /** Whether {@link #repeat} puts a subquery in the relation's place, which changes its metadata and long names. */
     boolean hidesRelation();
 
-    /** The text to put around a relation; {@code columns} are those that a subquery in its place must pass on. */
-    Repeated repeat(Repeat repeat, Identifier alias, List<String> columns);
+    /** Whether a value of a column may come out of that subquery as another. */
+    default boolean copyMayChange(Column column, boolean isStored) {
+        return false;
+    }
+
+    /**
+     * The text to put around a relation.
+     *
+     * @param columns those that a subquery in its place must pass on
+     * @param checked those of them whose change must fail the statement with a data error
+     */
+    Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<String> checked);
 
     /** Whether a subquery that runs for each outer row cannot use the equality, and needs {@link #probe}. */
     boolean needsProbe();

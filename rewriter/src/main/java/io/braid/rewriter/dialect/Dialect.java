@@ -78,6 +78,11 @@ public interface Dialect {
         return Sql.format("CASE WHEN %s THEN 1 WHEN NOT (%s) THEN 0 END", condition, condition);
     }
 
+    /** Whether columns of two types that share a scale always compare as their values on it do. */
+    default boolean comparesByValue(KeyType a, KeyType b) {
+        return true;
+    }
+
     /** How to select a column that is compared as {@code type}, so that it reaches the driver without loss. */
     default Key key(Sql column, KeyType columnType, KeyType type) {
         if (type == KeyType.FLOAT) {

@@ -1,6 +1,7 @@
 package io.braid.rewriter.dialect;
 
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.facts.Column;
 import io.braid.rewriter.facts.Facts;
 import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.sql.Sql;
@@ -8,6 +9,7 @@ import io.braid.rewriter.syntax.Identifier;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /**
@@ -66,19 +68,36 @@ final class MySqlBuckets implements BucketSyntax {
         return true;
     }
 
+    /**
+     * Most {@code sql_mode}s turn a partial or invalid date into zeros as it is copied. A computed number has more digits than its
+     * type shows, and a copy rounds them off.
+     */
     @Override
-    public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns) {
+    public boolean copyMayChange(Column column, boolean isStored) {
+        return column.type().isTime() || (column.hasFraction() && !isStored);
+    }
+
+    @Override
+    public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<String> checked) {
         String name = repeat.name();
         Sql list = Sql.of(String.join(", ", columns));
+        // Each checked value is also copied as a double, which nothing changes.
+        StringBuilder originals = new StringBuilder();
+        StringJoiner check = new StringJoiner(" AND ", " WHERE IF(", ", 1, ~0 + " + name + "_step)").setEmptyValue("");
+        for (int i = 0; i < checked.size(); i++) {
+            originals.append(", " + checked.get(i) + " + 0e0 AS " + name + "_original_" + i);
+            check.add(checked.get(i) + " + 0e0 <=> " + name + "_original_" + i);
+        }
         Sql width = Sql.of(name + "_width");
         Sql first = repeat.first(Sql.of(name + "_first"), width);
         Sql last = repeat.last(Sql.of(name + "_last"), width);
         Sql prefix = Sql.format(
-                "(SELECT %s, %s + CAST(" + name + "_step AS SIGNED) - 1 AS " + name + " FROM (SELECT %s, %s AS " + name
-                        + "_first, %s AS " + name + "_last FROM ",
+                "(SELECT %s, %s + CAST(" + name + "_step AS SIGNED) - 1 AS " + name + " FROM (SELECT %s%s, %s AS "
+                        + name + "_first, %s AS " + name + "_last FROM ",
                 list,
                 first,
                 list,
+                Sql.of(originals.toString()),
                 repeat.firstBucket(),
                 repeat.lastBucket());
         String widths = repeat.widths().isEmpty()
@@ -87,9 +106,10 @@ final class MySqlBuckets implements BucketSyntax {
         Sql suffix = Sql.format(
                 MATERIALIZE + ") ends" + widths
                         + ", JSON_TABLE(CONCAT('[0', REPEAT(',0', %s - (%s)), ']'), '$[*]' COLUMNS (" + name
-                        + "_step FOR ORDINALITY)) steps" + MATERIALIZE + ") AS %s",
+                        + "_step FOR ORDINALITY)) steps%s" + MATERIALIZE + ") AS %s",
                 last,
                 first,
+                Sql.of(check.toString()),
                 Sql.of(alias.text()));
         return new Repeated(prefix, suffix, Sql.of(alias.text() + "." + name));
     }

@@ -7,6 +7,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.Identifier;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,17 +28,24 @@ public final class MySqlDialect implements Dialect {
             .with(FunctionKind.SIDE_EFFECT, """
                     found_rows get_lock last_insert_id nextval release_all_locks release_lock row_count setval sleep""");
 
-    private final String name;
-    private final String caseCollation;
+    private final Server server;
+    // 80020 for 8.0.20.
+    private final int release;
 
-    private MySqlDialect(String name, String caseCollation) {
-        this.name = name;
-        this.caseCollation = caseCollation;
+    private enum Server {
+        MYSQL,
+        MARIADB,
+        TIDB
+    }
+
+    private MySqlDialect(Server server, int release) {
+        this.server = server;
+        this.release = release;
     }
 
     /** Recognises MySQL, and MariaDB under either name. */
     public static final class Provider implements DialectProvider {
-        private static final Pattern VERSION = Pattern.compile("(?:5\\.5\\.5-)?(\\d+)\\.(\\d+)");
+        private static final Pattern VERSION = Pattern.compile("(?:5\\.5\\.5-)?(\\d+)\\.(\\d+)(?:\\.(\\d+))?");
 
         @Override
         public Optional<Dialect> recognise(Product server) {
@@ -48,20 +56,44 @@ public final class MySqlDialect implements Dialect {
             }
             Matcher matcher = VERSION.matcher(version);
             int release = matcher.lookingAt()
-                    ? Integer.parseInt(matcher.group(1)) * 100 + Integer.parseInt(matcher.group(2))
+                    ? Integer.parseInt(matcher.group(1)) * 10_000
+                            + Integer.parseInt(matcher.group(2)) * 100
+                            + Integer.parseInt(Objects.requireNonNullElse(matcher.group(3), "0"))
                     : 0;
-            // LOWER knows the letters of its collation's Unicode version, so take the server's newest.
-            String older = "utf8mb4_unicode_520_ci";
-            return Optional.of(
-                    product.equals("MariaDB") || version.contains("MariaDB")
-                            ? new MySqlDialect("MariaDB", release >= 1011 ? "utf8mb4_uca1400_ai_ci" : older)
-                            : new MySqlDialect("MySQL", release >= 800 ? "utf8mb4_0900_ai_ci" : older));
+            boolean mariaDb = product.equals("MariaDB") || version.contains("MariaDB");
+            return Optional.of(new MySqlDialect(
+                    mariaDb ? Server.MARIADB : version.contains("TiDB") ? Server.TIDB : Server.MYSQL, release));
         }
     }
 
     @Override
     public String name() {
-        return name;
+        return isMariaDb() ? "MariaDB" : "MySQL";
+    }
+
+    public boolean isMariaDb() {
+        return server == Server.MARIADB;
+    }
+
+    /** Only the tree tells a join on a hashed key from one that tests every pair, and the hypergraph optimizer has no other. */
+    public boolean explainsAsTree() {
+        return server == Server.MYSQL && release >= 8_00_20;
+    }
+
+    /** What makes a transaction read-only, after its other characteristics. TiDB rejects the words. */
+    public String readOnlyClause() {
+        return server == Server.TIDB ? "" : ", READ ONLY";
+    }
+
+    /** By default TiDB accepts {@code LOCK TABLES} and locks nothing. */
+    public boolean hasTableLocks() {
+        return server != Server.TIDB;
+    }
+
+    /** Against a {@code DATETIME}, MySQL takes a date with a zero day for NULL under some operators and modes. */
+    @Override
+    public boolean comparesByValue(KeyType a, KeyType b) {
+        return isMariaDb() || a == b || !a.isTime();
     }
 
     @Override
@@ -78,9 +110,9 @@ public final class MySqlDialect implements Dialect {
     public Optional<IlikeSyntax> ilikeSyntax() {
         return Optional.of(new IlikeSyntax(
                 "LOWER(CONVERT(",
-                " USING utf8mb4) COLLATE " + caseCollation + ") COLLATE utf8mb4_bin",
+                " USING utf8mb4) COLLATE " + caseCollation() + ") COLLATE utf8mb4_bin",
                 MySqlDialect::string,
-                name.equals("MariaDB")));
+                isMariaDb()));
     }
 
     @Override
@@ -142,6 +174,14 @@ public final class MySqlDialect implements Dialect {
     @Override
     public RowLimit rowLimit() {
         return RowLimit.LIMIT;
+    }
+
+    /** {@code LOWER} knows the letters of its collation's Unicode version, so this is the server's newest. */
+    private String caseCollation() {
+        if (isMariaDb() && release >= 10_11_00) {
+            return "utf8mb4_uca1400_ai_ci";
+        }
+        return !isMariaDb() && release >= 8_00_00 ? "utf8mb4_0900_ai_ci" : "utf8mb4_unicode_520_ci";
     }
 
     /** A literal that means the same under every {@code sql_mode} and connection character set. */

@@ -75,7 +75,7 @@ final class PostgresBuckets implements BucketSyntax {
     }
 
     @Override
-    public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns) {
+    public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<String> checked) {
         return new Repeated(Sql.of("("), Sql.format("%s)", series(repeat)), Sql.of(repeat.name()));
     }
 

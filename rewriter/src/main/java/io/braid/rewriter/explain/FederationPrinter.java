@@ -6,6 +6,7 @@ import io.braid.rewriter.federate.split.Fragment;
 import io.braid.rewriter.lex.Lexer;
 import io.braid.rewriter.lex.LexicalRules;
 import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.lex.TokenKind;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import java.sql.SQLException;
@@ -15,16 +16,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the plan of a federated statement, with what was really sent once that has been noted. */
 public final class FederationPrinter {
     // A list of keys is cut to this many characters.
     private static final int LONGEST_LIST = 60;
+    private static final LexicalRules STANDARD_QUOTES = new LexicalRules(LexicalRules.Family.POSTGRES, false);
+    private static final Set<String> TRUTH_VALUES = Set.of("true", "false");
 
     private final Federation plan;
-    private final Map<Fragment, List<String>> reads = new HashMap<>();
+    private final Map<Fragment, Read> reads = new HashMap<>();
     private @Nullable String result;
+
+    private record Read(String sql, String measurement) {}
 
     public FederationPrinter(Federation plan) {
         this.plan = plan;
@@ -32,7 +39,7 @@ public final class FederationPrinter {
 
     /** {@code nanos} counts from the start of the statement. */
     public void noteRead(Fragment fragment, String sql, long rows, long nanos) {
-        reads.put(fragment, List.of("Remote: " + shortened(sql), measured(rows, nanos)));
+        reads.put(fragment, new Read(sql, measured(rows, nanos)));
     }
 
     public void noteResult(long rows, long nanos) {
@@ -40,8 +47,24 @@ public final class FederationPrinter {
     }
 
     public List<String> lines() throws SQLException {
-        List<String> lines =
-                new ArrayList<>(List.of("== Physical Plan ==", "Federate duckdb", "  Local: " + plan.sql()));
+        List<String> lines = steps((sql, rules) -> sql);
+        if (!plan.kept().isEmpty()) {
+            lines.add("== Kept in DuckDB ==");
+            lines.addAll(plan.kept());
+        }
+        return lines.stream().map(PlanPrinter::oneLine).toList();
+    }
+
+    /** For a log: any constant may be a parameter's value or a join key, so none is shown. */
+    public List<String> linesWithoutValues() throws SQLException {
+        return steps(FederationPrinter::masked).stream()
+                .map(PlanPrinter::oneLine)
+                .toList();
+    }
+
+    private List<String> steps(BiFunction<String, LexicalRules, String> show) throws SQLException {
+        List<String> lines = new ArrayList<>(List.of(
+                "== Physical Plan ==", "Federate duckdb", "  Local: " + show.apply(plan.sql(), STANDARD_QUOTES)));
         plan.rangeLinks()
                 .forEach(link -> lines.add("  RangeJoin: by binary search in the ranges of "
                         + link.ranges().table()));
@@ -54,14 +77,27 @@ public final class FederationPrinter {
                     + Objects.requireNonNullElse(catalog.name(), "(this connection)") + " as " + fragment.table());
             plan.keysFor(fragment)
                     .forEach(link -> lines.add("     PushedKeys: those of " + link.keysColumn() + ", if they are few"));
-            reads.getOrDefault(fragment, List.of("Remote: " + fragment.sql(List.of())))
-                    .forEach(line -> lines.add("     " + line));
+            Read read = reads.get(fragment);
+            String sql = show.apply(
+                    read == null ? fragment.sql(List.of()) : read.sql,
+                    catalog.dialect().lexicalRules(catalog.dialect().backslashEscapes()));
+            lines.add("     Remote: " + (read == null ? sql : shortened(sql)));
+            if (read != null) {
+                lines.add("     " + read.measurement);
+            }
         }
-        if (!plan.kept().isEmpty()) {
-            lines.add("== Kept in DuckDB ==");
-            lines.addAll(plan.kept());
+        return lines;
+    }
+
+    private static String masked(String sql, LexicalRules rules) {
+        Span tokens = Lexer.lex(sql, rules, false).all();
+        Splice splice = new Splice();
+        for (int i = 0; i < tokens.size(); i++) {
+            if (tokens.is(i, TokenKind.STRING) || tokens.is(i, TokenKind.NUMBER) || tokens.isAny(i, TRUTH_VALUES)) {
+                splice.replace(tokens.slice(i, i + 1), Sql.of("?"));
+            }
         }
-        return lines.stream().map(PlanPrinter::oneLine).toList();
+        return splice.render(tokens).text();
     }
 
     private static String measured(long rows, long nanos) {
@@ -69,8 +105,7 @@ public final class FederationPrinter {
     }
 
     private static String shortened(String sql) {
-        Span tokens = Lexer.lex(sql, new LexicalRules(LexicalRules.Family.POSTGRES, false), false)
-                .all();
+        Span tokens = Lexer.lex(sql, STANDARD_QUOTES, false).all();
         Splice splice = new Splice();
         for (int i = 0; i < tokens.size(); i++) {
             if (tokens.isSequence(i, "in", "(") && !tokens.is(i + 2, "select") && tokens.skip(i + 1) > i + 3) {

@@ -18,6 +18,8 @@ import java.util.regex.Pattern;
 /** Writes a plan as the lines of {@code EXPLAIN FORMATTED}. It shows no parameter values. */
 public final class PlanPrinter {
     private static final int PARTS_SHOWN = 8;
+    private static final Pattern STEP =
+            Pattern.compile("^[-+ ]*(== Physical Plan|(Forward|Rewrite|Scan) \\w+( [\\w.`\"]+)?$|Partitions: \\d)");
     private static final Pattern LINE_BREAKS = Pattern.compile("\\s*[\\p{Cntrl}\\u0085\\u2028\\u2029]\\s*");
 
     private final Query query;
@@ -38,6 +40,13 @@ public final class PlanPrinter {
         printer.section("== Declined ==", decision.declined());
         printer.section("== Warnings ==", decision.warnings());
         return List.copyOf(printer.lines);
+    }
+
+    /** Only the steps, for a statement into which Braid has written parameter values or join keys. */
+    public static List<String> outline(Query query, Decision decision) {
+        return print(query, decision, plan -> List.of()).stream()
+                .filter(STEP.asPredicate())
+                .toList();
     }
 
     private void step(Plan plan, String branch, String indent) {

@@ -7,6 +7,7 @@ import java.util.Set;
  *
  * @param bytes the size of the result
  * @param joinSeconds the time that it spends on testing pairs of rows
+ * @param guessesKeys whether that time rests on a mere guess at how many pairs a hashed key lets through
  * @param fullScan whether it reads its tables whole, with no index, join or sort
  * @param parallel whether the server would run it on several processes
  * @param relations the stored tables that it reads
@@ -16,6 +17,7 @@ public record Estimate(
         double rows,
         double bytes,
         double joinSeconds,
+        boolean guessesKeys,
         boolean fullScan,
         boolean parallel,
         Set<String> relations,

@@ -6,6 +6,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.syntax.Name;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +28,12 @@ public interface Facts {
     /** Whether the source can be asked for estimates at no charge. */
     boolean hasEstimates();
 
-    /** The source's own estimate for a query, without running it. */
-    Estimate estimate(Sql query) throws SQLException, Declined;
+    /** The source's own estimate for a query, without running it; empty if it would run the query but keeps its plan to itself. */
+    Optional<Estimate> estimate(Sql query) throws SQLException, Declined;
+
+    static Declined noEstimate() {
+        return new Declined("the source does not show this account its plan");
+    }
 
     /** How many rows each scan of an index range would find, by the source's estimate. */
     List<Long> estimateRows(List<Sql> scans) throws SQLException, Declined;
@@ -43,7 +48,13 @@ public interface Facts {
     /** Declines unless these functions, which the dialect does not know, are free of side effects. */
     void requireHarmless(Set<String> functions) throws SQLException, Declined;
 
+    /** The added forms that are not {@code IMMUTABLE}, or are aggregates. */
     default Overloads overloads() throws SQLException, Declined {
+        return Overloads.NONE;
+    }
+
+    /** Those of them that are volatile, and so may have side effects. */
+    default Overloads volatileOverloads() throws SQLException, Declined {
         return Overloads.NONE;
     }
 

@@ -3,14 +3,14 @@ package io.braid.rewriter.facts;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.lex.TokenKind;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * The forms that users and extensions have added to SQL's own operators, functions and casts, and that readers may not run.
- * They are aggregates, or are not {@code IMMUTABLE} and so may read a setting that readers cannot be given.
+ * Some of the forms that users and extensions have added to SQL's own operators, functions and casts.
  *
  * @param casts whether there is such a cast that must be written out
  * @param implicitCasts whether there is one that the server applies unasked
@@ -22,25 +22,35 @@ public record Overloads(Set<String> operators, Set<String> functions, boolean ca
     private static final Set<String> IMPLIED_OPERATORS =
             Set.of("=", "<>", "<", "<=", ">", ">=", "~~", "!~~", "~~*", "!~~*", "~", "!~");
 
-    /** Declines if the text may use one of them. Its operands' types are not known, so the name is enough. */
-    public void requireNoneIn(Span text) throws Declined {
+    /** Names one that the text may use. Its operands' types are not known, so the name is enough. */
+    public Optional<String> firstIn(Span text) {
         if (equals(NONE)) {
-            return;
+            return Optional.empty();
         }
         String symbols = IntStream.range(0, text.size())
                 .filter(i -> text.is(i, TokenKind.SYMBOL))
                 .mapToObj(text::text)
                 .collect(Collectors.joining());
         for (String operator : new TreeSet<>(operators)) {
-            refuse(IMPLIED_OPERATORS.contains(operator) || symbols.contains(operator), "the operator " + operator);
+            if (IMPLIED_OPERATORS.contains(operator) || symbols.contains(operator)) {
+                return Optional.of("the operator " + operator);
+            }
         }
         for (int i = 0; i < text.size(); i++) {
-            refuse(text.is(i + 1, "(") && functions.contains(text.lowerText(i)), "the function " + text.text(i));
+            if (text.is(i + 1, "(") && functions.contains(text.lowerText(i))) {
+                return Optional.of("the function " + text.text(i));
+            }
         }
-        refuse(implicitCasts || (casts && (symbols.contains("::") || text.mentions("cast"))), "a cast");
+        boolean casting = implicitCasts || (casts && (symbols.contains("::") || text.mentions("cast")));
+        return casting ? Optional.of("a cast") : Optional.empty();
     }
 
-    private static void refuse(boolean used, String what) throws Declined {
-        Declined.unless(!used, what + " has an added form that is not known to give the same value in each reader");
+    /** For readers, which cannot be given every setting that such a form may read. */
+    public void requireNoneIn(Span text) throws Declined {
+        Optional<String> used = firstIn(text);
+        if (used.isPresent()) {
+            throw new Declined(
+                    used.get() + " has an added form that is not known to give the same value in each reader");
+        }
     }
 }

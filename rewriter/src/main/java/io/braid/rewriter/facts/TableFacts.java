@@ -29,6 +29,17 @@ public record TableFacts(
         List<Leaf> leaves,
         String identity) {
 
+    private static final String HIDDEN = "has a definition that this account may not read";
+
+    /** A relation of which nothing is known. It may be a view that calls anything. */
+    public static TableFacts hidden(String name) {
+        return new TableFacts(name, name, null, HIDDEN, false, null, List.of(), List.of(), "");
+    }
+
+    public boolean isHidden() {
+        return HIDDEN.equals(whyPrivate);
+    }
+
     public record Member(long id, String schema, String name) {}
 
     /** One heap of a table: the table itself, a partition or a child. */

@@ -19,13 +19,19 @@ public sealed interface Plan {
      * @param slots how many columns Braid put at the end of the select list
      * @param fetchSize rows a batch, or 0 to size batches by bytes
      * @param pushed what the query does, or null if it is the user's whole statement
+     * @param runsToEnd whether it may have side effects, so that closing its result must not stop it
      */
     record Scan(
             Sql sql,
             int slots,
             int fetchSize,
             @Nullable Pushed pushed,
-            @Nullable Split split) implements Plan {}
+            @Nullable Split split,
+            boolean runsToEnd) implements Plan {
+        public Scan(Sql sql, int slots, int fetchSize, @Nullable Pushed pushed, @Nullable Split split) {
+            this(sql, slots, fetchSize, pushed, split, false);
+        }
+    }
 
     /**
      * Runs a scan once, and has the vendor's driver fetch the pieces of its result side by side.

@@ -1,5 +1,7 @@
 package io.braid.rewriter.rule;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.Query;
 import io.braid.rewriter.Request;
@@ -21,6 +23,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +35,7 @@ public final class Context {
     private final Facts facts;
     private final TableHints hints;
     private final Tables tables;
-    private final Map<Sql, Estimate> estimates = new HashMap<>();
+    private final Map<Sql, Optional<Estimate>> estimates = new HashMap<>();
     private final Map<Sql, List<Column>> descriptions = new HashMap<>();
     private final Set<String> declined = new LinkedHashSet<>();
     private final List<String> costs = new ArrayList<>();
@@ -77,14 +80,19 @@ public final class Context {
     }
 
     public Estimate estimate(Sql sql) throws SQLException, Declined {
-        Estimate estimate = estimates.get(sql);
-        if (estimate == null) {
-            estimate = facts.estimate(sql);
+        return estimateIfGiven(sql).orElseThrow(Facts::noEstimate);
+    }
+
+    public Optional<Estimate> estimateIfGiven(Sql sql) throws SQLException, Declined {
+        if (!estimates.containsKey(sql)) {
+            Optional<Estimate> estimate = facts.estimate(sql);
             estimates.put(sql, estimate);
-            boolean lookup = estimate.rows() <= 1 && !estimate.fullScan() && !Glance.hasInequality(query.statement());
+            boolean lookup = estimate.filter(known -> known.rows() <= 1 && !known.fullScan())
+                            .isPresent()
+                    && !Glance.hasInequality(query.statement());
             dependsOnConstants |= !lookup;
         }
-        return estimate;
+        return requireNonNull(estimates.get(sql));
     }
 
     /** The columns of {@code SELECT list FROM from}. */

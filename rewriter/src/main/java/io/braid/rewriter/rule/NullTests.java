@@ -14,7 +14,7 @@ public final class NullTests {
 
     public static void requireMovable(Span condition, Selection selection, Context context)
             throws SQLException, Declined {
-        if (!context.dialect().nullTestDependsOnPlace(new Column("", KeyType.DATE, false))) {
+        if (!context.dialect().nullTestDependsOnPlace(new Column("", KeyType.DATE, false, false))) {
             return;
         }
         for (int i = 1; i < condition.size(); i++) {

@@ -55,17 +55,30 @@ public final class Tables {
         requireHarmless(query.statement());
     }
 
-    /** Declines unless every view that the statement reads is free of side effects and locks. */
+    /** Declines unless every view that the statement reads, and every added operator or cast, is free of side effects and locks. */
     public void requireHarmlessViews() throws SQLException, Declined {
-        for (TableFacts table : behind(TableNames.in(query.statement()))) {
+        Optional<TableFacts> hidden = requireHarmlessAsFarAsShown();
+        if (hidden.isPresent()) {
+            throw new Declined(hidden.get().name() + " " + hidden.get().whyPrivate());
+        }
+    }
+
+    /** As {@link #requireHarmlessViews}, but a relation whose definition the account may not read is returned instead. */
+    public Optional<TableFacts> requireHarmlessAsFarAsShown() throws SQLException, Declined {
+        requireNoVolatileOverload(query.statement());
+        List<TableFacts> tables = behind(TableNames.in(query.statement()));
+        for (TableFacts table : tables) {
             if (table.viewDefinition() != null) {
                 try {
-                    requireHarmless(lex(table.viewDefinition()));
+                    Span definition = lex(table.viewDefinition());
+                    requireHarmless(definition);
+                    requireNoVolatileOverload(definition);
                 } catch (Declined declined) {
                     throw inView(table, declined);
                 }
             }
         }
+        return tables.stream().filter(TableFacts::isHidden).findFirst();
     }
 
     /** The tables and views behind these names, provided that any connection with the same snapshot finds the same rows. */
@@ -109,6 +122,13 @@ public final class Tables {
         if (!harmlessFunctions.containsAll(traits.unknownFunctions())) {
             facts.requireHarmless(traits.unknownFunctions());
             harmlessFunctions.addAll(traits.unknownFunctions());
+        }
+    }
+
+    private void requireNoVolatileOverload(Span text) throws SQLException, Declined {
+        Optional<String> used = facts.volatileOverloads().firstIn(text);
+        if (used.isPresent()) {
+            throw new Declined(used.get() + " has an added form that is volatile, and may have side effects");
         }
     }
 

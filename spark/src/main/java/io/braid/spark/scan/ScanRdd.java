@@ -4,7 +4,7 @@ import io.braid.driver.exec.ScanDivider;
 import io.braid.driver.jdbc.BraidConnection;
 import io.braid.driver.source.ExportedSnapshot;
 import io.braid.driver.support.Resources;
-import io.braid.driver.vendor.Vendor;
+import io.braid.driver.vendor.CopyingVendor;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -111,8 +111,7 @@ final class ScanRdd extends RDD<InternalRow> {
                             + " Run the action on a new Dataset, such as df.select(\"*\"), or raise snapshotTimeout.",
                     "72000");
         }
-        Vendor vendor = connection.session().user().vendor();
-        if (vendor != null && !part.isWhole) {
+        if (connection.session().user().vendor() instanceof CopyingVendor vendor && !part.isWhole) {
             vendor.streamByCursor();
         }
         ResultSet result = connection.createStatement().executeQuery(part.sql);

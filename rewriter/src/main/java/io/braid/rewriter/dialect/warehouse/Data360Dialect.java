@@ -28,6 +28,11 @@ final class Data360Dialect extends Warehouse {
     }
 
     @Override
+    public boolean hasTransactions() {
+        return false;
+    }
+
+    @Override
     public boolean billsPerQuery() {
         return true;
     }

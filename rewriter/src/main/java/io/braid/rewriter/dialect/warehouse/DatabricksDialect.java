@@ -75,6 +75,12 @@ final class DatabricksDialect extends Warehouse {
         return Optional.of(new TimeTravel("DESCRIBE HISTORY %s LIMIT 1", "VERSION AS OF %s", false));
     }
 
+    /** The driver may call a {@code TIMESTAMP_NTZ} a {@code TIMESTAMP}. */
+    @Override
+    public Optional<Sql> timestampTypeQuery(String column, Sql query) {
+        return Optional.of(Sql.format("SELECT typeof(max(%s)) FROM (%s) braid_typed", Sql.of(quote(column)), query));
+    }
+
     @Override
     public boolean isInstant(String typeName) {
         return typeName.equalsIgnoreCase("timestamp");

@@ -31,9 +31,11 @@ final class RedshiftDialect extends Warehouse {
         return true;
     }
 
+    /** A guess of eight bytes a value, as only superusers may read {@code svv_table_info}. */
     @Override
     public Optional<String> sizeQuery() {
-        return Optional.of("SELECT size * 1048576 FROM svv_table_info WHERE \"schema\" = ? AND \"table\" = ?");
+        return Optional.of("SELECT CAST(c.reltuples AS BIGINT) * c.relnatts * 8 FROM pg_catalog.pg_class c"
+                + " JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = ? AND c.relname = ?");
     }
 
     @Override

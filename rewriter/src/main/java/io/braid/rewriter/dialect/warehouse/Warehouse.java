@@ -6,6 +6,7 @@ import io.braid.rewriter.dialect.Functions;
 import io.braid.rewriter.dialect.RowLimit;
 import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.lex.LexicalRules;
+import io.braid.rewriter.sql.Sql;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +86,16 @@ public abstract class Warehouse implements Dialect {
 
     /** A query for a table's bytes, whose parameters are its schema and its name as the source stores them. */
     public Optional<String> sizeQuery() {
+        return Optional.empty();
+    }
+
+    /** Whether it has any. A driver for a source that has none may say that autocommit is off. */
+    public boolean hasTransactions() {
+        return true;
+    }
+
+    /** A query for the true type of another's column, where the driver gives two kinds of timestamp one name. */
+    public Optional<Sql> timestampTypeQuery(String column, Sql query) {
         return Optional.empty();
     }
 

@@ -2,6 +2,7 @@ package io.braid.rewriter.federate.split;
 
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.facts.Estimate;
+import io.braid.rewriter.facts.Facts;
 import io.braid.rewriter.federate.model.Catalog;
 import io.braid.rewriter.federate.model.Engine;
 import io.braid.rewriter.federate.model.Expr;
@@ -121,8 +122,9 @@ final class Offers {
 
     private Estimate estimate(Catalog catalog, String sql) throws SQLException, Declined {
         Map<String, Estimate> known = estimates.computeIfAbsent(catalog, unused -> new HashMap<>());
-        Estimate estimate =
-                known.containsKey(sql) ? known.get(sql) : catalog.facts().estimate(Sql.of(sql));
+        Estimate estimate = known.containsKey(sql)
+                ? known.get(sql)
+                : catalog.facts().estimate(Sql.of(sql)).orElseThrow(Facts::noEstimate);
         known.put(sql, estimate);
         return estimate;
     }

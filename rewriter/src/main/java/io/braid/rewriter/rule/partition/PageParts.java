@@ -1,6 +1,8 @@
 package io.braid.rewriter.rule.partition;
 
 import io.braid.rewriter.Declined;
+import io.braid.rewriter.facts.Estimate;
+import io.braid.rewriter.facts.Facts;
 import io.braid.rewriter.facts.TableFacts;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Selection;
@@ -58,7 +60,10 @@ final class PageParts {
         if (facts.leaves().size() == 1 && facts.leaves().get(0).qualifiedName().equals(facts.qualifiedName())) {
             return facts.leaves();
         }
-        Set<String> read = context.facts().estimate(selection.whole()).relations();
+        Set<String> read = context.facts()
+                .estimate(selection.whole())
+                .map(Estimate::relations)
+                .orElseThrow(Facts::noEstimate);
         boolean allKnown = facts.leaves().stream()
                 .map(TableFacts.Leaf::name)
                 .collect(Collectors.toSet())

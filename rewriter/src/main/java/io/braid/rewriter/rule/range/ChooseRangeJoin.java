@@ -13,7 +13,6 @@ import io.braid.rewriter.syntax.Block;
 import io.braid.rewriter.syntax.Predicate;
 import io.braid.rewriter.syntax.Tree;
 import java.sql.SQLException;
-import java.sql.SQLNonTransientException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -70,18 +69,23 @@ public final class ChooseRangeJoin implements Rule {
         }
         try {
             JoinRangesAtSource atSource = JoinRangesAtSource.find(blocks, context);
-            asTyped = Math.min(asTyped, Double.isFinite(asTyped) ? atSource.pairs() * Costs.PAIR : asTyped);
+            if (Double.isFinite(asTyped)) {
+                asTyped = Math.min(asTyped, atSource.pairs(guessesKeys(context)) * Costs.PAIR);
+            }
             ways.add(new Way("rewritten", atSource.seconds(), atSource::plan));
         } catch (Declined declined) {
             context.decline("RangeJoin rewritten", declined);
         }
-        Optional<Plan> plan = choose(ways, asTyped, context);
-        String setback = context.request().whyNotInMemory();
-        if (plan.isEmpty() && setback != null) {
-            // So many ranges would take the source hours.
-            throw new SQLNonTransientException("Cannot run the range join: " + setback + ".", "53200");
+        return choose(ways, asTyped, context);
+    }
+
+    /** Measuring the keys reads a table, which must not set off what a view calls. */
+    private static boolean guessesKeys(Context context) throws SQLException, Declined {
+        boolean guesses = context.estimate(context.query().sql()).guessesKeys();
+        if (guesses) {
+            context.tables().requireHarmlessViews();
         }
-        return plan;
+        return guesses;
     }
 
     private static Optional<Plan> choose(List<Way> ways, double asTyped, Context context)

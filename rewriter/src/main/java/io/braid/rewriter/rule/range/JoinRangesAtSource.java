@@ -72,11 +72,11 @@ final class JoinRangesAtSource {
         return rule;
     }
 
-    /** What the joins would cost as typed if the source tried every pair. */
-    double pairs() throws SQLException, Declined {
+    /** The pairs that the joins would test as typed: all of them, or those with equal keys if the source hashes these. */
+    double pairs(boolean hashed) throws SQLException, Declined {
         double pairs = 0;
         for (SiteRewrite site : sites) {
-            pairs += site.keyedRows() * site.repeatedRows();
+            pairs += site.keyedRows() * site.repeatedRows() * (hashed ? site.keySelectivity() : 1);
         }
         return pairs;
     }

@@ -177,7 +177,7 @@ final class RangeJoinInputs {
                 conjunct.span() + " must be tested on each pair");
         Scope.Reference left = scope.column(comparisons.get(0).left());
         Scope.Reference right = scope.column(comparisons.get(0).right());
-        KeyType type = left.column().type().with(right.column().type());
+        KeyType type = commonType(left, right);
         Declined.unless(
                 type != KeyType.OTHER && type != KeyType.ADDRESS, "only the source can compare " + conjunct.span());
         context.facts().requireComparable(type);
@@ -188,12 +188,8 @@ final class RangeJoinInputs {
     }
 
     private RangeKeys rangeKeys() throws SQLException, Declined {
-        KeyType type = condition
-                .point()
-                .column()
-                .type()
-                .with(condition.low().bound().column().type())
-                .with(condition.high().bound().column().type());
+        KeyType type = commonType(condition.point(), condition.low().bound())
+                .with(commonType(condition.point(), condition.high().bound()));
         Declined.unless(type.isNumber() || type.isTime(), "its keys are not numbers, dates or timestamps of one kind");
         context.facts().requireComparable(type);
         return new RangeKeys(
@@ -201,6 +197,12 @@ final class RangeJoinInputs {
                 edge(condition.low(), type),
                 edge(condition.high(), type),
                 List.copyOf(equalKeys));
+    }
+
+    private KeyType commonType(Scope.Reference a, Scope.Reference b) {
+        KeyType first = a.column().type();
+        KeyType second = b.column().type();
+        return context.dialect().comparesByValue(first, second) ? first.with(second) : KeyType.OTHER;
     }
 
     private RangeKeys.Edge edge(PointInRange.End end, KeyType type) {

@@ -36,6 +36,7 @@ final class SiteRewrite {
     private final List<Column> repeatedTypes;
     private final List<Column> keyedTypes;
     private final KeyType type;
+    private boolean checksCopies;
 
     SiteRewrite(RangeSite site, int number, Splice base, BucketSyntax syntax, Context context)
             throws SQLException, Declined {
@@ -101,13 +102,18 @@ final class SiteRewrite {
         return repeated.rows();
     }
 
+    double keySelectivity() throws SQLException, Declined {
+        return KeySelectivity.of(site, repeated, syntax, context);
+    }
+
     double keyedRows() throws SQLException, Declined {
         return keyed.rows();
     }
 
-    /** Whether it computes something, for rows that the statement as typed might have spared, that could fail. */
+    /** Whether the edits that were applied could fail where the statement as typed would not. */
     boolean mayFail() throws SQLException, Declined {
-        return !repeated.isStored()
+        return checksCopies
+                || !repeated.isStored()
                 || !keyed.isStored()
                 || type == KeyType.ADDRESS
                 || Stream.concat(repeatedTypes.stream(), keyedTypes.stream())
@@ -163,8 +169,13 @@ final class SiteRewrite {
             withQueries.add(syntax.probeIndex(repeat, alias, repeated.from(), repeated.where()));
             equality = syntax.probe(name, alias, key);
         } else {
-            BucketSyntax.Repeated edit =
-                    syntax.repeat(repeat, alias, syntax.hidesRelation() ? stars.hide(relation) : List.of());
+            List<Column> copied = syntax.hidesRelation() ? stars.hide(relation) : List.of();
+            boolean isStored = !copied.isEmpty() && repeated.isStoredTable(relation);
+            List<Column> checked = copied.stream()
+                    .filter(column -> syntax.copyMayChange(column, isStored))
+                    .toList();
+            checksCopies = !checked.isEmpty();
+            BucketSyntax.Repeated edit = syntax.repeat(repeat, alias, quoted(copied), quoted(checked));
             stars.expand();
             if (syntax.hidesRelation()) {
                 LooseEqualities.hideFromIndex(relation, site.scope(), splice);
@@ -226,6 +237,12 @@ final class SiteRewrite {
                                 (row.get(0) != null || ends.lowIsOpen()) && (row.get(1) != null || ends.highIsOpen()))
                         .toList(),
                 rows);
+    }
+
+    private List<String> quoted(List<Column> columns) {
+        return columns.stream()
+                .map(column -> context.dialect().quote(column.name()))
+                .toList();
     }
 
     private Sql image(Sql expression, Column column) {

@@ -31,23 +31,27 @@ final class Stars {
     }
 
     /** Notes that a subquery with one more column stands in for a relation. Returns the columns that it must pass on. */
-    List<String> hide(From.Relation relation) throws SQLException, Declined {
+    List<Column> hide(From.Relation relation) throws SQLException, Declined {
         Block block = scope.block();
         Span text = block.span();
         boolean all = false;
         for (SelectItem item : block.items()) {
             all |= item.isStar() && starred(item).contains(relation);
         }
-        List<String> needed = new ArrayList<>();
+        List<Column> needed = new ArrayList<>();
         for (Column column : scope.columnsOf(relation)) {
             if (all
                     || IntStream.range(0, text.size())
                             .anyMatch(i -> text.isName(i)
                                     && context.dialect().refersTo(Identifier.at(text, i), column.name()))) {
-                needed.add(context.dialect().quote(column.name()));
+                needed.add(column);
             }
         }
-        hidden.put(relation, needed);
+        hidden.put(
+                relation,
+                needed.stream()
+                        .map(column -> context.dialect().quote(column.name()))
+                        .toList());
         return needed;
     }
 

@@ -71,6 +71,7 @@ public final class ScanWithOperators implements Rule {
             context.requireStreamable();
             context.facts().requireStreaming();
             Estimate estimate = context.estimate(context.query().sql());
+            StreamLargeResult.requireFewFetches(estimate, context);
             return estimate.fullScan() && context.isLarge(estimate);
         } catch (Declined reportedByTheNextRule) {
             return false;

@@ -56,6 +56,19 @@ public final class ExtraTables {
                         + " UNION ALL SELECT (id - 1) * 16777216, id * 16777216 - 1, '8' FROM hits WHERE id <= 256");
     }
 
+    /** 100,000 events of 20,000 accounts. */
+    public static String keyedPoints(Dataset data) throws SQLException {
+        return make(data, "events", "SELECT id % 20000 AS account, bytes % 1000 AS day FROM hits WHERE id <= 100000");
+    }
+
+    /** Five periods for each of those accounts. */
+    public static String keyedRanges(Dataset data) throws SQLException {
+        return make(
+                data,
+                "periods",
+                "SELECT id % 20000 AS account, FLOOR((id - 1) / 20000) * 200 AS lo, FLOOR((id - 1) / 20000) * 200 + 199 AS hi FROM hits WHERE id <= 100000");
+    }
+
     public static String fewPoints(Dataset data, int count) throws SQLException {
         return make(data, "hits_" + count, "SELECT id, ip FROM hits WHERE id <= " + count);
     }

@@ -38,6 +38,17 @@ public enum Query implements RowHash {
         }
     }
 
+    /** Reads the result through the driver's cursor, as a SQL editor would. pgjdbc has one only in a transaction. */
+    public Lap readByCursor(Connection connection, int fetchSize) throws SQLException {
+        connection.setAutoCommit(false);
+        try (Statement statement = connection.createStatement()) {
+            statement.setFetchSize(fetchSize);
+            return Lap.reading(() -> statement.executeQuery(sql), this);
+        } finally {
+            connection.setAutoCommit(true);
+        }
+    }
+
     @Override
     public long of(ResultSet row) throws SQLException {
         return switch (this) {

@@ -59,6 +59,7 @@ final class RewriteBenchmarks {
                 Benchmark.on(postgres, "country-expert", RewriteBenchmarks::againstExpert),
                 Benchmark.onEachServer("country", RewriteBenchmarks::againstAsTyped),
                 Benchmark.onEachServer("few-points", RewriteBenchmarks::fewPoints),
+                Benchmark.onEachServer("keyed-join", RewriteBenchmarks::keyedJoin),
                 Benchmark.on(postgres, "country-duckdb", RewriteBenchmarks::duckDb));
     }
 
@@ -81,6 +82,18 @@ final class RewriteBenchmarks {
                 lab.report().judge(SHAPES, shape.name(), laps.get(0).median(), shape.median(), Bar.atMostAsLong(10));
             }
         }
+    }
+
+    /** A server that hashes the key is quick as typed. MariaDB does not, and takes minutes. */
+    private static void keyedJoin(Lab lab, Dataset data) throws Exception {
+        if (data.serverName().startsWith("MariaDB")) {
+            return;
+        }
+        AnyQuery query = new AnyQuery("SELECT p.lo, COUNT(*) FROM " + ExtraTables.keyedPoints(data) + " e JOIN "
+                + ExtraTables.keyedRanges(data)
+                + " p ON e.account = p.account AND e.day BETWEEN p.lo AND p.hi GROUP BY p.lo");
+        Duel.overSameRows(new Race(10, 3 * lab.race().rounds()), data, query::read, query::read)
+                .judge(lab.report(), "range join on a selective key", Bar.atMostAsLong(1.25));
     }
 
     private static void ipv6(Lab lab, Dataset data) throws Exception {

@@ -17,6 +17,7 @@ final class ScanBenchmarks {
     static List<Benchmark> all() {
         return List.of(
                 Benchmark.onEachServer("scan", ScanBenchmarks::onLoopback),
+                Benchmark.onEachServer("scan-cursor", ScanBenchmarks::byCursor),
                 Benchmark.onEachServer("first-row", ScanBenchmarks::firstRow),
                 Benchmark.onEachServer("relay-hinted", ScanBenchmarks::throughRelayWithHint),
                 // On MySQL, Braid reads in parallel only when it is told that it may take a lock.
@@ -26,6 +27,13 @@ final class ScanBenchmarks {
     private static void onLoopback(Lab lab, Dataset data) throws Exception {
         Bar bar = Bar.atLeastAsFast(data.engine() == Engine.POSTGRES ? 1.4 : 1.3);
         scan(lab, data, SCAN).judge(lab.report(), "scan on loopback", bar.withGoal(2));
+    }
+
+    private static void byCursor(Lab lab, Dataset data) throws Exception {
+        int fetchSize = data.engine() == Engine.POSTGRES ? 1_000 : Integer.MIN_VALUE;
+        Duel.Work read = connection -> SCAN.readByCursor(connection, fetchSize);
+        Duel.overSameRows(lab.race(), data, read, read)
+                .judge(lab.report(), "scan on loopback, where the program asks for a cursor", Bar.atLeastAsFast(1));
     }
 
     private static void firstRow(Lab lab, Dataset data) throws Exception {

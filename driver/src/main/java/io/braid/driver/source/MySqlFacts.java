@@ -39,6 +39,7 @@ final class MySqlFacts extends SourceFacts {
     private static final int TABLE_ACCESS_DENIED = 1142;
     private static final int VIEW_NO_EXPLAIN = 1345;
     private static final int DEEPEST_VIEW = 4;
+    private static final int QUICK_ROWS = 100;
     private static final int FEW_ROWS = 16;
     private static final int TYPICAL_ROW_BYTES = 100;
     // The scale that marks a FLOAT or DOUBLE with no fixed decimals, and their default widths.
@@ -70,8 +71,13 @@ final class MySqlFacts extends SourceFacts {
 
     @Override
     public Optional<Estimate> estimate(Sql query) throws SQLException, Declined {
-        MySqlPlan plan =
-                explain(early.forEstimate(withViewsWrittenOut(query, 0))).orElse(null);
+        Sql whole = withViewsWrittenOut(query, 0);
+        Sql careful = early.forEstimate(whole);
+        MySqlPlan plan = explain(careful).orElse(null);
+        if (plan instanceof MySqlTreePlan tree && tree.rowsReadByConstantSubqueries() < QUICK_ROWS) {
+            Sql closer = early.forCloserEstimate(whole);
+            plan = closer.equals(careful) ? plan : explain(closer).orElse(plan);
+        }
         if (plan == null) {
             return Optional.empty();
         }

@@ -9,6 +9,7 @@ import io.braid.driver.vendor.RemoteQuery;
 import io.braid.driver.vendor.Vendor;
 import io.braid.rewriter.Declined;
 import io.braid.rewriter.Fetch;
+import io.braid.rewriter.dialect.MySqlDialect;
 import io.braid.rewriter.hint.SnapshotMode;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
@@ -136,7 +137,7 @@ final class MySqlLanes implements Lanes {
         try (Statement statement = reader.createStatement()) {
             statement.execute("SET ROLE " + login.role());
             if (login.database() != null) {
-                statement.execute("USE " + MySqlSession.quote(login.database()));
+                statement.execute("USE " + MySqlDialect.quoted(login.database()));
             }
             statement.execute(settings);
             // Under any other level the server ignores the request for a snapshot.

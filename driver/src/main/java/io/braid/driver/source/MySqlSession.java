@@ -75,10 +75,6 @@ final class MySqlSession {
         this.marks = marks;
     }
 
-    static String quote(String name) {
-        return '`' + name.replace("`", "``") + '`';
-    }
-
     Vendor vendor() {
         return vendor;
     }
@@ -208,7 +204,7 @@ final class MySqlSession {
                     String.valueOf(row.get(0)),
                     String.valueOf(row.get(1)),
                     row.get(2),
-                    role == null ? "NONE" : bareRole ? quote(role) : role);
+                    role == null ? "NONE" : bareRole ? dialect.quote(role) : role);
         }
         return login;
     }

@@ -112,6 +112,25 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
                 .toList();
     }
 
+    /** The most rows that any step of a subquery which runs only once has to read. */
+    double rowsReadByConstantSubqueries() {
+        boolean isConstant = isSubquery() && !step.contains("dependent");
+        return inputs.stream()
+                .mapToDouble(
+                        isConstant ? MySqlTreePlan::rowsOfLargestStep : MySqlTreePlan::rowsReadByConstantSubqueries)
+                .max()
+                .orElse(0);
+    }
+
+    private double rowsOfLargestStep() {
+        return Math.max(
+                rows(),
+                inputs.stream()
+                        .mapToDouble(MySqlTreePlan::rowsOfLargestStep)
+                        .max()
+                        .orElse(0));
+    }
+
     /** What it reads when it runs again for another outer row. A lookup's table is materialized only once. */
     private double rowsReadEachTime() {
         List<MySqlTreePlan> sources = sources();

@@ -64,6 +64,34 @@ class CopiedValuesIT {
                 "CONCAT(z.day)");
     }
 
+    /** The server is given the zone's two changes of that year, as its tables of zones may be empty. */
+    @OnMysql
+    void aTimestampInTheHourThatRepeats(Target target) throws SQLException {
+        try (Database database = target.database(
+                "INSERT IGNORE INTO mysql.time_zone VALUES (90001, 'N')",
+                "INSERT IGNORE INTO mysql.time_zone_name VALUES ('Braid/Test', 90001)",
+                "INSERT IGNORE INTO mysql.time_zone_transition_type VALUES (90001, 0, 3600, 0, 'W'), (90001, 1, 7200, 1, 'S')",
+                "INSERT IGNORE INTO mysql.time_zone_transition VALUES (90001, 1743296400, 1), (90001, 1761440400, 0)",
+                "SET time_zone = '+00:00'",
+                "CREATE TABLE zones (lo INT, hi INT, stamp TIMESTAMP NULL)",
+                "INSERT INTO zones VALUES (1, 10, '2025-10-26 00:30:00'), (11, 20, '2025-10-26 01:30:00')",
+                "CREATE TABLE visits AS SELECT 5 AS spot UNION SELECT 15")) {
+            Connection braid = database.braid("braid.threshold", "0");
+            Sql.execute(braid, "SET time_zone = 'Braid/Test'");
+            Outcome outcome = Outcome.of(
+                    braid, "SELECT UNIX_TIMESTAMP(z.stamp) FROM visits v JOIN zones z ON v.spot BETWEEN z.lo AND z.hi");
+            assertThat(outcome.rows()).containsExactlyInAnyOrder("1761438600", "1761442200");
+            assertThat(outcome.plan()).containsAnyOf("\nRewrite", "rewritten, it met a value");
+        } finally {
+            try (Database any = target.database()) {
+                for (String table :
+                        List.of("time_zone", "time_zone_name", "time_zone_transition_type", "time_zone_transition")) {
+                    any.execute("DELETE FROM mysql." + table + " WHERE Time_zone_id = 90001");
+                }
+            }
+        }
+    }
+
     @OnMysql
     void aPartialDateAgainstADatetime(Target target) throws SQLException {
         try (Database database = target.database(SETUP)) {

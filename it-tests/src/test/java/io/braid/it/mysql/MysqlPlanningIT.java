@@ -85,6 +85,17 @@ class MysqlPlanningIT {
     }
 
     @Test
+    void aQuickSubqueryStillNarrowsTheEstimate() throws SQLException {
+        try (Connection braid = database.braid()) {
+            assertThat(
+                            Sql.explain(
+                                    braid,
+                                    "SELECT count(*) FROM orders o JOIN deals d ON o.id BETWEEN d.lo AND d.hi WHERE o.id = (SELECT max(id) FROM orders)"))
+                    .contains("\nForward", "RangeJoin: as typed");
+        }
+    }
+
+    @Test
     void aHashedKeyIsLeftToTheServerOnlyIfItIsSelective() throws SQLException {
         try (Connection braid = database.braid()) {
             if (!Target.hasOracleMysql()) {

@@ -55,7 +55,7 @@ public interface BucketSyntax {
      * @param columns those that a subquery in its place must pass on
      * @param checked those of them whose change must fail the statement with a data error
      */
-    Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<String> checked);
+    Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<Column> checked);
 
     /** Whether a subquery that runs for each outer row cannot use the equality, and needs {@link #probe}. */
     boolean needsProbe();

@@ -60,6 +60,11 @@ public final class EarlyEvaluation {
                 query, this::addRow, dialect.isMariaDb() ? (subquery, splice) -> {} : EarlyEvaluation::makeVariable);
     }
 
+    /** As {@link #forEstimate}, for a query whose scalar subqueries are known to be quick. Their values make for a truer plan. */
+    public Sql forCloserEstimate(Sql query) {
+        return edit(query, this::addRow, (subquery, splice) -> {});
+    }
+
     /** A query with the same columns, in which the derived tables that would be computed are empty. */
     public Sql forDescription(Sql query) {
         return edit(query, this::removeRows, (subquery, splice) -> {});

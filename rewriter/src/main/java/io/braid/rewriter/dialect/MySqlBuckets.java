@@ -69,7 +69,7 @@ final class MySqlBuckets implements BucketSyntax {
     }
 
     /**
-     * Most {@code sql_mode}s turn a partial or invalid date into zeros as it is copied. A computed number has more digits than its
+     * Most {@code sql_mode}s turn a partial or invalid date into zeros as it is copied, and a {@code TIMESTAMP} in the hour that repeats moves to the first of the two. A computed number has more digits than its
      * type shows, and a copy rounds them off.
      */
     @Override
@@ -78,15 +78,18 @@ final class MySqlBuckets implements BucketSyntax {
     }
 
     @Override
-    public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<String> checked) {
+    public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<Column> checked) {
         String name = repeat.name();
         Sql list = Sql.of(String.join(", ", columns));
         // Each checked value is also copied as a double, which nothing changes.
         StringBuilder originals = new StringBuilder();
         StringJoiner check = new StringJoiner(" AND ", " WHERE IF(", ", 1, ~0 + " + name + "_step)").setEmptyValue("");
         for (int i = 0; i < checked.size(); i++) {
-            originals.append(", " + checked.get(i) + " + 0e0 AS " + name + "_original_" + i);
-            check.add(checked.get(i) + " + 0e0 <=> " + name + "_original_" + i);
+            String value = (checked.get(i).type() == KeyType.INSTANT ? "UNIX_TIMESTAMP(%s)" : "%s")
+                            .formatted(MySqlDialect.quoted(checked.get(i).name()))
+                    + " + 0e0";
+            originals.append(", " + value + " AS " + name + "_original_" + i);
+            check.add(value + " <=> " + name + "_original_" + i);
         }
         Sql width = Sql.of(name + "_width");
         Sql first = repeat.first(Sql.of(name + "_first"), width);

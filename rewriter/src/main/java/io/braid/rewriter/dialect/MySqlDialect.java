@@ -128,6 +128,10 @@ public final class MySqlDialect implements Dialect {
 
     @Override
     public String quote(String name) {
+        return quoted(name);
+    }
+
+    public static String quoted(String name) {
         return '`' + name.replace("`", "``") + '`';
     }
 

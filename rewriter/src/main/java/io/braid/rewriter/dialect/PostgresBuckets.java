@@ -1,5 +1,6 @@
 package io.braid.rewriter.dialect;
 
+import io.braid.rewriter.facts.Column;
 import io.braid.rewriter.facts.Facts;
 import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.sql.Sql;
@@ -75,7 +76,7 @@ final class PostgresBuckets implements BucketSyntax {
     }
 
     @Override
-    public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<String> checked) {
+    public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<Column> checked) {
         return new Repeated(Sql.of("("), Sql.format("%s)", series(repeat)), Sql.of(repeat.name()));
     }
 

@@ -14,6 +14,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeySelectivity {
     private static final int SAMPLE_ROWS = 4_000;
+    private static final int FEW_ROWS_PER_KEY = 10;
 
     private KeySelectivity() {}
 
@@ -32,13 +35,32 @@ final class KeySelectivity {
         if (keys.isEmpty()) {
             return 1;
         }
-        int stride = (int) Math.max(1, repeated.rows() / SAMPLE_ROWS);
+        List<Sql> named = IntStream.range(0, keys.size())
+                .mapToObj(i -> Sql.format("%s AS braid_key_" + i, keys.get(i)))
+                .toList();
+        Sql rows = Sql.format("SELECT %s FROM %s%s", Sql.join(", ", named), repeated.from(), repeated.where());
+        // The first rows cost next to nothing to read. But if the table is stored by key, they make the keys look few.
+        double share = shareOfEqualPairs(Sql.format("%s LIMIT " + SAMPLE_ROWS, rows), keys.size(), repeated, context);
+        int stride = (int) (repeated.rows() / SAMPLE_ROWS);
+        return share * repeated.rows() < FEW_ROWS_PER_KEY || stride <= 1
+                ? share
+                : shareOfEqualPairs(
+                        Sql.format(
+                                "%s AND %s LIMIT " + 4 * SAMPLE_ROWS,
+                                rows,
+                                syntax.sampled(repeated.low(), repeated.high(), stride)),
+                        keys.size(),
+                        repeated,
+                        context);
+    }
+
+    private static double shareOfEqualPairs(Sql sample, int keys, SiteInput repeated, Context context)
+            throws SQLException, Declined {
+        String names = IntStream.range(0, keys).mapToObj(i -> "braid_key_" + i).collect(Collectors.joining(", "));
         Sql query = Sql.format(
-                "SELECT SUM(braid_rows * (braid_rows - 1)), SUM(braid_rows) FROM (SELECT COUNT(*) AS braid_rows FROM %s%s AND %s GROUP BY %s) braid_keys",
-                repeated.from(),
-                repeated.where(),
-                syntax.sampled(repeated.low(), repeated.high(), stride),
-                Sql.join(", ", keys));
+                "SELECT SUM(n * (n - 1)), SUM(n) FROM (SELECT COUNT(*) AS n FROM (%s) braid_sample GROUP BY " + names
+                        + ") braid_keys",
+                sample);
         List<@Nullable String> sums =
                 context.facts().rows(repeated.standalone(query)).get(0);
         double equalPairs = Double.parseDouble(Objects.requireNonNullElse(sums.get(0), "0"));

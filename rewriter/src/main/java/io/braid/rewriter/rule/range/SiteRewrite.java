@@ -175,7 +175,13 @@ final class SiteRewrite {
                     .filter(column -> syntax.copyMayChange(column, isStored))
                     .toList();
             checksCopies = !checked.isEmpty();
-            BucketSyntax.Repeated edit = syntax.repeat(repeat, alias, quoted(copied), quoted(checked));
+            BucketSyntax.Repeated edit = syntax.repeat(
+                    repeat,
+                    alias,
+                    copied.stream()
+                            .map(column -> context.dialect().quote(column.name()))
+                            .toList(),
+                    checked);
             stars.expand();
             if (syntax.hidesRelation()) {
                 LooseEqualities.hideFromIndex(relation, site.scope(), splice);
@@ -237,12 +243,6 @@ final class SiteRewrite {
                                 (row.get(0) != null || ends.lowIsOpen()) && (row.get(1) != null || ends.highIsOpen()))
                         .toList(),
                 rows);
-    }
-
-    private List<String> quoted(List<Column> columns) {
-        return columns.stream()
-                .map(column -> context.dialect().quote(column.name()))
-                .toList();
     }
 
     private Sql image(Sql expression, Column column) {

@@ -40,6 +40,8 @@ final class MySqlFacts extends SourceFacts {
     private static final int VIEW_NO_EXPLAIN = 1345;
     private static final int DEEPEST_VIEW = 4;
     private static final int QUICK_ROWS = 100;
+    // In TABLES, MySQL would give what it found up to a day ago.
+    private static final String FRESH_STATISTICS = "PARTITIONS";
     private static final int FEW_ROWS = 16;
     private static final int TYPICAL_ROW_BYTES = 100;
     // The scale that marks a FLOAT or DOUBLE with no fixed decimals, and their default widths.
@@ -51,6 +53,7 @@ final class MySqlFacts extends SourceFacts {
     private final EarlyEvaluation early;
     // By the name as typed; empty for a table, and for a view that the account may not see into.
     private final Map<String, String> viewDefinitions = new HashMap<>();
+    private final Map<String, Double> rowWidths = new HashMap<>();
 
     MySqlFacts(Probe probe, MySqlSession session) {
         super(probe);
@@ -82,9 +85,7 @@ final class MySqlFacts extends SourceFacts {
             return Optional.empty();
         }
         double rows = plan.rows();
-        double width = rows < FEW_ROWS
-                ? TYPICAL_ROW_BYTES
-                : Math.max(TYPICAL_ROW_BYTES, statistic("MAX(AVG_ROW_LENGTH)", tablesIn(query)));
+        double width = rows < FEW_ROWS ? TYPICAL_ROW_BYTES : Math.max(TYPICAL_ROW_BYTES, widestRow(tablesIn(query)));
         return Optional.of(new Estimate(
                 rows, rows * width, plan.joinSeconds(), plan.hashesKeys(), plan.isFullScan(), false, Set.of(), ""));
     }
@@ -134,7 +135,8 @@ final class MySqlFacts extends SourceFacts {
 
     @Override
     public long size(Name name) throws SQLException, Declined {
-        return (long) statistic("SUM(DATA_LENGTH)", List.of(name));
+        return (long) Double.parseDouble(
+                lookUp(FRESH_STATISTICS, "SUM(DATA_LENGTH)", List.of(name)).getOrDefault(name, "0"));
     }
 
     @Override
@@ -243,10 +245,14 @@ final class MySqlFacts extends SourceFacts {
         return TableNames.in(Lexer.lex(query.text(), rules, true).all());
     }
 
-    /** The greatest value of a statistic among these tables. In {@code TABLES}, MySQL would give what it found up to a day ago. */
-    private double statistic(String aggregate, List<Name> tables) throws SQLException, Declined {
-        return lookUp("PARTITIONS", aggregate, tables).values().stream()
-                .mapToDouble(Double::parseDouble)
+    private double widestRow(List<Name> tables) throws SQLException, Declined {
+        List<Name> unknown = tables.stream()
+                .filter(name -> rowWidths.putIfAbsent(name.toString(), 0.0) == null)
+                .toList();
+        lookUp(FRESH_STATISTICS, "MAX(AVG_ROW_LENGTH)", unknown)
+                .forEach((name, width) -> rowWidths.put(name.toString(), Double.valueOf(width)));
+        return tables.stream()
+                .mapToDouble(name -> rowWidths.getOrDefault(name.toString(), 0.0))
                 .max()
                 .orElse(0);
     }

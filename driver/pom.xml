@@ -18,6 +18,10 @@
       <artifactId>braid-rewriter</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
     </dependency>
@@ -117,6 +121,10 @@
               <shadedPattern>io.braid.shaded.hikari</shadedPattern>
             </relocation>
             <relocation>
+              <pattern>com.google.gson</pattern>
+              <shadedPattern>io.braid.shaded.gson</shadedPattern>
+            </relocation>
+            <relocation>
               <pattern>org.slf4j</pattern>
               <shadedPattern>io.braid.shaded.slf4j</shadedPattern>
             </relocation>
@@ -138,6 +146,7 @@
                 <exclude>META-INF/MANIFEST.MF</exclude>
                 <exclude>META-INF/maven/**</exclude>
                 <exclude>META-INF/native-image/**</exclude>
+                <exclude>META-INF/proguard/**</exclude>
                 <exclude>rr/**</exclude>
               </excludes>
             </filter>
@@ -200,6 +209,7 @@
                 <includes>
                   <include>io.braid:*</include>
                   <include>com.github.jsqlparser:*</include>
+                  <include>com.google.code.gson:*</include>
                   <include>com.zaxxer:*</include>
                   <include>org.slf4j:*</include>
                 </includes>

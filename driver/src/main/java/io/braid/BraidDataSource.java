@@ -1,6 +1,7 @@
 package io.braid;
 
 import io.braid.driver.support.Threads;
+import io.braid.rewriter.sql.SqlState;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -101,7 +102,8 @@ public final class BraidDataSource implements DataSource {
         String target = url;
         int seconds = loginTimeout;
         if (target == null) {
-            throw new SQLNonTransientConnectionException("BraidDataSource has no URL. Call setUrl.", "08001");
+            throw new SQLNonTransientConnectionException(
+                    "BraidDataSource has no URL. Call setUrl.", SqlState.CANNOT_CONNECT.code());
         }
         if (seconds <= 0) {
             return BraidDriver.open(target, login);
@@ -119,8 +121,8 @@ public final class BraidDataSource implements DataSource {
                 })
                 .start();
         CompletableFuture.delayedExecutor(seconds, TimeUnit.SECONDS)
-                .execute(() -> inTime.completeExceptionally(
-                        new SQLTimeoutException("There was no login within " + seconds + " s.", "08001")));
+                .execute(() -> inTime.completeExceptionally(new SQLTimeoutException(
+                        "There was no login within " + seconds + " s.", SqlState.CANNOT_CONNECT.code())));
         return Threads.join(inTime);
     }
 

@@ -2,7 +2,7 @@ package io.braid;
 
 import io.braid.driver.config.BraidUrl;
 import io.braid.driver.config.Config;
-import io.braid.driver.exec.Session;
+import io.braid.driver.engine.Session;
 import io.braid.driver.jdbc.BraidConnection;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -39,7 +39,7 @@ public sealed class BraidDriver implements Driver permits VendorUrlDriver {
     /** Takes Braid's URL or the vendor's. */
     static Connection open(String url, @Nullable Properties info) throws SQLException {
         Config config = Config.read(BraidUrl.parse(url), info);
-        Connection connection = config.connector().connect();
+        Connection connection = config.factory().connect();
         return config.enabled() ? new BraidConnection(Session.open(connection, config), config.catalogs()) : connection;
     }
 

@@ -109,12 +109,14 @@ final class RecordingDriver implements Driver, AutoCloseable {
 
     private Object recorder(Class<?> type) {
         Object identity = new Object();
-        return Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, given) -> {
-            if (method.getDeclaringClass() == Object.class) {
-                return method.getName().equals("equals") ? proxy == given[0] : method.invoke(identity);
-            }
-            calls.add(Call.of(type, method, given == null ? new Object[0] : given));
-            return method.getReturnType() == void.class ? null : answer(method.getReturnType());
-        });
+        // The second interface gives it a class that none of Braid's own proxies has.
+        return Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {type, Cloneable.class}, (proxy, method, given) -> {
+                    if (method.getDeclaringClass() == Object.class) {
+                        return method.getName().equals("equals") ? proxy == given[0] : method.invoke(identity);
+                    }
+                    calls.add(Call.of(type, method, given == null ? new Object[0] : given));
+                    return method.getReturnType() == void.class ? null : answer(method.getReturnType());
+                });
     }
 }

@@ -2,7 +2,7 @@ package io.braid.bench;
 
 import io.braid.bench.data.GeoRanges;
 import io.braid.bench.suite.Benchmark;
-import io.braid.bench.suite.Lab;
+import io.braid.bench.suite.BenchmarkContext;
 import io.braid.testkit.Engine;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,23 +75,24 @@ public final class BenchmarkRunner implements Callable<Integer> {
         List<Benchmark> chosen = names.isEmpty()
                 ? Benchmark.all()
                 : names.stream().map(this::named).toList();
-        try (Lab lab = new Lab(engines, rows, rounds, Duration.ofMinutes(minutes), chart)) {
-            chosen.forEach(benchmark -> run(benchmark, lab));
-            System.out.println(lab.report().markdown());
+        try (BenchmarkContext context =
+                new BenchmarkContext(engines, rows, rounds, Duration.ofMinutes(minutes), chart)) {
+            chosen.forEach(benchmark -> run(benchmark, context));
+            System.out.println(context.report().markdown());
             System.out.println(conditions());
-            return lab.report().passed() ? 0 : 1;
+            return context.report().passed() ? 0 : 1;
         }
     }
 
     /** One failure should not cost a long run its other results. */
     @SuppressWarnings("CatchAndPrintStackTrace")
-    private static void run(Benchmark benchmark, Lab lab) {
+    private static void run(Benchmark benchmark, BenchmarkContext context) {
         System.err.println(benchmark.name());
         try {
-            benchmark.body().run(lab);
+            benchmark.body().run(context);
         } catch (Exception e) {
             e.printStackTrace();
-            lab.report().error(benchmark.name(), e);
+            context.report().error(benchmark.name(), e);
         }
     }
 

@@ -3,8 +3,8 @@ package io.braid.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.jdbc.BraidConnection;
-import io.braid.rewriter.Query;
-import io.braid.rewriter.analysis.Traits;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Traits;
 import java.io.IOException;
 import java.io.Writer;
 import java.sql.Connection;
@@ -52,7 +52,7 @@ record Comparison(Login login, int timeoutSeconds) {
             throw new SQLException(
                     "--compare runs the statement twice, so it takes only a query with no side effects.");
         }
-        if (braid.namesOtherCatalogs(query)) {
+        if (braid.router().isFederated(query)) {
             throw new SQLException(
                     "--compare cannot check a query across databases, as the stock driver cannot run one.");
         }

@@ -51,7 +51,7 @@ final class Login {
         if (throughBraid) {
             return requireNonNull(new VendorUrlDriver().connect(url, properties));
         }
-        return Config.read(BraidUrl.parse(url), properties).connector().connect();
+        return Config.read(BraidUrl.parse(url), properties).factory().connect();
     }
 
     private Properties gather() throws SQLException, IOException {

@@ -5,11 +5,13 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.ArchRule;
 import java.io.IOException;
@@ -17,14 +19,18 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Checks {@code braid.jar}, in which the libraries have been moved under {@code io.braid.shaded}. */
 class ModuleBordersIT {
     private static final DescribedPredicate<JavaClass> REWRITER = resideInAPackage("io.braid.rewriter..");
     private static final DescribedPredicate<JavaClass> DRIVER = resideInAnyPackage("io.braid", "io.braid.driver..");
-    private static final DescribedPredicate<JavaClass> VENDOR_ADAPTERS = resideInAPackage("io.braid.driver.vendor..");
+    private static final DescribedPredicate<JavaClass> CONNECTORS = resideInAPackage("io.braid.driver.connector.*");
 
     private static JavaClasses braid;
 
@@ -60,10 +66,43 @@ class ModuleBordersIT {
     }
 
     @Test
-    void onlyTheVendorAdaptersUseVendorClasses() {
+    void onlyTheConnectorsUseVendorClasses() {
         assertOnly(
-                VENDOR_ADAPTERS,
-                resideInAnyPackage("org.postgresql..", "com.mysql..", "org.mariadb..", "org.h2..", "net.snowflake.."));
+                CONNECTORS,
+                resideInAnyPackage(
+                        "org.postgresql..",
+                        "com.mysql..",
+                        "org.mariadb..",
+                        "org.h2..",
+                        "net.snowflake..",
+                        "org.duckdb.."));
+    }
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching("io.braid.(**)").should().beFreeOfCycles().check(braid);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "postgres, postgres|pgjdbc",
+        "mysql, mysql|mariadb",
+        "duckdb, duckdb",
+        "sqlite, sqlite",
+        "warehouse, warehouse|snowflake|redshift|databricks|bigquery|oracle|teradata"
+    })
+    void aDatabaseIsNamedOnlyInItsOwnFolders(String folder, String names) {
+        DescribedPredicate<JavaClass> home =
+                resideInAnyPackage("io.braid.rewriter.dialect." + folder, "io.braid.driver.connector." + folder);
+        Pattern name = Pattern.compile("(?i)" + names);
+
+        assertOnly(home, home);
+        assertThat(braid.that(not(home)).stream()
+                        .flatMap(type -> Stream.concat(
+                                Stream.of(type.getName()),
+                                type.getMembers().stream().map(JavaMember::getFullName))))
+                .isNotEmpty()
+                .noneMatch(name.asPredicate());
     }
 
     /** The rule must also fail for the rightful users. Otherwise a renamed package would switch it off unnoticed. */

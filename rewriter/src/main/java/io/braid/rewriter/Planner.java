@@ -1,16 +1,21 @@
 package io.braid.rewriter;
 
-import io.braid.rewriter.analysis.Glance;
-import io.braid.rewriter.analysis.TableNames;
-import io.braid.rewriter.facts.Facts;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Request;
+import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Rule;
 import io.braid.rewriter.rule.range.ChooseRangeJoin;
 import io.braid.rewriter.rule.scan.ReadResultInPieces;
 import io.braid.rewriter.rule.scan.ScanWithOperators;
 import io.braid.rewriter.rule.scan.StreamLargeResult;
+import io.braid.rewriter.rule.split.PartitionColumn;
+import io.braid.rewriter.spi.SourceMetadata;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.syntax.TableNames;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -21,11 +26,11 @@ public final class Planner {
             List.of(new ReadResultInPieces(), new ChooseRangeJoin(), new ScanWithOperators(), new StreamLargeResult());
 
     private final Settings settings;
-    private final ShapeCache cache;
+    private final ForwardCache cache;
     private final long sourceHash;
 
     /** Planners with equal {@code source} and settings share what they learn. */
-    public Planner(Settings settings, ShapeCache cache, int source) {
+    public Planner(Settings settings, ForwardCache cache, int source) {
         this.settings = settings;
         this.cache = cache;
         this.sourceHash = ((long) source << Integer.SIZE) ^ settings.hashCode();
@@ -36,7 +41,8 @@ public final class Planner {
         boolean read = query.isRead();
         boolean asked = !query.hints().isEmpty()
                 || (read && (!query.ilikes().isEmpty() || query.ordersRangeJoin() || hasTableHints(query)));
-        return new Candidate(query, read, asked, read ? Glance.shape(query.statement()) ^ sourceHash : 0);
+        return new Candidate(
+                query, read, asked, read ? TokenHeuristics.fingerprint(query.statement()) ^ sourceHash : 0);
     }
 
     /**
@@ -44,21 +50,21 @@ public final class Planner {
      *
      * @param asked whether it has a hint or a residual, which no cache may skip
      */
-    public record Candidate(Query query, boolean read, boolean asked, long shape) {}
+    public record Candidate(Query query, boolean read, boolean asked, long fingerprint) {}
 
     /** Whether the query is known to go to the source as it is, with nothing asked of the source. */
     public boolean forwards(Candidate candidate) {
-        return !candidate.asked && (!candidate.read || cache.forwards(candidate.shape));
+        return !candidate.asked && (!candidate.read || cache.forwards(candidate.fingerprint));
     }
 
-    public Decision plan(Candidate candidate, Request request, Facts facts) throws SQLException {
-        Context context = new Context(candidate.query, settings, request, facts);
+    public Decision plan(Candidate candidate, Request request, SourceMetadata metadata) throws SQLException {
+        Context context = new Context(candidate.query, settings, request, metadata);
         Plan plan = candidate.read ? firstToFire(context) : new Plan.Forward();
         if (!candidate.read && candidate.asked) {
             context.decline("Hints", new Declined("the statement is not a single query"));
         }
         if (plan instanceof Plan.Forward && candidate.read && request.isOrdinary() && context.mayCache()) {
-            cache.recordForward(candidate.shape, !context.dependsOnConstants());
+            cache.recordForward(candidate.fingerprint, !context.dependsOnConstants());
         }
         return context.decide(plan);
     }
@@ -67,21 +73,21 @@ public final class Planner {
     public void observe(Candidate candidate, Plan plan, long rows, long bytes) {
         if (plan instanceof Plan.Scan scan
                 && scan.split() == null
-                && !Glance.mayHaveRangeJoin(candidate.query.statement())
+                && !TokenHeuristics.mayHaveRangeJoin(candidate.query.statement())
                 && !settings.isLarge((double) rows, (double) bytes)) {
-            cache.recordForward(candidate.shape, false);
+            cache.recordForward(candidate.fingerprint, false);
         } else {
-            cache.forget(candidate.shape);
+            cache.forget(candidate.fingerprint);
         }
     }
 
-    /** For a query that has failed: it was forwarded for want of facts, not because it is small. */
+    /** For a query that has failed: it was forwarded for want of metadata, not because it is small. */
     public void forget(Candidate candidate) {
-        cache.forget(candidate.shape);
+        cache.forget(candidate.fingerprint);
     }
 
     private static Plan firstToFire(Context context) throws SQLException {
-        context.checkHints();
+        PartitionColumn.checkHints(context);
         for (Rule rule : RULES) {
             try {
                 Optional<Plan> plan = rule.apply(context);

@@ -1,11 +1,10 @@
 package io.braid.rewriter;
 
-import io.braid.rewriter.dialect.Dialect;
-import io.braid.rewriter.dialect.Product;
-import io.braid.rewriter.lex.Lexer;
-import io.braid.rewriter.lex.LexicalRules;
-import io.braid.rewriter.lex.LexicalRules.Family;
-import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.Product;
+import io.braid.rewriter.sql.lexer.Lexer;
+import io.braid.rewriter.sql.lexer.Span;
 import java.sql.SQLException;
 
 /** Reads prepared statements as a session with default settings would. */
@@ -14,19 +13,29 @@ public final class Queries {
     private static final Dialect MYSQL = Dialect.of(new Product("MySQL", "8.4.0", ""));
     private static final Dialect STANDARD = Dialect.of(new Product("H2", "2.3", ""));
 
+    /** The dialects whose lexical rules differ most. */
+    public enum Family {
+        POSTGRES,
+        MYSQL,
+        STANDARD
+    }
+
     private Queries() {}
 
     public static Span lex(Family family, String text) {
-        return Lexer.lex(text, new LexicalRules(family, family == Family.MYSQL), true)
+        return Lexer.lex(text, dialect(family).lexicalRules(family == Family.MYSQL), true)
                 .all();
     }
 
-    public static Query query(Family family, String text) throws SQLException {
-        Dialect dialect = switch (family) {
+    public static Dialect dialect(Family family) {
+        return switch (family) {
             case POSTGRES -> POSTGRES;
             case MYSQL -> MYSQL;
             case STANDARD -> STANDARD;
         };
-        return Query.of(text, dialect, family == Family.MYSQL, true);
+    }
+
+    public static Query query(Family family, String text) throws SQLException {
+        return Query.of(text, dialect(family), family == Family.MYSQL, true);
     }
 }

@@ -4,7 +4,7 @@ import static io.braid.spark.Cluster.SPARK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.testkit.DialectCheck;
-import io.braid.testkit.Disguise;
+import io.braid.testkit.ImpersonatingDriver;
 import io.braid.testkit.JdbcUrl;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -34,7 +34,7 @@ class DatabricksDialectIT {
     private static final String CARRIER = "jdbc:h2:mem:databricks;DB_CLOSE_DELAY=-1";
     private static final AtomicInteger RESULTS = new AtomicInteger();
 
-    private static Disguise databricks;
+    private static ImpersonatingDriver databricks;
 
     @BeforeAll
     static void makeTable() throws SQLException {
@@ -48,7 +48,7 @@ class DatabricksDialectIT {
                         .skip(2)
                         .map(insert -> insert.replaceFirst(".* VALUES", ","))
                         .collect(Collectors.joining()));
-        databricks = new Disguise(PRODUCT, "host.invalid", CARRIER, DatabricksDialectIT::runOnSpark);
+        databricks = new ImpersonatingDriver(PRODUCT, "host.invalid", CARRIER, DatabricksDialectIT::runOnSpark);
     }
 
     @AfterAll

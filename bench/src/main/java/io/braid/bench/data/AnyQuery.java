@@ -1,7 +1,7 @@
 package io.braid.bench.data;
 
 import io.braid.bench.measure.Checksum;
-import io.braid.bench.measure.Lap;
+import io.braid.bench.measure.Measurement;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,21 +10,21 @@ import java.util.Objects;
 
 /** A query whose rows are read as text, for results that are small or are not what is being measured. */
 public record AnyQuery(String sql) {
-    public Lap read(Connection connection) throws SQLException {
+    public Measurement read(Connection connection) throws SQLException {
         return read(connection, 0);
     }
 
     /** A {@code timeoutSeconds} of 0 sets no limit. */
-    public Lap read(Connection connection, int timeoutSeconds) throws SQLException {
+    public Measurement read(Connection connection, int timeoutSeconds) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setQueryTimeout(timeoutSeconds);
             return read(statement);
         }
     }
 
-    public Lap read(Statement statement) throws SQLException {
+    public Measurement read(Statement statement) throws SQLException {
         int[] columns = new int[1];
-        return Lap.reading(
+        return Measurement.reading(
                 () -> {
                     ResultSet result = statement.executeQuery(sql);
                     columns[0] = result.getMetaData().getColumnCount();

@@ -3,7 +3,7 @@ package io.braid.bench.data;
 import static io.braid.bench.measure.Checksum.mix;
 
 import io.braid.bench.measure.Checksum.RowHash;
-import io.braid.bench.measure.Lap;
+import io.braid.bench.measure.Measurement;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -32,18 +32,18 @@ public enum Query implements RowHash {
     }
 
     /** Reads the result as a program that sets nothing would. */
-    public Lap read(Connection connection) throws SQLException {
+    public Measurement read(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            return Lap.reading(() -> statement.executeQuery(sql), this);
+            return Measurement.reading(() -> statement.executeQuery(sql), this);
         }
     }
 
     /** Reads the result through the driver's cursor, as a SQL editor would. pgjdbc has one only in a transaction. */
-    public Lap readByCursor(Connection connection, int fetchSize) throws SQLException {
+    public Measurement readByCursor(Connection connection, int fetchSize) throws SQLException {
         connection.setAutoCommit(false);
         try (Statement statement = connection.createStatement()) {
             statement.setFetchSize(fetchSize);
-            return Lap.reading(() -> statement.executeQuery(sql), this);
+            return Measurement.reading(() -> statement.executeQuery(sql), this);
         } finally {
             connection.setAutoCommit(true);
         }

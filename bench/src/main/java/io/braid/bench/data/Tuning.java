@@ -1,7 +1,7 @@
 package io.braid.bench.data;
 
 import io.braid.bench.measure.Checksum.RowHash;
-import io.braid.bench.measure.Lap;
+import io.braid.bench.measure.Measurement;
 import io.braid.testkit.Engine;
 import io.braid.testkit.JdbcUrl;
 import java.sql.Connection;
@@ -22,17 +22,17 @@ public record Tuning(JdbcUrl url, int fetchSize) {
         };
     }
 
-    public Lap read(Query query) throws SQLException {
+    public Measurement read(Query query) throws SQLException {
         return read(query.sql(), query);
     }
 
-    Lap read(String sql, RowHash hash) throws SQLException {
+    Measurement read(String sql, RowHash hash) throws SQLException {
         try (Connection connection = url.connect()) {
             // pgjdbc ignores the fetch size in autocommit.
             connection.setAutoCommit(false);
             try (PreparedStatement statement = connection.prepareStatement(sql)) {
                 statement.setFetchSize(fetchSize);
-                return Lap.reading(statement::executeQuery, hash);
+                return Measurement.reading(statement::executeQuery, hash);
             }
         }
     }

@@ -2,7 +2,7 @@ package io.braid.bench.demo;
 
 import io.braid.bench.data.AnyQuery;
 import io.braid.bench.measure.Checksum;
-import io.braid.bench.measure.Lap;
+import io.braid.bench.measure.Measurement;
 import io.braid.bench.measure.Times;
 import io.braid.testkit.JdbcUrl;
 import java.sql.Connection;
@@ -109,7 +109,7 @@ public final class Demo {
         System.out.printf("  %-13s", driver);
         System.out.flush();
         try (Statement statement = connection.createStatement()) {
-            Lap lap = new AnyQuery(sql).read(statement);
+            Measurement lap = new AnyQuery(sql).read(statement);
             System.out.printf("%,8d rows in %s%n", lap.checksum().rows(), Times.format(lap.total()));
             for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
                 System.out.println("  Warning: " + warning.getMessage());

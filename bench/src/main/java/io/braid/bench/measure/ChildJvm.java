@@ -68,23 +68,23 @@ public final class ChildJvm implements AutoCloseable {
     }
 
     /** In the child: runs laps until the parent is done. */
-    public static void serve(Callable<Lap> work) throws Exception {
+    public static void serve(Callable<Measurement> work) throws Exception {
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         while (requests.readLine() != null) {
             System.gc();
-            Lap lap = work.call();
+            Measurement lap = work.call();
             System.out.println(LAP_PREFIX + lap.firstRow() + " " + lap.total() + " "
                     + lap.checksum().rows() + " " + lap.checksum().sum());
         }
     }
 
-    public Lap lap() throws IOException, InterruptedException {
+    public Measurement lap() throws IOException, InterruptedException {
         process.getOutputStream().write('\n');
         process.getOutputStream().flush();
         for (String line = output.readLine(); line != null; line = output.readLine()) {
             if (line.startsWith(LAP_PREFIX)) {
                 String[] fields = line.substring(LAP_PREFIX.length()).split(" ", -1);
-                return new Lap(
+                return new Measurement(
                         Duration.parse(fields[0]),
                         Duration.parse(fields[1]),
                         new Checksum(Long.parseLong(fields[2]), Long.parseLong(fields[3])));

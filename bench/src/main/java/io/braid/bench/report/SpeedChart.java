@@ -1,6 +1,6 @@
 package io.braid.bench.report;
 
-import io.braid.bench.measure.Laps;
+import io.braid.bench.measure.Measurements;
 import io.braid.bench.measure.Times;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -17,13 +17,13 @@ public final class SpeedChart {
     private static final int LINE = 22;
 
     private final String title;
-    private final Map<String, List<Laps>> groups = new LinkedHashMap<>();
+    private final Map<String, List<Measurements>> groups = new LinkedHashMap<>();
 
     public SpeedChart(String title) {
         this.title = title;
     }
 
-    public void add(String heading, List<Laps> contenders) {
+    public void add(String heading, List<Measurements> contenders) {
         groups.put(heading, contenders);
     }
 
@@ -34,8 +34,8 @@ public final class SpeedChart {
                 .orElse(1);
         int y = MARGIN + LINE / 2;
         StringBuilder body = new StringBuilder(text(MARGIN, y, "font-size='16' font-weight='bold'", title));
-        for (Map.Entry<String, List<Laps>> entry : groups.entrySet()) {
-            List<Laps> group = entry.getValue();
+        for (Map.Entry<String, List<Measurements>> entry : groups.entrySet()) {
+            List<Measurements> group = entry.getValue();
             y += LINE * 3 / 2;
             body.append(text(MARGIN, y, "font-weight='bold'", entry.getKey()));
             for (int i = 0; i < group.size(); i++) {
@@ -51,7 +51,7 @@ public final class SpeedChart {
                 """, WIDTH, y + MARGIN, body);
     }
 
-    private static String bar(int y, Laps laps, double speed, double fastest, String colour) {
+    private static String bar(int y, Measurements laps, double speed, double fastest, String colour) {
         int length = (int) Math.round(speed / fastest * LONGEST_BAR);
         String label = String.format(Locale.ROOT, "%.2f× (%s)", speed, Times.format(laps.median()));
         return text(AXIS - 8, y, "text-anchor='end'", laps.name())
@@ -64,7 +64,7 @@ public final class SpeedChart {
         return "<text x='" + x + "' y='" + y + "' " + attributes + ">" + content + "</text>\n";
     }
 
-    private static double speed(Laps laps, List<Laps> group) {
+    private static double speed(Measurements laps, List<Measurements> group) {
         Duration baseline = group.get(0).median();
         return Times.ratio(baseline, laps.median());
     }

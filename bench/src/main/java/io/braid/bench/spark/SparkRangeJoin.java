@@ -6,7 +6,7 @@ import static org.apache.spark.sql.functions.expr;
 
 import io.braid.bench.measure.Checksum;
 import io.braid.bench.measure.ChildJvm;
-import io.braid.bench.measure.Lap;
+import io.braid.bench.measure.Measurement;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -32,7 +32,7 @@ public final class SparkRangeJoin {
             for (int i = 0; i < 3; i++) {
                 join(hits.where(col("id").leq(WARM_UP_POINTS)), geo);
             }
-            ChildJvm.serve(() -> Lap.timing(() -> join(hits, geo)));
+            ChildJvm.serve(() -> Measurement.timing(() -> join(hits, geo)));
         }
     }
 

@@ -3,7 +3,7 @@ package io.braid.bench.spark;
 import io.braid.bench.data.Query;
 import io.braid.bench.measure.Checksum;
 import io.braid.bench.measure.ChildJvm;
-import io.braid.bench.measure.Lap;
+import io.braid.bench.measure.Measurement;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
@@ -40,7 +40,7 @@ public final class SparkScan {
                     .option("fetchsize", fetchSize)
                     .load();
             JavaRDD<Checksum> checksums = checksums(hits);
-            ChildJvm.serve(() -> Lap.timing(() -> checksums.reduce(Checksum::plus)));
+            ChildJvm.serve(() -> Measurement.timing(() -> checksums.reduce(Checksum::plus)));
         }
     }
 
@@ -52,7 +52,8 @@ public final class SparkScan {
                     .option("url", ChildJvm.url().text())
                     .option("dbtable", "hits")
                     .load();
-            ChildJvm.serve(() -> Lap.timing(() -> checksums(hits.select("*")).reduce(Checksum::plus)));
+            ChildJvm.serve(
+                    () -> Measurement.timing(() -> checksums(hits.select("*")).reduce(Checksum::plus)));
         }
     }
 

@@ -2,7 +2,7 @@ package io.braid.bench.spark;
 
 import io.braid.bench.measure.Checksum;
 import io.braid.bench.measure.ChildJvm;
-import io.braid.bench.measure.TpchLaps;
+import io.braid.bench.measure.TpchMeasurements;
 import io.braid.testkit.Tpch;
 import java.util.Map;
 import org.apache.spark.sql.DataFrameReader;
@@ -16,7 +16,7 @@ public final class SparkTpch {
     private SparkTpch() {}
 
     public static void main(String[] arguments) throws Exception {
-        TpchLaps laps = TpchLaps.of(arguments);
+        TpchMeasurements laps = TpchMeasurements.of(arguments);
         int cores = Runtime.getRuntime().availableProcessors();
         SparkSession spark = LocalSpark.start(cores);
         for (String table : Tpch.TABLES) {
@@ -36,7 +36,7 @@ public final class SparkTpch {
             }
             reader.load().createTempView(table);
         }
-        laps.serve(table -> table, TpchLaps.PATIENCE, sql -> {
+        laps.serve(table -> table, TpchMeasurements.PATIENCE, sql -> {
             // Stops the query before, if it was given up.
             spark.sparkContext().cancelAllJobs();
             return new Checksum(

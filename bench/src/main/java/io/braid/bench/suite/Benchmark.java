@@ -8,11 +8,11 @@ import java.util.stream.Stream;
 /** A measurement that can be asked for by name. */
 public record Benchmark(String name, Body body) {
     public interface Body {
-        void run(Lab lab) throws Exception;
+        void run(BenchmarkContext context) throws Exception;
     }
 
     interface BodyOnServer {
-        void run(Lab lab, Dataset data) throws Exception;
+        void run(BenchmarkContext context, Dataset data) throws Exception;
     }
 
     /** Every benchmark, in the order of the report. */
@@ -37,10 +37,10 @@ public record Benchmark(String name, Body body) {
     }
 
     static Benchmark on(List<Engine> engines, String name, BodyOnServer body) {
-        return new Benchmark(name, lab -> {
-            for (Engine engine : lab.engines()) {
+        return new Benchmark(name, context -> {
+            for (Engine engine : context.engines()) {
                 if (engines.contains(engine)) {
-                    body.run(lab, lab.dataset(engine));
+                    body.run(context, context.dataset(engine));
                 }
             }
         });

@@ -4,9 +4,9 @@ import io.braid.bench.data.AnyQuery;
 import io.braid.bench.data.Dataset;
 import io.braid.bench.data.Inserts;
 import io.braid.bench.data.Query;
-import io.braid.bench.measure.Contender;
-import io.braid.bench.measure.Lap;
-import io.braid.bench.measure.Laps;
+import io.braid.bench.measure.Measurement;
+import io.braid.bench.measure.Measurements;
+import io.braid.bench.measure.Subject;
 import io.braid.bench.report.Bar;
 import io.braid.bench.report.Table;
 import io.braid.testkit.Engine;
@@ -42,19 +42,19 @@ final class FederationBenchmarks {
         return DriverManager.getConnection(JdbcUrl.throughBraid(postgres.text()), properties);
     }
 
-    private static void perCountry(Lab lab, Dataset hits) throws Exception {
-        Dataset ranges = lab.dataset(Engine.MYSQL);
+    private static void perCountry(BenchmarkContext context, Dataset hits) throws Exception {
+        Dataset ranges = context.dataset(Engine.MYSQL);
         AnyQuery query =
                 RewriteBenchmarks.perCountry("hits", "my." + ranges.url().database() + ".geo");
         try (Connection postgres = hits.stock();
                 Connection mysql = ranges.stock();
                 Connection braid = connect(hits.url(), ranges.url())) {
-            List<Laps> laps = lab.race()
+            List<Measurements> laps = context.race()
                     .run(
-                            new Contender("inputs", () -> points(postgres).then(Query.RANGES.read(mysql))),
-                            new Contender("Braid", () -> query.read(braid)));
+                            new Subject("inputs", () -> points(postgres).then(Query.RANGES.read(mysql))),
+                            new Subject("Braid", () -> query.read(braid)));
             laps.get(1).requireRows(RewriteBenchmarks.expectedPerCountry(postgres));
-            lab.report()
+            context.report()
                     .judge(
                             TIMES,
                             "Hits in " + hits.serverName() + " per country in " + ranges.serverName(),
@@ -64,32 +64,32 @@ final class FederationBenchmarks {
         }
     }
 
-    private static Lap points(Connection postgres) throws SQLException {
+    private static Measurement points(Connection postgres) throws SQLException {
         try (Statement statement = postgres.createStatement()) {
-            return Lap.reading(() -> statement.executeQuery("SELECT ip FROM hits"), row -> row.getLong(1));
+            return Measurement.reading(() -> statement.executeQuery("SELECT ip FROM hits"), row -> row.getLong(1));
         }
     }
 
-    private static void byKey(Lab lab, Dataset hits) throws Exception {
-        Dataset other = lab.dataset(Engine.MYSQL);
+    private static void byKey(BenchmarkContext context, Dataset hits) throws Exception {
+        Dataset other = context.dataset(Engine.MYSQL);
         long step = hits.rows() / KEYS;
         try (Connection mysql = other.stock();
                 Statement statement = mysql.createStatement();
-                Distance counted = Distance.to(hits);
+                RemoteDataset counted = RemoteDataset.to(hits);
                 Connection stock = hits.stock();
                 Connection braid = connect(counted.data().url(), other.url())) {
             statement.execute("DROP TABLE IF EXISTS flagged");
             statement.execute("CREATE TABLE flagged (hit_id BIGINT PRIMARY KEY)");
             Inserts.insert(mysql, "flagged", KEYS, i -> List.of((i + 1) * step));
-            Lap lap = new AnyQuery("SELECT h.* FROM my." + other.url().database()
+            Measurement lap = new AnyQuery("SELECT h.* FROM my." + other.url().database()
                             + ".flagged f JOIN hits h ON h.id = f.hit_id")
                     .read(braid);
-            new Laps("Braid", List.of(lap))
+            new Measurements("Braid", List.of(lap))
                     .requireRows(new AnyQuery("SELECT * FROM hits WHERE id % " + step + " = 0 AND id <= " + KEYS * step)
                             .read(stock)
                             .checksum());
             long bytes = counted.relay().bytesFromServer();
-            lab.report()
+            context.report()
                     .judge(
                             BYTES,
                             List.of(KEYS + " MySQL rows joined by key to the hits", bytes / 1000 + " kB", "under 1 MB"),

@@ -1,8 +1,8 @@
 package io.braid.bench.suite;
 
 import io.braid.bench.data.Dataset;
-import io.braid.bench.load.Crowd;
-import io.braid.bench.load.Gauges;
+import io.braid.bench.load.ClientPool;
+import io.braid.bench.load.ResourceUsage;
 import io.braid.bench.report.Bar;
 import io.braid.bench.report.Table;
 import java.time.Duration;
@@ -28,39 +28,49 @@ final class LoadBenchmark {
         return List.of(Benchmark.onEachServer("load", LoadBenchmark::run));
     }
 
-    private static void run(Lab lab, Dataset data) throws Exception {
-        Crowd crowd = new Crowd(data);
-        Duration stockShift = lab.loadTime().dividedBy(5);
-        Crowd.Shift first = crowd.work(false, stockShift);
-        Crowd.Shift braid = crowd.work(true, lab.loadTime());
-        Crowd.Shift last = crowd.work(false, stockShift);
+    private static void run(BenchmarkContext context, Dataset data) throws Exception {
+        ClientPool crowd = new ClientPool(data);
+        Duration stockShift = context.loadTime().dividedBy(5);
+        ClientPool.Shift first = crowd.work(false, stockShift);
+        ClientPool.Shift braid = crowd.work(true, context.loadTime());
+        ClientPool.Shift last = crowd.work(false, stockShift);
 
         String server = data.serverName() + ": ";
-        lab.report()
+        context.report()
                 .judge(
                         THROUGHPUT,
-                        server + Crowd.CLIENTS + " clients",
+                        server + ClientPool.CLIENTS + " clients",
                         first.time().plus(last.time()).multipliedBy(1_000).dividedBy(first.chores() + last.chores()),
                         braid.time().multipliedBy(1_000).dividedBy(braid.chores()),
                         Bar.atLeastAsFast(1));
         judge(
-                lab,
+                context,
                 server + "live heap, MB",
                 braid,
-                Gauges::heapMegabytes,
+                ResourceUsage::heapMegabytes,
                 (Runtime.getRuntime().maxMemory() / 4) >> 20);
         // A client, the thread that streams for it and one that stops that; and the readers.
-        judge(lab, server + "threads", braid, Gauges::threads, braid.before().threads() + 3 * Crowd.CLIENTS + READERS);
-        judge(lab, server + "connections", braid, Gauges::connections, Crowd.CLIENTS + READERS);
+        judge(
+                context,
+                server + "threads",
+                braid,
+                ResourceUsage::threads,
+                braid.before().threads() + 3 * ClientPool.CLIENTS + READERS);
+        judge(context, server + "connections", braid, ResourceUsage::connections, ClientPool.CLIENTS + READERS);
     }
 
-    private static void judge(Lab lab, String name, Crowd.Shift shift, ToLongFunction<Gauges> gauge, long cap) {
+    private static void judge(
+            BenchmarkContext context,
+            String name,
+            ClientPool.Shift shift,
+            ToLongFunction<ResourceUsage> gauge,
+            long cap) {
         long[] values = shift.during().stream().mapToLong(gauge).toArray();
         int third = Math.max(1, values.length / 3);
         long early = median(Arrays.copyOfRange(values, 0, third));
         long late = median(Arrays.copyOfRange(values, values.length - third, values.length));
         long most = LongStream.of(values).max().orElseThrow();
-        lab.report()
+        context.report()
                 .judge(
                         GAUGES,
                         Stream.of(

@@ -7,8 +7,8 @@ import io.braid.bench.data.Dataset;
 import io.braid.bench.data.Query;
 import io.braid.bench.data.Tuning;
 import io.braid.bench.measure.ChildJvm;
-import io.braid.bench.measure.Contender;
-import io.braid.bench.measure.Laps;
+import io.braid.bench.measure.Measurements;
+import io.braid.bench.measure.Subject;
 import io.braid.bench.measure.Times;
 import io.braid.bench.report.SpeedChart;
 import io.braid.bench.report.Table;
@@ -25,24 +25,24 @@ final class PeerBenchmarks {
     /** As many as Braid has readers by default. */
     private static final int SPARK_PARTITIONS = 8;
 
-    private final Lab lab;
+    private final BenchmarkContext context;
     private final SpeedChart chart;
 
-    private PeerBenchmarks(Lab lab) {
-        this.lab = lab;
+    private PeerBenchmarks(BenchmarkContext context) {
+        this.context = context;
         this.chart = new SpeedChart(String.format(
-                Locale.ROOT, "Reading %,d rows: speed against the stock driver (longer is faster)", lab.rows()));
+                Locale.ROOT, "Reading %,d rows: speed against the stock driver (longer is faster)", context.rows()));
     }
 
     static List<Benchmark> all() {
-        return List.of(new Benchmark("peers", lab -> new PeerBenchmarks(lab).run()));
+        return List.of(new Benchmark("peers", context -> new PeerBenchmarks(context).run()));
     }
 
     private void run() throws Exception {
-        for (Engine engine : lab.engines()) {
-            Dataset data = lab.dataset(engine);
+        for (Engine engine : context.engines()) {
+            Dataset data = context.dataset(engine);
             race(data, "on loopback", SCAN);
-            try (Distance far = Distance.to(data)) {
+            try (RemoteDataset far = RemoteDataset.to(data)) {
                 if (engine == Engine.POSTGRES) {
                     race(far.data(), "through the relay", SCAN);
                 } else {
@@ -50,8 +50,8 @@ final class PeerBenchmarks {
                 }
             }
         }
-        Files.writeString(lab.chart(), chart.svg());
-        System.err.println("  drew " + lab.chart());
+        Files.writeString(context.chart(), chart.svg());
+        System.err.println("  drew " + context.chart());
     }
 
     private void race(Dataset data, String route, Query forBraid) throws Exception {
@@ -59,25 +59,25 @@ final class PeerBenchmarks {
         try (Connection stock = data.stock();
                 Connection braid = data.braid();
                 ChildJvm spark = startSpark(tuning, data.rows(), SPARK_PARTITIONS)) {
-            List<Laps> results = lab.race()
+            List<Measurements> results = context.race()
                     .overSameRows(
-                            new Contender("Stock driver", () -> SCAN.read(stock)),
-                            new Contender("Stock driver, tuned", () -> tuning.read(SCAN)),
-                            new Contender("Spark, " + SPARK_PARTITIONS + " partitions", spark::lap),
-                            new Contender("Braid", () -> forBraid.read(braid)));
+                            new Subject("Stock driver", () -> SCAN.read(stock)),
+                            new Subject("Stock driver, tuned", () -> tuning.read(SCAN)),
+                            new Subject("Spark, " + SPARK_PARTITIONS + " partitions", spark::lap),
+                            new Subject("Braid", () -> forBraid.read(braid)));
             publish(data.serverName() + " " + route, results);
         }
     }
 
-    private void publish(String scan, List<Laps> results) {
+    private void publish(String scan, List<Measurements> results) {
         List<String> columns = new ArrayList<>(List.of("Scan"));
         List<String> cells = new ArrayList<>(List.of(scan));
-        for (Laps laps : results) {
+        for (Measurements laps : results) {
             double speed = Times.ratio(results.get(0).median(), laps.median());
             columns.add(laps.name());
             cells.add(String.format(Locale.ROOT, "%s (%.2f)", Times.format(laps.median()), speed));
         }
-        lab.report().add(new Table("Peers: time, and speed against the stock driver", columns), cells);
+        context.report().add(new Table("Peers: time, and speed against the stock driver", columns), cells);
         chart.add(scan, results);
     }
 

@@ -32,28 +32,29 @@ final class RangeJoinBenchmarks {
     }
 
     /** The join would take the server hours, so the stock driver only reads its inputs. */
-    private static void join(Lab lab, Dataset data) throws Exception {
-        Duel duel = Duel.run(lab.race(), data, stock -> POINTS.read(stock).then(RANGES.read(stock)), RANGE_JOIN::read);
+    private static void join(BenchmarkContext context, Dataset data) throws Exception {
+        StockAndBraid duel = StockAndBraid.run(
+                context.race(), data, stock -> POINTS.read(stock).then(RANGES.read(stock)), RANGE_JOIN::read);
         duel.stock().requireRows(ExpectedRows.of(POINTS, data).plus(ExpectedRows.of(RANGES, data)));
         duel.braid().requireRows(ExpectedRows.of(RANGE_JOIN, data));
-        duel.judge(lab.report(), "range join, against only reading its inputs", Bar.atMostAsLong(1.5));
+        duel.judge(context.report(), "range join, against only reading its inputs", Bar.atMostAsLong(1.5));
     }
 
-    private static void search(Lab lab) throws RunnerException {
-        lab.report()
+    private static void search(BenchmarkContext context) throws RunnerException {
+        context.report()
                 .judge(
                         SEARCH,
-                        String.format(Locale.ROOT, "%,d random points in the range starts", lab.rows()),
-                        jmh(lab, "binarySearch"),
-                        jmh(lab, "batchSearch"),
+                        String.format(Locale.ROOT, "%,d random points in the range starts", context.rows()),
+                        jmh(context, "binarySearch"),
+                        jmh(context, "batchSearch"),
                         Bar.atLeastAsFast(2));
     }
 
-    private static Duration jmh(Lab lab, String method) throws RunnerException {
+    private static Duration jmh(BenchmarkContext context, String method) throws RunnerException {
         Options options = new OptionsBuilder()
                 .include(SearchMicrobenchmark.class.getName() + "." + method)
-                .param("pointCount", Integer.toString(lab.rows()))
-                .measurementIterations(lab.race().rounds())
+                .param("pointCount", Integer.toString(context.rows()))
+                .measurementIterations(context.race().rounds())
                 .jvmArgs(ChildJvm.inheritedOptions().toArray(String[]::new))
                 .shouldFailOnError(true)
                 .build();

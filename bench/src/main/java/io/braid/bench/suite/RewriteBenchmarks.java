@@ -8,14 +8,14 @@ import io.braid.bench.data.Dataset;
 import io.braid.bench.data.ExtraTables;
 import io.braid.bench.data.GeoRanges;
 import io.braid.bench.measure.Checksum;
-import io.braid.bench.measure.Contender;
-import io.braid.bench.measure.Lap;
-import io.braid.bench.measure.Laps;
-import io.braid.bench.measure.Race;
+import io.braid.bench.measure.InterleavedRuns;
+import io.braid.bench.measure.Measurement;
+import io.braid.bench.measure.Measurements;
+import io.braid.bench.measure.Subject;
 import io.braid.bench.measure.Times;
 import io.braid.bench.report.Bar;
 import io.braid.bench.report.Table;
-import io.braid.testkit.BiShape;
+import io.braid.testkit.BiQuery;
 import io.braid.testkit.Engine;
 import java.io.IOException;
 import java.io.Writer;
@@ -69,43 +69,44 @@ final class RewriteBenchmarks {
     }
 
     /** The baseline reads only the join's own columns, though most shapes use more. */
-    private static void shapes(Lab lab, Dataset data) throws Exception {
-        List<BiShape> shapes = BiShape.all();
+    private static void shapes(BenchmarkContext context, Dataset data) throws Exception {
+        List<BiQuery> shapes = BiQuery.all();
         try (Connection stock = data.stock();
                 Connection braid = data.braid()) {
-            List<Contender> contenders = new ArrayList<>(
-                    List.of(new Contender("inputs", () -> POINTS.read(stock).then(RANGES.read(stock)))));
+            List<Subject> contenders = new ArrayList<>(
+                    List.of(new Subject("inputs", () -> POINTS.read(stock).then(RANGES.read(stock)))));
             shapes.forEach(shape ->
-                    contenders.add(new Contender(shape.name(), () -> new AnyQuery(shape.sql()).read(braid))));
-            List<Laps> laps = lab.longRace().run(contenders.toArray(Contender[]::new));
-            for (Laps shape : laps.subList(1, laps.size())) {
-                lab.report().judge(SHAPES, shape.name(), laps.get(0).median(), shape.median(), Bar.atMostAsLong(10));
+                    contenders.add(new Subject(shape.name(), () -> new AnyQuery(shape.sql()).read(braid))));
+            List<Measurements> laps = context.longRace().run(contenders.toArray(Subject[]::new));
+            for (Measurements shape : laps.subList(1, laps.size())) {
+                context.report()
+                        .judge(SHAPES, shape.name(), laps.get(0).median(), shape.median(), Bar.atMostAsLong(10));
             }
         }
     }
 
     /** A server that hashes the key is quick as typed. MariaDB does not, and takes minutes. */
-    private static void keyedJoin(Lab lab, Dataset data) throws Exception {
+    private static void keyedJoin(BenchmarkContext context, Dataset data) throws Exception {
         if (data.serverName().startsWith("MariaDB")) {
             return;
         }
         AnyQuery query = new AnyQuery("SELECT p.lo, COUNT(*) FROM " + ExtraTables.keyedPoints(data) + " e JOIN "
                 + ExtraTables.keyedRanges(data)
                 + " p ON e.account = p.account AND e.day BETWEEN p.lo AND p.hi GROUP BY p.lo");
-        Duel.overSameRows(new Race(10, 3 * lab.race().rounds()), data, query::read, query::read)
-                .judge(lab.report(), "range join on a selective key", Bar.atMostAsLong(1.25));
+        StockAndBraid.overSameRows(new InterleavedRuns(10, 3 * context.race().rounds()), data, query::read, query::read)
+                .judge(context.report(), "range join on a selective key", Bar.atMostAsLong(1.25));
     }
 
-    private static void ipv6(Lab lab, Dataset data) throws Exception {
+    private static void ipv6(BenchmarkContext context, Dataset data) throws Exception {
         ExtraTables.ipv6(data);
-        Duel duel = Duel.run(
-                lab.longRace(),
+        StockAndBraid duel = StockAndBraid.run(
+                context.longRace(),
                 data,
                 stock -> new AnyQuery("SELECT id, ip FROM hits6")
                         .read(stock)
                         .then(new AnyQuery("SELECT ipstart, ipend, country FROM geo6").read(stock)),
                 perCountry("hits6", "geo6")::read);
-        lab.report()
+        context.report()
                 .judge(
                         SHAPES,
                         "hits per country on the real IPv6 ranges, as `inet`",
@@ -114,7 +115,7 @@ final class RewriteBenchmarks {
                         Bar.atMostAsLong(10));
     }
 
-    private static void againstExpert(Lab lab, Dataset data) throws Exception {
+    private static void againstExpert(BenchmarkContext context, Dataset data) throws Exception {
         AnyQuery lateral = new AnyQuery(
                 "SELECT g.country, COUNT(*) FROM hits h JOIN LATERAL (SELECT * FROM " + ExtraTables.coveredRanges(data)
                         + " WHERE ipstart <= h.ip ORDER BY ipstart DESC LIMIT 1) g ON h.ip <= g.ipend GROUP BY g.country");
@@ -122,21 +123,20 @@ final class RewriteBenchmarks {
                 + " g ON g.span @> h.ip GROUP BY g.country");
         try (Connection stock = data.stock();
                 Connection braid = data.braid()) {
-            List<Laps> laps = lab.longRace()
+            List<Measurements> laps = context.longRace()
                     .overSameRows(
-                            new Contender("B-tree", () -> lateral.read(stock)),
-                            new Contender("GiST", () -> gist.read(stock)),
-                            new Contender(
-                                    "Braid", () -> perCountry("hits", "geo").read(braid)));
+                            new Subject("B-tree", () -> lateral.read(stock)),
+                            new Subject("GiST", () -> gist.read(stock)),
+                            new Subject("Braid", () -> perCountry("hits", "geo").read(braid)));
             Duration time = laps.get(2).median();
-            lab.report()
+            context.report()
                     .judge(
                             PER_COUNTRY,
                             data.serverName() + ": against a covering B-tree with `LATERAL … LIMIT 1`",
                             laps.get(0).median(),
                             time,
                             Bar.atLeastAsFast(4));
-            lab.report()
+            context.report()
                     .judge(
                             PER_COUNTRY,
                             data.serverName() + ": against a GiST index",
@@ -146,37 +146,36 @@ final class RewriteBenchmarks {
         }
     }
 
-    private static void againstAsTyped(Lab lab, Dataset data) throws Exception {
+    private static void againstAsTyped(BenchmarkContext context, Dataset data) throws Exception {
         AnyQuery sample = perCountry(ExtraTables.fewPoints(data, SAMPLE_POINTS), "geo");
         AnyQuery catchAll = perCountry("hits", ExtraTables.rangesWithCatchAll(data));
         AnyQuery nested = perCountry("hits", ExtraTables.nestedRanges(data));
         try (Connection stock = data.stock();
                 Connection braid = data.braid()) {
-            List<Laps> laps = lab.longRace()
+            List<Measurements> laps = context.longRace()
                     .run(
-                            new Contender("sample as typed", () -> sample.read(stock)),
-                            new Contender(
-                                    "Braid", () -> perCountry("hits", "geo").read(braid)),
-                            new Contender("catch-all", () -> catchAll.read(braid)),
-                            new Contender("nested", () -> nested.read(braid)));
+                            new Subject("sample as typed", () -> sample.read(stock)),
+                            new Subject("Braid", () -> perCountry("hits", "geo").read(braid)),
+                            new Subject("catch-all", () -> catchAll.read(braid)),
+                            new Subject("nested", () -> nested.read(braid)));
             laps.get(1).requireRows(expectedPerCountry(stock));
             Duration time = laps.get(1).median();
             String server = data.serverName();
-            lab.report()
+            context.report()
                     .judge(
                             PER_COUNTRY,
                             server + ": against as typed, extrapolated from " + SAMPLE_POINTS + " points",
                             laps.get(0).median().multipliedBy(data.rows() / SAMPLE_POINTS),
                             time,
                             Bar.atLeastAsFast(1000));
-            lab.report()
+            context.report()
                     .judge(
                             PER_COUNTRY,
                             server + ": with a catch-all range, against without",
                             time,
                             laps.get(2).median(),
                             Bar.atMostAsLong(3));
-            lab.report()
+            context.report()
                     .judge(
                             PER_COUNTRY,
                             server + ": with every /8 and /16 added, against without",
@@ -205,12 +204,14 @@ final class RewriteBenchmarks {
                         .sum());
     }
 
-    private static void fewPoints(Lab lab, Dataset data) throws Exception {
+    private static void fewPoints(BenchmarkContext context, Dataset data) throws Exception {
         for (String ranges : List.of("geo", ExtraTables.indexedRanges(data))) {
             for (int points : List.of(1, 100, 10_000)) {
                 AnyQuery query = perCountry(ExtraTables.fewPoints(data, points), ranges);
-                Race race = points == 1 ? new Race(20, 40) : points == 100 ? lab.longRace() : new Race(0, 1);
-                Duel duel = Duel.run(race, data, stock -> patiently(query, stock), query::read);
+                InterleavedRuns race = points == 1
+                        ? new InterleavedRuns(20, 40)
+                        : points == 100 ? context.longRace() : new InterleavedRuns(0, 1);
+                StockAndBraid duel = StockAndBraid.run(race, data, stock -> patiently(query, stock), query::read);
                 Duration asTyped = duel.stock().median();
                 boolean finished = asTyped.compareTo(PATIENCE) < 0;
                 if (finished) {
@@ -220,7 +221,7 @@ final class RewriteBenchmarks {
                                 .median()
                                 .compareTo(asTyped.multipliedBy(6).dividedBy(5).plusMillis(5))
                         <= 0;
-                lab.report()
+                context.report()
                         .judge(
                                 FEW,
                                 List.of(
@@ -234,31 +235,31 @@ final class RewriteBenchmarks {
         }
     }
 
-    private static Lap patiently(AnyQuery query, Connection stock) throws SQLException {
+    private static Measurement patiently(AnyQuery query, Connection stock) throws SQLException {
         try {
             return query.read(stock, (int) PATIENCE.toSeconds());
         } catch (SQLException e) {
             if (e instanceof SQLTimeoutException || "57014".equals(e.getSQLState())) {
-                return new Lap(PATIENCE, PATIENCE, Checksum.EMPTY);
+                return new Measurement(PATIENCE, PATIENCE, Checksum.EMPTY);
             }
             throw e;
         }
     }
 
-    private static void duckDb(Lab lab, Dataset data) throws Exception {
+    private static void duckDb(BenchmarkContext context, Dataset data) throws Exception {
         AnyQuery asOf = new AnyQuery(
                 "SELECT g.country, COUNT(*) FROM hits h ASOF JOIN geo g ON h.ip >= g.ipstart WHERE h.ip <= g.ipend GROUP BY g.country");
         try (Connection stock = data.stock();
                 Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
             copy(stock, duck, "hits", "ip", "ip BIGINT");
             copy(stock, duck, "geo", "ipstart, ipend, country", "ipstart BIGINT, ipend BIGINT, country VARCHAR");
-            List<Laps> laps = lab.longRace()
+            List<Measurements> laps = context.longRace()
                     .overSameRows(
-                            new Contender(
+                            new Subject(
                                     "As typed", () -> perCountry("hits", "geo").read(duck)),
-                            new Contender("As an `ASOF` join", () -> asOf.read(duck)));
+                            new Subject("As an `ASOF` join", () -> asOf.read(duck)));
             laps.get(0).requireRows(expectedPerCountry(stock));
-            laps.forEach(each -> lab.report().add(LIMIT, List.of(each.name(), Times.format(each.median()))));
+            laps.forEach(each -> context.report().add(LIMIT, List.of(each.name(), Times.format(each.median()))));
         }
     }
 

@@ -5,7 +5,7 @@ import static io.braid.bench.data.Query.SCAN;
 
 import io.braid.bench.data.Dataset;
 import io.braid.bench.data.Query;
-import io.braid.bench.measure.Lap;
+import io.braid.bench.measure.Measurement;
 import io.braid.bench.report.Bar;
 import io.braid.testkit.Engine;
 import java.util.List;
@@ -24,37 +24,38 @@ final class ScanBenchmarks {
                 Benchmark.on(List.of(Engine.POSTGRES), "relay", ScanBenchmarks::throughRelay));
     }
 
-    private static void onLoopback(Lab lab, Dataset data) throws Exception {
+    private static void onLoopback(BenchmarkContext context, Dataset data) throws Exception {
         Bar bar = Bar.atLeastAsFast(data.engine() == Engine.POSTGRES ? 1.4 : 1.3);
-        scan(lab, data, SCAN).judge(lab.report(), "scan on loopback", bar.withGoal(2));
+        scan(context, data, SCAN).judge(context.report(), "scan on loopback", bar.withGoal(2));
     }
 
-    private static void byCursor(Lab lab, Dataset data) throws Exception {
+    private static void byCursor(BenchmarkContext context, Dataset data) throws Exception {
         int fetchSize = data.engine() == Engine.POSTGRES ? 1_000 : Integer.MIN_VALUE;
-        Duel.Work read = connection -> SCAN.readByCursor(connection, fetchSize);
-        Duel.overSameRows(lab.race(), data, read, read)
-                .judge(lab.report(), "scan on loopback, where the program asks for a cursor", Bar.atLeastAsFast(1));
+        StockAndBraid.Work read = connection -> SCAN.readByCursor(connection, fetchSize);
+        StockAndBraid.overSameRows(context.race(), data, read, read)
+                .judge(context.report(), "scan on loopback, where the program asks for a cursor", Bar.atLeastAsFast(1));
     }
 
-    private static void firstRow(Lab lab, Dataset data) throws Exception {
-        scan(lab, data, SCAN).judge(lab.report(), "first row of the scan", Bar.atLeastAsFast(10), Lap::firstRow);
+    private static void firstRow(BenchmarkContext context, Dataset data) throws Exception {
+        scan(context, data, SCAN)
+                .judge(context.report(), "first row of the scan", Bar.atLeastAsFast(10), Measurement::firstRow);
     }
 
-    private static void throughRelayWithHint(Lab lab, Dataset data) throws Exception {
-        try (Distance far = Distance.to(data)) {
-            scan(lab, far.data(), HINTED_SCAN)
-                    .judge(lab.report(), "scan through the relay, `'numPartitions' 8`", Bar.atLeastAsFast(3));
+    private static void throughRelayWithHint(BenchmarkContext context, Dataset data) throws Exception {
+        try (RemoteDataset far = RemoteDataset.to(data)) {
+            scan(context, far.data(), HINTED_SCAN)
+                    .judge(context.report(), "scan through the relay, `'numPartitions' 8`", Bar.atLeastAsFast(3));
         }
     }
 
-    private static void throughRelay(Lab lab, Dataset data) throws Exception {
+    private static void throughRelay(BenchmarkContext context, Dataset data) throws Exception {
         Bar bar = Bar.atLeastAsFast(5).withGoal(8);
-        try (Distance far = Distance.to(data)) {
-            scan(lab, far.data(), SCAN).judge(lab.report(), "scan through the relay, no hint", bar);
+        try (RemoteDataset far = RemoteDataset.to(data)) {
+            scan(context, far.data(), SCAN).judge(context.report(), "scan through the relay, no hint", bar);
         }
     }
 
-    private static Duel scan(Lab lab, Dataset data, Query forBraid) throws Exception {
-        return Duel.overSameRows(lab.race(), data, SCAN::read, forBraid::read);
+    private static StockAndBraid scan(BenchmarkContext context, Dataset data, Query forBraid) throws Exception {
+        return StockAndBraid.overSameRows(context.race(), data, SCAN::read, forBraid::read);
     }
 }

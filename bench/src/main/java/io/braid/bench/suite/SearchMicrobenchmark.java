@@ -3,7 +3,7 @@ package io.braid.bench.suite;
 import static io.braid.bench.measure.Checksum.mix;
 
 import io.braid.bench.data.GeoRanges;
-import io.braid.driver.range.BatchSearch;
+import io.braid.driver.operator.range.BatchSearch;
 import java.io.IOException;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;

@@ -4,8 +4,8 @@ import io.braid.bench.data.Dataset;
 import io.braid.bench.data.ExpectedRows;
 import io.braid.bench.data.Query;
 import io.braid.bench.measure.ChildJvm;
-import io.braid.bench.measure.Contender;
-import io.braid.bench.measure.Laps;
+import io.braid.bench.measure.Measurements;
+import io.braid.bench.measure.Subject;
 import io.braid.bench.report.Bar;
 import io.braid.bench.report.Table;
 import io.braid.testkit.JdbcUrl;
@@ -25,20 +25,21 @@ final class SmallHeapBenchmarks {
 
     static List<Benchmark> all() {
         return List.of(
-                Benchmark.onEachServer("heap-scan", (lab, data) -> grow(lab, data, Query.SCAN, "scan")),
-                Benchmark.onEachServer("heap-join", (lab, data) -> grow(lab, data, Query.RANGE_JOIN, "range join")));
+                Benchmark.onEachServer("heap-scan", (context, data) -> grow(context, data, Query.SCAN, "scan")),
+                Benchmark.onEachServer(
+                        "heap-join", (context, data) -> grow(context, data, Query.RANGE_JOIN, "range join")));
     }
 
-    private static void grow(Lab lab, Dataset small, Query query, String work) throws Exception {
-        Dataset large = lab.dataset(small.engine(), GROWTH * small.rows());
-        List<Laps> laps;
+    private static void grow(BenchmarkContext context, Dataset small, Query query, String work) throws Exception {
+        Dataset large = context.dataset(small.engine(), GROWTH * small.rows());
+        List<Measurements> laps;
         try (ChildJvm onSmall = start(query, small);
                 ChildJvm onLarge = start(query, large)) {
-            laps = lab.race().run(new Contender(size(small), onSmall::lap), new Contender(size(large), onLarge::lap));
+            laps = context.race().run(new Subject(size(small), onSmall::lap), new Subject(size(large), onLarge::lap));
         }
         laps.get(0).requireRows(ExpectedRows.of(query, small));
         laps.get(1).requireRows(ExpectedRows.of(query, large));
-        lab.report()
+        context.report()
                 .judge(
                         Table.judged("Braid in a 256 MB heap", size(small), size(large)),
                         small.serverName() + ": " + work,

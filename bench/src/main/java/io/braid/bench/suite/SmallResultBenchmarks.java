@@ -5,8 +5,8 @@ import static io.braid.bench.data.Query.SCAN;
 
 import io.braid.bench.data.Dataset;
 import io.braid.bench.measure.Checksum;
-import io.braid.bench.measure.Lap;
-import io.braid.bench.measure.Race;
+import io.braid.bench.measure.InterleavedRuns;
+import io.braid.bench.measure.Measurement;
 import io.braid.bench.report.Bar;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -35,30 +35,34 @@ final class SmallResultBenchmarks {
                 Benchmark.onEachServer("aggregate", SmallResultBenchmarks::aggregate));
     }
 
-    private static void preparedLookups(Lab lab, Dataset data) throws Exception {
-        Duel duel = Duel.overSameRows(longRace(lab), data, new Lookups(data)::prepared, new Lookups(data)::prepared);
-        judgeOneLookup(lab, duel, "lookup by primary key, prepared", 1.10);
+    private static void preparedLookups(BenchmarkContext context, Dataset data) throws Exception {
+        StockAndBraid duel = StockAndBraid.overSameRows(
+                longRace(context), data, new Lookups(data)::prepared, new Lookups(data)::prepared);
+        judgeOneLookup(context, duel, "lookup by primary key, prepared", 1.10);
     }
 
-    private static void literalLookups(Lab lab, Dataset data) throws Exception {
-        Duel duel = Duel.overSameRows(longRace(lab), data, new Lookups(data)::literal, new Lookups(data)::literal);
-        judgeOneLookup(lab, duel, "lookup by primary key, a new literal each time", 1.25);
+    private static void literalLookups(BenchmarkContext context, Dataset data) throws Exception {
+        StockAndBraid duel = StockAndBraid.overSameRows(
+                longRace(context), data, new Lookups(data)::literal, new Lookups(data)::literal);
+        judgeOneLookup(context, duel, "lookup by primary key, a new literal each time", 1.25);
     }
 
-    private static void aggregate(Lab lab, Dataset data) throws Exception {
-        Race race = new Race(lab.race().warmUps(), 3 * lab.race().rounds());
-        Duel.overSameRows(race, data, AGGREGATE::read, AGGREGATE::read)
-                .judge(lab.report(), "aggregate over the whole table", Bar.atMostAsLong(1.05));
+    private static void aggregate(BenchmarkContext context, Dataset data) throws Exception {
+        InterleavedRuns race =
+                new InterleavedRuns(context.race().warmUps(), 3 * context.race().rounds());
+        StockAndBraid.overSameRows(race, data, AGGREGATE::read, AGGREGATE::read)
+                .judge(context.report(), "aggregate over the whole table", Bar.atMostAsLong(1.05));
     }
 
-    private static Race longRace(Lab lab) {
-        return new Race(
-                MORE_ROUNDS * lab.race().warmUps(), MORE_ROUNDS * lab.race().rounds());
+    private static InterleavedRuns longRace(BenchmarkContext context) {
+        return new InterleavedRuns(
+                MORE_ROUNDS * context.race().warmUps(),
+                MORE_ROUNDS * context.race().rounds());
     }
 
-    private static void judgeOneLookup(Lab lab, Duel duel, String work, double limit) {
+    private static void judgeOneLookup(BenchmarkContext context, StockAndBraid duel, String work, double limit) {
         Bar bar = Bar.atMostAsLong(limit).withGoal(1.02);
-        duel.judge(lab.report(), work, bar, lap -> lap.total().dividedBy(LOOKUPS_PER_LAP));
+        duel.judge(context.report(), work, bar, lap -> lap.total().dividedBy(LOOKUPS_PER_LAP));
     }
 
     /** Walks the ids in a scattered order that goes on from lap to lap, so that no cache has seen a literal before. */
@@ -73,7 +77,7 @@ final class SmallResultBenchmarks {
             this.rows = data.rows();
         }
 
-        Lap prepared(Connection connection) throws Exception {
+        Measurement prepared(Connection connection) throws Exception {
             try (PreparedStatement statement = connection.prepareStatement(LOOKUP + "?")) {
                 return lap(id -> {
                     statement.setLong(1, id);
@@ -82,14 +86,14 @@ final class SmallResultBenchmarks {
             }
         }
 
-        Lap literal(Connection connection) throws Exception {
+        Measurement literal(Connection connection) throws Exception {
             try (Statement statement = connection.createStatement()) {
                 return lap(id -> statement.executeQuery(LOOKUP + id));
             }
         }
 
-        private Lap lap(Lookup lookup) throws Exception {
-            return Lap.timing(() -> {
+        private Measurement lap(Lookup lookup) throws Exception {
+            return Measurement.timing(() -> {
                 long found = 0;
                 long sum = 0;
                 for (int i = 0; i < LOOKUPS_PER_LAP; i++) {

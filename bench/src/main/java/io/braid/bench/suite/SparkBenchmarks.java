@@ -3,9 +3,9 @@ package io.braid.bench.suite;
 import io.braid.bench.data.Dataset;
 import io.braid.bench.data.Tuning;
 import io.braid.bench.measure.ChildJvm;
-import io.braid.bench.measure.Contender;
-import io.braid.bench.measure.Laps;
-import io.braid.bench.measure.Race;
+import io.braid.bench.measure.InterleavedRuns;
+import io.braid.bench.measure.Measurements;
+import io.braid.bench.measure.Subject;
 import io.braid.bench.measure.Times;
 import io.braid.bench.report.Bar;
 import io.braid.bench.report.Table;
@@ -30,20 +30,20 @@ final class SparkBenchmarks {
     }
 
     /** Spark's own source gets exact bounds, a tuned fetch size, and the better of two numbers of partitions. */
-    private static void scan(Lab lab, Dataset data) throws Exception {
+    private static void scan(BenchmarkContext context, Dataset data) throws Exception {
         int cores = Runtime.getRuntime().availableProcessors();
         Tuning tuning = Tuning.of(data.engine(), data.url());
         try (ChildJvm few = PeerBenchmarks.startSpark(tuning, data.rows(), cores);
                 ChildJvm many = PeerBenchmarks.startSpark(tuning, data.rows(), 4 * cores);
                 ChildJvm braid = ChildJvm.start(data.url(), SparkJvm.arguments("SparkScan", List.of()))) {
-            List<Laps> laps = lab.race()
+            List<Measurements> laps = context.race()
                     .overSameRows(
-                            new Contender(cores + " partitions", few::lap),
-                            new Contender(4 * cores + " partitions", many::lap),
-                            new Contender("Braid", braid::lap));
+                            new Subject(cores + " partitions", few::lap),
+                            new Subject(4 * cores + " partitions", many::lap),
+                            new Subject("Braid", braid::lap));
             Duration best =
                     Collections.min(List.of(laps.get(0).median(), laps.get(1).median()));
-            lab.report()
+            context.report()
                     .judge(
                             TABLE,
                             data.serverName() + ": scan",
@@ -53,30 +53,31 @@ final class SparkBenchmarks {
         }
     }
 
-    private static void rangeJoin(Lab lab, Dataset data) throws Exception {
+    private static void rangeJoin(BenchmarkContext context, Dataset data) throws Exception {
         long sample = Math.min(SAMPLE, data.rows());
-        Laps own = join(new Race(0, 1), data, sample, false);
-        Laps braid = join(lab.race(), data, sample, true);
+        Measurements own = join(new InterleavedRuns(0, 1), data, sample, false);
+        Measurements braid = join(context.race(), data, sample, true);
         braid.requireRows(own.laps().get(0).checksum());
         String work = String.format(Locale.ROOT, "Range join of %,d hits", sample);
-        lab.report().judge(TABLE, work, own.median(), braid.median(), Bar.atLeastAsFast(100));
-        lab.report()
+        context.report().judge(TABLE, work, own.median(), braid.median(), Bar.atLeastAsFast(100));
+        context.report()
                 .add(
                         TABLE,
                         List.of(
                                 "The same, of all hits",
                                 "not run",
-                                Times.format(join(lab.race(), data, data.rows(), true)
+                                Times.format(join(context.race(), data, data.rows(), true)
                                         .median()),
                                 "",
                                 "",
                                 ""));
     }
 
-    private static Laps join(Race race, Dataset data, long hits, boolean withBraid) throws Exception {
+    private static Measurements join(InterleavedRuns race, Dataset data, long hits, boolean withBraid)
+            throws Exception {
         try (ChildJvm spark =
                 ChildJvm.start(data.url(), SparkJvm.arguments("SparkRangeJoin", List.of("" + hits, "" + withBraid)))) {
-            return race.run(new Contender(withBraid ? "Braid" : "Spark", spark::lap))
+            return race.run(new Subject(withBraid ? "Braid" : "Spark", spark::lap))
                     .get(0);
         }
     }

@@ -3,10 +3,10 @@ package io.braid.bench.suite;
 import io.braid.bench.data.TpchData;
 import io.braid.bench.measure.Checksum;
 import io.braid.bench.measure.ChildJvm;
-import io.braid.bench.measure.Lap;
-import io.braid.bench.measure.Laps;
+import io.braid.bench.measure.Measurement;
+import io.braid.bench.measure.Measurements;
 import io.braid.bench.measure.Times;
-import io.braid.bench.measure.TpchLaps;
+import io.braid.bench.measure.TpchMeasurements;
 import io.braid.bench.report.Bar;
 import io.braid.bench.report.Table;
 import io.braid.testkit.Engine;
@@ -37,31 +37,33 @@ final class TpchBenchmarks {
 
     static List<Benchmark> all() {
         return Stream.of(Tpch.Split.values())
-                .map(split -> new Benchmark("tpch-" + split.name().toLowerCase(Locale.ROOT), lab -> run(lab, split)))
+                .map(split ->
+                        new Benchmark("tpch-" + split.name().toLowerCase(Locale.ROOT), context -> run(context, split)))
                 .toList();
     }
 
-    private static void run(Lab lab, Tpch.Split split) throws Exception {
-        List<JdbcUrl> urls = List.of(TpchData.on(lab.server(Engine.POSTGRES)), TpchData.on(lab.server(Engine.MYSQL)));
+    private static void run(BenchmarkContext context, Tpch.Split split) throws Exception {
+        List<JdbcUrl> urls =
+                List.of(TpchData.on(context.server(Engine.POSTGRES)), TpchData.on(context.server(Engine.MYSQL)));
         List<Checksum> expected = new ArrayList<>();
         try (Connection stock = urls.get(0).connect()) {
             for (int query = 1; query <= Tpch.QUERIES; query++) {
-                expected.add(TpchLaps.read(stock, Tpch.query(query, table -> table)));
+                expected.add(TpchMeasurements.read(stock, Tpch.query(query, table -> table)));
             }
         }
-        Laps braid = laps(
+        Measurements braid = laps(
                 "Braid",
                 urls,
                 first -> child("-Xmx1g", System.getProperty("java.class.path"), OnBraid.class, split, first));
-        if (!braid.laps().stream().map(Lap::checksum).toList().equals(expected)) {
+        if (!braid.laps().stream().map(Measurement::checksum).toList().equals(expected)) {
             throw new IllegalStateException(
                     "Braid's rows differ from PostgreSQL's: " + braid.laps() + ", not " + expected);
         }
-        Laps spark = laps(
+        Measurements spark = laps(
                 "Spark",
                 urls,
                 first -> SparkJvm.arguments("SparkTpch", List.of(split.name(), Integer.toString(first))));
-        Laps calcite = laps(
+        Measurements calcite = laps(
                 "Calcite",
                 urls,
                 first -> child(
@@ -74,7 +76,7 @@ final class TpchBenchmarks {
         String work = String.join(", ", split.inMysql()) + " in MySQL";
         Table each = new Table("TPC-H with " + work, List.of("Query", "Braid", "Spark", "Calcite"));
         for (int i = 0; i < Tpch.QUERIES; i++) {
-            lab.report()
+            context.report()
                     .add(
                             each,
                             List.of(
@@ -83,7 +85,7 @@ final class TpchBenchmarks {
                                     cell(spark.laps().get(i), expected.get(i)),
                                     cell(calcite.laps().get(i), expected.get(i))));
         }
-        lab.report()
+        context.report()
                 .add(
                         each,
                         List.of(
@@ -91,7 +93,7 @@ final class TpchBenchmarks {
                                 Times.format(mean(braid, braid)),
                                 Times.format(mean(spark, braid)),
                                 Times.format(mean(calcite, braid))));
-        lab.report()
+        context.report()
                 .judge(
                         JUDGED,
                         work,
@@ -105,11 +107,11 @@ final class TpchBenchmarks {
     }
 
     /** After a query that was given up, a new JVM takes over, so that its work does not slow the next. */
-    private static Laps laps(String name, List<JdbcUrl> urls, Command command) throws Exception {
-        List<Lap> laps = new ArrayList<>();
+    private static Measurements laps(String name, List<JdbcUrl> urls, Command command) throws Exception {
+        List<Measurement> laps = new ArrayList<>();
         while (laps.size() < Tpch.QUERIES) {
             try (ChildJvm child = ChildJvm.start(urls, command.startingAt(laps.size() + 1))) {
-                Lap lap;
+                Measurement lap;
                 do {
                     lap = child.lap();
                     laps.add(lap);
@@ -118,7 +120,7 @@ final class TpchBenchmarks {
                 } while (laps.size() < Tpch.QUERIES && (lap.checksum().rows() > 0 || name.equals("Spark")));
             }
         }
-        return new Laps(name, laps);
+        return new Measurements(name, laps);
     }
 
     private static List<String> child(String heap, String classPath, Class<?> program, Tpch.Split split, int first) {
@@ -126,7 +128,7 @@ final class TpchBenchmarks {
     }
 
     /** The peers round quotients in their own ways, so only their counts of rows are checked. */
-    private static String cell(Lap lap, Checksum expected) {
+    private static String cell(Measurement lap, Checksum expected) {
         long rows = lap.checksum().rows();
         if (lap.total().isZero()) {
             return "failed";
@@ -135,7 +137,7 @@ final class TpchBenchmarks {
     }
 
     /** A query that a peer could not run counts as a draw. */
-    private static Duration mean(Laps laps, Laps braid) {
+    private static Duration mean(Measurements laps, Measurements braid) {
         double logs = 0;
         for (int i = 0; i < Tpch.QUERIES; i++) {
             Duration time = laps.laps().get(i).total();
@@ -148,13 +150,13 @@ final class TpchBenchmarks {
         private OnBraid() {}
 
         public static void main(String[] arguments) throws Exception {
-            TpchLaps laps = TpchLaps.of(arguments);
+            TpchMeasurements laps = TpchMeasurements.of(arguments);
             JdbcUrl mysql = ChildJvm.urls().get(1);
             try (Connection braid = FederationBenchmarks.connect(ChildJvm.url(), mysql)) {
                 laps.serve(
                         table -> laps.isInMysql(table) ? "my." + mysql.database() + "." + table : table,
                         BRAIDS_PATIENCE,
-                        sql -> TpchLaps.read(braid, sql));
+                        sql -> TpchMeasurements.read(braid, sql));
             }
         }
     }
@@ -165,7 +167,7 @@ final class TpchBenchmarks {
         private OnCalcite() {}
 
         public static void main(String[] arguments) throws Exception {
-            TpchLaps laps = TpchLaps.of(arguments);
+            TpchMeasurements laps = TpchMeasurements.of(arguments);
             JdbcUrl mysql = ChildJvm.urls().get(1);
             Properties properties = new Properties();
             properties.setProperty("unquotedCasing", "UNCHANGED");
@@ -182,8 +184,8 @@ final class TpchBenchmarks {
                 // VALUE is a keyword there.
                 laps.serve(
                         table -> (laps.isInMysql(table) ? "my." : "pg.") + table,
-                        TpchLaps.PATIENCE,
-                        sql -> TpchLaps.read(calcite, sql.replaceAll("\\bvalue\\b", "worth")));
+                        TpchMeasurements.PATIENCE,
+                        sql -> TpchMeasurements.read(calcite, sql.replaceAll("\\bvalue\\b", "worth")));
             }
         }
     }

@@ -1,6 +1,7 @@
 package io.braid.driver.config;
 
-import io.braid.rewriter.hint.Hints;
+import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.hint.Hints;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -40,7 +41,8 @@ public final class BraidUrl {
     public static BraidUrl parse(String url) throws SQLException {
         if (!url.regionMatches(true, 0, JDBC, 0, JDBC.length())) {
             throw new SQLNonTransientConnectionException(
-                    "The URL must begin with jdbc:, as in jdbc:braid:postgresql://host/db.", "08001");
+                    "The URL must begin with jdbc:, as in jdbc:braid:postgresql://host/db.",
+                    SqlState.CANNOT_CONNECT.code());
         }
         String rest = url.substring((accepts(url) ? PREFIX : JDBC).length());
         List<Map.Entry<String, String>> properties = new ArrayList<>();

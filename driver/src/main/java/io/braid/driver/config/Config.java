@@ -1,9 +1,9 @@
 package io.braid.driver.config;
 
-import io.braid.rewriter.Settings;
-import io.braid.rewriter.hint.Hint;
-import io.braid.rewriter.hint.Hints;
-import io.braid.rewriter.hint.SnapshotMode;
+import io.braid.rewriter.query.Settings;
+import io.braid.rewriter.sql.hint.Hint;
+import io.braid.rewriter.sql.hint.Hints;
+import io.braid.rewriter.sql.hint.SnapshotMode;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
@@ -25,7 +25,11 @@ import org.slf4j.LoggerFactory;
 
 /** The checked properties of one connection. */
 public record Config(
-        Connector connector, boolean enabled, int maxConnections, Settings settings, Map<String, Config> catalogs) {
+        ConnectionFactory factory,
+        boolean enabled,
+        int maxConnections,
+        Settings settings,
+        Map<String, Config> catalogs) {
     private static final Logger LOG = LoggerFactory.getLogger(Config.class);
     private static final String PREFIX = "braid.";
     private static final String TABLE_PREFIX = "braid.table.";
@@ -78,14 +82,14 @@ public record Config(
             catalogs.put(
                     catalog.getKey(),
                     new Config(
-                            catalogConnector(catalog.getKey(), catalog.getValue()),
+                            catalogFactory(catalog.getKey(), catalog.getValue()),
                             true,
                             Math.max(1, maxConnections),
                             settings,
                             Map.of()));
         }
         return new Config(
-                new Connector(url.vendorUrl(), vendor, false),
+                new ConnectionFactory(url.vendorUrl(), vendor, false),
                 flag(values, Property.ENABLED),
                 maxConnections,
                 settings,
@@ -122,13 +126,13 @@ public record Config(
     }
 
     /** A catalog has its own properties only, so that no login can reach a server that it was not meant for. */
-    private static Connector catalogConnector(String name, Properties properties) throws SQLException {
+    private static ConnectionFactory catalogFactory(String name, Properties properties) throws SQLException {
         String url = String.valueOf(properties.remove("url")).strip();
         if (!startsWith(url, "jdbc:") || BraidUrl.accepts(url)) {
             throw Hints.invalid(
                     CATALOG_PREFIX + name + ".url must be set to the vendor's own URL, such as jdbc:mysql://host/db.");
         }
-        return new Connector(url, properties, true);
+        return new ConnectionFactory(url, properties, true);
     }
 
     private static void addTableHint(String key, String value, Map<String, Hints> tableHints) throws SQLException {

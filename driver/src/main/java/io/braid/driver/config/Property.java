@@ -1,9 +1,9 @@
 package io.braid.driver.config;
 
-import io.braid.rewriter.Settings;
-import io.braid.rewriter.hint.Hint;
-import io.braid.rewriter.hint.Hints;
-import io.braid.rewriter.hint.Spelling;
+import io.braid.rewriter.query.Settings;
+import io.braid.rewriter.sql.hint.Hint;
+import io.braid.rewriter.sql.hint.Hints;
+import io.braid.rewriter.sql.hint.Spelling;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.util.ArrayList;

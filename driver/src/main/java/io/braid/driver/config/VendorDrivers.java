@@ -1,5 +1,6 @@
 package io.braid.driver.config;
 
+import io.braid.rewriter.sql.SqlState;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -7,7 +8,7 @@ import java.sql.SQLNonTransientConnectionException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
+import java.util.ResourceBundle;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
@@ -20,17 +21,7 @@ final class VendorDrivers {
     private static final Logger LOG = LoggerFactory.getLogger(VendorDrivers.class);
     private static final int MAX_BROKEN = 100;
     private static final List<Driver> BESIDE_BRAID = load(VendorDrivers.class.getClassLoader());
-    private static final Map<String, String> ARTIFACTS = Map.of(
-            "postgresql", "org.postgresql:postgresql",
-            "mysql", "com.mysql:mysql-connector-j",
-            "mariadb", "org.mariadb.jdbc:mariadb-java-client",
-            "h2", "com.h2database:h2",
-            "sqlserver", "com.microsoft.sqlserver:mssql-jdbc",
-            "oracle", "com.oracle.database.jdbc:ojdbc11",
-            "redshift", "com.amazon.redshift:redshift-jdbc42",
-            "teradata", "com.teradata.jdbc:terajdbc",
-            "snowflake", "net.snowflake:snowflake-jdbc",
-            "databricks", "com.databricks:databricks-jdbc");
+    private static final ResourceBundle ARTIFACTS = ResourceBundle.getBundle("io.braid.driver.config.artifacts");
 
     // Spark registers the driver class that it is given, in a wrapper. One that takes vendors' URLs must not find
     // itself.
@@ -66,10 +57,11 @@ final class VendorDrivers {
             String scheme = url.substring("jdbc:".length()).replaceFirst("(?s)[^\\w-].*", "");
             String remedy = scheme.equals("jdbc")
                     ? "Leave out the second \"jdbc:\", as in jdbc:braid:postgresql://host/db."
-                    : "Put the jar of " + ARTIFACTS.getOrDefault(scheme, "the vendor's driver")
+                    : "Put the jar of "
+                            + (ARTIFACTS.containsKey(scheme) ? ARTIFACTS.getString(scheme) : "the vendor's driver")
                             + " on the class path beside Braid's, and check the URL.";
             throw new SQLNonTransientConnectionException(
-                    "No JDBC driver accepts this jdbc:" + scheme + ": URL. " + remedy, "08001");
+                    "No JDBC driver accepts this jdbc:" + scheme + ": URL. " + remedy, SqlState.CANNOT_CONNECT.code());
         }
         return driver;
     }

@@ -1,13 +1,14 @@
 package io.braid.driver.jdbc;
 
 import io.braid.driver.config.Config;
-import io.braid.driver.exec.Effect;
-import io.braid.driver.exec.Session;
-import io.braid.driver.federate.OtherCatalogs;
-import io.braid.driver.forward.ForwardingConnection;
+import io.braid.driver.engine.Effect;
+import io.braid.driver.engine.Router;
+import io.braid.driver.engine.Session;
+import io.braid.driver.federation.OtherCatalogs;
+import io.braid.driver.jdbc.forward.ForwardingConnection;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.Planner;
-import io.braid.rewriter.Query;
+import io.braid.rewriter.query.Query;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -25,25 +26,16 @@ public final class BraidConnection implements ForwardingConnection {
     private final Session session;
 
     private final OtherCatalogs catalogs;
-    private final boolean feedsFederation;
+    private final Router router;
 
     public BraidConnection(Session session, Map<String, Config> catalogs) {
-        this(session, catalogs, false);
-    }
-
-    private BraidConnection(Session session, Map<String, Config> catalogs, boolean feedsFederation) {
         this.session = session;
-        this.catalogs = new OtherCatalogs(catalogs, source -> new BraidConnection(source, Map.of(), true));
-        this.feedsFederation = feedsFederation;
+        this.catalogs = new OtherCatalogs(catalogs);
+        this.router = new Router(session, this.catalogs);
     }
 
-    /** Whether Braid itself reads from it, and so cannot leave a wrong estimate to fill the heap. */
-    boolean feedsFederation() {
-        return feedsFederation;
-    }
-
-    public boolean namesOtherCatalogs(Query query) {
-        return !catalogs.namedIn(query).isEmpty();
+    public Router router() {
+        return router;
     }
 
     OtherCatalogs catalogs() {
@@ -131,10 +123,7 @@ public final class BraidConnection implements ForwardingConnection {
 
     @Override
     public DatabaseMetaData getMetaData() throws SQLException {
-        DatabaseMetaData metaData = session.connection().getMetaData();
-        return catalogs.names().isEmpty()
-                ? new BraidDatabaseMetaData(this, metaData)
-                : new FederatedDatabaseMetaData(this, metaData);
+        return BraidDatabaseMetaData.of(this);
     }
 
     /** Tools select a catalog before they browse it. Names without one go on meaning this source. */
@@ -226,12 +215,12 @@ public final class BraidConnection implements ForwardingConnection {
 
     private CallableStatement call(String sql, WithText<CallableStatement> vendor) throws SQLException {
         Planner.Candidate candidate = session.read(sql, true);
-        return new BraidCallableStatement(this, vendor.call(textToPrepare(candidate.query())), candidate);
+        return new BraidCallableStatement(this, vendor.call(textToPrepare(candidate.query())), candidate).face();
     }
 
     /** This source cannot prepare a statement that names other catalogs, so it gets one with as many parameters. */
     private String textToPrepare(Query query) {
-        return catalogs.namedIn(query).isEmpty()
+        return !router.isFederated(query)
                 ? query.text()
                 : "SELECT 1" + ", CAST(? AS CHAR(1))".repeat(query.parameterCount());
     }

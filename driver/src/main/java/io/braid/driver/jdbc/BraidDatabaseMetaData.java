@@ -1,48 +1,40 @@
 package io.braid.driver.jdbc;
 
-import io.braid.driver.forward.ForwardingDatabaseMetaData;
-import io.braid.driver.result.WrappedResultSet;
-import java.sql.Connection;
+import io.braid.driver.jdbc.forward.ForwardingProxy;
+import io.braid.driver.jdbc.forward.ForwardingWrapper;
+import io.braid.driver.jdbc.result.WrappedResultSet;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Wrapper;
 
 /** The vendor's metadata, with Braid's objects wherever it leads back to a connection. */
-public class BraidDatabaseMetaData extends ForwardingDatabaseMetaData {
-    private final BraidConnection connection;
-    private final DatabaseMetaData metaData;
-
-    BraidDatabaseMetaData(BraidConnection connection, DatabaseMetaData metaData) {
-        this.connection = connection;
-        this.metaData = metaData;
+public interface BraidDatabaseMetaData extends DatabaseMetaData {
+    static DatabaseMetaData of(BraidConnection connection) throws SQLException {
+        DatabaseMetaData vendors = connection.session().connection().getMetaData();
+        ForwardingWrapper wrapper = () -> vendors;
+        Class<? extends DatabaseMetaData> type =
+                connection.catalogs().names().isEmpty() ? BraidDatabaseMetaData.class : FederatedDatabaseMetaData.class;
+        return ForwardingProxy.of(type, (method, arguments) -> {
+            if (method.getName().equals("getConnection")) {
+                return connection;
+            }
+            connection.session().claim();
+            Object answer = method.getName().equals("delegate")
+                    ? vendors
+                    : ForwardingProxy.invoke(
+                            method.getDeclaringClass() == Wrapper.class ? wrapper : vendors, method, arguments);
+            return answer instanceof ResultSet result ? wrap(result, connection) : answer;
+        });
     }
 
-    @Override
-    public DatabaseMetaData delegate() {
-        connection.session().claim();
-        return metaData;
-    }
-
-    @Override
-    protected ResultSet wrap(ResultSet result) throws SQLException {
+    static ResultSet wrap(ResultSet result, BraidConnection connection) throws SQLException {
         Statement statement = result.getStatement();
         return new WrappedResultSet(
                 result, statement == null ? null : new BraidStatement(connection, statement), connection.session());
     }
 
-    @Override
-    public Connection getConnection() {
-        return connection;
-    }
-
-    @Override
-    public int getDriverMajorVersion() {
-        return metaData.getDriverMajorVersion();
-    }
-
-    @Override
-    public int getDriverMinorVersion() {
-        return metaData.getDriverMinorVersion();
-    }
+    /** The vendor's own, with the connection free. */
+    DatabaseMetaData delegate();
 }

@@ -1,21 +1,19 @@
 package io.braid.driver.jdbc;
 
-import io.braid.driver.exec.Effect;
-import io.braid.driver.exec.PlanText;
-import io.braid.driver.forward.ForwardingPreparedStatement;
-import io.braid.driver.forward.ParameterSetters;
-import io.braid.driver.vendor.RemoteQuery;
+import io.braid.driver.engine.Effect;
+import io.braid.driver.engine.PlanText;
+import io.braid.driver.jdbc.forward.ForwardingPreparedStatement;
+import io.braid.driver.jdbc.forward.ParameterSetters;
+import io.braid.driver.spi.RemoteQuery;
 import io.braid.rewriter.Planner;
-import io.braid.rewriter.Query;
-import io.braid.rewriter.analysis.Glance;
-import io.braid.rewriter.dialect.EarlyEvaluation;
-import io.braid.rewriter.dialect.MySqlDialect;
+import io.braid.rewriter.query.Query;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A prepared statement. The vendor's is always prepared and bound too, so it does the checking and all that is forwarded. */
@@ -91,26 +89,11 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
         }
         Query query = candidate.query();
         if (query.explain() != Query.Explain.NO) {
-            return PlanText.of(List.of()).shape().getMetaData();
+            return PlanText.of(List.of()).description().getMetaData();
         }
-        if (isFederated(query)) {
-            return session.exclusively(federate(query)::describe);
-        }
-        // Connector/J finds the metadata by running the query for one row, which for an aggregate is all of the work.
-        if (query.dialect() instanceof MySqlDialect mySql
-                && candidate.read()
-                && Glance.mayHaveRangeJoin(query.statement())) {
-            return session.exclusively(() -> {
-                try (PreparedStatement empty = session.connection()
-                        .prepareStatement(new EarlyEvaluation(
-                                        mySql, query.statement().tokens().rules())
-                                .forDescription(query.withoutRows())
-                                .text())) {
-                    return empty.getMetaData();
-                }
-            });
-        }
-        return session.exclusively(statement::getMetaData);
+        return session.exclusively(() -> Optional.ofNullable(
+                        router.isFederated(query) ? describeFederated(query) : session.describe(candidate, statement)))
+                .orElse(null);
     }
 
     @Override
@@ -121,7 +104,7 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
     /** For a statement across databases, the vendor's statement is only a stand-in. */
     @Override
     public String toString() {
-        return isFederated(candidate.query()) ? candidate.query().text() : super.toString();
+        return router.isFederated(candidate.query()) ? candidate.query().text() : super.toString();
     }
 
     @Override
@@ -130,7 +113,7 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
     }
 
     @Override
-    RemoteQuery.Binder binder() {
+    RemoteQuery.Bindings bindings() {
         return parameters;
     }
 
@@ -145,6 +128,6 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
     @Override
     Planner.Candidate read(String sql) throws SQLException {
         Planner.Candidate other = super.read(sql);
-        return new Planner.Candidate(other.query(), false, false, other.shape());
+        return new Planner.Candidate(other.query(), false, false, other.fingerprint());
     }
 }

@@ -2,25 +2,25 @@ package io.braid.driver.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.driver.exec.Effect;
-import io.braid.driver.exec.Execution;
-import io.braid.driver.exec.Output;
-import io.braid.driver.exec.Run;
-import io.braid.driver.exec.Session;
-import io.braid.driver.federate.FederatedRun;
-import io.braid.driver.forward.ForwardingStatement;
-import io.braid.driver.result.StreamResultSet;
-import io.braid.driver.result.WholeResultSet;
-import io.braid.driver.result.WrappedResultSet;
-import io.braid.driver.source.Watch;
+import io.braid.driver.engine.Effect;
+import io.braid.driver.engine.Output;
+import io.braid.driver.engine.Router;
+import io.braid.driver.engine.Run;
+import io.braid.driver.engine.Session;
+import io.braid.driver.jdbc.forward.ForwardingStatement;
+import io.braid.driver.jdbc.result.StreamResultSet;
+import io.braid.driver.jdbc.result.WholeResultSet;
+import io.braid.driver.jdbc.result.WrappedResultSet;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
-import io.braid.driver.vendor.RemoteQuery;
-import io.braid.driver.vendor.Vendor;
-import io.braid.rewriter.Fetch;
 import io.braid.rewriter.Planner;
-import io.braid.rewriter.Query;
-import io.braid.rewriter.Request;
+import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Request;
+import io.braid.rewriter.sql.SqlState;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -28,18 +28,18 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that offers each query to the planner, and gives everything else to the vendor's statement. */
 public class BraidStatement implements ForwardingStatement {
     final Session session;
+    final Router router;
     private final BraidConnection connection;
     private final Statement statement;
 
     private volatile @Nullable Run execution;
     // Set while it waits for open results to make way.
-    private volatile @Nullable Watch waiting;
+    private volatile @Nullable CancellationScope waiting;
     // While this is set, the results are Braid's, and the vendor's statement knows nothing of them.
     private volatile boolean answeredByBraid;
     private @Nullable ResultSet ownResult;
@@ -53,6 +53,7 @@ public class BraidStatement implements ForwardingStatement {
     BraidStatement(BraidConnection connection, Statement statement) {
         this.connection = connection;
         this.session = connection.session();
+        this.router = connection.router();
         this.statement = statement;
     }
 
@@ -161,7 +162,7 @@ public class BraidStatement implements ForwardingStatement {
 
     @Override
     public ResultSet getGeneratedKeys() throws SQLException {
-        return new WrappedResultSet(delegate().getGeneratedKeys(), this, session);
+        return new WrappedResultSet(delegate().getGeneratedKeys(), face(), session);
     }
 
     @Override
@@ -202,7 +203,7 @@ public class BraidStatement implements ForwardingStatement {
                 ? delegate().getWarnings()
                 : run == null ? null : run.serverWarnings().first();
         for (int i = warnings.size() - 1; i >= 0; i--) {
-            SQLWarning warning = new SQLWarning(warnings.get(i), "01000");
+            SQLWarning warning = new SQLWarning(warnings.get(i), SqlState.WARNING.code());
             warning.setNextWarning(chain);
             chain = warning;
         }
@@ -267,7 +268,7 @@ public class BraidStatement implements ForwardingStatement {
 
     @Override
     public void cancel() throws SQLException {
-        Watch wait = waiting;
+        CancellationScope wait = waiting;
         if (wait != null) {
             wait.cancel();
         }
@@ -303,6 +304,11 @@ public class BraidStatement implements ForwardingStatement {
         return statement;
     }
 
+    /** The statement as the program knows it. */
+    Statement face() {
+        return this;
+    }
+
     /** What the batch that is about to run may do. */
     Effect batchEffect() {
         Effect effect = batchIsPlain ? Effect.WRITE : Effect.ANY;
@@ -311,8 +317,8 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     /** The parameters of the next execution. */
-    RemoteQuery.Binder binder() {
-        return RemoteQuery.Binder.NONE;
+    RemoteQuery.Bindings bindings() {
+        return RemoteQuery.Bindings.NONE;
     }
 
     /** Why only the vendor's own statement can give the next result, or null if Braid may. */
@@ -347,21 +353,8 @@ public class BraidStatement implements ForwardingStatement {
         return inTurn(effect == Effect.QUERY ? Effect.WRITE : effect, vendor);
     }
 
-    /** Checks a statement that is about to go to the vendor's statement as text. */
     final void admitToVendor(Planner.Candidate candidate) throws SQLException {
-        Query query = candidate.query();
-        if (query.explain() != Query.Explain.NO) {
-            throw new SQLException("EXPLAIN FORMATTED gives a result. Run it with executeQuery or execute.", "0100E");
-        }
-        Set<String> catalogs = connection.catalogs().namedIn(query);
-        if (!catalogs.isEmpty()) {
-            throw FederatedRun.refusedWrite(catalogs);
-        }
-        query.requireForwardable(connection.catalogs().lowerCaseNames());
-        query.requireExactTranslation(binder()::value);
-        if (!candidate.read()) {
-            session.marks().note(query.statement());
-        }
+        router.admit(candidate, bindings());
     }
 
     private boolean execute(String sql, WithText<Boolean> vendor) throws SQLException {
@@ -390,7 +383,8 @@ public class BraidStatement implements ForwardingStatement {
         if (!session.hasOpenResults()) {
             return session.run(effect, null, call);
         }
-        waiting = new Watch(statement.getQueryTimeout(), session.user().dialect());
+        waiting = new CancellationScope(
+                statement.getQueryTimeout(), session.user().dialect());
         try {
             return session.run(effect, waiting, call);
         } finally {
@@ -400,19 +394,11 @@ public class BraidStatement implements ForwardingStatement {
 
     /** Returns true if Braid has made the result, and false if the vendor's statement is to run. */
     private boolean answer(Planner.Candidate candidate) throws SQLException {
-        boolean federated = isFederated(candidate.query());
-        if (!federated
-                && candidate.query().explain() == Query.Explain.NO
-                && !connection.feedsFederation()
-                && session.planner().forwards(candidate)) {
-            Execution.logForward(candidate);
+        if (router.forwards(candidate)) {
             admitToVendor(candidate);
             return false;
         }
-
-        Run started = federated
-                ? federate(candidate.query())
-                : new Execution(session, candidate, request(), binder(), statement.getQueryTimeout());
+        Run started = router.route(candidate, request(), bindings(), statement.getQueryTimeout());
         execution = started;
         answeredByBraid = true;
         try {
@@ -424,15 +410,13 @@ public class BraidStatement implements ForwardingStatement {
             }
 
             // The vendor closes its last result when it runs again, which it now will not.
-            if (vendorResult != null
-                    && !closesOnCompletion
-                    && !session.manners().keepsEarlierResults()) {
+            if (vendorResult != null && !closesOnCompletion && !session.quirks().keepsEarlierResults()) {
                 vendorResult.discard();
             }
             ownResult = output instanceof Output.Cursor cursor
-                    ? new StreamResultSet(this, session, started, cursor, this::closeIfComplete)
+                    ? new StreamResultSet(face(), session, started, cursor, this::closeIfComplete)
                     : new WholeResultSet(
-                            this,
+                            face(),
                             session,
                             (Output.Whole) output,
                             () -> Resources.closeAll(List.<AutoCloseable>of(started, this::closeIfComplete)));
@@ -445,13 +429,12 @@ public class BraidStatement implements ForwardingStatement {
         }
     }
 
-    final boolean isFederated(Query query) {
-        return connection.namesOtherCatalogs(query);
-    }
-
-    final FederatedRun federate(Query query) throws SQLException {
-        return new FederatedRun(
-                session, connection.catalogs(), query, request(), binder(), statement.getQueryTimeout());
+    /** The columns of a statement across databases, with no rows read. */
+    final ResultSetMetaData describeFederated(Query query) throws SQLException {
+        return connection
+                .catalogs()
+                .federate(session, query, request(), bindings(), statement.getQueryTimeout())
+                .describe();
     }
 
     private Request request() throws SQLException {
@@ -460,9 +443,9 @@ public class BraidStatement implements ForwardingStatement {
         return new Request(
                 statement.getMaxRows(),
                 scrollable,
-                vendor == null || scrollable || connection.feedsFederation() ? Fetch.ANY : vendor.fetch(statement),
+                vendor == null || scrollable ? Fetch.ANY : vendor.fetch(statement),
                 whyVendorStatement(),
-                connection.feedsFederation());
+                false);
     }
 
     private void reset() throws SQLException {
@@ -470,8 +453,8 @@ public class BraidStatement implements ForwardingStatement {
         if (earlier != null
                 && ownResult != null
                 && !earlier.isClosed()
-                && session.manners().keepsEarlierResults()) {
-            Orphans.closeWhenUnreachable(ownResult, earlier);
+                && session.quirks().keepsEarlierResults()) {
+            AbandonedResults.closeWhenUnreachable(ownResult, earlier);
             ownResult = null;
             execution = null;
         } else if (earlier != null) {
@@ -498,7 +481,7 @@ public class BraidStatement implements ForwardingStatement {
 
     private ResultSet wrap(ResultSet result) {
         if (vendorResult == null || !vendorResult.wraps(result)) {
-            vendorResult = new WrappedResultSet(result, this, session);
+            vendorResult = new WrappedResultSet(result, face(), session);
         }
         return vendorResult;
     }

@@ -1,11 +1,9 @@
 package io.braid.driver.jdbc;
 
-import io.braid.driver.federate.CatalogBrowser;
-import io.braid.driver.federate.CatalogBrowser.Listing;
-import io.braid.driver.federate.OtherCatalogs;
+import io.braid.driver.federation.CatalogBrowser;
+import io.braid.driver.federation.CatalogBrowser.Listing;
 import io.braid.driver.support.RowSets;
 import io.braid.driver.support.Threads;
-import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -18,91 +16,80 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Metadata that shows the other catalogs beside the connection's own, so that a tool's tree has them. */
-public final class FederatedDatabaseMetaData extends BraidDatabaseMetaData {
-    private final BraidConnection connection;
-    private final OtherCatalogs catalogs;
-    private final CatalogBrowser browser;
-
-    FederatedDatabaseMetaData(BraidConnection connection, DatabaseMetaData metaData) {
-        super(connection, metaData);
-        this.connection = connection;
-        this.catalogs = connection.catalogs();
-        this.browser = new CatalogBrowser(catalogs, connection.session().user().dialect());
-    }
-
+public interface FederatedDatabaseMetaData extends BraidDatabaseMetaData {
     @Override
-    public ResultSet getCatalogs() throws SQLException {
-        Set<String> names = new TreeSet<>(catalogs.names());
+    default ResultSet getCatalogs() throws SQLException {
+        Set<String> names = new TreeSet<>(connection().catalogs().names());
         if (delegate().supportsCatalogsInDataManipulation()) {
             new CatalogBrowser.Rows()
                     .add(delegate().getCatalogs())
                     .forEach(row -> names.add(String.valueOf(row.get(0))));
         } else {
             // PostgreSQL lists every database, but a statement can name only this one.
-            names.add(String.valueOf(connection.getCatalog()));
+            names.add(String.valueOf(connection().getCatalog()));
         }
         return RowSets.of(
                 List.of(text("TABLE_CAT")), names.stream().map(List::of).toList());
     }
 
     @Override
-    public ResultSet getSchemas() throws SQLException {
+    default ResultSet getSchemas() throws SQLException {
         return getSchemas(null, null);
     }
 
     @Override
-    public ResultSet getSchemas(@Nullable String catalog, @Nullable String pattern) throws SQLException {
+    default ResultSet getSchemas(@Nullable String catalog, @Nullable String pattern) throws SQLException {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         Threads.Task<String> other =
-                name -> browser.schemas(name, pattern).forEach(schema -> rows.add(Arrays.asList(schema, name)));
-        if (catalog != null && catalogs.contains(catalog)) {
+                name -> browser().schemas(name, pattern).forEach(schema -> rows.add(Arrays.asList(schema, name)));
+        if (catalog != null && connection().catalogs().contains(catalog)) {
             other.run(catalog);
         } else {
-            String own = connection.getCatalog();
+            String own = connection().getCatalog();
             new CatalogBrowser.Rows()
                     .add(delegate().getSchemas(catalog, pattern))
                     .forEach(row -> rows.add(Arrays.asList(row.get(0), row.get(1) != null ? row.get(1) : own)));
         }
         if (catalog == null) {
-            browser.forEach(other);
+            browser().forEach(other);
         }
         return RowSets.of(List.of(text("TABLE_SCHEM"), text("TABLE_CATALOG")), rows);
     }
 
     @Override
-    public ResultSet getTables(
+    default ResultSet getTables(
             @Nullable String catalog, @Nullable String schema, @Nullable String table, String @Nullable [] types)
             throws SQLException {
         return listEverywhere(catalog, schema, (source, in, of) -> source.getTables(in, of, table, types));
     }
 
     @Override
-    public ResultSet getColumns(
+    default ResultSet getColumns(
             @Nullable String catalog, @Nullable String schema, @Nullable String table, @Nullable String column)
             throws SQLException {
         return listEverywhere(catalog, schema, (source, in, of) -> source.getColumns(in, of, table, column));
     }
 
     @Override
-    public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+    default ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
             throws SQLException {
         return list(catalog, schema, (source, in, of) -> source.getPrimaryKeys(in, of, table));
     }
 
     @Override
-    public ResultSet getImportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+    default ResultSet getImportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
             throws SQLException {
         return list(catalog, schema, (source, in, of) -> source.getImportedKeys(in, of, table));
     }
 
     @Override
-    public ResultSet getExportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+    default ResultSet getExportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
             throws SQLException {
         return list(catalog, schema, (source, in, of) -> source.getExportedKeys(in, of, table));
     }
 
     @Override
-    public ResultSet getIndexInfo(
+    default ResultSet getIndexInfo(
             @Nullable String catalog,
             @Nullable String schema,
             @Nullable String table,
@@ -113,7 +100,7 @@ public final class FederatedDatabaseMetaData extends BraidDatabaseMetaData {
     }
 
     @Override
-    public ResultSet getCrossReference(
+    default ResultSet getCrossReference(
             @Nullable String parentCatalog,
             @Nullable String parentSchema,
             @Nullable String parent,
@@ -121,8 +108,9 @@ public final class FederatedDatabaseMetaData extends BraidDatabaseMetaData {
             @Nullable String schema,
             @Nullable String table)
             throws SQLException {
-        if (!catalogs.contains(catalog) && !catalogs.contains(parentCatalog)) {
-            return super.getCrossReference(parentCatalog, parentSchema, parent, catalog, schema, table);
+        if (!connection().catalogs().contains(catalog)
+                && !connection().catalogs().contains(parentCatalog)) {
+            return wrap(delegate().getCrossReference(parentCatalog, parentSchema, parent, catalog, schema, table));
         }
         // No key leads from one catalog into another.
         String referenced = Objects.equals(catalog, parentCatalog) ? parent : "\1";
@@ -139,12 +127,12 @@ public final class FederatedDatabaseMetaData extends BraidDatabaseMetaData {
     }
 
     @Override
-    public boolean supportsCatalogsInDataManipulation() {
+    default boolean supportsCatalogsInDataManipulation() {
         return true;
     }
 
     @Override
-    public boolean supportsSchemasInDataManipulation() {
+    default boolean supportsSchemasInDataManipulation() {
         return true;
     }
 
@@ -156,17 +144,30 @@ public final class FederatedDatabaseMetaData extends BraidDatabaseMetaData {
         }
         CatalogBrowser.Rows rows = new CatalogBrowser.Rows();
         rows.add(listing.from(delegate(), null, schema));
-        browser.forEach(name -> browser.list(name, null, listing, rows));
+        browser().forEach(name -> browser().list(name, null, listing, rows));
         return rows.toResult();
     }
 
     private ResultSet list(@Nullable String catalog, @Nullable String schema, Listing listing) throws SQLException {
-        if (catalog == null || !catalogs.contains(catalog)) {
+        if (catalog == null || !connection().catalogs().contains(catalog)) {
             return wrap(listing.from(delegate(), catalog, schema));
         }
         CatalogBrowser.Rows rows = new CatalogBrowser.Rows();
-        browser.list(catalog, schema, listing, rows);
+        browser().list(catalog, schema, listing, rows);
         return rows.toResult();
+    }
+
+    private BraidConnection connection() throws SQLException {
+        return (BraidConnection) getConnection();
+    }
+
+    private CatalogBrowser browser() throws SQLException {
+        return new CatalogBrowser(
+                connection().catalogs(), connection().session().user().dialect());
+    }
+
+    private ResultSet wrap(ResultSet result) throws SQLException {
+        return BraidDatabaseMetaData.wrap(result, connection());
     }
 
     private static RowSets.Column text(String label) {

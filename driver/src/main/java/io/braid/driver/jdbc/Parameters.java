@@ -1,7 +1,8 @@
 package io.braid.driver.jdbc;
 
-import io.braid.driver.forward.ParameterSetters;
-import io.braid.driver.vendor.RemoteQuery;
+import io.braid.driver.jdbc.forward.ParameterSetters;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.rewriter.sql.SqlState;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.temporal.TemporalAccessor;
@@ -10,7 +11,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters that a program has set, kept so that they can be set again on the statements that Braid sends. */
-final class Parameters implements RemoteQuery.Binder {
+final class Parameters implements RemoteQuery.Bindings {
     private final @Nullable Object[] values;
     private final ParameterSetters.@Nullable Setter[] setters;
 
@@ -52,12 +53,12 @@ final class Parameters implements RemoteQuery.Binder {
     public void requireAllSet() throws SQLException {
         int unset = Arrays.asList(setters).indexOf(null);
         if (unset >= 0) {
-            throw new SQLException("Parameter " + (unset + 1) + " is not set.", "07001");
+            throw new SQLException("Parameter " + (unset + 1) + " is not set.", SqlState.PARAMETER_NOT_SET.code());
         }
     }
 
     @Override
-    public RemoteQuery.Binder frozen() {
+    public RemoteQuery.Bindings frozen() {
         return new Parameters(values.clone(), setters.clone());
     }
 

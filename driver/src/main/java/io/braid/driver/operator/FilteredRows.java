@@ -1,8 +1,8 @@
 package io.braid.driver.operator;
 
-import io.braid.driver.read.SourceRows;
-import io.braid.rewriter.ilike.IlikePattern;
+import io.braid.driver.scan.SourceRows;
 import io.braid.rewriter.plan.Condition;
+import io.braid.rewriter.query.ilike.IlikePattern;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.braid.driver.operator;
 
-import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.spi.KeyType;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package io.braid.driver.operator;
 
-import io.braid.driver.read.Rows;
+import io.braid.driver.scan.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;

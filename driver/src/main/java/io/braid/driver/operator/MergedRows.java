@@ -2,7 +2,7 @@ package io.braid.driver.operator;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.driver.read.SourceRows;
+import io.braid.driver.scan.SourceRows;
 import io.braid.rewriter.plan.Plan;
 import java.sql.ResultSet;
 import java.sql.SQLException;

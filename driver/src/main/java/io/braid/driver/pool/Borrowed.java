@@ -1,5 +1,6 @@
 package io.braid.driver.pool;
 
+import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 
 /**
@@ -7,11 +8,13 @@ import java.sql.Connection;
  * it may be leased again, so that results which are left open cannot keep others from the server.
  */
 final class Borrowed {
+    final HikariDataSource slot;
     final Connection pooled;
     // Guarded by the pool.
     int holds;
 
-    Borrowed(Connection pooled) {
+    Borrowed(HikariDataSource slot, Connection pooled) {
+        this.slot = slot;
         this.pooled = pooled;
     }
 }

@@ -30,7 +30,7 @@ public final class Lease implements AutoCloseable {
     /** The vendor's own connection, as it was last left. */
     public Connection connection() throws SQLException {
         if (borrowed == null) {
-            borrowed = new Borrowed(pool.borrow());
+            borrowed = pool.borrow();
         }
         return borrowed.pooled.unwrap(Connection.class);
     }

@@ -1,17 +1,20 @@
 package io.braid.driver.pool;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import io.braid.driver.config.Connector;
+import io.braid.driver.config.ConnectionFactory;
 import io.braid.driver.support.Threads;
-import java.sql.Connection;
+import io.braid.rewriter.sql.SqlState;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransientConnectionException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -22,39 +25,54 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The readers of one login, in a HikariCP pool that starts on first use. */
+/**
+ * The readers of one login. A HikariCP pool opens its connections one after another, and readers must start together, so each
+ * connection has a pool of its own, called a slot.
+ */
 public final class ReaderPool {
     private static final Logger LOG = LoggerFactory.getLogger(ReaderPool.class);
     private static final long IDLE_SECONDS = 30;
-    private static final long BORROW_MILLIS = 250;
-    private static final int BORROW_ATTEMPTS = 20;
+    // The least that HikariCP takes. A failed login is reported after this long.
+    private static final long POLL_MILLIS = 250;
     // HikariCP announces each start and stop, which is noise in a program that never asked for a pool.
     @SuppressWarnings("UnusedVariable") // A logger's level lasts only while the logger is referred to.
     private static final java.util.logging.Logger HIKARI_LOG = quiet(HikariDataSource.class.getPackageName());
 
-    private final Connector connector;
+    private final ConnectionFactory factory;
     private final String server;
     private final int maxConnections;
-    private final Handoff handoff;
+    private final LoginGuard logins;
     private final AtomicInteger reserved = new AtomicInteger();
-    private volatile @Nullable Started started;
-    private @Nullable Future<?> idleAlarm;
-    private final Deque<Borrowed> held = new ArrayDeque<>();
-    private int borrowers;
+    private final List<HikariDataSource> slots = new CopyOnWriteArrayList<>();
+    // Its thread starts with the first slot.
+    private final ScheduledThreadPoolExecutor timer =
+            new ScheduledThreadPoolExecutor(1, task -> Threads.create("braid-pool-timer", task));
 
+    private volatile boolean isReadOnly;
+
+    // The last to come back is the first to go out, as it is the likeliest to be connected.
+    @GuardedBy("this")
+    private final Deque<HikariDataSource> free = new ArrayDeque<>();
+
+    @GuardedBy("this")
+    private final Deque<Borrowed> held = new ArrayDeque<>();
+
+    @GuardedBy("this")
+    private @Nullable Future<?> idleAlarm;
+
+    @GuardedBy("this")
     private boolean closed;
 
-    private record Started(HikariDataSource hikari, ScheduledThreadPoolExecutor timer) {}
-
-    ReaderPool(Connector connector, int maxConnections) {
-        this.connector = connector;
-        this.server = connector.server();
+    ReaderPool(ConnectionFactory factory, int maxConnections) {
+        this.factory = factory;
+        this.server = factory.server();
         this.maxConnections = maxConnections;
-        this.handoff = new Handoff(connector, maxConnections);
+        this.logins = new LoginGuard(factory);
+        timer.setRemoveOnCancelPolicy(true);
     }
 
-    public Connector connector() {
-        return connector;
+    public ConnectionFactory factory() {
+        return factory;
     }
 
     /**
@@ -80,38 +98,27 @@ public final class ReaderPool {
 
     /** Called when a program has logged in as the readers do. */
     public void noteLogin() {
-        handoff.forgetRefusal();
+        logins.forgetRefusal();
     }
 
-    /** HikariCP opens connections one after another and retries a refused login, so each borrower opens its own. */
-    Connection borrow() throws SQLException {
-        HikariDataSource hikari;
-        int needed;
-        synchronized (this) {
-            hikari = start().hikari;
-            if (idleAlarm != null) {
-                idleAlarm.cancel(false);
-            }
-            needed = ++borrowers;
-        }
-        try {
-            handoff.openFor(needed);
-            return take(hikari);
-        } catch (SQLException | RuntimeException e) {
-            noteReturn();
-            throw e;
-        }
-    }
-
-    /** HikariCP now and then misses one of several borrowers that come at once, until that one asks again. */
-    private static Connection take(HikariDataSource hikari) throws SQLException {
-        for (int attempt = 1; ; attempt++) {
+    /** Waits for as long as the vendor's driver takes to log in. */
+    Borrowed borrow() throws SQLException {
+        HikariDataSource slot = takeSlot();
+        while (true) {
             try {
-                return hikari.getConnection();
-            } catch (SQLTransientConnectionException e) {
-                if (attempt == BORROW_ATTEMPTS) {
-                    throw e;
+                return new Borrowed(slot, slot.getConnection());
+            } catch (SQLException e) {
+                if (e instanceof SQLTransientConnectionException && e.getCause() == null) {
+                    continue;
                 }
+                discard(slot);
+                if (e.getCause() == null || e.getCause() instanceof SQLException || slot.isReadOnly()) {
+                    throw e.getCause() instanceof SQLException cause ? cause : e;
+                }
+                // HikariCP could not set the connection up. It makes each writable unless told, which a file opened
+                // read-only refuses.
+                isReadOnly = true;
+                slot = takeSlot();
             }
         }
     }
@@ -142,17 +149,17 @@ public final class ReaderPool {
     }
 
     private void giveBack(Borrowed borrowed, boolean broken) {
-        try (Connection connection = borrowed.pooled) {
-            Started pool = started;
-            if (broken && pool != null) {
-                pool.hikari.evictConnection(connection);
-            }
+        boolean isReusable = !broken;
+        try {
+            borrowed.pooled.close();
         } catch (SQLException e) {
             LOG.debug("Could not return a reader", e);
-        } finally {
-            noteReturn();
-            addReserved(-1);
+            isReusable = false;
         }
+        if (!isReusable || !putBack(borrowed.slot)) {
+            discard(borrowed.slot);
+        }
+        addReserved(-1);
     }
 
     String server() {
@@ -172,61 +179,67 @@ public final class ReaderPool {
     }
 
     int open() {
-        Started pool = started;
-        return pool == null ? 0 : pool.hikari.getHikariPoolMXBean().getTotalConnections();
+        return slots.stream()
+                .mapToInt(slot -> slot.getHikariPoolMXBean().getTotalConnections())
+                .sum();
     }
 
     void closeIdle() {
-        Started pool = started;
-        if (pool != null) {
-            pool.hikari.getHikariPoolMXBean().softEvictConnections();
-        }
-        handoff.closeUnclaimed();
+        Stream.generate(this::pollFree).takeWhile(Objects::nonNull).forEach(this::discard);
     }
 
-    synchronized void close() {
-        closed = true;
-        Started pool = started;
-        if (pool != null) {
-            pool.hikari.close();
-            pool.timer.shutdownNow();
+    /** A slot that is out is closed when it comes back. */
+    void close() {
+        synchronized (this) {
+            closed = true;
         }
-        handoff.closeUnclaimed();
+        closeIdle();
+        timer.shutdownNow();
     }
 
-    private synchronized void noteReturn() {
-        Started pool = started;
-        borrowers--;
+    private synchronized HikariDataSource takeSlot() throws SQLException {
         if (closed) {
-            handoff.closeUnclaimed();
-        } else if (borrowers == 0 && pool != null) {
-            idleAlarm = pool.timer.schedule(this::closeIdle, IDLE_SECONDS, TimeUnit.SECONDS);
+            throw new SQLNonTransientConnectionException(
+                    "The connection is closed.", SqlState.CONNECTION_CLOSED.code());
         }
+        if (!free.isEmpty()) {
+            return free.pop();
+        }
+        HikariConfig config = new HikariConfig();
+        config.setPoolName("braid-readers");
+        config.setDataSource(logins);
+        config.setScheduledExecutor(timer);
+        config.setMaximumPoolSize(1);
+        config.setMinimumIdle(0);
+        config.setReadOnly(isReadOnly);
+        config.setInitializationFailTimeout(-1);
+        config.setIdleTimeout(TimeUnit.SECONDS.toMillis(IDLE_SECONDS));
+        config.setConnectionTimeout(POLL_MILLIS);
+        HikariDataSource slot = new HikariDataSource(config);
+        slots.add(slot);
+        return slot;
     }
 
-    private Started start() throws SQLException {
+    /** False if the pool has closed. HikariCP looks for idle connections only twice a minute, so an alarm closes them on time. */
+    private synchronized boolean putBack(HikariDataSource slot) {
         if (closed) {
-            throw new SQLNonTransientConnectionException("The connection is closed.", "08003");
+            return false;
         }
-        Started pool = started;
-        if (pool == null) {
-            ScheduledThreadPoolExecutor timer =
-                    new ScheduledThreadPoolExecutor(1, task -> Threads.create("braid-pool-timer", task));
-            timer.setRemoveOnCancelPolicy(true);
-            HikariConfig config = new HikariConfig();
-            config.setPoolName("braid-readers");
-            config.setDataSource(handoff);
-            config.setScheduledExecutor(timer);
-            config.setMaximumPoolSize(maxConnections);
-            config.setMinimumIdle(0);
-            config.setInitializationFailTimeout(-1);
-            config.setIdleTimeout(TimeUnit.SECONDS.toMillis(IDLE_SECONDS));
-            config.setConnectionTimeout(BORROW_MILLIS);
+        free.push(slot);
+        if (idleAlarm != null) {
+            idleAlarm.cancel(false);
+        }
+        idleAlarm = timer.schedule(this::closeIdle, IDLE_SECONDS, TimeUnit.SECONDS);
+        return true;
+    }
 
-            pool = new Started(new HikariDataSource(config), timer);
-            started = pool;
-        }
-        return pool;
+    private synchronized @Nullable HikariDataSource pollFree() {
+        return free.poll();
+    }
+
+    private void discard(HikariDataSource slot) {
+        slot.close();
+        slots.remove(slot);
     }
 
     private static java.util.logging.Logger quiet(String name) {

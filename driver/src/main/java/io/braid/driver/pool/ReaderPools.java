@@ -1,28 +1,32 @@
 package io.braid.driver.pool;
 
-import io.braid.driver.config.Connector;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.braid.driver.config.ConnectionFactory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The process's pools. Connections that log in alike share one, and it closes with the last of them. */
 public final class ReaderPools {
+    @GuardedBy("ReaderPools.class")
     private static final Map<Key, ReaderPool> POOLS = new HashMap<>();
+
+    @GuardedBy("ReaderPools.class")
     private static final Map<Key, Integer> USERS = new HashMap<>();
 
     private ReaderPools() {}
 
-    private record Key(Connector connector, int maxConnections) {}
+    private record Key(ConnectionFactory factory, int maxConnections) {}
 
     /** Costs nothing until a reader is first borrowed. */
-    public static synchronized ReaderPool join(Connector connector, int maxConnections) {
-        Key key = new Key(connector, maxConnections);
+    public static synchronized ReaderPool join(ConnectionFactory factory, int maxConnections) {
+        Key key = new Key(factory, maxConnections);
         USERS.merge(key, 1, Integer::sum);
-        return POOLS.computeIfAbsent(key, unused -> new ReaderPool(connector, maxConnections));
+        return POOLS.computeIfAbsent(key, unused -> new ReaderPool(factory, maxConnections));
     }
 
     public static void leave(ReaderPool pool) {
-        Key key = new Key(pool.connector(), pool.maxConnections());
+        Key key = new Key(pool.factory(), pool.maxConnections());
         synchronized (ReaderPools.class) {
             if (USERS.computeIfPresent(key, (unused, users) -> users == 1 ? null : users - 1) != null) {
                 return;

@@ -1,5 +1,6 @@
 package io.braid.driver.support;
 
+import io.braid.rewriter.sql.SqlState;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -31,6 +32,8 @@ public final class Resources {
     }
 
     public static SQLException asSqlException(Throwable error) {
-        return error instanceof SQLException e ? e : new SQLException("Braid failed: " + error, "XX000", error);
+        return error instanceof SQLException e
+                ? e
+                : new SQLException("Braid failed: " + error, SqlState.INTERNAL_ERROR.code(), error);
     }
 }

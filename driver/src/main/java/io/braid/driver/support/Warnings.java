@@ -1,5 +1,6 @@
 package io.braid.driver.support;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.sql.SQLWarning;
 import org.jspecify.annotations.Nullable;
 
@@ -8,8 +9,13 @@ public final class Warnings {
     // A server caps the warnings of a query, but a read may have a million parts.
     private static final int MOST = 65_536;
 
+    @GuardedBy("this")
     private @Nullable SQLWarning first;
+
+    @GuardedBy("this")
     private @Nullable SQLWarning last;
+
+    @GuardedBy("this")
     private int count;
 
     public synchronized void add(@Nullable SQLWarning chain) {

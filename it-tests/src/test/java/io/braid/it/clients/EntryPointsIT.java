@@ -62,6 +62,9 @@ class EntryPointsIT {
             source.setLoginTimeout(30);
             source.setUser(url.parameter("user"));
             source.setPassword("wrong");
+            SQLException refusal = catchThrowableOfType(
+                    SQLException.class,
+                    () -> DriverManager.getConnection(url.toString(), url.parameter("user"), "wrong"));
             for (String text : List.of(url.toString(), JdbcUrl.throughBraid(url.toString()))) {
                 source.setUrl(text);
                 try (Connection braid = source.getConnection(url.parameter("user"), url.parameter("password"))) {
@@ -69,7 +72,7 @@ class EntryPointsIT {
                 }
                 assertThat(catchThrowableOfType(SQLException.class, source::getConnection)
                                 .getSQLState())
-                        .startsWith("28");
+                        .isEqualTo(refusal.getSQLState());
             }
         }
     }

@@ -7,7 +7,7 @@ import io.braid.it.Outcome;
 import io.braid.it.Sql;
 import io.braid.it.Target;
 import io.braid.testkit.DialectCheck;
-import io.braid.testkit.Disguise;
+import io.braid.testkit.ImpersonatingDriver;
 import io.braid.testkit.JdbcUrl;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ class DialectsIT {
     @ParameterizedTest
     @EnumSource
     void givesTheRowsWithTheGoldenSql(StandIn standIn) throws Exception {
-        try (Disguise warehouse = standIn.start()) {
+        try (ImpersonatingDriver warehouse = standIn.start()) {
             String sql = verifyAll(warehouse.url(), standIn.product, "PUBLIC");
             Path golden = GOLDEN.resolve(standIn.name().toLowerCase(Locale.ROOT) + ".sql");
             if ("write".equals(System.getProperty("golden"))) {
@@ -71,7 +71,7 @@ class DialectsIT {
     @EnumSource(names = {"SYNAPSE", "REDSHIFT", "SNOWFLAKE", "BIGQUERY", "DATABRICKS", "DATA_360"})
     void aSourceThatBillsGetsNothingButTheStatementUnlessHinted(StandIn standIn) throws SQLException {
         List<String> statements = List.of("SELECT * FROM braid_people", RANGE_JOIN.formatted(""));
-        try (Disguise warehouse = standIn.start();
+        try (ImpersonatingDriver warehouse = standIn.start();
                 Connection braid = connect(warehouse.url(), "braid.snapshot", "none")) {
             for (String sql : statements) {
                 assertThat(Sql.rows(braid, sql)).isNotEmpty();
@@ -83,7 +83,7 @@ class DialectsIT {
     @ParameterizedTest
     @EnumSource
     void aHintedRangeJoinRunsInMemoryExceptOnDatabricks(StandIn standIn) throws SQLException {
-        try (Disguise warehouse = standIn.start();
+        try (ImpersonatingDriver warehouse = standIn.start();
                 Connection braid = connect(warehouse.url(), "braid.snapshot", "none")) {
             Outcome outcome = Outcome.of(braid, RANGE_JOIN.formatted("/*+ RANGE_JOIN(b, 1) */"));
             assertThat(outcome.sortedRows()).containsExactly("1|3", "2|3", "3|3");
@@ -104,7 +104,7 @@ class DialectsIT {
     /** Its driver says that autocommit is off, whatever it is told. */
     @Test
     void data360HasNoTransactionToKeepReadersOut() throws SQLException {
-        try (Disguise warehouse = StandIn.DATA_360.start();
+        try (ImpersonatingDriver warehouse = StandIn.DATA_360.start();
                 Connection braid = connect(warehouse.url(), "braid.snapshot", "none")) {
             braid.setAutoCommit(false);
             Outcome outcome =
@@ -135,7 +135,7 @@ class DialectsIT {
     @ParameterizedTest
     @EnumSource(names = {"SQL_SERVER", "ORACLE", "REDSHIFT", "TERADATA"})
     void theTablesSizeSetsTheCount(StandIn standIn) throws SQLException {
-        try (Disguise warehouse = standIn.start();
+        try (ImpersonatingDriver warehouse = standIn.start();
                 Connection braid = connect(warehouse.url(), "braid.snapshot", "none")) {
             Outcome outcome = Outcome.of(
                     braid, "SELECT id FROM braid_people WITH ('partition_size_in_mb' 1, 'partitionColumn' 'id')");
@@ -147,7 +147,7 @@ class DialectsIT {
     @ParameterizedTest
     @CsvSource({"SNOWFLAKE, CLIENT_RESULT_CHUNK_SIZE", "DATABRICKS, RowsFetchedPerBlock", "DATA_360, ignores it"})
     void aFetchSizeThatTheDriverIgnoresLeavesAWarning(StandIn standIn, String remedy) throws SQLException {
-        try (Disguise warehouse = standIn.start();
+        try (ImpersonatingDriver warehouse = standIn.start();
                 Connection braid = connect(warehouse.url())) {
             Outcome outcome = Outcome.of(braid, "SELECT id FROM braid_people WITH ('fetchSize' 2)");
             assertThat(outcome.rows()).hasSize(6);
@@ -157,7 +157,7 @@ class DialectsIT {
 
     @Test
     void oracleReadsFetchMoreThanTenRowsAtATime() throws SQLException {
-        try (Disguise warehouse = StandIn.ORACLE.start();
+        try (ImpersonatingDriver warehouse = StandIn.ORACLE.start();
                 Connection braid = connect(warehouse.url())) {
             Outcome.of(braid, "SELECT id FROM braid_people WHERE name ILIKE 'ann'")
                     .assertRan("FetchSize: 1000");
@@ -166,7 +166,7 @@ class DialectsIT {
 
     @Test
     void bracketsQuoteNamesOnSqlServer() throws SQLException {
-        try (Disguise warehouse = StandIn.SQL_SERVER.start();
+        try (ImpersonatingDriver warehouse = StandIn.SQL_SERVER.start();
                 Connection braid = connect(warehouse.url())) {
             Outcome outcome = Outcome.of(
                     braid,
@@ -178,7 +178,7 @@ class DialectsIT {
     }
 
     private static void assertAlone(StandIn standIn, String before, String from, String reason) throws SQLException {
-        try (Disguise warehouse = standIn.start();
+        try (ImpersonatingDriver warehouse = standIn.start();
                 Connection braid = connect(warehouse.url())) {
             Sql.execute(braid, before);
             Outcome outcome = Outcome.of(braid, "SELECT id FROM " + from);

@@ -2,7 +2,7 @@ package io.braid.it.dialect;
 
 import io.braid.it.Sql;
 import io.braid.testkit.DialectCheck;
-import io.braid.testkit.Disguise;
+import io.braid.testkit.ImpersonatingDriver;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -44,18 +44,19 @@ enum StandIn {
     }
 
     /** A database that lasts as long as the JVM, with the checks' table in it. */
-    Disguise start() throws SQLException {
+    ImpersonatingDriver start() throws SQLException {
         String url = "jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1" + mode;
         try (Connection connection = DriverManager.getConnection(url)) {
             Sql.execute(
                     connection, DialectCheck.setup("VARCHAR(20)", "TIMESTAMP").toArray(String[]::new));
         }
-        return new Disguise(product, this == SYNAPSE ? "pool.sql.azuresynapse.invalid" : "host.invalid", url, sql -> {
-            String translated = sql;
-            for (Map.Entry<String, String> rule : FOR_H2.entrySet()) {
-                translated = translated.replaceAll(rule.getKey(), rule.getValue());
-            }
-            return translated;
-        });
+        return new ImpersonatingDriver(
+                product, this == SYNAPSE ? "pool.sql.azuresynapse.invalid" : "host.invalid", url, sql -> {
+                    String translated = sql;
+                    for (Map.Entry<String, String> rule : FOR_H2.entrySet()) {
+                        translated = translated.replaceAll(rule.getKey(), rule.getValue());
+                    }
+                    return translated;
+                });
     }
 }

@@ -97,7 +97,7 @@ class ServerFaultsIT {
 
     @Test
     void aStandbySharesItsSnapshotWhileItReplaysWrites() throws Exception {
-        try (Database primary = orders(Target.POSTGRES);
+        try (Database primary = ordersThatAreNeverVacuumed();
                 Server standby = SERVERS.get(Engine.POSTGRES).standby();
                 Database copy = primary.at(standby.url().withDatabase(primary.name()))) {
             Connection stock = copy.stock();
@@ -116,8 +116,7 @@ class ServerFaultsIT {
                     .createStatement()
                     .executeQuery(SCAN);
             assertThat((Throwable) result.getStatement().getWarnings()).isNull();
-            primary.execute(
-                    "ALTER TABLE orders SET (autovacuum_enabled = false)", "DELETE FROM orders WHERE id % 2 = 0");
+            primary.execute("DELETE FROM orders WHERE id % 2 = 0");
             Eventually.soon(() ->
                     assertThat(Sql.rows(stock, "SELECT count(*) FROM orders")).containsExactly("" + ROWS / 2));
             Faults.assertWhole(result, 0);
@@ -150,6 +149,13 @@ class ServerFaultsIT {
             }
             assertThat(new Activity(Target.POSTGRES, database).busy()).isEmpty();
         }
+    }
+
+    /** Removing a dead row, even one of the catalog's, would stall a standby's replay behind an open snapshot. */
+    private static Database ordersThatAreNeverVacuumed() throws SQLException {
+        Database database = orders(Target.POSTGRES);
+        database.execute("ALTER TABLE orders SET (autovacuum_enabled = false)");
+        return database;
     }
 
     private static Database orders(Target target) throws SQLException {

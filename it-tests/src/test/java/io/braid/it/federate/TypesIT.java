@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.braid.it.Database;
+import io.braid.it.PlanLog;
 import io.braid.it.Sql;
 import io.braid.it.Target;
 import java.sql.Connection;
@@ -33,6 +34,19 @@ class TypesIT {
     static void drop() throws SQLException {
         postgres.close();
         mysql.close();
+    }
+
+    @Test
+    void aReadThatConvertsATimestampIsStillSplit() throws SQLException {
+        mysql.execute(
+                "CREATE TABLE stamps (id INT PRIMARY KEY, seen TIMESTAMP NULL)",
+                "INSERT INTO stamps VALUES (1, FROM_UNIXTIME(1000)), (50, FROM_UNIXTIME(2000)), (100, NULL)");
+        String query = "SELECT extract(epoch FROM seen)::int FROM one, my." + mysql.name()
+                + ".stamps WITH ('numPartitions' 2)";
+        try (PlanLog log = PlanLog.open()) {
+            assertThat(Sql.rows(braid, query)).containsExactlyInAnyOrder("1000", "2000", "\\N");
+            assertThat(log.records()).anyMatch(plan -> plan.getMessage().contains("Partitions: 2"));
+        }
     }
 
     @ParameterizedTest

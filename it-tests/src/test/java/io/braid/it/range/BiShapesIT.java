@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.braid.it.Database;
 import io.braid.it.Outcome;
 import io.braid.it.Target;
-import io.braid.testkit.BiShape;
+import io.braid.testkit.BiQuery;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AfterAll;
@@ -38,8 +38,8 @@ class BiShapesIT {
     }
 
     @ParameterizedTest(name = "{0}")
-    @MethodSource("io.braid.testkit.BiShape#all")
-    void givesTheStockRowsAndMetadata(BiShape shape) throws SQLException {
+    @MethodSource("io.braid.testkit.BiQuery#all")
+    void givesTheStockRowsAndMetadata(BiQuery shape) throws SQLException {
         String name = shape.name();
         String sql = shape.sql();
         // The lower case keeps an inner ORDER BY from being taken for the result's.

@@ -79,7 +79,7 @@ class RandomRangeJoinIT {
         Outcome actual = Outcome.of(braid, sql);
         boolean isMySql = stock.getMetaData().getDatabaseProductVersion().matches("[89]\\..*");
         UnaryOperator<String> byAlias = metadata -> metadata.replaceAll("table=(.)\\w*", "table=$1")
-                .replaceAll(isMySql ? "catalog=\\w*(?= schema= table=p)" : "^$", "");
+                .replaceAll(isMySql ? "catalog=\\w*(?= schema= table=[pr])" : "^$", "");
         Function<Outcome, List<String>> rows = sql.contains("ORDER BY") ? Outcome::rows : Outcome::sortedRows;
         assertThat(rows.apply(actual)).as(actual.plan()).isEqualTo(rows.apply(expected));
         assertThat(byAlias.apply(actual.metadata())).as(actual.plan()).isEqualTo(byAlias.apply(expected.metadata()));

@@ -1,6 +1,6 @@
 package io.braid.rewriter.plan;
 
-import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.sql.Sql;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,9 +51,9 @@ public sealed interface Plan {
     /**
      * Holds the ranges in memory and streams the points past them.
      *
-     * @param shape a query with no rows that has the result's metadata
+     * @param description a query with no rows that has the result's metadata
      */
-    record RangeJoin(Side points, Side ranges, RangeKeys keys, List<Output> outputs, Sql shape, String text)
+    record RangeJoin(Side points, Side ranges, RangeKeys keys, List<Output> outputs, Sql description, String text)
             implements Plan {
         /**
          * One input.
@@ -71,11 +71,16 @@ public sealed interface Plan {
      * The user's statement with a bucket equality added to each range join, for the source to run.
      *
      * @param outline the statement without its lists of boundaries, for people to read
-     * @param shape a query with no rows that has the result's metadata, if the edits change that
+     * @param description a query with no rows that has the result's metadata, if the edits change that
      * @param mayFail whether the edits compute something that could fail where the statement as typed would not
      */
     record Rewrite(
-            Scan scan, Sql outline, @Nullable Sql shape, boolean avoidNestedLoops, boolean mayFail, List<String> joins)
+            Scan scan,
+            Sql outline,
+            @Nullable Sql description,
+            boolean avoidNestedLoops,
+            boolean mayFail,
+            List<String> joins)
             implements Plan {}
 
     record SortKey(int slot, KeyType type, boolean descending, boolean nullsFirst) {}

@@ -1,6 +1,6 @@
 package io.braid.rewriter.plan;
 
-import io.braid.rewriter.facts.KeyType;
+import io.braid.rewriter.spi.KeyType;
 import java.util.List;
 
 /** What a range join compares: a point's slot with two slots of a range, and any keys that must be equal. */

@@ -1,8 +1,8 @@
 package io.braid.rewriter.plan;
 
-import io.braid.rewriter.facts.TableFacts;
-import io.braid.rewriter.hint.SnapshotMode;
+import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.hint.SnapshotMode;
 import java.util.List;
 
 /**
@@ -19,7 +19,7 @@ public record Split(
         Order order,
         boolean hinted,
         SnapshotMode snapshot,
-        List<TableFacts> tables,
+        List<TableMetadata> tables,
         boolean mayGainTables) {
     /** How the parts' rows are put together. */
     public enum Order {

@@ -2,21 +2,19 @@ package io.braid.rewriter.rule;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.Query;
-import io.braid.rewriter.Request;
-import io.braid.rewriter.Settings;
-import io.braid.rewriter.analysis.Glance;
-import io.braid.rewriter.dialect.Dialect;
-import io.braid.rewriter.facts.Column;
-import io.braid.rewriter.facts.Estimate;
-import io.braid.rewriter.facts.Facts;
-import io.braid.rewriter.hint.Hints;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.Plan;
-import io.braid.rewriter.rule.partition.PartitionColumn;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Request;
+import io.braid.rewriter.query.Settings;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.SourceMetadata;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.syntax.From;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,12 +25,12 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One round of planning: its inputs, the facts learnt so far, and what the user is to be told. */
+/** One round of planning: its inputs, the metadata learnt so far, and what the user is to be told. */
 public final class Context {
     private final Query query;
     private final Settings settings;
     private final Request request;
-    private final Facts facts;
+    private final SourceMetadata metadata;
     private final TableHints hints;
     private final Tables tables;
     private final Map<Sql, Optional<Estimate>> estimates = new HashMap<>();
@@ -42,13 +40,13 @@ public final class Context {
     private boolean dependsOnConstants;
     private boolean mayCache = true;
 
-    public Context(Query query, Settings settings, Request request, Facts facts) {
+    public Context(Query query, Settings settings, Request request, SourceMetadata metadata) {
         this.query = query;
         this.settings = settings;
         this.request = request;
-        this.facts = facts;
+        this.metadata = metadata;
         this.hints = new TableHints(query, settings);
-        this.tables = new Tables(query, facts);
+        this.tables = new Tables(query, metadata);
     }
 
     public Query query() {
@@ -67,8 +65,8 @@ public final class Context {
         return request;
     }
 
-    public Facts facts() {
-        return facts;
+    public SourceMetadata metadata() {
+        return metadata;
     }
 
     public TableHints hints() {
@@ -80,16 +78,16 @@ public final class Context {
     }
 
     public Estimate estimate(Sql sql) throws SQLException, Declined {
-        return estimateIfGiven(sql).orElseThrow(Facts::noEstimate);
+        return estimateIfGiven(sql).orElseThrow(SourceMetadata::noEstimate);
     }
 
     public Optional<Estimate> estimateIfGiven(Sql sql) throws SQLException, Declined {
         if (!estimates.containsKey(sql)) {
-            Optional<Estimate> estimate = facts.estimate(sql);
+            Optional<Estimate> estimate = metadata.estimate(sql);
             estimates.put(sql, estimate);
             boolean lookup = estimate.filter(known -> known.rows() <= 1 && !known.fullScan())
                             .isPresent()
-                    && !Glance.hasInequality(query.statement());
+                    && !TokenHeuristics.hasInequality(query.statement());
             dependsOnConstants |= !lookup;
         }
         return requireNonNull(estimates.get(sql));
@@ -104,7 +102,7 @@ public final class Context {
     public List<Column> describe(Sql sql) throws SQLException, Declined {
         List<Column> columns = descriptions.get(sql);
         if (columns == null) {
-            columns = facts.describe(sql);
+            columns = metadata.describe(sql);
             descriptions.put(sql, columns);
         }
         return columns;
@@ -112,10 +110,6 @@ public final class Context {
 
     public List<Column> columnsOf(From from) throws SQLException, Declined {
         return describe(Sql.of("*"), query.splice().render(from.span()));
-    }
-
-    public boolean isLarge(Estimate estimate) {
-        return settings.isLarge(estimate.rows(), estimate.bytes());
     }
 
     /** Declines unless the result may be Braid's own. */
@@ -134,7 +128,7 @@ public final class Context {
     public void requireRewritable() throws SQLException, Declined {
         refuse(request.whyVendorStatement());
         refuse(request.whyNotRewritten());
-        facts.requireStreaming();
+        metadata.requireStreaming();
         tables.requireHarmlessText();
     }
 
@@ -158,19 +152,6 @@ public final class Context {
     /** Whether the same statement with other constants might be planned differently. */
     public boolean dependsOnConstants() {
         return dependsOnConstants;
-    }
-
-    /** Throws if a hint names a column that cannot be used, whether or not the query can be split. */
-    public void checkHints() throws SQLException {
-        try {
-            for (Map.Entry<From.Table, Hints> hinted : hints.all().entrySet()) {
-                if (hinted.getValue().partitionColumn().isPresent()) {
-                    PartitionColumn.choose(hinted.getKey(), hinted.getValue(), this);
-                }
-            }
-        } catch (Declined unchecked) {
-            decline("Hints", unchecked);
-        }
     }
 
     public void decline(String rule, Declined why) {

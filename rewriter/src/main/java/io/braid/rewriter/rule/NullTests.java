@@ -1,11 +1,11 @@
 package io.braid.rewriter.rule;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.facts.Column;
-import io.braid.rewriter.facts.KeyType;
-import io.braid.rewriter.lex.Span;
-import io.braid.rewriter.syntax.From;
-import io.braid.rewriter.syntax.Identifier;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Identifier;
 import java.sql.SQLException;
 
 /** Guards the moving of a condition between a filter and a select list, where {@code IS NULL} can change its meaning. */

@@ -1,15 +1,13 @@
 package io.braid.rewriter.rule;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.dialect.Dialect;
-import io.braid.rewriter.dialect.warehouse.Warehouse;
-import io.braid.rewriter.lex.LexicalRules;
-import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.syntax.Block;
-import io.braid.rewriter.syntax.From;
-import io.braid.rewriter.syntax.Identifier;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Identifier;
 import java.util.stream.Collectors;
 
 /** Shortens {@code schema.table.column} to {@code table.column}, so that something else can stand in for the table. */
@@ -48,9 +46,9 @@ public final class Qualifiers {
         }
     }
 
-    /** Oracle and Teradata allow no other column beside a bare {@code *}. */
+    /** For a select list that is about to gain a column. */
     public static void qualifyStar(Block block, Splice splice, Context context) {
-        if (context.dialect() instanceof Warehouse
+        if (context.dialect().needsQualifiedStar()
                 && block.selectList().size() == 1
                 && block.selectList().is(0, "*")
                 && !block.fromClause().mentions("using")
@@ -67,7 +65,7 @@ public final class Qualifiers {
     /** The statement's edits, with the tables of a block ready to be read leaf by leaf where the source has leaves. */
     public static Splice forLeaves(Block block, Context context) throws Declined {
         Splice splice = context.query().splice();
-        if (context.dialect().family() == LexicalRules.Family.POSTGRES) {
+        if (context.dialect().heapSyntax().isPresent()) {
             for (From.Relation relation : block.from().relations()) {
                 shorten(relation, block, splice, context);
             }

@@ -1,14 +1,13 @@
 package io.braid.rewriter.rule;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.analysis.Traits;
-import io.braid.rewriter.dialect.RowLimit;
-import io.braid.rewriter.lex.Literals;
-import io.braid.rewriter.lex.Span;
-import io.braid.rewriter.lex.TokenKind;
 import io.braid.rewriter.plan.Plan;
-import io.braid.rewriter.syntax.Block;
-import io.braid.rewriter.syntax.Tail;
+import io.braid.rewriter.spi.RowLimit;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.lexer.Literals;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Tail;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +28,8 @@ public record RowQuery(Block block, Tail tail, long offset, OptionalLong limit) 
         Declined.unless(
                 top || modifiers.isEmpty() || (modifiers.size() == 1 && modifiers.is(0, "all")),
                 "the source must compute " + modifiers);
-        Traits.of(block.selectList(), context.dialect()).requireRowByRow();
-        Traits.of(tail.orderBy(), context.dialect()).requireRowByRow();
+        context.query().traits(block.selectList()).requireRowByRow();
+        context.query().traits(tail.orderBy()).requireRowByRow();
         return new RowQuery(
                 block,
                 tail,
@@ -61,7 +60,7 @@ public record RowQuery(Block block, Tail tail, long offset, OptionalLong limit) 
         }
         OptionalLong count = Literals.count(token);
         if (token.is(0, TokenKind.PARAMETER)) {
-            Object value = context.facts().parameter(token.parameter(0));
+            Object value = context.metadata().parameter(token.parameter(0));
             if (value instanceof Number number && number.toString().matches("\\d{1,18}")) {
                 count = OptionalLong.of(number.longValue());
             }

@@ -1,7 +1,7 @@
 package io.braid.rewriter.rule;
 
-import io.braid.rewriter.Declined;
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.sql.Declined;
 import java.sql.SQLException;
 import java.util.Optional;
 

@@ -1,14 +1,14 @@
 package io.braid.rewriter.rule;
 
-import io.braid.rewriter.dialect.RowLimit;
-import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.spi.RowLimit;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.syntax.Block;
-import io.braid.rewriter.syntax.From;
-import io.braid.rewriter.syntax.Predicate;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Predicate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

@@ -1,14 +1,14 @@
 package io.braid.rewriter.rule;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.Query;
-import io.braid.rewriter.Settings;
-import io.braid.rewriter.analysis.TableNames;
-import io.braid.rewriter.hint.Hint;
-import io.braid.rewriter.hint.Hints;
-import io.braid.rewriter.lex.Span;
-import io.braid.rewriter.syntax.From;
-import io.braid.rewriter.syntax.Tree;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Settings;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.hint.Hint;
+import io.braid.rewriter.sql.hint.Hints;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.TableNames;
+import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,16 +1,16 @@
 package io.braid.rewriter.rule;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.Query;
-import io.braid.rewriter.analysis.TableNames;
-import io.braid.rewriter.analysis.Traits;
-import io.braid.rewriter.facts.Facts;
-import io.braid.rewriter.facts.TableFacts;
-import io.braid.rewriter.hint.SnapshotMode;
-import io.braid.rewriter.lex.Lexer;
-import io.braid.rewriter.lex.Span;
-import io.braid.rewriter.lex.Tokens;
-import io.braid.rewriter.syntax.Name;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Traits;
+import io.braid.rewriter.spi.SourceMetadata;
+import io.braid.rewriter.spi.TableMetadata;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.hint.SnapshotMode;
+import io.braid.rewriter.sql.lexer.Lexer;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.Tokens;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.TableNames;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -28,22 +28,22 @@ public final class Tables {
     private static final int MAX_RELATIONS = 64;
 
     private final Query query;
-    private final Facts facts;
-    private final Map<String, Optional<TableFacts>> known = new HashMap<>();
+    private final SourceMetadata metadata;
+    private final Map<String, Optional<TableMetadata>> known = new HashMap<>();
     private final Set<String> harmlessFunctions = new HashSet<>();
 
-    Tables(Query query, Facts facts) {
+    Tables(Query query, SourceMetadata metadata) {
         this.query = query;
-        this.facts = facts;
+        this.metadata = metadata;
     }
 
-    public TableFacts get(Name name) throws SQLException, Declined {
+    public TableMetadata get(Name name) throws SQLException, Declined {
         return find(name).orElseThrow(() -> new Declined("there is no table " + name));
     }
 
     /** The tables and views that these names mean, each once. Some names are only those of a {@code WITH} query. */
-    public List<TableFacts> named(List<Name> names) throws SQLException, Declined {
-        Set<TableFacts> tables = new LinkedHashSet<>();
+    public List<TableMetadata> named(List<Name> names) throws SQLException, Declined {
+        Set<TableMetadata> tables = new LinkedHashSet<>();
         for (Name name : names) {
             find(name).ifPresent(tables::add);
         }
@@ -52,44 +52,45 @@ public final class Tables {
 
     /** Declines unless the statement's own text is free of side effects and locks. */
     public void requireHarmlessText() throws SQLException, Declined {
-        requireHarmless(query.statement());
+        requireHarmless(query.statement(), query.traits(query.statement()));
     }
 
     /** Declines unless every view that the statement reads, and every added operator or cast, is free of side effects and locks. */
     public void requireHarmlessViews() throws SQLException, Declined {
-        Optional<TableFacts> hidden = requireHarmlessAsFarAsShown();
+        Optional<TableMetadata> hidden = requireHarmlessAsFarAsShown();
         if (hidden.isPresent()) {
             throw new Declined(hidden.get().name() + " " + hidden.get().whyPrivate());
         }
     }
 
     /** As {@link #requireHarmlessViews}, but a relation whose definition the account may not read is returned instead. */
-    public Optional<TableFacts> requireHarmlessAsFarAsShown() throws SQLException, Declined {
+    public Optional<TableMetadata> requireHarmlessAsFarAsShown() throws SQLException, Declined {
         requireNoVolatileOverload(query.statement());
-        List<TableFacts> tables = behind(TableNames.in(query.statement()));
-        for (TableFacts table : tables) {
+        List<TableMetadata> tables = behind(TableNames.in(query.statement()));
+        for (TableMetadata table : tables) {
             if (table.viewDefinition() != null) {
                 try {
                     Span definition = lex(table.viewDefinition());
-                    requireHarmless(definition);
+                    requireHarmless(definition, Traits.of(definition, query.dialect()));
                     requireNoVolatileOverload(definition);
                 } catch (Declined declined) {
                     throw inView(table, declined);
                 }
             }
         }
-        return tables.stream().filter(TableFacts::isHidden).findFirst();
+        return tables.stream().filter(TableMetadata::isHidden).findFirst();
     }
 
     /** The tables and views behind these names, provided that any connection with the same snapshot finds the same rows. */
-    public List<TableFacts> requireSameEverywhere(List<Name> names, SnapshotMode mode) throws SQLException, Declined {
-        List<TableFacts> tables = behind(names);
-        for (TableFacts table : tables) {
+    public List<TableMetadata> requireSameEverywhere(List<Name> names, SnapshotMode mode)
+            throws SQLException, Declined {
+        List<TableMetadata> tables = behind(names);
+        for (TableMetadata table : tables) {
             Declined.unless(table.whyPrivate() == null, table.name() + " " + table.whyPrivate());
             if (table.viewDefinition() != null) {
                 try {
                     Span definition = lex(table.viewDefinition());
-                    facts.overloads().requireNoneIn(definition);
+                    metadata.overloads().requireNoneIn(definition);
                     Traits traits = Traits.of(definition, query.dialect());
                     traits.requireRowByRow();
                     traits.requireRepeatable();
@@ -104,7 +105,7 @@ public final class Tables {
 
     /** Declines if a table's storage cannot hold still for several reads, unless the user has waived that. */
     public void requireSnapshots(List<Name> names, SnapshotMode mode) throws SQLException, Declined {
-        for (TableFacts table : behind(names)) {
+        for (TableMetadata table : behind(names)) {
             Declined.unless(
                     table.hasSnapshots() || mode == SnapshotMode.NONE,
                     table.name()
@@ -112,31 +113,31 @@ public final class Tables {
         }
     }
 
-    private void requireHarmless(Span text) throws SQLException, Declined {
+    private void requireHarmless(Span text, Traits traits) throws SQLException, Declined {
         String opaque = text.tokens().opaqueReason();
         if (opaque != null) {
             throw new Declined(opaque);
         }
-        Traits traits = Traits.of(text, query.dialect());
+
         traits.requireNoSideEffect();
         if (!harmlessFunctions.containsAll(traits.unknownFunctions())) {
-            facts.requireHarmless(traits.unknownFunctions());
+            metadata.requireHarmless(traits.unknownFunctions());
             harmlessFunctions.addAll(traits.unknownFunctions());
         }
     }
 
     private void requireNoVolatileOverload(Span text) throws SQLException, Declined {
-        Optional<String> used = facts.volatileOverloads().firstIn(text);
+        Optional<String> used = metadata.volatileOverloads().firstIn(text);
         if (used.isPresent()) {
             throw new Declined(used.get() + " has an added form that is volatile, and may have side effects");
         }
     }
 
-    private List<TableFacts> behind(List<Name> names) throws SQLException, Declined {
-        Map<String, TableFacts> found = new LinkedHashMap<>();
+    private List<TableMetadata> behind(List<Name> names) throws SQLException, Declined {
+        Map<String, TableMetadata> found = new LinkedHashMap<>();
         Deque<Name> pending = new ArrayDeque<>(names);
         while (!pending.isEmpty()) {
-            TableFacts table = find(pending.pop()).orElse(null);
+            TableMetadata table = find(pending.pop()).orElse(null);
             if (table != null && found.putIfAbsent(table.name(), table) == null && table.viewDefinition() != null) {
                 pending.addAll(TableNames.in(lex(table.viewDefinition())));
             }
@@ -144,11 +145,11 @@ public final class Tables {
         return List.copyOf(found.values());
     }
 
-    private Optional<TableFacts> find(Name name) throws SQLException, Declined {
-        Optional<TableFacts> table = known.get(name.toString());
+    private Optional<TableMetadata> find(Name name) throws SQLException, Declined {
+        Optional<TableMetadata> table = known.get(name.toString());
         if (table == null) {
             Declined.unless(known.size() < MAX_RELATIONS, "it reads more than " + MAX_RELATIONS + " tables and views");
-            table = Optional.ofNullable(facts.table(name));
+            table = Optional.ofNullable(metadata.table(name));
             known.put(name.toString(), table);
         }
         return table;
@@ -160,7 +161,7 @@ public final class Tables {
         return tokens.all();
     }
 
-    private static Declined inView(TableFacts view, Declined declined) {
+    private static Declined inView(TableMetadata view, Declined declined) {
         return new Declined("in the view " + view.name() + ", " + declined.reason());
     }
 }

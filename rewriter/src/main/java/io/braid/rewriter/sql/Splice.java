@@ -1,8 +1,8 @@
 package io.braid.rewriter.sql;
 
-import io.braid.rewriter.lex.Span;
-import io.braid.rewriter.lex.TokenKind;
-import io.braid.rewriter.lex.Tokens;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.lexer.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

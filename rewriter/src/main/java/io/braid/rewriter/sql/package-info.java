@@ -1,4 +1,4 @@
-/** The SQL that Braid sends: pieces of the user's text, spliced, with their parameters. */
+/** SQL text, edits to it, and the errors that every layer shares. */
 @NullMarked
 package io.braid.rewriter.sql;
 

@@ -1,30 +1,42 @@
 package io.braid.rewriter.golden;
 
-import io.braid.rewriter.facts.Estimate;
-import io.braid.rewriter.syntax.Name;
-import java.util.Map;
-import io.braid.rewriter.facts.TableFacts;
-import java.util.stream.IntStream;
-import io.braid.rewriter.facts.Column;
-import io.braid.rewriter.lex.Span;
-import io.braid.rewriter.analysis.Glance;
-import io.braid.rewriter.hint.SnapshotMode;
-import io.braid.rewriter.lex.Lexer;
-import io.braid.rewriter.Declined;
-import java.util.Set;
-import io.braid.rewriter.facts.KeyType;
-import io.braid.rewriter.facts.Facts;
-import java.util.List;
-import io.braid.rewriter.analysis.TableNames;
-import java.util.Optional;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.SourceMetadata;
+import io.braid.rewriter.spi.TableMetadata;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.sql.hint.SnapshotMode;
+import io.braid.rewriter.sql.lexer.Lexer;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.TableNames;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
 /** A source with a few tables, which answers from the names in a query. The options of a case take away what it can do. */
-record FakeMetadata(Dialect dialect, List<String> options) implements Facts {
-    private static final Map<String, Double> ROWS = Map.of("hits", 3e6, "geo", 4e5, "tiny", 20.0, "scratch", 3e6, "recent", 3e6, "counted", 3e6);
-    private static final Map<String, String> VIEWS = Map.of("recent", "SELECT * FROM hits WHERE day > now()", "counted", "SELECT nextval('s'), id FROM hits");
-    private static final List<Column> POINTS = List.of(column("id", KeyType.INTEGER), column("ip", KeyType.INTEGER), column("day", KeyType.DATE), column("url", KeyType.TEXT));
-    private static final List<Column> RANGES = List.of(column("lo", KeyType.INTEGER), column("hi", KeyType.INTEGER), column("since", KeyType.TIMESTAMP), column("until", KeyType.TIMESTAMP), column("name", KeyType.TEXT));
+record FakeMetadata(Dialect dialect, List<String> options) implements SourceMetadata {
+    private static final Map<String, Double> ROWS =
+            Map.of("hits", 3e6, "geo", 4e5, "tiny", 20.0, "scratch", 3e6, "recent", 3e6, "counted", 3e6);
+    private static final Map<String, String> VIEWS =
+            Map.of("recent", "SELECT * FROM hits WHERE day > now()", "counted", "SELECT nextval('s'), id FROM hits");
+    private static final List<Column> POINTS = List.of(
+            column("id", KeyType.INTEGER),
+            column("ip", KeyType.INTEGER),
+            column("day", KeyType.DATE),
+            column("url", KeyType.TEXT));
+    private static final List<Column> RANGES = List.of(
+            column("lo", KeyType.INTEGER),
+            column("hi", KeyType.INTEGER),
+            column("since", KeyType.TIMESTAMP),
+            column("until", KeyType.TIMESTAMP),
+            column("name", KeyType.TEXT));
 
     private static Column column(String name, KeyType type) {
         return new Column(name, type, true, false);
@@ -38,20 +50,30 @@ record FakeMetadata(Dialect dialect, List<String> options) implements Facts {
     @Override
     public List<Column> describe(Sql query) {
         Span text = lex(query);
-        List<Column> all = tables(query).stream().flatMap(table -> (table.equals("geo") ? RANGES : POINTS).stream()).toList();
-        Span list = text.slice(text.find("select") + 1, text.find("from"));
-        return list.is(0, "*") ? all : list.split(",").stream()
-                .map(item -> all.stream().filter(column -> item.toString().matches(".*\\b" + column.name() + "\\b.*")).findFirst().orElse(column("?", KeyType.OTHER)))
+        List<Column> all = tables(query).stream()
+                .flatMap(table -> (table.equals("geo") ? RANGES : POINTS).stream())
                 .toList();
+        Span list = text.slice(text.find("select") + 1, text.find("from"));
+        return list.is(0, "*")
+                ? all
+                : list.split(",").stream()
+                        .map(item -> all.stream()
+                                .filter(column -> item.toString().matches(".*\\b" + column.name() + "\\b.*"))
+                                .findFirst()
+                                .orElse(column("?", KeyType.OTHER)))
+                        .toList();
     }
 
     @Override
     public List<List<String>> rows(Sql query) {
         if (query.text().startsWith("SELECT MIN(")) {
-            return List.of(query.text().contains("day") ? List.of("2025-01-01", "2025-12-31") : List.of("1", "3000000"));
+            return List.of(
+                    query.text().contains("day") ? List.of("2025-01-01", "2025-12-31") : List.of("1", "3000000"));
         }
         if (query.text().contains("braid_low")) {
-            return IntStream.range(0, 100).mapToObj(i -> List.of("" + i * 10, "" + (i * 10 + 9))).toList();
+            return IntStream.range(0, 100)
+                    .mapToObj(i -> List.of("" + i * 10, "" + (i * 10 + 9)))
+                    .toList();
         }
         return List.of(query.text().contains("braid_keys") ? List.of("0", "4000") : List.of("16777216"));
     }
@@ -64,13 +86,26 @@ record FakeMetadata(Dialect dialect, List<String> options) implements Facts {
     @Override
     public Optional<Estimate> estimate(Sql query) throws Declined {
         requireStreaming();
-        List<Double> sizes = tables(query).stream().map(table -> ROWS.getOrDefault(table, 1e3)).toList();
+        List<Double> sizes = tables(query).stream()
+                .map(table -> ROWS.getOrDefault(table, 1e3))
+                .toList();
         boolean lookup = query.text().matches("(?s).*\\bid = (\\d+|\\?).*");
         double rows = lookup ? 1 : sizes.stream().max(Double::compare).orElse(1.0);
-        double pairs = sizes.size() < 2 || lookup || !Glance.hasInequality(lex(query)) ? 0 : sizes.get(0) * sizes.get(1);
+        double pairs = sizes.size() < 2 || lookup || !TokenHeuristics.hasInequality(lex(query))
+                ? 0
+                : sizes.get(0) * sizes.get(1);
         boolean fullScan = sizes.size() == 1 && !lookup && !query.text().matches("(?s).*(GROUP|ORDER) BY.*");
-        return options.contains("no-plan") ? Optional.empty()
-                : Optional.of(new Estimate(rows, rows * 4, pairs * 40e-9, options.contains("hashed"), fullScan, options.contains("parallel"), Set.copyOf(tables(query)), ""));
+        return options.contains("no-plan")
+                ? Optional.empty()
+                : Optional.of(new Estimate(
+                        rows,
+                        rows * 4,
+                        pairs * 40e-9,
+                        options.contains("hashed"),
+                        fullScan,
+                        options.contains("parallel"),
+                        Set.copyOf(tables(query)),
+                        ""));
     }
 
     @Override
@@ -79,15 +114,24 @@ record FakeMetadata(Dialect dialect, List<String> options) implements Facts {
     }
 
     @Override
-    public TableFacts table(Name name) {
+    public TableMetadata table(Name name) {
         String table = name.last().value();
         if (!ROWS.containsKey(table) || options.contains("no-plan")) {
-            return ROWS.containsKey(table) ? TableFacts.hidden(table) : null;
+            return ROWS.containsKey(table) ? TableMetadata.hidden(table) : null;
         }
         boolean hasPages = dialect.name().equals("PostgreSQL");
-        return new TableFacts(table, "public." + table, VIEWS.get(table), table.equals("scratch") ? "is temporary" : null, true, "id",
-                hasPages ? List.of(new TableFacts.Member(1, "public", table)) : List.of(),
-                hasPages && !VIEWS.containsKey(table) ? List.of(new TableFacts.Leaf(1, table, "public." + table, 900)) : List.of(), "");
+        return new TableMetadata(
+                table,
+                "public." + table,
+                VIEWS.get(table),
+                table.equals("scratch") ? "is temporary" : null,
+                true,
+                "id",
+                hasPages ? List.of(new TableMetadata.Member(1, "public", table)) : List.of(),
+                hasPages && !VIEWS.containsKey(table)
+                        ? List.of(new TableMetadata.Leaf(1, table, "public." + table, 900))
+                        : List.of(),
+                "");
     }
 
     @Override
@@ -126,6 +170,8 @@ record FakeMetadata(Dialect dialect, List<String> options) implements Facts {
     }
 
     private List<String> tables(Sql query) {
-        return TableNames.in(lex(query)).stream().map(name -> name.last().value()).toList();
+        return TableNames.in(lex(query)).stream()
+                .map(name -> name.last().value())
+                .toList();
     }
 }

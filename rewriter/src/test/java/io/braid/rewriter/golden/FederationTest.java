@@ -1,52 +1,76 @@
 package io.braid.rewriter.golden;
 
-import io.braid.rewriter.federate.bind.Binder;
-import io.braid.rewriter.explain.FederationPrinter;
-import java.util.Set;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.braid.rewriter.dialect.duckdb.DuckDbRenderer;
+import io.braid.rewriter.federation.FederationPrinter;
+import io.braid.rewriter.federation.bind.Binder;
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Catalogs;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.split.Federation;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.SourceMetadata;
+import io.braid.rewriter.sql.syntax.Identifier;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import io.braid.rewriter.facts.Facts;
-import io.braid.rewriter.federate.model.Catalogs;
+import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import io.braid.rewriter.facts.Column;
-import io.braid.rewriter.federate.split.Federation;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.braid.rewriter.Query;
-import org.junit.jupiter.api.Test;
-import java.sql.SQLException;
-import java.util.StringJoiner;
-import java.util.List;
-import io.braid.rewriter.federate.model.Catalog;
 import java.util.HashSet;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.braid.rewriter.dialect.Dialect;
-import io.braid.rewriter.syntax.Identifier;
-import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.braid.rewriter.federate.model.Type;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Predicate;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** The SQL that each kind of source is sent, and what is left to compute, for the inputs that MeaningIT runs on real servers. */
 class FederationTest {
     private static final Path INPUTS = Path.of("../it-tests/src/test/resources/federate");
     private static final List<String> SOURCES = List.of("postgres", "mysql", "Oracle", "H2");
     private static final List<Catalog.Column> COLUMNS = List.of(
-            column("id", Type.INTEGER), column("i", Type.INTEGER), column("j", Type.of(Type.Kind.SMALLINT)), column("b", Type.BIGINT), column("n", Type.numeric(8, 2)),
-            column("f", Type.DOUBLE), column("s", Type.of(Type.Kind.VARCHAR, 20)), column("c", Type.of(Type.Kind.CHAR, 4)), column("d", Type.DATE), column("ts", Type.TIMESTAMP),
+            column("id", Type.INTEGER),
+            column("i", Type.INTEGER),
+            column("j", Type.of(Type.Kind.SMALLINT)),
+            column("b", Type.BIGINT),
+            column("n", Type.numeric(8, 2)),
+            column("f", Type.DOUBLE),
+            column("s", Type.of(Type.Kind.VARCHAR, 20)),
+            column("c", Type.of(Type.Kind.CHAR, 4)),
+            column("d", Type.DATE),
+            column("ts", Type.TIMESTAMP),
             column("yes", Type.BOOLEAN));
     private static final List<Catalog.Column> ODD_COLUMNS = List.of(
-            column("id", Type.INTEGER), column("r", Type.of(Type.Kind.REAL)), column("z", Type.TIMESTAMPTZ), column("clock", Type.of(Type.Kind.TIME)), column("u", Type.of(Type.Kind.UUID)),
-            column("raw", Type.of(Type.Kind.BINARY)), column("mood", Type.enumeration("mood", List.of("sad", "glad"))), column("doc", Type.opaque("json")), column("body", Type.TEXT));
+            column("id", Type.INTEGER),
+            column("r", Type.of(Type.Kind.REAL)),
+            column("z", Type.TIMESTAMPTZ),
+            column("clock", Type.of(Type.Kind.TIME)),
+            column("u", Type.of(Type.Kind.UUID)),
+            column("raw", Type.of(Type.Kind.BINARY)),
+            column("mood", Type.enumeration("mood", List.of("sad", "glad"))),
+            column("doc", Type.opaque("json")),
+            column("body", Type.TEXT));
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "values | SELECT q.* FROM (SELECT %s AS v, count(*) FROM {t} GROUP BY 1) q, {one}",
-        "conditions | SELECT id FROM {t}, {one} WHERE %s",
-        "statements | %s"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "values | SELECT q.* FROM (SELECT %s AS v, count(*) FROM {t} GROUP BY 1) q, {one}",
+                "conditions | SELECT id FROM {t}, {one} WHERE %s",
+                "statements | %s"
+            })
     void writesTheRecordedSql(String name, String template) throws IOException {
         StringJoiner actual = new StringJoiner("\n\n", "", "\n");
         for (String line : Files.readAllLines(INPUTS.resolve(name + ".txt"))) {
-            String statement = template.replace("%s", line).replace("{t}", "other.s.t").replace("{u}", "t").replace("{one}", "one");
+            String statement = template.replace("%s", line)
+                    .replace("{t}", "other.s.t")
+                    .replace("{u}", "t")
+                    .replace("{one}", "one");
             actual.add(line + "\n----\n" + GoldenFile.outcome(FederationTest::plans, SOURCES, statement));
         }
         GoldenFile.compare("federation-" + name + ".txt", actual.toString());
@@ -65,10 +89,13 @@ class FederationTest {
             FakeCatalog own = new FakeCatalog(null, Dialects.named("postgres"));
             Catalogs catalogs = new FakeCatalogs(own, new FakeCatalog("other", Dialects.named(source)));
             Query query = Query.of(statement, own.dialect, false, true);
-            FederationPrinter printer = new FederationPrinter(Federation.of(Binder.bind(query, catalogs, number -> 5).query()));
+            FederationPrinter printer = new FederationPrinter(
+                    Federation.of(Binder.bind(query, catalogs, number -> 5).query(), new DuckDbRenderer()));
             List<String> plan = printer.lines();
             assertThat(printer.lines()).as("the plan, printed again").isEqualTo(plan);
-            plan.stream().filter(line -> !line.startsWith("+- Scan") && seen.add(line)).forEach(line -> lines.add(source + ": " + line.strip()));
+            plan.stream()
+                    .filter(line -> !line.startsWith("+- Scan") && seen.add(line))
+                    .forEach(line -> lines.add(source + ": " + line.strip()));
         }
         return lines;
     }
@@ -91,13 +118,15 @@ class FederationTest {
 
     private record FakeCatalog(String name, Dialect dialect) implements Catalog {
         @Override
-        public Facts facts() {
+        public SourceMetadata metadata() {
             return new FakeMetadata(dialect, List.of());
         }
 
         @Override
         public List<Column> columns(String table, Predicate<String> mentioned) {
-            return table.contains("one") ? List.of(column("zero", Type.INTEGER)) : table.contains("odd") ? ODD_COLUMNS : COLUMNS;
+            return table.contains("one")
+                    ? List.of(column("zero", Type.INTEGER))
+                    : table.contains("odd") ? ODD_COLUMNS : COLUMNS;
         }
 
         @Override

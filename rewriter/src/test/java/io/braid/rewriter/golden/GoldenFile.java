@@ -1,12 +1,14 @@
 package io.braid.rewriter.golden;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.StringJoiner;
 import java.util.List;
-import java.nio.file.Files;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.StringJoiner;
+
 /**
  * A file of cases. Each is a line of options, a statement, a line of four dashes and what is expected, and ends at an empty line.
  * Lines that start with {@code #} are comments. {@code -Dgolden=write} rewrites the expected parts, to be read in the diff.
@@ -24,8 +26,13 @@ final class GoldenFile {
         StringJoiner actual = new StringJoiner("\n\n", "", "\n");
         for (String each : read(name).strip().split("\n\n", -1)) {
             String input = each.split("\n----", 2)[0];
-            List<String> lines = input.lines().filter(line -> !line.startsWith("#")).toList();
-            actual.add(input + "\n----\n" + outcome(subject, List.of(lines.get(0).split(" ")), String.join("\n", lines.subList(1, lines.size()))));
+            List<String> lines =
+                    input.lines().filter(line -> !line.startsWith("#")).toList();
+            actual.add(input + "\n----\n"
+                    + outcome(
+                            subject,
+                            List.of(lines.get(0).split(" ")),
+                            String.join("\n", lines.subList(1, lines.size()))));
         }
         compare(name, actual.toString());
     }
@@ -42,7 +49,9 @@ final class GoldenFile {
         if ("write".equals(System.getProperty("golden"))) {
             Files.writeString(DIRECTORY.resolve(name), actual);
         }
-        assertThat(actual.lines().toList()).as(name).containsExactlyElementsOf(read(name).lines().toList());
+        assertThat(actual.lines().toList())
+                .as(name)
+                .containsExactlyElementsOf(read(name).lines().toList());
     }
 
     private static String read(String name) throws IOException {

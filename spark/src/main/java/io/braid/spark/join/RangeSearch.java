@@ -1,6 +1,6 @@
 package io.braid.spark.join;
 
-import io.braid.driver.range.RangeIndex;
+import io.braid.driver.operator.range.RangeIndex;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import org.apache.spark.TaskContext;

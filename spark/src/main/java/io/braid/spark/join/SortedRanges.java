@@ -2,7 +2,7 @@ package io.braid.spark.join;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.driver.range.RangeIndex;
+import io.braid.driver.operator.range.RangeIndex;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,8 +1,8 @@
 package io.braid.spark.scan;
 
-import io.braid.driver.exec.ScanDivider;
+import io.braid.driver.engine.ScanDivider;
 import io.braid.driver.jdbc.BraidConnection;
-import io.braid.rewriter.dialect.Dialect;
+import io.braid.rewriter.spi.Dialect;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;

@@ -1,9 +1,8 @@
 package io.braid.spark.scan;
 
-import io.braid.rewriter.dialect.Dialect;
-import io.braid.rewriter.facts.KeyType;
-import io.braid.rewriter.lex.LexicalRules;
-import java.math.BigDecimal;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.PrefilterWriter;
 import java.sql.Date;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -11,6 +10,7 @@ import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
@@ -35,19 +35,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes Spark's filters as SQL that keeps every row that Spark would, under any collation or time zone. */
 final class FilterWriter {
-    private static final int LONGEST_LIST = 1_000;
     private static final int MAX_DIGITS = 38;
-    // More than any two time zones differ by.
-    private static final int SLACK_DAYS = 2;
-    // Calendars differ before the first, and infinity is read as a time in the year after the last.
-    private static final int FIRST_YEAR = 1753;
-    private static final int LAST_YEAR = 9998;
 
+    private final PrefilterWriter prefilters;
     private final Dialect dialect;
     private final Map<String, KeyType> columns = new HashMap<>();
 
     FilterWriter(ResultSetMetaData metaData, Dialect dialect) throws SQLException {
         this.dialect = dialect;
+        this.prefilters = new PrefilterWriter(dialect);
         for (int i = 1; i <= metaData.getColumnCount(); i++) {
             columns.put(metaData.getColumnLabel(i), type(metaData, i));
         }
@@ -86,75 +82,47 @@ final class FilterWriter {
             // MySQL's drivers can read a zero date as NULL.
             return type.isTime() ? Optional.empty() : Optional.of(column + " IS NULL");
         }
+        List<String> tests = tests(filter, type);
+        return tests.stream().map(test -> column + " " + test).reduce((a, b) -> "(" + a + " AND " + b + ")");
+    }
+
+    private List<String> tests(Filter filter, KeyType type) {
         if (filter instanceof In in) {
-            List<String> values = Stream.of(in.values())
-                    .flatMap(value -> literal(type, value).stream())
-                    .toList();
-            return values.size() == in.values().length && !values.isEmpty() && values.size() <= LONGEST_LIST
-                    ? Optional.of(column + " IN (" + String.join(", ", values) + ")")
-                    : Optional.empty();
+            return prefilters.isIn(
+                    Stream.of(in.values()).map(value -> value(type, value)).toList());
         }
         if (filter instanceof StringStartsWith prefix) {
-            return prefix.value().matches("[A-Za-z0-9 .:/-]*") && dialect.family() != LexicalRules.Family.STANDARD
-                    ? literal(type, prefix.value() + "%").map(pattern -> column + " LIKE " + pattern)
-                    : Optional.empty();
+            return type == KeyType.TEXT ? prefilters.startsWith(prefix.value()) : List.of();
         }
-        return comparison(filter, column, type);
-    }
-
-    private Optional<String> comparison(Filter filter, String column, KeyType type) {
         if (filter instanceof EqualTo equal) {
-            return type == KeyType.TIMESTAMP
-                    ? write(new And(
-                            new GreaterThan(equal.attribute(), equal.value()),
-                            new LessThan(equal.attribute(), equal.value())))
-                    : compare(column, type, "=", equal.value());
-        }
-        if (type == KeyType.TEXT) {
-            return Optional.empty();
+            return prefilters.compare("=", value(type, equal.value()));
         }
         if (filter instanceof LessThan less) {
-            return compare(column, type, "<", less.value());
+            return prefilters.compare("<", value(type, less.value()));
         }
         if (filter instanceof LessThanOrEqual atMost) {
-            return compare(column, type, "<=", atMost.value());
+            return prefilters.compare("<=", value(type, atMost.value()));
         }
         if (filter instanceof GreaterThan greater) {
-            return compare(column, type, ">", greater.value());
+            return prefilters.compare(">", value(type, greater.value()));
         }
         return filter instanceof GreaterThanOrEqual atLeast
-                ? compare(column, type, ">=", atLeast.value())
-                : Optional.empty();
+                ? prefilters.compare(">=", value(type, atLeast.value()))
+                : List.of();
     }
 
-    private Optional<String> compare(String column, KeyType type, String operator, Object value) {
-        if (type != KeyType.TIMESTAMP) {
-            return literal(type, value).map(literal -> column + " " + operator + " " + literal);
-        }
-        Object time = value instanceof Timestamp old ? old.toInstant() : value;
-        return time instanceof Instant instant
-                ? compare(
-                        column,
-                        KeyType.DATE,
-                        operator,
-                        LocalDate.ofInstant(instant, ZoneOffset.UTC)
-                                .plusDays(operator.startsWith("<") ? SLACK_DAYS + 1 : -SLACK_DAYS))
-                : Optional.empty();
-    }
-
-    private Optional<String> literal(KeyType type, @Nullable Object value) {
-        if (type == KeyType.DECIMAL
-                && value instanceof Number number
-                && !(value instanceof Double || value instanceof Float)) {
-            return Optional.of(dialect.numberLiteral(new BigDecimal(number.toString())));
-        }
-        if (type == KeyType.DATE
-                && (value instanceof Date old ? old.toLocalDate() : value) instanceof LocalDate day
-                && day.getYear() >= FIRST_YEAR
-                && day.getYear() <= LAST_YEAR) {
-            return Optional.of(dialect.timeLiteral(type, day.toString()));
-        }
-        return type == KeyType.TEXT && value instanceof String text ? dialect.stringLiteral(text) : Optional.empty();
+    /** Spark's value as the prefilters take it, or null if it is not of the column's type. */
+    private static @Nullable Object value(KeyType type, @Nullable Object value) {
+        Object modern = value instanceof Timestamp time
+                ? time.toInstant()
+                : value instanceof Date day ? day.toLocalDate() : value;
+        return switch (type) {
+            case DECIMAL -> modern instanceof Number ? modern : null;
+            case DATE -> modern instanceof LocalDate ? modern : null;
+            case TIMESTAMP ->
+                modern instanceof Instant instant ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC) : null;
+            default -> modern instanceof String ? modern : null;
+        };
     }
 
     /** {@code DECIMAL} stands for any number that Spark holds without rounding. */

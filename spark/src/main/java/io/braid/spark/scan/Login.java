@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.braid.VendorUrlDriver;
 import io.braid.driver.config.BraidUrl;
 import io.braid.driver.jdbc.BraidConnection;
-import io.braid.rewriter.hint.Hints;
+import io.braid.rewriter.sql.hint.Hints;
 import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.SQLException;

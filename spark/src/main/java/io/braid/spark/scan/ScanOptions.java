@@ -2,8 +2,8 @@ package io.braid.spark.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.rewriter.hint.Hint;
-import io.braid.rewriter.hint.Hints;
+import io.braid.rewriter.sql.hint.Hint;
+import io.braid.rewriter.sql.hint.Hints;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;

@@ -1,10 +1,11 @@
 package io.braid.spark.scan;
 
-import io.braid.driver.exec.ScanDivider;
+import io.braid.driver.engine.ScanDivider;
 import io.braid.driver.jdbc.BraidConnection;
-import io.braid.driver.source.ExportedSnapshot;
+import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.SharedSnapshot;
 import io.braid.driver.support.Resources;
-import io.braid.driver.vendor.CopyingVendor;
+import io.braid.rewriter.sql.SqlState;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -37,7 +38,7 @@ final class ScanRdd extends RDD<InternalRow> {
             int index,
             String sql,
             boolean isWhole,
-            @Nullable ExportedSnapshot snapshot) implements Partition {}
+            @Nullable SharedSnapshot snapshot) implements Partition {}
 
     ScanRdd(SparkContext context, ScanOptions options, String head, String where, StructType schema) {
         super(
@@ -109,7 +110,7 @@ final class ScanRdd extends RDD<InternalRow> {
             throw new SQLException(
                     "This plan's snapshot has been released, and a new one could mix two states of the table."
                             + " Run the action on a new Dataset, such as df.select(\"*\"), or raise snapshotTimeout.",
-                    "72000");
+                    SqlState.SNAPSHOT_TOO_OLD.code());
         }
         if (connection.session().user().vendor() instanceof CopyingVendor vendor && !part.isWhole) {
             vendor.streamByCursor();

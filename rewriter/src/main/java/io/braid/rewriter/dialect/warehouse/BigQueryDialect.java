@@ -1,11 +1,12 @@
 package io.braid.rewriter.dialect.warehouse;
 
-import io.braid.rewriter.dialect.FunctionKind;
-import io.braid.rewriter.dialect.Functions;
-import io.braid.rewriter.dialect.RowLimit;
-import io.braid.rewriter.facts.KeyType;
-import io.braid.rewriter.lex.LexicalRules.Feature;
+import io.braid.rewriter.spi.FunctionKind;
+import io.braid.rewriter.spi.Functions;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.RowLimit;
+import io.braid.rewriter.spi.TimeTravel;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.LexicalRules.Feature;
 import java.math.BigDecimal;
 import java.util.Optional;
 

@@ -1,9 +1,10 @@
 package io.braid.rewriter.dialect.warehouse;
 
-import io.braid.rewriter.dialect.FunctionKind;
-import io.braid.rewriter.dialect.Functions;
-import io.braid.rewriter.dialect.RowLimit;
-import io.braid.rewriter.lex.LexicalRules.Feature;
+import io.braid.rewriter.spi.FunctionKind;
+import io.braid.rewriter.spi.Functions;
+import io.braid.rewriter.spi.RowLimit;
+import io.braid.rewriter.spi.TimeTravel;
+import io.braid.rewriter.sql.lexer.LexicalRules.Feature;
 import java.util.Optional;
 
 /** Oracle 12c and later. */

@@ -1,9 +1,9 @@
 package io.braid.rewriter.dialect.warehouse;
 
-import io.braid.rewriter.dialect.FunctionKind;
-import io.braid.rewriter.dialect.Functions;
-import io.braid.rewriter.dialect.RowLimit;
-import io.braid.rewriter.lex.LexicalRules.Feature;
+import io.braid.rewriter.spi.FunctionKind;
+import io.braid.rewriter.spi.Functions;
+import io.braid.rewriter.spi.RowLimit;
+import io.braid.rewriter.sql.lexer.LexicalRules.Feature;
 import java.util.Optional;
 
 /** Amazon Redshift. Its {@code ILIKE} folds ASCII only, and its own answer is the one to keep. */

@@ -1,18 +1,20 @@
 package io.braid.rewriter.dialect.warehouse;
 
-import io.braid.rewriter.dialect.Dialect;
-import io.braid.rewriter.dialect.FunctionKind;
-import io.braid.rewriter.dialect.Functions;
-import io.braid.rewriter.dialect.RowLimit;
-import io.braid.rewriter.facts.KeyType;
-import io.braid.rewriter.lex.LexicalRules;
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Renderer;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.FunctionKind;
+import io.braid.rewriter.spi.Functions;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.RowLimit;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.LexicalRules;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A source that gives no estimates, and whose rows Braid reads where the vendor's driver has them. */
-public abstract class Warehouse implements Dialect {
+public abstract class Warehouse implements Dialect, Renderer.Provider {
     private final String name;
     private final Functions functions;
     private final RowLimit rowLimit;
@@ -41,18 +43,24 @@ public abstract class Warehouse implements Dialect {
     }
 
     @Override
-    public final LexicalRules.Family family() {
-        return LexicalRules.Family.STANDARD;
+    public final Set<LexicalRules.Feature> lexicalFeatures() {
+        return features;
     }
 
     @Override
-    public final LexicalRules lexicalRules(boolean backslashEscapes) {
-        return new LexicalRules(family(), backslashEscapes, features);
+    public final Renderer renderer(Catalog catalog) {
+        return new WarehouseRenderer(this);
     }
 
     @Override
     public final FunctionKind function(String lowerCaseName) {
         return functions.kind(lowerCaseName);
+    }
+
+    /** So it is on Oracle and Teradata. */
+    @Override
+    public final boolean needsQualifiedStar() {
+        return true;
     }
 
     @Override
@@ -63,25 +71,6 @@ public abstract class Warehouse implements Dialect {
     @Override
     public @Nullable String whyIlikeIsResidual() {
         return hasIlike() ? null : name + " has no ILIKE";
-    }
-
-    /** Whether even a query with no rows costs money, so that none may be sent unless a hint asks for it. */
-    public boolean billsPerQuery() {
-        return false;
-    }
-
-    /** Whether the source joins ranges quickly itself, and has a {@code RANGE_JOIN} hint of its own. */
-    public boolean hasRangeJoin() {
-        return false;
-    }
-
-    /** Whether the driver can divide one result into pieces that are fetched side by side. */
-    public boolean hasResultPieces() {
-        return false;
-    }
-
-    public Optional<TimeTravel> timeTravel() {
-        return Optional.empty();
     }
 
     /** A query for a table's bytes, whose parameters are its schema and its name as the source stores them. */

@@ -1,8 +1,8 @@
 package io.braid.rewriter.dialect.warehouse;
 
-import io.braid.rewriter.dialect.Dialect;
-import io.braid.rewriter.dialect.DialectProvider;
-import io.braid.rewriter.dialect.Product;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.DialectProvider;
+import io.braid.rewriter.spi.Product;
 import java.util.Locale;
 import java.util.Optional;
 

@@ -1,17 +1,17 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.Query;
-import io.braid.rewriter.analysis.Glance;
-import io.braid.rewriter.dialect.warehouse.Warehouse;
-import io.braid.rewriter.lex.Literals;
-import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Rule;
-import io.braid.rewriter.syntax.Block;
-import io.braid.rewriter.syntax.Predicate;
-import io.braid.rewriter.syntax.Tree;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.lexer.Literals;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
+import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -39,14 +39,14 @@ public final class ChooseRangeJoin implements Rule {
     @Override
     public Optional<Plan> apply(Context context) throws SQLException, Declined {
         Query query = context.query();
-        if (!Glance.mayHaveRangeJoin(query.statement())) {
+        if (!TokenHeuristics.mayHaveRangeJoin(query.statement())) {
             return Optional.empty();
         }
-        if (query.dialect() instanceof Warehouse warehouse && warehouse.billsPerQuery()) {
-            Declined.unless(!warehouse.hasRangeJoin(), warehouse.name() + " has a range join of its own");
-            Declined.unless(
-                    isOrdered(context), warehouse.name() + " bills for each query (ask for it with a RANGE_JOIN hint)");
-        }
+        Dialect dialect = query.dialect();
+        Declined.unless(!dialect.hasRangeJoin(), dialect.name() + " has a range join of its own");
+        Declined.unless(
+                !dialect.billsPerQuery() || isOrdered(context),
+                dialect.name() + " bills for each query (ask for it with a RANGE_JOIN hint)");
         Tree tree = query.tree();
         List<Block> blocks = tree.blocks().stream().filter(RangeSite::mayBeIn).toList();
         if (blocks.isEmpty()) {
@@ -114,7 +114,7 @@ public final class ChooseRangeJoin implements Rule {
 
     /** Infinite if the user has asked for the join to be sped up, or if the source gives no estimates. */
     private static double asTypedSeconds(Context context) throws SQLException, Declined {
-        return isOrdered(context) || !context.facts().hasEstimates()
+        return isOrdered(context) || !context.metadata().hasEstimates()
                 ? Double.POSITIVE_INFINITY
                 : context.estimate(context.query().sql()).joinSeconds();
     }

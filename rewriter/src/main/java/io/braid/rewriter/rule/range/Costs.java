@@ -1,8 +1,7 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.dialect.Dialect;
-import io.braid.rewriter.facts.Estimate;
-import io.braid.rewriter.lex.LexicalRules;
+import io.braid.rewriter.spi.BucketSyntax;
+import io.braid.rewriter.spi.Estimate;
 import java.util.Locale;
 
 /** The seconds that each way of joining takes. The rates were measured on two cores; only their ratios matter. */
@@ -15,7 +14,7 @@ final class Costs {
     private static final double BYTE_SENT = 2e-9;
     private static final double POINT_AT_SOURCE = 0.5e-6;
     private static final double RANGE_AT_SOURCE = 1.0e-6;
-    private static final double MYSQL_FACTOR = 2.5;
+
     // Cells and lookups take several steps for each row, where a bucket takes one.
     private static final double DETOUR_FACTOR = 3;
 
@@ -25,9 +24,8 @@ final class Costs {
         return SETUP + points * POINT_IN_MEMORY + ranges.rows() * RANGE_IN_MEMORY + ranges.bytes() * BYTE_SENT;
     }
 
-    static double atSource(double points, double ranges, boolean direct, Dialect dialect) {
-        double factor =
-                (direct ? 1 : DETOUR_FACTOR) * (dialect.family() == LexicalRules.Family.MYSQL ? MYSQL_FACTOR : 1);
+    static double atSource(double points, double ranges, boolean direct, BucketSyntax syntax) {
+        double factor = (direct ? 1 : DETOUR_FACTOR) * syntax.relativeCost();
         return 2 * SETUP + factor * (points * POINT_AT_SOURCE + ranges * RANGE_AT_SOURCE);
     }
 

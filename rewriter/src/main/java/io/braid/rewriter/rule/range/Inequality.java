@@ -1,13 +1,13 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.lex.LexicalRules;
-import io.braid.rewriter.lex.Span;
-import io.braid.rewriter.lex.TokenKind;
-import io.braid.rewriter.syntax.Comparison;
-import io.braid.rewriter.syntax.Identifier;
-import io.braid.rewriter.syntax.Name;
-import io.braid.rewriter.syntax.Operand;
-import io.braid.rewriter.syntax.Predicate;
+import io.braid.rewriter.sql.lexer.LexicalRules;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Comparison;
+import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Operand;
+import io.braid.rewriter.sql.syntax.Predicate;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -58,10 +58,10 @@ record Inequality(
     }
 
     private static boolean isBare(Span span, int index) {
-        // MySQL tells table aliases apart by case.
+
         return span.isName(index)
                 && !Identifier.at(span, index).isQuoted()
-                && !(span.is(index + 1, ".") && span.tokens().rules().family() == LexicalRules.Family.MYSQL);
+                && !(span.is(index + 1, ".") && span.tokens().rules().has(LexicalRules.Feature.CASE_SENSITIVE_ALIASES));
     }
 
     private static Stream<Inequality> of(Predicate conjunct) {

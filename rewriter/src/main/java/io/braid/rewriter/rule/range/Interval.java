@@ -1,7 +1,7 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.lex.Span;
-import io.braid.rewriter.syntax.From;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.From;
 import java.util.Optional;
 import java.util.Set;
 

@@ -1,22 +1,21 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.dialect.BucketSyntax;
-import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Qualifiers;
+import io.braid.rewriter.spi.BucketSyntax;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.syntax.Block;
-import io.braid.rewriter.syntax.WithClauses;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -31,8 +30,6 @@ import java.util.regex.Pattern;
  * </pre>
  */
 final class JoinRangesAtSource {
-    private static final Set<String> VOLATILE =
-            Set.of("random", "rand", "uuid", "gen_random_uuid", "clock_timestamp", "sysdate", "rownum");
     private static final Buckets STAND_IN = new Buckets(1, List.of(), List.of(1, Buckets.WIDEST));
 
     private final Context context;
@@ -54,10 +51,7 @@ final class JoinRangesAtSource {
                 .orElseThrow(() -> new Declined("Braid cannot rewrite a range join for "
                         + context.dialect().name()));
         context.requireRewritable();
-        Span statement = context.query().statement();
-        for (int i = 0; i < statement.size(); i++) {
-            Declined.unless(!statement.isAny(i, VOLATILE), statement.text(i) + " may give another value each time");
-        }
+        context.query().traits(context.query().statement()).requireNotVolatile();
         JoinRangesAtSource rule = new JoinRangesAtSource(context, syntax);
         // Inner blocks first, so that an outer edit goes around theirs.
         for (int i = blocks.size() - 1; i >= 0; i--) {
@@ -85,17 +79,14 @@ final class JoinRangesAtSource {
         double seconds = 0;
         for (SiteRewrite site : sites) {
             seconds += Costs.atSource(
-                    site.keyedRows(),
-                    site.repeatedRows(),
-                    site.site().keyed().isPoint() && !site.probes(),
-                    context.dialect());
+                    site.keyedRows(), site.repeatedRows(), site.site().keyed().isPoint() && !site.probes(), syntax);
         }
         return seconds;
     }
 
     Plan plan() throws SQLException, Declined {
         context.tables().requireHarmlessViews();
-        context.query().requireExactTranslation(context.facts()::parameter);
+        context.query().requireExactTranslation(context.metadata()::parameter);
         // The source checks the edits, and shows its plan, before any rows are read for the boundaries.
         Sql outline = render(Collections.nCopies(sites.size(), STAND_IN));
         String filters = context.estimate(outline).pairFilters();
@@ -105,7 +96,7 @@ final class JoinRangesAtSource {
                                 .matcher(filters)
                                 .find());
 
-        int mostBoundaries = syntax.mostBoundaries(context.facts(), outline, sites.size());
+        int mostBoundaries = syntax.mostBoundaries(context.metadata(), outline, sites.size());
         List<Buckets> buckets = new ArrayList<>();
         boolean mayFail = false;
         for (SiteRewrite site : sites) {

@@ -1,20 +1,20 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.analysis.TableNames;
-import io.braid.rewriter.facts.Estimate;
-import io.braid.rewriter.hint.SnapshotMode;
-import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.RowQuery;
 import io.braid.rewriter.rule.Selection;
-import io.braid.rewriter.rule.partition.Partitioner;
+import io.braid.rewriter.rule.split.Partitioner;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.syntax.Block;
-import io.braid.rewriter.syntax.From;
+import io.braid.rewriter.sql.hint.SnapshotMode;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.TableNames;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -60,10 +60,10 @@ record JoinRangesInMemory(RowQuery query, RangeJoinInputs inputs, Context contex
     Plan plan() throws SQLException, Declined {
         Block block = query.block();
         context.tables().requireHarmlessViews();
-        context.query().requireExactTranslation(context.facts()::parameter);
+        context.query().requireExactTranslation(context.metadata()::parameter);
         Splice splice = context.query().splice();
         // With the user's conditions, so that the source rejects whatever it would have rejected as typed.
-        Sql shape = Sql.format(
+        Sql description = Sql.format(
                 "%s WHERE 1 = 0%s",
                 splice.render(block.span().through(block.fromClause())),
                 block.where() == null ? Sql.EMPTY : Sql.format(" AND (%s)", splice.render(block.where())));
@@ -73,7 +73,7 @@ record JoinRangesInMemory(RowQuery query, RangeJoinInputs inputs, Context contex
                 context.describe(side.part(side.fromClause(), List.of(Sql.of("1 = 0"))));
             }
         }
-        return query.limit(inputs.join(shape, pointsSplit()));
+        return query.limit(inputs.join(description, pointsSplit()));
     }
 
     /** Under a limit, either way stops after about that many points. */
@@ -96,7 +96,7 @@ record JoinRangesInMemory(RowQuery query, RangeJoinInputs inputs, Context contex
                 .snapshot(context.settings().snapshot());
         context.tables().requireSnapshots(TableNames.in(text), mode);
         Optional<Split> split = Partitioner.split(inputs.points(), text, false, context);
-        if (split.isPresent() || mode == SnapshotMode.NONE || context.facts().canHoldSnapshot()) {
+        if (split.isPresent() || mode == SnapshotMode.NONE || context.metadata().canHoldSnapshot()) {
             return split.orElse(null);
         }
         try {

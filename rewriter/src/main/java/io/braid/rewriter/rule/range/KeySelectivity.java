@@ -1,13 +1,13 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.dialect.BucketSyntax;
-import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.spi.BucketSyntax;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.syntax.Comparison;
-import io.braid.rewriter.syntax.From;
-import io.braid.rewriter.syntax.Predicate;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Comparison;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -62,7 +62,7 @@ final class KeySelectivity {
                         + ") braid_keys",
                 sample);
         List<@Nullable String> sums =
-                context.facts().rows(repeated.standalone(query)).get(0);
+                context.metadata().rows(repeated.standalone(query)).get(0);
         double equalPairs = Double.parseDouble(Objects.requireNonNullElse(sums.get(0), "0"));
         double rows = Double.parseDouble(Objects.requireNonNullElse(sums.get(1), "0"));
         return (equalPairs + 1) / Math.max(1, rows * rows);

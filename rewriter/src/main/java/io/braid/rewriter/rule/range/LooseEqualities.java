@@ -1,14 +1,14 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.facts.Column;
-import io.braid.rewriter.facts.KeyType;
-import io.braid.rewriter.lex.Span;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.syntax.Comparison;
-import io.braid.rewriter.syntax.From;
-import io.braid.rewriter.syntax.Predicate;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Comparison;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.lex.Span;
-import io.braid.rewriter.syntax.Comparison;
-import io.braid.rewriter.syntax.Name;
-import io.braid.rewriter.syntax.Predicate;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Comparison;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;

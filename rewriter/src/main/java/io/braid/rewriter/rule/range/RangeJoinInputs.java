@@ -1,27 +1,27 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.analysis.Traits;
-import io.braid.rewriter.dialect.Dialect;
-import io.braid.rewriter.facts.Column;
-import io.braid.rewriter.facts.KeyType;
-import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan.RangeJoin;
 import io.braid.rewriter.plan.RangeKeys;
 import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.NullTests;
 import io.braid.rewriter.rule.Qualifiers;
 import io.braid.rewriter.rule.Selection;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.syntax.Block;
-import io.braid.rewriter.syntax.Comparison;
-import io.braid.rewriter.syntax.From;
-import io.braid.rewriter.syntax.From.JoinType;
-import io.braid.rewriter.syntax.Identifier;
-import io.braid.rewriter.syntax.Predicate;
-import io.braid.rewriter.syntax.SelectItem;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Comparison;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.From.JoinType;
+import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.SelectItem;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,13 +93,13 @@ final class RangeJoinInputs {
         return ranges.selection;
     }
 
-    RangeJoin join(Sql shape, @Nullable Split pointsSplit) {
+    RangeJoin join(Sql description, @Nullable Split pointsSplit) {
         return new RangeJoin(
                 side(points, pointsSplit),
                 side(ranges, null),
                 keys,
                 List.copyOf(outputs),
-                shape,
+                description,
                 String.join(", ", joinConjuncts));
     }
 
@@ -153,11 +153,9 @@ final class RangeJoinInputs {
             return;
         }
         // On one side it would be computed once for a row, not once for each pair.
-        Traits traits = Traits.of(conjunct.span(), context.dialect());
+        Traits traits = context.query().traits(conjunct.span());
         traits.requireRowByRow();
-        Declined.unless(
-                !conjunct.span().mentions("random") && !conjunct.span().mentions("rand"),
-                conjunct.span() + " is random");
+        traits.requireNotVolatile();
         Input input = read.isEmpty()
                 ? (ranges.preserved ? points : ranges)
                 : inputOf(read.iterator().next());
@@ -180,7 +178,7 @@ final class RangeJoinInputs {
         KeyType type = commonType(left, right);
         Declined.unless(
                 type != KeyType.OTHER && type != KeyType.ADDRESS, "only the source can compare " + conjunct.span());
-        context.facts().requireComparable(type);
+        context.metadata().requireComparable(type);
         boolean pointFirst = left.relation().equals(points.relation);
         equalKeys.add(
                 new RangeKeys.EqualKey(key(pointFirst ? left : right, type), key(pointFirst ? right : left, type)));
@@ -191,7 +189,7 @@ final class RangeJoinInputs {
         KeyType type = commonType(condition.point(), condition.low().bound())
                 .with(commonType(condition.point(), condition.high().bound()));
         Declined.unless(type.isNumber() || type.isTime(), "its keys are not numbers, dates or timestamps of one kind");
-        context.facts().requireComparable(type);
+        context.metadata().requireComparable(type);
         return new RangeKeys(
                 key(condition.point(), type),
                 edge(condition.low(), type),

@@ -1,12 +1,12 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.syntax.Block;
-import io.braid.rewriter.syntax.From;
-import io.braid.rewriter.syntax.From.JoinType;
-import io.braid.rewriter.syntax.Predicate;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.From.JoinType;
+import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;

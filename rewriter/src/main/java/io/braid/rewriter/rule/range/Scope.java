@@ -2,17 +2,17 @@ package io.braid.rewriter.rule.range;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.facts.Column;
-import io.braid.rewriter.lex.Span;
-import io.braid.rewriter.lex.TokenKind;
 import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.syntax.Block;
-import io.braid.rewriter.syntax.From;
-import io.braid.rewriter.syntax.Identifier;
-import io.braid.rewriter.syntax.Name;
-import io.braid.rewriter.syntax.WithClauses;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

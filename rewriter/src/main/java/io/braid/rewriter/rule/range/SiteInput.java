@@ -1,14 +1,14 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.facts.Column;
-import io.braid.rewriter.facts.Estimate;
 import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.syntax.From;
-import io.braid.rewriter.syntax.Name;
-import io.braid.rewriter.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,18 +2,17 @@ package io.braid.rewriter.rule.range;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.analysis.Traits;
-import io.braid.rewriter.dialect.BucketSyntax;
-import io.braid.rewriter.facts.Column;
-import io.braid.rewriter.facts.KeyType;
 import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.spi.BucketSyntax;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.syntax.Block;
-import io.braid.rewriter.syntax.From;
-import io.braid.rewriter.syntax.Identifier;
-import io.braid.rewriter.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,12 +58,12 @@ final class SiteRewrite {
                 "the ends of " + site.conjunct().span()
                         + " are not numbers, times or addresses that compare in one type");
         if (type.isTime()) {
-            context.facts().requireComparable(type);
+            context.metadata().requireComparable(type);
         }
         for (SiteInput input : List.of(repeated, keyed)) {
             Interval ends = input.interval();
-            Traits.of(ends.low(), context.dialect()).requireRowByRow();
-            Traits.of(ends.high(), context.dialect()).requireRowByRow();
+            context.query().traits(ends.low()).requireRowByRow();
+            context.query().traits(ends.high()).requireRowByRow();
             List<Column> types = input.types();
             Declined.unless(
                     !(ends.lowIsOpen() && context.dialect().nullTestDependsOnPlace(types.get(0)))
@@ -238,7 +237,7 @@ final class SiteRewrite {
                 syntax.sampled(low, high, (int) Math.max(1, rows / wanted)));
         Interval ends = input.interval();
         return new Buckets.Sample(
-                context.facts().rows(input.standalone(query)).stream()
+                context.metadata().rows(input.standalone(query)).stream()
                         .filter(row ->
                                 (row.get(0) != null || ends.lowIsOpen()) && (row.get(1) != null || ends.highIsOpen()))
                         .toList(),
@@ -257,7 +256,7 @@ final class SiteRewrite {
                 || !block.tail().isEmpty()
                 || !block.conjuncts().contains(site.conjunct())
                 || !site.keyed().relations().stream().allMatch(outer::owns)
-                || Traits.of(block.selectList(), context.dialect()).combinesRows() != null) {
+                || context.query().traits(block.selectList()).combinesRows() != null) {
             return false;
         }
         return outer.block().conjuncts().stream()

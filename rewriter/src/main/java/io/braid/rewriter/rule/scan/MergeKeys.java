@@ -1,19 +1,19 @@
 package io.braid.rewriter.rule.scan;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.dialect.Dialect;
-import io.braid.rewriter.facts.Column;
-import io.braid.rewriter.facts.KeyType;
-import io.braid.rewriter.lex.Literals;
-import io.braid.rewriter.lex.Span;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.RowQuery;
 import io.braid.rewriter.rule.Selection;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.syntax.Name;
-import io.braid.rewriter.syntax.SelectItem;
-import io.braid.rewriter.syntax.Tail;
+import io.braid.rewriter.sql.lexer.Literals;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Tail;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +51,7 @@ final class MergeKeys {
             Declined.unless(
                     type.isNumber() || type.isTime(),
                     "parts merge on numbers and times only, and " + item.expression() + " is neither");
-            context.facts().requireComparable(type);
+            context.metadata().requireComparable(type);
             keys.add(new Key(
                     context.dialect().key(expressions.get(i), type, type),
                     item.descending(),

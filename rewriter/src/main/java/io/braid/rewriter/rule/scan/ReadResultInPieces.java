@@ -1,12 +1,11 @@
 package io.braid.rewriter.rule.scan;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.dialect.warehouse.Warehouse;
-import io.braid.rewriter.hint.Hint;
-import io.braid.rewriter.hint.Hints;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Rule;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.hint.Hint;
+import io.braid.rewriter.sql.hint.Hints;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -22,7 +21,7 @@ public final class ReadResultInPieces implements Rule {
 
     @Override
     public Optional<Plan> apply(Context context) throws SQLException, Declined {
-        if (!(context.dialect() instanceof Warehouse warehouse && warehouse.hasResultPieces())) {
+        if (!context.dialect().hasResultPieces()) {
             return Optional.empty();
         }
         Hints hints = context.hints().anyForPartitions().orElse(null);
@@ -30,7 +29,7 @@ public final class ReadResultInPieces implements Rule {
             return Optional.empty();
         }
         context.requireOwnResult();
-        context.facts().requireResultPieces();
+        context.metadata().requireResultPieces();
         context.hints().noteWholeResultSplit();
         return Optional.of(new Plan.Pieces(
                 new Plan.Scan(context.query().sql(), 0, 0, null, null),

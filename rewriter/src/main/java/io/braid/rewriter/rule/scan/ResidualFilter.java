@@ -2,21 +2,20 @@ package io.braid.rewriter.rule.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.analysis.Traits;
-import io.braid.rewriter.ilike.Ilike;
-import io.braid.rewriter.ilike.IlikePattern;
-import io.braid.rewriter.ilike.IlikeTranslation;
-import io.braid.rewriter.lex.Literals;
-import io.braid.rewriter.lex.Span;
-import io.braid.rewriter.lex.TokenKind;
 import io.braid.rewriter.plan.Condition;
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.query.ilike.Ilike;
+import io.braid.rewriter.query.ilike.IlikePattern;
+import io.braid.rewriter.query.ilike.IlikeTranslation;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.NullTests;
 import io.braid.rewriter.rule.Selection;
-import io.braid.rewriter.syntax.Block;
-import io.braid.rewriter.syntax.Predicate;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.lexer.Literals;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,7 +44,7 @@ record ResidualFilter(Condition condition, String text, String reason) {
         List<String> texts = new ArrayList<>();
         for (Predicate conjunct : block.conjuncts()) {
             if (splitter.hasResidual(conjunct)) {
-                Traits.of(conjunct.span(), context.dialect()).requireRowByRow();
+                context.query().traits(conjunct.span()).requireRowByRow();
                 conditions.add(splitter.condition(conjunct));
                 texts.add(conjunct.span().toString());
                 if (splitter.canPrefilter(conjunct)) {
@@ -118,7 +117,7 @@ record ResidualFilter(Condition condition, String text, String reason) {
             Ilike ilike = ilikes.get(conjunct.span());
             if (ilike == null
                     || !context.query().isTranslated()
-                    || Traits.of(ilike.span(), context.dialect()).unrepeatable() != null) {
+                    || context.query().traits(ilike.span()).unrepeatable() != null) {
                 return false;
             }
             String pattern = constant(ilike.pattern());
@@ -130,7 +129,7 @@ record ResidualFilter(Condition condition, String text, String reason) {
         void requireOthersExact() throws SQLException {
             for (Ilike ilike : ilikes.values()) {
                 if (context.query().isTranslated() && !evaluated.contains(ilike)) {
-                    IlikeTranslation.requireExact(ilike, context.facts()::parameter);
+                    IlikeTranslation.requireExact(ilike, context.metadata()::parameter);
                 }
             }
         }
@@ -153,7 +152,7 @@ record ResidualFilter(Condition condition, String text, String reason) {
 
         private @Nullable String constant(Span operand) {
             if (operand.size() == 1 && operand.is(0, TokenKind.PARAMETER)) {
-                return context.facts().parameter(operand.parameter(0)) instanceof String value ? value : null;
+                return context.metadata().parameter(operand.parameter(0)) instanceof String value ? value : null;
             }
             return Literals.string(operand);
         }

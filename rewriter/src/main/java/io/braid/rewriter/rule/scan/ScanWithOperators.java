@@ -1,17 +1,17 @@
 package io.braid.rewriter.rule.scan;
 
-import io.braid.rewriter.Declined;
-import io.braid.rewriter.facts.Estimate;
-import io.braid.rewriter.hint.Hints;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Qualifiers;
+import io.braid.rewriter.rule.ResultSize;
 import io.braid.rewriter.rule.RowQuery;
 import io.braid.rewriter.rule.Rule;
 import io.braid.rewriter.rule.Selection;
-import io.braid.rewriter.rule.partition.Partitioner;
+import io.braid.rewriter.rule.split.Partitioner;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
-import io.braid.rewriter.syntax.Block;
+import io.braid.rewriter.sql.hint.Hints;
+import io.braid.rewriter.sql.syntax.Block;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -64,15 +64,12 @@ public final class ScanWithOperators implements Rule {
     }
 
     private static boolean isLargeScan(Context context) throws SQLException {
-        if (!StreamLargeResult.mayBeLarge(context)) {
+        if (!ResultSize.mayBeLarge(context)) {
             return false;
         }
         try {
             context.requireStreamable();
-            context.facts().requireStreaming();
-            Estimate estimate = context.estimate(context.query().sql());
-            StreamLargeResult.requireFewFetches(estimate, context);
-            return estimate.fullScan() && context.isLarge(estimate);
+            return ResultSize.isLargeScan(context.query().sql(), context);
         } catch (Declined reportedByTheNextRule) {
             return false;
         }
@@ -82,7 +79,7 @@ public final class ScanWithOperators implements Rule {
             throws SQLException, Declined {
         boolean hinted = context.hints().of(query.block().from()).asksForPartitions();
         boolean sorted = !query.tail().orderBy().isEmpty();
-        if (!hinted && (sorted || query.isLimited() || !StreamLargeResult.mayBeLarge(context))) {
+        if (!hinted && (sorted || query.isLimited() || !ResultSize.mayBeLarge(context))) {
             return Optional.empty();
         }
         List<MergeKeys.Key> keys;

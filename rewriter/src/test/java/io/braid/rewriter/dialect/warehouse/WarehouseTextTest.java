@@ -2,9 +2,9 @@ package io.braid.rewriter.dialect.warehouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.braid.rewriter.Query;
-import io.braid.rewriter.dialect.Dialect;
-import io.braid.rewriter.dialect.Product;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.Product;
 import java.sql.SQLException;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

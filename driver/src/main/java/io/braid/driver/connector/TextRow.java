@@ -1,0 +1,167 @@
+package io.braid.driver.connector;
+
+import io.braid.driver.buffer.Page;
+import io.braid.driver.jdbc.forward.ForwardingResultSet;
+import io.braid.driver.spi.Decoder;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.util.List;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A decoder that reads the commonest values straight from a page, where the server's text has only one possible meaning.
+ * For every other type, getter and odd value, the vendor's decoder is put on the row and answers.
+ */
+public final class TextRow implements Decoder, ForwardingResultSet {
+    private static final int MAX_LONG_DIGITS = 18;
+    private static final long NOT_PLAIN = Long.MIN_VALUE;
+
+    /** The columns that have a shortcut. */
+    public enum Kind {
+        INTEGER,
+        /** {@code getBigDecimal} gives the number with the scale that it was sent with. */
+        DECIMAL,
+        /** {@code getString} gives the bytes as UTF-8. */
+        TEXT,
+        /** {@code getTimestamp} gives the wall-clock time in the given zone. */
+        LOCAL_TIMESTAMP,
+        OTHER
+    }
+
+    private final Decoder vendor;
+    private final Kind[] kinds;
+    private final int[] offsets;
+    private final int[] lengths;
+    private final LocalTimestamps timestamps;
+    private byte[] data = new byte[0];
+    private int rowStart = -1;
+    private boolean vendorIsOnRow = true;
+    private boolean vendorAnsweredLast;
+    private boolean wasNull;
+
+    public TextRow(Decoder vendor, List<Kind> kinds, TimeZone zone) {
+        this.timestamps = new LocalTimestamps(zone);
+        this.vendor = vendor;
+        this.kinds = kinds.toArray(Kind[]::new);
+        this.offsets = new int[kinds.size()];
+        this.lengths = new int[kinds.size()];
+    }
+
+    @Override
+    public ResultSet row() {
+        return this;
+    }
+
+    @Override
+    public void show(byte[] page, int offset) {
+        data = page;
+        rowStart = offset;
+        vendorIsOnRow = false;
+        int position = offset;
+        for (int i = 0; i < offsets.length; i++) {
+            int length = Page.cellLength(page, position);
+            position += Page.LENGTH_BYTES;
+            lengths[i] = length;
+            offsets[i] = position;
+            position += Math.max(0, length);
+        }
+    }
+
+    @Override
+    public ResultSet delegate() throws SQLException {
+        if (!vendorIsOnRow) {
+            vendor.show(data, rowStart);
+            vendorIsOnRow = true;
+        }
+        vendorAnsweredLast = true;
+        return vendor.row();
+    }
+
+    @Override
+    public boolean wasNull() throws SQLException {
+        return vendorAnsweredLast ? vendor.row().wasNull() : wasNull;
+    }
+
+    @Override
+    public long getLong(int column) throws SQLException {
+        long value = integer(column - 1);
+        return value != NOT_PLAIN ? value : delegate().getLong(column);
+    }
+
+    @Override
+    public int getInt(int column) throws SQLException {
+        long value = integer(column - 1);
+        return value == (int) value ? (int) value : delegate().getInt(column);
+    }
+
+    @Override
+    public @Nullable String getString(int column) throws SQLException {
+        int i = column - 1;
+        if (kinds[i] != Kind.TEXT) {
+            return delegate().getString(column);
+        }
+        return isNull(i) ? null : new String(data, offsets[i], lengths[i], StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public @Nullable BigDecimal getBigDecimal(int column) throws SQLException {
+        int i = column - 1;
+        if (kinds[i] == Kind.DECIMAL && !isNull(i)) {
+            int end = offsets[i] + lengths[i];
+            int point = end - 1;
+            while (point > offsets[i] && data[point] != '.') {
+                point--;
+            }
+            boolean whole = point == offsets[i];
+            long unscaled = digits(offsets[i], end, whole ? -1 : point);
+            if (unscaled != NOT_PLAIN) {
+                return BigDecimal.valueOf(unscaled, whole ? 0 : end - point - 1);
+            }
+        }
+        return delegate().getBigDecimal(column);
+    }
+
+    @Override
+    public @Nullable Timestamp getTimestamp(int column) throws SQLException {
+        int i = column - 1;
+        Timestamp value =
+                kinds[i] == Kind.LOCAL_TIMESTAMP && !isNull(i) ? timestamps.read(data, offsets[i], lengths[i]) : null;
+        return value != null ? value : delegate().getTimestamp(column);
+    }
+
+    private long integer(int i) {
+        if (kinds[i] != Kind.INTEGER) {
+            return NOT_PLAIN;
+        }
+        return isNull(i) ? 0 : digits(offsets[i], offsets[i] + lengths[i], -1);
+    }
+
+    /** A sign and digits, passing over the byte at {@code skipped}. */
+    private long digits(int start, int end, int skipped) {
+        boolean negative = data[start] == '-';
+        int first = negative ? start + 1 : start;
+        if (end - first > MAX_LONG_DIGITS) {
+            return NOT_PLAIN;
+        }
+        long value = 0;
+        for (int position = first; position < end; position++) {
+            int digit = data[position] - '0';
+            if (digit >= 0 && digit <= 9) {
+                value = value * 10 + digit;
+            } else if (position != skipped) {
+                return NOT_PLAIN;
+            }
+        }
+        return negative ? -value : value;
+    }
+
+    private boolean isNull(int i) {
+        vendorAnsweredLast = false;
+        wasNull = lengths[i] < 0;
+        return wasNull;
+    }
+}

@@ -1,0 +1,255 @@
+package io.braid.driver.connector.duckdb;
+
+import io.braid.driver.buffer.Budget;
+import io.braid.driver.buffer.ScratchDirectory;
+import io.braid.driver.federation.LocalEngine;
+import io.braid.driver.scan.Rows;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.ValueReader;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.dialect.duckdb.DuckDbRenderer;
+import io.braid.rewriter.federation.model.Renderer;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.federation.split.RangeLink;
+import io.braid.rewriter.query.Settings;
+import io.braid.rewriter.sql.SqlState;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A DuckDB database that lives for one statement. It can reach no file but its own spill, no extension and no network. */
+public final class DuckDb implements LocalEngine {
+    private static final Renderer RENDERER = new DuckDbRenderer();
+    private static final String DRIVER = "org.duckdb.DuckDBDriver";
+    // DuckDB cannot work in less.
+    private static final long MIN_MEMORY = 64 << 20;
+    private static final long MEMORY_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+    // The databases that are being filled or queried, and so will give memory back whatever the program does.
+    private static final AtomicInteger COMPUTING = new AtomicInteger();
+    private static final String MACROS = """
+            CREATE MACRO braid_divisor(a, b) AS CASE WHEN b = 0 AND a IS NOT NULL THEN error('[22012] division by zero') ELSE b END;
+            CREATE MACRO braid_checked(t, pattern) AS
+              CASE WHEN NOT regexp_full_match(trim(t, ' '), pattern) THEN error('[22P02] invalid input for a cast: ' || t) ELSE trim(t, ' ') END;
+            CREATE MACRO braid_upper(t) AS
+              CASE WHEN contains(t, 'ß') THEN array_to_string([upper(piece) FOR piece IN string_split(t, 'ß')], 'ß') ELSE upper(t) END;
+            CREATE MACRO braid_substr(t, start, n) AS CASE WHEN n < 0 THEN error('[22011] negative substring length')
+              WHEN start < 1 THEN substr(t, 1, CASE WHEN start + n < 1 THEN 0 ELSE start + n - 1 END) ELSE substr(t, start, n) END;
+            """;
+
+    private final Connection connection;
+    private final ScratchDirectory spill;
+    private final Budget.Reservation memory;
+    private final Budget.Reservation disk;
+    private final CancellationScope scope;
+    private final AtomicBoolean computing = new AtomicBoolean(true);
+
+    private DuckDb(
+            Connection connection,
+            ScratchDirectory spill,
+            Budget.Reservation memory,
+            Budget.Reservation disk,
+            CancellationScope scope) {
+        this.connection = connection;
+        this.spill = spill;
+        this.memory = memory;
+        this.disk = disk;
+        this.scope = scope;
+    }
+
+    public static final class Provider implements LocalEngine.Provider {
+        @Override
+        public Renderer renderer() {
+            return RENDERER;
+        }
+
+        @Override
+        public LocalEngine open(Settings limits, ZoneId zone, CancellationScope scope) throws SQLException {
+            return DuckDb.open(limits, zone, scope);
+        }
+
+        @Override
+        public void requirePresent() throws SQLException {
+            try {
+                Class.forName(DRIVER, true, DuckDb.class.getClassLoader());
+            } catch (ClassNotFoundException e) {
+                throw new SQLFeatureNotSupportedException(
+                        "A statement across databases needs DuckDB. Use braid-all.jar, or put the jar of org.duckdb:duckdb_jdbc beside Braid's.",
+                        SqlState.FEATURE_NOT_SUPPORTED.code(),
+                        e);
+            }
+        }
+    }
+
+    private static DuckDb open(Settings limits, ZoneId zone, CancellationScope scope) throws SQLException {
+        Budget.Reservation memory = Budget.memory(limits.memoryLimit());
+        Budget.Reservation disk = Budget.disk(limits.spoolLimit());
+        long granted = reserve(memory, Math.max(MIN_MEMORY, limits.memoryLimit()), scope);
+        Deque<AutoCloseable> undo = new ArrayDeque<>(List.<AutoCloseable>of(memory, COMPUTING::decrementAndGet));
+        DuckDb duck;
+        try {
+            ScratchDirectory spill = scratch();
+            undo.push(spill);
+            Properties settings = new Properties();
+            settings.setProperty("memory_limit", granted + "B");
+            settings.setProperty("temp_directory", spill.path().resolve("spill").toString());
+            settings.setProperty("max_temp_directory_size", disk.available() + "B");
+            settings.setProperty("jdbc_stream_results", "true");
+            settings.setProperty("autoinstall_known_extensions", "false");
+            settings.setProperty("autoload_known_extensions", "false");
+            duck = new DuckDb(DuckDbNative.connect(settings), spill, memory, disk, scope);
+        } catch (SQLException | RuntimeException | LinkageError e) {
+            undo.forEach(step -> Resources.closeAfter(e, step));
+            throw Resources.asSqlException(e);
+        }
+        try {
+            duck.execute("SET TimeZone = '" + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId())
+                    + "'; SET errors_as_json = true; SET enable_external_access = false; SET lock_configuration = true; "
+                    + MACROS);
+            return duck;
+        } catch (SQLException | RuntimeException e) {
+            Resources.closeAfter(e, duck);
+            throw e;
+        }
+    }
+
+    /** Takes as much of what is wanted as the process can spare. For the least that will do, it waits while others are computing. */
+    private static long reserve(Budget.Reservation memory, long wanted, CancellationScope scope) throws SQLException {
+        while (true) {
+            synchronized (COMPUTING) {
+                long granted = Math.min(wanted, memory.available());
+                if (granted >= MIN_MEMORY || COMPUTING.get() == 0) {
+                    memory.hold(Math.max(MIN_MEMORY, granted));
+                    COMPUTING.incrementAndGet();
+                    return Math.max(MIN_MEMORY, granted);
+                }
+            }
+            scope.check();
+            LockSupport.parkNanos(MEMORY_POLL_NANOS);
+        }
+    }
+
+    private static ScratchDirectory scratch() throws SQLException {
+        try {
+            return ScratchDirectory.create();
+        } catch (IOException e) {
+            throw new SQLException(
+                    "Cannot make a directory in " + System.getProperty("java.io.tmpdir") + ". Set java.io.tmpdir.",
+                    SqlState.IO_ERROR.code(),
+                    e);
+        }
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    @Override
+    public long[] load(Rows rows, List<Fragment> fragments, ValueReader values) throws SQLException {
+        return DuckDbLoader.load(this, rows, fragments, values);
+    }
+
+    @Override
+    public void addBuckets(RangeLink link) throws SQLException {
+        RangeBuckets.add(link, this);
+    }
+
+    @Override
+    public void createTable(Fragment fragment) throws SQLException {
+        List<Type> types = fragment.types();
+        execute("CREATE TABLE " + fragment.table()
+                + IntStream.range(0, types.size())
+                        .mapToObj(i ->
+                                "c" + i + " " + RENDERER.mapping(types.get(i)).name())
+                        .collect(Collectors.joining(", ", " (", ")")));
+    }
+
+    @Override
+    public long compute(String sql, long maxRows) throws SQLException {
+        execute("CREATE TABLE result AS " + (maxRows > 0 ? "SELECT * FROM (" + sql + ") LIMIT " + maxRows : sql));
+        List<String> sizes = texts(
+                "SELECT unnest([(SELECT count(*) FROM result), sum(memory_usage_bytes), sum(temporary_storage_bytes)]) FROM duckdb_memory()");
+        // From here on it only holds rows.
+        memory.hold(Long.parseLong(sizes.get(1)));
+        disk.hold(Long.parseLong(sizes.get(2)));
+        stopComputing();
+        return Long.parseLong(sizes.get(0));
+    }
+
+    @Override
+    public ResultSet result(List<Type> types) throws SQLException {
+        String columns = IntStream.range(0, types.size())
+                .mapToObj(i -> isSentAsText(types.get(i)) ? "CAST(c" + i + " AS VARCHAR)" : "c" + i)
+                .collect(Collectors.joining(", "));
+        return connection.createStatement().executeQuery("SELECT " + columns + " FROM result");
+    }
+
+    @Override
+    public List<String> texts(String sql) throws SQLException {
+        return run(statement -> {
+            List<String> texts = new ArrayList<>();
+            for (ResultSet rows = statement.executeQuery(sql); rows.next(); ) {
+                texts.add(rows.getString(1));
+            }
+            return texts;
+        });
+    }
+
+    /** The one value of a query. */
+    long number(String sql) throws SQLException {
+        return Long.parseLong(texts(sql).get(0));
+    }
+
+    long update(String sql) throws SQLException {
+        return run(statement -> statement.executeLargeUpdate(sql));
+    }
+
+    void execute(String sql) throws SQLException {
+        run(statement -> statement.execute(sql));
+    }
+
+    @Override
+    public void close() throws SQLException {
+        Resources.closeAll(List.<AutoCloseable>of(connection, spill, memory, disk, this::stopComputing));
+    }
+
+    /** DuckDB's text for these is PostgreSQL's, infinities included. */
+    private static boolean isSentAsText(Type type) {
+        return type.isTime() || type.is(Type.Kind.TIME) || type.is(Type.Kind.INTERVAL);
+    }
+
+    private void stopComputing() {
+        if (computing.getAndSet(false)) {
+            COMPUTING.decrementAndGet();
+        }
+    }
+
+    private interface Work<T> {
+        T on(Statement statement) throws SQLException;
+    }
+
+    private <T> T run(Work<T> work) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            return scope.run(statement, () -> work.on(statement));
+        } catch (SQLException e) {
+            scope.check();
+            throw DuckDbErrors.translate(e);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package io.braid.driver.connector.duckdb;
+
+import io.braid.driver.connector.standard.StandardCatalog;
+import io.braid.driver.spi.Probe;
+import io.braid.driver.spi.Source;
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Type;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+
+/** The driver cannot make an open connection read-only, so the transaction is begun in SQL. */
+final class DuckDbCatalog extends StandardCatalog {
+    DuckDbCatalog(Source.User user, Source source) {
+        super(user, source);
+    }
+
+    @Override
+    public void beginReadOnly() throws SQLException {
+        Probe.execute(connection, "BEGIN TRANSACTION READ ONLY");
+    }
+
+    @Override
+    public void end() throws SQLException {
+        Probe.execute(connection, "ROLLBACK");
+    }
+
+    /** Its errors have no codes. */
+    @Override
+    protected boolean isNoSuchTable(SQLException e) {
+        return true;
+    }
+
+    /** The driver's own text of a time has been through the JVM's zone and calendar. */
+    @Override
+    protected Catalog.Column column(String table, ResultSetMetaData metaData, int column) throws SQLException {
+        Catalog.Column found = super.column(table, metaData, column);
+        if (found.type().name().matches("UBIGINT|U?HUGEINT")) {
+            return new Catalog.Column(found.name(), Type.numeric(Type.MAX_DIGITS, 0), found.sql());
+        }
+        boolean asText = found.type().isTime()
+                || found.type().is(Type.Kind.TIME)
+                || found.type().is(Type.Kind.OPAQUE);
+        return asText ? new Catalog.Column(found.name(), found.type(), "CAST({0} AS VARCHAR)") : found;
+    }
+}

@@ -1,0 +1,162 @@
+package io.braid.driver.connector.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.scan.Rows;
+import io.braid.driver.spi.ValueReader;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.sql.SqlState;
+import java.sql.ResultSet;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBDataChunkWriter;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBLogicalType;
+import org.duckdb.DuckDBTableFunction;
+import org.duckdb.DuckDBTableFunctionBindInfo;
+import org.duckdb.DuckDBTableFunctionBuilder;
+import org.duckdb.DuckDBTableFunctionCallInfo;
+import org.duckdb.DuckDBTableFunctionInitInfo;
+import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
+
+/** A source's rows as a table function. DuckDB's appender would run a statement for each 2,048 rows, which takes most of its time. */
+final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> {
+    private static final long BATCH_CHARACTERS = 2 << 20;
+
+    private final Rows rows;
+    private final List<ColumnTransfer> transfers = new ArrayList<>();
+    private final List<String> names = new ArrayList<>();
+    private int batchSize;
+    private int nextInBatch;
+    private boolean ended;
+    // DuckDB keeps only the message of what a function throws.
+    private volatile @Nullable SQLException failure;
+
+    private DuckDbLoader(Rows rows) {
+        this.rows = rows;
+    }
+
+    static long[] load(DuckDb duck, Rows rows, List<Fragment> fragments, ValueReader values) throws SQLException {
+        DuckDbLoader loader = new DuckDbLoader(rows);
+        boolean shared = fragments.size() > 1;
+        String part = shared ? loader.add(ColumnTransfer.of(Type.INTEGER, values), "the part") : "";
+        List<String> inserts = new ArrayList<>();
+        for (Fragment fragment : fragments) {
+            StringJoiner insert = new StringJoiner(", ", "INSERT INTO " + fragment.table() + " SELECT ", " FROM ");
+            for (int i = 0; i < fragment.types().size(); i++) {
+                insert.add(loader.add(ColumnTransfer.of(fragment.types().get(i), values), fragment.describe(i)));
+            }
+            inserts.add(insert.toString());
+        }
+        String function = "rows_of_" + fragments.get(0).table();
+        try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
+            builder.withName(function).withFunction(loader).register(duck.connection());
+        }
+        try {
+            if (!shared) {
+                return new long[] {duck.update(inserts.get(0) + function + "()")};
+            }
+            duck.execute("CREATE TABLE shared AS FROM " + function + "()");
+            long[] counts = new long[fragments.size()];
+            for (int i = 0; i < counts.length; i++) {
+                counts[i] = duck.update(inserts.get(i) + "shared WHERE " + part + " = " + i);
+            }
+            duck.execute("DROP TABLE shared");
+            return counts;
+        } catch (SQLException e) {
+            throw Objects.requireNonNullElse(loader.failure, e);
+        }
+    }
+
+    @Override
+    public Object bind(DuckDBTableFunctionBindInfo info) throws SQLException {
+        for (int i = 0; i < transfers.size(); i++) {
+            try (DuckDBLogicalType type = transfers.get(i).logicalType()) {
+                info.addResultColumn("v" + i, type);
+            }
+        }
+        return this;
+    }
+
+    @Override
+    public Object init(DuckDBTableFunctionInitInfo info) {
+        info.setMaxThreads(1);
+        return this;
+    }
+
+    @Override
+    public synchronized long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk) throws SQLException {
+        try {
+            return fill(chunk);
+        } catch (SQLException e) {
+            failure = e;
+            throw e;
+        }
+    }
+
+    /** Returns the SQL for the column's value. */
+    private String add(ColumnTransfer transfer, String name) {
+        transfers.add(transfer);
+        names.add(name);
+        return transfer.arrival().replace("{0}", "v" + (transfers.size() - 1));
+    }
+
+    private int fill(DuckDBDataChunkWriter chunk) throws SQLException {
+        int capacity = (int) chunk.capacity();
+        DuckDBWritableVector[] vectors = new DuckDBWritableVector[transfers.size()];
+        Arrays.setAll(vectors, chunk::vector);
+        @Nullable String[][] texts = new String[vectors.length][];
+        Arrays.setAll(texts, i -> new String[transfers.get(i).as() == DuckDBColumnType.VARCHAR ? capacity : 0]);
+        int count = 0;
+        for (long characters = 0; count < capacity && characters < BATCH_CHARACTERS && !ended; ) {
+            if (nextInBatch == batchSize) {
+                batchSize = rows.nextBatch();
+                nextInBatch = 0;
+                ended = batchSize == 0;
+            }
+            if (!ended) {
+                rows.seek(nextInBatch++);
+                characters += copyRow(vectors, texts, count++);
+            }
+        }
+        for (int i = 0; i < vectors.length && count > 0; i++) {
+            if (texts[i].length > 0) {
+                vectors[i].setStrings(0, Arrays.copyOf(texts[i], count));
+            }
+        }
+        return count;
+    }
+
+    /** Returns the length of the row's texts, which stay in the heap until the batch is handed over. */
+    private long copyRow(DuckDBWritableVector[] vectors, @Nullable String[][] texts, int at) throws SQLException {
+        long characters = 0;
+        for (int i = 0; i < vectors.length; i++) {
+            try {
+                ResultSet row = rows.holder(i + 1);
+                if (row == null
+                        || !transfers.get(i).copier().copy(row, rows.position(i + 1), vectors[i], texts[i], at)) {
+                    vectors[i].setNull(at);
+                } else if (texts[i].length > 0) {
+                    characters += requireNonNull(texts[i][at]).length();
+                }
+            } catch (SQLException | ArithmeticException | DateTimeException | IllegalArgumentException e) {
+                throw new SQLDataException(
+                        "A value of " + names.get(i) + " cannot cross databases as "
+                                + transfers.get(i).type()
+                                + " without loss. Filter it out, or convert it in a view at its source.",
+                        SqlState.OUT_OF_RANGE.code(),
+                        e);
+            }
+        }
+        return characters;
+    }
+}

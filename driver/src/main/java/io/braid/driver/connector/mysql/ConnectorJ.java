@@ -1,0 +1,205 @@
+package io.braid.driver.connector.mysql;
+
+import com.mysql.cj.conf.PropertyKey;
+import com.mysql.cj.conf.RuntimeProperty;
+import com.mysql.cj.exceptions.CJException;
+import com.mysql.cj.jdbc.ConnectionImpl;
+import com.mysql.cj.jdbc.ServerPreparedStatement;
+import com.mysql.cj.jdbc.exceptions.SQLExceptionsMapping;
+import com.mysql.cj.jdbc.result.ResultSetImpl;
+import com.mysql.cj.protocol.ColumnDefinition;
+import com.mysql.cj.protocol.ResultsetRows;
+import com.mysql.cj.protocol.ServerSession;
+import com.mysql.cj.protocol.a.MysqlBinaryValueDecoder;
+import com.mysql.cj.protocol.a.MysqlTextValueDecoder;
+import com.mysql.cj.protocol.a.result.ByteArrayRow;
+import com.mysql.cj.protocol.a.result.ResultsetRowsStatic;
+import com.mysql.cj.result.Field;
+import com.mysql.cj.result.Row;
+import io.braid.driver.buffer.PageBuilder;
+import io.braid.driver.connector.CellDecoder;
+import io.braid.driver.connector.TextRow;
+import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.Decoder;
+import io.braid.driver.spi.DriverQuirks;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.RowFormat;
+import io.braid.driver.spi.RowStream;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.sql.SqlState;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL's Connector/J. */
+final class ConnectorJ extends MySqlProtocol {
+    private final ConnectionImpl connection;
+
+    private ConnectorJ(ConnectionImpl connection) {
+        this.connection = connection;
+    }
+
+    static Optional<CopyingVendor> of(Connection connection) {
+        return Optional.of(new ConnectorJ((ConnectionImpl) connection));
+    }
+
+    @Override
+    public Connection connection() {
+        return connection;
+    }
+
+    @Override
+    public DriverQuirks quirks() {
+        return PlainMySql.CONNECTOR_J;
+    }
+
+    @Override
+    int status() {
+        return connection.getSession().getServerSession().getStatusFlags();
+    }
+
+    @Override
+    public long serverId() {
+        return connection.getSession().getThreadId();
+    }
+
+    @Override
+    public Fetch fetch(Statement statement) throws SQLException {
+        int size = statement.getFetchSize();
+        if (size > 0 && isSet(PropertyKey.useCursorFetch)) {
+            return new Fetch(size, Fetch.Cursor.AT_SERVER);
+        }
+        return size == Integer.MIN_VALUE ? new Fetch(Integer.MAX_VALUE, Fetch.Cursor.STREAM) : Fetch.ANY;
+    }
+
+    @Override
+    public boolean preparesLocally() {
+        return !isSet(PropertyKey.useServerPrepStmts);
+    }
+
+    private boolean isSet(PropertyKey option) {
+        return connection.getPropertySet().getBooleanProperty(option).getValue();
+    }
+
+    @Override
+    public RowStream stream(RemoteQuery query, int fetchSize, int mostRows) throws SQLException {
+        return new Streaming(query);
+    }
+
+    private static Decoder decoder(ConnectionImpl user, ColumnDefinition columns, boolean binary) throws SQLException {
+        byte[][] cells = new byte[columns.getFields().length][];
+        Row only = new ByteArrayRow(
+                cells,
+                user.getExceptionInterceptor(),
+                binary ? new MysqlBinaryValueDecoder() : new MysqlTextValueDecoder());
+        ResultSet row = new ResultSetImpl(new ResultsetRowsStatic(List.of(only), columns), user, null);
+        row.next();
+        Decoder vendor = new CellDecoder(row, cells);
+        if (binary) {
+            return vendor;
+        }
+        ServerSession session = user.getSession().getServerSession();
+        // The driver reads times in one of these two zones, according to its options.
+        boolean oneZone = session.getDefaultTimeZone().hasSameRules(session.getSessionTimeZone());
+        boolean padsText = user.getPropertySet()
+                .getBooleanProperty(PropertyKey.padCharsWithSpace)
+                .getValue();
+        return new TextRow(
+                vendor,
+                Stream.of(columns.getFields())
+                        .map(field -> kind(field, padsText, oneZone))
+                        .toList(),
+                session.getDefaultTimeZone());
+    }
+
+    private static TextRow.Kind kind(Field field, boolean padsText, boolean oneZone) {
+        return switch (field.getMysqlType()) {
+            case SMALLINT, SMALLINT_UNSIGNED, MEDIUMINT, MEDIUMINT_UNSIGNED, INT, INT_UNSIGNED, BIGINT ->
+                TextRow.Kind.INTEGER;
+            case DECIMAL -> TextRow.Kind.DECIMAL;
+            case CHAR, VARCHAR, TEXT, MEDIUMTEXT, LONGTEXT ->
+                !padsText && "UTF-8".equals(field.getEncoding()) ? TextRow.Kind.TEXT : TextRow.Kind.OTHER;
+            case DATETIME, TIMESTAMP -> oneZone ? TextRow.Kind.LOCAL_TIMESTAMP : TextRow.Kind.OTHER;
+            default -> TextRow.Kind.OTHER;
+        };
+    }
+
+    private final class Streaming implements RowStream {
+        private final RuntimeProperty<Integer> netTimeout =
+                connection.getPropertySet().getIntegerProperty(PropertyKey.netTimeoutForStreamingResults);
+        private final int usersNetTimeout = netTimeout.getValue();
+        private final Statement statement;
+        private final ResultsetRows rows;
+        private final ColumnDefinition columns;
+
+        Streaming(RemoteQuery query) throws SQLException {
+            statement = query.open(connection);
+            try {
+                // Or the driver would overwrite the session's net_write_timeout, in two more round trips.
+                netTimeout.setValue(0);
+                statement.setFetchSize(Integer.MIN_VALUE);
+                ResultSetImpl result = query.executeQuery(statement).unwrap(ResultSetImpl.class);
+                // Below the result set, which holds the lock that decoders need while it waits for the server.
+                rows = result.getRows();
+                columns = result.getColumnDefinition();
+            } catch (SQLException | RuntimeException e) {
+                Resources.closeAfter(e, this);
+                throw e;
+            }
+        }
+
+        @Override
+        public RowFormat format() throws SQLException {
+            boolean binary = statement instanceof ServerPreparedStatement;
+            return user -> decoder((ConnectionImpl) user, columns, binary);
+        }
+
+        @Override
+        public boolean copyNext(PageBuilder page) throws SQLException {
+            try {
+                Row row = rows.next();
+                if (row == null) {
+                    return false;
+                }
+                for (int i = 0, count = columns.getFields().length; i < count; i++) {
+                    page.addCell(row.getBytes(i));
+                }
+                page.endRow();
+                return true;
+            } catch (CJException e) {
+                SQLException failure = SQLExceptionsMapping.translateException(e, connection.getExceptionInterceptor());
+                // Only when it streams does the driver call a lost link a general error, which no pool would notice.
+                boolean lostLink = Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+                        .anyMatch(IOException.class::isInstance);
+                throw lostLink
+                        ? new SQLRecoverableException(failure.getMessage(), SqlState.LINK_FAILURE.code(), failure)
+                        : failure;
+            }
+        }
+
+        /** The driver would ask the server even if it has counted none. */
+        @Override
+        public @Nullable SQLWarning warnings() throws SQLException {
+            return connection.getSession().getProtocol().getWarningCount() == 0 ? null : statement.getWarnings();
+        }
+
+        @Override
+        public void close() throws SQLException {
+            try {
+                statement.close();
+            } finally {
+                netTimeout.setValue(usersNetTimeout);
+            }
+        }
+    }
+}

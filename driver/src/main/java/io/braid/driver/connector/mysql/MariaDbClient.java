@@ -1,0 +1,150 @@
+package io.braid.driver.connector.mysql;
+
+import io.braid.driver.buffer.Page;
+import io.braid.driver.buffer.PageBuilder;
+import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.Decoder;
+import io.braid.driver.spi.DriverQuirks;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.RowFormat;
+import io.braid.driver.spi.RowStream;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.query.Fetch;
+import java.lang.reflect.Field;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.client.ColumnDecoder;
+import org.mariadb.jdbc.client.ReadableByteBuf;
+import org.mariadb.jdbc.client.result.CompleteResult;
+import org.mariadb.jdbc.client.result.Result;
+
+/** MariaDB's driver. It decodes from the server's packet, so a copied row is that packet as one cell. */
+final class MariaDbClient extends MySqlProtocol {
+    // It holds this many rows at once, whatever their width.
+    private static final int DEFAULT_FETCH_SIZE = 4;
+
+    private final org.mariadb.jdbc.Connection connection;
+    private final Field columnsField = Result.class.getDeclaredField("metadataList");
+    private final Field rowField = Result.class.getDeclaredField("rowBuf");
+
+    private MariaDbClient(org.mariadb.jdbc.Connection connection) throws NoSuchFieldException {
+        this.connection = connection;
+        columnsField.setAccessible(true);
+        rowField.setAccessible(true);
+    }
+
+    static Optional<CopyingVendor> of(Connection connection) throws SQLException, NoSuchFieldException {
+        org.mariadb.jdbc.Connection mariaDb = (org.mariadb.jdbc.Connection) connection;
+        // Only a result of text rows can be made from outside the driver.
+        boolean textRows = connection.getMetaData().getDriverMajorVersion() == 3
+                && !mariaDb.getContext().getConf().useServerPrepStmts();
+        return textRows ? Optional.of(new MariaDbClient(mariaDb)) : Optional.empty();
+    }
+
+    @Override
+    public Connection connection() {
+        return connection;
+    }
+
+    @Override
+    public DriverQuirks quirks() {
+        return PlainMySql.MARIADB;
+    }
+
+    @Override
+    int status() {
+        return connection.getContext().getServerStatus();
+    }
+
+    @Override
+    public long serverId() {
+        return connection.getThreadId();
+    }
+
+    @Override
+    public Fetch fetch(Statement statement) throws SQLException {
+        int size = statement.getFetchSize();
+        return size > 0 ? new Fetch(size, Fetch.Cursor.STREAM) : Fetch.ANY;
+    }
+
+    @Override
+    public boolean preparesLocally() {
+        return true;
+    }
+
+    @Override
+    public RowStream stream(RemoteQuery query, int fetchSize, int mostRows) throws SQLException {
+        Statement statement = query.open(connection);
+        try {
+            statement.setFetchSize(Math.min(mostRows, fetchSize > 0 ? fetchSize : DEFAULT_FETCH_SIZE));
+            ResultSet rows = query.executeQuery(statement);
+            return new Streaming(
+                    statement, rows, (ReadableByteBuf) rowField.get(rows), (ColumnDecoder[]) columnsField.get(rows));
+        } catch (SQLException | RuntimeException e) {
+            Resources.closeAfter(e, statement);
+            throw e;
+        } catch (IllegalAccessException e) {
+            throw new AssertionError("The fields were made accessible", e);
+        }
+    }
+
+    private static final class Streaming implements RowStream {
+        private final Statement statement;
+        private final ResultSet rows;
+        private final ReadableByteBuf packet;
+        private final ColumnDecoder[] columns;
+
+        Streaming(Statement statement, ResultSet rows, ReadableByteBuf packet, ColumnDecoder[] columns) {
+            this.statement = statement;
+            this.rows = rows;
+            this.packet = packet;
+            this.columns = columns;
+        }
+
+        @Override
+        public RowFormat format() {
+            return user -> new PacketDecoder(new CompleteResult(
+                    columns,
+                    new byte[0][],
+                    ((org.mariadb.jdbc.Connection) user).getContext(),
+                    ResultSet.TYPE_FORWARD_ONLY));
+        }
+
+        @Override
+        public boolean copyNext(PageBuilder page) throws SQLException {
+            if (!rows.next()) {
+                return false;
+            }
+            page.addCell(packet.buf());
+            page.endRow();
+            return true;
+        }
+
+        @Override
+        public @Nullable SQLWarning warnings() throws SQLException {
+            return statement.getWarnings();
+        }
+
+        @Override
+        public void close() throws SQLException {
+            // The result first: it skips what is left, where the statement would load it.
+            try (statement) {
+                rows.close();
+            }
+        }
+    }
+
+    private record PacketDecoder(CompleteResult row) implements Decoder {
+        @Override
+        public void show(byte[] data, int offset) {
+            int start = offset + Page.LENGTH_BYTES;
+            row.setRow(Arrays.copyOfRange(data, start, start + Page.cellLength(data, offset)));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package io.braid.driver.connector.mysql;
+
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.model.Type.Kind;
+import io.braid.rewriter.sql.lexer.Lexer;
+import io.braid.rewriter.sql.lexer.LexicalRules;
+import io.braid.rewriter.sql.lexer.Literals;
+import io.braid.rewriter.sql.lexer.Span;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The columns of a MySQL table, as the PostgreSQL types that hold all their values. */
+final class MySqlColumns {
+    private static final Pattern TYPE = Pattern.compile("(?s)(\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?.*");
+    private static final Set<Integer> NO_SUCH_TABLE_OR_DATABASE = Set.of(1146, 1049);
+    // A decimal with more digits than DuckDB's keeps this many after the point, and the rest before it.
+    private static final int WIDE_SCALE = 18;
+    // In UTC, whatever the session's zone. A zero value stays what it is, and is refused when it is read.
+    private static final String IN_UTC =
+            "CASE WHEN {0} + 0 = 0 THEN {0} ELSE TIMESTAMPADD(MICROSECOND, UNIX_TIMESTAMP({0}) * 1000000, TIMESTAMP '1970-01-01 00:00:00') END";
+
+    private MySqlColumns() {}
+
+    static List<Catalog.Column> of(String table, Connection connection, LexicalRules rules) throws SQLException {
+        List<Catalog.Column> columns = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery("SHOW COLUMNS FROM " + table)) {
+            while (rows.next()) {
+                if (!String.valueOf(rows.getString("Extra")).contains("INVISIBLE")) {
+                    columns.add(column(rows.getString("Field"), rows.getString("Type"), rules));
+                }
+            }
+        } catch (SQLException e) {
+            if (!NO_SUCH_TABLE_OR_DATABASE.contains(e.getErrorCode())) {
+                throw e;
+            }
+        }
+        return columns;
+    }
+
+    private static Catalog.Column column(String name, String declared, LexicalRules rules) {
+        Matcher parts = TYPE.matcher(declared);
+        String base = parts.matches() ? parts.group(1) : declared;
+        int size = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
+        int scale = parts.group(3) == null ? 0 : Integer.parseInt(parts.group(3));
+        boolean unsigned = declared.contains("unsigned");
+        Type type = switch (base) {
+            case "tinyint" -> size == 1 && !unsigned ? Type.BOOLEAN : Type.of(Kind.SMALLINT);
+            case "bit" -> size == 1 ? Type.BOOLEAN : Type.numeric(20, 0);
+            case "year" -> Type.of(Kind.SMALLINT);
+            case "smallint" -> unsigned ? Type.INTEGER : Type.of(Kind.SMALLINT);
+            case "mediumint" -> Type.INTEGER;
+            case "int" -> unsigned ? Type.BIGINT : Type.INTEGER;
+            case "bigint" -> unsigned ? Type.numeric(20, 0) : Type.BIGINT;
+            case "decimal" ->
+                size <= Type.MAX_DIGITS || scale <= WIDE_SCALE
+                        ? Type.numeric(size, scale)
+                        : Type.numeric(size, WIDE_SCALE).floating();
+            case "float" -> Type.of(Kind.REAL);
+            case "double" -> Type.DOUBLE;
+            case "char" -> Type.of(Kind.CHAR, size);
+            case "varchar" -> Type.of(Kind.VARCHAR, size);
+            case "tinytext", "text", "mediumtext", "longtext", "set" -> Type.TEXT;
+            case "enum" -> Type.enumeration("enum", labels(declared, rules));
+            case "date" -> Type.DATE;
+            case "datetime" -> Type.TIMESTAMP;
+            case "timestamp" -> Type.TIMESTAMPTZ;
+            case "time" -> Type.of(Kind.TIME);
+            case "uuid" -> Type.of(Kind.UUID);
+            case "json", "inet4", "inet6" -> Type.opaque(base);
+            default -> Type.of(Kind.BINARY);
+        };
+        String sql = switch (base) {
+            case "bit", "year" -> "({0} + 0)";
+            case "timestamp" -> IN_UTC;
+            case "uuid", "json", "inet4", "inet6", "enum", "set" -> "CONVERT({0} USING utf8mb4)";
+            default -> "{0}";
+        };
+        return new Catalog.Column(name, type, sql);
+    }
+
+    private static List<String> labels(String declared, LexicalRules rules) {
+        Span tokens = Lexer.lex(declared, rules, false).all();
+        return tokens.slice(2, tokens.skip(1) - 1).split(",").stream()
+                .map(Literals::string)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+}

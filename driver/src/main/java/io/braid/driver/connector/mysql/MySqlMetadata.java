@@ -1,0 +1,289 @@
+package io.braid.driver.connector.mysql;
+
+import io.braid.driver.spi.JdbcMetadata;
+import io.braid.driver.spi.Probe;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.rewriter.dialect.mysql.EarlyEvaluation;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.SourceMetadata;
+import io.braid.rewriter.spi.TableMetadata;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.hint.SnapshotMode;
+import io.braid.rewriter.sql.lexer.Lexer;
+import io.braid.rewriter.sql.lexer.LexicalRules;
+import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.TableNames;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Facts from the optimizer and the catalog of MySQL or MariaDB. */
+final class MySqlMetadata extends JdbcMetadata {
+    private static final Pattern ENGINE = Pattern.compile("\n\\) ENGINE=(\\w+)");
+    private static final Pattern PRIMARY_KEY =
+            Pattern.compile("\n  PRIMARY KEY \\((`(?:[^`]|``)+`|\"(?:[^\"]|\"\")+\"|[\\w$]+)[,)]");
+    private static final Pattern VIEW_QUERY = Pattern.compile("(?s) VIEW .*? AS (.*)");
+    private static final int NO_SUCH_TABLE = 1146;
+    private static final int TABLE_ACCESS_DENIED = 1142;
+    private static final int VIEW_NO_EXPLAIN = 1345;
+    private static final int DEEPEST_VIEW = 4;
+    private static final int QUICK_ROWS = 100;
+    // In TABLES, MySQL would give what it found up to a day ago.
+    private static final String FRESH_STATISTICS = "PARTITIONS";
+    private static final int FEW_ROWS = 16;
+    private static final int TYPICAL_ROW_BYTES = 100;
+    // The scale that marks a FLOAT or DOUBLE with no fixed decimals, and their default widths.
+    private static final int FLOATING_SCALE = 31;
+    private static final Set<Integer> FLOATING_PRECISIONS = Set.of(12, 22);
+
+    private final MySqlSession session;
+    private final LexicalRules rules;
+    private final EarlyEvaluation early;
+    // By the name as typed; empty for a table, and for a view that the account may not see into.
+    private final Map<String, String> viewDefinitions = new HashMap<>();
+    private final Map<String, Double> rowWidths = new HashMap<>();
+
+    MySqlMetadata(Probe probe, MySqlSession session) {
+        super(probe);
+        this.session = session;
+        this.rules = session.dialect().lexicalRules(session.vendor().backslashEscapes());
+        this.early = new EarlyEvaluation(session.dialect(), rules);
+    }
+
+    @Override
+    public void requireStreaming() throws SQLException, Declined {
+        session.requireKnownEscapes();
+    }
+
+    @Override
+    public Sql forDescription(Sql query) {
+        return early.forDescription(query);
+    }
+
+    @Override
+    public Optional<Estimate> estimate(Sql query) throws SQLException, Declined {
+        Sql whole = withViewsWrittenOut(query, 0);
+        Sql careful = early.forEstimate(whole);
+        MySqlPlan plan = explain(careful).orElse(null);
+        if (plan instanceof MySqlTreePlan tree && tree.rowsReadByConstantSubqueries() < QUICK_ROWS) {
+            Sql closer = early.forCloserEstimate(whole);
+            plan = closer.equals(careful) ? plan : explain(closer).orElse(plan);
+        }
+        if (plan == null) {
+            return Optional.empty();
+        }
+        double rows = plan.rows();
+        double width = rows < FEW_ROWS ? TYPICAL_ROW_BYTES : Math.max(TYPICAL_ROW_BYTES, widestRow(tablesIn(query)));
+        return Optional.of(new Estimate(
+                rows, rows * width, plan.joinSeconds(), plan.hashesKeys(), plan.isFullScan(), false, Set.of(), ""));
+    }
+
+    @Override
+    public List<Long> estimateRows(List<Sql> scans) throws SQLException, Declined {
+        return explain(Sql.join(" UNION ALL ", scans))
+                .orElseThrow(SourceMetadata::noEstimate)
+                .rowsOfBranches(scans.size());
+    }
+
+    /** {@code SHOW CREATE TABLE} is the one statement that sees a temporary table in front of a stored one. */
+    @Override
+    public @Nullable TableMetadata table(Name name) throws SQLException, Declined {
+        session.requireNoRowLimit();
+        String definition;
+        try {
+            definition = String.valueOf(probe.run(RemoteQuery.of("SHOW CREATE TABLE " + name, List.of()), Probe::text)
+                    .get(0)
+                    .get(1));
+        } catch (SQLException e) {
+            if (e.getErrorCode() == NO_SUCH_TABLE) {
+                return null;
+            }
+            if (e.getErrorCode() == TABLE_ACCESS_DENIED) {
+                return TableMetadata.hidden(name.toString());
+            }
+            throw probe.declineOrThrow(e);
+        }
+        boolean isTable = definition.startsWith("CREATE TABLE") || definition.startsWith("CREATE TEMPORARY");
+        String view = isTable ? null : group(VIEW_QUERY, definition);
+        String whyPrivate = definition.startsWith("CREATE TEMPORARY")
+                ? "is temporary"
+                : isTable || view != null ? null : "is not a table";
+        String key = group(PRIMARY_KEY, definition);
+        return new TableMetadata(
+                name.toString(),
+                name.toString(),
+                view,
+                whyPrivate,
+                view != null || "InnoDB".equals(group(ENGINE, definition)),
+                key == null ? null : new Identifier(key).value(),
+                List.of(),
+                List.of(),
+                "");
+    }
+
+    @Override
+    public long size(Name name) throws SQLException, Declined {
+        return (long) Double.parseDouble(
+                lookUp(FRESH_STATISTICS, "SUM(DATA_LENGTH)", List.of(name)).getOrDefault(name, "0"));
+    }
+
+    @Override
+    public void requireHarmless(Set<String> functions) throws SQLException, Declined {
+        String marks = String.join(", ", Collections.nCopies(functions.size(), "?"));
+        List<List<@Nullable String>> stored = probe.rows(
+                "SELECT ROUTINE_NAME FROM information_schema.ROUTINES WHERE ROUTINE_TYPE = 'FUNCTION' AND LOWER(ROUTINE_NAME) IN ("
+                        + marks + ") LIMIT 1",
+                functions.toArray(String[]::new));
+        if (!stored.isEmpty()) {
+            throw new Declined("the stored function " + stored.get(0).get(0) + " may have side effects");
+        }
+    }
+
+    @Override
+    public void requireComparable(KeyType type) throws SQLException, Declined {
+        Declined.unless(
+                type != KeyType.INSTANT || session.hasFixedOffset(),
+                "TIMESTAMP values repeat when the session's clocks go back (set time_zone to an offset)");
+    }
+
+    @Override
+    public int spareConnections() throws SQLException, Declined {
+        return session.spareConnections();
+    }
+
+    @Override
+    public boolean canHoldSnapshot() throws SQLException, Declined {
+        return session.canHoldSnapshot();
+    }
+
+    @Override
+    protected void requireShareableSession(SnapshotMode mode, boolean hinted) throws SQLException, Declined {
+        session.requireShareable(mode, hinted);
+    }
+
+    @Override
+    protected KeyType keyType(ResultSetMetaData metaData, int column) throws SQLException {
+        String name = metaData.getColumnTypeName(column).toUpperCase(Locale.ROOT);
+        int scale = metaData.getScale(column);
+        return switch (name.replace(" UNSIGNED", "")) {
+            // The drivers turn TINYINT(1) into a boolean.
+            case "TINYINT" ->
+                metaData.getColumnType(column) == Types.BIT || metaData.getColumnType(column) == Types.BOOLEAN
+                        ? KeyType.OTHER
+                        : KeyType.INTEGER;
+            case "SMALLINT", "MEDIUMINT", "INT", "INTEGER" -> KeyType.INTEGER;
+            case "BIGINT" -> name.endsWith("UNSIGNED") ? KeyType.DECIMAL : KeyType.INTEGER;
+            case "DECIMAL" -> KeyType.DECIMAL;
+            // With fixed decimals, the server compares floats only to that many.
+            case "FLOAT", "DOUBLE" ->
+                scale == FLOATING_SCALE || (scale == 0 && FLOATING_PRECISIONS.contains(metaData.getPrecision(column)))
+                        ? KeyType.FLOAT
+                        : KeyType.OTHER;
+            case "DATE" -> KeyType.DATE;
+            case "DATETIME" -> KeyType.TIMESTAMP;
+            case "TIMESTAMP" -> KeyType.INSTANT;
+            default -> KeyType.OTHER;
+        };
+    }
+
+    /** Empty for a view that the account may read but not see into, and for a plan in an unknown form. */
+    private Optional<MySqlPlan> explain(Sql query) throws SQLException, Declined {
+        boolean asTree = session.dialect().explainsAsTree();
+        try {
+            return probe.run(
+                    new RemoteQuery(
+                            Sql.format(asTree ? "EXPLAIN FORMAT=TREE %s" : "EXPLAIN %s", query), probe.bindings()),
+                    asTree
+                            ? result -> MySqlTreePlan.parse(
+                                    String.valueOf(Probe.text(result).get(0).get(0)))
+                            : MySqlTablePlan::read);
+        } catch (SQLException e) {
+            if (e.getErrorCode() == VIEW_NO_EXPLAIN || e.getErrorCode() == TABLE_ACCESS_DENIED) {
+                return Optional.empty();
+            }
+            throw probe.declineOrThrow(e);
+        }
+    }
+
+    /** A view can have a part that {@code EXPLAIN} would run. MariaDB runs next to none, so it is spared the question. */
+    private Sql withViewsWrittenOut(Sql query, int depth) throws SQLException, Declined {
+        if (session.dialect().isMariaDb() || depth == DEEPEST_VIEW) {
+            return query;
+        }
+        List<Name> names = tablesIn(query);
+        List<Name> unknown = names.stream()
+                .filter(name -> viewDefinitions.putIfAbsent(name.toString(), "") == null)
+                .toList();
+        lookUp("VIEWS", "MAX(VIEW_DEFINITION)", unknown)
+                .forEach((name, definition) -> viewDefinitions.put(name.toString(), definition));
+        Map<String, String> affected = new HashMap<>();
+        for (Name name : names) {
+            String definition = viewDefinitions.getOrDefault(name.toString(), "");
+            String whole = definition.isEmpty()
+                    ? ""
+                    : withViewsWrittenOut(Sql.of(definition), depth + 1).text();
+            if (!whole.isEmpty() && early.affects(whole)) {
+                affected.put(name.toString(), whole);
+            }
+        }
+        return affected.isEmpty() ? query : early.withViews(query, affected);
+    }
+
+    private List<Name> tablesIn(Sql query) {
+        return TableNames.in(Lexer.lex(query.text(), rules, true).all());
+    }
+
+    private double widestRow(List<Name> tables) throws SQLException, Declined {
+        List<Name> unknown = tables.stream()
+                .filter(name -> rowWidths.putIfAbsent(name.toString(), 0.0) == null)
+                .toList();
+        lookUp(FRESH_STATISTICS, "MAX(AVG_ROW_LENGTH)", unknown)
+                .forEach((name, width) -> rowWidths.put(name.toString(), Double.valueOf(width)));
+        return tables.stream()
+                .mapToDouble(name -> rowWidths.getOrDefault(name.toString(), 0.0))
+                .max()
+                .orElse(0);
+    }
+
+    /** One value for each table that has any. The server looks a table up quickly only by its whole name. */
+    private Map<Name, String> lookUp(String view, String aggregate, List<Name> tables) throws SQLException, Declined {
+        if (tables.isEmpty()) {
+            return Map.of();
+        }
+        List<String> lookups = new ArrayList<>();
+        List<String> values = new ArrayList<>();
+        for (Name table : tables) {
+            Identifier schema = table.qualifier();
+            lookups.add("SELECT " + lookups.size() + ", " + aggregate + " FROM information_schema." + view
+                    + " WHERE TABLE_NAME = ? AND TABLE_SCHEMA = " + (schema == null ? "DATABASE()" : "?"));
+            values.add(table.last().value());
+            if (schema != null) {
+                values.add(schema.value());
+            }
+        }
+        Map<Name, String> found = new HashMap<>();
+        Probe.pairs(probe.rows(String.join(" UNION ALL ", lookups), values.toArray(String[]::new)))
+                .forEach((index, value) -> found.put(tables.get(Integer.parseInt(index)), value));
+        found.values().removeIf(String::isEmpty);
+        return found;
+    }
+
+    private static @Nullable String group(Pattern pattern, String text) {
+        Matcher matcher = pattern.matcher(text);
+        return matcher.find() ? matcher.group(1) : null;
+    }
+}

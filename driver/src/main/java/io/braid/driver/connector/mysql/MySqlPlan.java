@@ -1,0 +1,25 @@
+package io.braid.driver.connector.mysql;
+
+import java.util.List;
+
+/** What Braid takes from a plan of MySQL's or MariaDB's. */
+sealed interface MySqlPlan permits MySqlTablePlan, MySqlTreePlan {
+    // Measured: a pair that is tested in the join buffer, and one whose row is read from the table or an index.
+    double BUFFERED_PAIR_SECONDS = 30e-9;
+    double READ_PAIR_SECONDS = 80e-9;
+
+    /** The most rows that it may give. */
+    double rows();
+
+    /** The time spent on testing pairs of rows. */
+    double joinSeconds();
+
+    /** Whether it has a join on a hashed key, of whose selectivity the server knows nothing. */
+    boolean hashesKeys();
+
+    /** Whether it reads one table whole, and neither sorts nor groups. */
+    boolean isFullScan();
+
+    /** The rows of each branch of a {@code UNION ALL} of scans. */
+    List<Long> rowsOfBranches(int count);
+}

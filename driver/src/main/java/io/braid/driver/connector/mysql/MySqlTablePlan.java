@@ -1,0 +1,109 @@
+package io.braid.driver.connector.mysql;
+
+import io.braid.rewriter.spi.Estimate;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** A plan with one line for each table, which is MariaDB's only form and older MySQL's. */
+record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
+    private static final double EQUAL_KEYS = 0.1;
+
+    /** One line of {@code EXPLAIN}; {@code kept} is the share of its rows that pass the conditions. */
+    record Step(int select, boolean dependent, String access, double rows, double kept, String extra) {
+        boolean hashesKey() {
+            return access.startsWith("hash_");
+        }
+    }
+
+    /** Empty for a server that speaks MySQL's protocol and has plans of its own. */
+    static Optional<MySqlPlan> read(ResultSet result) throws SQLException {
+        Set<String> columns = new HashSet<>();
+        for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+            columns.add(result.getMetaData().getColumnLabel(i));
+        }
+        if (!columns.contains("select_type")) {
+            return Optional.empty();
+        }
+        List<Step> steps = new ArrayList<>();
+        while (result.next()) {
+            double filtered = columns.contains("filtered") ? result.getDouble("filtered") : 0;
+            // MariaDB adds a share to the count when it uses a rowid filter: "12 (3%)".
+            String rows =
+                    Objects.requireNonNullElse(result.getString("rows"), "0").replaceFirst(" .*", "");
+            steps.add(new Step(
+                    result.getInt("id"),
+                    String.valueOf(result.getString("select_type")).startsWith("DEPENDENT"),
+                    String.valueOf(result.getString("type")),
+                    Double.parseDouble(rows),
+                    filtered > 0 ? filtered / 100 : 1,
+                    String.valueOf(result.getString("Extra"))));
+        }
+        return Optional.of(new MySqlTablePlan(steps));
+    }
+
+    @Override
+    public double rows() {
+        Map<Integer, Double> rowsBySelect = new HashMap<>();
+        steps.forEach(step -> rowsBySelect.merge(step.select, Math.max(1, step.rows * step.kept), (a, b) -> a * b));
+        return rowsBySelect.values().stream()
+                .mapToDouble(Double::doubleValue)
+                .max()
+                .orElse(0);
+    }
+
+    @Override
+    public double joinSeconds() {
+        Map<Integer, Double> rowsBySelect = new HashMap<>();
+        double seconds = 0;
+        double mostRows = 1;
+        for (Step step : steps) {
+            // A dependent subquery runs for each row of one of the queries before it.
+            double runs = step.dependent ? mostRows : 1;
+            Double before = rowsBySelect.get(step.select);
+            if (before != null || step.dependent) {
+                seconds += runs
+                        * (before == null ? 1 : step.dependent ? before : Estimate.costly(before))
+                        * (step.dependent ? step.rows : Estimate.costly(step.rows))
+                        * (step.hashesKey() ? EQUAL_KEYS : 1)
+                        * (step.extra.contains("join buffer") ? BUFFERED_PAIR_SECONDS : READ_PAIR_SECONDS);
+            }
+            double after = (before == null ? 1 : before) * Math.max(1, step.rows * step.kept);
+            rowsBySelect.put(step.select, after);
+            mostRows = step.dependent ? mostRows : Math.max(mostRows, after);
+        }
+        return seconds;
+    }
+
+    @Override
+    public boolean hashesKeys() {
+        return steps.stream().anyMatch(Step::hashesKey);
+    }
+
+    @Override
+    public boolean isFullScan() {
+        return steps.size() == 1
+                && steps.get(0).access.matches("ALL|index")
+                && !steps.get(0).extra.matches(".*(filesort|temporary).*");
+    }
+
+    @Override
+    public List<Long> rowsOfBranches(int count) {
+        Long[] rows = new Long[count];
+        Arrays.fill(rows, 0L);
+        for (Step step : steps) {
+            if (step.select >= 1 && step.select <= count) {
+                rows[step.select - 1] = (long) step.rows;
+            }
+        }
+        return List.of(rows);
+    }
+}

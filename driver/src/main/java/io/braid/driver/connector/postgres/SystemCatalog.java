@@ -1,0 +1,130 @@
+package io.braid.driver.connector.postgres;
+
+import io.braid.rewriter.dialect.postgres.PostgresDialect;
+import io.braid.rewriter.spi.TableMetadata;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Looks a table up in PostgreSQL's catalog, with its partitions and children. */
+final class SystemCatalog {
+    // A partition that is being detached is no longer read. Servers before 14 lack that column, hence the JSON.
+    private static final String QUERY = """
+            WITH RECURSIVE tree(oid, depth) AS (
+              SELECT to_regclass(%s)::oid, 0
+              UNION SELECT inhrelid, 1 FROM pg_catalog.pg_inherits i JOIN tree ON inhparent = tree.oid
+                WHERE to_jsonb(i) ->> 'inhdetachpending' IS DISTINCT FROM 'true')
+            SELECT c.relname, format('%%I.%%I', n.nspname, c.relname), c.relkind,
+              CASE WHEN c.relpersistence = 't' THEN 'is temporary'
+                   WHEN c.relrowsecurity THEN 'has row-level security'
+                   WHEN c.relkind NOT IN ('r', 'p', 'v', 'm') THEN 'is not stored in this database'
+                   ELSE (SELECT 'has the function ' || min(proname::text) || ', which can pass for a column'
+                         FROM pg_catalog.pg_depend JOIN pg_catalog.pg_proc p ON p.oid = objid
+                         WHERE refclassid = 'pg_catalog.pg_type'::regclass AND refobjid = c.reltype
+                           AND classid = 'pg_catalog.pg_proc'::regclass AND proargtypes[0] = c.reltype AND provolatile <> 'i') END,
+              CASE WHEN c.relkind = 'v' THEN pg_get_viewdef(c.oid) END,
+              (SELECT attname FROM pg_catalog.pg_index JOIN pg_catalog.pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
+               WHERE indrelid = c.oid AND indisprimary),
+              (SELECT md5(string_agg(attname || ' ' || atttypid || ' ' || atttypmod, ',' ORDER BY attnum)) FROM pg_catalog.pg_attribute
+               WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped),
+              c.oid || ' ' || coalesce(pg_relation_filenode(c.oid), 0),
+              has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE') AND current_setting('server_version_num')::int >= 140000
+                AND (c.relkind = 'p' OR c.relam = (SELECT oid FROM pg_catalog.pg_am WHERE amname = 'heap')),
+              pg_relation_size(c.oid) / current_setting('block_size')::int,
+              pg_table_size(c.oid), c.oid, n.nspname, to_regclass('pg_catalog.pg_dist_partition') IS NOT NULL
+            FROM tree JOIN pg_catalog.pg_class c USING (oid) JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+            ORDER BY depth, c.oid""";
+
+    private SystemCatalog() {}
+
+    /** A table's facts, and the bytes that it takes up. */
+    record Entry(TableMetadata metadata, long bytes) {}
+
+    private record Member(
+            String name,
+            String qualifiedName,
+            String kind,
+            @Nullable String whyPrivate,
+            @Nullable String viewDefinition,
+            @Nullable String keyColumn,
+            String columns,
+            String storage,
+            boolean readableByPage,
+            long pages,
+            long bytes,
+            long id,
+            String schema,
+            boolean mayBeDistributed) {
+        static Member read(ResultSet row) throws SQLException {
+            return new Member(
+                    row.getString(1),
+                    row.getString(2),
+                    row.getString(3),
+                    row.getString(4),
+                    row.getString(5),
+                    row.getString(6),
+                    String.valueOf(row.getString(7)),
+                    row.getString(8),
+                    row.getBoolean(9),
+                    row.getLong(10),
+                    row.getLong(11),
+                    row.getLong(12),
+                    row.getString(13),
+                    row.getBoolean(14));
+        }
+
+        /** All that a plan relies on. The storage changes with TRUNCATE, which an older snapshot would see as an empty table. */
+        String identity() {
+            return String.join(
+                    " ", qualifiedName, storage, columns, String.valueOf(whyPrivate), String.valueOf(viewDefinition));
+        }
+    }
+
+    static String query(String name) {
+        return QUERY.formatted(PostgresDialect.string(name));
+    }
+
+    static Optional<Entry> read(String name, ResultSet result) throws SQLException {
+        List<Member> members = new ArrayList<>();
+        while (result.next()) {
+            members.add(Member.read(result));
+        }
+        if (members.isEmpty()) {
+            return Optional.empty();
+        }
+        Member root = members.get(0);
+        // A leaf stands in for the table, so it must have the same columns in the same order.
+        boolean byPage =
+                members.stream().allMatch(member -> member.readableByPage && member.columns.equals(root.columns));
+        List<TableMetadata.Leaf> leaves = members.stream()
+                .filter(member -> byPage && !member.kind.equals("p"))
+                .map(member -> new TableMetadata.Leaf(member.id, member.name, member.qualifiedName, member.pages))
+                .toList();
+        String whyPrivate = members.stream()
+                .map(Member::whyPrivate)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        String identity = members.stream().map(Member::identity).collect(Collectors.joining("\n"));
+        return Optional.of(new Entry(
+                new TableMetadata(
+                        name,
+                        root.qualifiedName,
+                        root.viewDefinition,
+                        whyPrivate,
+                        // Citus has no snapshot across its nodes.
+                        !root.mayBeDistributed,
+                        root.keyColumn,
+                        members.stream()
+                                .map(member -> new TableMetadata.Member(member.id, member.schema, member.name))
+                                .toList(),
+                        leaves,
+                        identity),
+                members.stream().mapToLong(Member::bytes).sum()));
+    }
+}

@@ -1,0 +1,5 @@
+/** SQLite, through the Xerial driver. */
+@NullMarked
+package io.braid.driver.connector.sqlite;
+
+import org.jspecify.annotations.NullMarked;

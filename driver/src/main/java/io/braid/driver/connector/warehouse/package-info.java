@@ -1,0 +1,5 @@
+/** The warehouses, which give no estimates. */
+@NullMarked
+package io.braid.driver.connector.warehouse;
+
+import org.jspecify.annotations.NullMarked;

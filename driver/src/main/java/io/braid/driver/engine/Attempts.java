@@ -1,0 +1,147 @@
+package io.braid.driver.engine;
+
+import io.braid.driver.buffer.Budget;
+import io.braid.driver.scan.ReadContext;
+import io.braid.driver.spi.ConcurrentChange;
+import io.braid.driver.spi.Source;
+import io.braid.rewriter.Planner;
+import io.braid.rewriter.plan.Decision;
+import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.query.Request;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.SqlState;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Plans a statement and launches it. Each failure rules one way out, until a plan starts or the statement is forwarded. */
+final class Attempts implements AutoCloseable {
+    private static final int MOST_RELOADS = 3;
+    private static final long MEMORY_WAIT_NANOS = TimeUnit.SECONDS.toNanos(60);
+    private static final long MEMORY_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    private final Planner planner;
+    private final Planner.Candidate candidate;
+    private final ReadContext context;
+    private final Source source;
+    private final PlanMetrics metrics;
+    private final Budget.Reservation memory;
+    private Request request;
+    private Decision decision = Decision.FORWARD;
+    private volatile Launch launch;
+    // What stopped a join in memory that would take the source hours as typed.
+    private @Nullable ReplanException unjoined;
+    private int reloads;
+
+    Attempts(Planner planner, Planner.Candidate candidate, Request request, ReadContext context, PlanMetrics metrics) {
+        this.planner = planner;
+        this.candidate = candidate;
+        this.request = request;
+        this.context = context;
+        this.source = context.user().open(context.bindings(), context.scope());
+        this.metrics = metrics;
+        this.memory = Budget.memory(context.settings().memoryLimit());
+        this.launch = new Launch(context, source, metrics);
+    }
+
+    /** The latest plan. */
+    Decision decision() {
+        return decision;
+    }
+
+    /** The request as the failed attempts have narrowed it. */
+    Request request() {
+        return request;
+    }
+
+    Launch launch() {
+        return launch;
+    }
+
+    Decision plan() throws SQLException {
+        decision = planner.plan(candidate, request, source.metadata());
+        return decision;
+    }
+
+    /** Null if the statement is to be forwarded. */
+    @Nullable
+    Output start() throws SQLException {
+        while (true) {
+            Plan plan = plan().plan();
+            if (unjoined != null && !(plan instanceof Plan.Rewrite)) {
+                prepareToJoinAgain(unjoined);
+            } else if (plan instanceof Plan.Forward) {
+                return null;
+            } else {
+                try {
+                    return launch.start(plan, request, memory);
+                } catch (ReplanException replan) {
+                    reset();
+                    learn(replan);
+                }
+            }
+        }
+    }
+
+    /** Gives back all that the last launch holds. */
+    void reset() throws SQLException {
+        memory.hold(0);
+        launch.close();
+        launch = new Launch(context, source, metrics);
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (memory) {
+            launch.close();
+        }
+    }
+
+    private void learn(ReplanException replan) {
+        switch (replan.kind()) {
+            case TOO_MANY_RANGES, MEMORY_IN_USE, RELOADED -> {
+                unjoined = replan;
+                request = request.notInMemory(replan.reason());
+            }
+            case NO_SNAPSHOT -> request = request.notInMemory(replan.reason());
+            case REWRITE_FAILED -> request = request.notRewritten(replan.reason());
+            case NO_READERS ->
+                request = source.metadata().refuseReaders(new Declined(replan.reason()))
+                        ? request
+                        : request.asTyped(replan.reason());
+            case REFUSED -> {
+                unjoined = null;
+                request = request.asTyped(replan.reason());
+            }
+        }
+    }
+
+    /** For a join that cannot be rewritten. */
+    private void prepareToJoinAgain(ReplanException replan) throws SQLException {
+        if (replan.kind() == ReplanException.Kind.RELOADED) {
+            if (++reloads == MOST_RELOADS) {
+                throw ConcurrentChange.error("Cannot run the range join: " + replan.reason());
+            }
+        } else if (replan.kind() == ReplanException.Kind.TOO_MANY_RANGES || !awaitMemory()) {
+            throw new SQLNonTransientException(
+                    "Cannot run the range join: " + replan.reason() + ".", SqlState.OUT_OF_MEMORY.code());
+        }
+        unjoined = null;
+        request = request.notInMemory(null);
+    }
+
+    /** The memory may be held by a result that this very thread has left open, so the wait has an end. */
+    private boolean awaitMemory() throws SQLException {
+        long start = System.nanoTime();
+        while (!memory.tryHold(context.settings().memoryLimit())) {
+            context.scope().check();
+            if (System.nanoTime() - start > MEMORY_WAIT_NANOS) {
+                return false;
+            }
+            LockSupport.parkNanos(MEMORY_POLL_NANOS);
+        }
+        return true;
+    }
+}

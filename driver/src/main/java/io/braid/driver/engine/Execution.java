@@ -1,0 +1,258 @@
+package io.braid.driver.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.scan.Read;
+import io.braid.driver.scan.ReadContext;
+import io.braid.driver.scan.Rows;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.support.Resources;
+import io.braid.driver.support.Warnings;
+import io.braid.rewriter.Planner;
+import io.braid.rewriter.plan.Decision;
+import io.braid.rewriter.plan.explain.PlanPrinter;
+import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Request;
+import io.braid.rewriter.sql.SqlState;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run of a statement on the connection's own source. */
+public final class Execution implements Run {
+    private static final Logger LOG = LoggerFactory.getLogger("io.braid.plan");
+
+    private final Session session;
+    private final Planner.Candidate candidate;
+    private final ReadContext context;
+    private final CancellationScope scope;
+    private final PlanMetrics metrics;
+    private final Attempts attempts;
+    // Whether its failure has yet to abort the transaction in which it began.
+    private final AtomicBoolean answersToTransaction = new AtomicBoolean();
+    private volatile boolean closed;
+
+    public Execution(
+            Session session,
+            Planner.Candidate candidate,
+            Request request,
+            RemoteQuery.Bindings bindings,
+            int timeoutSeconds) {
+        this.session = session;
+        this.candidate = candidate;
+        this.scope = new CancellationScope(timeoutSeconds, candidate.query().dialect());
+        this.context = new ReadContext(
+                session.user(), bindings.frozen(), scope, session.settings(), request.fetch(), new Warnings());
+        this.metrics = new PlanMetrics(scope, candidate.query().explain() == Query.Explain.ANALYZE);
+        this.attempts = new Attempts(session.planner(), candidate, request, context, metrics);
+    }
+
+    /** Logs the plan of a statement that the fast path forwarded. */
+    public static void logForward(Planner.Candidate candidate) {
+        if (candidate.read() && LOG.isDebugEnabled()) {
+            log(PlanPrinter.print(candidate.query(), Decision.FORWARD, plan -> List.of()));
+        }
+    }
+
+    @Override
+    public @Nullable Output start() throws SQLException {
+        return start(false);
+    }
+
+    /** As {@link #start}, for a query that no statement of the program's can take over. If it is to be forwarded, that is done here. */
+    public Output startOrForward() throws SQLException {
+        return session.exclusively(() -> requireNonNull(start(true)));
+    }
+
+    private @Nullable Output start(boolean forwardsItself) throws SQLException {
+        try {
+            answersToTransaction.set(session.transaction().isAtStake());
+            Output output = switch (candidate.query().explain()) {
+                case NO -> run(forwardsItself);
+                case PLAN -> PlanText.of(PlanPrinter.print(candidate.query(), attempts.plan(), plan -> List.of()));
+                case ANALYZE -> analyze();
+            };
+            scope.check();
+            scope.executed();
+            Read read = read();
+            session.register(this, read != null && read.occupiesConnection());
+            return output;
+        } catch (SQLException | RuntimeException e) {
+            noteFailure(Resources.asSqlException(e));
+            Resources.closeAfter(e, this);
+            throw e;
+        }
+    }
+
+    @Override
+    public List<String> warnings() {
+        return attempts.decision().warnings();
+    }
+
+    @Override
+    public Warnings serverWarnings() {
+        return context.warnings();
+    }
+
+    @Override
+    public void cancel() throws SQLException {
+        scope.cancel();
+    }
+
+    @Override
+    public void finish(long rows) throws SQLException {
+        Read read = read();
+        // A limit may have been met short of a row that fails.
+        answersToTransaction.set(false);
+        if (read != null) {
+            read.finish();
+            if (attempts.request().isOrdinary()) {
+                session.planner().observe(candidate, attempts.decision().plan(), rows, read.bytes());
+            }
+        }
+    }
+
+    @Override
+    public boolean isClosed() {
+        return closed;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        closed = true;
+        Resources.closeAll(List.<AutoCloseable>of(scope::abandon, this::release));
+    }
+
+    @Override
+    public void release() throws SQLException {
+        try {
+            attempts.close();
+        } finally {
+            noteUnseenFailure();
+            session.forget(this);
+            session.settleTransaction();
+        }
+    }
+
+    /** DDL would wait for the readers' locks. And a write must not be committed after a query that the vendor would have failed. */
+    @Override
+    public boolean mustEndBefore(Effect effect) {
+        return switch (effect) {
+            case QUERY, ROLLBACK -> false;
+            case WRITE -> !isCursor();
+            case COMMIT -> !isCursor() && answersToTransaction.get();
+            case ANY -> true;
+        };
+    }
+
+    @Override
+    public boolean drain(long millis) {
+        Read read = read();
+        if (read != null && !read.drain(millis)) {
+            return false;
+        }
+        noteUnseenFailure();
+        session.vacate(this);
+        return true;
+    }
+
+    @Override
+    public void whenDrained(Runnable action) {
+        Read read = read();
+        if (read == null) {
+            action.run();
+        } else {
+            read.whenDrained(action);
+        }
+    }
+
+    @Override
+    public void noteTransactionEnd() {
+        answersToTransaction.set(false);
+        Read read = read();
+        if (read != null) {
+            read.noteTransactionEnd();
+        }
+    }
+
+    @Override
+    public void noteFailure(SQLException failure) {
+        if (answersToTransaction.getAndSet(false)) {
+            session.transaction().noteFailure(failure, true);
+        }
+        session.transaction().noteSeen(failure);
+    }
+
+    /** The vendor's driver would have met it before the first row, unless it had a cursor. */
+    private void noteUnseenFailure() {
+        Read read = read();
+        SQLException failure = read == null || isCursor() ? null : read.failure();
+        if (failure != null && answersToTransaction.getAndSet(false)) {
+            session.transaction().noteFailure(failure, false);
+        }
+    }
+
+    private boolean isCursor() {
+        return context.fetch().cursor() != Fetch.Cursor.NONE;
+    }
+
+    private @Nullable Read read() {
+        return attempts.launch().read();
+    }
+
+    private @Nullable Output run(boolean forwardsItself) throws SQLException {
+        Output output = attempts.start();
+        if (candidate.read() && LOG.isDebugEnabled()) {
+            // A part of a statement across databases has the parameters and the join keys in its text.
+            log(
+                    attempts.request().streamsAll()
+                            ? PlanPrinter.outline(candidate.query(), attempts.decision())
+                            : PlanPrinter.print(candidate.query(), attempts.decision(), plan -> List.of()));
+        }
+        return output == null && forwardsItself ? forward() : output;
+    }
+
+    private Output analyze() throws SQLException {
+        if (!candidate.read()) {
+            throw new SQLFeatureNotSupportedException(
+                    "EXPLAIN ANALYZE FORMATTED runs queries only. Use EXPLAIN FORMATTED, or the source's own EXPLAIN.",
+                    SqlState.FEATURE_NOT_SUPPORTED.code());
+        }
+        Output output = attempts.start();
+        Rows rows = output instanceof Output.Cursor cursor
+                ? cursor.rows()
+                : metrics.measure(attempts.decision().plan(), (output == null ? forward() : output).rows());
+        while (rows.nextBatch() > 0) {
+            scope.check();
+        }
+        List<String> lines = PlanPrinter.print(candidate.query(), attempts.decision(), metrics::describe);
+        attempts.reset();
+        return PlanText.of(lines);
+    }
+
+    private Output forward() throws SQLException {
+        Query query = candidate.query();
+        query.requireExactTranslation(context.bindings()::value);
+        metrics.connected(null);
+        ResultSet result = attempts.launch()
+                .query(
+                        query.sql(),
+                        attempts.request(),
+                        query.isGenerated() ? query.dialect().defaultFetchSize() : 0);
+        if (!query.isGenerated()) {
+            context.warnings().add(result.getStatement().getWarnings());
+        }
+        return new Output.Whole(result, result);
+    }
+
+    private static void log(List<String> plan) {
+        LOG.debug("{}", String.join("\n", plan));
+    }
+}

@@ -1,0 +1,226 @@
+package io.braid.driver.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.buffer.Budget;
+import io.braid.driver.scan.CopiedRead;
+import io.braid.driver.scan.CursorRead;
+import io.braid.driver.scan.LiveRead;
+import io.braid.driver.scan.PieceRead;
+import io.braid.driver.scan.Read;
+import io.braid.driver.scan.ReadContext;
+import io.braid.driver.spi.ReaderGroup;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.SnapshotProvider;
+import io.braid.driver.spi.Source;
+import io.braid.driver.spi.TableReloadedException;
+import io.braid.driver.spi.Vendor;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.query.Request;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt to carry out a plan. It owns the reads and the statements that it starts. */
+final class Launch implements AutoCloseable {
+    // The source's SQLStates for a text that it will not run, in this transaction or at all.
+    private static final Pattern REFUSED = Pattern.compile("0A|25006|42");
+
+    private final ReadContext context;
+    private final Source source;
+    private final PlanMetrics metrics;
+    private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
+    private volatile @Nullable Read read;
+
+    Launch(ReadContext context, Source source, PlanMetrics metrics) {
+        this.context = context;
+        this.source = source;
+        this.metrics = metrics;
+    }
+
+    /** The running scans, once there are any. */
+    @Nullable
+    Read read() {
+        return read;
+    }
+
+    /** {@code memory} is for the ranges of a join. */
+    Output start(Plan plan, Request request, Budget.Reservation memory) throws SQLException, ReplanException {
+        Assembler assembler = new Assembler(plan, metrics, context.settings());
+        ResultSet description = description(assembler.descriptionQuery());
+        Plan.Rewrite rewrite = plan instanceof Plan.Rewrite found ? found : null;
+        // A failure must come while the statement as typed can still take over.
+        boolean mayFail = rewrite != null && rewrite.mayFail();
+        try {
+            if (rewrite != null
+                    && (request.scrollable() || (mayFail && !context.user().copiesRows()))) {
+                return readWhole(rewrite, description, request);
+            }
+            Read started = plan instanceof Plan.Pieces pieces
+                    ? PieceRead.open(pieces, source.metadata(), context)
+                    : startRead(
+                            assembler.scans(),
+                            rewrite,
+                            plan instanceof Plan.Scan || rewrite != null ? request.maxRows() : 0);
+            resources.push(started);
+            read = started;
+            metrics.connected(started);
+            // An unwrapped connection cannot be claimed.
+            if (mayFail
+                    || (started.occupiesConnection() && context.user().marks().isUnwrapped())) {
+                started.complete();
+            }
+            return assembler.assemble(started, description, request.maxRows(), memory);
+        } catch (Declined declined) {
+            throw new ReplanException(ReplanException.Kind.REFUSED, declined.reason());
+        } catch (SQLException e) {
+            String state = String.valueOf(e.getSQLState());
+            if (mayFail && state.startsWith("22")) {
+                throw new ReplanException(
+                        ReplanException.Kind.REWRITE_FAILED,
+                        "rewritten, it met a value that the statement as typed may spare (SQLState " + state + ")");
+            }
+            if (source.snapshots() != null && REFUSED.matcher(state).lookingAt()) {
+                throw new ReplanException(
+                        ReplanException.Kind.REFUSED, "the source refused what Braid sent (SQLState " + state + ")");
+            }
+            throw e;
+        }
+    }
+
+    /** Runs a query on the user's connection, with the vendor's own result. */
+    ResultSet query(Sql sql, Request request, int fetchSize) throws SQLException {
+        RemoteQuery query = new RemoteQuery(sql, context.bindings());
+        Statement statement = query.open(
+                context.user().connection(),
+                request.scrollable() ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY);
+        resources.push(statement);
+        // Even 0 is set, as the connection may have a default.
+        statement.setFetchSize(fetchSize);
+        statement.setMaxRows((int) Math.min(request.maxRows(), Integer.MAX_VALUE));
+        return context.scope().run(statement, () -> query.executeQuery(statement));
+    }
+
+    @Override
+    public void close() throws SQLException {
+        Resources.closeAll(
+                Stream.generate(resources::poll).takeWhile(Objects::nonNull).toList());
+    }
+
+    private @Nullable ResultSet description(@Nullable Sql sql) throws SQLException, ReplanException {
+        if (sql == null) {
+            return null;
+        }
+        ResultSet description;
+        try {
+            description = query(source.metadata().forDescription(sql), Request.ORDINARY, 0);
+        } catch (SQLException e) {
+            // In an aborted transaction, the statement as typed could not give its own error.
+            Vendor vendor = context.user().vendor();
+            if (vendor == null || vendor.transaction() == Vendor.Transaction.FAILED) {
+                throw e;
+            }
+            throw new ReplanException(
+                    ReplanException.Kind.REFUSED,
+                    source.metadata().declineOrThrow(e).reason());
+        }
+        // pgjdbc would otherwise look the types up when the connection is busy with the scans.
+        for (int column = 1; column <= description.getMetaData().getColumnCount(); column++) {
+            description.getMetaData().getColumnTypeName(column);
+        }
+        return description;
+    }
+
+    /** {@code maxRows} is 0 unless the scan's rows are the result's. */
+    private Read startRead(List<Plan.Scan> scans, Plan.@Nullable Rewrite rewrite, long maxRows)
+            throws SQLException, Declined, ReplanException {
+        Split split = scans.get(scans.size() - 1).split();
+        SnapshotProvider snapshots = source.snapshots();
+        if (split == null && snapshots != null) {
+            return onOwnConnection(scans, rewrite, maxRows, snapshots);
+        }
+        try {
+            return split == null || snapshots == null || !context.user().copiesRows()
+                    ? LiveRead.open(split, context)
+                    : onReaders(scans, split, snapshots);
+        } catch (Declined declined) {
+            throw new ReplanException(ReplanException.Kind.NO_READERS, declined.reason());
+        }
+    }
+
+    private Read onOwnConnection(
+            List<Plan.Scan> scans, Plan.@Nullable Rewrite rewrite, long maxRows, SnapshotProvider snapshots)
+            throws SQLException, Declined, ReplanException {
+        Fetch.Cursor asked = context.fetch().cursor();
+        ReaderGroup group = rewrite != null
+                ? snapshots.ownFor(rewrite, asked)
+                : scans.size() == 1 ? snapshots.own(asked) : withSnapshot(scans, snapshots);
+        boolean byVendorsCursor = asked == Fetch.Cursor.AT_SERVER && (rewrite == null || !rewrite.mayFail());
+        return byVendorsCursor || !context.user().copiesRows()
+                ? new CursorRead(group, maxRows, context)
+                : new CopiedRead(scans, group, 1, context);
+    }
+
+    private ReaderGroup withSnapshot(List<Plan.Scan> scans, SnapshotProvider snapshots)
+            throws SQLException, ReplanException {
+        try {
+            return snapshots.ownWithSnapshot(
+                    scans.stream().map(Plan.Scan::sql).toList(), context.fetch().cursor());
+        } catch (Declined declined) {
+            throw new ReplanException(ReplanException.Kind.NO_SNAPSHOT, declined.reason());
+        } catch (TableReloadedException reloaded) {
+            throw new ReplanException(ReplanException.Kind.RELOADED, reloaded.reason());
+        }
+    }
+
+    private Read onReaders(List<Plan.Scan> scans, Split split, SnapshotProvider snapshots)
+            throws SQLException, Declined {
+        int readers = Math.min(
+                Math.min(context.settings().readers(), split.parts().size()),
+                split.hinted() ? Integer.MAX_VALUE : source.metadata().usefulReaders());
+        ReaderGroup group = snapshots.readers(
+                split,
+                scans.stream()
+                        .map(scan -> new RemoteQuery(scan.sql(), context.bindings()))
+                        .toList(),
+                readers);
+        if (!group.mayPause() && context.fetch().cursor() == Fetch.Cursor.AT_SERVER) {
+            group.releaseCleanly();
+            throw new Declined("readers cannot wait for the program's cursor under the session's timeouts");
+        }
+        return new CopiedRead(scans, group, readers, context);
+    }
+
+    /** Has the vendor's driver hold all the rows of a rewritten statement. */
+    private Output readWhole(Plan.Rewrite rewrite, @Nullable ResultSet description, Request request)
+            throws SQLException, Declined {
+        ReaderGroup.Release release = requireNonNull(source.snapshots())
+                .ownFor(rewrite, Fetch.Cursor.NONE)
+                .members()
+                .get(0)
+                .release();
+        metrics.connected(null);
+        ResultSet result;
+        try {
+            result = query(rewrite.scan().sql(), request, 0);
+            context.warnings().add(result.getStatement().getWarnings());
+        } catch (SQLException | RuntimeException e) {
+            Resources.closeAfter(e, () -> release.run(false));
+            throw e;
+        }
+        release.run(true);
+        return new Output.Whole(result, description != null ? new RewrittenDescription(description, result) : result);
+    }
+}

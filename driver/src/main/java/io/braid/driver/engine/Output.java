@@ -1,0 +1,23 @@
+package io.braid.driver.engine;
+
+import io.braid.driver.scan.LiveRows;
+import io.braid.driver.scan.Rows;
+import java.sql.ResultSet;
+
+/** What an execution gives. Its {@code description} is a result set of the vendor's that has the result's metadata. */
+public sealed interface Output {
+    ResultSet description();
+
+    Rows rows();
+
+    /** Rows that Braid moves; the first {@code columns} of the description are the result's. */
+    record Cursor(Rows rows, ResultSet description, int columns) implements Output {}
+
+    /** The whole result of another statement: a scrollable one that was rewritten, or one that went to another catalog. */
+    record Whole(ResultSet result, ResultSet description) implements Output {
+        @Override
+        public Rows rows() {
+            return new LiveRows(result, () -> null);
+        }
+    }
+}

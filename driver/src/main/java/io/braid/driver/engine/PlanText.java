@@ -1,0 +1,21 @@
+package io.braid.driver.engine;
+
+import io.braid.driver.scan.LiveRows;
+import io.braid.driver.support.RowSets;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.List;
+
+/** A plan as a result: one text column, a row for each line. */
+public final class PlanText {
+    private PlanText() {}
+
+    public static Output of(List<String> lines) throws SQLException {
+        int width = lines.stream().mapToInt(String::length).max().orElse(0);
+        ResultSet rows = RowSets.of(
+                List.of(new RowSets.Column("plan", Types.VARCHAR, "text", width, 0)),
+                lines.stream().map(List::of).toList());
+        return new Output.Cursor(new LiveRows(rows, () -> null), rows, 1);
+    }
+}

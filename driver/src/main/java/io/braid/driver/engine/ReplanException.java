@@ -1,0 +1,34 @@
+package io.braid.driver.engine;
+
+/** A plan that could not be carried out as it stood. Nothing has reached the program yet, so another can be made. */
+final class ReplanException extends Exception {
+    enum Kind {
+        NO_READERS,
+        /** The ranges need more than one query may have. */
+        TOO_MANY_RANGES,
+        /** They need more than other queries have left. */
+        MEMORY_IN_USE,
+        RELOADED,
+        NO_SNAPSHOT,
+        REWRITE_FAILED,
+        /** The source would not take what Braid sent, though it may take the statement as typed. */
+        REFUSED
+    }
+
+    private final Kind kind;
+    private final String reason;
+
+    ReplanException(Kind kind, String reason) {
+        super(reason, null, false, false);
+        this.kind = kind;
+        this.reason = reason;
+    }
+
+    Kind kind() {
+        return kind;
+    }
+
+    String reason() {
+        return reason;
+    }
+}

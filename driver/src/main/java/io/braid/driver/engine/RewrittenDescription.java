@@ -1,0 +1,61 @@
+package io.braid.driver.engine;
+
+import io.braid.driver.jdbc.forward.ForwardingResultSet;
+import io.braid.driver.jdbc.forward.ForwardingResultSetMetaData;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+
+/**
+ * The metadata of a rewritten statement in which a derived table stands in for a relation. Where each column comes from is taken
+ * from the statement as typed, run for no rows. Its type is that of the real result, as MySQL narrows an integer that passes
+ * through a temporary table, and makes none for no rows.
+ */
+record RewrittenDescription(ResultSet delegate, ResultSet result) implements ForwardingResultSet {
+    @Override
+    public ResultSetMetaData getMetaData() throws SQLException {
+        return new Columns(delegate.getMetaData(), result.getMetaData());
+    }
+
+    private record Columns(ResultSetMetaData delegate, ResultSetMetaData types) implements ForwardingResultSetMetaData {
+        @Override
+        public int checked(int column) {
+            return column;
+        }
+
+        @Override
+        public int getColumnType(int column) throws SQLException {
+            return types.getColumnType(column);
+        }
+
+        @Override
+        public String getColumnTypeName(int column) throws SQLException {
+            return types.getColumnTypeName(column);
+        }
+
+        @Override
+        public String getColumnClassName(int column) throws SQLException {
+            return types.getColumnClassName(column);
+        }
+
+        @Override
+        public int getPrecision(int column) throws SQLException {
+            return types.getPrecision(column);
+        }
+
+        @Override
+        public int getScale(int column) throws SQLException {
+            return types.getScale(column);
+        }
+
+        @Override
+        public int getColumnDisplaySize(int column) throws SQLException {
+            return types.getColumnDisplaySize(column);
+        }
+
+        @Override
+        public boolean isSigned(int column) throws SQLException {
+            return types.isSigned(column);
+        }
+    }
+}

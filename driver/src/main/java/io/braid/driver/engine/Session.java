@@ -1,0 +1,271 @@
+package io.braid.driver.engine;
+
+import io.braid.driver.buffer.ScratchDirectory;
+import io.braid.driver.config.Config;
+import io.braid.driver.pool.ReaderPool;
+import io.braid.driver.pool.ReaderPools;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.Connector;
+import io.braid.driver.spi.DriverQuirks;
+import io.braid.driver.spi.SessionState;
+import io.braid.driver.spi.Source;
+import io.braid.driver.spi.Vendor;
+import io.braid.driver.support.Call;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.ForwardCache;
+import io.braid.rewriter.Planner;
+import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Settings;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.Product;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection of the user's, and the results that are open on it. A stream may be using the connection in the
+ * background, so everything else {@linkplain #claim claims} it first.
+ */
+public final class Session {
+    private static final ForwardCache FORWARDS = new ForwardCache(System::nanoTime);
+    private static final long POLL_MILLIS = 50;
+
+    private final Source.User user;
+    private final UserTransaction transaction;
+    private final boolean preparesLocally;
+    private final Settings settings;
+    private final Planner planner;
+    private final Lock lock = new ReentrantLock();
+    private final Set<Run> open = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile @Nullable Run occupant;
+
+    private Session(Source.User user, Config config) {
+        this.user = user;
+        this.transaction = new UserTransaction(user);
+        Vendor vendor = user.vendor();
+        this.preparesLocally = vendor != null && vendor.preparesLocally();
+        this.settings = config.settings();
+        this.planner = new Planner(settings, FORWARDS, config.factory().hashCode());
+    }
+
+    /** Takes over a connection, and closes it if it cannot. */
+    public static Session open(Connection connection, Config config) throws SQLException {
+        try {
+            DatabaseMetaData server = connection.getMetaData();
+            Dialect dialect = Dialect.of(new Product(
+                    server.getDatabaseProductName(),
+                    server.getDatabaseProductVersion(),
+                    config.factory().server()));
+            Connector connector = Connector.of(dialect);
+            Vendor vendor = Vendor.of(connection, connector).orElse(null);
+            ScratchDirectory.removeAbandoned();
+            ReaderPool pool = ReaderPools.join(config.factory(), config.maxConnections());
+            pool.noteLogin();
+            return new Session(
+                    new Source.User(connection, vendor, dialect, connector, new SessionState(), pool), config);
+        } catch (SQLException | RuntimeException e) {
+            Resources.closeAfter(e, connection);
+            throw e;
+        }
+    }
+
+    /** The vendor's connection, for calls that do not reach the server. */
+    public Connection connection() {
+        return user.connection();
+    }
+
+    public DriverQuirks quirks() {
+        Vendor vendor = user.vendor();
+        return vendor == null ? DriverQuirks.USUAL : vendor.quirks();
+    }
+
+    public SessionState marks() {
+        return user.marks();
+    }
+
+    /** As the program has set it. Braid turns it off for a transaction of its own. */
+    public boolean autoCommit() throws SQLException {
+        return user.marks().isAutoCommitSuspended() || user.connection().getAutoCommit();
+    }
+
+    /** Frees the connection: a result that is streaming on it is read to its end and kept. */
+    public void claim() {
+        claimFor(null);
+    }
+
+    /** As {@link #claim}, for a call on behalf of an execution that need not make way for itself. */
+    public void claimFor(@Nullable Run caller) {
+        Run execution = occupant;
+        if (execution != null && execution.equals(caller)) {
+            return;
+        }
+        while (execution != null && !execution.drain(POLL_MILLIS)) {
+            // This caller has no timeout.
+        }
+        transaction.abortIfDue();
+    }
+
+    /** As {@link #claimFor}, for a call that reaches the server only with some drivers or options. */
+    public void claimUnlessLocal(@Nullable Run caller) {
+        if (!preparesLocally) {
+            claimFor(caller);
+        }
+    }
+
+    /** Makes a call with the connection to itself, so that no other thread can start a stream on it meanwhile. */
+    public <T> T exclusively(Call<T> call) throws SQLException {
+        return run(Effect.QUERY, null, call);
+    }
+
+    /** As {@link #exclusively}, for a statement. The results in its way are read to their ends first, for as long as {@code scope} allows. */
+    public <T> T run(Effect effect, @Nullable CancellationScope scope, Call<T> call) throws SQLException {
+        lock.lock();
+        try {
+            if (!open.isEmpty()) {
+                makeWay(effect, scope);
+            }
+            transaction.abortIfDue();
+            if (effect != Effect.COMMIT && effect != Effect.ROLLBACK) {
+                return call.call();
+            }
+            open.forEach(Run::noteTransactionEnd);
+            return transaction.end(effect, () -> {
+                T result = call.call();
+                user.marks().noteTransactionEnd();
+                return result;
+            });
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Whether a result may still be streaming on the connection, so that no statement of the vendor's can be running. */
+    public boolean isOccupied() {
+        return occupant != null;
+    }
+
+    public boolean hasOpenResults() {
+        return !open.isEmpty();
+    }
+
+    /** Runs an action, on any thread, once the one result that is open needs the connection no more. */
+    public void whenDrained(Runnable action) {
+        open.stream().findAny().ifPresentOrElse(run -> run.whenDrained(action), action);
+    }
+
+    UserTransaction transaction() {
+        return transaction;
+    }
+
+    /** Aborts the transaction now if that is due, or else leaves it to whoever next uses the connection. */
+    void settleTransaction() {
+        if (transaction.isAbortDue() && occupant == null && lock.tryLock()) {
+            try {
+                claim();
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    private void makeWay(Effect effect, @Nullable CancellationScope scope) throws SQLException {
+        for (Run run : open) {
+            while ((run.equals(occupant) || run.mustEndBefore(effect)) && !run.drain(POLL_MILLIS)) {
+                try {
+                    if (scope != null) {
+                        scope.check();
+                    }
+                } catch (SQLException stopped) {
+                    transaction.noteFailure(stopped, true);
+                    throw stopped;
+                }
+            }
+        }
+    }
+
+    /** Reads the text of a statement. */
+    public Planner.Candidate read(String sql, boolean prepared) throws SQLException {
+        return planner.consider(Query.of(sql, user.dialect(), backslashEscapes(), prepared));
+    }
+
+    /** Takes a query that Braid has written, with the hints of its tables. */
+    public Planner.Candidate read(Fragment.Remote query) throws SQLException {
+        return planner.consider(Query.generated(query.sql(), query.hints(), user.dialect(), backslashEscapes()));
+    }
+
+    private boolean backslashEscapes() {
+        Vendor vendor = user.vendor();
+        return vendor == null ? user.dialect().backslashEscapes() : vendor.backslashEscapes();
+    }
+
+    /** The metadata of a query that the vendor's driver has prepared. The connection must be free. */
+    public @Nullable ResultSetMetaData describe(Planner.Candidate candidate, PreparedStatement prepared)
+            throws SQLException {
+        Query query = candidate.query();
+        if (!user.connector().describesByRunning()
+                || !candidate.read()
+                || !TokenHeuristics.mayHaveRangeJoin(query.statement())) {
+            return prepared.getMetaData();
+        }
+        // For an aggregate, even one row is all of the work.
+        Sql empty = query.dialect()
+                .forDescription(query.withoutRows(), query.statement().tokens().rules());
+        try (PreparedStatement statement = connection().prepareStatement(empty.text())) {
+            return statement.getMetaData();
+        }
+    }
+
+    /** Stops every open result, and then ends the vendor's connection in the way given. */
+    public void close(AutoCloseable ending) throws SQLException {
+        List<AutoCloseable> steps = new ArrayList<>(open);
+        steps.add(ending);
+        if (closed.compareAndSet(false, true)) {
+            steps.add(() -> ReaderPools.leave(user.pool()));
+        }
+        Resources.closeAll(steps);
+    }
+
+    public Planner planner() {
+        return planner;
+    }
+
+    public Source.User user() {
+        return user;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public synchronized void register(Run execution, boolean occupiesConnection) {
+        open.add(execution);
+        if (occupiesConnection) {
+            occupant = execution;
+        }
+    }
+
+    public synchronized void forget(Run execution) {
+        open.remove(execution);
+        vacate(execution);
+    }
+
+    synchronized void vacate(Run execution) {
+        if (execution.equals(occupant)) {
+            occupant = null;
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Runs one statement: plans it, starts its reads, and puts its operators together. */
-@NullMarked
-package io.braid.driver.exec;
-
-import org.jspecify.annotations.NullMarked;

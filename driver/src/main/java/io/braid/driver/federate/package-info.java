@@ -1,5 +1,0 @@
-/** Statements that name other catalogs: their connections, and the run that joins what they send. */
-@NullMarked
-package io.braid.driver.federate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,105 @@
+package io.braid.driver.federation;
+
+import io.braid.driver.engine.Execution;
+import io.braid.driver.engine.Output;
+import io.braid.driver.engine.Session;
+import io.braid.driver.pool.Lease;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.CatalogAccess;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.Source;
+import io.braid.rewriter.Planner;
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.query.Request;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.SourceMetadata;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One source, for the length of one federated statement. */
+final class CatalogSession implements Catalog, AutoCloseable {
+    private final @Nullable String name;
+    private final Session session;
+    private final CancellationScope scope;
+    private final Source source;
+    private final CatalogAccess access;
+    private final @Nullable CatalogLease lease;
+    private final BoundTables tables;
+
+    /** The connection's own source has no name and no lease. */
+    CatalogSession(@Nullable String name, Session session, CancellationScope scope, @Nullable Lease lease) {
+        this.name = name;
+        this.session = session;
+        this.scope = scope;
+        this.source = session.user().open(RemoteQuery.Bindings.NONE, scope);
+        this.access = session.user().connector().catalog(session.user(), source);
+        this.lease = lease == null ? null : new CatalogLease(lease, session, access);
+        this.tables = new BoundTables(access::columns);
+    }
+
+    Session session() {
+        return session;
+    }
+
+    CatalogAccess access() {
+        return access;
+    }
+
+    /** A run of one of the statement's queries, which streams and splits as any other does. The statement's timeout and cancel reach it. */
+    Execution execution(Planner.Candidate candidate, Request request, RemoteQuery.Bindings bindings)
+            throws SQLException {
+        Execution execution = new Execution(session, candidate, request, bindings, scope.remainingSeconds());
+        scope.add(execution::cancel);
+        scope.check();
+        return execution;
+    }
+
+    /** Lets other statements have the connection as soon as its one open result no longer reads from it. */
+    void shareWhenDrained(Output output) throws SQLException {
+        access.detach(output.description().getMetaData(), session::claim);
+        if (lease != null && session.user().vendor() != null) {
+            session.whenDrained(lease::share);
+        }
+    }
+
+    /** For after the rows have been read. */
+    void requireSameTypes() throws SQLException {
+        if (access.rechecksTypes()) {
+            tables.requireSameTypes();
+        }
+    }
+
+    @Override
+    public @Nullable String name() {
+        return name;
+    }
+
+    @Override
+    public Dialect dialect() {
+        return session.user().dialect();
+    }
+
+    @Override
+    public SourceMetadata metadata() {
+        return source.metadata();
+    }
+
+    @Override
+    public List<Column> columns(String table, Predicate<String> mentioned) throws SQLException {
+        return tables.columns(table, mentioned);
+    }
+
+    @Override
+    public boolean hasUnicodeCase() throws SQLException {
+        return access.hasUnicodeCase();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        if (lease != null) {
+            lease.close();
+        }
+    }
+}

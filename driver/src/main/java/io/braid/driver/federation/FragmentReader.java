@@ -1,0 +1,152 @@
+package io.braid.driver.federation;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.engine.Execution;
+import io.braid.driver.scan.Rows;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.federation.FederationPrinter;
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Renderer;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.split.DynamicFilter;
+import io.braid.rewriter.federation.split.Federation;
+import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.query.Request;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.hint.Hints;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+
+/** Reads a plan's fragments into the local engine, each source as of one moment, sending each fragment the keys that it can use. */
+record FragmentReader(
+        Federation plan,
+        LocalEngine engine,
+        CancellationScope scope,
+        FederationPrinter printer,
+        List<String> warnings) {
+    private static final Request STREAMED = new Request(0, false, Fetch.ANY, null, true);
+
+    /** Without {@code rows}, the tables are made but left empty. */
+    void readAll(boolean rows) throws SQLException {
+        for (Fragment fragment : plan.fragments()) {
+            engine.createTable(fragment);
+        }
+        if (!rows) {
+            return;
+        }
+        Map<Catalog, List<Fragment>> bySource =
+                plan.fragments().stream().collect(Collectors.groupingBy(Fragment::catalog));
+        Set<Catalog> readAtOnce = new HashSet<>();
+        List<AutoCloseable> snapshots = new ArrayList<>();
+        try (Closer held = () -> Resources.closeAll(snapshots)) {
+            for (Map.Entry<Catalog, List<Fragment>> source : bySource.entrySet()) {
+                List<Sql> queries = new ArrayList<>();
+                for (Fragment fragment : source.getValue()) {
+                    queries.add(Sql.of(fragment.remote(List.of()).sql()));
+                }
+                AutoCloseable snapshot =
+                        ((CatalogSession) source.getKey()).access().holdSnapshot(queries);
+                if (snapshot == null) {
+                    readAtOnce.add(source.getKey());
+                } else {
+                    snapshots.add(snapshot);
+                }
+            }
+            Set<Fragment> done = new HashSet<>();
+            for (Fragment fragment : plan.fragments()) {
+                List<Fragment> group = readAtOnce.contains(fragment.catalog())
+                        ? requireNonNull(bySource.get(fragment.catalog()))
+                        : List.of(fragment);
+                if (!done.contains(fragment)) {
+                    read(group, done);
+                    done.addAll(group);
+                }
+            }
+            for (Catalog source : bySource.keySet()) {
+                ((CatalogSession) source).requireSameTypes();
+            }
+        }
+    }
+
+    private interface Closer extends AutoCloseable {
+        @Override
+        void close() throws SQLException;
+    }
+
+    /** Several fragments go as one statement, which is the only way to one snapshot under {@code READ COMMITTED}. */
+    private void read(List<Fragment> group, Set<Fragment> loaded) throws SQLException {
+        CatalogSession source = (CatalogSession) group.get(0).catalog();
+        List<List<Expr>> filters = new ArrayList<>();
+        List<Fragment.Remote> queries = new ArrayList<>();
+        for (Fragment fragment : group) {
+            List<Expr> keys = keyFilters(fragment, loaded);
+            filters.add(keys);
+            queries.add(fragment.remote(keys));
+        }
+        Fragment.Remote query = group.size() == 1 ? queries.get(0) : union(group, queries, source.renderer());
+        try (Execution execution =
+                source.execution(source.session().read(query), STREAMED, RemoteQuery.Bindings.NONE)) {
+            long[] counts = load(execution, group, source);
+            for (int i = 0; i < group.size(); i++) {
+                printer.noteRead(group.get(i), filters.get(i), counts[i], scope.elapsedNanos());
+            }
+        }
+    }
+
+    private long[] load(Execution execution, List<Fragment> group, CatalogSession source) throws SQLException {
+        try {
+            Rows rows = execution.startOrForward().rows();
+            warnings.addAll(execution.warnings());
+            long[] counts = engine.load(rows, group, source.access().values());
+            execution.finish(LongStream.of(counts).sum());
+            return counts;
+        } catch (SQLException e) {
+            execution.noteFailure(e);
+            throw source.access().standardise(e);
+        }
+    }
+
+    private List<Expr> keyFilters(Fragment fragment, Set<Fragment> loaded) throws SQLException {
+        List<Expr> filters = new ArrayList<>();
+        for (DynamicFilter link : plan.keysFor(fragment)) {
+            List<String> keys = loaded.contains(link.source()) ? engine.texts(link.keysQuery()) : null;
+            if (keys != null && link.isWorthSending(keys)) {
+                filters.add(link.filter(keys));
+            }
+        }
+        return filters;
+    }
+
+    /** Each row has its fragment's number, and NULL in the columns of all the others. */
+    private static Fragment.Remote union(List<Fragment> group, List<Fragment.Remote> queries, Renderer renderer) {
+        Map<String, Hints> hints = new HashMap<>();
+        StringJoiner union = new StringJoiner(" UNION ALL ");
+        for (int part = 0; part < group.size(); part++) {
+            StringJoiner columns = new StringJoiner(
+                    ", ", "SELECT ", " FROM (" + queries.get(part).sql() + ") part");
+            hints.putAll(queries.get(part).hints());
+            columns.add(String.valueOf(part));
+            for (int other = 0; other < group.size(); other++) {
+                List<Type> types = group.get(other).types();
+                for (int column = 0; column < types.size(); column++) {
+                    columns.add(other == part ? "c" + column : renderer.nullOf(types.get(column)));
+                }
+            }
+            union.add(columns.toString());
+        }
+        return new Fragment.Remote(union.toString(), hints);
+    }
+}

@@ -1,0 +1,54 @@
+package io.braid.driver.federation;
+
+import io.braid.driver.scan.Rows;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.ValueReader;
+import io.braid.rewriter.federation.model.Renderer;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.federation.split.RangeLink;
+import io.braid.rewriter.query.Settings;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** The database in this process that finishes one statement across databases. */
+public interface LocalEngine extends AutoCloseable {
+    /** Found by {@link ServiceLoader}. */
+    interface Provider {
+        Renderer renderer();
+
+        /** Throws, with the remedy, if the engine's library is missing. */
+        void requirePresent() throws SQLException;
+
+        LocalEngine open(Settings limits, ZoneId zone, CancellationScope scope) throws SQLException;
+    }
+
+    static Provider provider() {
+        return ServiceLoader.load(Provider.class, Provider.class.getClassLoader())
+                .findFirst()
+                .orElseThrow();
+    }
+
+    void createTable(Fragment fragment) throws SQLException;
+
+    /** Adds the rows to the fragments' tables, and counts them. With several, the first column says whose each row is. */
+    long[] load(Rows rows, List<Fragment> fragments, ValueReader values) throws SQLException;
+
+    /** Readies a loaded fragment for a range join. */
+    void addBuckets(RangeLink link) throws SQLException;
+
+    /** The first column of a query. */
+    List<String> texts(String sql) throws SQLException;
+
+    /** Computes the result whole, so that its errors, its timeout and its memory are all met here, and counts its rows. */
+    long compute(String sql, long maxRows) throws SQLException;
+
+    /** The rows in order, with times and intervals as text. */
+    ResultSet result(List<Type> types) throws SQLException;
+
+    @Override
+    void close() throws SQLException;
+}

@@ -1,0 +1,141 @@
+package io.braid.driver.federation;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.braid.driver.config.Config;
+import io.braid.driver.engine.Router;
+import io.braid.driver.engine.Session;
+import io.braid.driver.pool.Lease;
+import io.braid.driver.pool.ReaderPool;
+import io.braid.driver.pool.ReaderPools;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.federation.CatalogNames;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Request;
+import io.braid.rewriter.sql.SqlState;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTransientConnectionException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The catalogs that one connection was given. None is connected to until a statement names it. */
+public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
+    private static final long WAIT_NANOS = TimeUnit.SECONDS.toNanos(30);
+    private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    // After a timeout, the time that a server gets to confirm the cancel.
+    private static final long CANCEL_MILLIS = 2_000;
+
+    private final Map<String, Config> configs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Set<String> lowerCaseNames;
+
+    @GuardedBy("this")
+    private final Map<Config, ReaderPool> pools = new HashMap<>();
+
+    @GuardedBy("this")
+    private boolean closed;
+
+    public OtherCatalogs(Map<String, Config> configs) {
+        this.configs.putAll(configs);
+        this.lowerCaseNames = configs.keySet().stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** As the user spelt them. */
+    public Set<String> names() {
+        return configs.keySet();
+    }
+
+    @Override
+    public Set<String> lowerCaseNames() {
+        return lowerCaseNames;
+    }
+
+    public boolean contains(@Nullable String name) {
+        return name != null && configs.containsKey(name);
+    }
+
+    @Override
+    public Set<String> namedIn(Query query) {
+        return configs.isEmpty() ? Set.of() : CatalogNames.in(query.statement(), lowerCaseNames);
+    }
+
+    @Override
+    public FederatedRun federate(
+            Session session, Query query, Request request, RemoteQuery.Bindings bindings, int timeoutSeconds) {
+        return new FederatedRun(session, this, query, request, bindings, timeoutSeconds);
+    }
+
+    /** Borrows a connection to a catalog, and makes it read-only. */
+    CatalogSession attach(String name, CancellationScope scope) throws SQLException {
+        Config config = requireNonNull(configs.get(name));
+        Lease lease = lease(name, pool(config), scope);
+        try {
+            Connection connection = lease.connection();
+            scope.check();
+            Session session = Session.open(connection, config);
+            CatalogSession opened = new CatalogSession(name, session, scope, lease);
+            try {
+                if (scope.hasTimeout() && session.user().copiesRows()) {
+                    lease.limitSilence(TimeUnit.NANOSECONDS.toMillis(scope.remainingNanos()) + CANCEL_MILLIS);
+                }
+                opened.access().beginReadOnly();
+            } catch (SQLException | RuntimeException e) {
+                Resources.closeAfter(e, opened);
+                throw e;
+            }
+            return opened;
+        } catch (SQLException e) {
+            lease.close();
+            throw new SQLException("Catalog " + name + ": " + e.getMessage(), e.getSQLState(), e.getErrorCode(), e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        pools.values().forEach(ReaderPools::leave);
+        pools.clear();
+    }
+
+    private synchronized ReaderPool pool(Config config) throws SQLException {
+        if (closed) {
+            throw new SQLNonTransientConnectionException(
+                    "The connection is closed.", SqlState.CONNECTION_CLOSED.code());
+        }
+        return pools.computeIfAbsent(config, unused -> ReaderPools.join(config.factory(), config.maxConnections()));
+    }
+
+    /** Unlike a reader, this connection cannot be done without, so it is waited for. */
+    private static Lease lease(String name, ReaderPool pool, CancellationScope scope) throws SQLException {
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < WAIT_NANOS) {
+            List<Lease> leases = pool.reserve(1, 1);
+            Optional<Lease> lease = leases.stream().findFirst().or(pool::reserveHeld);
+            if (lease.isPresent()) {
+                return lease.get();
+            }
+            scope.check();
+            LockSupport.parkNanos(RETRY_NANOS);
+        }
+        throw new SQLTransientConnectionException(
+                "No connection to catalog " + name
+                        + " came free. Close results that you have finished with, or raise braid.maxConnections.",
+                SqlState.TOO_MANY_CONNECTIONS.code());
+    }
+}

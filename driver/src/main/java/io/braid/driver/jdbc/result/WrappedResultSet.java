@@ -1,0 +1,53 @@
+package io.braid.driver.jdbc.result;
+
+import io.braid.driver.engine.Session;
+import io.braid.driver.jdbc.forward.ForwardingResultSet;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** The vendor's own result. It leads back to Braid's statement, and claims the connection in case the vendor uses it. */
+public class WrappedResultSet implements ForwardingResultSet {
+    private final ResultSet result;
+    private final @Nullable Statement statement;
+    private final Session session;
+
+    public WrappedResultSet(ResultSet result, @Nullable Statement statement, Session session) {
+        this.result = result;
+        this.statement = statement;
+        this.session = session;
+    }
+
+    /** Whether this is the wrapper of that very result. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean wraps(ResultSet other) {
+        return result == other;
+    }
+
+    /** Closes a result that is no longer using the connection, and so need not claim it. */
+    public void discard() throws SQLException {
+        result.close();
+    }
+
+    @Override
+    public ResultSet delegate() {
+        session.claim();
+        return result;
+    }
+
+    @Override
+    public @Nullable Statement getStatement() throws SQLException {
+        return result.getStatement() == null ? null : statement;
+    }
+
+    @Override
+    public ResultSetMetaData getMetaData() throws SQLException {
+        return checked(delegate().getMetaData());
+    }
+
+    final ResultSetMetaData checked(ResultSetMetaData metaData) throws SQLException {
+        return new CheckedMetaData(metaData, metaData.getColumnCount(), session::claim);
+    }
+}

@@ -1,5 +1,0 @@
-/** The range join in memory. */
-@NullMarked
-package io.braid.driver.range;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads the scans of a plan, on the user's connection or on several at once. */
-@NullMarked
-package io.braid.driver.read;
-
-import org.jspecify.annotations.NullMarked;

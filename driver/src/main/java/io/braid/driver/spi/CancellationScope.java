@@ -1,0 +1,123 @@
+package io.braid.driver.spi;
+
+import io.braid.driver.support.Call;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.spi.Dialect;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The cancel switch and the query timeout of one execution. The timeout counts the time for which the caller is kept
+ * waiting, as the vendor's does; time that the program spends on rows is its own.
+ */
+public final class CancellationScope {
+    private static final long NO_TIMEOUT = Long.MAX_VALUE / 4;
+
+    private final long timeoutNanos;
+    private final String sqlState;
+    private final long started = System.nanoTime();
+    private final List<Action> actions = new CopyOnWriteArrayList<>();
+    private volatile boolean executing = true;
+    private long waitedNanos;
+    private volatile boolean cancelled;
+
+    /** Stops something that is running at the server. */
+    public interface Action {
+        void cancel() throws SQLException;
+    }
+
+    public CancellationScope(int timeoutSeconds, Dialect dialect) {
+        this.timeoutNanos = timeoutSeconds == 0 ? NO_TIMEOUT : TimeUnit.SECONDS.toNanos(timeoutSeconds);
+        this.sqlState = dialect.cancelledState().code();
+    }
+
+    public void cancel() throws SQLException {
+        cancelled = true;
+        Resources.closeAll(
+                actions.stream().<AutoCloseable>map(action -> action::cancel).toList());
+    }
+
+    /** Cancels it if another thread is still starting it. Later, closing its reads is enough, and some drivers have no cancel. */
+    public void abandon() throws SQLException {
+        if (executing) {
+            cancel();
+        }
+    }
+
+    public void add(Action action) {
+        actions.add(action);
+    }
+
+    /** Runs a vendor's statement under this watch. */
+    public <T> T run(Statement statement, Call<T> call) throws SQLException {
+        return during(statement::cancel, () -> {
+            if (hasTimeout()) {
+                statement.setQueryTimeout(remainingSeconds());
+            }
+            return call.call();
+        });
+    }
+
+    /** Makes a call that a cancel stops with this action. */
+    public <T> T during(Action action, Call<T> call) throws SQLException {
+        add(action);
+        try {
+            check();
+            return call.call();
+        } finally {
+            actions.remove(action);
+        }
+    }
+
+    public void check() throws SQLException {
+        if (cancelled) {
+            throw cancellation();
+        }
+        if (remainingNanos() <= 0) {
+            throw timeout();
+        }
+    }
+
+    public SQLException timeout() {
+        return new SQLTimeoutException(
+                "The query was stopped after its timeout of " + TimeUnit.NANOSECONDS.toSeconds(timeoutNanos) + " s.",
+                sqlState);
+    }
+
+    public SQLException cancellation() {
+        return new SQLException("The query was cancelled.", sqlState);
+    }
+
+    public boolean hasTimeout() {
+        return timeoutNanos != NO_TIMEOUT;
+    }
+
+    /** As a timeout for another statement: rounded up, and 0 for none. */
+    public int remainingSeconds() {
+        return hasTimeout()
+                ? (int) Math.min(Integer.MAX_VALUE, Math.max(0, TimeUnit.NANOSECONDS.toSeconds(remainingNanos())) + 1)
+                : 0;
+    }
+
+    public long remainingNanos() {
+        return timeoutNanos - (executing ? elapsedNanos() : waitedNanos);
+    }
+
+    public long elapsedNanos() {
+        return System.nanoTime() - started;
+    }
+
+    /** From here on, only the waits that are {@linkplain #charge charged} count. */
+    public void executed() {
+        waitedNanos = elapsedNanos();
+        executing = false;
+    }
+
+    public void charge(long nanos) {
+        waitedNanos += nanos;
+    }
+}

@@ -1,0 +1,66 @@
+package io.braid.driver.spi;
+
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.sql.Sql;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** How one statement across databases reads one source. The connection is free at each call, unless that takes a means to free it. */
+public interface CatalogAccess {
+    /** Readies a catalog's connection, so that nothing can be written on it. */
+    void beginReadOnly() throws SQLException;
+
+    /** Undoes what a rollback of the connection would not. */
+    void end() throws SQLException;
+
+    /** As {@link Catalog#columns}. */
+    List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException;
+
+    /** Makes these queries see the same data until the result is closed; null if only a single statement can. */
+    @Nullable
+    AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException;
+
+    ValueReader values();
+
+    /** Whether the query that has just started must start again to see its tables as they are. {@code claim} frees the connection. */
+    default boolean mustReadAgain(Runnable claim) throws SQLException {
+        return false;
+    }
+
+    /** Readies an open result for its connection to be used by other statements. {@code claim} frees the connection. */
+    default void detach(ResultSetMetaData result, Runnable claim) throws SQLException {}
+
+    /** Whether looking the columns up again, after the rows have been read, is free and shows a change of type. */
+    default boolean rechecksTypes() {
+        return false;
+    }
+
+    /** Whether what a statement calls a schema is a catalog to the driver. */
+    default boolean hasDatabasesAsSchemas() {
+        return false;
+    }
+
+    /** The schema that statements must name, if the driver lists none. */
+    default @Nullable String onlySchema() {
+        return null;
+    }
+
+    /** As {@link Catalog#hasUnicodeCase}. */
+    default boolean hasUnicodeCase() throws SQLException {
+        return false;
+    }
+
+    /** The name of the zone in which a statement on this connection reads and shows times. */
+    default String zone() throws SQLException {
+        return ZoneId.systemDefault().getId();
+    }
+
+    /** A read's failure, with the SQLState that it has on any source. */
+    default SQLException standardise(SQLException failure) {
+        return failure;
+    }
+}

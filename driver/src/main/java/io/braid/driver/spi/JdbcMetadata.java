@@ -1,0 +1,122 @@
+package io.braid.driver.spi;
+
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.SourceMetadata;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.hint.SnapshotMode;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The answers that JDBC alone can give. */
+public abstract class JdbcMetadata implements SourceMetadata {
+    private static final Set<Integer> FRACTIONS =
+            Set.of(Types.DECIMAL, Types.NUMERIC, Types.REAL, Types.FLOAT, Types.DOUBLE);
+
+    protected final Probe probe;
+    private @Nullable Declined readersRefused;
+
+    protected JdbcMetadata(Probe probe) {
+        this.probe = probe;
+    }
+
+    public Probe probe() {
+        return probe;
+    }
+
+    /** Throws the failure of a question if the statement must fail with it, and otherwise turns it into a reason. */
+    public Declined declineOrThrow(SQLException e) throws SQLException {
+        return probe.declineOrThrow(e);
+    }
+
+    /** How many readers are worth having when nobody has asked for a number. */
+    public int usefulReaders() {
+        return probe.isServerNear() ? Math.max(2, Runtime.getRuntime().availableProcessors()) : Integer.MAX_VALUE;
+    }
+
+    /** How many more connections the server can spare, as far as is known. */
+    public int spareConnections() throws SQLException, Declined {
+        return Integer.MAX_VALUE;
+    }
+
+    /** Notes that readers were planned but could not be had, for the next round of planning. False if that was known. */
+    public boolean refuseReaders(Declined why) {
+        boolean news = readersRefused == null;
+        readersRefused = why;
+        return news;
+    }
+
+    @Override
+    public final void requireReaders(SnapshotMode mode, boolean hinted) throws SQLException, Declined {
+        if (readersRefused != null) {
+            throw readersRefused;
+        }
+        requireShareableSession(mode, hinted);
+    }
+
+    @Override
+    public boolean hasEstimates() {
+        return true;
+    }
+
+    @Override
+    public void requireStreaming() throws SQLException, Declined {}
+
+    @Override
+    public void requireResultPieces() throws Declined {
+        throw new Declined("the driver cannot divide a result");
+    }
+
+    /** Divides a result, if the source {@linkplain #requireResultPieces can}: into about {@code count} pieces, or if that is 0, of about {@code bytes} each. */
+    public List<ResultPiece> divide(ResultSet result, int count, long bytes) throws SQLException {
+        throw new SQLFeatureNotSupportedException("The driver cannot divide a result.");
+    }
+
+    @Override
+    public @Nullable Object parameter(int number) {
+        return probe.bindings().value(number);
+    }
+
+    /** A query that is run only for its metadata, in the form in which that costs the source least. */
+    public Sql forDescription(Sql query) {
+        return query;
+    }
+
+    @Override
+    public List<Column> describe(Sql query) throws SQLException, Declined {
+        return probe.ask(new RemoteQuery(forDescription(query), probe.bindings()), result -> {
+            ResultSetMetaData metaData = result.getMetaData();
+            List<Column> columns = new ArrayList<>();
+            for (int i = 1; i <= metaData.getColumnCount(); i++) {
+                columns.add(new Column(
+                        metaData.getColumnLabel(i),
+                        keyType(metaData, i),
+                        metaData.isNullable(i) != ResultSetMetaData.columnNoNulls,
+                        FRACTIONS.contains(metaData.getColumnType(i))));
+            }
+            return columns;
+        });
+    }
+
+    @Override
+    public List<List<@Nullable String>> rows(Sql query) throws SQLException, Declined {
+        return probe.rows(query);
+    }
+
+    @Override
+    public List<Long> estimateRows(List<Sql> scans) throws SQLException, Declined {
+        throw new Declined("the source gives no estimates for index ranges");
+    }
+
+    protected abstract void requireShareableSession(SnapshotMode mode, boolean hinted) throws SQLException, Declined;
+
+    protected abstract KeyType keyType(ResultSetMetaData metaData, int column) throws SQLException;
+}

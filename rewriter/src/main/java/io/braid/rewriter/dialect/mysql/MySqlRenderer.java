@@ -1,0 +1,235 @@
+package io.braid.rewriter.dialect.mysql;
+
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Operator;
+import io.braid.rewriter.federation.model.Rel;
+import io.braid.rewriter.federation.model.Relation;
+import io.braid.rewriter.federation.model.Renderer;
+import io.braid.rewriter.federation.model.Templates;
+import io.braid.rewriter.federation.model.TimeSpan;
+import io.braid.rewriter.federation.model.Times;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.model.Type.Kind;
+import io.braid.rewriter.federation.model.TypeMapping;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.syntax.From;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What MySQL and MariaDB compute exactly. Texts are compared as bytes, and integers as signed. */
+record MySqlRenderer(MySqlDialect dialect) implements Renderer {
+    private static final int MAX_SCALE = 30;
+    // It sorts and groups by only the first 1,024 bytes of a text.
+    private static final int SORTED_CHARACTERS = 255;
+    private static final Map<String, String> FIELDS = Map.of(
+            "year",
+            "YEAR",
+            "quarter",
+            "QUARTER",
+            "month",
+            "MONTH",
+            "day",
+            "DAYOFMONTH",
+            "doy",
+            "DAYOFYEAR",
+            "week",
+            "WEEKOFYEAR",
+            "hour",
+            "HOUR",
+            "minute",
+            "MINUTE");
+
+    @Override
+    public String name() {
+        return dialect.name();
+    }
+
+    /** The drivers turn a zero date into NULL, and a {@code FLOAT} is sent with six digits only. */
+    @Override
+    public TypeMapping mapping(Type type) {
+        return new TypeMapping(
+                type.name(),
+                type.isTime() || type.is(Kind.TIME) ? "CAST({0} AS CHAR)" : type.is(Kind.REAL) ? "({0} + 0e0)" : "{0}",
+                type.isCollated() || type.is(Kind.UUID) ? "CAST(CONVERT({0} USING utf8mb4) AS BINARY)" : "{0}");
+    }
+
+    @Override
+    public @Nullable String template(Expr.Call call) {
+        String standard = Templates.standard(call);
+        Type from = call.arguments().isEmpty() ? call.type() : call.typeOf(0);
+        TypeMapping mapping = mapping(from);
+        String first = mapping.comparable();
+        return switch (call.operator()) {
+            case AND, OR, NOT, IS_TRUTH, EXISTS, NEGATE, WIDEN, PAD, SHORTEN, SUBSTRING -> standard;
+            case IS_NULL -> "({0} <=> NULL)";
+            case NOT_EQUAL, ORDERED -> "(" + first + " " + call.name() + " " + mapping.comparable("{1}") + ")";
+            case EQUAL, IN_LIST -> mapping.comparesAsItIs() ? standard : equalityOfTexts(call, mapping);
+            case IS_DISTINCT -> "(NOT (" + first + " <=> " + mapping.comparable("{1}") + "))";
+            case IN_QUERY, QUANTIFIED -> mapping.comparesAsItIs() ? standard : null;
+            case LIKE -> "(CONVERT({0} USING utf8mb4) COLLATE utf8mb4_bin LIKE {1}" + call.detail() + ")";
+            case ILIKE ->
+                dialect.ilikeSyntax()
+                        .map(fold ->
+                                "(" + fold.foldPrefix() + "{0}" + fold.foldSuffix() + " LIKE {1}" + call.detail() + ")")
+                        .orElse(null);
+            case ARITHMETIC -> arithmetic(call);
+            case DAYS_BETWEEN -> "DATEDIFF({0}, {1})";
+            case UNPAD -> "RTRIM({0})";
+            case TO_FLOAT -> "({0} + 0e0)";
+            case TO_TEXT -> from.isInteger() ? "CAST({0} + 0 AS CHAR)" : null;
+            case CONVERT -> from.is(Kind.TIMESTAMP) && call.type().is(Kind.DATE) ? "CAST({0} AS DATE)" : null;
+            case FUNCTION ->
+                call.name().equals("abs") ? standard : call.name().equals("length") ? "CHAR_LENGTH({0})" : null;
+            // It may refuse to mix texts, and unifies other types by rules of its own.
+            case CASE, COALESCE -> call.type().isExact() || call.type().is(Kind.BOOLEAN) ? standard : null;
+            case EXTRACT ->
+                from.is(Kind.TIMESTAMPTZ) || !FIELDS.containsKey(call.detail())
+                        ? null
+                        : FIELDS.get(call.detail()) + "({0})";
+            case AGGREGATE ->
+                switch (call.name()) {
+                    case "count" -> call.detail().isEmpty() ? standard : "count(" + call.detail() + first + ")";
+                    case "sum" -> from.is(Kind.REAL) ? null : standard;
+                    case "min", "max" -> mapping.comparesAsItIs() ? standard : null;
+                    default -> null;
+                };
+            default -> null;
+        };
+    }
+
+    @Override
+    public String constant(Expr.Constant constant) throws Declined {
+        Object value = constant.value();
+        Optional<String> plain = Templates.plainConstant(constant);
+        if (plain.isPresent() || value == null) {
+            return plain.orElse("NULL");
+        }
+        if (value instanceof Double number) {
+            Declined.unless(Double.isFinite(number), "MySQL has no " + number);
+            return "(" + (number.toString().contains("E") ? number.toString() : number + "E0") + ")";
+        }
+        if (value instanceof String text) {
+            return constant.type().is(Kind.BINARY) ? "X'" + text + "'" : MySqlDialect.string(text);
+        }
+        Declined.unless(!(value instanceof TimeSpan), "MySQL has no intervals");
+        // A TIMESTAMP column is read in UTC.
+        Object local = value instanceof OffsetDateTime time && Times.isOrdinary(time.toLocalDate())
+                ? time.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime()
+                : value;
+        String text = Times.text(local, "", " BC");
+        Declined.unless(text.matches("[\\d :.-]+") && !text.matches("\\d{5}.*"), "MySQL has no such time as " + text);
+        return (local instanceof LocalDate ? "DATE '" : local instanceof LocalTime ? "TIME '" : "TIMESTAMP '") + text
+                + "'";
+    }
+
+    /** It knows nothing of a filter with no index. */
+    @Override
+    public double unknownSelectivity() {
+        return 0.1;
+    }
+
+    @Override
+    public void require(Rel.Select select) throws Declined {
+        Declined.unless(
+                !select.distinct() || select.types().stream().allMatch(this::comparesPlainly),
+                "MySQL would compare texts under its own collation");
+    }
+
+    @Override
+    public void require(Rel.SetOperation operation) throws Declined {
+        Declined.unless(
+                operation.operator().startsWith("UNION")
+                        && operation.types().stream().allMatch(this::comparesPlainly),
+                name() + " would compute this " + operation.operator() + " by its own rules");
+    }
+
+    @Override
+    public void require(Relation.Join join) throws Declined {
+        Declined.unless(join.type() != From.JoinType.FULL, "MySQL has no FULL JOIN");
+    }
+
+    @Override
+    public void requireOuterColumn(Type type) throws Declined {
+        Declined.unless(
+                comparesPlainly(type),
+                "MariaDB reuses a subquery's result for texts that are equal under their collation");
+    }
+
+    @Override
+    public String groupKey(Expr key, String text) throws Declined {
+        return Renderer.super.groupKey(key, text) + (comparesPlainly(key.type()) ? "" : ", " + sortable(key, text));
+    }
+
+    @Override
+    public String sortKey(Rel.Sort sort, String text, boolean ofDistinctRows) throws Declined {
+        return "(" + text + " <=> NULL)" + (sort.nullsFirst() ? " DESC, " : ", ") + sortable(sort.key(), text)
+                + sort.direction();
+    }
+
+    @Override
+    public List<String> limit(Rel.Select select) {
+        return List.of(
+                "",
+                " LIMIT " + (select.limit() < 0 ? Long.MAX_VALUE : select.limit())
+                        + (select.offset() > 0 ? " OFFSET " + select.offset() : ""));
+    }
+
+    /** Its own equality keeps too much, but can use an index; with ASCII constants it suits every character set. */
+    private static String equalityOfTexts(Expr.Call call, TypeMapping mapping) {
+        List<Expr> all = call.arguments();
+        boolean isList = call.is(Operator.IN_LIST);
+        String exact = mapping.comparable()
+                + (!isList
+                        ? " = " + mapping.comparable("{1}")
+                        : IntStream.range(1, all.size())
+                                .mapToObj(i -> all.get(i) instanceof Expr.Constant
+                                        ? "{" + i + "}"
+                                        : mapping.comparable("{" + i + "}"))
+                                .collect(Collectors.joining(", ", " IN (", ")")));
+        List<Expr> values = isList
+                ? all.subList(1, all.size())
+                : all.stream().filter(Expr.Constant.class::isInstance).toList();
+        boolean ascii = !values.isEmpty()
+                && values.stream()
+                        .allMatch(each -> each instanceof Expr.Constant constant
+                                && String.valueOf(constant.value()).chars().allMatch(c -> c < 0x80));
+        return "(" + (ascii ? Templates.standard(call) + " AND " : "") + exact + ")";
+    }
+
+    private static @Nullable String arithmetic(Expr.Call call) {
+        String symbol = call.name();
+        if (call.type().isInteger()) {
+            // It would give NULL for a division by zero, and unsigned columns would make the result unsigned.
+            return call.mayDivideByZero()
+                    ? null
+                    : "(CAST({0} AS SIGNED) " + (symbol.equals("/") ? "DIV" : symbol) + " CAST({1} AS SIGNED))";
+        }
+        if (call.type().isFloat() || symbol.equals("%") || call.type().scale() > MAX_SCALE) {
+            return null;
+        }
+        return "(" + (call.type().scale() == 0 ? "CAST({0} AS DECIMAL(65))" : "{0}") + " " + symbol + " {1})";
+    }
+
+    private String sortable(Expr key, String text) throws Declined {
+        Type type = key.unwidened().type();
+        Declined.unless(
+                comparesPlainly(type)
+                        || type.is(Kind.UUID)
+                        || type.is(Kind.ENUM)
+                        || (type.precision() > 0 && type.precision() <= SORTED_CHARACTERS),
+                "MySQL sorts and groups long values by their beginnings");
+        return mapping(type).comparable(text);
+    }
+
+    private boolean comparesPlainly(Type type) {
+        return mapping(type).comparesAsItIs() && !type.is(Kind.BINARY) && !type.is(Kind.OPAQUE);
+    }
+}

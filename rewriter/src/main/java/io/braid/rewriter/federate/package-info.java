@@ -1,5 +1,0 @@
-/** Plans a statement over several sources, with the meaning that it would have in one PostgreSQL database. */
-@NullMarked
-package io.braid.rewriter.federate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Divides a bound statement between its sources and DuckDB. */
-@NullMarked
-package io.braid.rewriter.federate.split;
-
-import org.jspecify.annotations.NullMarked;

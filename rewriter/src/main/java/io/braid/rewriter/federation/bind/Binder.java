@@ -1,0 +1,231 @@
+package io.braid.rewriter.federation.bind;
+
+import io.braid.rewriter.federation.model.Catalogs;
+import io.braid.rewriter.federation.model.Errors;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Operator;
+import io.braid.rewriter.federation.model.Rel;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Parser;
+import io.braid.rewriter.sql.syntax.Tail;
+import io.braid.rewriter.sql.syntax.Tree;
+import io.braid.rewriter.sql.syntax.WithClauses;
+import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the queries of one statement: {@code WITH}, set operations, and the order and limit of each. */
+public final class Binder {
+    private static final Set<String> SET_OPERATORS = Set.of("union", "except");
+    private static final Set<String> ENDINGS = Set.of("order", "limit", "offset", "fetch", "for");
+    // A WITH query is bound again for each use, so a chain of them could grow without end.
+    private static final int MAX_BLOCKS = 1_000;
+
+    final Query statement;
+    final Catalogs catalogs;
+    final Map<Expr, String> subqueryLabels = new HashMap<>();
+    final Weights weights = new Weights();
+    final Casts casts;
+    final Comparisons comparisons;
+    final Arithmetic arithmetic;
+    final Scalars scalars;
+    final Aggregates aggregates;
+    final OffsetDateTime now = OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
+    private final IntFunction<@Nullable Object> parameters;
+    private int blocks;
+
+    /** A query, and the names of its columns. */
+    public record Bound(Rel query, List<String> labels) {}
+
+    private Binder(Query statement, Catalogs catalogs, IntFunction<@Nullable Object> parameters) {
+        this.statement = statement;
+        this.catalogs = catalogs;
+        this.parameters = parameters;
+        this.casts = new Casts(catalogs);
+        this.comparisons = new Comparisons(casts);
+        this.arithmetic = new Arithmetic(casts);
+        this.scalars = new Scalars(casts, comparisons, arithmetic);
+        this.aggregates = new Aggregates(casts, scalars);
+    }
+
+    /** Binds a statement, with its parameters' values in their places. */
+    public static Bound bind(Query statement, Catalogs catalogs, IntFunction<@Nullable Object> parameters)
+            throws SQLException {
+        Binder binder = new Binder(statement, catalogs, parameters);
+        // What does not parse must not be walked at all.
+        binder.tree();
+        return binder.query(statement.statement(), new Names(List.of(), null, statement.dialect()));
+    }
+
+    static boolean isQuery(Span text) {
+        return text.is(0, "select")
+                || text.is(0, "with")
+                || (text.is(0, "(")
+                        && (text.skip(0) == text.size()
+                                || text.isAny(text.skip(0), SET_OPERATORS)
+                                || text.is(text.skip(0), "intersect")
+                                || text.isAny(text.skip(0), ENDINGS))
+                        && isQuery(text.slice(1, text.skip(0) - 1)));
+    }
+
+    /** An enum sorts in the order in which its values were declared. */
+    static Rel.Sort sort(Expr key, Tail.SortItem item) throws SQLException {
+        Comparisons.requireEquality(key.type());
+        Expr ordered = key;
+        if (key.type().is(Type.Kind.ENUM)) {
+            List<Expr> arguments = Stream.concat(
+                            Stream.of(key), key.type().labels().stream().map(Constants::text))
+                    .toList();
+            ordered = new Expr.Call(Operator.POSITION_IN_LIST, "the order of an enum", "", Type.INTEGER, arguments);
+        }
+        return new Rel.Sort(
+                ordered, item.descending(), item.nullsFirst() != null ? item.nullsFirst() : item.descending());
+    }
+
+    @Nullable
+    Object parameter(int number) {
+        return parameters.apply(number);
+    }
+
+    List<Expr> list(Span text, Names names) throws SQLException {
+        List<Expr> values = new ArrayList<>();
+        for (Span value : text.isEmpty() ? List.<Span>of() : text.split(",")) {
+            values.add(ExpressionBinder.bind(value, names, this));
+        }
+        return values;
+    }
+
+    Tree tree() throws SQLException {
+        try {
+            return statement.tree();
+        } catch (Declined declined) {
+            throw Parser.isPastLimit(statement.statement(), declined)
+                    ? Errors.tooLarge(declined.reason())
+                    : Errors.invalid(
+                            "Braid cannot run this across databases: " + declined.reason() + ".",
+                            SqlState.SYNTAX_ERROR.code());
+        }
+    }
+
+    /** Binds a query, whose unknown names are looked for in {@code outer}. Literals that are still untyped become text. */
+    Bound query(Span text, Names outer) throws SQLException {
+        Bound bound = untyped(text, outer);
+        return new Bound(
+                retyped(
+                        bound.query,
+                        bound.query.types().stream()
+                                .map(type -> type.is(Type.Kind.UNKNOWN) ? Type.TEXT : type)
+                                .toList()),
+                bound.labels);
+    }
+
+    private Bound untyped(Span text, Names outer) throws SQLException {
+        if (++blocks > MAX_BLOCKS) {
+            throw Errors.tooLarge("it has more than " + MAX_BLOCKS + " queries, counting each use of a WITH query");
+        }
+        if (text.isSequence(0, "with", "recursive")) {
+            throw Errors.unsupported("WITH RECURSIVE");
+        }
+        Span whole = text.rest(WithClauses.endBefore(text, text.rest(text.size())));
+        int end = 0;
+        while (end < whole.size() && !whole.isAny(end, ENDINGS)) {
+            end = whole.skip(end);
+        }
+        Span body = whole.slice(0, end);
+        Tail tail;
+        try {
+            tail = Tail.read(whole.rest(end));
+        } catch (Declined declined) {
+            throw Errors.unsupported(whole.rest(end));
+        }
+        if (body.is(0, "select") && Stream.of("union", "except", "intersect").allMatch(word -> body.find(word) < 0)) {
+            return new SelectBinder(this, outer).bind(body, tail);
+        }
+        Bound combined = combine(body, outer);
+        return end == whole.size() ? combined : new SelectBinder(this, outer).sorted(combined, tail);
+    }
+
+    /** Splits at the last operator of those that bind most loosely. */
+    private Bound combine(Span body, Names outer) throws SQLException {
+        int split = -1;
+        for (int i = 0; i < body.size(); i = body.skip(i)) {
+            split = body.isAny(i, SET_OPERATORS) || (body.is(i, "intersect") && !body.isAny(split, SET_OPERATORS))
+                    ? i
+                    : split;
+        }
+        if (split < 0) {
+            if (!body.is(0, "(") || body.skip(0) != body.size()) {
+                throw Errors.syntax(body);
+            }
+            return untyped(body.slice(1, body.size() - 1), outer);
+        }
+        boolean all = body.is(split + 1, "all");
+        String operator = body.text(split).toUpperCase(Locale.ROOT) + (all ? " ALL" : "");
+        Bound left = untyped(body.slice(0, split), outer);
+        Bound right = untyped(body.rest(split + (all || body.is(split + 1, "distinct") ? 2 : 1)), outer);
+        if (left.labels.size() != right.labels.size()) {
+            throw Errors.invalid(
+                    "Both sides of " + operator + " must have the same number of columns.",
+                    SqlState.SYNTAX_ERROR.code());
+        }
+        List<Type> types = new ArrayList<>();
+        for (int i = 0; i < left.labels.size(); i++) {
+            types.add(casts.alternatives(operator, List.of(column(left.query, i), column(right.query, i)))
+                    .get(0)
+                    .type());
+            if (!operator.equals("UNION ALL")) {
+                Comparisons.requireEquality(types.get(i));
+            }
+        }
+        return new Bound(
+                new Rel.SetOperation(operator, retyped(left.query, types), retyped(right.query, types)), left.labels);
+    }
+
+    private static Expr column(Rel query, int index) {
+        return query instanceof Rel.Select select
+                ? select.items().get(index)
+                : new Input(new Input.Derived(query)).columns().get(index);
+    }
+
+    private Rel retyped(Rel query, List<Type> types) throws SQLException {
+        if (query.types().equals(types)) {
+            return query;
+        }
+        Input input = new Input(new Input.Derived(query));
+        List<Expr> items = new ArrayList<>();
+        for (int i = 0; i < types.size(); i++) {
+            Expr item = column(query, i) instanceof Expr.Constant constant
+                    ? constant
+                    : input.columns().get(i);
+            items.add(casts.widen(casts.typed(item, types.get(i)), types.get(i)));
+        }
+        if (query instanceof Rel.Select select
+                && IntStream.range(0, types.size())
+                        .allMatch(i -> items.get(i) instanceof Expr.Constant || items.get(i) instanceof Expr.Ref)) {
+            // Only literals change, so the query keeps its own order.
+            List<Expr> own = IntStream.range(0, types.size())
+                    .mapToObj(i -> items.get(i) instanceof Expr.Constant
+                            ? items.get(i)
+                            : select.items().get(i))
+                    .toList();
+            return select.withItems(own);
+        }
+        return Rel.Select.of(items, input, List.of());
+    }
+}

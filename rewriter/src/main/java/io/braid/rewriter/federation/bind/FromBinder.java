@@ -1,0 +1,166 @@
+package io.braid.rewriter.federation.bind;
+
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Errors;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Operator;
+import io.braid.rewriter.federation.model.Relation;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.From.JoinType;
+import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.WithClauses;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Binds a {@code FROM} clause: its tables to their sources, and its joins to their conditions. */
+record FromBinder(Binder binder, Names outer) {
+    record Bound(Relation source, List<Names.Column> columns) {}
+
+    Bound bind(From from) throws SQLException {
+        if (from instanceof From.Join join) {
+            return join(join);
+        }
+        if (from instanceof From.Subquery subquery) {
+            Span after = subquery.span().rest(subquery.span().skip(0));
+            return derived(
+                    binder.query(subquery.query(), outer),
+                    subquery.exposedName(),
+                    after.find("(") < 0 ? after.slice(0, 0) : after.rest(after.find("(")));
+        }
+        if (!(from instanceof From.Table table) || !table.modifiers().isEmpty()) {
+            throw Errors.unsupported("\"" + from.span() + "\" in FROM");
+        }
+        Span definition = table.name().qualifier() == null
+                ? WithClauses.definition(table.name().last(), table.span())
+                : null;
+        if (definition == null) {
+            return table(table);
+        }
+        Span query = definition.rest(definition.find("as"));
+        return derived(
+                binder.query(query.slice(query.find("(") + 1, query.size() - 1), outer),
+                table.exposedName(),
+                definition.slice(1, definition.find("as")));
+    }
+
+    /** {@code renames} is a list of column names in parentheses, or empty. */
+    private Bound derived(Binder.Bound query, @Nullable Identifier alias, Span renames) {
+        Input input = new Input(new Input.Derived(query.query()));
+        List<Span> names = renames.isEmpty()
+                ? List.of()
+                : renames.slice(1, renames.size() - 1).split(",");
+        return new Bound(
+                input,
+                IntStream.range(0, query.labels().size())
+                        .mapToObj(i -> new Names.Column(
+                                alias,
+                                i < names.size()
+                                        ? outer.dialect().label(Identifier.at(names.get(i), 0))
+                                        : query.labels().get(i),
+                                input.columns().get(i),
+                                false))
+                        .toList());
+    }
+
+    private Bound table(From.Table table) throws SQLException {
+        List<Identifier> parts = table.name().parts();
+        Catalog catalog = binder.catalogs.get(parts.size() == 3 ? parts.get(0) : null);
+        List<Identifier> path = parts.subList(parts.size() == 3 ? 1 : 0, parts.size());
+        Dialect dialect = catalog.dialect();
+        Span statement = binder.statement.statement();
+        boolean starred = binder.tree().blocks().stream()
+                .anyMatch(block -> block.items().stream().anyMatch(SelectItem::isStar));
+        Set<String> words = IntStream.range(0, statement.size())
+                .filter(statement::isName)
+                .mapToObj(i -> Identifier.at(statement, i).value().toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+
+        // An unquoted name is tried as this connection reads it, and then as the other source might store it.
+        List<UnaryOperator<String>> spellings = List.of(
+                name -> outer.dialect().label(new Identifier(name)),
+                name -> name,
+                name -> name.toLowerCase(Locale.ROOT),
+                name -> name.toUpperCase(Locale.ROOT));
+        for (String name : spellings.stream()
+                .map(spelling -> path.stream()
+                        .map(part -> dialect.quote(part.isQuoted() ? part.value() : spelling.apply(part.value())))
+                        .collect(Collectors.joining(".")))
+                .distinct()
+                .toList()) {
+            List<Catalog.Column> columns =
+                    catalog.columns(name, column -> starred || words.contains(column.toLowerCase(Locale.ROOT)));
+            if (!columns.isEmpty()) {
+                Input input = new Input(new Input.Table(catalog, name, columns, binder.statement.hintsOf(table)));
+                return new Bound(
+                        input,
+                        IntStream.range(0, columns.size())
+                                .mapToObj(i -> new Names.Column(
+                                        table.exposedName(),
+                                        columns.get(i).name(),
+                                        input.columns().get(i),
+                                        false))
+                                .toList());
+            }
+        }
+        throw Errors.invalid("There is no table " + table.name() + ".", SqlState.UNDEFINED_TABLE.code());
+    }
+
+    private Bound join(From.Join join) throws SQLException {
+        Bound left = bind(join.left());
+        Bound right = bind(join.right());
+        List<Names.Column> both =
+                Stream.concat(left.columns.stream(), right.columns.stream()).toList();
+        if (join.type() == JoinType.OTHER) {
+            return using(join, left, right, both);
+        }
+        List<Expr> on = join.on() == null
+                ? List.of()
+                : binder.casts
+                        .condition(ExpressionBinder.bind(join.on(), outer.inner(both), binder))
+                        .operands(Operator.AND);
+        return new Bound(new Relation.Join(join.type(), left.source, right.source, on), both);
+    }
+
+    private Bound using(From.Join join, Bound left, Bound right, List<Names.Column> both) throws SQLException {
+        Span words = join.left().span().gapTo(join.right().span());
+        Span rest =
+                new Span(words.tokens(), join.right().span().to(), join.span().to());
+        if (!rest.isSequence(0, "using", "(") || words.mentions("natural")) {
+            throw Errors.unsupported(words);
+        }
+        JoinType type = words.mentions("left")
+                ? JoinType.LEFT
+                : words.mentions("right") ? JoinType.RIGHT : words.mentions("full") ? JoinType.FULL : JoinType.INNER;
+        List<Expr> on = new ArrayList<>();
+        List<Names.Column> columns = new ArrayList<>();
+        List<Names.Column> replaced = new ArrayList<>();
+        for (Span name : rest.slice(2, rest.skip(1) - 1).split(",")) {
+            Names.Column a = new Names(left.columns, null, outer.dialect()).resolve(new Name(name));
+            Names.Column b = new Names(right.columns, null, outer.dialect()).resolve(new Name(name));
+            Expr equal = binder.comparisons.compare("=", a.value(), b.value());
+            Expr value = type == JoinType.FULL
+                    ? binder.scalars.call("coalesce", equal.arguments())
+                    : equal.arguments().get(type == JoinType.RIGHT ? 1 : 0);
+            on.add(equal);
+            columns.add(new Names.Column(null, a.name(), value, false));
+            replaced.addAll(List.of(a, b));
+        }
+        both.forEach(column -> columns.add(new Names.Column(
+                column.qualifier(), column.name(), column.value(), column.merged() || replaced.contains(column))));
+        return new Bound(new Relation.Join(type, left.source, right.source, on), columns);
+    }
+}

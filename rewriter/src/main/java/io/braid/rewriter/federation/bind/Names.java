@@ -1,0 +1,81 @@
+package io.braid.rewriter.federation.bind;
+
+import io.braid.rewriter.federation.model.Errors;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that an expression can name: those of one {@code FROM} clause, and then those of the queries around it. */
+record Names(List<Column> columns, @Nullable Names outer, Dialect dialect) {
+    /**
+     * One column.
+     *
+     * @param qualifier the name of its relation, or null if {@code USING} made it
+     * @param merged whether {@code USING} has replaced it, so that it needs its qualifier
+     */
+    record Column(@Nullable Identifier qualifier, String name, Expr value, boolean merged) {}
+
+    Names with(List<Column> others) {
+        return new Names(others, outer, dialect);
+    }
+
+    Names inner(List<Column> own) {
+        return new Names(own, this, dialect);
+    }
+
+    /** The columns of {@code *} or of {@code qualifier.*}. */
+    List<Column> star(@Nullable Identifier qualifier) {
+        return columns.stream()
+                .filter(column -> qualifier == null
+                        ? !column.merged
+                        : column.qualifier != null
+                                && dialect.fold(column.qualifier).equals(dialect.fold(qualifier)))
+                .toList();
+    }
+
+    Column resolve(Name name) throws SQLException {
+        Column column = find(name.qualifier(), name.last());
+        if (column != null) {
+            return column;
+        }
+        if (outer != null && (name.qualifier() == null || star(name.qualifier()).isEmpty())) {
+            return outer.resolve(name);
+        }
+        throw Errors.invalid("There is no column " + name + ".", SqlState.UNDEFINED_COLUMN.code());
+    }
+
+    /** An unquoted name also finds a column that differs in letter case, as those of other sources often do. */
+    @Nullable
+    Column find(@Nullable Identifier qualifier, Identifier name) throws SQLException {
+        List<Column> candidates = star(qualifier);
+        List<Column> matches = candidates.stream()
+                .filter(column -> dialect.refersTo(name, column.name))
+                .toList();
+        if (matches.size() > 1 && matches.stream().anyMatch(column -> !column.name.equals(name.value()))) {
+            List<Column> spelt = matches.stream()
+                    .filter(column -> column.name.equals(name.value()))
+                    .toList();
+            matches = spelt.size() == 1
+                            && matches.stream()
+                                    .allMatch(column -> Objects.equals(column.qualifier, spelt.get(0).qualifier))
+                    ? spelt
+                    : matches;
+        }
+        if (matches.isEmpty() && !name.isQuoted()) {
+            matches = candidates.stream()
+                    .filter(column -> column.name.equalsIgnoreCase(name.value()))
+                    .toList();
+        }
+        if (matches.stream().map(Column::value).distinct().count() > 1) {
+            throw Errors.invalid(
+                    "The column name " + name + " is ambiguous. Qualify it.", SqlState.AMBIGUOUS_COLUMN.code());
+        }
+        return matches.isEmpty() ? null : matches.get(0);
+    }
+}

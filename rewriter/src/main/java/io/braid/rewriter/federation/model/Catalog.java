@@ -1,0 +1,43 @@
+package io.braid.rewriter.federation.model;
+
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.SourceMetadata;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One source of a federated statement. The driver implements it, and connects when it is first asked something. */
+public interface Catalog {
+    /**
+     * A column.
+     *
+     * @param sql an expression that gives its value as that type, with <code>{0}</code> for the qualified column
+     */
+    record Column(String name, Type type, String sql) {}
+
+    /** The name that the user gave it, or null for the connection's own source. */
+    @Nullable
+    String name();
+
+    Dialect dialect() throws SQLException;
+
+    SourceMetadata metadata() throws SQLException;
+
+    /**
+     * The columns of a table, or none if there is no such table.
+     *
+     * @param table its name, quoted for the source
+     * @param mentioned whether the statement may use a column, and so whether its type is worth a closer look
+     */
+    List<Column> columns(String table, Predicate<String> mentioned) throws SQLException;
+
+    default Renderer renderer() throws SQLException {
+        return dialect() instanceof Renderer.Provider provider
+                ? provider.renderer(this)
+                : new ColumnsOnly(dialect().name());
+    }
+
+    /** Whether the source changes letter case as PostgreSQL does under the C.UTF-8 locale. */
+    boolean hasUnicodeCase() throws SQLException;
+}

@@ -1,0 +1,44 @@
+package io.braid.rewriter.federation.model;
+
+import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.lexer.Span;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLNonTransientException;
+import java.sql.SQLSyntaxErrorException;
+
+/** The errors of a federated statement, with PostgreSQL's SQLStates. */
+public final class Errors {
+    private Errors() {}
+
+    public static SQLException unsupported(Object what) {
+        return new SQLFeatureNotSupportedException(
+                "Braid cannot compute " + what
+                        + " across databases with PostgreSQL's meaning. Put it in a view at its source.",
+                SqlState.FEATURE_NOT_SUPPORTED.code());
+    }
+
+    public static SQLException tooLarge(String why) {
+        return new SQLNonTransientException(
+                "Braid cannot run this across databases: " + why + ". Put part of it in a view.",
+                SqlState.PROGRAM_LIMIT_EXCEEDED.code());
+    }
+
+    public static SQLException syntax(Span near) {
+        return new SQLSyntaxErrorException(
+                "Braid cannot read this statement across databases, "
+                        + (near.isEmpty()
+                                ? "at the end of a clause."
+                                : "near \"" + near.slice(0, Math.min(8, near.size())) + "\"."),
+                SqlState.SYNTAX_ERROR.code());
+    }
+
+    public static SQLException mismatch(String operation, Type a, Type b) {
+        return new SQLSyntaxErrorException(
+                operation + " cannot take " + a + " and " + b + ". Add a cast.", SqlState.UNDEFINED_FUNCTION.code());
+    }
+
+    public static SQLException invalid(String message, String sqlState) {
+        return new SQLSyntaxErrorException(message, sqlState);
+    }
+}

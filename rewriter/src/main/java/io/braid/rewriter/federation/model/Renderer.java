@@ -1,0 +1,75 @@
+package io.braid.rewriter.federation.model;
+
+import io.braid.rewriter.sql.Declined;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the pieces of a typed query in one engine's SQL, or declines those that it has no exact form for. The defaults are the standard's. */
+public interface Renderer {
+    /** A dialect that can be sent more than the names of columns. */
+    interface Provider {
+        Renderer renderer(Catalog catalog);
+    }
+
+    /** The engine's name, for people to read. */
+    String name();
+
+    default TypeMapping mapping(Type type) {
+        return new TypeMapping(type.name(), TypeMapping.AS_IT_IS, TypeMapping.AS_IT_IS);
+    }
+
+    /** The SQL of a call, with <code>{0}</code> for its first argument; or null if there is none with exactly its meaning. */
+    @Nullable
+    String template(Expr.Call call) throws SQLException, Declined;
+
+    /** Text must be quoted so that it stays text under every setting. */
+    String constant(Expr.Constant constant) throws Declined;
+
+    default String nullOf(Type type) {
+        return "NULL";
+    }
+
+    /** A condition that keeps at least the same rows, for one that cannot be sent. */
+    default Expr loosen(Expr condition) {
+        return condition;
+    }
+
+    /** The share of rows to expect from a filter that the engine's estimate ignores. */
+    default double unknownSelectivity() {
+        return 1;
+    }
+
+    default void require(Rel.Select select) throws Declined {}
+
+    default void require(Rel.SetOperation operation) throws Declined {}
+
+    default void require(Relation.Join join) throws Declined {}
+
+    default void requireCondition(Expr condition) throws Declined {}
+
+    default void requireSubquery() throws Declined {}
+
+    /** For a column that a subquery reads from the query around it. */
+    default void requireOuterColumn(Type type) throws Declined {}
+
+    default String groupKey(Expr key, String text) throws Declined {
+        // A source would take a number for a position.
+        Declined.unless(!(key instanceof Expr.Constant), "it groups by a constant");
+        return text;
+    }
+
+    default String sortKey(Rel.Sort sort, String text, boolean ofDistinctRows) throws Declined {
+        return mapping(sort.key().type()).comparable(text)
+                + sort.direction()
+                + (sort.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+    }
+
+    /** What goes after {@code SELECT}, and what at the end, for a query with a limit or an offset. */
+    default List<String> limit(Rel.Select select) {
+        return List.of(
+                "",
+                (select.limit() >= 0 ? " LIMIT " + select.limit() : "")
+                        + (select.offset() > 0 ? " OFFSET " + select.offset() : ""));
+    }
+}

@@ -1,0 +1,114 @@
+package io.braid.rewriter.federation.split;
+
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Operator;
+import io.braid.rewriter.federation.model.Rel;
+import io.braid.rewriter.federation.model.Relation;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.write.SqlWriter;
+import io.braid.rewriter.federation.write.UsedColumns;
+import io.braid.rewriter.sql.Declined;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds, among the conditions left to DuckDB, the keys that can be sent to a source and the range joins. */
+final class Links {
+    private final Splitter splitter;
+    private final List<DynamicFilter> keys = new ArrayList<>();
+    private final List<RangeLink> ranges = new ArrayList<>();
+
+    Links(Splitter splitter) {
+        this.splitter = splitter;
+    }
+
+    List<DynamicFilter> keys() {
+        return keys;
+    }
+
+    List<RangeLink> ranges() {
+        return ranges;
+    }
+
+    /**
+     * Looks at conditions that must all hold, and adds a bucket equality to them for each range join.
+     *
+     * @param droppable the inputs whose rows count for nothing unless they meet the conditions
+     * @param repeatable the sources that no outer join stands between them and the conditions
+     */
+    void add(List<Expr> conditions, List<Input> droppable, List<Relation> repeatable) throws SQLException {
+        for (Expr condition : conditions) {
+            if (condition.is(Operator.EQUAL)) {
+                addKey(condition.arguments().get(0), condition.arguments().get(1), droppable);
+                addKey(condition.arguments().get(1), condition.arguments().get(0), droppable);
+            } else if (condition.is(Operator.IN_QUERY)
+                    && ((Expr.Subquery) condition.arguments().get(1)).query() instanceof Rel.Select list) {
+                addKey(list.items().get(0), condition.arguments().get(0), droppable);
+            }
+        }
+        List<Expr> ordered = conditions.stream()
+                .filter(condition -> condition.is(Operator.ORDERED) && !Splitter.hasSubquery(condition))
+                .toList();
+        for (Expr above : ordered) {
+            for (Expr below : ordered) {
+                if (above.arguments().get(1).equals(below.arguments().get(0))) {
+                    addRange(
+                                    above.arguments().get(0),
+                                    below.arguments().get(0),
+                                    below.arguments().get(1),
+                                    repeatable)
+                            .ifPresent(conditions::add);
+                }
+            }
+        }
+    }
+
+    private void addKey(Expr from, Expr to, List<Input> droppable) {
+        if (from.unwidened() instanceof Expr.Ref source
+                && to.unwidened() instanceof Expr.Ref target
+                && droppable.contains(target.input())
+                && DynamicFilter.suits(source.type(), target.type())) {
+            Fragment sender = splitter.holder(source.input());
+            Fragment receiver = splitter.holder(target.input());
+            if (sender != null && receiver != null && !sender.equals(receiver)) {
+                sender.select(source);
+                keys.add(new DynamicFilter(sender, sender.column(source), source.type(), receiver, target));
+            }
+        }
+    }
+
+    private Optional<Expr> addRange(Expr low, Expr point, Expr high, List<Relation> repeatable) throws SQLException {
+        Type type = point.type();
+        if (!(low.unwidened() instanceof Expr.Ref start)
+                || !(high.unwidened() instanceof Expr.Ref end)
+                || !(type.isNumber() || type.isTime())) {
+            return Optional.empty();
+        }
+        Fragment holder = splitter.holder(start.input());
+        if (holder == null
+                || !holder.equals(splitter.holder(end.input()))
+                || !repeatable.contains(holder.loaded())
+                || point.inputs().isEmpty()
+                || point.inputs().stream().anyMatch(input -> holder.equals(splitter.holder(input)))
+                || ranges.stream().anyMatch(link -> link.ranges().equals(holder))) {
+            return Optional.empty();
+        }
+        String function = "braid_bucket_" + (ranges.size() + 1);
+        try {
+            splitter.select(new UsedColumns(splitter::query).add(low).add(high));
+            SqlWriter writer = SqlWriter.forLocalEngine(splitter.local, splitter);
+            ranges.add(new RangeLink(holder, function, writer.write(image(low)), writer.write(image(high))));
+        } catch (Declined never) {
+            throw new IllegalStateException("The local engine has a form for everything", never);
+        }
+        return Optional.of(
+                new Expr.Call(Operator.IN_BUCKET, function, holder.table(), Type.BOOLEAN, List.of(image(point))));
+    }
+
+    /** All three are of one type already, so one monotone function serves. */
+    private static Expr image(Expr key) {
+        return Expr.call(Operator.IMAGE, "image", Type.DOUBLE, key);
+    }
+}

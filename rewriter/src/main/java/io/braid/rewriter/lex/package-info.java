@@ -1,5 +1,0 @@
-/** Tokens, and runs of them, that point back into the user's text. */
-@NullMarked
-package io.braid.rewriter.lex;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,47 @@
+package io.braid.rewriter.query;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one execution asks for, beyond its text.
+ *
+ * @param maxRows the statement's row limit, or 0
+ * @param scrollable whether the result must be one of the vendor's that scrolls
+ * @param whyVendorStatement why only the program's own statement can run it, or null
+ * @param streamsAll whether even a result that is expected to be small must be read in bounded memory
+ * @param whyNotInMemory why an earlier attempt to join in memory failed, or null
+ * @param whyNotRewritten why an earlier attempt to run it rewritten failed, or null
+ */
+public record Request(
+        long maxRows,
+        boolean scrollable,
+        Fetch fetch,
+        @Nullable String whyVendorStatement,
+        boolean streamsAll,
+        @Nullable String whyNotInMemory,
+        @Nullable String whyNotRewritten) {
+    public static final Request ORDINARY = new Request(0, false, Fetch.ANY, null, false);
+
+    public Request(
+            long maxRows, boolean scrollable, Fetch fetch, @Nullable String whyVendorStatement, boolean streamsAll) {
+        this(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, null, null);
+    }
+
+    /** Whether it is like any other execution of its text, so that what is learnt from it holds for those. */
+    public boolean isOrdinary() {
+        return equals(new Request(0, false, fetch, null, false));
+    }
+
+    public Request notInMemory(@Nullable String why) {
+        return new Request(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, why, whyNotRewritten);
+    }
+
+    public Request notRewritten(String why) {
+        return new Request(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, whyNotInMemory, why);
+    }
+
+    /** Rules out every way but the vendor's own statement. */
+    public Request asTyped(String why) {
+        return new Request(maxRows, scrollable, fetch, why, streamsAll, whyNotInMemory, whyNotRewritten);
+    }
+}

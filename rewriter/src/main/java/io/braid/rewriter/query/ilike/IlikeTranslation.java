@@ -1,0 +1,109 @@
+package io.braid.rewriter.query.ilike;
+
+import io.braid.rewriter.spi.IlikeSyntax;
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.lexer.Literals;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLSyntaxErrorException;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes {@code ILIKE} as a {@code LIKE} that gives the answers of {@link IlikePattern}.
+ *
+ * <pre>
+ * name ILIKE 'Jo\_%'   becomes   (fold(name) LIKE 'jo!_%' ESCAPE '!')
+ * name ILIKE ?         becomes   (CONCAT(fold(name), 'a') LIKE CONCAT(fold(?), '_') ESCAPE '\')
+ * </pre>
+ *
+ * The added {@code 'a'} and {@code '_'} match each other, unless the pattern ends in its escape character, which MySQL
+ * would otherwise take as a plain character.
+ */
+public final class IlikeTranslation {
+    private static final char ESCAPE = '!';
+
+    private IlikeTranslation() {}
+
+    public static void apply(Ilike ilike, IlikeSyntax syntax, Splice splice) throws SQLException {
+        if (ilike.span().find("||") >= 0) {
+            throw new SQLSyntaxErrorException(
+                    "In \"" + ilike.span()
+                            + "\", || means OR or joins text according to sql_mode. Write CONCAT(...) or OR.",
+                    SqlState.SYNTAX_OR_ACCESS.code());
+        }
+        String pattern = Literals.string(ilike.pattern());
+        String escape = ilike.escape() == null ? IlikePattern.DEFAULT_ESCAPE : Literals.string(ilike.escape());
+        Sql prefix = Sql.of(syntax.foldPrefix());
+        Sql suffix = Sql.of(syntax.foldSuffix());
+        Span operator = ilike.subject().gapTo(ilike.pattern());
+        splice.replace(operator, Sql.of(setApart(ilike.negated() ? "NOT LIKE" : "LIKE", operator)));
+        if (syntax.reusesSubqueries() && Correlation.mayReadOuterRow(ilike)) {
+            // Or 'José' would get the answer for 'Jose'. A subquery with RAND is never reused.
+            splice.wrap(ilike.subject(), Sql.of("IF(RAND(1) < 1, "), Sql.of(", NULL)"));
+        }
+        splice.wrap(ilike.subject(), prefix, suffix);
+        if (pattern != null && escape != null) {
+            splice.replace(
+                    ilike.pattern(), Sql.of(syntax.literal().apply(IlikePattern.normalize(pattern, escape, true))));
+            setEscape(ilike, "'" + ESCAPE + "'", splice);
+        } else {
+            splice.wrap(ilike.subject(), Sql.of("CONCAT("), Sql.of(", 'a')"));
+            splice.wrap(ilike.pattern(), prefix, suffix);
+            if ("".equals(escape)) {
+                splice.wrap(
+                        ilike.pattern(), Sql.of("REPLACE("), Sql.of(", '" + ESCAPE + "', '" + ESCAPE + ESCAPE + "')"));
+            }
+            splice.wrap(ilike.pattern(), Sql.of("CONCAT("), Sql.of(", '_')"));
+            if ("".equals(escape)) {
+                setEscape(ilike, "'" + ESCAPE + "'", splice);
+            } else if (ilike.escape() == null) {
+                setEscape(ilike, ilike.pattern().tokens().rules().backslashEscapes() ? "'\\\\'" : "'\\'", splice);
+            }
+        }
+        splice.wrap(ilike.span(), Sql.of("("), Sql.of(")"));
+    }
+
+    /** Refuses the one form that has no exact translation: an unknown pattern with an escape that folding could change. */
+    public static void requireExact(Ilike ilike, IntFunction<@Nullable Object> parameters) throws SQLException {
+        Span escape = ilike.escape();
+        if (escape == null) {
+            return;
+        }
+        String literal = Literals.string(escape);
+        if (literal != null && (literal.isEmpty() || Literals.string(ilike.pattern()) != null)) {
+            return;
+        }
+        Object value = escape.size() == 1 && escape.is(0, TokenKind.PARAMETER)
+                ? parameters.apply(escape.parameter(0))
+                : literal;
+        String text = value == null ? "" : value.toString();
+        IlikePattern.checkEscape(text);
+        if (!text.matches("[\\p{Punct}&&[^%_]]")) {
+            throw new SQLFeatureNotSupportedException(
+                    "\"" + ilike.span()
+                            + "\" must run at the source here, which needs a literal pattern and escape, or a punctuation mark other than % and _ as the escape.",
+                    SqlState.FEATURE_NOT_SUPPORTED.code());
+        }
+    }
+
+    /** The user need not have typed spaces, as in {@code (name)ILIKE'x'}, but the words put beside it need them. */
+    private static String setApart(String words, Span place) {
+        int last = place.size() - 1;
+        return (place.endOffset(-1) == place.startOffset(0) ? " " : "")
+                + words
+                + (place.endOffset(last) == place.startOffset(last + 1) ? " " : "");
+    }
+
+    private static void setEscape(Ilike ilike, String literal, Splice splice) {
+        if (ilike.escape() == null) {
+            splice.wrap(ilike.pattern(), Sql.EMPTY, Sql.of(" ESCAPE " + literal));
+        } else {
+            splice.replace(ilike.escape(), Sql.of(literal));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package io.braid.rewriter.rule;
+
+import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/** Decides whether a result is large enough for Braid's own reading to pay. */
+public final class ResultSize {
+    // Rows in a vendor's result take a few times their size on the wire.
+    private static final int HEAP_BYTES_PER_BYTE = 4;
+    private static final int SMALL_FETCH = 10_000;
+
+    private ResultSize() {}
+
+    /** Whether neither the text nor the statement's row limit shows that the result is small. It asks the source nothing. */
+    public static boolean mayBeLarge(Context context) {
+        long maxRows = context.request().maxRows();
+        int threshold = context.settings().threshold();
+        return threshold == 0
+                || ((maxRows == 0 || maxRows >= threshold)
+                        && !TokenHeuristics.hasFewRows(context.query().statement()));
+    }
+
+    /** Declines unless a query is large by the source's estimate, which is returned. With none to go by, it counts as large. */
+    public static Optional<Estimate> requireLarge(Sql query, Context context) throws SQLException, Declined {
+        context.metadata().requireStreaming();
+        Estimate estimate = context.estimateIfGiven(query).orElse(null);
+        if (estimate == null) {
+            return Optional.empty();
+        }
+        Declined.unless(
+                context.settings().isLarge(estimate.rows(), estimate.bytes()),
+                "the result is small, about " + Math.round(estimate.rows()) + " rows");
+        // The program's fetch size caps Braid's fetches even where the vendor's driver would ignore it, and make just
+        // one.
+        Fetch fetch = context.request().fetch();
+        if (fetch.cursor() == Fetch.Cursor.NONE
+                && fetch.mostRows() < SMALL_FETCH
+                && isSparedCursor(estimate, context)) {
+            context.forbidCaching();
+            throw new Declined(
+                    "the statement's fetch size would cost a round trip for every " + fetch.mostRows() + " rows");
+        }
+        return Optional.of(estimate);
+    }
+
+    /** Whether a query is large and reads its table whole, so that parts of it would cost the source no more. */
+    public static boolean isLargeScan(Sql query, Context context) throws SQLException {
+        try {
+            return requireLarge(query, context).filter(Estimate::fullScan).isPresent();
+        } catch (Declined reportedByTheRuleForStreams) {
+            return false;
+        }
+    }
+
+    /** Whether Braid would need a cursor for a result that the vendor's driver can hold whole. */
+    public static boolean isSparedCursor(Estimate estimate, Context context) {
+        boolean needsCursor =
+                context.query().parameterCount() > 0 || context.settings().fetchSize() > 0;
+        return needsCursor
+                && estimate.bytes() * HEAP_BYTES_PER_BYTE < context.settings().memoryLimit();
+    }
+}

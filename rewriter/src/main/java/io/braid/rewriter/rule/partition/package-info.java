@@ -1,5 +1,0 @@
-/** Divides a scan into parts for several readers. */
-@NullMarked
-package io.braid.rewriter.rule.partition;
-
-import org.jspecify.annotations.NullMarked;

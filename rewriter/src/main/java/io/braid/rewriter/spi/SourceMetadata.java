@@ -1,0 +1,75 @@
+package io.braid.rewriter.spi;
+
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.hint.SnapshotMode;
+import io.braid.rewriter.sql.syntax.Name;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Questions about the source, answered on the user's connection at the time of one execution. A question that cannot
+ * be answered declines; it throws {@link SQLException} only if the statement itself must fail, as when it is cancelled.
+ */
+public interface SourceMetadata {
+    /** The value bound to a {@code ?}, by its number from 1. */
+    @Nullable
+    Object parameter(int number);
+
+    /** The columns of a query that returns no rows. */
+    List<Column> describe(Sql query) throws SQLException, Declined;
+
+    /** The rows of a small query, as text. */
+    List<List<@Nullable String>> rows(Sql query) throws SQLException, Declined;
+
+    /** Whether the source can be asked for estimates at no charge. */
+    boolean hasEstimates();
+
+    /** The source's own estimate for a query, without running it; empty if it would run the query but keeps its plan to itself. */
+    Optional<Estimate> estimate(Sql query) throws SQLException, Declined;
+
+    static Declined noEstimate() {
+        return new Declined("the source does not show this account its plan");
+    }
+
+    /** How many rows each scan of an index range would find, by the source's estimate. */
+    List<Long> estimateRows(List<Sql> scans) throws SQLException, Declined;
+
+    /** The table or view that the name means now, or null if there is none. */
+    @Nullable
+    TableMetadata table(Name name) throws SQLException, Declined;
+
+    /** How many bytes a table takes up. */
+    long size(Name name) throws SQLException, Declined;
+
+    /** Declines unless these functions, which the dialect does not know, are free of side effects. */
+    void requireHarmless(Set<String> functions) throws SQLException, Declined;
+
+    /** The added forms that are not {@code IMMUTABLE}, or are aggregates. */
+    default Overloads overloads() throws SQLException, Declined {
+        return Overloads.NONE;
+    }
+
+    /** Those of them that are volatile, and so may have side effects. */
+    default Overloads volatileOverloads() throws SQLException, Declined {
+        return Overloads.NONE;
+    }
+
+    /** Declines unless keys of this type compare in the driver as they do at the source. */
+    void requireComparable(KeyType type) throws SQLException, Declined;
+
+    /** Declines unless rows can be read in the background and kept for later. */
+    void requireStreaming() throws SQLException, Declined;
+
+    /** Declines unless the vendor's driver can divide one result into pieces. */
+    void requireResultPieces() throws Declined;
+
+    /** Declines unless other connections can see what the user's connection sees. */
+    void requireReaders(SnapshotMode mode, boolean hinted) throws SQLException, Declined;
+
+    /** Whether two queries in a row on the user's connection can be made to see the same data. */
+    boolean canHoldSnapshot() throws SQLException, Declined;
+}

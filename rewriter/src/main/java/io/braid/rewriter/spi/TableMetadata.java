@@ -1,0 +1,47 @@
+package io.braid.rewriter.spi;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table or view, as the user's connection sees it now.
+ *
+ * @param name the name as the user typed it
+ * @param qualifiedName a name that means the same on any connection
+ * @param viewDefinition the query, if it is a view
+ * @param whyPrivate why another connection might see other rows, if it might
+ * @param hasSnapshots whether its storage can show its rows as of one moment
+ * @param keyColumn the first column of its primary key
+ * @param members itself, and then its partitions and children, on a source where more can be attached during a read
+ * @param leaves the heaps that hold its rows, if the user may read them by page
+ * @param identity text that changes if the name comes to mean other tables
+ */
+public record TableMetadata(
+        String name,
+        String qualifiedName,
+
+        @Nullable String viewDefinition,
+        @Nullable String whyPrivate,
+        boolean hasSnapshots,
+
+        @Nullable String keyColumn,
+        List<Member> members,
+        List<Leaf> leaves,
+        String identity) {
+
+    private static final String HIDDEN = "has a definition that this account may not read";
+
+    /** A relation of which nothing is known. It may be a view that calls anything. */
+    public static TableMetadata hidden(String name) {
+        return new TableMetadata(name, name, null, HIDDEN, false, null, List.of(), List.of(), "");
+    }
+
+    public boolean isHidden() {
+        return HIDDEN.equals(whyPrivate);
+    }
+
+    public record Member(long id, String schema, String name) {}
+
+    /** One heap of a table: the table itself, a partition or a child. */
+    public record Leaf(long id, String name, String qualifiedName, long pages) {}
+}

@@ -1,0 +1,65 @@
+package io.braid.rewriter.sql;
+
+import java.sql.SQLException;
+
+/** The SQLStates that Braid raises or looks for. */
+public enum SqlState {
+    WARNING("01000"),
+    TOO_MANY_RESULTS("0100E"),
+    PARAMETER_NOT_SET("07001"),
+    CANNOT_CONNECT("08001"),
+    CONNECTION_CLOSED("08003"),
+    LINK_FAILURE("08S01"),
+    FEATURE_NOT_SUPPORTED("0A000"),
+    CARDINALITY_VIOLATION("21000"),
+    OUT_OF_RANGE("22003"),
+    INVALID_DATETIME("22007"),
+    SUBSTRING_ERROR("22011"),
+    DIVISION_BY_ZERO("22012"),
+    INVALID_ROW_COUNT("2201W"),
+    INVALID_PARAMETER_VALUE("22023"),
+    INVALID_ESCAPE("22025"),
+    INVALID_TEXT("22P02"),
+    INVALID_CURSOR_STATE("24000"),
+    READ_ONLY("25006"),
+    INVALID_CURSOR_NAME("34000"),
+    INVALID_CATALOG("3D000"),
+    SERIALIZATION_FAILURE("40001"),
+    SYNTAX_OR_ACCESS("42000"),
+    SYNTAX_ERROR("42601"),
+    AMBIGUOUS_COLUMN("42702"),
+    UNDEFINED_COLUMN("42703"),
+    UNDEFINED_OBJECT("42704"),
+    GROUPING_ERROR("42803"),
+    DATATYPE_MISMATCH("42804"),
+    UNDEFINED_FUNCTION("42883"),
+    UNDEFINED_TABLE("42P01"),
+    INVALID_COLUMN_REFERENCE("42P10"),
+    OUT_OF_MEMORY("53200"),
+    TOO_MANY_CONNECTIONS("53300"),
+    CONFIGURATION_LIMIT_EXCEEDED("53400"),
+    PROGRAM_LIMIT_EXCEEDED("54000"),
+    OBJECT_NOT_READY("55000"),
+    QUERY_CANCELED("57014"),
+    SYSTEM_ERROR("58000"),
+    IO_ERROR("58030"),
+    QUERY_INTERRUPTED("70100"),
+    SNAPSHOT_TOO_OLD("72000"),
+    GENERAL_ERROR("S1000"),
+    ILLEGAL_ARGUMENT("S1009"),
+    INTERNAL_ERROR("XX000");
+
+    private final String code;
+
+    SqlState(String code) {
+        this.code = code;
+    }
+
+    public String code() {
+        return code;
+    }
+
+    public boolean isOf(SQLException error) {
+        return code.equals(error.getSQLState());
+    }
+}

@@ -1,0 +1,62 @@
+package io.braid.rewriter.sql.syntax;
+
+import io.braid.rewriter.sql.lexer.Span;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code FROM} clause or a part of one. */
+public sealed interface From {
+    Span span();
+
+    /** The tables, subqueries and functions in it, from left to right. */
+    default List<Relation> relations() {
+        if (this instanceof Join join) {
+            return Stream.concat(join.left.relations().stream(), join.right.relations().stream())
+                    .toList();
+        }
+        return List.of((Relation) this);
+    }
+
+    /** One input of a join. */
+    sealed interface Relation extends From {
+        /** The name that qualifies its columns, if it has one. */
+        @Nullable
+        Identifier exposedName();
+    }
+
+    /**
+     * A table, a view or a reference to a {@code WITH} query.
+     *
+     * @param modifiers what follows the name and alias, such as {@code TABLESAMPLE} or an index hint
+     */
+    record Table(Span span, Name name, @Nullable Identifier alias, Span modifiers) implements Relation {
+        @Override
+        public Identifier exposedName() {
+            return alias != null ? alias : name.last();
+        }
+    }
+
+    /** A subquery that is not {@code LATERAL}; {@code query} is inside its parentheses. */
+    record Subquery(Span span, Span query, @Nullable Identifier exposedName) implements Relation {}
+
+    /** Anything else, such as a function, a {@code LATERAL} subquery or an aliased join. */
+    record Other(Span span, @Nullable Identifier exposedName) implements Relation {}
+
+    /** A join; a comma is an inner join with no condition. */
+    record Join(
+            Span span,
+            JoinType type,
+            From left,
+            From right,
+            @Nullable Span on) implements From {}
+
+    enum JoinType {
+        INNER,
+        LEFT,
+        RIGHT,
+        FULL,
+        /** {@code NATURAL}, {@code USING} and vendors' own joins, which change the columns or the matching. */
+        OTHER
+    }
+}

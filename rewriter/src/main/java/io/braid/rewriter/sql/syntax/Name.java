@@ -1,0 +1,50 @@
+package io.braid.rewriter.sql.syntax;
+
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A dotted name of a table or a column. */
+public record Name(Span span) {
+    private static final Set<String> CONSTANTS = Set.of("null", "true", "false", "default");
+
+    /** The index after the dotted name that starts here. */
+    public static int end(Span span, int start) {
+        int end = start + 1;
+        while (span.is(end, ".") && span.isName(end + 1)) {
+            end += 2;
+        }
+        return end;
+    }
+
+    /** The column that an expression is, or null if it is anything more. */
+    public static @Nullable Name column(Span expression) {
+        Span span = expression.unwrap();
+        boolean maybeConstant = span.size() == 1 && (span.is(0, TokenKind.NAME_OR_STRING) || span.isAny(0, CONSTANTS));
+        return span.isName(0) && !maybeConstant && end(span, 0) == span.size() ? new Name(span) : null;
+    }
+
+    public List<Identifier> parts() {
+        return IntStream.iterate(0, i -> i < span.size(), i -> i + 2)
+                .mapToObj(i -> Identifier.at(span, i))
+                .toList();
+    }
+
+    public Identifier last() {
+        return Identifier.at(span, span.size() - 1);
+    }
+
+    /** The part before the last: a column's table, or a table's schema. */
+    public @Nullable Identifier qualifier() {
+        return span.size() > 1 ? Identifier.at(span, span.size() - 3) : null;
+    }
+
+    @Override
+    public String toString() {
+        return parts().stream().map(Identifier::text).collect(Collectors.joining("."));
+    }
+}

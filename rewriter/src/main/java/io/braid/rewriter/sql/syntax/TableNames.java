@@ -1,0 +1,46 @@
+package io.braid.rewriter.sql.syntax;
+
+import io.braid.rewriter.sql.lexer.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Finds the names in {@code FROM} clauses without parsing. It may find too many, but misses none. */
+public final class TableNames {
+    private static final Set<String> JOINS = Set.of("join", "straight_join", ",", "only", "lateral");
+    private static final Set<String> ENDS =
+            Set.of("where", "group", "having", "order", "select", "union", "intersect", "except");
+
+    private TableNames() {}
+
+    public static List<Name> in(Span query) {
+        List<Name> names = new ArrayList<>();
+        collect(query, false, names);
+        return names;
+    }
+
+    private static void collect(Span level, boolean startsInFrom, List<Name> names) {
+        boolean inFrom = startsInFrom;
+        boolean due = startsInFrom;
+        for (int i = 0; i < level.size(); i = level.skip(i)) {
+            if (level.skip(i) > i + 1) {
+                collect(level.slice(i + 1, level.skip(i) - 1), due, names);
+                due = false;
+            } else if ((level.is(i, "from") && !level.is(i - 1, "distinct")) || level.is(i, "table")) {
+                inFrom = true;
+                due = true;
+            } else if (level.isAny(i, ENDS) || level.is(i, "with") || level.is(i, "values")) {
+                inFrom &= level.is(i, "with") && i > 0;
+                due = false;
+            } else if (inFrom && level.isAny(i, JOINS)) {
+                due = true;
+            } else if (due && !level.is(i, "oj")) {
+                int end = Name.end(level, i);
+                if (level.isName(i) && !level.is(end, "(")) {
+                    names.add(new Name(level.slice(i, end)));
+                }
+                due = false;
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package io.braid.rewriter.sql.syntax;
+
+import io.braid.rewriter.sql.lexer.Literals;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import java.util.Set;
+
+/** Quick tests of a query's tokens, which spare most statements a parse and a round trip. */
+public final class TokenHeuristics {
+    private static final int FEW_ROWS = 1_000;
+    private static final Set<String> ONE_ROW_AGGREGATES = Set.of("count", "sum", "min", "max", "avg");
+    private static final Set<String> MANY_ROWS = Set.of("group", "union", "intersect", "except", "over");
+    private static final Set<String> INEQUALITIES = Set.of("<", "<=", ">", ">=", "between");
+
+    private TokenHeuristics() {}
+
+    /** Whether the query has no table, a small limit or one aggregated row. */
+    public static boolean hasFewRows(Span query) {
+        boolean aggregates = false;
+        boolean manyRows = false;
+        for (int i = 0; i < query.size(); i = query.skip(i)) {
+            if ((query.is(i, "limit") && !query.is(i + 2, ",")) || query.isSequence(i - 1, "fetch", "first")) {
+                if (i + 1 < query.size()
+                        && Literals.count(query.slice(i + 1, i + 2)).orElse(Long.MAX_VALUE) <= FEW_ROWS) {
+                    return true;
+                }
+            }
+            aggregates |= query.is(i + 1, "(") && query.isAny(i, ONE_ROW_AGGREGATES);
+            manyRows |= query.isAny(i, MANY_ROWS);
+        }
+        return (aggregates && !manyRows) || !query.mentions("from");
+    }
+
+    /** Whether there is a {@code SELECT} after the first token. */
+    public static boolean hasSubquery(Span span) {
+        return !span.isEmpty() && span.rest(1).mentions("select");
+    }
+
+    public static boolean hasInequality(Span query) {
+        return INEQUALITIES.stream().anyMatch(query::mentions);
+    }
+
+    /** Whether it compares by order and has more than one input. */
+    public static boolean mayHaveRangeJoin(Span query) {
+        if (!hasInequality(query)) {
+            return false;
+        }
+        return hasSubquery(query)
+                || query.mentions("join")
+                || TableNames.in(query).size() > 1;
+    }
+
+    /** A hash of the query in which constants count only as constants, and letter case not at all. */
+    public static long fingerprint(Span query) {
+        String text = query.tokens().text();
+        long hash = 0;
+        for (int i = 0; i < query.size(); i++) {
+            TokenKind kind = query.kind(i);
+            hash = hash * 31 + kind.hashCode();
+            if ((kind != TokenKind.NUMBER && kind != TokenKind.STRING) || query.is(i - 1, "limit")) {
+                for (int c = query.startOffset(i); c < query.endOffset(i); c++) {
+                    hash = (hash ^ (text.charAt(c) | ' ')) * 0x100000001B3L;
+                }
+            }
+        }
+        return hash;
+    }
+}

@@ -1,5 +1,0 @@
-/** The structure of a statement, as spans of the user's own text. */
-@NullMarked
-package io.braid.rewriter.syntax;
-
-import org.jspecify.annotations.NullMarked;

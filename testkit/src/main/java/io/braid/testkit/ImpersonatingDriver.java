@@ -1,0 +1,115 @@
+package io.braid.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** A driver that passes one database off as another product, and records the SQL that it is sent. */
+public final class ImpersonatingDriver implements Driver, AutoCloseable {
+    private final String url;
+    private final String realUrl;
+    private final String product;
+    private final Translation translation;
+    private final List<String> received = new CopyOnWriteArrayList<>();
+
+    /** Stands in for what the real database cannot do. */
+    public interface Translation {
+        String apply(String sql) throws SQLException;
+    }
+
+    /** {@code host} only appears in the URL; nothing connects to it. */
+    public ImpersonatingDriver(String product, String host, String realUrl, Translation translation)
+            throws SQLException {
+        this.url = "jdbc:disguise://" + host + "/" + UUID.randomUUID();
+        this.realUrl = realUrl;
+        this.product = product;
+        this.translation = translation;
+        DriverManager.registerDriver(this);
+    }
+
+    public String url() {
+        return url;
+    }
+
+    public List<String> received() {
+        return received;
+    }
+
+    @Override
+    public @Nullable Connection connect(String wanted, Properties info) throws SQLException {
+        return acceptsURL(wanted) ? wrap(Connection.class, DriverManager.getConnection(realUrl, info)) : null;
+    }
+
+    @Override
+    public boolean acceptsURL(String wanted) {
+        return url.equals(wanted);
+    }
+
+    @Override
+    public void close() throws SQLException {
+        DriverManager.deregisterDriver(this);
+    }
+
+    private <T> T wrap(Class<T> type, Object real) {
+        InvocationHandler handler = (proxy, method, arguments) -> call(real, method, arguments);
+        return type.cast(Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {type}, handler));
+    }
+
+    private @Nullable Object call(Object real, Method method, Object @Nullable [] arguments) throws Throwable {
+        if (method.getName().equals("getDatabaseProductName")) {
+            return product;
+        }
+        if (method.getName().matches("execute.*|prepareStatement") && arguments != null) {
+            received.add((String) arguments[0]);
+            arguments[0] = translation.apply((String) arguments[0]);
+        }
+        try {
+            Object result = method.invoke(real, arguments);
+            Class<?> type = method.getReturnType();
+            return type == Statement.class || type == DatabaseMetaData.class ? wrap(type, result) : result;
+        } catch (InvocationTargetException e) {
+            throw requireNonNull(e.getCause());
+        }
+    }
+
+    @Override
+    public DriverPropertyInfo[] getPropertyInfo(String wanted, Properties info) {
+        return new DriverPropertyInfo[0];
+    }
+
+    @Override
+    public int getMajorVersion() {
+        return 1;
+    }
+
+    @Override
+    public int getMinorVersion() {
+        return 0;
+    }
+
+    @Override
+    public boolean jdbcCompliant() {
+        return false;
+    }
+
+    @Override
+    public java.util.logging.Logger getParentLogger() throws SQLFeatureNotSupportedException {
+        throw new SQLFeatureNotSupportedException();
+    }
+}

@@ -1,11 +1,13 @@
 package io.braid.it;
 
+import static org.assertj.core.api.Assumptions.assumeThatCode;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.braid.testkit.Engine;
 import io.braid.testkit.JdbcUrl;
 import io.braid.testkit.Server;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.EnumMap;
@@ -78,6 +80,14 @@ public enum Target {
 
     public static void assumePostgres(int version) {
         assumeTrue(postgresVersion() >= version, "It takes PostgreSQL " + version);
+    }
+
+    /** Connector/J cannot list the keywords of MariaDB 11, and some tools cannot do without them. */
+    public void assumeStockDriverListsKeywords() throws SQLException {
+        try (Database database = database()) {
+            DatabaseMetaData stock = database.stock().getMetaData();
+            assumeThatCode(stock::getSQLKeywords).doesNotThrowAnyException();
+        }
     }
 
     /** Picks what differs between PostgreSQL and the MySQL family. H2 goes with PostgreSQL. */

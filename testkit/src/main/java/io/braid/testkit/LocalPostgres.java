@@ -39,14 +39,15 @@ final class LocalPostgres {
     static Server standbyOf(JdbcUrl primary, Cleanup cleanup) throws IOException {
         ServerHome home = ServerHome.create("standby", cleanup);
         home.giveToUnprivilegedUser();
-        home.run(command(
-                home,
-                "pg_basebackup",
-                "--dbname=host=%s port=%d user=%s password=%s"
-                        .formatted(primary.host(), primary.port(), Engine.USER, primary.parameter("password")),
-                "--write-recovery-conf",
-                "--checkpoint=fast",
-                "--no-sync"));
+        String source = "host=%s port=%d user=%s password=%s"
+                .formatted(primary.host(), primary.port(), Engine.USER, primary.parameter("password"));
+        home.run(command(home, "pg_basebackup", "--dbname=" + source, "--checkpoint=fast", "--no-sync"));
+        // The program may be newer than the server, which could then not read the settings that it writes.
+        Files.writeString(
+                home.data().resolve("postgresql.conf"),
+                "primary_conninfo='" + source + "'\n",
+                StandardOpenOption.APPEND);
+        Files.createFile(home.data().resolve("standby.signal"));
         return serve(home, primary.parameter("password"), cleanup);
     }
 

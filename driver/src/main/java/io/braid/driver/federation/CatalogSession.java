@@ -4,12 +4,15 @@ import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Session;
 import io.braid.driver.pool.Lease;
+import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.SourceMetadata;
@@ -20,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One source, for the length of one federated statement. */
 final class CatalogSession implements Catalog, AutoCloseable {
+    private static final Request STREAMED = new Request(0, false, Fetch.ANY, null, true);
+
     private final @Nullable String name;
     private final Session session;
     private final CancellationScope scope;
@@ -54,6 +59,23 @@ final class CatalogSession implements Catalog, AutoCloseable {
         scope.add(execution::cancel);
         scope.check();
         return execution;
+    }
+
+    /** Takes a query's rows, and counts them. */
+    interface Consumer {
+        long accept(Rows rows, List<String> warnings) throws SQLException;
+    }
+
+    /** Streams a query that Braid has written. */
+    void read(Fragment.Remote query, Consumer consumer) throws SQLException {
+        try (Execution execution = execution(session.read(query), STREAMED, RemoteQuery.Bindings.NONE)) {
+            try {
+                execution.finish(consumer.accept(execution.startOrForward().rows(), execution.warnings()));
+            } catch (SQLException e) {
+                execution.noteFailure(e);
+                throw access.standardise(e);
+            }
+        }
     }
 
     /** Lets other statements have the connection as soon as its one open result no longer reads from it. */

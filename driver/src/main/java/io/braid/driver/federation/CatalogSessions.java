@@ -46,6 +46,10 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
         return own;
     }
 
+    CatalogSession own() {
+        return own;
+    }
+
     CatalogSession get(String lowerCaseName) throws SQLException {
         CatalogSession opened = attached.get(lowerCaseName);
         if (opened == null) {

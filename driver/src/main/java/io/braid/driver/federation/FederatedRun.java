@@ -8,6 +8,7 @@ import io.braid.driver.engine.PlanText;
 import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
 import io.braid.driver.scan.LiveRows;
+import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.support.Resources;
@@ -16,20 +17,25 @@ import io.braid.rewriter.Planner;
 import io.braid.rewriter.federation.CatalogNames;
 import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.bind.Binder;
+import io.braid.rewriter.federation.model.ShippingSyntax;
 import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.split.Federation;
 import io.braid.rewriter.federation.split.RangeLink;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.SqlState;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -43,6 +49,19 @@ import org.slf4j.LoggerFactory;
 public final class FederatedRun implements Run {
     private static final Logger LOG = LoggerFactory.getLogger("io.braid.plan");
 
+    // What Braid's own binder says of SQL that it does not know, or knows wrongly. The server has the last word on it.
+    private static final Set<SqlState> FOR_THE_SERVER = EnumSet.of(
+            SqlState.FEATURE_NOT_SUPPORTED,
+            SqlState.SYNTAX_ERROR,
+            SqlState.AMBIGUOUS_COLUMN,
+            SqlState.UNDEFINED_COLUMN,
+            SqlState.GROUPING_ERROR,
+            SqlState.DATATYPE_MISMATCH,
+            SqlState.UNDEFINED_FUNCTION,
+            SqlState.INVALID_COLUMN_REFERENCE,
+            SqlState.INVALID_TEXT,
+            SqlState.INVALID_DATETIME);
+
     private final Session session;
     private final Query query;
     private final Set<String> named;
@@ -53,8 +72,8 @@ public final class FederatedRun implements Run {
     private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
     private final List<String> warnings = new ArrayList<>();
     private final Warnings serverWarnings = new Warnings();
-    // The run at the one catalog that has all the tables.
-    private volatile @Nullable Run atCatalog;
+    // The run at the one server that gives the result, if any does.
+    private volatile @Nullable Run atServer;
     private volatile boolean closed;
 
     FederatedRun(
@@ -102,7 +121,14 @@ public final class FederatedRun implements Run {
         try (sources) {
             Sql whole = wholeForOneCatalog();
             if (whole == null) {
-                return ResultColumns.of(Binder.bind(query, sources, bindings::value));
+                try {
+                    return ResultColumns.of(Binder.bind(query, sources, bindings::value));
+                } catch (SQLException refusal) {
+                    try (PreparedStatement statement = session.connection()
+                            .prepareStatement(shipment(refusal).statement().text())) {
+                        return ResultColumns.copyOf(statement.getMetaData());
+                    }
+                }
             }
             Session catalog = onlySource().session();
             Planner.Candidate candidate = catalog.read(whole.text(), true);
@@ -125,7 +151,7 @@ public final class FederatedRun implements Run {
 
     @Override
     public void finish(long rows) throws SQLException {
-        Run run = atCatalog;
+        Run run = atServer;
         if (run == null) {
             release();
         } else {
@@ -134,8 +160,16 @@ public final class FederatedRun implements Run {
     }
 
     @Override
+    public void noteFailure(SQLException failure) {
+        Run run = atServer;
+        if (run != null) {
+            run.noteFailure(failure);
+        }
+    }
+
+    @Override
     public Warnings serverWarnings() {
-        Run run = atCatalog;
+        Run run = atServer;
         return run == null ? serverWarnings : run.serverWarnings();
     }
 
@@ -184,12 +218,12 @@ public final class FederatedRun implements Run {
         };
         CatalogSession source = onlySource();
         Planner.Candidate candidate = source.session().read(prefix + whole.text(), bindings.isPrepared());
-        Output output = startAt(source, candidate);
+        Output output = startAt(source, candidate, bindings);
         if (source.access().mustReadAgain(source.session()::claim)) {
             Resources.closeAll(List.of(resources.pop()));
-            output = startAt(source, candidate);
+            output = startAt(source, candidate, bindings);
         }
-        warnings.addAll(requireNonNull(atCatalog).warnings());
+        warnings.addAll(requireNonNull(atServer).warnings());
         source.shareWhenDrained(output);
         if (prefix.isEmpty()) {
             return output;
@@ -201,29 +235,38 @@ public final class FederatedRun implements Run {
         return PlanText.of(lines);
     }
 
-    private Output startAt(CatalogSession source, Planner.Candidate candidate) throws SQLException {
+    private Output startAt(CatalogSession source, Planner.Candidate candidate, RemoteQuery.Bindings values)
+            throws SQLException {
         Execution execution = source.execution(
                 candidate,
                 new Request(request.maxRows(), request.scrollable(), Fetch.ANY, request.whyVendorStatement(), true),
-                bindings);
+                values);
         resources.push(execution);
-        atCatalog = execution;
+        atServer = execution;
         return execution.startOrForward();
     }
 
     private Output federate() throws SQLException {
         LocalEngine.Provider provider = LocalEngine.provider();
+        Binder.Bound bound;
+        Federation plan;
+        ZoneId zone;
+        try {
+            bound = Binder.bind(query, sources, bindings::value);
+            plan = Federation.of(bound.query(), provider.renderer());
+            boolean zoned = plan.sql().contains("TIMESTAMPTZ")
+                    || plan.fragments().stream()
+                            .anyMatch(fragment -> fragment.types().contains(Type.TIMESTAMPTZ));
+            zone = zoned ? sources.zone() : ZoneOffset.UTC;
+        } catch (SQLException refusal) {
+            return ship(refusal);
+        }
         provider.requirePresent();
-        Binder.Bound bound = Binder.bind(query, sources, bindings::value);
-        Federation plan = Federation.of(bound.query(), provider.renderer());
         FederationPrinter printer = new FederationPrinter(plan);
         if (query.explain() == Query.Explain.PLAN) {
             return PlanText.of(printer.lines());
         }
-        boolean zoned = plan.sql().contains("TIMESTAMPTZ")
-                || plan.fragments().stream()
-                        .anyMatch(fragment -> fragment.types().contains(Type.TIMESTAMPTZ));
-        LocalEngine engine = provider.open(session.settings(), zoned ? sources.zone() : ZoneOffset.UTC, scope);
+        LocalEngine engine = provider.open(session.settings(), zone, scope);
         resources.push(engine);
         new FragmentReader(plan, engine, scope, printer, warnings)
                 .readAll(!bound.query().givesNoRows());
@@ -248,5 +291,40 @@ public final class FederatedRun implements Run {
                 engine.result(bound.query().types()), bound.query().types(), ResultColumns.of(bound));
         return new Output.Cursor(
                 new LiveRows(result, () -> null), result, bound.labels().size());
+    }
+
+    /** The plan for a statement that cannot be computed locally. Throws the refusal if the own server cannot finish it either. */
+    private Shipment shipment(SQLException refusal) throws SQLException {
+        if (!(query.dialect() instanceof ShippingSyntax.Provider server)
+                || FOR_THE_SERVER.stream().noneMatch(state -> state.isOf(refusal))) {
+            throw refusal;
+        }
+        return Shipment.of(query, bindings.isPrepared(), named, sources, server.shippingSyntax());
+    }
+
+    private Output ship(SQLException refusal) throws SQLException {
+        Shipment shipment = shipment(refusal);
+        List<String> lines = shipment.lines(query.dialect(), String.valueOf(refusal.getMessage()));
+        if (query.explain() == Query.Explain.PLAN) {
+            return PlanText.of(lines);
+        }
+        ShippedRows rows = new ShippedRows(shipment, bindings, query.parameterCount(), session.settings());
+        resources.push(rows);
+        rows.read(session.settings().memoryLimit());
+        sources.close();
+        if (!query.hints().isEmpty()) {
+            warnings.add("The hints are not followed, because the connection's own server finishes the statement.");
+        }
+        Output output = startAt(sources.own(), session.read(shipment.statement().text(), true), rows);
+        if (query.explain() == Query.Explain.NO) {
+            return output;
+        }
+        for (Rows result = output.rows(); result.nextBatch() > 0; ) {
+            scope.check();
+        }
+        finish(0);
+        release();
+        atServer = null;
+        return PlanText.of(lines);
     }
 }

@@ -2,10 +2,7 @@ package io.braid.driver.federation;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.driver.engine.Execution;
-import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
-import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.model.Catalog;
@@ -15,8 +12,6 @@ import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.split.DynamicFilter;
 import io.braid.rewriter.federation.split.Federation;
 import io.braid.rewriter.federation.split.Fragment;
-import io.braid.rewriter.query.Fetch;
-import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.Hints;
 import java.sql.SQLException;
@@ -37,7 +32,6 @@ record FragmentReader(
         CancellationScope scope,
         FederationPrinter printer,
         List<String> warnings) {
-    private static final Request STREAMED = new Request(0, false, Fetch.ANY, null, true);
 
     /** Without {@code rows}, the tables are made but left empty. */
     void readAll(boolean rows) throws SQLException {
@@ -97,26 +91,14 @@ record FragmentReader(
             queries.add(fragment.remote(keys));
         }
         Fragment.Remote query = group.size() == 1 ? queries.get(0) : union(group, queries, source.renderer());
-        try (Execution execution =
-                source.execution(source.session().read(query), STREAMED, RemoteQuery.Bindings.NONE)) {
-            long[] counts = load(execution, group, source);
+        source.read(query, (rows, ignoredHints) -> {
+            warnings.addAll(ignoredHints);
+            long[] counts = engine.load(rows, group, source.access().values());
             for (int i = 0; i < group.size(); i++) {
                 printer.noteRead(group.get(i), filters.get(i), counts[i], scope.elapsedNanos());
             }
-        }
-    }
-
-    private long[] load(Execution execution, List<Fragment> group, CatalogSession source) throws SQLException {
-        try {
-            Rows rows = execution.startOrForward().rows();
-            warnings.addAll(execution.warnings());
-            long[] counts = engine.load(rows, group, source.access().values());
-            execution.finish(LongStream.of(counts).sum());
-            return counts;
-        } catch (SQLException e) {
-            execution.noteFailure(e);
-            throw source.access().standardise(e);
-        }
+            return LongStream.of(counts).sum();
+        });
     }
 
     private List<Expr> keyFilters(Fragment fragment, Set<Fragment> loaded) throws SQLException {

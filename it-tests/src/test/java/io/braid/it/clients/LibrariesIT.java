@@ -73,6 +73,7 @@ class LibrariesIT {
 
     @OnBothServers
     void hibernateMakesItsTablesAndKeepsItsEntities(Target target) throws Exception {
+        target.assumeStockDriverListsKeywords();
         try (Database database = Shop.on(target);
                 PlanLog log = PlanLog.open();
                 SessionFactory factory = new Configuration()

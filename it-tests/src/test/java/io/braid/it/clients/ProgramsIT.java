@@ -57,6 +57,7 @@ class ProgramsIT {
 
     @OnBothServers
     void schemaSpyDescribesTheSchemaAsWithTheStockDriver(Target target) throws Exception {
+        target.assumeStockDriverListsKeywords();
         try (Database database = Shop.on(target)) {
             String braid = describe(target, database, "io.braid.BraidDriver", "jdbc:braid:");
             assertThat(braid)

@@ -302,15 +302,18 @@ class CatalogsIT {
     }
 
     @Test
-    void refusesByNameWhatItCannotCompute() {
+    void refusesByNameWhatItCannotCompute() throws SQLException {
         assertThatThrownBy(() -> Sql.rows(braid, "SELECT read_text('x') FROM " + people))
                 .hasMessageContaining("read_text");
         assertThatThrownBy(() -> Sql.rows(braid, "SELECT * FROM read_csv('x'), " + people))
                 .hasMessageContaining("read_csv");
-        assertThatThrownBy(() -> Sql.rows(braid, "SELECT coalesce(name::char(9), name::char(5)) FROM " + people))
-                .hasMessageContaining("cast the char to text");
-        assertThatThrownBy(() -> Sql.rows(braid, "SELECT coalesce(name::char(9), 'x') FROM " + people))
-                .hasMessageContaining("cast the char to text");
+        Connection fromMysql = mysql.braid("braid.catalog.pg.url", postgres.url());
+        for (String other : List.of("CAST(name AS char(5))", "'x'")) {
+            assertThatThrownBy(() -> Sql.rows(
+                            fromMysql,
+                            "SELECT coalesce(CAST(name AS char(9)), " + other + ") FROM people, pg.public.orders"))
+                    .hasMessageContaining("cast the char to text");
+        }
         assertThatThrownBy(() -> Sql.rows(braid, "SELECT nmae FROM " + people)).hasMessageContaining("nmae");
         assertThatThrownBy(() -> Sql.rows(braid, "SELECT * FROM " + people + "x"))
                 .hasMessageContaining("peoplex");

@@ -47,6 +47,10 @@ public final class DuckDb implements LocalEngine {
             CREATE MACRO braid_divisor(a, b) AS CASE WHEN b = 0 AND a IS NOT NULL THEN error('[22012] division by zero') ELSE b END;
             CREATE MACRO braid_checked(t, pattern) AS
               CASE WHEN NOT regexp_full_match(trim(t, ' '), pattern) THEN error('[22P02] invalid input for a cast: ' || t) ELSE trim(t, ' ') END;
+            CREATE MACRO braid_odd_seconds(t) AS
+              CASE WHEN isfinite(t) AND t < TIMESTAMPTZ '1973-01-01 00:00:00+00' THEN abs(epoch_us(t::TIMESTAMP) - epoch_us(t)) // 1000000 % 60 END;
+            CREATE MACRO braid_instant_text(t) AS CASE WHEN braid_odd_seconds(t) > 0
+              THEN regexp_replace(t::VARCHAR, '([+-][0-9]{2})$', '\\1:00') || printf(':%02d', braid_odd_seconds(t)) ELSE t::VARCHAR END;
             CREATE MACRO braid_upper(t) AS
               CASE WHEN contains(t, 'ß') THEN array_to_string([upper(piece) FOR piece IN string_split(t, 'ß')], 'ß') ELSE upper(t) END;
             CREATE MACRO braid_substr(t, start, n) AS CASE WHEN n < 0 THEN error('[22011] negative substring length')
@@ -195,7 +199,7 @@ public final class DuckDb implements LocalEngine {
     @Override
     public ResultSet result(List<Type> types) throws SQLException {
         String columns = IntStream.range(0, types.size())
-                .mapToObj(i -> isSentAsText(types.get(i)) ? "CAST(c" + i + " AS VARCHAR)" : "c" + i)
+                .mapToObj(i -> reader(types.get(i)).formatted("c" + i))
                 .collect(Collectors.joining(", "));
         return connection.createStatement().executeQuery("SELECT " + columns + " FROM result");
     }
@@ -229,9 +233,12 @@ public final class DuckDb implements LocalEngine {
         Resources.closeAll(List.<AutoCloseable>of(connection, spill, memory, disk, this::stopComputing));
     }
 
-    /** DuckDB's text for these is PostgreSQL's, infinities included. */
-    private static boolean isSentAsText(Type type) {
-        return type.isTime() || type.is(Type.Kind.TIME) || type.is(Type.Kind.INTERVAL);
+    /** DuckDB's text for a time is PostgreSQL's, infinities included, except that it drops the seconds of an old zone's offset. */
+    private static String reader(Type type) {
+        if (type.is(Type.Kind.TIMESTAMPTZ)) {
+            return "braid_instant_text(%s)";
+        }
+        return type.isTime() || type.is(Type.Kind.TIME) || type.is(Type.Kind.INTERVAL) ? "CAST(%s AS VARCHAR)" : "%s";
     }
 
     private void stopComputing() {

@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.ValueReader;
+import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.split.Fragment;
-import io.braid.rewriter.sql.SqlState;
 import java.sql.ResultSet;
-import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -149,12 +148,7 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
                     characters += requireNonNull(texts[i][at]).length();
                 }
             } catch (SQLException | ArithmeticException | DateTimeException | IllegalArgumentException e) {
-                throw new SQLDataException(
-                        "A value of " + names.get(i) + " cannot cross databases as "
-                                + transfers.get(i).type()
-                                + " without loss. Filter it out, or convert it in a view at its source.",
-                        SqlState.OUT_OF_RANGE.code(),
-                        e);
+                throw Errors.lossy(names.get(i), transfers.get(i).type(), e);
             }
         }
         return characters;

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of a PostgreSQL table. */
@@ -17,10 +18,17 @@ final class PostgresColumns {
     private static final String QUERY = """
             SELECT a.attname, base.typname, CASE WHEN t.typtype = 'd' THEN t.typtypmod ELSE a.atttypmod END,
               (SELECT string_agg(enumlabel, chr(31) ORDER BY enumsortorder) FROM pg_catalog.pg_enum WHERE enumtypid = base.oid),
-              coalesce((SELECT to_jsonb(c) ->> 'collisdeterministic' FROM pg_catalog.pg_collation c WHERE c.oid = a.attcollation), 'true')
+              coalesce(to_jsonb(c) ->> 'collisdeterministic', 'true'), base.typtype = 'c',
+              CASE WHEN base.typname !~ '^_?reg' AND (base.typnamespace = 'pg_catalog'::regnamespace OR EXISTS (
+                  SELECT FROM pg_catalog.pg_depend WHERE classid = 'pg_catalog.pg_type'::regclass AND objid = base.oid AND deptype = 'e'))
+                AND coalesce(c.collnamespace = 'pg_catalog'::regnamespace, true)
+                THEN format_type(base.oid, CASE WHEN t.typtype = 'd' THEN t.typtypmod ELSE a.atttypmod END) END,
+              nullif(c.collname, 'default')
             FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_type t ON t.oid = a.atttypid
               JOIN pg_catalog.pg_type base ON base.oid = CASE WHEN t.typtype = 'd' THEN t.typbasetype ELSE t.oid END
+            LEFT JOIN pg_catalog.pg_collation c ON c.oid = a.attcollation
             WHERE a.attrelid = to_regclass(%s) AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum""";
+    private static final Pattern BY_CODE_POINT = Pattern.compile("(?i)C|POSIX|ucs_basic|C\\.utf-?8|pg_c_utf8");
     // A type modifier counts the four bytes of a length.
     private static final int HEADER = 4;
     private static final int MAX_SCALE = 30;
@@ -65,9 +73,18 @@ final class PostgresColumns {
                             : Type.enumeration(typeName, List.of(labels.split("\037", -1)));
             };
             boolean asText = type.is(Kind.ENUM) || type.is(Kind.OPAQUE) || typeName.equals("name");
-            String sql = asText ? "{0}::text" : "{0}";
-            columns.add(new Catalog.Column(
-                    name, type, "true".equals(row.get(4)) ? sql : "(" + sql + " COLLATE \"default\")"));
+            String sql = typeName.equals("inet") ? "textin(inet_out({0}))" : asText ? "{0}::text" : "{0}";
+            boolean isDeterministic = "true".equals(row.get(4));
+            String collation = row.get(7);
+            Catalog.Quirk quirk = !isDeterministic
+                    ? Catalog.Quirk.EQUALITY
+                    : "t".equals(row.get(5))
+                            ? Catalog.Quirk.NULL_TEST
+                            : collation == null
+                                            || BY_CODE_POINT.matcher(collation).matches()
+                                    ? null
+                                    : Catalog.Quirk.ORDER;
+            columns.add(new Catalog.Column(name, type, sql, new Catalog.Declared(row.get(6), collation, quirk)));
         }
         return columns;
     }

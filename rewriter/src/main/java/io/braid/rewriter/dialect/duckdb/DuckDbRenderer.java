@@ -71,7 +71,10 @@ public final class DuckDbRenderer implements Renderer {
                     default -> standard;
                 };
             case EXTRACT -> cast(extract(call.detail()), type);
-            case DATE_TRUNC -> cast("date_trunc('" + call.detail() + "', {0})", type);
+            case DATE_TRUNC ->
+                from.is(Kind.TIMESTAMPTZ) && call.detail().matches("hour|minute|second")
+                        ? keepingOffset(call.detail())
+                        : cast("date_trunc('" + call.detail() + "', {0})", type);
             case ROUND ->
                 call.detail().isEmpty()
                         ? name.equals("round") ? "round_even({0}, 0)" : name + "({0})"
@@ -161,5 +164,12 @@ public final class DuckDbRenderer implements Renderer {
 
     private String cast(@Nullable String value, Type type) {
         return "CAST(" + value + " AS " + mapping(type).name() + ")";
+    }
+
+    /** Its own {@code date_trunc} goes through the wall clock, on which the hour that repeats is one. */
+    private static String keepingOffset(String unit) {
+        String local = "CAST({0} AS TIMESTAMP)";
+        return "CASE WHEN isfinite({0}) THEN make_timestamptz(epoch_us({0}) - epoch_us(" + local
+                + ") + epoch_us(date_trunc('" + unit + "', " + local + "))) ELSE {0} END";
     }
 }

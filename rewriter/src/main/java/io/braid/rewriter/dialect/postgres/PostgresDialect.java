@@ -2,6 +2,7 @@ package io.braid.rewriter.dialect.postgres;
 
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Renderer;
+import io.braid.rewriter.federation.model.ShippingSyntax;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.DialectProvider;
@@ -19,7 +20,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. */
-public final class PostgresDialect implements Dialect, Renderer.Provider {
+public final class PostgresDialect implements Dialect, Renderer.Provider, ShippingSyntax.Provider {
     public static final Functions FUNCTIONS = Functions.STANDARD
             .with(FunctionKind.PURE, """
                     array_length array_to_string ascii btrim cardinality cbrt chr concat_ws date date_bin date_part date_trunc decode div encode
@@ -90,6 +91,11 @@ public final class PostgresDialect implements Dialect, Renderer.Provider {
     @Override
     public @Nullable String whyIlikeIsResidual() {
         return null;
+    }
+
+    @Override
+    public ShippingSyntax shippingSyntax() {
+        return new PostgresShipping(this);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.bind;
 
+import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Catalogs;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
@@ -48,6 +49,8 @@ public final class Binder {
     final Aggregates aggregates;
     final OffsetDateTime now = OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
     private final IntFunction<@Nullable Object> parameters;
+    // Whether a column of any table so far has one.
+    boolean hasQuirks;
     private int blocks;
 
     /** A query, and the names of its columns. */
@@ -87,6 +90,7 @@ public final class Binder {
     /** An enum sorts in the order in which its values were declared. */
     static Rel.Sort sort(Expr key, Tail.SortItem item) throws SQLException {
         Comparisons.requireEquality(key.type());
+        Quirks.require(key, Catalog.Quirk.ORDER);
         Expr ordered = key;
         if (key.type().is(Type.Kind.ENUM)) {
             List<Expr> arguments = Stream.concat(

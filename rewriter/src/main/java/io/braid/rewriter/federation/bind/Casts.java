@@ -63,8 +63,16 @@ final class Casts {
                 .map(Expr::type)
                 .filter(type -> type.isCollated() && !type.is(Kind.UNKNOWN))
                 .toList();
+        if (texts.stream().distinct().count() == 1
+                && texts.get(0).is(Kind.ENUM)
+                && operands.stream().allMatch(operand -> isOf(operand, texts.get(0)))) {
+            return operands.stream()
+                    .map(operand ->
+                            operand instanceof Constant label ? new Constant(texts.get(0), label.value()) : operand)
+                    .toList();
+        }
         if (texts.stream().noneMatch(type -> type.is(Kind.CHAR))) {
-            return unify(operation, operands);
+            return unify(operation, asReals(operands));
         }
         if (texts.get(0).is(Kind.CHAR)) {
             return padded(operation, operands, texts.get(0));
@@ -74,6 +82,33 @@ final class Casts {
             plain.add(text(operation, operand));
         }
         return plain;
+    }
+
+    private static boolean isOf(Expr operand, Type enumeration) {
+        return operand instanceof Constant constant
+                ? constant.value() == null
+                        || enumeration.labels().contains(constant.value().toString())
+                : operand.type().equals(enumeration);
+    }
+
+    /** In a list, unlike in a comparison, a real takes exact numbers into its own type. */
+    List<Expr> asReals(List<Expr> operands) throws SQLException {
+        Type real = Type.of(Kind.REAL);
+        if (operands.stream().noneMatch(operand -> operand.type().is(Kind.REAL))
+                || operands.stream().anyMatch(operand -> operand.type().is(Kind.DOUBLE))) {
+            return operands;
+        }
+        List<Expr> reals = new ArrayList<>();
+        for (Expr operand : operands) {
+            if (!operand.type().isExact()) {
+                reals.add(operand);
+            } else if (operand instanceof Constant constant && constant.value() != null) {
+                reals.add(Constants.parse(constant.value().toString(), real, catalogs));
+            } else {
+                throw Errors.unsupported("a list of real and " + operand.type() + " values");
+            }
+        }
+        return reals;
     }
 
     /** DuckDB holds a {@code char} without its padding, so the type's one length must give each value's back. */
@@ -219,7 +254,12 @@ final class Casts {
     /** Any value as PostgreSQL's text for it. */
     Expr toText(Expr value, Kind kind, int length) throws SQLException {
         Type from = value.type();
-        if (from.isFloat() || from.floats() || from.is(Kind.BINARY) || from.is(Kind.INTERVAL)) {
+        // The cast of an address has a mask that its own text leaves out.
+        if (from.equals(Type.opaque("inet"))
+                || from.isFloat()
+                || from.floats()
+                || from.is(Kind.BINARY)
+                || from.is(Kind.INTERVAL)) {
             throw Errors.unsupported(
                     "the text of " + (from.floats() ? "a quotient or an unconstrained numeric" : from));
         }

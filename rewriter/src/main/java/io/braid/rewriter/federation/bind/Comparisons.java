@@ -60,8 +60,10 @@ public final class Comparisons {
     }
 
     Expr in(Expr value, List<Expr> list) throws SQLException {
-        List<Expr> operands =
-                operands("IN", Stream.concat(Stream.of(value), list.stream()).toList());
+        List<Expr> all = Stream.concat(Stream.of(value), list.stream()).toList();
+        // A single value, or one that reads a column, is compared by itself.
+        boolean isList = list.size() > 1 && list.stream().allMatch(Constant.class::isInstance);
+        List<Expr> operands = operands("IN", isList ? casts.asReals(all) : all);
         return isIn(operands.get(0), operands.subList(1, operands.size()));
     }
 

@@ -46,7 +46,8 @@ final class ExpressionBinder {
                     ? Errors.unsupported("the operator " + text.text(reader.position) + " in \"" + text + "\"")
                     : Errors.syntax(text.rest(reader.position));
         }
-        return binder.weights.checked(expression);
+        Expr checked = binder.weights.checked(expression);
+        return binder.hasQuirks ? Quirks.checked(checked) : checked;
     }
 
     static Expr not(Expr condition) {

@@ -4,10 +4,9 @@ import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Mentions;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Relation;
-import io.braid.rewriter.spi.Dialect;
-import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.From.JoinType;
@@ -18,10 +17,7 @@ import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +41,11 @@ record FromBinder(Binder binder, Names outer) {
             throw Errors.unsupported("\"" + from.span() + "\" in FROM");
         }
         Span definition = table.name().qualifier() == null
-                ? WithClauses.definition(table.name().last(), table.span())
+                ? WithClauses.definition(
+                        name -> outer.dialect()
+                                .fold(name)
+                                .equals(outer.dialect().fold(table.name().last())),
+                        table.span())
                 : null;
         if (definition == null) {
             return table(table);
@@ -77,46 +77,25 @@ record FromBinder(Binder binder, Names outer) {
     }
 
     private Bound table(From.Table table) throws SQLException {
-        List<Identifier> parts = table.name().parts();
-        Catalog catalog = binder.catalogs.get(parts.size() == 3 ? parts.get(0) : null);
-        List<Identifier> path = parts.subList(parts.size() == 3 ? 1 : 0, parts.size());
-        Dialect dialect = catalog.dialect();
-        Span statement = binder.statement.statement();
         boolean starred = binder.tree().blocks().stream()
                 .anyMatch(block -> block.items().stream().anyMatch(SelectItem::isStar));
-        Set<String> words = IntStream.range(0, statement.size())
-                .filter(statement::isName)
-                .mapToObj(i -> Identifier.at(statement, i).value().toLowerCase(Locale.ROOT))
-                .collect(Collectors.toSet());
-
-        // An unquoted name is tried as this connection reads it, and then as the other source might store it.
-        List<UnaryOperator<String>> spellings = List.of(
-                name -> outer.dialect().label(new Identifier(name)),
-                name -> name,
-                name -> name.toLowerCase(Locale.ROOT),
-                name -> name.toUpperCase(Locale.ROOT));
-        for (String name : spellings.stream()
-                .map(spelling -> path.stream()
-                        .map(part -> dialect.quote(part.isQuoted() ? part.value() : spelling.apply(part.value())))
-                        .collect(Collectors.joining(".")))
-                .distinct()
-                .toList()) {
-            List<Catalog.Column> columns =
-                    catalog.columns(name, column -> starred || words.contains(column.toLowerCase(Locale.ROOT)));
-            if (!columns.isEmpty()) {
-                Input input = new Input(new Input.Table(catalog, name, columns, binder.statement.hintsOf(table)));
-                return new Bound(
-                        input,
-                        IntStream.range(0, columns.size())
-                                .mapToObj(i -> new Names.Column(
-                                        table.exposedName(),
-                                        columns.get(i).name(),
-                                        input.columns().get(i),
-                                        false))
-                                .toList());
+        Mentions mentions = new Mentions(binder.statement.statement());
+        Predicate<String> mentioned = column -> starred || mentions.hasName(column);
+        Input.Table found =
+                binder.catalogs.table(table.name(), outer.dialect(), binder.statement.hintsOf(table), mentioned);
+        Input input = new Input(found);
+        List<Names.Column> columns = new ArrayList<>();
+        for (Catalog.Column column : found.columns()) {
+            Catalog.Quirk quirk =
+                    column.declared() == null ? null : column.declared().quirk();
+            binder.hasQuirks |= quirk != null;
+            if (quirk == Catalog.Quirk.EQUALITY && mentioned.test(column.name()) && mentions.mayGroup()) {
+                throw Quirks.refusal(found, column);
             }
+            columns.add(new Names.Column(
+                    table.exposedName(), column.name(), input.columns().get(columns.size()), false));
         }
-        throw Errors.invalid("There is no table " + table.name() + ".", SqlState.UNDEFINED_TABLE.code());
+        return new Bound(input, columns);
     }
 
     private Bound join(From.Join join) throws SQLException {
@@ -155,7 +134,7 @@ record FromBinder(Binder binder, Names outer) {
             Expr value = type == JoinType.FULL
                     ? binder.scalars.call("coalesce", equal.arguments())
                     : equal.arguments().get(type == JoinType.RIGHT ? 1 : 0);
-            on.add(equal);
+            on.add(Quirks.checked(equal));
             columns.add(new Names.Column(null, a.name(), value, false));
             replaced.addAll(List.of(a, b));
         }

@@ -34,7 +34,9 @@ final class Weights {
         Weight weight = known.get(call);
         if (weight == null) {
             List<Weight> arguments = call.arguments().stream().map(this::weigh).toList();
-            long nodes = arguments.stream().mapToLong(Weight::nodes).sum();
+            // The guard against a division by zero repeats the dividend.
+            long nodes = arguments.stream().mapToLong(Weight::nodes).sum()
+                    + (call.mayDivideByZero() ? arguments.get(0).nodes : 0);
             weight = new Weight(
                     nodes + 1, arguments.stream().mapToInt(Weight::depth).max().orElse(0) + 1);
             known.put(call, weight);

@@ -13,8 +13,36 @@ public interface Catalog {
      * A column.
      *
      * @param sql an expression that gives its value as that type, with <code>{0}</code> for the qualified column
+     * @param declared null if the source is not of a kind that rows are shipped to
      */
-    record Column(String name, Type type, String sql) {}
+    record Column(
+            String name, Type type, String sql, @Nullable Declared declared) {
+        public Column(String name, Type type, String sql) {
+            this(name, type, sql, null);
+        }
+    }
+
+    /**
+     * A column's type and collation in its source's own SQL, for a server that speaks the same.
+     *
+     * @param type null if another database would not know it by its name
+     * @param collation null for the default
+     * @param quirk what its {@link Type} does not convey, if anything
+     */
+    record Declared(
+            @Nullable String type,
+            @Nullable String collation,
+            @Nullable Quirk quirk) {}
+
+    /** A way in which a column's values behave that only a server of their own kind can follow. */
+    enum Quirk {
+        /** A language's rules give their order and their letter case. */
+        ORDER,
+        /** Different texts may be equal. */
+        EQUALITY,
+        /** A row whose fields are all NULL passes {@code IS NULL}. */
+        NULL_TEST
+    }
 
     /** The name that the user gave it, or null for the connection's own source. */
     @Nullable

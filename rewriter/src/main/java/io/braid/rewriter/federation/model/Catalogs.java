@@ -1,14 +1,48 @@
 package io.braid.rewriter.federation.model;
 
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.hint.Hints;
 import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
 import java.sql.SQLException;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The sources that one statement can name. */
 public interface Catalogs {
     /** The catalog with this name, which may be the connection's own; that one for null. */
     Catalog get(@Nullable Identifier name) throws SQLException;
+
+    /** Looks a table up. An unquoted name is tried as {@code own} reads it, and then as the other source might store it. */
+    default Input.Table table(Name table, Dialect own, Hints hints, Predicate<String> mentioned) throws SQLException {
+        List<Identifier> parts = table.parts();
+        Catalog catalog = get(parts.size() == 3 ? parts.get(0) : null);
+        List<Identifier> path = parts.subList(parts.size() == 3 ? 1 : 0, parts.size());
+        Dialect dialect = catalog.dialect();
+        List<UnaryOperator<String>> spellings = List.of(
+                name -> own.label(new Identifier(name)),
+                name -> name,
+                name -> name.toLowerCase(Locale.ROOT),
+                name -> name.toUpperCase(Locale.ROOT));
+        for (String name : spellings.stream()
+                .map(spelling -> path.stream()
+                        .map(part -> dialect.quote(part.isQuoted() ? part.value() : spelling.apply(part.value())))
+                        .collect(Collectors.joining(".")))
+                .distinct()
+                .toList()) {
+            List<Catalog.Column> columns = catalog.columns(name, mentioned);
+            if (!columns.isEmpty()) {
+                return new Input.Table(catalog, name, columns, hints);
+            }
+        }
+        throw Errors.invalid("There is no table " + table + ".", SqlState.UNDEFINED_TABLE.code());
+    }
 
     /** The time zone in which the statement reads and shows times. */
     ZoneId zone() throws SQLException;

@@ -2,6 +2,7 @@ package io.braid.rewriter.federation.model;
 
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLNonTransientException;
@@ -16,6 +17,14 @@ public final class Errors {
                 "Braid cannot compute " + what
                         + " across databases with PostgreSQL's meaning. Put it in a view at its source.",
                 SqlState.FEATURE_NOT_SUPPORTED.code());
+    }
+
+    public static SQLException lossy(String column, Type type, Exception cause) {
+        return new SQLDataException(
+                "A value of " + column + " cannot cross databases as " + type
+                        + " without loss. Filter it out, or convert it in a view at its source.",
+                SqlState.OUT_OF_RANGE.code(),
+                cause);
     }
 
     public static SQLException tooLarge(String why) {

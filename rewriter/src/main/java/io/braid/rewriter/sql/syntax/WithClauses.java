@@ -39,10 +39,15 @@ public final class WithClauses {
 
     /** The {@code name AS (query)} that a name means at a place, or null if it is no {@code WITH} query there. */
     public static @Nullable Span definition(Identifier name, Span place) {
+        return definition(defined -> defined.value().equalsIgnoreCase(name.value()), place);
+    }
+
+    /** The same, for a caller that knows when two names are one. */
+    public static @Nullable Span definition(java.util.function.Predicate<Identifier> isWanted, Span place) {
         Span innermost = null;
         for (Span clause : visibleFrom(place)) {
             for (Span query : clause.rest(clause.is(1, "recursive") ? 2 : 1).split(",")) {
-                if (query.isName(0) && Identifier.at(query, 0).value().equalsIgnoreCase(name.value())) {
+                if (query.isName(0) && isWanted.test(Identifier.at(query, 0))) {
                     innermost = query;
                 }
             }

@@ -88,10 +88,11 @@ final class MySqlBuckets implements BucketSyntax {
         String name = repeat.name();
         Sql list = Sql.of(String.join(", ", columns));
         // Each checked value is also copied as a double, which nothing changes.
+        // MariaDB 11 gives a zero TIMESTAMP no epoch until it has been copied.
         StringBuilder originals = new StringBuilder();
         StringJoiner check = new StringJoiner(" AND ", " WHERE IF(", ", 1, ~0 + " + name + "_step)").setEmptyValue("");
         for (int i = 0; i < checked.size(); i++) {
-            String value = (checked.get(i).type() == KeyType.INSTANT ? "UNIX_TIMESTAMP(%s)" : "%s")
+            String value = (checked.get(i).type() == KeyType.INSTANT ? "IFNULL(UNIX_TIMESTAMP(%1$s), %1$s + 0)" : "%s")
                             .formatted(MySqlDialect.quoted(checked.get(i).name()))
                     + " + 0e0";
             originals.append(", " + value + " AS " + name + "_original_" + i);

@@ -33,6 +33,27 @@ final class BoundTables {
         return table.columns;
     }
 
+    /** For rows that are cast to their declared types, which would round or cut a value of a column that has been widened. */
+    void requireSameDeclarations() throws SQLException {
+        for (Map.Entry<String, Table> table : tables.entrySet()) {
+            List<Catalog.Column> now = lookup.columns(table.getKey(), unused -> false);
+            for (Catalog.Column then : table.getValue().columns) {
+                if (now.stream()
+                        .anyMatch(column -> column.name().equals(then.name())
+                                && (column.declared() == null
+                                        ? !column.equals(then)
+                                        : !column.declared().equals(then.declared())))) {
+                    throw changed(table.getKey(), then);
+                }
+            }
+        }
+    }
+
+    private static SQLException changed(String table, Catalog.Column column) {
+        return ConcurrentChange.error(
+                "The column " + column.name() + " of " + table + " changed its type during the read");
+    }
+
     /** Sizes and scales need no check, as a value that does not fit is refused when it is read. */
     void requireSameTypes() throws SQLException {
         for (Map.Entry<String, Table> table : tables.entrySet()) {
@@ -46,8 +67,7 @@ final class BoundTables {
             for (Catalog.Column column : lookup.columns(table.getKey(), unused -> false)) {
                 if (bound.getOrDefault(column.name(), column.type().kind())
                         != column.type().kind()) {
-                    throw ConcurrentChange.error("The column " + column.name() + " of " + table.getKey()
-                            + " changed its type during the read");
+                    throw changed(table.getKey(), column);
                 }
             }
         }

@@ -93,6 +93,12 @@ final class CatalogSession implements Catalog, AutoCloseable {
         }
     }
 
+    void requireSameDeclarations() throws SQLException {
+        if (access.rechecksTypes()) {
+            tables.requireSameDeclarations();
+        }
+    }
+
     @Override
     public @Nullable String name() {
         return name;

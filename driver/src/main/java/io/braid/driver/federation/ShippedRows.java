@@ -73,7 +73,7 @@ final class ShippedRows implements RemoteQuery.Bindings, AutoCloseable {
                 read(table, limit);
             }
             for (CatalogSession source : sources) {
-                source.requireSameTypes();
+                source.requireSameDeclarations();
             }
         } catch (SQLException | RuntimeException e) {
             snapshots.forEach(snapshot -> Resources.closeAfter(e, snapshot));

@@ -194,7 +194,7 @@ public final class ReaderPool {
             closed = true;
         }
         closeIdle();
-        timer.shutdownNow();
+        stopTimerIfDone();
     }
 
     private synchronized HikariDataSource takeSlot() throws SQLException {
@@ -240,6 +240,14 @@ public final class ReaderPool {
     private void discard(HikariDataSource slot) {
         slot.close();
         slots.remove(slot);
+        stopTimerIfDone();
+    }
+
+    /** A slot that is still logging in needs the timer, or HikariCP drops the connection and tries again. */
+    private synchronized void stopTimerIfDone() {
+        if (closed && slots.isEmpty()) {
+            timer.shutdownNow();
+        }
     }
 
     private static java.util.logging.Logger quiet(String name) {

@@ -90,6 +90,21 @@ class ReloadedTablesIT {
         }
     }
 
+    @Test
+    void aShippedColumnThatIsWidenedMeanwhileIsNotRounded() throws Exception {
+        try (Database own = ids();
+                Database other = Target.POSTGRES.database("CREATE TABLE hits AS SELECT 1::numeric(4, 0) AS ip")) {
+            Connection braid = own.braid("braid.catalog.pg.url", other.url());
+            String sql = "SELECT to_jsonb(h.ip) FROM pg.public.hits h LEFT JOIN ids ON ids.id = h.ip";
+
+            assertThatThrownBy(
+                            behind("ALTER TABLE hits ALTER ip TYPE numeric(5, 1) USING ip + 0.5", other, braid, sql)
+                                    ::get)
+                    .hasMessageContaining("changed its type during the read");
+            assertThat(Sql.rows(braid, sql)).containsExactly("1.5");
+        }
+    }
+
     @OnServers
     void aRangeJoinHoldsOnToItsPointsWhileItReadsItsRanges(Target target) throws Exception {
         try (Database database = ranges(target);

@@ -14,6 +14,8 @@ import io.braid.it.PlanLog;
 import io.braid.it.ScratchUser;
 import io.braid.it.Sql;
 import io.braid.it.Target;
+import io.braid.testkit.JdbcUrl;
+import io.braid.testkit.Relay;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -21,6 +23,8 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 /** The connections to a catalog, which the whole process shares. */
@@ -95,5 +99,24 @@ class CatalogConnectionsIT {
 
     private static String orders(Target target, Database other) {
         return "other." + target.choose("public", other.name()) + ".orders";
+    }
+
+    @Test
+    void closingDuringALoginStartsNoOthers() throws Exception {
+        try (Database own = Target.POSTGRES.database();
+                Relay relay = Relay.to(JdbcUrl.parse(own.url()), Duration.ofMillis(200), 1 << 16)) {
+            Connection braid = own.braid(
+                    "braid.catalog.far.url",
+                    JdbcUrl.parse(own.url()).through(relay).text());
+            FutureTask<List<String>> query =
+                    new FutureTask<>(() -> Sql.rows(braid, "SELECT 1 FROM far.pg_catalog.pg_am"));
+            new Thread(query).start();
+            Eventually.soon(() -> assertThat(relay.acceptedConnections()).isOne());
+            braid.close();
+
+            assertThat(query.get(20, TimeUnit.SECONDS)).isNotEmpty();
+            assertThat(relay.acceptedConnections()).isOne();
+            Eventually.soon(() -> assertThat(relay.openConnections()).isZero());
+        }
     }
 }

@@ -9,12 +9,21 @@ import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
 import java.sql.SQLException;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses an operation whose answer would depend on a {@link Catalog.Quirk} of a column. */
 final class Quirks {
-    private Quirks() {}
+    private final Catalog.Quirk met;
+    // Derived tables can reach one expression by exponentially many paths.
+    private final Set<Expr> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    private Quirks(Catalog.Quirk met) {
+        this.met = met;
+    }
 
     /** Returns the expression, if none of its calls meets a quirk. */
     static Expr checked(Expr expression) throws SQLException {
@@ -27,15 +36,19 @@ final class Quirks {
         return expression;
     }
 
-    /** A value has the quirks of the columns that it is made from, for as long as it is of their kind. */
     static void require(Expr value, Catalog.Quirk met) throws SQLException {
-        if (!value.type().isCollated() && !value.type().is(Type.Kind.OPAQUE)) {
+        new Quirks(met).visit(value);
+    }
+
+    /** A value has the quirks of the columns that it is made from, for as long as it is of their kind. */
+    private void visit(Expr value) throws SQLException {
+        if ((!value.type().isCollated() && !value.type().is(Type.Kind.OPAQUE)) || !seen.add(value)) {
             return;
         }
         if (value instanceof Expr.Subquery subquery) {
-            require(subquery.query(), 0, met);
+            visit(subquery.query(), 0);
         } else if (value instanceof Expr.Ref ref && ref.input().body() instanceof Input.Derived derived) {
-            require(derived.query(), ref.index(), met);
+            visit(derived.query(), ref.index());
         } else if (value instanceof Expr.Ref ref && ref.input().body() instanceof Input.Table table) {
             Catalog.Column column = table.columns().get(ref.index());
             Catalog.Quirk quirk =
@@ -45,7 +58,7 @@ final class Quirks {
             }
         }
         for (Expr argument : value.arguments()) {
-            require(argument, met);
+            visit(argument);
         }
     }
 
@@ -54,12 +67,12 @@ final class Quirks {
                 + table.name() + "." + column.name());
     }
 
-    private static void require(Rel query, int column, Catalog.Quirk met) throws SQLException {
+    private void visit(Rel query, int column) throws SQLException {
         if (query instanceof Rel.Select select) {
-            require(select.items().get(column), met);
+            visit(select.items().get(column));
         } else if (query instanceof Rel.SetOperation operation) {
-            require(operation.left(), column, met);
-            require(operation.right(), column, met);
+            visit(operation.left(), column);
+            visit(operation.right(), column);
         }
     }
 

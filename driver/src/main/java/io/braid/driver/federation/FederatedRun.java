@@ -49,6 +49,7 @@ import org.slf4j.LoggerFactory;
 public final class FederatedRun implements Run {
     private static final Logger LOG = LoggerFactory.getLogger("io.braid.plan");
 
+    private static final LocalEngine.Provider ENGINES = LocalEngine.provider();
     // What Braid's own binder says of SQL that it does not know, or knows wrongly. The server has the last word on it.
     private static final Set<SqlState> FOR_THE_SERVER = EnumSet.of(
             SqlState.FEATURE_NOT_SUPPORTED,
@@ -247,13 +248,13 @@ public final class FederatedRun implements Run {
     }
 
     private Output federate() throws SQLException {
-        LocalEngine.Provider provider = LocalEngine.provider();
+
         Binder.Bound bound;
         Federation plan;
         ZoneId zone;
         try {
             bound = Binder.bind(query, sources, bindings::value);
-            plan = Federation.of(bound.query(), provider.renderer());
+            plan = Federation.of(bound.query(), ENGINES.renderer());
             boolean zoned = plan.sql().contains("TIMESTAMPTZ")
                     || plan.fragments().stream()
                             .anyMatch(fragment -> fragment.types().contains(Type.TIMESTAMPTZ));
@@ -261,12 +262,12 @@ public final class FederatedRun implements Run {
         } catch (SQLException refusal) {
             return ship(refusal);
         }
-        provider.requirePresent();
+        ENGINES.requirePresent();
         FederationPrinter printer = new FederationPrinter(plan);
         if (query.explain() == Query.Explain.PLAN) {
             return PlanText.of(printer.lines());
         }
-        LocalEngine engine = provider.open(session.settings(), zone, scope);
+        LocalEngine engine = ENGINES.open(session.settings(), zone, scope);
         resources.push(engine);
         new FragmentReader(plan, engine, scope, printer, warnings)
                 .readAll(!bound.query().givesNoRows());
@@ -310,7 +311,7 @@ public final class FederatedRun implements Run {
         }
         ShippedRows rows = new ShippedRows(shipment, bindings, query.parameterCount(), session.settings());
         resources.push(rows);
-        rows.read(session.settings().memoryLimit());
+        rows.read();
         sources.close();
         if (!query.hints().isEmpty()) {
             warnings.add("The hints are not followed, because the connection's own server finishes the statement.");

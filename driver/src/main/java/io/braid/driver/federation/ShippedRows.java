@@ -37,20 +37,21 @@ final class ShippedRows implements RemoteQuery.Bindings, AutoCloseable {
     private final Shipment shipment;
     private final RemoteQuery.Bindings users;
     private final int usersCount;
+    private final long limit;
     private final Budget.Reservation memory;
     private final List<String> columns = new ArrayList<>();
     private long characters;
 
-    /** Until they are {@linkplain #read read}, the tables are empty. */
     ShippedRows(Shipment shipment, RemoteQuery.Bindings users, int usersCount, Settings settings) {
         this.shipment = shipment;
         this.users = users;
         this.usersCount = usersCount;
-        this.memory = Budget.memory(settings.memoryLimit());
+        this.limit = settings.memoryLimit();
+        this.memory = Budget.memory(limit);
     }
 
-    /** Reads each catalog as of one moment. {@code limit} is the most memory that the rows may take. */
-    void read(long limit) throws SQLException {
+    /** Reads each catalog as of one moment. */
+    void read() throws SQLException {
         List<CatalogSession> sources = shipment.tables().stream()
                 .map(table -> (CatalogSession) table.catalog())
                 .distinct()
@@ -70,7 +71,7 @@ final class ShippedRows implements RemoteQuery.Bindings, AutoCloseable {
                 snapshots.add(snapshot != null ? snapshot : () -> {});
             }
             for (ShippedTable table : shipment.tables()) {
-                read(table, limit);
+                read(table);
             }
             for (CatalogSession source : sources) {
                 source.requireSameDeclarations();
@@ -100,11 +101,7 @@ final class ShippedRows implements RemoteQuery.Bindings, AutoCloseable {
     @Override
     public @Nullable Object value(int number) {
         int original = shipment.statement().parameters().get(number - 1);
-        return original <= usersCount
-                ? users.value(original)
-                : columns.isEmpty()
-                        ? shipment.syntax().finish(new StringBuilder())
-                        : columns.get(original - usersCount - 1);
+        return original <= usersCount ? users.value(original) : columns.get(original - usersCount - 1);
     }
 
     @Override
@@ -113,7 +110,7 @@ final class ShippedRows implements RemoteQuery.Bindings, AutoCloseable {
         memory.close();
     }
 
-    private void read(ShippedTable table, long limit) throws SQLException {
+    private void read(ShippedTable table) throws SQLException {
         CatalogSession source = (CatalogSession) table.catalog();
         ValueReader values = source.access().values();
         List<StringBuilder> parameters = Stream.generate(StringBuilder::new)

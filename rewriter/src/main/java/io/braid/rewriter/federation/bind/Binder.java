@@ -5,6 +5,7 @@ import io.braid.rewriter.federation.model.Catalogs;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Mentions;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
@@ -43,6 +44,7 @@ public final class Binder {
     final Map<Expr, String> subqueryLabels = new HashMap<>();
     final Weights weights = new Weights();
     final Casts casts;
+    final Mentions mentions;
     final Comparisons comparisons;
     final Arithmetic arithmetic;
     final Scalars scalars;
@@ -60,6 +62,7 @@ public final class Binder {
         this.statement = statement;
         this.catalogs = catalogs;
         this.parameters = parameters;
+        this.mentions = new Mentions(statement.statement());
         this.casts = new Casts(catalogs);
         this.comparisons = new Comparisons(casts);
         this.arithmetic = new Arithmetic(casts);

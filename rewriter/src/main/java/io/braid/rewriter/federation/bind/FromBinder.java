@@ -79,15 +79,14 @@ record FromBinder(Binder binder, Names outer) {
     private Bound table(From.Table table) throws SQLException {
         boolean starred = binder.tree().blocks().stream()
                 .anyMatch(block -> block.items().stream().anyMatch(SelectItem::isStar));
-        Mentions mentions = new Mentions(binder.statement.statement());
+        Mentions mentions = binder.mentions;
         Predicate<String> mentioned = column -> starred || mentions.hasName(column);
         Input.Table found =
                 binder.catalogs.table(table.name(), outer.dialect(), binder.statement.hintsOf(table), mentioned);
         Input input = new Input(found);
         List<Names.Column> columns = new ArrayList<>();
         for (Catalog.Column column : found.columns()) {
-            Catalog.Quirk quirk =
-                    column.declared() == null ? null : column.declared().quirk();
+            Catalog.Quirk quirk = column.quirk();
             binder.hasQuirks |= quirk != null;
             if (quirk == Catalog.Quirk.EQUALITY && mentioned.test(column.name()) && mentions.mayGroup()) {
                 throw Quirks.refusal(found, column);

@@ -51,8 +51,7 @@ final class Quirks {
             visit(derived.query(), ref.index());
         } else if (value instanceof Expr.Ref ref && ref.input().body() instanceof Input.Table table) {
             Catalog.Column column = table.columns().get(ref.index());
-            Catalog.Quirk quirk =
-                    column.declared() == null ? null : column.declared().quirk();
+            Catalog.Quirk quirk = column.quirk();
             if (quirk == met || (quirk == Catalog.Quirk.EQUALITY && met == Catalog.Quirk.ORDER)) {
                 throw refusal(table, column);
             }

@@ -20,6 +20,10 @@ public interface Catalog {
         public Column(String name, Type type, String sql) {
             this(name, type, sql, null);
         }
+
+        public @Nullable Quirk quirk() {
+            return declared == null ? null : declared.quirk();
+        }
     }
 
     /**

@@ -53,7 +53,8 @@ public record Shipment(Sql statement, List<ShippedTable> tables, ShippingSyntax 
                             .filter(column -> needsAll || mentions.hasName(column.name()))
                             .toList(),
                     column -> label(column, found, query),
-                    query,
+                    query.dialect(),
+                    mentions,
                     syntax);
             if (!tables.contains(table)) {
                 tables.add(table);

@@ -8,7 +8,6 @@ import io.braid.rewriter.federation.model.Mentions;
 import io.braid.rewriter.federation.model.ShippingSyntax;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.TypeMapping;
-import io.braid.rewriter.query.Query;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.SQLException;
@@ -32,11 +31,12 @@ public record ShippedTable(
             Input.Table table,
             List<Catalog.Column> needed,
             UnaryOperator<String> labels,
-            Query statement,
+            Dialect own,
+            Mentions mentions,
             ShippingSyntax syntax)
             throws SQLException {
         Dialect dialect = table.catalog().dialect();
-        boolean isAlike = dialect.language().equals(statement.dialect().language());
+        boolean isAlike = dialect.language().equals(own.language());
         List<String> items = new ArrayList<>();
         List<ShippingSyntax.Column> columns = new ArrayList<>();
         List<Type> types = new ArrayList<>();
@@ -45,7 +45,7 @@ public record ShippedTable(
             Catalog.Declared declared = isAlike && !column.type().is(Type.Kind.ENUM) ? column.declared() : null;
             String type = declared != null ? declared.type() : syntax.typeName(column.type());
             // An enum arrives as text, which has another order.
-            if (type == null || (column.type().is(Type.Kind.ENUM) && new Mentions(statement.statement()).mayOrder())) {
+            if (type == null || (column.type().is(Type.Kind.ENUM) && mentions.mayOrder())) {
                 throw new SQLFeatureNotSupportedException(
                         "Only the connection's own server can run this statement, and it lacks the "
                                 + (type == null ? "type or collation" : "enum's order") + " of " + table.name() + "."

@@ -113,10 +113,6 @@
         <configuration>
           <relocations>
             <relocation>
-              <pattern>net.sf.jsqlparser</pattern>
-              <shadedPattern>io.braid.shaded.jsqlparser</shadedPattern>
-            </relocation>
-            <relocation>
               <pattern>com.zaxxer.hikari</pattern>
               <shadedPattern>io.braid.shaded.hikari</shadedPattern>
             </relocation>
@@ -208,7 +204,6 @@
               <artifactSet>
                 <includes>
                   <include>io.braid:*</include>
-                  <include>com.github.jsqlparser:*</include>
                   <include>com.google.code.gson:*</include>
                   <include>com.zaxxer:*</include>
                   <include>org.slf4j:*</include>

@@ -61,11 +61,6 @@ class ModuleBordersIT {
     }
 
     @Test
-    void onlyTheRewriterParsesSql() {
-        assertOnly(REWRITER, resideInAPackage("io.braid.shaded.jsqlparser.."));
-    }
-
-    @Test
     void onlyTheConnectorsUseVendorClasses() {
         assertOnly(
                 CONNECTORS,

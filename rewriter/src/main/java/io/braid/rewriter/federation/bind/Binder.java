@@ -79,17 +79,6 @@ public final class Binder {
         return binder.query(statement.statement(), new Names(List.of(), null, statement.dialect()));
     }
 
-    static boolean isQuery(Span text) {
-        return text.is(0, "select")
-                || text.is(0, "with")
-                || (text.is(0, "(")
-                        && (text.skip(0) == text.size()
-                                || text.isAny(text.skip(0), SET_OPERATORS)
-                                || text.is(text.skip(0), "intersect")
-                                || text.isAny(text.skip(0), ENDINGS))
-                        && isQuery(text.slice(1, text.skip(0) - 1)));
-    }
-
     /** An enum sorts in the order in which its values were declared. */
     static Rel.Sort sort(Expr key, Tail.SortItem item) throws SQLException {
         Comparisons.requireEquality(key.type());

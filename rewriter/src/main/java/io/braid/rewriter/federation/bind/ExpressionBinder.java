@@ -12,6 +12,7 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,7 +111,7 @@ final class ExpressionBinder {
         if (text.isAny(position, QUANTIFIERS) && text.is(position + 1, "(")) {
             String quantifier = text.is(position++, "all") ? "ALL" : "ANY";
             Span inner = group();
-            if (!Binder.isQuery(inner)) {
+            if (!Tree.isQuery(inner)) {
                 throw Errors.unsupported(quantifier + " over an array");
             }
             return binder.comparisons.quantified(
@@ -134,7 +135,7 @@ final class ExpressionBinder {
                             binder.comparisons.compare("<=", value, concatenation())));
         } else if (take("in")) {
             Span inner = group();
-            test = Binder.isQuery(inner)
+            test = Tree.isQuery(inner)
                     ? binder.comparisons.quantified(
                             "=", "ANY", value, binder.query(inner, names).query())
                     : binder.comparisons.in(value, binder.list(inner, names));
@@ -198,7 +199,7 @@ final class ExpressionBinder {
         }
         if (text.is(position, "(")) {
             Span inner = group();
-            return Binder.isQuery(inner) ? scalarSubquery(inner) : bind(inner, names, binder);
+            return Tree.isQuery(inner) ? scalarSubquery(inner) : bind(inner, names, binder);
         }
         if (text.is(position, "case")) {
             return caseWhen(group());

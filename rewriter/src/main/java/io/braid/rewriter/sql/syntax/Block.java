@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One {@code SELECT ... FROM ...}, at any depth of a statement.
+ * One {@code SELECT ... FROM ...}, at any depth of a statement; or an {@code UPDATE}, {@code DELETE} or {@code MERGE}, which has no items.
  *
  * @param span from its {@code SELECT} to its last token
  * @param modifiers what stands between {@code SELECT} and the first item, such as {@code DISTINCT}

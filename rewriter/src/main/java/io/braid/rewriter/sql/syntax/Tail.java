@@ -25,10 +25,6 @@ public record Tail(
     public record SortItem(
             Span expression, boolean descending, @Nullable Boolean nullsFirst) {}
 
-    static boolean startsClause(Span span) {
-        return span.isAny(0, CLAUSES);
-    }
-
     public static Tail read(Span tail) throws Declined {
         int i = 0;
         Span orderBy = tail.slice(0, 0);

@@ -13,8 +13,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What a query gave, whether rows or an error, for comparing runs of SQL that may be wrong.
@@ -64,6 +66,7 @@ public record Answer(
             case "RangeJoin" -> "joined in memory";
             case "Rewrite" -> "rewritten";
             case "Federate" -> "federated";
+            case "Ship" -> plan.contains("Federate") ? "grouped locally" : "shipped";
             default -> "forwarded";
         };
     }
@@ -88,9 +91,49 @@ public record Answer(
         return differenceInRows(stock, ordered, stock.floating);
     }
 
-    /** As {@link #differenceFrom}, across databases, where a number may have more or fewer decimals. */
-    public Optional<String> differenceInValuesFrom(Answer postgres, boolean ordered) {
-        return differenceInRows(postgres, ordered, postgres.numeric);
+    /** As {@link #differenceFrom}, for a query across databases and one on copies of its tables. Only a column's origin may differ. */
+    public Optional<String> differenceFromCopy(Answer copy, boolean ordered) {
+        if (failed() || copy.failed()) {
+            return differenceFrom(copy, ordered);
+        }
+        if (!types().equals(copy.types())) {
+            return Optional.of("the columns " + types() + ", not " + copy.types());
+        }
+        return differenceInRows(copy, ordered, copy.floating);
+    }
+
+    /** MySQL chooses the size of a computed integer or text by its plan, and labels a subquery with its text. */
+    private List<String> types() {
+        return Stream.of(metadata.split("(?m)^(?=label=)", -1))
+                .map(line -> line.strip()
+                        .replaceAll("(?s) name=.* typeName=", " ")
+                        .replaceFirst("(?is)\\(\\s*select .*(?= \\w+( UNSIGNED)? class=)", "")
+                        .replaceAll(" class=.*", "")
+                        .replaceAll(" (TINY|SMALL|MEDIUM|BIG)?INT(EGER)?( UNSIGNED)?$", " INTEGER")
+                        .replaceAll(" ((VAR)?CHAR|(TINY|MEDIUM|LONG)?TEXT|ENUM)$", " TEXT")
+                        .replaceAll(" TIMESTAMP$", " DATETIME"))
+                .toList();
+    }
+
+    /** Ties may come in any order, so two orders that differ are compared again with the ties broken. */
+    public static Optional<String> differenceInOrder(
+            Connection stock,
+            String sql,
+            Connection braid,
+            String throughBraid,
+            Answer expected,
+            Answer actual,
+            BiFunction<Answer, Answer, Optional<String>> inOrder) {
+        boolean sorted = sql.matches("(?is).*\\border by\\b(?:[^()]|\\([^()]*\\))*");
+        if (!sorted || inOrder.apply(actual, expected).isEmpty()) {
+            return Optional.empty();
+        }
+        String everyColumn = IntStream.rangeClosed(1, expected.numeric().size())
+                .mapToObj(column -> ", " + column)
+                .collect(Collectors.joining());
+        return sql.matches("(?is).*\\blimit\\b[^()]*")
+                ? inOrder.apply(actual, expected)
+                : inOrder.apply(Answer.of(braid, throughBraid + everyColumn), Answer.of(stock, sql + everyColumn));
     }
 
     public String summary() {

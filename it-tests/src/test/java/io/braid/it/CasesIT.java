@@ -8,7 +8,10 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLSyntaxErrorException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,6 +42,7 @@ class CasesIT {
                         mysql.url()));
                 String query = example.query().replace("my.cases.", "my." + mysql.name() + ".");
                 check(example, database.braid(properties.toArray(String[]::new)), query, mysql);
+                checkOtherWays(example, target, database, properties, query);
             }
         }
     }
@@ -49,6 +53,40 @@ class CasesIT {
         String context = "%s: %s%n%s%n".formatted(example.name(), example.about(), plan);
         checkRows(example, Sql.rows(braid, query), context);
         checkPlan(example, plan, context);
+    }
+
+    /** A case across databases gives its rows in a read-only session too. Joined locally or from H2, it gives them or is refused. */
+    private static void checkOtherWays(
+            Case example, Target target, Database database, List<String> properties, String query) throws SQLException {
+        for (String joinAt : List.of("server", "local")) {
+            Connection braid = database.braid(
+                    Stream.concat(properties.stream(), Stream.of("braid.joinAt", joinAt, "braid.threshold", "0"))
+                            .toArray(String[]::new));
+            Sql.execute(braid, example.session().toArray(String[]::new));
+            Sql.execute(
+                    braid,
+                    target.choose("SET default_transaction_read_only = on", "SET SESSION TRANSACTION READ ONLY"));
+            checkUnlessRefused(example, braid, query, joinAt.equals("local"));
+        }
+        if (target == Target.POSTGRES && example.session().isEmpty() && query.contains("pg.public.")) {
+            try (Database h2 = Target.H2.database()) {
+                checkUnlessRefused(example, h2.braid(properties.toArray(String[]::new)), query, true);
+            }
+        }
+    }
+
+    private static void checkUnlessRefused(Case example, Connection braid, String query, boolean mayRefuse)
+            throws SQLException {
+        try {
+            checkRows(
+                    example,
+                    Sql.rows(braid, query),
+                    example.name() + " on " + braid.getMetaData().getDatabaseProductName());
+        } catch (SQLFeatureNotSupportedException | SQLSyntaxErrorException | SQLDataException refusal) {
+            if (!mayRefuse) {
+                throw refusal;
+            }
+        }
     }
 
     private static void checkRows(Case example, List<String> rows, String context) {

@@ -28,7 +28,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Checks {@code braid.jar}, in which the libraries have been moved under {@code io.braid.shaded}. */
 class ModuleBordersIT {
-    private static final DescribedPredicate<JavaClass> REWRITER = resideInAPackage("io.braid.rewriter..");
     private static final DescribedPredicate<JavaClass> DRIVER = resideInAnyPackage("io.braid", "io.braid.driver..");
     private static final DescribedPredicate<JavaClass> CONNECTORS = resideInAPackage("io.braid.driver.connector.*");
 

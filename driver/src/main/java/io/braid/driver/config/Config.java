@@ -1,5 +1,6 @@
 package io.braid.driver.config;
 
+import io.braid.rewriter.query.JoinAt;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.sql.hint.Hint;
 import io.braid.rewriter.sql.hint.Hints;
@@ -76,6 +77,7 @@ public record Config(
                 size(values, Property.SPOOL_LIMIT, Math.max(DEFAULT_SPOOL, heap)),
                 Math.min(count(values, Property.PARALLELISM, 1, MAX_READERS), maxConnections),
                 count(values, Property.THRESHOLD, 0, Integer.MAX_VALUE),
+                joinAt(value(values, Property.JOIN_AT)),
                 Map.copyOf(tableHints));
         Map<String, Config> catalogs = new HashMap<>();
         for (Map.Entry<String, Properties> catalog : catalogProperties.entrySet()) {
@@ -169,6 +171,14 @@ public record Config(
         }
         throw Hints.invalid(
                 property.key + " must be a size of at least 1MB, such as 512MB or 2GB, not '" + text + "'.");
+    }
+
+    private static JoinAt joinAt(String value) throws SQLException {
+        return Stream.of(JoinAt.values())
+                .filter(place -> place.name().equalsIgnoreCase(value))
+                .findFirst()
+                .orElseThrow(() ->
+                        Hints.invalid(Property.JOIN_AT.key + " must be auto, server or local, not '" + value + "'."));
     }
 
     private static boolean flag(Map<Property, String> values, Property property) throws SQLException {

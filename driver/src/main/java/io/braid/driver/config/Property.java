@@ -22,6 +22,13 @@ enum Property {
             "braid.spoolLimit",
             "",
             "The most temporary disk for the open results of the process; 4GB, or the size of the heap if that is more"),
+    JOIN_AT(
+            "braid.joinAt",
+            "auto",
+            "Where rows of other catalogs are joined; local sends none of them to the own server",
+            "auto",
+            "server",
+            "local"),
     PARALLELISM("braid.parallelism", "8", "The most readers for one query"),
     MAX_CONNECTIONS("braid.maxConnections", "8", "The most extra connections to one server from this process"),
     THRESHOLD(

@@ -29,6 +29,8 @@ import org.slf4j.LoggerFactory;
 public final class Execution implements Run {
     private static final Logger LOG = LoggerFactory.getLogger("io.braid.plan");
 
+    private static final long POLL_MILLIS = 50;
+
     private final Session session;
     private final Planner.Candidate candidate;
     private final ReadContext context;
@@ -89,6 +91,19 @@ public final class Execution implements Run {
             Resources.closeAfter(e, this);
             throw e;
         }
+    }
+
+    /** Waits until all the rows are in hand and the connection is free. Throws any failure among them. */
+    public void complete() throws SQLException {
+        Read read = read();
+        while (read != null && !read.drain(POLL_MILLIS)) {
+            scope.check();
+        }
+        SQLException failure = read == null ? null : read.failure();
+        if (failure != null) {
+            throw failure;
+        }
+        session.vacate(this);
     }
 
     @Override

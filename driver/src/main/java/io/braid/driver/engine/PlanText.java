@@ -1,6 +1,7 @@
 package io.braid.driver.engine;
 
 import io.braid.driver.scan.LiveRows;
+import io.braid.driver.spi.Probe;
 import io.braid.driver.support.RowSets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,5 +18,11 @@ public final class PlanText {
                 List.of(new RowSets.Column("plan", Types.VARCHAR, "text", width, 0)),
                 lines.stream().map(List::of).toList());
         return new Output.Cursor(new LiveRows(rows, () -> null), rows, 1);
+    }
+
+    public static List<String> lines(Output plan) throws SQLException {
+        return Probe.text(plan.description()).stream()
+                .map(row -> String.valueOf(row.get(0)))
+                .toList();
     }
 }

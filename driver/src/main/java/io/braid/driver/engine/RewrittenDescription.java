@@ -11,7 +11,7 @@ import java.sql.SQLException;
  * from the statement as typed, run for no rows. Its type is that of the real result, as MySQL narrows an integer that passes
  * through a temporary table, and makes none for no rows.
  */
-record RewrittenDescription(ResultSet delegate, ResultSet result) implements ForwardingResultSet {
+public record RewrittenDescription(ResultSet delegate, ResultSet result) implements ForwardingResultSet {
     @Override
     public ResultSetMetaData getMetaData() throws SQLException {
         return new Columns(delegate.getMetaData(), result.getMetaData());

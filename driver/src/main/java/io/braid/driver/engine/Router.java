@@ -2,10 +2,13 @@ package io.braid.driver.engine;
 
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.rewriter.Planner;
+import io.braid.rewriter.federation.model.CatalogNames;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.lexer.Span;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.Set;
 
 /** Decides who runs a connection's statements: the vendor's driver, an {@link Execution} on the own source, or the catalogs. */
@@ -17,7 +20,24 @@ public record Router(Session session, Catalogs catalogs) {
         /** Those, in lower case, that a statement names. */
         Set<String> namedIn(Query query);
 
+        /** Reads a statement, with the schema added to each name of the form {@code catalog.table}. */
+        Planner.Candidate read(Session session, String sql, boolean prepared) throws SQLException;
+
         Run federate(Session session, Query query, Request request, RemoteQuery.Bindings bindings, int timeoutSeconds);
+    }
+
+    public Planner.Candidate read(String sql, boolean prepared) throws SQLException {
+        Planner.Candidate candidate = catalogs.read(session, sql, prepared);
+        Span text = candidate.query().statement();
+        // Where no server finishes the statement, Braid's is the only plan.
+        if (text.is(0, "explain")
+                && isFederated(candidate.query())
+                && !session.user().connector().finishesStatements(session.user())) {
+            int words = text.is(1, "analyze") ? 2 : 1;
+            return session.read(
+                    text.slice(0, words) + " FORMATTED " + text.rest(words).text(), prepared);
+        }
+        return candidate;
     }
 
     /** The fast path: whether a statement goes to the vendor's driver with no planning. */
@@ -42,9 +62,7 @@ public record Router(Session session, Catalogs catalogs) {
         if (!isFederated(query)) {
             return new Execution(session, candidate, request, bindings, timeoutSeconds);
         }
-        if (!query.isRead()) {
-            throw refusedWrite(query);
-        }
+        admitFederated(query);
         return catalogs.federate(session, query, request, bindings, timeoutSeconds);
     }
 
@@ -57,7 +75,10 @@ public record Router(Session session, Catalogs catalogs) {
                     SqlState.TOO_MANY_RESULTS.code());
         }
         if (isFederated(query)) {
-            throw refusedWrite(query);
+            CatalogNames.requireOnlyRead(query, catalogs.namedIn(query));
+            throw new SQLFeatureNotSupportedException(
+                    "A statement that reads another catalog cannot be part of a batch. Execute it by itself.",
+                    SqlState.FEATURE_NOT_SUPPORTED.code());
         }
         query.requireForwardable(catalogs.lowerCaseNames());
         query.requireExactTranslation(bindings::value);
@@ -66,10 +87,11 @@ public record Router(Session session, Catalogs catalogs) {
         }
     }
 
-    private SQLException refusedWrite(Query query) {
-        return new SQLException(
-                "Other catalogs can only be read, by a single query, and this statement names "
-                        + String.join(", ", catalogs.namedIn(query)) + ". Connect to that database to write to it.",
-                SqlState.READ_ONLY.code());
+    /** Checks a statement that names other catalogs. */
+    public void admitFederated(Query query) throws SQLException {
+        if (!query.isRead()) {
+            CatalogNames.requireOnlyRead(query, catalogs.namedIn(query));
+            session.marks().note(query.statement());
+        }
     }
 }

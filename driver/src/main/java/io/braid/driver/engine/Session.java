@@ -167,6 +167,19 @@ public final class Session {
         open.stream().findAny().ifPresentOrElse(run -> run.whenDrained(action), action);
     }
 
+    public boolean isTransactionFailed() {
+        Vendor vendor = user.vendor();
+        return vendor != null && vendor.transaction() == Vendor.Transaction.FAILED;
+    }
+
+    /** Leaves the user's transaction as the vendor's driver would have, after a failure that a savepoint has undone. The connection must be free. */
+    public void failTransaction(SQLException failure) throws SQLException {
+        if (transaction.isAtStake()) {
+            transaction.noteFailure(failure, true);
+            transaction.abortIfDue();
+        }
+    }
+
     UserTransaction transaction() {
         return transaction;
     }

@@ -2,7 +2,6 @@ package io.braid.driver.federation;
 
 import io.braid.driver.spi.ConcurrentChange;
 import io.braid.rewriter.federation.model.Catalog;
-import io.braid.rewriter.federation.model.Type;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -33,43 +32,25 @@ final class BoundTables {
         return table.columns;
     }
 
-    /** For rows that are cast to their declared types, which would round or cut a value of a column that has been widened. */
-    void requireSameDeclarations() throws SQLException {
-        for (Map.Entry<String, Table> table : tables.entrySet()) {
-            List<Catalog.Column> now = lookup.columns(table.getKey(), unused -> false);
-            for (Catalog.Column then : table.getValue().columns) {
-                if (now.stream()
-                        .anyMatch(column -> column.name().equals(then.name())
-                                && (column.declared() == null
-                                        ? !column.equals(then)
-                                        : !column.declared().equals(then.declared())))) {
-                    throw changed(table.getKey(), then);
-                }
-            }
-        }
-    }
-
-    private static SQLException changed(String table, Catalog.Column column) {
-        return ConcurrentChange.error(
-                "The column " + column.name() + " of " + table + " changed its type during the read");
-    }
-
-    /** Sizes and scales need no check, as a value that does not fit is refused when it is read. */
+    /** A cast to the old type could round or cut a value of a column that has been widened. */
     void requireSameTypes() throws SQLException {
         for (Map.Entry<String, Table> table : tables.entrySet()) {
-            Map<String, Type.Kind> bound = new HashMap<>();
+            Map<String, String> bound = new HashMap<>();
             table.getValue().columns.stream()
                     .filter(column -> table.getValue().mentioned.test(column.name()))
-                    .forEach(column -> bound.put(column.name(), column.type().kind()));
-            if (bound.isEmpty()) {
-                continue;
-            }
-            for (Catalog.Column column : lookup.columns(table.getKey(), unused -> false)) {
-                if (bound.getOrDefault(column.name(), column.type().kind())
-                        != column.type().kind()) {
-                    throw changed(table.getKey(), column);
+                    .forEach(column -> bound.put(column.name(), declaredType(column)));
+            for (Catalog.Column column :
+                    bound.isEmpty() ? List.<Catalog.Column>of() : lookup.columns(table.getKey(), unused -> false)) {
+                if (!bound.getOrDefault(column.name(), declaredType(column)).equals(declaredType(column))) {
+                    throw ConcurrentChange.error("The column " + column.name() + " of " + table.getKey()
+                            + " changed its type during the read");
                 }
             }
         }
+    }
+
+    private static String declaredType(Catalog.Column column) {
+        Catalog.Declared declared = column.declared();
+        return declared == null ? column.type().kind().name() : declared.type();
     }
 }

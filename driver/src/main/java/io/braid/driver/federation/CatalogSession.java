@@ -7,8 +7,10 @@ import io.braid.driver.pool.Lease;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CatalogAccess;
+import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
+import io.braid.driver.spi.Stage;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.split.Fragment;
@@ -32,16 +34,24 @@ final class CatalogSession implements Catalog, AutoCloseable {
     private final CatalogAccess access;
     private final @Nullable CatalogLease lease;
     private final BoundTables tables;
+    private boolean measuresScales = true;
+    private boolean isAlike;
 
-    /** The connection's own source has no name and no lease. */
-    CatalogSession(@Nullable String name, Session session, CancellationScope scope, @Nullable Lease lease) {
+    /** The connection's own source has no name and no lease. Only it is asked questions that have the statement's parameters. */
+    CatalogSession(
+            @Nullable String name,
+            Session session,
+            CancellationScope scope,
+            @Nullable Lease lease,
+            RemoteQuery.Bindings bindings) {
         this.name = name;
         this.session = session;
         this.scope = scope;
-        this.source = session.user().open(RemoteQuery.Bindings.NONE, scope);
+        this.source = session.user().open(bindings, scope);
         this.access = session.user().connector().catalog(session.user(), source);
         this.lease = lease == null ? null : new CatalogLease(lease, session, access);
-        this.tables = new BoundTables(access::columns);
+        this.tables = new BoundTables(
+                (table, mentioned) -> access.columns(table, measuresScales ? mentioned : column -> false));
     }
 
     Session session() {
@@ -93,10 +103,19 @@ final class CatalogSession implements Catalog, AutoCloseable {
         }
     }
 
-    void requireSameDeclarations() throws SQLException {
-        if (access.rechecksTypes()) {
-            tables.requireSameDeclarations();
-        }
+    /** Readies it for a statement that a server has the last word on. */
+    void follow(Stage stage, Dialect own) throws SQLException {
+        measuresScales = !stage.meaning().keepsScales();
+        isAlike = name != null && dialect().name().equals(own.name()) && access.imitate(stage.settings());
+    }
+
+    Probe probe() {
+        return source.metadata().probe();
+    }
+
+    @Override
+    public boolean isAlike() {
+        return isAlike;
     }
 
     @Override

@@ -1,15 +1,19 @@
 package io.braid.driver.federation;
 
-import io.braid.driver.engine.Session;
 import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.Stage;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.federation.model.Catalogs;
 import io.braid.rewriter.federation.model.Errors;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Meaning;
+import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.syntax.Identifier;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,12 +27,43 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
     private final CancellationScope scope;
     private final CatalogSession own;
     private final Map<String, CatalogSession> attached = new ConcurrentHashMap<>();
+    private final @Nullable Stage stage;
+    private final ServerValues values;
     private @Nullable ZoneId zone;
 
-    CatalogSessions(Session session, OtherCatalogs others, CancellationScope scope) {
-        this.others = others;
-        this.scope = scope;
-        this.own = new CatalogSession(null, session, scope, null);
+    CatalogSessions(FederatedStatement statement) throws SQLException {
+        this.others = statement.catalogs();
+        this.scope = statement.scope();
+        this.own = new CatalogSession(null, statement.session(), scope, null, statement.bindings());
+        this.stage = own.access().stage(own, scope);
+        this.values = new ServerValues(own.probe(), stage);
+        follow(own);
+    }
+
+    /** Null if the connection's own source cannot finish a statement. */
+    @Nullable
+    Stage stage() {
+        return stage;
+    }
+
+    @Override
+    public Meaning meaning() throws SQLException {
+        return stage == null ? Meaning.OF_THE_TREE : stage.meaning();
+    }
+
+    @Override
+    public Expr.Constant parameter(int number) throws SQLException {
+        return values.parameter(number);
+    }
+
+    @Override
+    public @Nullable List<Expr> elements(int number) throws SQLException {
+        return values.elements(number);
+    }
+
+    @Override
+    public Expr.Constant evaluate(Sql expression, boolean readsClock) throws SQLException {
+        return values.evaluate(expression, readsClock);
     }
 
     @Override
@@ -55,12 +90,17 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
         if (opened == null) {
             opened = others.attach(lowerCaseName, scope);
             attached.put(lowerCaseName, opened);
+            follow(opened);
         }
         return opened;
     }
 
     @Override
     public ZoneId zone() throws SQLException {
+        // Such a server converts instants itself, so a condition on one is only ever loosened.
+        if (meaning().computesConstants()) {
+            return ZoneOffset.UTC;
+        }
         if (zone == null) {
             String name = own.access().zone();
             // A server may read an offset in a zone's name with the opposite sign to Java.
@@ -78,5 +118,11 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
                 .map(attached::remove)
                 .filter(Objects::nonNull)
                 .toList());
+    }
+
+    private void follow(CatalogSession source) throws SQLException {
+        if (stage != null) {
+            source.follow(stage, own.dialect());
+        }
     }
 }

@@ -11,6 +11,8 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.sql.Date;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -243,12 +245,35 @@ final class FederatedRow implements ForwardingResultSet {
         if (!Character.isDigit(javaText.charAt(javaText.length() - 1)) || javaText.equals("-0.0")) {
             return javaText.replace(".0", "");
         }
-        BigDecimal value = new BigDecimal(javaText).stripTrailingZeros();
+        BigDecimal value = shortest(new BigDecimal(javaText).stripTrailingZeros(), plainDigits == PLAIN_DIGITS_OF_REAL);
         int exponent = value.precision() - value.scale() - 1;
         if (exponent >= -4 && exponent < plainDigits) {
             return value.toPlainString();
         }
         return value.movePointLeft(exponent).stripTrailingZeros().toPlainString()
                 + String.format(Locale.ROOT, "e%+03d", exponent);
+    }
+
+    /** The fewest digits that are nearer to this float than to its neighbours. Java may give more, or a number just halfway. */
+    private static BigDecimal shortest(BigDecimal value, boolean isReal) {
+        int plain = isReal ? PLAIN_DIGITS_OF_REAL : PLAIN_DIGITS;
+        double number = isReal ? value.floatValue() : value.doubleValue();
+        if (value.precision() <= plain
+                && value.precision() - value.scale() <= plain
+                && Math.abs(number) > Float.MIN_NORMAL) {
+            return value;
+        }
+        BigDecimal exact = new BigDecimal(number);
+        for (int digits = 1; ; digits++) {
+            BigDecimal rounded = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
+            boolean isBelow = rounded.abs().compareTo(exact.abs()) < 0;
+            double size = Math.abs(number);
+            double gap = isReal
+                    ? Math.ulp(isBelow ? Math.nextDown((float) size) : (float) size)
+                    : Math.ulp(isBelow ? Math.nextDown(size) : size);
+            if (rounded.subtract(exact).abs().multiply(BigDecimal.valueOf(2)).compareTo(new BigDecimal(gap)) < 0) {
+                return rounded.stripTrailingZeros();
+            }
+        }
     }
 }

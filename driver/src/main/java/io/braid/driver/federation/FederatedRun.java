@@ -2,147 +2,149 @@ package io.braid.driver.federation;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
-import io.braid.driver.engine.PlanText;
 import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
-import io.braid.driver.scan.LiveRows;
-import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.Stage;
+import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.driver.support.Warnings;
-import io.braid.rewriter.Planner;
-import io.braid.rewriter.federation.CatalogNames;
 import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.bind.Binder;
-import io.braid.rewriter.federation.model.ShippingSyntax;
-import io.braid.rewriter.federation.model.Type;
-import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.split.Federation;
-import io.braid.rewriter.federation.split.RangeLink;
-import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.federation.split.PushdownPolicy;
+import io.braid.rewriter.query.JoinAt;
 import io.braid.rewriter.query.Query;
-import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.EnumSet;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run of a statement that names other catalogs. */
+/** One run of a statement that names other catalogs. Each failure that is only of the way it took rules that way out. */
 public final class FederatedRun implements Run {
     private static final Logger LOG = LoggerFactory.getLogger("io.braid.plan");
+    // How often the own tables are asked for their keys, and a catalog for one snapshot, while they keep changing.
+    private static final int MOST_TRIES = 3;
 
-    private static final LocalEngine.Provider ENGINES = LocalEngine.provider();
-    // What Braid's own binder says of SQL that it does not know, or knows wrongly. The server has the last word on it.
-    private static final Set<SqlState> FOR_THE_SERVER = EnumSet.of(
-            SqlState.FEATURE_NOT_SUPPORTED,
-            SqlState.SYNTAX_ERROR,
-            SqlState.AMBIGUOUS_COLUMN,
-            SqlState.UNDEFINED_COLUMN,
-            SqlState.GROUPING_ERROR,
-            SqlState.DATATYPE_MISMATCH,
-            SqlState.UNDEFINED_FUNCTION,
-            SqlState.INVALID_COLUMN_REFERENCE,
-            SqlState.INVALID_TEXT,
-            SqlState.INVALID_DATETIME);
-
+    private final FederatedStatement statement;
     private final Session session;
-    private final Query query;
-    private final Set<String> named;
-    private final Request request;
-    private final RemoteQuery.Bindings bindings;
     private final CancellationScope scope;
-    private final CatalogSessions sources;
-    private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
-    private final List<String> warnings = new ArrayList<>();
     private final Warnings serverWarnings = new Warnings();
-    // The run at the one server that gives the result, if any does.
-    private volatile @Nullable Run atServer;
+    private volatile Holdings holdings = new Holdings();
     private volatile boolean closed;
 
-    FederatedRun(
-            Session session,
-            OtherCatalogs catalogs,
-            Query query,
-            Request request,
-            RemoteQuery.Bindings bindings,
-            int timeoutSeconds) {
-        this.session = session;
-        this.query = query;
-        this.named = catalogs.namedIn(query);
-        this.request = request;
-        this.bindings = bindings.frozen();
-        this.scope = new CancellationScope(timeoutSeconds, query.dialect());
-        this.sources = new CatalogSessions(session, catalogs, scope);
+    private @Nullable Stage stage;
+    private Step step = Step.PLANNING;
+    private JoinAt joinAt;
+    private boolean prefersLocal;
+    private boolean mayBeWhole = true;
+    private int changedKeys;
+    private int reloads;
+
+    /** Runs the text of a write, or of any other statement whose results are the vendor's business. */
+    public interface Sender<T> {
+        T send(RemoteQuery statement, CancellationScope scope) throws SQLException;
+    }
+
+    private enum Step {
+        PLANNING,
+        AT_CATALOG,
+        /** The own server has the user's text, outside any {@link Execution}. */
+        SENT,
+        LOCALLY,
+        SHIPPING
+    }
+
+    private interface Attempt<T> {
+        T run(LocalJoin local) throws SQLException;
+    }
+
+    FederatedRun(FederatedStatement statement) {
+        this.statement = statement;
+        this.session = statement.session();
+        this.scope = statement.scope();
+        this.joinAt = session.settings().joinAt();
+    }
+
+    static void log(Call<List<String>> plan) throws SQLException {
+        if (LOG.isDebugEnabled()) {
+            LOG.debug("{}", String.join("\n", plan.call()));
+        }
     }
 
     @Override
     public Output start() throws SQLException {
-
-        bindings.requireAllSet();
-        resources.push(sources);
-        try {
-            Sql whole = wholeForOneCatalog();
-            Output output = whole != null ? sendWhole(whole) : federate();
+        statement.bindings().requireAllSet();
+        Output output = persist(local -> {
+            Output started = query(local);
             scope.check();
-            scope.executed();
-            session.register(this, false);
-            return output;
-        } catch (SQLException | RuntimeException e) {
-            // A catalog that has gone silent is cut off after the timeout, which is then the cause to report.
-            SQLException timeout = scope.remainingNanos() <= 0 ? scope.timeout() : null;
-            Resources.closeAfter(e, this);
-            if (timeout != null) {
-                timeout.initCause(e);
-                throw timeout;
-            }
-            throw e;
+            return started;
+        });
+        scope.executed();
+        session.register(this, false);
+        return output;
+    }
+
+    /** Ships the catalogs' rows, and has {@code sender} run the statement on the connection's own server. */
+    public <T> T write(Sender<T> sender) throws SQLException {
+        statement.bindings().requireAllSet();
+        try (Holdings all = new Holdings()) {
+            all.add(this::release);
+            return persist(local -> {
+                HostedStatement hosted = checked(local);
+                step = Step.SHIPPING;
+                return hosted.write(hosted.planWrite(changedKeys < MOST_TRIES), (text, watch) -> {
+                    step = Step.SENT;
+                    return sender.send(text, watch);
+                });
+            });
         }
     }
 
-    /** The result's columns, with no rows read. */
-    public ResultSetMetaData describe() throws SQLException {
-        try (sources) {
-            Sql whole = wholeForOneCatalog();
-            if (whole == null) {
-                try {
-                    return ResultColumns.of(Binder.bind(query, sources, bindings::value));
-                } catch (SQLException refusal) {
-                    try (PreparedStatement statement = session.connection()
-                            .prepareStatement(shipment(refusal).statement().text())) {
-                        return ResultColumns.copyOf(statement.getMetaData());
+    /** The result's columns, with no rows read; null if it is no query. */
+    public @Nullable ResultSetMetaData describe() throws SQLException {
+        return look(local -> {
+                    WholeStatement whole = stage == null ? WholeStatement.of(statement, local.sources()) : null;
+                    if (stage == null) {
+                        return Optional.of(
+                                whole != null
+                                        ? whole.describe()
+                                        : ResultColumns.of(Binder.bind(statement.query(), local.sources())));
                     }
-                }
-            }
-            Session catalog = onlySource().session();
-            Planner.Candidate candidate = catalog.read(whole.text(), true);
-            try (PreparedStatement statement =
-                    catalog.connection().prepareStatement(candidate.query().text())) {
-                return ResultColumns.copyOf(requireNonNull(catalog.describe(candidate, statement)));
-            }
-        }
+                    try {
+                        return Optional.ofNullable(new HostedStatement(local, stage).check())
+                                .map(Stage.Shape::columns);
+                    } catch (SQLException e) {
+                        return Optional.of(onlyAtCatalog(e, local).describe());
+                    }
+                })
+                .orElse(null);
+    }
+
+    /** A statement for the vendor's driver that has the same parameters in the same places; null if there is none. */
+    public @Nullable String withSameParameters() throws SQLException {
+        List<Integer> all = IntStream.rangeClosed(1, statement.query().parameterCount())
+                .boxed()
+                .toList();
+        return look(local ->
+                        Optional.ofNullable(stage == null ? null : new HostedStatement(local, stage).withoutRows()))
+                .filter(text -> text.parameters().equals(all))
+                .map(Sql::text)
+                .orElse(null);
     }
 
     @Override
     public List<String> warnings() {
-        return warnings;
+        return statement.warnings();
     }
 
     @Override
@@ -152,7 +154,7 @@ public final class FederatedRun implements Run {
 
     @Override
     public void finish(long rows) throws SQLException {
-        Run run = atServer;
+        Run run = holdings.atServer();
         if (run == null) {
             release();
         } else {
@@ -162,7 +164,7 @@ public final class FederatedRun implements Run {
 
     @Override
     public void noteFailure(SQLException failure) {
-        Run run = atServer;
+        Run run = holdings.atServer();
         if (run != null) {
             run.noteFailure(failure);
         }
@@ -170,15 +172,14 @@ public final class FederatedRun implements Run {
 
     @Override
     public Warnings serverWarnings() {
-        Run run = atServer;
+        Run run = holdings.atServer();
         return run == null ? serverWarnings : run.serverWarnings();
     }
 
     @Override
     public void release() throws SQLException {
         try {
-            Resources.closeAll(
-                    Stream.generate(resources::poll).takeWhile(Objects::nonNull).toList());
+            holdings.close();
         } finally {
             session.forget(this);
         }
@@ -195,137 +196,150 @@ public final class FederatedRun implements Run {
         Resources.closeAll(List.<AutoCloseable>of(scope::abandon, this::release));
     }
 
-    private CatalogSession onlySource() throws SQLException {
-        return sources.get(named.iterator().next());
-    }
-
-    /** The text to send, if all the tables are in one catalog that speaks the connection's own dialect. */
-    private @Nullable Sql wholeForOneCatalog() throws SQLException {
-        Sql whole = named.size() == 1 ? CatalogNames.within(named.iterator().next(), query) : null;
-        return whole != null
-                        && onlySource()
-                                .dialect()
-                                .language()
-                                .equals(query.dialect().language())
-                ? whole
-                : null;
-    }
-
-    private Output sendWhole(Sql whole) throws SQLException {
-        String prefix = switch (query.explain()) {
-            case NO -> "";
-            case PLAN -> "EXPLAIN FORMATTED ";
-            case ANALYZE -> "EXPLAIN ANALYZE FORMATTED ";
-        };
-        CatalogSession source = onlySource();
-        Planner.Candidate candidate = source.session().read(prefix + whole.text(), bindings.isPrepared());
-        Output output = startAt(source, candidate, bindings);
-        if (source.access().mustReadAgain(source.session()::claim)) {
-            Resources.closeAll(List.of(resources.pop()));
-            output = startAt(source, candidate, bindings);
+    private Output query(LocalJoin local) throws SQLException {
+        Stage host = stage;
+        WholeStatement whole = mayBeWhole ? WholeStatement.of(statement, local.sources()) : null;
+        if (whole != null && (host == null || whole.meansTheSame(host))) {
+            step = Step.AT_CATALOG;
+            return whole.start(holdings);
         }
-        warnings.addAll(requireNonNull(atServer).warnings());
-        source.shareWhenDrained(output);
-        if (prefix.isEmpty()) {
-            return output;
+        if (host == null && statement.query().isRead()) {
+            Binder.Bound bound = Binder.bind(statement.query(), local.sources());
+            Federation plan = Federation.of(bound.query(), LocalJoin.ENGINES.renderer(), new PushdownPolicy());
+            return local.start(bound, joinAt == JoinAt.LOCAL ? plan.withoutKeysForOwnSource() : plan, null);
         }
-        List<String> lines = new ArrayList<>(List.of("Catalog " + source.name() + ": the whole statement"));
-        for (ResultSet plan = output.description(); plan.next(); ) {
-            lines.add(plan.getString(1));
-        }
-        return PlanText.of(lines);
-    }
-
-    private Output startAt(CatalogSession source, Planner.Candidate candidate, RemoteQuery.Bindings values)
-            throws SQLException {
-        Execution execution = source.execution(
-                candidate,
-                new Request(request.maxRows(), request.scrollable(), Fetch.ANY, request.whyVendorStatement(), true),
-                values);
-        resources.push(execution);
-        atServer = execution;
-        return execution.startOrForward();
-    }
-
-    private Output federate() throws SQLException {
-
-        Binder.Bound bound;
-        Federation plan;
-        ZoneId zone;
+        HostedStatement hosted;
         try {
-            bound = Binder.bind(query, sources, bindings::value);
-            plan = Federation.of(bound.query(), ENGINES.renderer());
-            boolean zoned = plan.sql().contains("TIMESTAMPTZ")
-                    || plan.fragments().stream()
-                            .anyMatch(fragment -> fragment.types().contains(Type.TIMESTAMPTZ));
-            zone = zoned ? sources.zone() : ZoneOffset.UTC;
-        } catch (SQLException refusal) {
-            return ship(refusal);
+            hosted = checked(local);
+        } catch (SQLException e) {
+            WholeStatement there = onlyAtCatalog(e, local);
+            requireNonNull(host).end(true);
+            step = Step.AT_CATALOG;
+            mayBeWhole = false;
+            return there.start(holdings);
         }
-        ENGINES.requirePresent();
-        FederationPrinter printer = new FederationPrinter(plan);
-        if (query.explain() == Query.Explain.PLAN) {
-            return PlanText.of(printer.lines());
+        if (!statement.query().isRead() && statement.query().explain() == Query.Explain.ANALYZE) {
+            throw new SQLFeatureNotSupportedException(
+                    "EXPLAIN ANALYZE FORMATTED runs queries only. Use EXPLAIN FORMATTED.",
+                    SqlState.FEATURE_NOT_SUPPORTED.code());
         }
-        LocalEngine engine = ENGINES.open(session.settings(), zone, scope);
-        resources.push(engine);
-        new FragmentReader(plan, engine, scope, printer, warnings)
-                .readAll(!bound.query().givesNoRows());
-        sources.close();
-
-        for (RangeLink link : plan.rangeLinks()) {
-            engine.addBuckets(link);
-        }
-        long rows = engine.compute(plan.sql(), request.maxRows());
-        printer.noteResult(rows, scope.elapsedNanos());
-        if (LOG.isDebugEnabled()) {
-            LOG.debug("{}", String.join("\n", printer.linesWithoutValues()));
-        }
-        if (query.explain() == Query.Explain.ANALYZE) {
-            release();
-            return PlanText.of(printer.lines());
-        }
-        if (request.scrollable()) {
-            warnings.add("The result of a statement across databases is forward-only.");
-        }
-        ResultSet result = new FederatedRow(
-                engine.result(bound.query().types()), bound.query().types(), ResultColumns.of(bound));
-        return new Output.Cursor(
-                new LiveRows(result, () -> null), result, bound.labels().size());
+        Choice choice = statement.query().isRead()
+                ? hosted.choose(joinAt, prefersLocal, changedKeys < MOST_TRIES)
+                : new Choice.Shipped(hosted.planWrite(true));
+        step = choice.usesLocalEngine() ? Step.LOCALLY : Step.SHIPPING;
+        return hosted.start(choice);
     }
 
-    /** The plan for a statement that cannot be computed locally. Throws the refusal if the own server cannot finish it either. */
-    private Shipment shipment(SQLException refusal) throws SQLException {
-        if (!(query.dialect() instanceof ShippingSyntax.Provider server)
-                || FOR_THE_SERVER.stream().noneMatch(state -> state.isOf(refusal))) {
-            throw refusal;
+    private HostedStatement checked(LocalJoin local) throws SQLException {
+        if (stage == null) {
+            throw new SQLException(
+                    "On this connection, only a query can read " + String.join(", ", statement.named())
+                            + ", and other catalogs can only be read.",
+                    SqlState.READ_ONLY.code());
         }
-        return Shipment.of(query, bindings.isPrepared(), named, sources, server.shippingSyntax());
+        HostedStatement hosted = new HostedStatement(local, stage);
+        step = Step.SENT;
+        hosted.check();
+        step = Step.PLANNING;
+        return hosted;
     }
 
-    private Output ship(SQLException refusal) throws SQLException {
-        Shipment shipment = shipment(refusal);
-        List<String> lines = shipment.lines(query.dialect(), String.valueOf(refusal.getMessage()));
-        if (query.explain() == Query.Explain.PLAN) {
-            return PlanText.of(lines);
+    /** A statement that calls a function which only its one catalog has is for that catalog to run. Throws any other failure. */
+    private WholeStatement onlyAtCatalog(SQLException failure, LocalJoin local) throws SQLException {
+        boolean isLacking = stage != null
+                && (stage.isUnknownFunction(failure) || failure instanceof SQLFeatureNotSupportedException);
+        WholeStatement whole = isLacking && mayBeWhole ? WholeStatement.of(statement, local.sources()) : null;
+        if (whole == null) {
+            throw failure;
         }
-        ShippedRows rows = new ShippedRows(shipment, bindings, query.parameterCount(), session.settings());
-        resources.push(rows);
-        rows.read();
-        sources.close();
-        if (!query.hints().isEmpty()) {
-            warnings.add("The hints are not followed, because the connection's own server finishes the statement.");
+        return whole;
+    }
+
+    private <T> T look(Attempt<T> question) throws SQLException {
+        try (Holdings all = new Holdings()) {
+            all.add(this::undoStage);
+            all.add(this::release);
+            return question.run(begin());
         }
-        Output output = startAt(sources.own(), session.read(shipment.statement().text(), true), rows);
-        if (query.explain() == Query.Explain.NO) {
-            return output;
+    }
+
+    private LocalJoin begin() throws SQLException {
+        holdings = new Holdings();
+        step = Step.PLANNING;
+        statement.warnings().clear();
+        CatalogSessions sources = holdings.add(new CatalogSessions(statement));
+        stage = sources.stage();
+        return new LocalJoin(statement, sources, holdings, new FederationPrinter());
+    }
+
+    private <T> T persist(Attempt<T> attempt) throws SQLException {
+        while (true) {
+            try {
+                return attempt.run(begin());
+            } catch (SQLException | RuntimeException e) {
+                // A catalog that has gone silent is cut off after the timeout, which is then the cause to report.
+                SQLException timeout = scope.remainingNanos() <= 0 ? scope.timeout() : null;
+                SQLException failure = Resources.asSqlException(e);
+                boolean isServers = step == Step.SENT || (step != Step.AT_CATALOG && holdings.atServer() != null);
+                noteFailure(failure);
+                Resources.closeAfter(e, holdings);
+                boolean hadFailed = session.isTransactionFailed();
+                Resources.closeAfter(e, this::undoStage);
+                if (timeout == null && !closed && !session.isTransactionFailed() && learn(failure, isServers)) {
+                    continue;
+                }
+                if (isServers || hadFailed) {
+                    Resources.closeAfter(e, () -> session.failTransaction(failure));
+                }
+                Resources.closeAfter(e, this);
+                if (timeout != null) {
+                    timeout.initCause(e);
+                    throw timeout;
+                }
+                throw e;
+            }
         }
-        for (Rows result = output.rows(); result.nextBatch() > 0; ) {
-            scope.check();
+    }
+
+    /** Whether another way is left. */
+    private boolean learn(SQLException failure, boolean isServers) {
+        if (stage == null || hasStreams()) {
+            return false;
         }
-        finish(0);
-        release();
-        atServer = null;
-        return PlanText.of(lines);
+        String state = String.valueOf(failure.getSQLState());
+        if (step == Step.AT_CATALOG && mayBeWhole && state.startsWith("42")) {
+            mayBeWhole = false;
+        } else if (stage.isFailedGuard(failure) && changedKeys < MOST_TRIES) {
+            changedKeys++;
+        } else if (failure instanceof Delivery.Reloaded && reloads < MOST_TRIES) {
+            reloads++;
+        } else if (failure instanceof Delivery.TooLarge
+                && joinAt == JoinAt.AUTO
+                && !prefersLocal
+                && statement.query().isRead()) {
+            prefersLocal = true;
+        } else if (step == Step.LOCALLY
+                && !isServers
+                && joinAt == JoinAt.AUTO
+                && state.matches("2[12].*|42000|XX000")) {
+            // The engine has met a value that it cannot hold, or an error that is the server's to give.
+            joinAt = JoinAt.SERVER;
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private boolean hasStreams() {
+        return IntStream.rangeClosed(1, statement.query().parameterCount())
+                .mapToObj(statement.bindings()::value)
+                .anyMatch(ShippedParameters::isReadOnce);
+    }
+
+    private void undoStage() throws SQLException {
+        if (stage != null && stage.isSetUp()) {
+            session.claim();
+            stage.end(false);
+        }
     }
 }

@@ -3,16 +3,15 @@ package io.braid.driver.federation;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.spi.CancellationScope;
-import io.braid.driver.support.Resources;
 import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.split.DynamicFilter;
 import io.braid.rewriter.federation.split.Federation;
 import io.braid.rewriter.federation.split.Fragment;
-import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.Hints;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -44,19 +43,14 @@ record FragmentReader(
         Map<Catalog, List<Fragment>> bySource =
                 plan.fragments().stream().collect(Collectors.groupingBy(Fragment::catalog));
         Set<Catalog> readAtOnce = new HashSet<>();
-        List<AutoCloseable> snapshots = new ArrayList<>();
-        try (Closer held = () -> Resources.closeAll(snapshots)) {
+        try (Snapshots snapshots = new Snapshots()) {
             for (Map.Entry<Catalog, List<Fragment>> source : bySource.entrySet()) {
-                List<Sql> queries = new ArrayList<>();
+                List<Fragment.Remote> queries = new ArrayList<>();
                 for (Fragment fragment : source.getValue()) {
-                    queries.add(Sql.of(fragment.remote(List.of()).sql()));
+                    queries.add(fragment.remote(List.of(), false));
                 }
-                AutoCloseable snapshot =
-                        ((CatalogSession) source.getKey()).access().holdSnapshot(queries);
-                if (snapshot == null) {
+                if (!snapshots.hold((CatalogSession) source.getKey(), queries)) {
                     readAtOnce.add(source.getKey());
-                } else {
-                    snapshots.add(snapshot);
                 }
             }
             Set<Fragment> done = new HashSet<>();
@@ -75,11 +69,6 @@ record FragmentReader(
         }
     }
 
-    private interface Closer extends AutoCloseable {
-        @Override
-        void close() throws SQLException;
-    }
-
     /** Several fragments go as one statement, which is the only way to one snapshot under {@code READ COMMITTED}. */
     private void read(List<Fragment> group, Set<Fragment> loaded) throws SQLException {
         CatalogSession source = (CatalogSession) group.get(0).catalog();
@@ -88,14 +77,14 @@ record FragmentReader(
         for (Fragment fragment : group) {
             List<Expr> keys = keyFilters(fragment, loaded);
             filters.add(keys);
-            queries.add(fragment.remote(keys));
+            queries.add(fragment.remote(keys, false));
         }
         Fragment.Remote query = group.size() == 1 ? queries.get(0) : union(group, queries, source.renderer());
         source.read(query, (rows, ignoredHints) -> {
             warnings.addAll(ignoredHints);
             long[] counts = engine.load(rows, group, source.access().values());
             for (int i = 0; i < group.size(); i++) {
-                printer.noteRead(group.get(i), filters.get(i), counts[i], scope.elapsedNanos());
+                printer.noteRows(group.get(i), filters.get(i), counts[i], scope.elapsedNanos());
             }
             return LongStream.of(counts).sum();
         });
@@ -105,8 +94,8 @@ record FragmentReader(
         List<Expr> filters = new ArrayList<>();
         for (DynamicFilter link : plan.keysFor(fragment)) {
             List<String> keys = loaded.contains(link.source()) ? engine.texts(link.keysQuery()) : null;
-            if (keys != null && link.isWorthSending(keys)) {
-                filters.add(link.filter(keys));
+            if (keys != null) {
+                link.keys().filter(keys, Meaning.OF_THE_TREE).ifPresent(filters::add);
             }
         }
         return filters;

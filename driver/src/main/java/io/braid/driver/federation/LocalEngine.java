@@ -20,6 +20,8 @@ public interface LocalEngine extends AutoCloseable {
     interface Provider {
         Renderer renderer();
 
+        boolean isPresent();
+
         /** Throws, with the remedy, if the engine's library is missing. */
         void requirePresent() throws SQLException;
 
@@ -46,8 +48,8 @@ public interface LocalEngine extends AutoCloseable {
     /** Computes the result whole, so that its errors, its timeout and its memory are all met here, and counts its rows. */
     long compute(String sql, long maxRows) throws SQLException;
 
-    /** The rows in order, with times and intervals as text. */
-    ResultSet result(List<Type> types) throws SQLException;
+    /** The rows in order from this one on, with times and intervals as text. */
+    ResultSet result(List<Type> types, long first) throws SQLException;
 
     @Override
     void close() throws SQLException;

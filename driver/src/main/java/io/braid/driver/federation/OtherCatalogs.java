@@ -12,7 +12,8 @@ import io.braid.driver.pool.ReaderPools;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.support.Resources;
-import io.braid.rewriter.federation.CatalogNames;
+import io.braid.rewriter.Planner;
+import io.braid.rewriter.federation.model.CatalogNames;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.SqlState;
@@ -20,6 +21,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransientConnectionException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -42,6 +44,7 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
 
     private final Map<String, Config> configs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> lowerCaseNames;
+    private final ShortNames shortNames = new ShortNames(this);
 
     @GuardedBy("this")
     private final Map<Config, ReaderPool> pools = new HashMap<>();
@@ -72,13 +75,28 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
 
     @Override
     public Set<String> namedIn(Query query) {
-        return configs.isEmpty() ? Set.of() : CatalogNames.in(query.statement(), lowerCaseNames);
+        return configs.isEmpty() ? Set.of() : CatalogNames.in(query, lowerCaseNames);
     }
 
     @Override
     public FederatedRun federate(
             Session session, Query query, Request request, RemoteQuery.Bindings bindings, int timeoutSeconds) {
-        return new FederatedRun(session, this, query, request, bindings, timeoutSeconds);
+        return new FederatedRun(new FederatedStatement(
+                session,
+                this,
+                query,
+                namedIn(query),
+                request,
+                bindings.frozen(),
+                new CancellationScope(timeoutSeconds, query.dialect()),
+                new ArrayList<>()));
+    }
+
+    @Override
+    public Planner.Candidate read(Session session, String sql, boolean prepared) throws SQLException {
+        Planner.Candidate typed = session.read(sql, prepared);
+        String full = configs.isEmpty() ? null : shortNames.spellOut(sql, typed.query(), session, prepared);
+        return full == null ? typed : session.read(full, prepared);
     }
 
     /** Borrows a connection to a catalog, and makes it read-only. */
@@ -89,7 +107,7 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
             Connection connection = lease.connection();
             scope.check();
             Session session = Session.open(connection, config);
-            CatalogSession opened = new CatalogSession(name, session, scope, lease);
+            CatalogSession opened = new CatalogSession(name, session, scope, lease, RemoteQuery.Bindings.NONE);
             try {
                 if (scope.hasTimeout() && session.user().copiesRows()) {
                     lease.limitSilence(TimeUnit.NANOSECONDS.toMillis(scope.remainingNanos()) + CANCEL_MILLIS);

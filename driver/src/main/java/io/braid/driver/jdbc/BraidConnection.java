@@ -209,12 +209,12 @@ public final class BraidConnection implements ForwardingConnection {
     }
 
     private PreparedStatement prepare(String sql, WithText<PreparedStatement> vendor) throws SQLException {
-        Planner.Candidate candidate = session.read(sql, true);
-        return new BraidPreparedStatement(this, vendor.call(textToPrepare(candidate.query())), candidate);
+        Planner.Candidate candidate = router.read(sql, true);
+        return new BraidPreparedStatement(this, vendor.call(textToPrepare(candidate.query())), candidate, vendor);
     }
 
     private CallableStatement call(String sql, WithText<CallableStatement> vendor) throws SQLException {
-        Planner.Candidate candidate = session.read(sql, true);
+        Planner.Candidate candidate = router.read(sql, true);
         return new BraidCallableStatement(this, vendor.call(textToPrepare(candidate.query())), candidate).face();
     }
 

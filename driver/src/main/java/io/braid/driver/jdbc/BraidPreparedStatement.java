@@ -20,12 +20,18 @@ import org.jspecify.annotations.Nullable;
 public class BraidPreparedStatement extends BraidStatement implements ForwardingPreparedStatement, ParameterSetters {
     private final PreparedStatement statement;
     private final Planner.Candidate candidate;
+    private final WithText<PreparedStatement> prepare;
     private final Parameters parameters;
 
-    BraidPreparedStatement(BraidConnection connection, PreparedStatement statement, Planner.Candidate candidate) {
+    BraidPreparedStatement(
+            BraidConnection connection,
+            PreparedStatement statement,
+            Planner.Candidate candidate,
+            WithText<PreparedStatement> prepare) {
         super(connection, statement);
         this.statement = statement;
         this.candidate = candidate;
+        this.prepare = prepare;
         this.parameters = new Parameters(candidate.query().parameterCount());
     }
 
@@ -38,6 +44,11 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
     public void bind(int index, @Nullable Object value, Setter setter) throws SQLException {
         setter.apply((PreparedStatement) (Parameters.isPlainValue(value) ? local() : delegate()), index);
         parameters.set(index, value, setter);
+    }
+
+    @Override
+    public void noteTargetType(int index) {
+        parameters.noteConverted(index);
     }
 
     /** pgjdbc looks the name up at the server. */
@@ -55,24 +66,22 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
 
     @Override
     public ResultSet executeQuery() throws SQLException {
-        return query(candidate, statement::executeQuery);
+        return query(candidate, statement::executeQuery, prepare);
     }
 
     @Override
     public boolean execute() throws SQLException {
-        return execute(candidate, statement::execute);
+        return execute(candidate, statement::execute, prepare);
     }
 
     @Override
     public int executeUpdate() throws SQLException {
-        admitToVendor(candidate);
-        return write(Effect.of(candidate), statement::executeUpdate);
+        return update(candidate, statement::executeUpdate, prepare, PreparedStatement::executeUpdate);
     }
 
     @Override
     public long executeLargeUpdate() throws SQLException {
-        admitToVendor(candidate);
-        return write(Effect.of(candidate), statement::executeLargeUpdate);
+        return update(candidate, statement::executeLargeUpdate, prepare, PreparedStatement::executeLargeUpdate);
     }
 
     @Override
@@ -92,13 +101,26 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
             return PlanText.of(List.of()).description().getMetaData();
         }
         return session.exclusively(() -> Optional.ofNullable(
-                        router.isFederated(query) ? describeFederated(query) : session.describe(candidate, statement)))
+                        router.isFederated(query)
+                                ? federate(query).describe()
+                                : session.describe(candidate, statement)))
                 .orElse(null);
     }
 
     @Override
     public ParameterMetaData getParameterMetaData() throws SQLException {
-        return session.exclusively(statement::getParameterMetaData);
+        return session.exclusively(() -> {
+            // A driver that must run a query to describe it knows no more of a parameter than its place.
+            boolean isWorthAsking = router.isFederated(candidate.query())
+                    && !session.user().connector().describesByRunning();
+            String text = isWorthAsking ? federate(candidate.query()).withSameParameters() : null;
+            if (text == null) {
+                return statement.getParameterMetaData();
+            }
+            try (PreparedStatement described = session.connection().prepareStatement(text)) {
+                return described.getParameterMetaData();
+            }
+        });
     }
 
     /** For a statement across databases, the vendor's statement is only a stand-in. */

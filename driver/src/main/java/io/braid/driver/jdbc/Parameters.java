@@ -7,6 +7,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.temporal.TemporalAccessor;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -14,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 final class Parameters implements RemoteQuery.Bindings {
     private final @Nullable Object[] values;
     private final ParameterSetters.@Nullable Setter[] setters;
+    private final BitSet converted;
 
     Parameters(int count) {
-        this(new Object[count], new ParameterSetters.Setter[count]);
+        this(new Object[count], new ParameterSetters.Setter[count], new BitSet());
     }
 
-    private Parameters(@Nullable Object[] values, ParameterSetters.@Nullable Setter[] setters) {
+    private Parameters(@Nullable Object[] values, ParameterSetters.@Nullable Setter[] setters, BitSet converted) {
+        this.converted = converted;
         this.values = values;
         this.setters = setters;
     }
@@ -28,7 +31,17 @@ final class Parameters implements RemoteQuery.Bindings {
         if (number >= 1 && number <= values.length) {
             values[number - 1] = value;
             setters[number - 1] = setter;
+            converted.clear(number);
         }
+    }
+
+    void noteConverted(int number) {
+        converted.set(number);
+    }
+
+    @Override
+    public boolean isConverted(int number) {
+        return converted.get(number);
     }
 
     void clear() {
@@ -59,7 +72,7 @@ final class Parameters implements RemoteQuery.Bindings {
 
     @Override
     public RemoteQuery.Bindings frozen() {
-        return new Parameters(values.clone(), setters.clone());
+        return new Parameters(values.clone(), setters.clone(), (BitSet) converted.clone());
     }
 
     @Override

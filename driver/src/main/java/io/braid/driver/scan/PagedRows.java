@@ -10,7 +10,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Rows from pages; each page is a batch. */
-final class PagedRows implements SourceRows {
+public final class PagedRows implements SourceRows {
     private final Pages pages;
     private final RowFormat format;
     private final Connection user;
@@ -20,12 +20,12 @@ final class PagedRows implements SourceRows {
     private int index;
 
     /** Gives pages, and then null. */
-    interface Pages {
+    public interface Pages {
         @Nullable
         Page next() throws SQLException;
     }
 
-    PagedRows(Pages pages, RowFormat format, Connection user) throws SQLException {
+    public PagedRows(Pages pages, RowFormat format, Connection user) throws SQLException {
         this.pages = pages;
         this.format = format;
         this.user = user;

@@ -6,6 +6,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,20 @@ public interface CatalogAccess {
     AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException;
 
     ValueReader values();
+
+    /** This source as the one that finishes the statement, if it can take other catalogs' rows. */
+    default @Nullable Stage stage(Catalog own, CancellationScope scope) throws SQLException {
+        return null;
+    }
+
+    /** Gives a catalog's session the {@linkplain Stage#settings settings} of one on the same product, until its end. Returns whether SQL now means the same on both. */
+    default boolean imitate(Map<String, String> settings) throws SQLException {
+        return false;
+    }
+
+    /** The schema of a table that is named without one; null if the catalog's URL does not tell. */
+    @Nullable
+    String defaultSchema() throws SQLException;
 
     /** Whether the query that has just started must start again to see its tables as they are. {@code claim} frees the connection. */
     default boolean mustReadAgain(Runnable claim) throws SQLException {

@@ -45,6 +45,11 @@ public interface Connector {
 
     CatalogAccess catalog(Source.User user, Source source);
 
+    /** Whether this connection's server can take other catalogs' rows, so that its {@link CatalogAccess} has a {@link Stage}. */
+    default boolean finishesStatements(Source.User user) {
+        return false;
+    }
+
     /** Whether a query that fails takes its transaction with it. */
     default boolean abortsOnFailure() {
         return false;

@@ -33,6 +33,14 @@ public record RemoteQuery(Sql sql, Bindings bindings) {
 
         @Nullable
         Object value(int number);
+
+        /** Whether it was set with a target type, so that the driver may send another value than {@link #value}. */
+        default boolean isConverted(int number) {
+            return false;
+        }
+
+        /** Readies a statement before its parameters are set. */
+        default void configure(PreparedStatement target) throws SQLException {}
     }
 
     private record Values(List<String> values) implements Bindings {
@@ -83,13 +91,18 @@ public record RemoteQuery(Sql sql, Bindings bindings) {
         PreparedStatement statement =
                 connection.prepareStatement(sql.text(), resultSetType, ResultSet.CONCUR_READ_ONLY);
         try {
-            for (int i = 0; i < sql.parameters().size(); i++) {
-                bindings.bind(sql.parameters().get(i), statement, i + 1);
-            }
+            bindTo(statement);
             return statement;
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, statement);
             throw e;
+        }
+    }
+
+    public void bindTo(PreparedStatement statement) throws SQLException {
+        bindings.configure(statement);
+        for (int i = 0; i < sql.parameters().size(); i++) {
+            bindings.bind(sql.parameters().get(i), statement, i + 1);
         }
     }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the values that cross databases from a source's rows. One that would change on the way throws. The defaults trust the driver. */
 public interface ValueReader {
+    ValueReader TRUSTING = new ValueReader() {};
     /** The row then says whether it was NULL. */
     default long integer(ResultSet row, int column) throws SQLException {
         return row.getLong(column);

@@ -3,6 +3,7 @@ package io.braid.driver.buffer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.braid.rewriter.query.JoinAt;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import java.sql.SQLException;
@@ -17,7 +18,8 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(10)
 class PageBufferTest {
-    private static final Settings SETTINGS = new Settings(0, SnapshotMode.AUTO, 1 << 30, 1 << 30, 2, 0, Map.of());
+    private static final Settings SETTINGS =
+            new Settings(0, SnapshotMode.AUTO, 1 << 30, 1 << 30, 2, 0, JoinAt.AUTO, Map.of());
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
     @Test

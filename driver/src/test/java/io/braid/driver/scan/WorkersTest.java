@@ -17,6 +17,7 @@ import io.braid.driver.support.Warnings;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.query.JoinAt;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.SnapshotMode;
@@ -38,7 +39,8 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(10)
 class WorkersTest {
-    private static final Settings SETTINGS = new Settings(0, SnapshotMode.AUTO, 1 << 30, 1 << 30, 2, 0, Map.of());
+    private static final Settings SETTINGS =
+            new Settings(0, SnapshotMode.AUTO, 1 << 30, 1 << 30, 2, 0, JoinAt.AUTO, Map.of());
 
     private final Queue<Boolean> releases = new ConcurrentLinkedQueue<>();
     private final PageBuffer buffer = new PageBuffer(1 << 20, SETTINGS, PageBuffer.WhenIdle.WAIT);

@@ -24,6 +24,8 @@ import java.util.stream.Stream;
 
 /** Mondrian's FoodMart: its tables, and the queries that a BI engine wrote for them. Both come from Maven. */
 final class FoodMart {
+    static final String STANDARD_QUOTES = "SET sql_mode = 'ANSI_QUOTES,PIPES_AS_CONCAT'";
+
     private static final Pattern STATEMENT = Pattern.compile(
             "(?:CREATE MEMORY TABLE|CREATE .*INDEX .* ON|INSERT INTO) (?:\"foodmart\"\\.)?\"(\\w+)\"(.*)");
     private static final int ROWS_PER_INSERT = 2_000;
@@ -90,7 +92,7 @@ final class FoodMart {
 
     static void useStandardQuotes(Target target, Connection connection) throws SQLException {
         if (target != Target.POSTGRES) {
-            Sql.execute(connection, "SET sql_mode = 'ANSI_QUOTES,PIPES_AS_CONCAT'");
+            Sql.execute(connection, STANDARD_QUOTES);
         }
     }
 

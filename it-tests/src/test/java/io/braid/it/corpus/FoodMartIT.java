@@ -1,8 +1,7 @@
 package io.braid.it.corpus;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.braid.it.Database;
+import io.braid.it.Split;
 import io.braid.it.Tally;
 import io.braid.it.Target;
 import java.sql.SQLException;
@@ -16,12 +15,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** BI queries that we did not write. */
 @Timeout(value = 6, unit = TimeUnit.HOURS)
 class FoodMartIT {
     private static final int SAMPLE = 47;
-    private static final double LEAST_ANSWERED = 0.95;
     private static final Set<String> TABLES = new HashSet<>();
 
     private static List<String> queries;
@@ -58,20 +58,28 @@ class FoodMartIT {
         run.tally().conclude("streamed");
     }
 
-    /** The fact tables stay in PostgreSQL, and all others are in MySQL. */
-    @Test
-    void givesPostgresAnswersAcrossDatabases() throws SQLException {
+    /** The fact tables are the connection's own, and all others are in the other database. */
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MYSQL"})
+    void givesTheOwnServersAnswersAcrossDatabases(Target target) throws SQLException {
         Pattern dimension = Pattern.compile(TABLES.stream()
                 .filter(table -> !table.contains("_fact_") && !table.equals("salary"))
                 .collect(Collectors.joining(
                         "|", "(?i)(\\bfrom\\s+|\\bjoin\\s+|,\\s*(?=\"\\w+\" (?:as )?\"))(\"(?:", ")\")(?!\\.)")));
-        SideBySide run = SideBySide.split("FoodMart", postgres, mysql);
-        for (String query : queries) {
-            run.compareAcross(query, dimension.matcher(query).replaceAll("$1my." + mysql.name() + ".$2"));
+        Tally tally = new Tally("FoodMart split on " + target);
+        Split run = new Split(
+                target.choose(postgres, mysql),
+                target.choose(mysql, postgres),
+                tally,
+                target.choose("SELECT 1", FoodMart.STANDARD_QUOTES));
+        for (String typed : queries) {
+            String query = target.choose(typed, typed.replaceAll(" NULLS (FIRST|LAST)", ""));
+            String split =
+                    dimension.matcher(query).replaceAll("$1other." + target.choose(mysql.name(), "public") + ".$2");
+            if (!split.equals(query)) {
+                run.compare(query, split);
+            }
         }
-        Tally tally = run.tally();
-        tally.conclude("federated");
-        int accepted = tally.total() - tally.get(SideBySide.REJECTED);
-        assertThat(tally.get("federated")).isGreaterThanOrEqualTo((int) (accepted * LEAST_ANSWERED));
+        Split.conclude(tally);
     }
 }

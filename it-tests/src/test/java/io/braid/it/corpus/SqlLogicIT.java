@@ -3,6 +3,7 @@ package io.braid.it.corpus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.it.Database;
+import io.braid.it.Split;
 import io.braid.it.Sql;
 import io.braid.it.Tally;
 import io.braid.it.Target;
@@ -13,6 +14,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
@@ -23,7 +25,6 @@ import net.hydromatic.sqllogictest.OptionsParser;
 import net.hydromatic.sqllogictest.SltSqlStatement;
 import net.hydromatic.sqllogictest.SltTestFile;
 import net.hydromatic.sqllogictest.SqlTestQuery;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -65,25 +66,26 @@ class SqlLogicIT {
                         : new String[] {"streamed", "rewritten"});
     }
 
-    /** Every third table stays in PostgreSQL, and a copy of the others is read from MySQL. */
-    @Test
-    void givesPostgresAnswersAcrossDatabases() throws Exception {
-        Tally tally = new Tally("sql-logic-test split");
+    /** Every third table is the connection's own, and a copy of the others is read from the other server. */
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MYSQL"})
+    void givesTheOwnServersAnswersAcrossDatabases(Target target) throws Exception {
+        Tally tally = new Tally("sql-logic-test split on " + target);
         forEachScript(tally, operations -> {
-            try (Database postgres = Target.POSTGRES.database();
-                    Database mysql = Target.MYSQL.database()) {
-                SideBySide connections = SideBySide.split("", postgres, mysql);
-                SideBySide run = new SideBySide(connections.stock(), connections.braid(), tally);
+            try (Database own = target.database();
+                    Database other =
+                            target.choose(Target.MYSQL, Target.POSTGRES).database()) {
+                Split run = new Split(own, other, tally);
                 boolean copied = false;
                 for (ISqlTestOperation operation : operations) {
                     if (operation instanceof SqlTestQuery query) {
-                        String split = inMysql(query.getQuery(), mysql);
+                        String split = inCatalog(query.getQuery(), target.choose(other.name(), "public"));
                         if (!split.equals(query.getQuery())) {
                             if (!copied) {
-                                copyTables(run.stock(), mysql);
+                                copyTables(run.stock(), other);
                             }
                             copied = true;
-                            run.compareAcross(query.getQuery(), split);
+                            run.compare(query.getQuery(), split);
                         }
                     } else {
                         attempt(run.stock(), operation);
@@ -92,7 +94,7 @@ class SqlLogicIT {
                 }
             }
         });
-        tally.conclude("federated");
+        Split.conclude(tally);
     }
 
     /** Runs the scripts that {@code -Dcorpus.scripts} matches, with all their statements and some of their queries. */
@@ -128,35 +130,38 @@ class SqlLogicIT {
         }
     }
 
-    private static String inMysql(String sql, Database mysql) {
+    private static String inCatalog(String sql, String schema) {
         return STRING_OR_TABLE
                 .matcher(sql)
                 .replaceAll(match -> match.group(1) != null && Integer.parseInt(match.group(1)) % 3 != 2
-                        ? "my." + mysql.name() + ".$0"
+                        ? "other." + schema + ".$0"
                         : "$0");
     }
 
-    private static void copyTables(Connection postgres, Database mysql) throws SQLException {
-        try (Connection copy = mysql.stock("rewriteBatchedStatements", "true")) {
-            for (String table : Sql.rows(postgres, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")) {
-                Sql.query(postgres, "SELECT * FROM " + table, rows -> copy(table, rows, copy));
+    private static void copyTables(Connection own, Database other) throws SQLException {
+        try (Connection copy = other.stock("rewriteBatchedStatements", "true", "reWriteBatchedInserts", "true")) {
+            for (String row :
+                    Sql.rows(own.getMetaData().getTables(own.getCatalog(), null, "%", new String[] {"TABLE"}))) {
+                String table = row.split("\\|", -1)[2];
+                Sql.query(own, "SELECT * FROM " + table, rows -> copy(table, rows, copy));
             }
         }
     }
 
-    private static int[] copy(String table, ResultSet rows, Connection mysql) throws SQLException {
+    private static int[] copy(String table, ResultSet rows, Connection copy) throws SQLException {
         ResultSetMetaData columns = rows.getMetaData();
         StringJoiner definition = new StringJoiner(", ", "CREATE TABLE " + table + " (", ")");
         for (int i = 1; i <= columns.getColumnCount(); i++) {
             definition.add(columns.getColumnName(i) + " "
-                    + switch (columns.getColumnTypeName(i)) {
+                    + switch (columns.getColumnTypeName(i).toLowerCase(Locale.ROOT)) {
                         case "varchar" -> "VARCHAR(" + columns.getPrecision(i) + ")";
-                        case "float8" -> "DOUBLE";
+                        case "float8", "double" -> "DOUBLE PRECISION";
+                        case "float" -> "FLOAT4";
                         default -> columns.getColumnTypeName(i);
                     });
         }
-        Sql.execute(mysql, "DROP TABLE IF EXISTS " + table, definition.toString());
-        try (PreparedStatement insert = mysql.prepareStatement(
+        Sql.execute(copy, "DROP TABLE IF EXISTS " + table, definition.toString());
+        try (PreparedStatement insert = copy.prepareStatement(
                 "INSERT INTO " + table + " VALUES (?" + ", ?".repeat(columns.getColumnCount() - 1) + ")")) {
             while (rows.next()) {
                 for (int i = 1; i <= columns.getColumnCount(); i++) {

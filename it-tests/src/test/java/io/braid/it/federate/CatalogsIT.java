@@ -50,6 +50,7 @@ class CatalogsIT {
     private Database postgres;
     private Database mysql;
     private Connection braid;
+    private Connection local;
     private String people;
     private String join;
 
@@ -63,6 +64,7 @@ class CatalogsIT {
                 "CREATE TABLE people (id INT PRIMARY KEY, name VARCHAR(20), date DATE)",
                 "INSERT INTO people VALUES (1, 'John', '2025-06-01'), (2, 'JOHN', '2025-01-01'), (3, 'Joan', '2025-07-01')");
         braid = postgres.braid("braid.catalog.crm.url", mysql.url());
+        local = postgres.braid("braid.catalog.crm.url", mysql.url(), "braid.joinAt", "local");
         people = "crm." + mysql.name() + ".people";
         join = "SELECT p.name, count(*) FROM orders o JOIN " + people + " p ON p.id = o.person";
     }
@@ -129,11 +131,19 @@ class CatalogsIT {
                 .startsWith(key);
     }
 
-    @Test
-    void sendsTheSmallSidesKeys() throws SQLException {
-        String sql = "SELECT o.id FROM orders o JOIN " + people + " p ON p.id = o.person";
-        assertThat(Sql.rows(braid, sql)).hasSize(30);
-        assertThat(Sql.explainAnalyze(braid, sql))
+    @ParameterizedTest
+    @ValueSource(strings = {"server", "local"})
+    void sendsTheSmallSidesKeys(String joinAt) throws SQLException {
+        String sql = "SELECT o.id FROM sales.public.orders o JOIN " + people + " p ON p.id = o.person";
+        Connection onMysql = mysql.braid(
+                "braid.catalog.sales.url",
+                postgres.url(),
+                "braid.catalog.crm.url",
+                mysql.url(),
+                "braid.joinAt",
+                joinAt);
+        assertThat(Sql.rows(onMysql, sql)).hasSize(30);
+        assertThat(Sql.explainAnalyze(onMysql, sql))
                 .contains("PushedKeys", " IN (")
                 .doesNotContain("Rows: 50000");
     }
@@ -141,15 +151,16 @@ class CatalogsIT {
     @Test
     void streamsAPartThatIsExpectedToBeSmall() throws SQLException {
         try (PlanLog log = PlanLog.open()) {
-            assertThat(Sql.rows(braid, join + " WHERE o.id = 1 GROUP BY 1")).containsExactly("John|1");
+            assertThat(Sql.rows(local, join + " WHERE o.id = 1 GROUP BY 1")).containsExactly("John|1");
             assertThat(log.records())
                     .map(LogRecord::getMessage)
                     .anyMatch(plan -> plan.contains("Scan postgresql") && !plan.contains("Federate"));
         }
     }
 
-    @Test
-    void keysStayDataInAnyCharacterSet() throws SQLException {
+    @ParameterizedTest
+    @ValueSource(strings = {"server", "local"})
+    void keysStayDataInAnyCharacterSet(String joinAt) throws SQLException {
         postgres.execute(
                 "CREATE TABLE tags (tag text)",
                 "INSERT INTO tags VALUES ('é'), ('😀'), ('a\\'), ('b'') OR (1=1'), ('{1}'), ('C')",
@@ -158,14 +169,17 @@ class CatalogsIT {
                 "CREATE TABLE tagged (tag VARCHAR(20)) CHARSET latin1",
                 "INSERT INTO tagged VALUES ('é'), ('?'), ('a\\\\'), ('c'), ('C '), ('{1}'), ('e'), ('f'), ('g')",
                 "ANALYZE TABLE tagged");
-        String sql = "SELECT m.tag FROM tags t JOIN crm." + mysql.name() + ".tagged m ON m.tag = t.tag";
+        Connection braid = postgres.braid(
+                "braid.catalog.crm.url", mysql.url(), "braid.catalog.self.url", postgres.url(), "braid.joinAt", joinAt);
+        String sql = "SELECT m.tag FROM self.public.tags t JOIN crm." + mysql.name() + ".tagged m ON m.tag = t.tag";
         assertThat(Sql.rows(braid, sql)).containsExactlyInAnyOrder("é", "a\\", "{1}");
         assertThat(Sql.explainAnalyze(braid, sql)).containsPattern("Remote: .*tagged.* IN .*\\n *Rows: 3,");
     }
 
     @Test
     void spillsPastTheMemoryLimitAndCleansUp() throws Exception {
-        Connection small = postgres.braid("braid.catalog.crm.url", mysql.url(), "braid.memoryLimit", "64MB");
+        Connection small = postgres.braid(
+                "braid.catalog.crm.url", mysql.url(), "braid.memoryLimit", "64MB", "braid.joinAt", "local");
         postgres.execute(
                 "CREATE VIEW wide AS SELECT i AS id, repeat(md5(i::text), 8) AS body FROM generate_series(1, 500000) i");
         Set<Path> before = spills();
@@ -250,9 +264,10 @@ class CatalogsIT {
         }
     }
 
-    @Test
-    void stopsAtATimeout() throws SQLException {
-        try (Statement statement = braid.createStatement()) {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void stopsAtATimeout(boolean locally) throws SQLException {
+        try (Statement statement = (locally ? local : braid).createStatement()) {
             statement.setQueryTimeout(1);
             assertThatThrownBy(() -> statement.executeQuery(endless()))
                     .isInstanceOfSatisfying(
@@ -261,9 +276,10 @@ class CatalogsIT {
         assertThat(Sql.rows(braid, join + " GROUP BY 1")).hasSize(3);
     }
 
-    @Test
-    void stopsWhenCancelled() throws SQLException {
-        try (Statement statement = braid.createStatement()) {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void stopsWhenCancelled(boolean locally) throws SQLException {
+        try (Statement statement = (locally ? local : braid).createStatement()) {
             FutureTask<Void> cancel = new FutureTask<>(() -> {
                 statement.cancel();
                 return null;
@@ -292,7 +308,9 @@ class CatalogsIT {
                 "UPDATE %s SET id = 9",
                 "INSERT INTO %s (id) VALUES (9)",
                 "DROP TABLE %s",
-                "INSERT INTO orders (id) SELECT -id FROM %s",
+                "WITH gone AS (DELETE FROM %s RETURNING id) SELECT * FROM gone",
+                "MERGE INTO %s p USING orders o ON o.id = p.id WHEN MATCHED THEN DELETE",
+                "CREATE INDEX ON %s (name)",
                 "SELECT 1; DELETE FROM %s"
             })
     void refusesWrites(String write) throws SQLException {
@@ -307,12 +325,10 @@ class CatalogsIT {
                 .hasMessageContaining("read_text");
         assertThatThrownBy(() -> Sql.rows(braid, "SELECT * FROM read_csv('x'), " + people))
                 .hasMessageContaining("read_csv");
-        Connection fromMysql = mysql.braid("braid.catalog.pg.url", postgres.url());
         for (String other : List.of("CAST(name AS char(5))", "'x'")) {
             assertThatThrownBy(() -> Sql.rows(
-                            fromMysql,
-                            "SELECT coalesce(CAST(name AS char(9)), " + other + ") FROM people, pg.public.orders"))
-                    .hasMessageContaining("cast the char to text");
+                            local, "SELECT coalesce(CAST(name AS char(9)), " + other + ") FROM orders, " + people))
+                    .hasMessageContainingAll("cast the char to text", "braid.joinAt=auto");
         }
         assertThatThrownBy(() -> Sql.rows(braid, "SELECT nmae FROM " + people)).hasMessageContaining("nmae");
         assertThatThrownBy(() -> Sql.rows(braid, "SELECT * FROM " + people + "x"))
@@ -347,6 +363,43 @@ class CatalogsIT {
         assertThatThrownBy(() -> Sql.rows(connection, "SELECT * FROM bare.public.orders"))
                 .isInstanceOf(SQLException.class)
                 .hasMessageContaining("bare");
+    }
+
+    @Test
+    void listingsTakeAFetchSizeAndKeepToTheirCatalog() throws SQLException {
+        DatabaseMetaData metaData =
+                mysql.braid("braid.catalog.sales.url", postgres.url()).getMetaData();
+        for (ResultSet listing : List.of(
+                metaData.getCatalogs(),
+                metaData.getSchemas(),
+                metaData.getTables("sales", null, "%", null),
+                metaData.getColumns(null, null, "orders", "%"))) {
+            listing.setFetchSize(1_000);
+            assertThat(listing.next()).isTrue();
+        }
+        assertThat(Sql.rows(metaData.getSchemas("sales", null)))
+                .contains("public|sales")
+                .allMatch(row -> row.endsWith("|sales"));
+        assertThat(Sql.rows(braid.getMetaData().getSchemas("crm", null))).allMatch(row -> row.endsWith("|crm"));
+        assertThat(Sql.rows(braid.getMetaData().getSchemas(postgres.name(), null)))
+                .contains("public|" + postgres.name())
+                .noneMatch(row -> row.contains("crm"));
+        assertThat(Sql.rows(braid.getMetaData().getSchemas("nowhere", null))).isEmpty();
+    }
+
+    @Test
+    void aTableNeedsNoSchemaWhereTheUrlNamesADatabase() throws SQLException {
+        assertThat(Sql.rows(
+                        braid,
+                        "SELECT crm.people.name FROM crm.people WITH ('fetchSize' 5), orders o WHERE o.id = people.id AND o.id = ?",
+                        3))
+                .containsExactly("Joan");
+        assertThat(Sql.rows(
+                        mysql.braid("braid.catalog.sales.url", postgres.url()), "SELECT count(*) FROM SALES.orders"))
+                .containsExactly("50000");
+        assertThatThrownBy(() -> Sql.execute(braid, "DELETE FROM crm.people")).hasMessageContaining("only be read");
+        Sql.execute(braid, "CREATE SCHEMA crm", "CREATE TABLE crm.people AS SELECT 'own' AS name");
+        assertThat(Sql.rows(braid, "SELECT name FROM crm.people")).containsExactly("own");
     }
 
     @Test
@@ -388,6 +441,10 @@ class CatalogsIT {
                     .newInstance();
             Properties properties = new Properties();
             properties.setProperty("braid.catalog.crm.url", mysql.url());
+            try (Connection connection = driver.connect(postgres.braidUrl(), properties)) {
+                assertThat(Sql.rows(connection, join + " GROUP BY 1")).hasSize(3);
+            }
+            properties.setProperty("braid.joinAt", "local");
             try (Connection connection = driver.connect(postgres.braidUrl(), properties)) {
                 assertThatThrownBy(() -> Sql.rows(connection, join + " GROUP BY 1"))
                         .hasMessageContaining("org.duckdb:duckdb_jdbc");

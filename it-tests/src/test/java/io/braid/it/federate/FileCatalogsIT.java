@@ -98,7 +98,7 @@ class FileCatalogsIT {
             assertThat(Sql.rows(
                             braid,
                             "SELECT mixed, amount, more FROM file.main.t JOIN file.main.v USING (id) ORDER BY id"))
-                    .containsExactly("7|2|1.5", "seven|1234567.89|3");
+                    .containsExactly("7|2.0|1.5", "seven|1234567.89|3.0");
         }
     }
 

@@ -13,8 +13,10 @@ import java.math.MathContext;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -22,7 +24,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A federated statement gives PostgreSQL's answer, whether DuckDB, PostgreSQL or MySQL computes it. */
+/** A statement across databases gives PostgreSQL's answer, whoever computes it: on a PostgreSQL connection to the letter, and on H2's by value. */
 class MeaningIT {
     private static final String ROWS = """
             INSERT INTO t VALUES
@@ -34,32 +36,39 @@ class MeaningIT {
               (6, 7, 7, 7, 7.00, 1e20, '', '', DATE '2024-02-29', TIMESTAMP '2024-02-29 00:00:00', NULL),
               (7, 12, 1, 2147483648, 2.50, 0.1, '50%_x''😀', 'z z', DATE '1970-01-01', TIMESTAMP '1969-12-31 23:59:59', true)""";
     private static final String TABLE =
-            "CREATE TABLE t (id int PRIMARY KEY, i int, j smallint, b bigint, n decimal(8,2), f double precision, s varchar(20), c char(4), d date, ts %s(6), yes boolean)";
+            "CREATE TABLE t (id int PRIMARY KEY, i int, j smallint, b bigint, n decimal(8,2), f double precision, s varchar(20), c char(4), d date, ts %s(6), yes %s)";
 
     private static Database postgres;
     private static Database mysql;
     private static Connection stock;
-    private static Connection braid;
+    private static Database h2;
+    private static Connection atServer;
+    private static Connection locally;
+    private static Connection onH2;
 
     @BeforeAll
     static void load() throws SQLException {
         String[] one = {"CREATE TABLE one (zero int)", "INSERT INTO one VALUES (0)"};
-        postgres = Target.POSTGRES.database(TABLE.formatted("timestamp"), ROWS, one[0], one[1]);
-        mysql = Target.MYSQL.database(TABLE.formatted("datetime") + " CHARSET utf8mb4", ROWS, one[0], one[1]);
+        postgres = Target.POSTGRES.database(TABLE.formatted("timestamp", "boolean"), ROWS, one[0], one[1]);
+        mysql = Target.MYSQL.database(TABLE.formatted("datetime", "bit(1)") + " CHARSET utf8mb4", ROWS, one[0], one[1]);
         stock = postgres.stock();
-        braid = postgres.braid("braid.catalog.my.url", mysql.url());
+        h2 = Target.H2.database();
+        atServer = postgres.braid("braid.catalog.my.url", mysql.url(), "braid.joinAt", "server");
+        locally = postgres.braid("braid.catalog.my.url", mysql.url(), "braid.joinAt", "local");
+        onH2 = h2.braid("braid.catalog.my.url", mysql.url(), "braid.catalog.pg.url", postgres.url());
     }
 
     @AfterAll
     static void drop() throws SQLException {
         postgres.close();
         mysql.close();
+        h2.close();
     }
 
     @ParameterizedTest
     @MethodSource("values")
     void value(String value) {
-        // Across databases it has the meaning that it has had since version 14: a numeric, labelled extract.
+        // On H2 it has the meaning that it has had since version 14: a numeric, labelled extract.
         if (value.startsWith("extract(second") || value.startsWith("extract(epoch")) {
             Target.assumePostgres(14);
         }
@@ -104,12 +113,26 @@ class MeaningIT {
     /** {@code {t}} is in one database, and {@code {u}}, which has the same rows, and {@code {one}} are in the other. */
     private static void checkEverywhere(String template) {
         String other = "my." + mysql.name() + ".";
-        Object expected = answer(stock, place(template, "", ""));
+        Object exact = answer(stock, place(template, "", ""), false);
         for (String sql : List.of(place(template, other, ""), place(template, "", other))) {
-            assertThat(answer(braid, sql))
-                    .as(() -> sql + "\n" + answer(braid, "EXPLAIN FORMATTED " + sql))
-                    .isEqualTo(expected);
+            check(atServer, sql, exact, false);
         }
+        Object byValue = answer(stock, place(template, "", ""), true);
+        try {
+            check(locally, place(template, other, ""), exact, false);
+        } catch (AssertionError e) {
+            if (!(e.getCause() instanceof SQLFeatureNotSupportedException)) {
+                throw e;
+            }
+            check(onH2, place(template, other, "pg.public."), byValue, true);
+        }
+        check(onH2, place(template, "pg.public.", other), byValue, true);
+    }
+
+    private static void check(Connection braid, String sql, Object expected, boolean byValue) {
+        assertThat(answer(braid, sql, byValue))
+                .as(() -> sql + "\n" + answer(braid, "EXPLAIN FORMATTED " + sql, false))
+                .isEqualTo(expected);
     }
 
     private static String place(String template, String here, String there) {
@@ -117,15 +140,15 @@ class MeaningIT {
     }
 
     /** The labels and rows, or else the SQLState of an error in the data. */
-    private static Object answer(Connection connection, String sql) {
+    private static Object answer(Connection connection, String sql, boolean byValue) {
         try {
             return Sql.query(connection, sql, result -> {
                 List<String> lines = new ArrayList<>();
                 for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-                    lines.add(result.getMetaData().getColumnLabel(column));
+                    lines.add(result.getMetaData().getColumnLabel(column).toLowerCase(Locale.ROOT));
                 }
                 while (result.next()) {
-                    lines.add(row(result));
+                    lines.add(byValue ? row(result) : Sql.row(result));
                 }
                 return lines;
             });

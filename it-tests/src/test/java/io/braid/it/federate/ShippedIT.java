@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What DuckDB cannot compute, the connection's own PostgreSQL does, on rows that are sent to it. */
+/** The connection's own PostgreSQL finishes a statement, on rows that are sent to it. */
 class ShippedIT {
     private static final String PEOPLE =
             "INSERT INTO people VALUES (1, 'Zoë \"Z\", {x}', 1.50, '2025-03-01 10:00:00.25', '{\"tier\": 2}', true), (2, 'NULL', NULL, NULL, NULL, false), (3, '', 7.00, '1999-12-31 23:59:59', '[]', NULL), (4, NULL, 0.00, NULL, NULL, true)";
@@ -59,7 +59,7 @@ class ShippedIT {
                 "SELECT o.id, 'why?' FROM orders o JOIN @ p ON p.id = o.person WHERE tags ? 'k1' AND tags ?| ARRAY['k1'] -- ?",
                 "SELECT extra::jsonb ->> 'tier' FROM @ p, orders o WHERE o.id = p.id",
                 "SELECT a, b, initcap(b) FROM @ AS p(a, b)",
-                "SELECT to_jsonb(p) - 'Name' - 'name' - 'extra' FROM @ p",
+                "SELECT to_jsonb(p) - 'Name' - 'name' - 'extra' - 'active' FROM @ p",
                 "SELECT count(*) FILTER (WHERE a.id < b.id), array_agg(DISTINCT b.name) FROM @ a CROSS JOIN @ b",
                 "SELECT count(*), md5('x') FROM @",
                 "SELECT id, md5(name) FROM orders NATURAL JOIN @",
@@ -123,8 +123,7 @@ class ShippedIT {
         try (Connection braid = braid("braid.memoryLimit", "4MB")) {
             String odd = " FROM crm." + mysql.name() + ".odd";
 
-            assertThatThrownBy(() -> Sql.rows(braid, "SELECT md5(path)" + odd + " ORDER BY size"))
-                    .hasMessageContainingAll("size", "order");
+            Sql.execute(braid, "SET default_transaction_read_only = on");
             assertThatThrownBy(() -> Sql.rows(braid, "SELECT to_char(zero, 'YYYY')" + odd))
                     .hasMessageContaining("zero cannot cross");
             assertThatThrownBy(() -> Sql.rows(braid, "SELECT md5(note) FROM orders, self.public.wide"))
@@ -158,22 +157,20 @@ class ShippedIT {
     }
 
     @Test
-    void aCollationOrACompositeCostsOnlyTheStatementsThatMeetIt() throws SQLException {
-        postgres.execute(
-                "CREATE COLLATION any_case (provider = icu, locale = 'und-u-ks-level2', deterministic = false)",
-                "CREATE TYPE place AS (street text, town text)",
-                "CREATE TABLE towns (id int, name text COLLATE \"de-x-icu\", code text COLLATE any_case, hall place)",
-                "INSERT INTO towns VALUES (1, 'Zell', 'ZE', ROW(NULL, NULL)), (2, 'am See', 'as', ROW('a', 'b'))");
-        String from = " FROM towns t JOIN crm." + mysql.name() + ".people p ON p.id = t.id";
-        try (Connection braid = braid()) {
-            assertThat(Sql.explain(braid, "SELECT t.*" + from + " WHERE t.name <> 'x' ORDER BY t.id"))
-                    .contains("Federate duckdb");
-            assertThat(Sql.rows(braid, "SELECT min(n) FROM (SELECT t.name || '!' AS n" + from + ") x"))
-                    .containsExactly("am See!");
-            assertThat(Sql.rows(braid, "SELECT t.id" + from + " WHERE code = 'ze'"))
-                    .containsExactly("1");
-            assertThat(Sql.rows(braid, "SELECT t.id" + from + " WHERE hall IS NULL"))
-                    .containsExactly("1");
+    void aTableTakesWhatParametersCannot() throws SQLException {
+        try (Connection braid = braid("braid.memoryLimit", "4MB")) {
+            assertThat(Sql.rows(braid, "SELECT count(md5(note)) FROM orders, self.public.wide"))
+                    .containsExactly("120000");
+        }
+    }
+
+    @Test
+    void theLocalEngineTakesWhatTheServerCannot() throws SQLException {
+        try (Connection braid = braid("braid.memoryLimit", "4MB")) {
+            Sql.execute(braid, "SET default_transaction_read_only = on");
+            String sql = "SELECT count(*), avg(o.id) FROM orders o JOIN self.public.wide w ON length(w.note) > o.id";
+            assertThat(Sql.rows(braid, sql)).containsExactly("120000|20.5000000000000000");
+            assertThat(Sql.explainAnalyze(braid, sql)).contains("+- Federate duckdb as shipped_1");
         }
     }
 }

@@ -10,7 +10,10 @@ import io.braid.testkit.Tpch;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -19,10 +22,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The 22 queries of TPC-H give PostgreSQL's rows, wherever the tables are. */
 class TpchIT {
+    private static final Set<Integer> WITH_QUOTIENTS = Set.of(1, 8, 14, 17, 22);
+
     private static Database postgres;
     private static Database mysql;
     private static Connection stock;
-    private static Connection braid;
+    private static final Map<String, Connection> BRAIDS = new LinkedHashMap<>();
 
     @BeforeAll
     static void load() throws Exception {
@@ -31,7 +36,9 @@ class TpchIT {
         stock = postgres.stock();
         Tpch.load(Engine.POSTGRES, stock, Tpch.TABLES, 0.01);
         Tpch.load(Engine.MYSQL, mysql.stock(), Tpch.TABLES, 0.01);
-        braid = postgres.braid("braid.catalog.my.url", mysql.url());
+        for (String joinAt : List.of("auto", "server", "local")) {
+            BRAIDS.put(joinAt, postgres.braid("braid.catalog.my.url", mysql.url(), "braid.joinAt", joinAt));
+        }
     }
 
     @AfterAll
@@ -52,9 +59,13 @@ class TpchIT {
                         table -> split.inMysql().contains(table) != swapped
                                 ? "my." + mysql.name() + "." + table
                                 : table);
-                String plan = Sql.explain(braid, sql);
-                assertThat(rows(braid, sql)).as(() -> plan).isEqualTo(expected);
-                assertThat(plan.contains("Federate duckdb")).as(() -> plan).isEqualTo(sql.contains(mysql.name()));
+                for (String joinAt : List.of("auto", swapped || WITH_QUOTIENTS.contains(number) ? "server" : "local")) {
+                    String plan = Sql.explain(BRAIDS.get(joinAt), sql);
+                    assertThat(rows(BRAIDS.get(joinAt), sql)).as(() -> plan).isEqualTo(expected);
+                    assertThat(plan.contains(joinAt.equals("local") ? "Federate duckdb" : "+- Scan m"))
+                            .as(() -> plan)
+                            .isEqualTo(sql.contains(mysql.name()));
+                }
             }
         }
     }

@@ -7,9 +7,12 @@ import io.braid.it.Database;
 import io.braid.it.PlanLog;
 import io.braid.it.Sql;
 import io.braid.it.Target;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -21,6 +24,7 @@ class TypesIT {
     private static Database postgres;
     private static Database mysql;
     private static Connection braid;
+    private static Connection local;
 
     @BeforeAll
     static void create() throws SQLException {
@@ -28,6 +32,7 @@ class TypesIT {
         postgres = Target.POSTGRES.database(one[0], one[1], "CREATE TYPE mood AS ENUM ('sad', 'glad')");
         mysql = Target.MYSQL.database(one);
         braid = postgres.braid("braid.catalog.my.url", mysql.url());
+        local = postgres.braid("braid.catalog.my.url", mysql.url(), "braid.joinAt", "local");
     }
 
     @AfterAll
@@ -76,17 +81,32 @@ class TypesIT {
             json | {"a":  [1, 2.50]}
             jsonb | {"a": null}
             mood | glad
+            float8         | 2e23
+            int[]          | {1,NULL}
+            text[]         | {"a,b","c\\"d"}
+            interval       | -1 day +02:00:00.5
+            money          | 234.50
+            inet           | 192.0.2.1
+            int4range      | [1,5)
+            box            | (1,2),(0,0)
+            bit(3)         | 101
             """)
     void fromPostgres(String type, String value) throws SQLException {
         postgres.execute(
                 "DROP TABLE IF EXISTS t",
                 "CREATE TABLE t (v " + type + ")",
                 "INSERT INTO t VALUES ('" + value + "'), (NULL)");
-        String sql = "SELECT v FROM t, my." + mysql.name() + ".one";
-        try (Connection stock = postgres.stock()) {
-            assertThat(Sql.rows(braid, sql)).containsExactlyInAnyOrderElementsOf(Sql.rows(stock, "SELECT v FROM t"));
-            assertThat(Sql.query(braid, sql + " WHERE v IS NOT NULL", TypesIT::object))
-                    .isEqualTo(Sql.query(stock, "SELECT v FROM t WHERE v IS NOT NULL", TypesIT::object));
+        String sql = "SELECT v FROM %s, my." + mysql.name() + ".one";
+        try (Connection stock = postgres.stock();
+                Connection shipping =
+                        postgres.braid("braid.catalog.my.url", mysql.url(), "braid.catalog.self.url", postgres.url())) {
+            for (Connection way : type.equals("numeric") ? List.of(shipping) : List.of(shipping, local)) {
+                String across = sql.formatted(way == local ? "t" : "self.public.t");
+                assertThat(Sql.rows(way, across))
+                        .containsExactlyInAnyOrderElementsOf(Sql.rows(stock, "SELECT v FROM t"));
+                assertThat(Sql.query(way, across + " WHERE v IS NOT NULL", TypesIT::object))
+                        .isEqualTo(Sql.query(stock, "SELECT v FROM t WHERE v IS NOT NULL", TypesIT::object));
+            }
         }
     }
 
@@ -99,7 +119,9 @@ class TypesIT {
             FLOAT | 16777216 | 1.6777216e+07
             FLOAT | 1.2345678 | 1.2345678
             DOUBLE | 0.1 | 0.1
-            BOOLEAN | 1 | t
+            BOOLEAN | 2 | 2
+            BIT(1)               | 1                            | t
+            DECIMAL(65,30)       | 123456789012345678901234567890.000000000000000000000000000001 | 123456789012345678901234567890.000000000000000000000000000001
             BIT(8) | 255 | 255
             YEAR | 2024 | 2024
             TEXT CHARSET utf8mb4 | 'é 😀 ' | ~é 😀 ~
@@ -116,6 +138,92 @@ class TypesIT {
                 "INSERT INTO t VALUES (" + literal + "), (NULL)");
         assertThat(Sql.rows(braid, "SELECT v FROM one, my." + mysql.name() + ".t"))
                 .containsExactlyInAnyOrder(expected, "\\N");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        TINYINT(1)                          | 2
+        INT(5) UNSIGNED ZEROFILL            | 42
+        BIGINT UNSIGNED                     | 18446744073709551615
+        DECIMAL(65,30)                      | -1.000000000000000000000000000001
+        FLOAT                               | 1.2345678
+        DOUBLE                              | 5e-324
+        YEAR                                | 0
+        DATE                                | '0000-00-00'
+        DATETIME(3)                         | '2024-02-00 10:00:00.5'
+        TIMESTAMP(2) NULL                   | '2024-11-03 01:30:00.25'
+        TIMESTAMP NULL                      | '0000-00-00 00:00:00'
+        TIME(1)                             | '-100:00:00.5'
+        CHAR(3) CHARSET latin1              | 'é '
+        TEXT CHARSET utf8mb4                | CONCAT('😀 "\\\\ ', CHAR(0), CHAR(10))
+        VARCHAR(9)                          | 'null'
+        BINARY(3)                           | X'00FF'
+        BLOB                                | X'5C22'
+        JSON                                | '{"a": [1, "é"]}'
+        ENUM('b', 'a')                      | 'a'
+        SET('b', 'a')                       | 'a,b'
+        """)
+    void betweenMysqlDatabases(String type, String literal) throws SQLException {
+        mysql.execute(
+                "SET sql_mode = ''",
+                "DROP TABLE IF EXISTS t",
+                "CREATE TABLE t (v " + type + ")",
+                "INSERT INTO t VALUES (" + literal + "), (NULL)");
+        String sql = "SELECT HEX(v), CONCAT(v), v = (SELECT v FROM t WHERE v IS NOT NULL) FROM one, %st";
+        for (String threshold : List.of("0", "50000")) {
+            try (Connection stock = mysql.stock();
+                    Connection shipping =
+                            mysql.braid("braid.catalog.my.url", mysql.url(), "braid.threshold", threshold)) {
+                Sql.execute(stock, "SET time_zone = '-03:00'");
+                Sql.execute(shipping, "SET time_zone = '-03:00'");
+                assertThat(Sql.rows(shipping, sql.formatted("my." + mysql.name() + ".")))
+                        .containsExactlyInAnyOrderElementsOf(Sql.rows(stock, sql.formatted("")));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '~', textBlock = """
+        flag                                    ; 1,2
+        NOT flag                                ; 0
+        flag = 2 OR flag + 1 = 1                ; 0,2
+        flag AND to_hex(flag::int) <> '1'       ; 2
+        flag IS NOT TRUE AND zero IS NOT NULL   ; 0
+        (flag = true) <> (zero = 1)             ; 1,2
+        CASE WHEN flag THEN zero END = 0        ; 1,2
+        flag::boolean AND zero = 0              ; 1,2
+        flag < 2 AND coalesce(other, zero = 1)  ; 1
+        """)
+    void aTinyintOfOneDigitIsANumberAndACondition(String condition, String expected) throws SQLException {
+        mysql.execute(
+                "DROP TABLE IF EXISTS t",
+                "CREATE TABLE t (flag TINYINT(1), other BOOLEAN)",
+                "INSERT INTO t VALUES (0, 0), (1, 1), (2, 0)");
+        assertThat(Sql.rows(braid, "SELECT flag FROM one, my." + mysql.name() + ".t WHERE " + condition))
+                .containsExactlyInAnyOrder(expected.split(",", -1));
+    }
+
+    @Test
+    void aZeroDateCanBeFilteredOrGuardedAndFollowsTheDriversSetting() throws SQLException {
+        mysql.execute(
+                "SET sql_mode = ''",
+                "DROP TABLE IF EXISTS t",
+                "CREATE TABLE t (d DATE NOT NULL, note VARCHAR(10))",
+                "INSERT INTO t VALUES ('0000-00-00', '0000-00-00'), ('2025-01-02', '')");
+        String from = " FROM one, my." + mysql.name() + ".t";
+        assertThat(Sql.rows(braid, "SELECT d" + from + " WHERE d > '1900-01-01'"))
+                .containsExactly("2025-01-02");
+        assertThat(Sql.rows(braid, "SELECT nullif(d, '0000-00-00'), zero, zero, note = '0000-00-00'" + from))
+                .containsExactlyInAnyOrder("\\N|0|0|t", "2025-01-02|0|0|f");
+        assertThat(Sql.rows(braid, "SELECT CASE WHEN d = '0000-00-00' THEN NULL ELSE d END" + from))
+                .containsExactlyInAnyOrder("\\N", "2025-01-02");
+        Connection converting = postgres.braid(
+                "braid.catalog.my.url", mysql.url(), "braid.catalog.my.zeroDateTimeBehavior", "CONVERT_TO_NULL");
+        assertThat(Sql.rows(converting, "SELECT d" + from)).containsExactlyInAnyOrder("\\N", "2025-01-02");
+        assertThat(Sql.rows(converting, "SELECT count(*), count(d)" + from + " WHERE d IS NULL OR d < '2026-01-01'"))
+                .containsExactly("2|1");
+        assertThat(Sql.explain(converting, "SELECT d" + from + " WHERE d > '2025-01-01'"))
+                .contains("t1.`d` > DATE '2024-12-29'");
     }
 
     @Test
@@ -136,12 +244,13 @@ class TypesIT {
             mysql | DATETIME | '2024-00-10 00:00:00'
             mysql | TIME | '100:00:00'
             mysql | TIME | '-01:00:00'
-            mysql | BOOLEAN | 2
-            mysql | DECIMAL(65,0) | 1234567890123456789012345678901234567890
-            mysql | DECIMAL(60,30) | 0.000000000000000000000000000001
-            postgres | numeric | 'NaN'
-            postgres | numeric | 1e50
-            postgres | numeric | 1e-50
+            mysql    | TEXT           | CONCAT('a', CHAR(0))
+            postgres | numeric        | 'NaN'
+            postgres | numeric        | 1e70
+            postgres | numeric        | 1e-50
+            postgres | float8         | 'Infinity'
+            postgres | date           | '0044-03-15 BC'
+            postgres | timestamptz    | 'infinity'
             """)
     void refusesWhatCannotCross(String server, String type, String literal) throws SQLException {
         boolean inMysql = server.equals("mysql");
@@ -151,20 +260,20 @@ class TypesIT {
                         "DROP TABLE IF EXISTS t",
                         "CREATE TABLE t (odd_one " + type + ")",
                         "INSERT INTO t VALUES (" + literal + ")");
-        String sql =
-                "SELECT odd_one FROM " + (inMysql ? "one" : "t") + ", my." + mysql.name() + (inMysql ? ".t" : ".one");
-        assertThatThrownBy(() -> Sql.rows(braid, sql))
+        String sql = "SELECT odd_one FROM one, " + (inMysql ? "my." + mysql.name() : "pg.public") + ".t";
+        assertThatThrownBy(() -> Sql.rows(inMysql ? braid : mysql.braid("braid.catalog.pg.url", postgres.url()), sql))
                 .isInstanceOf(SQLException.class)
                 .hasMessageContaining("odd_one");
     }
 
-    /** A vendor's own class comes as its text. */
-    private static Object object(ResultSet result) throws SQLException {
+    private static List<Object> object(ResultSet result) throws SQLException {
         assertThat(result.next()).isTrue();
         Object value = result.getObject(1);
-        return value.getClass().getName().startsWith("org.postgresql")
-                        || result.getMetaData().getColumnTypeName(1).equals("timetz")
-                ? result.getString(1)
-                : value;
+        return List.of(
+                value.getClass(),
+                result.getMetaData().getColumnTypeName(1),
+                value instanceof Array array
+                        ? Arrays.asList((Object[]) array.getArray())
+                        : value instanceof byte[] bytes ? Arrays.toString(bytes) : value);
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.it.Answer;
 import io.braid.it.Database;
+import io.braid.it.Split;
 import io.braid.it.Sql;
 import io.braid.it.Tally;
 import io.braid.it.Target;
@@ -28,6 +29,7 @@ class GeneratedQueriesIT {
     private final Deque<Database> databases = new ArrayDeque<>();
     private Connection stock;
     private Connection braid;
+    private Split split;
     private Tally tally;
     private String[] expectedWays;
     private boolean differed;
@@ -52,34 +54,26 @@ class GeneratedQueriesIT {
         onOneSource(Target.MARIADB, query, "partitioned", "joined in memory", "rewritten", "filtered");
     }
 
-    /** {@code a} is in MySQL, and {@code b} in either. */
     @Property(seed = "4")
-    void acrossDatabases(@ForAll("queries") String query, @ForAll boolean bothInMysql) throws SQLException {
-        if (tally == null) {
-            databases.add(HostileTables.on(Target.POSTGRES, true));
-            databases.add(HostileTables.on(Target.MYSQL, true));
-            start("split", "federated");
-            braid = databases
-                    .getFirst()
-                    .braid(
-                            "braid.threshold",
-                            "0",
-                            "braid.catalog.my.url",
-                            databases.getLast().url());
-        }
-        String split = forBraid(query)
-                .replaceAll(
-                        bothInMysql ? " (a x|b y)" : " (a x)",
-                        " my." + databases.getLast().name() + ".$1");
-        Answer expected = Answer.of(stock, forStock(query, Target.POSTGRES));
-        Answer actual = Answer.of(braid, split);
-        boolean ordered = query.contains("ORDER BY");
-        record(
-                split,
-                actual,
-                expected.failed() || actual.failed()
-                        ? actual.differenceFrom(expected, ordered)
-                        : actual.differenceInValuesFrom(expected, ordered));
+    void acrossDatabasesFromPostgres(@ForAll("queries") String query, @ForAll boolean bothInCatalog)
+            throws SQLException {
+        acrossDatabases(Target.POSTGRES, Target.MYSQL, query, bothInCatalog);
+    }
+
+    @Property(seed = "5")
+    void acrossDatabasesFromMysql(@ForAll("queries") String query, @ForAll boolean bothInCatalog) throws SQLException {
+        acrossDatabases(Target.MYSQL, Target.POSTGRES, query, bothInCatalog);
+    }
+
+    @Property(seed = "6", tries = 60)
+    void acrossTwoPostgresDatabases(@ForAll("queries") String query, @ForAll boolean bothInCatalog)
+            throws SQLException {
+        acrossDatabases(Target.POSTGRES, Target.POSTGRES, query, bothInCatalog);
+    }
+
+    @Property(seed = "7", tries = 60)
+    void acrossTwoMysqlDatabases(@ForAll("queries") String query, @ForAll boolean bothInCatalog) throws SQLException {
+        acrossDatabases(Target.MARIADB, Target.MYSQL, query, bothInCatalog);
     }
 
     @AfterProperty
@@ -106,6 +100,27 @@ class GeneratedQueriesIT {
         Answer expected = Answer.of(stock, forStock(query, target));
         Answer actual = Answer.of(braid, forBraid(query));
         record(forBraid(query), actual, actual.differenceFrom(expected, query.contains("ORDER BY")));
+    }
+
+    /** {@code a} is in the catalog, and {@code b} in either. Between two servers of a kind, the values need not be portable. */
+    private void acrossDatabases(Target own, Target other, String query, boolean bothInCatalog) throws SQLException {
+        if (tally == null) {
+            databases.add(HostileTables.on(own, own.engine() != other.engine()));
+            databases.add(HostileTables.on(other, own.engine() != other.engine()));
+            start("from " + own + " to " + other, "auto: shipped", "server: shipped", "local: federated");
+            boolean cachesSubqueries =
+                    stock.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+            split = new Split(
+                    databases.getFirst(),
+                    databases.getLast(),
+                    tally,
+                    cachesSubqueries ? "SET optimizer_switch = 'subquery_cache=off'" : "SELECT 1");
+        }
+        String schema = other.choose("public", databases.getLast().name());
+        String sql = forBraid(query).replaceAll(bothInCatalog ? " (a x|b y)" : " (a x)", " other." + schema + ".$1");
+        Optional<String> difference = split.compare(forStock(query, own), sql);
+        differed |= difference.isPresent();
+        assertThat(difference.orElse("")).as(sql).isEmpty();
     }
 
     private void record(String sql, Answer actual, Optional<String> difference) {

@@ -23,7 +23,7 @@ final class HostileTables {
 
     private HostileTables() {}
 
-    /** With {@code portable}, only values that both servers hold alike, and on PostgreSQL the collation C. */
+    /** With {@code portable}, only values that both servers hold alike, and each database's own collation. */
     static Database on(Target target, boolean portable) throws SQLException {
         boolean postgres = target == Target.POSTGRES;
         List<List<String>> columns = List.of(
@@ -85,7 +85,8 @@ final class HostileTables {
         String definition = target.choose(
                 "f float8, d date, ts timestamp, s varchar(9)" + (portable ? "" : " COLLATE \"und-x-icu\"")
                         + ", bin varchar(9)",
-                "f DOUBLE, d DATE, ts DATETIME(6), s VARCHAR(9), bin VARCHAR(9) COLLATE utf8mb4_bin");
+                "f DOUBLE, d DATE, ts DATETIME(6), s VARCHAR(9), bin VARCHAR(9)"
+                        + (portable ? "" : " COLLATE utf8mb4_bin"));
         List<String> setup = new ArrayList<>(List.of(target.choose("SELECT 1", "SET sql_mode = ''")));
         Random random = new Random(1);
         for (String table : List.of("a", "b")) {

@@ -1,10 +1,16 @@
 package io.braid.rewriter.federation;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.ship.Shipment;
+import io.braid.rewriter.federation.ship.ShippedTable;
+import io.braid.rewriter.federation.split.DynamicFilter;
 import io.braid.rewriter.federation.split.Federation;
 import io.braid.rewriter.federation.split.Fragment;
 import io.braid.rewriter.plan.explain.PlanPrinter;
+import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Lexer;
@@ -13,13 +19,14 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the plan of a federated statement, with what was really sent once that has been noted. */
@@ -30,68 +37,133 @@ public final class FederationPrinter {
             new LexicalRules(false, Set.of(LexicalRules.Feature.ESCAPE_STRINGS));
     private static final Set<String> TRUTH_VALUES = Set.of("true", "false");
 
-    private final Federation plan;
-    private final Map<Fragment, Read> reads = new HashMap<>();
-    private @Nullable String result;
+    // By fragment, shipped table or local plan.
+    private final IdentityHashMap<Object, Read> reads = new IdentityHashMap<>();
 
     private record Read(List<Expr> keyFilters, String measurement) {}
 
-    public FederationPrinter(Federation plan) {
-        this.plan = plan;
+    /** Whether a plan has its constants. Any of them may be a parameter's value or a join key, so a log gets none. */
+    public enum Values {
+        SHOWN,
+        MASKED
     }
 
-    /** {@code nanos} counts from the start of the statement. */
-    public void noteRead(Fragment fragment, List<Expr> keyFilters, long rows, long nanos) {
-        reads.put(fragment, new Read(keyFilters, measured(rows, nanos)));
+    /** {@code step} is a fragment, a shipped table or a local plan, and {@code nanos} counts from the start of the statement. */
+    public void noteRows(Object step, List<Expr> keyFilters, long rows, long nanos) {
+        reads.put(
+                step, new Read(keyFilters, String.format(Locale.ROOT, "Rows: %d, total: %.1f ms", rows, nanos / 1e6)));
     }
 
-    public void noteResult(long rows, long nanos) {
-        result = measured(rows, nanos);
+    public List<String> lines(Federation plan, Values values) throws SQLException {
+        return finished(
+                steps(plan, values), "Kept in " + plan.engine(), values == Values.SHOWN ? plan.kept() : List.of());
     }
 
-    public List<String> lines() throws SQLException {
-        List<String> lines = steps((sql, rules) -> sql);
-        if (!plan.kept().isEmpty()) {
-            lines.add("== Kept in " + plan.engine() + " ==");
-            lines.addAll(plan.kept());
+    /** {@code whyNotLocal} is null if the local engine was not considered. */
+    public List<String> lines(Shipment plan, Dialect own, @Nullable String whyNotLocal, Values values)
+            throws SQLException {
+        List<ShippedTable> tables = plan.tables();
+        Function<ShippedTable, String> name = table -> "shipped_" + (tables.indexOf(table) + 1);
+        List<String> lines = new ArrayList<>(List.of(
+                "Ship " + own.name().toLowerCase(Locale.ROOT) + " (this connection)",
+                "  Remote: "
+                        + show(
+                                plan.statement(table -> Sql.of(name.apply(table)))
+                                        .text(),
+                                own,
+                                values)));
+        for (ShippedTable table : tables) {
+            if (table.reader() instanceof ShippedTable.Locally local) {
+                List<String> steps = steps(local.plan(), values);
+                lines.add("+- " + steps.get(0) + " as " + name.apply(table));
+                steps.stream().skip(1).forEach(step -> lines.add("   " + step));
+            } else if (table.reader() instanceof ShippedTable.AtCatalog source) {
+                List<String> keys = plan.keys().stream()
+                        .filter(link -> link.target().equals(table))
+                        .map(link -> link.own() != null
+                                ? link.own().description()
+                                : name.apply(requireNonNull(link.holder())) + "."
+                                        + link.holder()
+                                                .columns()
+                                                .get(link.column())
+                                                .name())
+                        .toList();
+                lines.addAll(scan(
+                        source.catalog(),
+                        name.apply(table),
+                        keys,
+                        table.remote(keyFilters(table), true).sql(),
+                        table,
+                        values));
+            } else {
+                lines.add("+- NoRows as " + name.apply(table));
+            }
         }
-        return lines.stream().map(PlanPrinter::oneLine).toList();
+        return finished(
+                lines,
+                "Kept at the server",
+                values == Values.MASKED
+                        ? List.of()
+                        : Stream.concat(Stream.ofNullable(whyNotLocal), plan.kept().stream())
+                                .distinct()
+                                .toList());
     }
 
-    /** For a log: any constant may be a parameter's value or a join key, so none is shown. */
-    public List<String> linesWithoutValues() throws SQLException {
-        return steps(FederationPrinter::masked).stream()
+    private List<String> steps(Federation plan, Values values) throws SQLException {
+        List<String> lines = new ArrayList<>(List.of(
+                "Federate " + plan.engine().toLowerCase(Locale.ROOT),
+                "  Local: " + (values == Values.SHOWN ? plan.sql() : masked(plan.sql(), STANDARD_QUOTES))));
+        plan.rangeLinks()
+                .forEach(link -> lines.add("  RangeJoin: by binary search in the ranges of "
+                        + link.ranges().table()));
+        Optional.ofNullable(reads.get(plan)).ifPresent(read -> lines.add("  " + read.measurement));
+        for (Fragment fragment : plan.fragments()) {
+            lines.addAll(scan(
+                    fragment.catalog(),
+                    fragment.table(),
+                    plan.keysFor(fragment).stream()
+                            .map(DynamicFilter::keysColumn)
+                            .toList(),
+                    fragment.remote(keyFilters(fragment), true).sql(),
+                    fragment,
+                    values));
+        }
+        return lines;
+    }
+
+    private List<String> scan(Catalog catalog, String name, List<String> keys, String sql, Object step, Values values)
+            throws SQLException {
+        List<String> lines =
+                new ArrayList<>(List.of("+- Scan " + catalog.dialect().name().toLowerCase(Locale.ROOT) + " "
+                        + Objects.requireNonNullElse(catalog.name(), "(this connection)") + " as " + name));
+        keys.forEach(column -> lines.add("     PushedKeys: those of " + column + ", if they are few"));
+        Read read = reads.get(step);
+        String shown = show(sql, catalog.dialect(), values);
+        lines.add("     Remote: " + (read == null ? shown : shortened(shown)));
+        if (read != null) {
+            lines.add("     " + read.measurement);
+        }
+        return lines;
+    }
+
+    private List<Expr> keyFilters(Object step) {
+        Read read = reads.get(step);
+        return read == null ? List.of() : read.keyFilters;
+    }
+
+    private static List<String> finished(List<String> steps, String heading, List<String> reasons) {
+        return Stream.of(
+                        List.of("== Physical Plan =="),
+                        steps,
+                        reasons.isEmpty() ? reasons : List.of("== " + heading + " =="),
+                        reasons)
+                .flatMap(List::stream)
                 .map(PlanPrinter::oneLine)
                 .toList();
     }
 
-    private List<String> steps(BiFunction<String, LexicalRules, String> show) throws SQLException {
-        List<String> lines = new ArrayList<>(List.of(
-                "== Physical Plan ==",
-                "Federate " + plan.engine().toLowerCase(Locale.ROOT),
-                "  Local: " + show.apply(plan.sql(), STANDARD_QUOTES)));
-        plan.rangeLinks()
-                .forEach(link -> lines.add("  RangeJoin: by binary search in the ranges of "
-                        + link.ranges().table()));
-        if (result != null) {
-            lines.add("  " + result);
-        }
-        for (Fragment fragment : plan.fragments()) {
-            Catalog catalog = fragment.catalog();
-            lines.add("+- Scan " + catalog.dialect().name().toLowerCase(Locale.ROOT) + " "
-                    + Objects.requireNonNullElse(catalog.name(), "(this connection)") + " as " + fragment.table());
-            plan.keysFor(fragment)
-                    .forEach(link -> lines.add("     PushedKeys: those of " + link.keysColumn() + ", if they are few"));
-            Read read = reads.get(fragment);
-            String sql = show.apply(
-                    read == null ? fragment.show(List.of()) : fragment.show(read.keyFilters),
-                    catalog.dialect().lexicalRules(catalog.dialect().backslashEscapes()));
-            lines.add("     Remote: " + (read == null ? sql : shortened(sql)));
-            if (read != null) {
-                lines.add("     " + read.measurement);
-            }
-        }
-        return lines;
+    private static String show(String sql, Dialect dialect, Values values) {
+        return values == Values.SHOWN ? sql : masked(sql, dialect.lexicalRules(dialect.backslashEscapes()));
     }
 
     private static String masked(String sql, LexicalRules rules) {
@@ -103,10 +175,6 @@ public final class FederationPrinter {
             }
         }
         return splice.render(tokens).text();
-    }
-
-    private static String measured(long rows, long nanos) {
-        return String.format(Locale.ROOT, "Rows: %d, total: %.1f ms", rows, nanos / 1e6);
     }
 
     private static String shortened(String sql) {

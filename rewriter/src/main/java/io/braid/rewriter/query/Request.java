@@ -32,6 +32,11 @@ public record Request(
         return equals(new Request(0, false, fetch, null, false));
     }
 
+    /** For another statement that takes this one's place, whose rows Braid itself is to keep within bounds. */
+    public Request streamingAll() {
+        return new Request(maxRows, scrollable, Fetch.ANY, whyVendorStatement, true);
+    }
+
     public Request notInMemory(@Nullable String why) {
         return new Request(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, why, whyNotRewritten);
     }

@@ -23,6 +23,7 @@ public record Settings(
         long spoolLimit,
         int readers,
         int threshold,
+        JoinAt joinAt,
         Map<String, Hints> tableHints) {
     public static final int DEFAULT_THRESHOLD = 50_000;
 

@@ -40,6 +40,12 @@ public final class Splice {
         replaced.put(span.from(), new Replacement(span.size(), sql));
     }
 
+    /** Takes back what was put around the parts of a span. */
+    public void discardWithin(Span span) {
+        before.keySet().removeIf(token -> span.from() <= token && token < span.to());
+        after.keySet().removeIf(token -> span.from() <= token && token < span.to());
+    }
+
     public Sql render(Span span) {
         StringBuilder text = new StringBuilder();
         List<Integer> parameters = new ArrayList<>();

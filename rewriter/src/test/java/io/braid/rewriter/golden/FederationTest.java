@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.braid.rewriter.dialect.duckdb.DuckDbRenderer;
 import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.bind.Binder;
+import io.braid.rewriter.federation.bind.Constants;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Catalogs;
+import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.split.Federation;
+import io.braid.rewriter.federation.split.PushdownPolicy;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Dialect;
@@ -89,10 +92,13 @@ class FederationTest {
             FakeCatalog own = new FakeCatalog(null, Dialects.named("postgres"));
             Catalogs catalogs = new FakeCatalogs(own, new FakeCatalog("other", Dialects.named(source)));
             Query query = Query.of(statement, own.dialect, false, true);
-            FederationPrinter printer = new FederationPrinter(
-                    Federation.of(Binder.bind(query, catalogs, number -> 5).query(), new DuckDbRenderer()));
-            List<String> plan = printer.lines();
-            assertThat(printer.lines()).as("the plan, printed again").isEqualTo(plan);
+            Federation federation =
+                    Federation.of(Binder.bind(query, catalogs).query(), new DuckDbRenderer(), new PushdownPolicy());
+            FederationPrinter printer = new FederationPrinter();
+            List<String> plan = printer.lines(federation, FederationPrinter.Values.SHOWN);
+            assertThat(printer.lines(federation, FederationPrinter.Values.SHOWN))
+                    .as("the plan, printed again")
+                    .isEqualTo(plan);
             plan.stream()
                     .filter(line -> !line.startsWith("+- Scan") && seen.add(line))
                     .forEach(line -> lines.add(source + ": " + line.strip()));
@@ -108,6 +114,11 @@ class FederationTest {
         @Override
         public Catalog get(Identifier name) {
             return name == null ? own : other;
+        }
+
+        @Override
+        public Expr.Constant parameter(int number) {
+            return Constants.of(5);
         }
 
         @Override

@@ -7,6 +7,7 @@ import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.explain.PlanPrinter;
 import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.query.JoinAt;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.query.Settings;
@@ -36,6 +37,7 @@ class RulesTest {
                 1 << 30,
                 options.contains("one-reader") ? 1 : 8,
                 Settings.DEFAULT_THRESHOLD,
+                JoinAt.AUTO,
                 Map.of());
         Fetch fetch = options.contains("cursor")
                 ? new Fetch(20, Fetch.Cursor.AT_SERVER)

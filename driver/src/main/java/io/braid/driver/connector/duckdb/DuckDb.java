@@ -33,6 +33,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A DuckDB database that lives for one statement. It can reach no file but its own spill, no extension and no network. */
 public final class DuckDb implements LocalEngine {
@@ -47,6 +48,7 @@ public final class DuckDb implements LocalEngine {
             CREATE MACRO braid_divisor(a, b) AS CASE WHEN b = 0 AND a IS NOT NULL THEN error('[22012] division by zero') ELSE b END;
             CREATE MACRO braid_checked(t, pattern) AS
               CASE WHEN NOT regexp_full_match(trim(t, ' '), pattern) THEN error('[22P02] invalid input for a cast: ' || t) ELSE trim(t, ' ') END;
+            CREATE MACRO braid_finite(t) AS CASE WHEN isinf(t) THEN error('[22008] an infinite time has no fields') ELSE t END;
             CREATE MACRO braid_odd_seconds(t) AS
               CASE WHEN isfinite(t) AND t < TIMESTAMPTZ '1973-01-01 00:00:00+00' THEN abs(epoch_us(t::TIMESTAMP) - epoch_us(t)) // 1000000 % 60 END;
             CREATE MACRO braid_instant_text(t) AS CASE WHEN braid_odd_seconds(t) > 0
@@ -63,6 +65,7 @@ public final class DuckDb implements LocalEngine {
     private final Budget.Reservation disk;
     private final CancellationScope scope;
     private final AtomicBoolean computing = new AtomicBoolean(true);
+    private @Nullable Statement reading;
 
     private DuckDb(
             Connection connection,
@@ -89,14 +92,21 @@ public final class DuckDb implements LocalEngine {
         }
 
         @Override
-        public void requirePresent() throws SQLException {
+        public boolean isPresent() {
             try {
                 Class.forName(DRIVER, true, DuckDb.class.getClassLoader());
+                return true;
             } catch (ClassNotFoundException e) {
+                return false;
+            }
+        }
+
+        @Override
+        public void requirePresent() throws SQLException {
+            if (!isPresent()) {
                 throw new SQLFeatureNotSupportedException(
-                        "A statement across databases needs DuckDB. Use braid-all.jar, or put the jar of org.duckdb:duckdb_jdbc beside Braid's.",
-                        SqlState.FEATURE_NOT_SUPPORTED.code(),
-                        e);
+                        "This statement across databases needs DuckDB. Use braid-all.jar, or put the jar of org.duckdb:duckdb_jdbc beside Braid's.",
+                        SqlState.FEATURE_NOT_SUPPORTED.code());
             }
         }
     }
@@ -197,11 +207,17 @@ public final class DuckDb implements LocalEngine {
     }
 
     @Override
-    public ResultSet result(List<Type> types) throws SQLException {
+    public ResultSet result(List<Type> types, long first) throws SQLException {
         String columns = IntStream.range(0, types.size())
                 .mapToObj(i -> reader(types.get(i)).formatted("c" + i))
                 .collect(Collectors.joining(", "));
-        return connection.createStatement().executeQuery("SELECT " + columns + " FROM result");
+        // It streams only one result at a time.
+        if (reading != null) {
+            reading.close();
+        }
+        reading = connection.createStatement();
+        return reading.executeQuery(
+                "SELECT " + columns + " FROM result" + (first == 0 ? "" : " WHERE rowid >= " + first));
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import io.braid.rewriter.sql.SqlState;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,7 +36,10 @@ final class DuckDbErrors {
         };
         Matcher stated = STATED.matcher(message);
         if (state == SqlState.CARDINALITY_VIOLATION && stated.find()) {
-            return new SQLException(stated.group(2), stated.group(1), e);
+            return new SQLDataException(stated.group(2), stated.group(1), e);
+        }
+        if (state == SqlState.OUT_OF_RANGE) {
+            return new SQLDataException(message, state.code(), e);
         }
         return new SQLException(
                 state == SqlState.OUT_OF_MEMORY

@@ -11,12 +11,15 @@ import io.braid.driver.spi.RowStream;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.query.Fetch;
 import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.client.ColumnDecoder;
@@ -109,11 +112,7 @@ final class MariaDbClient extends MySqlProtocol {
 
         @Override
         public RowFormat format() {
-            return user -> new PacketDecoder(new CompleteResult(
-                    columns,
-                    new byte[0][],
-                    ((org.mariadb.jdbc.Connection) user).getContext(),
-                    ResultSet.TYPE_FORWARD_ONLY));
+            return new PacketFormat(columns);
         }
 
         @Override
@@ -137,6 +136,47 @@ final class MariaDbClient extends MySqlProtocol {
             try (statement) {
                 rows.close();
             }
+        }
+    }
+
+    /** A row is one cell, which holds its whole packet. */
+    private static final class PacketFormat implements RowFormat {
+        private static final int NULL = 0xFB;
+        private static final int EIGHT_BYTE_LENGTH = 0xFE;
+
+        private final ColumnDecoder[] columns;
+
+        PacketFormat(ColumnDecoder[] columns) {
+            this.columns = columns;
+        }
+
+        @Override
+        public Decoder decoder(Connection user) {
+            return new PacketDecoder(new CompleteResult(
+                    columns,
+                    new byte[0][],
+                    ((org.mariadb.jdbc.Connection) user).getContext(),
+                    ResultSet.TYPE_FORWARD_ONLY));
+        }
+
+        @Override
+        public void addRow(PageBuilder page, List<byte @Nullable []> cells) {
+            ByteBuffer packet = ByteBuffer.allocate(cells.stream()
+                            .mapToInt(cell -> 1 + Long.BYTES + (cell == null ? 0 : cell.length))
+                            .sum())
+                    .order(ByteOrder.LITTLE_ENDIAN);
+            for (byte[] cell : cells) {
+                if (cell == null) {
+                    packet.put((byte) NULL);
+                } else {
+                    (cell.length < NULL
+                                    ? packet.put((byte) cell.length)
+                                    : packet.put((byte) EIGHT_BYTE_LENGTH).putLong(cell.length))
+                            .put(cell);
+                }
+            }
+            page.addCell(packet.array(), 0, packet.position());
+            page.endRow();
         }
     }
 

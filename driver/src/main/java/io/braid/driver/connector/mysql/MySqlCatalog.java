@@ -1,23 +1,33 @@
 package io.braid.driver.connector.mysql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.driver.connector.standard.StandardCatalog;
+import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.Source;
+import io.braid.driver.spi.Stage;
 import io.braid.driver.spi.ValueReader;
 import io.braid.rewriter.dialect.mysql.MySqlDialect;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL in a statement across databases. A catalog stays in autocommit, where readers can be used. */
 final class MySqlCatalog extends StandardCatalog implements ValueReader {
     private static final int OUT_OF_RANGE = 1690;
+
+    private @Nullable String ownSettings;
 
     MySqlCatalog(Source.User user, Source source) {
         super(user, source);
@@ -34,7 +44,58 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
 
     @Override
     public List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException {
-        return MySqlColumns.of(table, connection, user.dialect().lexicalRules(true));
+        return MySqlColumns.of(
+                table,
+                connection,
+                user.dialect().lexicalRules(true),
+                user.isCatalog()
+                        ? user.pool().factory().option("zeroDateTimeBehavior").orElse("")
+                        : "");
+    }
+
+    @Override
+    public void end() throws SQLException {
+        super.end();
+        if (ownSettings != null) {
+            Probe.execute(connection, ownSettings);
+        }
+    }
+
+    @Override
+    public @Nullable Stage stage(Catalog own, CancellationScope scope) {
+        return !user.connector().finishesStatements(user) ? null : new MySqlStage(user, source.metadata(), scope);
+    }
+
+    @Override
+    public boolean imitate(Map<String, String> wanted) throws SQLException {
+        Map<String, String> present = MySqlStage.settings(source.metadata().probe());
+        List<String> differing = wanted.keySet().stream()
+                .filter(name -> !Objects.equals(wanted.get(name), present.get(name)))
+                .toList();
+        if (differing.contains(MySqlStage.SYSTEM_ZONE) && "SYSTEM".equals(wanted.get("time_zone"))) {
+            return false;
+        }
+        List<String> changed = differing.stream()
+                .filter(name -> !name.equals(MySqlStage.SYSTEM_ZONE))
+                .toList();
+        try {
+            if (!changed.isEmpty()) {
+                ownSettings = assignments(changed, present);
+                source.metadata().probe().prepare(assignments(changed, wanted));
+            }
+            return true;
+        } catch (Declined unknownValue) {
+            return false;
+        }
+    }
+
+    private static String assignments(List<String> names, Map<String, String> values) {
+        return names.stream()
+                .map(name -> {
+                    String value = requireNonNull(values.get(name));
+                    return name + " = " + (value.matches("\\d+") ? value : MySqlDialect.string(value));
+                })
+                .collect(Collectors.joining(", ", "SET ", ""));
     }
 
     @Override

@@ -30,13 +30,37 @@ final class MySqlColumns {
 
     private MySqlColumns() {}
 
-    static List<Catalog.Column> of(String table, Connection connection, LexicalRules rules) throws SQLException {
+    /** {@code zeroDates} is Connector/J's {@code zeroDateTimeBehavior}. */
+    static List<Catalog.Column> of(String table, Connection connection, LexicalRules rules, String zeroDates)
+            throws SQLException {
         List<Catalog.Column> columns = new ArrayList<>();
         try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery("SHOW COLUMNS FROM " + table)) {
+                ResultSet rows = statement.executeQuery("SHOW FULL COLUMNS FROM " + table)) {
             while (rows.next()) {
                 if (!String.valueOf(rows.getString("Extra")).contains("INVISIBLE")) {
-                    columns.add(column(rows.getString("Field"), rows.getString("Type"), rules));
+                    Catalog.Column column = column(rows.getString("Field"), rows.getString("Type"), rules);
+                    String zero = !column.type().isTime()
+                            ? null
+                            : zeroDates.matches("(?i)convert_?to_?null")
+                                    ? "NULL"
+                                    : zeroDates.equalsIgnoreCase("round")
+                                            ? column.type().is(Kind.DATE)
+                                                    ? "DATE '0001-01-01'"
+                                                    : "TIMESTAMP '0001-01-01 00:00:00'"
+                                            : null;
+                    columns.add(new Catalog.Column(
+                            column.name(),
+                            column.type(),
+                            zero == null
+                                    ? column.sql()
+                                    : "CASE WHEN {0} + 0 = 0 THEN " + zero + " ELSE " + column.sql() + " END",
+                            new Catalog.Declared(
+                                    rows.getString("Type"),
+                                    rows.getString("Collation"),
+                                    zero == null ? null : Catalog.Quirk.ZERO_REPLACED,
+                                    null,
+                                    null,
+                                    "PRI".equals(rows.getString("Key")))));
                 }
             }
         } catch (SQLException e) {
@@ -54,7 +78,7 @@ final class MySqlColumns {
         int scale = parts.group(3) == null ? 0 : Integer.parseInt(parts.group(3));
         boolean unsigned = declared.contains("unsigned");
         Type type = switch (base) {
-            case "tinyint" -> size == 1 && !unsigned ? Type.BOOLEAN : Type.of(Kind.SMALLINT);
+            case "tinyint" -> size == 1 ? Type.FLAG : Type.of(Kind.SMALLINT);
             case "bit" -> size == 1 ? Type.BOOLEAN : Type.numeric(20, 0);
             case "year" -> Type.of(Kind.SMALLINT);
             case "smallint" -> unsigned ? Type.INTEGER : Type.of(Kind.SMALLINT);
@@ -88,7 +112,7 @@ final class MySqlColumns {
         return new Catalog.Column(name, type, sql);
     }
 
-    private static List<String> labels(String declared, LexicalRules rules) {
+    static List<String> labels(String declared, LexicalRules rules) {
         Span tokens = Lexer.lex(declared, rules, false).all();
         return tokens.slice(2, tokens.skip(1) - 1).split(",").stream()
                 .map(Literals::string)

@@ -59,6 +59,11 @@ public final class MySqlConnector implements Connector {
     }
 
     @Override
+    public boolean finishesStatements(Source.User user) {
+        return user.vendor() != null && ((MySqlDialect) user.dialect()).hasJsonTable();
+    }
+
+    @Override
     public boolean describesByRunning() {
         return true;
     }

@@ -133,16 +133,25 @@ final class Pgjdbc implements CopyingVendor {
                         query.sql()),
                 query.bindings());
         try (Statement statement = described.open(connection)) {
-            // A named statement at the server would give binary rows, and upset poolers.
-            statement.unwrap(BaseStatement.class).setPrepareThreshold(0);
+            neverPrepareAtServer(statement);
             described.execute(statement);
             statement.getMoreResults();
-            // pgjdbc has no public way to a result's fields.
-            return new PgjdbcFormat(
-                    (Field[]) fields.get(statement.getResultSet().getMetaData()));
+            return format(statement.getResultSet().getMetaData());
+        }
+    }
+
+    /** pgjdbc has no public way to a result's fields. */
+    RowFormat format(ResultSetMetaData columns) {
+        try {
+            return new PgjdbcFormat((Field[]) fields.get(columns));
         } catch (IllegalAccessException e) {
             throw new AssertionError("The field was made accessible", e);
         }
+    }
+
+    /** A named statement at the server would give binary rows, be planned without its values, and upset poolers. */
+    static void neverPrepareAtServer(Statement statement) throws SQLException {
+        statement.unwrap(BaseStatement.class).setPrepareThreshold(0);
     }
 
     @Override

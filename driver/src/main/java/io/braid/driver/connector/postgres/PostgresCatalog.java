@@ -1,10 +1,13 @@
 package io.braid.driver.connector.postgres;
 
 import io.braid.driver.connector.standard.StandardCatalog;
+import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.Source;
+import io.braid.driver.spi.Stage;
 import io.braid.driver.spi.TableReloadedException;
 import io.braid.driver.spi.ValueReader;
+import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.Declined;
@@ -12,12 +15,16 @@ import io.braid.rewriter.sql.Sql;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL in a statement across databases. A catalog is read in a {@code REPEATABLE READ} transaction. */
 final class PostgresCatalog extends StandardCatalog {
     private @Nullable Boolean unicodeCase;
+    private String imitation = "";
 
     PostgresCatalog(Source.User user, Source source) {
         super(user, source);
@@ -74,8 +81,32 @@ final class PostgresCatalog extends StandardCatalog {
     }
 
     @Override
+    public @Nullable Stage stage(Catalog own, CancellationScope scope) {
+        return !user.connector().finishesStatements(user)
+                ? null
+                : new PostgresStage(this, own, user, source.metadata().probe(), scope);
+    }
+
+    @Override
+    public boolean imitate(Map<String, String> settings) throws SQLException {
+        String query = "SELECT " + PostgresStage.LOCALE
+                + settings.entrySet().stream()
+                        .filter(setting -> !setting.getKey().equals(PostgresStage.LOCALE_KEY))
+                        .map(setting -> ", set_config('" + setting.getKey() + "', "
+                                + PostgresDialect.string(setting.getValue()) + ", true)")
+                        .collect(Collectors.joining());
+        try {
+            String locale = source.metadata().rows(Sql.of(query)).get(0).get(0);
+            imitation = "; " + query;
+            return Objects.equals(locale, settings.get(PostgresStage.LOCALE_KEY));
+        } catch (Declined unknownValue) {
+            return false;
+        }
+    }
+
+    @Override
     public ValueReader values() {
-        return new ValueReader() {};
+        return ValueReader.TRUSTING;
     }
 
     @Override
@@ -106,6 +137,6 @@ final class PostgresCatalog extends StandardCatalog {
     /** Under {@code READ COMMITTED}, a statement takes its snapshot once it has its locks. */
     private void giveUpSnapshot() throws SQLException {
         connection.rollback();
-        Probe.execute(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY");
+        Probe.execute(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY" + imitation);
     }
 }

@@ -53,6 +53,11 @@ public final class PostgresConnector implements Connector {
     }
 
     @Override
+    public boolean finishesStatements(Source.User user) {
+        return user.vendor() != null;
+    }
+
+    @Override
     public boolean abortsOnFailure() {
         return true;
     }

@@ -69,6 +69,14 @@ public class StandardCatalog implements CatalogAccess {
     }
 
     @Override
+    public @Nullable String defaultSchema() throws SQLException {
+        String schema = hasDatabasesAsSchemas()
+                ? connection.getCatalog()
+                : onlySchema() != null ? onlySchema() : connection.getSchema();
+        return schema == null || schema.isEmpty() ? null : schema;
+    }
+
+    @Override
     public ValueReader values() {
         return new CheckedValues();
     }

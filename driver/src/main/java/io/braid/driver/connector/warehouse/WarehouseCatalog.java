@@ -39,7 +39,7 @@ final class WarehouseCatalog extends StandardCatalog {
 
     @Override
     public ValueReader values() {
-        return new ValueReader() {};
+        return ValueReader.TRUSTING;
     }
 
     @Override

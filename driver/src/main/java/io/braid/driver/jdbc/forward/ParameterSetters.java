@@ -33,6 +33,9 @@ public interface ParameterSetters extends PreparedStatement {
     /** Takes the call of a setter; {@code value} is what it sets. */
     void bind(int index, @Nullable Object value, Setter setter) throws SQLException;
 
+    /** Notes that the value just set is to be converted by the driver. */
+    void noteTargetType(int index);
+
     /** What a time that is set with a calendar means: the wall clock in that calendar's zone. */
     @SuppressWarnings("JavaUtilDate") // JDBC's own date types extend it.
     private static @Nullable Object inZone(java.util.@Nullable Date value, @Nullable Calendar calendar) {
@@ -150,6 +153,7 @@ public interface ParameterSetters extends PreparedStatement {
     default void setObject(int parameterIndex, @Nullable Object x, int targetSqlType) throws SQLException {
         Object value = frozen(x);
         bind(parameterIndex, value, (statement, index) -> statement.setObject(index, value, targetSqlType));
+        noteTargetType(parameterIndex);
     }
 
     @Override
@@ -265,6 +269,7 @@ public interface ParameterSetters extends PreparedStatement {
                 parameterIndex,
                 value,
                 (statement, index) -> statement.setObject(index, value, targetSqlType, scaleOrLength));
+        noteTargetType(parameterIndex);
     }
 
     @Override
@@ -325,11 +330,13 @@ public interface ParameterSetters extends PreparedStatement {
                 parameterIndex,
                 value,
                 (statement, index) -> statement.setObject(index, value, targetSqlType, scaleOrLength));
+        noteTargetType(parameterIndex);
     }
 
     @Override
     default void setObject(int parameterIndex, @Nullable Object x, SQLType targetSqlType) throws SQLException {
         Object value = frozen(x);
         bind(parameterIndex, value, (statement, index) -> statement.setObject(index, value, targetSqlType));
+        noteTargetType(parameterIndex);
     }
 }

@@ -4,6 +4,7 @@ import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
 import io.braid.driver.scan.Rows;
+import io.braid.driver.scan.ScrollingRows;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.ResultSet;
@@ -17,7 +18,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A result that Braid makes: a forward-only cursor over an execution's rows. */
-public final class StreamResultSet extends RoutingResultSet {
+public sealed class StreamResultSet extends RoutingResultSet permits ScrollingResultSet {
     private final Statement statement;
     private final Session session;
     private final Run execution;
@@ -228,6 +229,15 @@ public final class StreamResultSet extends RoutingResultSet {
         }
     }
 
+    /** For rows that have been restarted after so many. */
+    final void noteRestart(long passed) {
+        rowNumber = passed;
+        batchSize = 0;
+        nextInBatch = 0;
+        readable = 0;
+        ended = false;
+    }
+
     /** After a failure there are no more rows, but that must never look like the end. */
     private boolean fetch() throws SQLException {
         if (failure != null) {
@@ -241,7 +251,9 @@ public final class StreamResultSet extends RoutingResultSet {
         try {
             batchSize = rows.nextBatch();
             if (batchSize == 0) {
-                execution.finish(rowNumber);
+                if (!(rows instanceof ScrollingRows)) {
+                    execution.finish(rowNumber);
+                }
                 ended = true;
             }
             return !ended;

@@ -70,7 +70,9 @@ public final class DuckDbRenderer implements Renderer {
                     case "left", "right" -> "\"" + name + "\"({0}, {1})";
                     default -> standard;
                 };
-            case EXTRACT -> cast(extract(call.detail()), type);
+            // It would give NULL for a field of an infinite time.
+            case EXTRACT ->
+                cast(extract(call.detail()).replace("{0}", from.isTime() ? "braid_finite({0})" : "{0}"), type);
             case DATE_TRUNC ->
                 from.is(Kind.TIMESTAMPTZ) && call.detail().matches("hour|minute|second")
                         ? keepingOffset(call.detail())
@@ -146,7 +148,7 @@ public final class DuckDbRenderer implements Renderer {
             case NUMERIC -> "[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?";
             case DATE -> "\\d\\d\\d\\d-\\d\\d-\\d\\d";
             case TIMESTAMP -> "\\d\\d\\d\\d-\\d\\d-\\d\\d([ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,6})?)?)?";
-            case UUID -> "[0-9a-fA-F-]{36,36}";
+            case UUID -> "([0-9a-fA-F]{4,4}-?){7,7}[0-9a-fA-F]{4,4}";
             default -> "[+-]?\\d+";
         };
         return from.isText() ? "braid_checked({0}, '" + pattern + "')" : "{0}";

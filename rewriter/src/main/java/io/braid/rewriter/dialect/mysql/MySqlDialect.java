@@ -99,6 +99,11 @@ public final class MySqlDialect implements Dialect, Renderer.Provider {
         return server == Server.MARIADB;
     }
 
+    /** Whether it has {@code JSON_TABLE}, by which it takes other catalogs' rows. */
+    public boolean hasJsonTable() {
+        return server != Server.TIDB && release >= (isMariaDb() ? 10_06_00 : 8_00_04);
+    }
+
     /** Only the tree tells a join on a hashed key from one that tests every pair, and the hypergraph optimizer has no other. */
     public boolean explainsAsTree() {
         return server == Server.MYSQL && release >= 8_00_20;

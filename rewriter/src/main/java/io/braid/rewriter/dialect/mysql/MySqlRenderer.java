@@ -17,6 +17,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** What MySQL and MariaDB compute exactly. Texts are compared as bytes, and integers as signed. */
 record MySqlRenderer(MySqlDialect dialect) implements Renderer {
     private static final int MAX_SCALE = 30;
+    private static final int ROOM_IN_DAYS = 3;
     // It sorts and groups by only the first 1,024 bytes of a text.
     private static final int SORTED_CHARACTERS = 255;
     private static final Map<String, String> FIELDS = Map.of(
@@ -80,12 +82,18 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
                         .map(fold ->
                                 "(" + fold.foldPrefix() + "{0}" + fold.foldSuffix() + " LIKE {1}" + call.detail() + ")")
                         .orElse(null);
+            case CASE_BLIND ->
+                "(CONVERT({0} USING utf8mb4) COLLATE utf8mb4_bin REGEXP '[^ -~]' OR "
+                        + Templates.caseBlind(call, "CONVERT({0} USING utf8mb4)") + ")";
             case ARITHMETIC -> arithmetic(call);
             case DAYS_BETWEEN -> "DATEDIFF({0}, {1})";
             case UNPAD -> "RTRIM({0})";
             case TO_FLOAT -> "({0} + 0e0)";
             case TO_TEXT -> from.isInteger() ? "CAST({0} + 0 AS CHAR)" : null;
-            case CONVERT -> from.is(Kind.TIMESTAMP) && call.type().is(Kind.DATE) ? "CAST({0} AS DATE)" : null;
+            case CONVERT ->
+                call.arguments().get(0).is(Operator.EXTRACT) && from.scale() == 0
+                        ? "{0}"
+                        : from.is(Kind.TIMESTAMP) && call.type().is(Kind.DATE) ? "CAST({0} AS DATE)" : null;
             case FUNCTION ->
                 call.name().equals("abs") ? standard : call.name().equals("length") ? "CHAR_LENGTH({0})" : null;
             // It may refuse to mix texts, and unifies other types by rules of its own.
@@ -128,6 +136,28 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
         Declined.unless(text.matches("[\\d :.-]+") && !text.matches("\\d{5}.*"), "MySQL has no such time as " + text);
         return (local instanceof LocalDate ? "DATE '" : local instanceof LocalTime ? "TIME '" : "TIMESTAMP '") + text
                 + "'";
+    }
+
+    /** A time that is converted as it is read is also compared as it is stored, with room for any zone. */
+    @Override
+    public Optional<Expr> indexable(Expr condition) {
+        List<Expr> operands = condition.is(Operator.ORDERED) ? condition.arguments() : List.of();
+        for (int side = 0; side < operands.size(); side++) {
+            if (operands.get(side).unwidened() instanceof Expr.Ref ref
+                    && ref.column() != null
+                    && !ref.column().sql().equals(TypeMapping.AS_IT_IS)
+                    && ref.type().isTime()
+                    && operands.get(1 - side) instanceof Expr.Constant bound
+                    && bound.value() instanceof TemporalAccessor time
+                    && Times.isOrdinary(LocalDate.from(time))
+                    && LocalDate.from(time).getYear() > 1971) {
+                Expr day = new Expr.Constant(
+                        Type.DATE, LocalDate.from(time).plusDays(side == 0 ? ROOM_IN_DAYS : -ROOM_IN_DAYS));
+                return Optional.of(
+                        Expr.verbatim(Type.BOOLEAN, List.of(ref, Expr.verbatim(side == 0 ? " < " : " > "), day)));
+            }
+        }
+        return Optional.empty();
     }
 
     /** It knows nothing of a filter with no index. */
@@ -212,7 +242,10 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
                     ? null
                     : "(CAST({0} AS SIGNED) " + (symbol.equals("/") ? "DIV" : symbol) + " CAST({1} AS SIGNED))";
         }
-        if (call.type().isFloat() || symbol.equals("%") || call.type().scale() > MAX_SCALE) {
+        if (call.type().isFloat()
+                || call.type().floats()
+                || symbol.equals("%")
+                || call.type().scale() > MAX_SCALE) {
             return null;
         }
         return "(" + (call.type().scale() == 0 ? "CAST({0} AS DECIMAL(65))" : "{0}") + " " + symbol + " {1})";

@@ -2,7 +2,6 @@ package io.braid.rewriter.dialect.postgres;
 
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Renderer;
-import io.braid.rewriter.federation.model.ShippingSyntax;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.DialectProvider;
@@ -20,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. */
-public final class PostgresDialect implements Dialect, Renderer.Provider, ShippingSyntax.Provider {
+public final class PostgresDialect implements Dialect, Renderer.Provider {
     public static final Functions FUNCTIONS = Functions.STANDARD
             .with(FunctionKind.PURE, """
                     array_length array_to_string ascii btrim cardinality cbrt chr concat_ws date date_bin date_part date_trunc decode div encode
@@ -37,12 +36,18 @@ public final class PostgresDialect implements Dialect, Renderer.Provider, Shippi
             Set.of(Feature.NESTED_COMMENTS, Feature.ESCAPE_STRINGS, Feature.USER_OPERATORS, Feature.STRICT_GRAMMAR);
     private static final Pattern RELATIVE_TIME = Pattern.compile("(?i)\\b(now|today|tomorrow|yesterday)\\b");
 
+    private final boolean extractsExactly;
+
+    private PostgresDialect(boolean extractsExactly) {
+        this.extractsExactly = extractsExactly;
+    }
+
     /** Recognises PostgreSQL, but not Redshift, which gives its version as 8.0. */
     public static final class Provider implements DialectProvider {
         @Override
         public Optional<Dialect> recognise(Product product) {
             return product.name().equals("PostgreSQL") && !product.version().startsWith("8.0.")
-                    ? Optional.of(new PostgresDialect())
+                    ? Optional.of(new PostgresDialect(!product.version().matches("(9|1[0-3])\\b.*")))
                     : Optional.empty();
         }
     }
@@ -51,6 +56,11 @@ public final class PostgresDialect implements Dialect, Renderer.Provider, Shippi
     public static String string(String text) {
         return (text.indexOf('\\') < 0 ? "'" : "E'")
                 + text.replace("\\", "\\\\").replace("'", "''") + "'";
+    }
+
+    /** Before version 14, {@code extract} gives a float. */
+    boolean extractsExactly() {
+        return extractsExactly;
     }
 
     @Override
@@ -91,11 +101,6 @@ public final class PostgresDialect implements Dialect, Renderer.Provider, Shippi
     @Override
     public @Nullable String whyIlikeIsResidual() {
         return null;
-    }
-
-    @Override
-    public ShippingSyntax shippingSyntax() {
-        return new PostgresShipping(this);
     }
 
     @Override

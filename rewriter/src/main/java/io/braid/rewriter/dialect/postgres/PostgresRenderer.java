@@ -53,7 +53,13 @@ record PostgresRenderer(Catalog catalog) implements Renderer {
                     case "left", "right" -> name + "({0}, ({1})::int)";
                     default -> standard;
                 };
-            case EXTRACT -> from.is(Kind.TIMESTAMPTZ) ? null : "extract(" + call.detail() + " FROM {0})::numeric";
+            case CASE_BLIND ->
+                "({0} COLLATE \"C\" !~ '^[ -~]*$' OR " + Templates.caseBlind(call, "({0})::text COLLATE \"C\"") + ")";
+            case EXTRACT ->
+                from.is(Kind.TIMESTAMPTZ)
+                                || (call.type().scale() > 0 && !((PostgresDialect) catalog.dialect()).extractsExactly())
+                        ? null
+                        : "extract(" + call.detail() + " FROM {0})::numeric";
             case DATE_TRUNC -> from.is(Kind.TIMESTAMP) ? "date_trunc('" + call.detail() + "', " + cast + ")" : null;
             case ROUND ->
                 call.detail().isEmpty()

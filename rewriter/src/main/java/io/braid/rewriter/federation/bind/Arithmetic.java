@@ -33,7 +33,8 @@ final class Arithmetic {
         if (!operand.type().isNumber()) {
             throw Errors.mismatch("-", Type.INTEGER, operand.type());
         }
-        return Expr.call(Operator.NEGATE, "-", operand.type(), operand);
+        Type type = casts.arithmeticOn(operand.type());
+        return Expr.call(Operator.NEGATE, "-", type, casts.widen(operand, type));
     }
 
     Expr apply(String operator, Expr first, Expr second) throws SQLException {
@@ -49,7 +50,7 @@ final class Arithmetic {
         if (!left.type().isNumber() || !right.type().isNumber()) {
             throw Errors.mismatch(operator, left.type(), right.type());
         }
-        Type type = Casts.common(operator, left.type(), right.type());
+        Type type = casts.arithmeticOn(Casts.common(operator, left.type(), right.type()));
         if (type.is(Kind.NUMERIC)) {
             return onDecimals(operator, asDecimal(left), asDecimal(right));
         }

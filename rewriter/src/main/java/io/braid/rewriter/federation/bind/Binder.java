@@ -5,12 +5,14 @@ import io.braid.rewriter.federation.model.Catalogs;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Mentions;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Parser;
@@ -22,12 +24,13 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +45,8 @@ public final class Binder {
     final Query statement;
     final Catalogs catalogs;
     final Map<Expr, String> subqueryLabels = new HashMap<>();
+    // The WITH queries that the piece being bound has used.
+    final Set<Span> definitions = new HashSet<>();
     final Weights weights = new Weights();
     final Casts casts;
     final Mentions mentions;
@@ -49,8 +54,10 @@ public final class Binder {
     final Arithmetic arithmetic;
     final Scalars scalars;
     final Aggregates aggregates;
-    final OffsetDateTime now = OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
-    private final IntFunction<@Nullable Object> parameters;
+    final Meaning meaning;
+    // The tokens of the constants that the server has computed.
+    final BitSet evaluated = new BitSet();
+    private @Nullable OffsetDateTime now;
     // Whether a column of any table so far has one.
     boolean hasQuirks;
     private int blocks;
@@ -58,10 +65,10 @@ public final class Binder {
     /** A query, and the names of its columns. */
     public record Bound(Rel query, List<String> labels) {}
 
-    private Binder(Query statement, Catalogs catalogs, IntFunction<@Nullable Object> parameters) {
+    Binder(Query statement, Catalogs catalogs) throws SQLException {
         this.statement = statement;
         this.catalogs = catalogs;
-        this.parameters = parameters;
+        this.meaning = catalogs.meaning();
         this.mentions = new Mentions(statement.statement());
         this.casts = new Casts(catalogs);
         this.comparisons = new Comparisons(casts);
@@ -71,16 +78,50 @@ public final class Binder {
     }
 
     /** Binds a statement, with its parameters' values in their places. */
-    public static Bound bind(Query statement, Catalogs catalogs, IntFunction<@Nullable Object> parameters)
-            throws SQLException {
-        Binder binder = new Binder(statement, catalogs, parameters);
+    public static Bound bind(Query statement, Catalogs catalogs) throws SQLException {
+        Binder binder = new Binder(statement, catalogs);
         // What does not parse must not be walked at all.
         binder.tree();
-        return binder.query(statement.statement(), new Names(List.of(), null, statement.dialect()));
+        Span text = statement.statement();
+        Bound bound = binder.reading(text, () -> binder.query(text, new Names(List.of(), null, statement.dialect())));
+        new Exactness(binder.meaning, true).requireResult(bound.query);
+        return bound;
+    }
+
+    /** Binds a piece of the statement, provided that the server reads its tokens as the binder has. */
+    <T> T reading(Span text, PartBinder.Step<T> step) throws SQLException {
+        blocks = 0;
+        definitions.clear();
+        T bound = step.run();
+        requireSameReading(text);
+        for (Span definition : definitions) {
+            requireSameReading(definition);
+        }
+        return bound;
+    }
+
+    private void requireSameReading(Span text) throws SQLException {
+        for (int i = 0; i < text.size(); i++) {
+            if (!evaluated.get(text.from() + i) && !meaning.agreesOnToken(text, i)) {
+                throw Errors.unsupported(text.text(i));
+            }
+        }
+    }
+
+    OffsetDateTime now() throws SQLException {
+        if (now == null) {
+            now = meaning.isExacting()
+                            && catalogs.evaluate(Sql.of("CURRENT_TIMESTAMP"), true)
+                                            .value()
+                                    instanceof OffsetDateTime servers
+                    ? servers
+                    : OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
+        }
+        return now;
     }
 
     /** An enum sorts in the order in which its values were declared. */
-    static Rel.Sort sort(Expr key, Tail.SortItem item) throws SQLException {
+    Rel.Sort sort(Expr key, Tail.SortItem item) throws SQLException {
         Comparisons.requireEquality(key.type());
         Quirks.require(key, Catalog.Quirk.ORDER);
         Expr ordered = key;
@@ -91,12 +132,9 @@ public final class Binder {
             ordered = new Expr.Call(Operator.POSITION_IN_LIST, "the order of an enum", "", Type.INTEGER, arguments);
         }
         return new Rel.Sort(
-                ordered, item.descending(), item.nullsFirst() != null ? item.nullsFirst() : item.descending());
-    }
-
-    @Nullable
-    Object parameter(int number) {
-        return parameters.apply(number);
+                ordered,
+                item.descending(),
+                item.nullsFirst() != null ? item.nullsFirst() : item.descending() != meaning.sortsNullsFirst());
     }
 
     List<Expr> list(Span text, Names names) throws SQLException {
@@ -134,9 +172,6 @@ public final class Binder {
     private Bound untyped(Span text, Names outer) throws SQLException {
         if (++blocks > MAX_BLOCKS) {
             throw Errors.tooLarge("it has more than " + MAX_BLOCKS + " queries, counting each use of a WITH query");
-        }
-        if (text.isSequence(0, "with", "recursive")) {
-            throw Errors.unsupported("WITH RECURSIVE");
         }
         Span whole = text.rest(WithClauses.endBefore(text, text.rest(text.size())));
         int end = 0;

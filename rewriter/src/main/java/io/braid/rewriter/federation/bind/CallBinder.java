@@ -62,13 +62,12 @@ record CallBinder(Names names, Binder binder) {
                             characters.isEmpty() ? Constants.text(" ") : value(characters)));
         }
         if (name.equals("now") && arguments.isEmpty()) {
-            return new Expr.Constant(Type.TIMESTAMPTZ, binder.now);
+            return new Expr.Constant(Type.TIMESTAMPTZ, binder.now());
         }
         return binder.scalars.call(name, binder.list(arguments, names));
     }
 
-    private Expr aggregate(String name, Span arguments, @Nullable Span filter, @Nullable Span over)
-            throws SQLException {
+    Expr aggregate(String name, Span arguments, @Nullable Span filter, @Nullable Span over) throws SQLException {
         boolean distinct = arguments.is(0, "distinct");
         int order = arguments.find("order");
         Span values = arguments.slice(distinct || arguments.is(0, "all") ? 1 : 0, order < 0 ? arguments.size() : order);
@@ -109,7 +108,7 @@ record CallBinder(Names names, Binder binder) {
         List<Expr> keys = new ArrayList<>();
         StringJoiner form = new StringJoiner(", ", " ORDER BY ", "");
         for (Tail.SortItem item : new Tail(items, null, null).sortItems()) {
-            Rel.Sort sort = Binder.sort(value(item.expression()), item);
+            Rel.Sort sort = binder.sort(value(item.expression()), item);
             keys.add(sort.key());
             form.add("{}" + (sort.descending() ? " DESC" : "") + (sort.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"));
         }

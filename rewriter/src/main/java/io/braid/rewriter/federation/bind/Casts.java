@@ -4,6 +4,7 @@ import io.braid.rewriter.federation.model.Catalogs;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Expr.Constant;
+import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Times;
 import io.braid.rewriter.federation.model.Type;
@@ -32,12 +33,23 @@ final class Casts {
 
     private final Catalogs catalogs;
 
-    Casts(Catalogs catalogs) {
+    private final Meaning meaning;
+
+    Casts(Catalogs catalogs) throws SQLException {
+        this.meaning = catalogs.meaning();
         this.catalogs = catalogs;
     }
 
     /** Brings operands to the one type in which PostgreSQL would combine them. */
     List<Expr> unify(String operation, List<Expr> operands) throws SQLException {
+        if (operands.stream().anyMatch(operand -> operand.type().equals(Type.FLAG))
+                && operands.stream().anyMatch(this::isTruth)) {
+            List<Expr> conditions = new ArrayList<>();
+            for (Expr operand : operands) {
+                conditions.add(condition(operand));
+            }
+            return conditions;
+        }
         Type known = Type.UNKNOWN;
         for (Expr operand : operands) {
             known = common(operation, known, operand.type());
@@ -55,6 +67,19 @@ final class Casts {
             unified.add(widen(operand, type));
         }
         return unified;
+    }
+
+    private boolean isTruth(Expr operand) {
+        return !meaning.computesConstants()
+                && (operand.type().is(Kind.BOOLEAN)
+                        || (operand instanceof Constant constant
+                                && constant.value() instanceof String text
+                                && text.matches("(?i)t|f|true|false")));
+    }
+
+    /** The type in which whole numbers of this type are added and multiplied. */
+    Type arithmeticOn(Type type) {
+        return type.isInteger() ? meaning.arithmeticOn(Type.of(type.kind())) : type;
     }
 
     /** As {@link #unify}, for values of which one is returned. Between padded and plain text, the first decides. */
@@ -154,6 +179,9 @@ final class Casts {
 
     Expr condition(Expr expression) throws SQLException {
         Expr typed = typed(expression, Type.BOOLEAN);
+        if (typed.type().equals(Type.FLAG)) {
+            return Expr.call(Operator.NOT_EQUAL, "<>", Type.BOOLEAN, typed, Constants.of(0));
+        }
         if (!typed.type().is(Kind.BOOLEAN)) {
             throw Errors.invalid(
                     "A condition must be boolean, not " + typed.type() + ".", SqlState.DATATYPE_MISMATCH.code());
@@ -189,7 +217,7 @@ final class Casts {
             return a.floats() || b.floats() ? type.floating() : type;
         }
         if (a.isNumber() && b.isNumber()) {
-            return later.isFloat() ? Type.DOUBLE : later;
+            return later.isFloat() ? Type.DOUBLE : Type.of(later.kind());
         }
         if (a.isCollated() && b.isCollated()) {
             // Between char and varchar, trailing spaces do not count.
@@ -290,6 +318,9 @@ final class Casts {
 
     private Expr convert(Expr value, Type type) throws SQLException {
         Type from = value.type();
+        if (from.equals(Type.FLAG) && type.is(Kind.BOOLEAN)) {
+            return condition(value);
+        }
         boolean widens = (from.isInteger() && type.isInteger()) || (from.isTime() && type.isTime());
         if (from.kind() == type.kind()
                 || (widens && from.kind().compareTo(type.kind()) < 0)

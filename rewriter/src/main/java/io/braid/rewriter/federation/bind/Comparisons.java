@@ -30,16 +30,6 @@ public final class Comparisons {
         }
     }
 
-    /** A test that a value is one of some constants, of its own type. */
-    public static Expr isIn(Expr value, List<Expr> list) {
-        return new Expr.Call(
-                Operator.IN_LIST,
-                "IN",
-                "",
-                Type.BOOLEAN,
-                Stream.concat(Stream.of(value), list.stream()).toList());
-    }
-
     Expr compare(String operator, Expr left, Expr right) throws SQLException {
         if (operator.startsWith(">")) {
             return compare(operator.replace('>', '<'), right, left);
@@ -54,6 +44,15 @@ public final class Comparisons {
         return new Expr.Call(comparison, operator, "", Type.BOOLEAN, operands);
     }
 
+    /** With {@code inOneType}, all three are compared in the type that holds them all. */
+    Expr between(Expr value, Expr low, Expr high, boolean inOneType) throws SQLException {
+        List<Expr> all = List.of(low, value, high);
+        List<Expr> typed = inOneType ? operands("BETWEEN", all) : all;
+        return Expr.junction(
+                Operator.AND,
+                List.of(compare("<=", typed.get(0), typed.get(1)), compare("<=", typed.get(1), typed.get(2))));
+    }
+
     Expr distinct(Expr left, Expr right) throws SQLException {
         String name = "IS DISTINCT FROM";
         return new Expr.Call(Operator.IS_DISTINCT, name, "", Type.BOOLEAN, operands(name, List.of(left, right)));
@@ -63,8 +62,13 @@ public final class Comparisons {
         List<Expr> all = Stream.concat(Stream.of(value), list.stream()).toList();
         // A single value, or one that reads a column, is compared by itself.
         boolean isList = list.size() > 1 && list.stream().allMatch(Constant.class::isInstance);
+        if (!value.type().isFloat()
+                && list.stream().anyMatch(item -> item.type().isFloat())
+                && list.stream().anyMatch(item -> item.type().isExact())) {
+            throw Errors.unsupported("IN with both floats and exact numbers");
+        }
         List<Expr> operands = operands("IN", isList ? casts.asReals(all) : all);
-        return isIn(operands.get(0), operands.subList(1, operands.size()));
+        return Expr.isIn(operands.get(0), operands.subList(1, operands.size()));
     }
 
     /** {@code value operator ANY|ALL (query)}; {@code IN} is {@code = ANY}. */
@@ -72,6 +76,10 @@ public final class Comparisons {
         if (query.types().size() != 1) {
             throw Errors.invalid(
                     "A subquery that is compared with a value must have one column.", SqlState.SYNTAX_ERROR.code());
+        }
+        if (operator.matches("[<>]=?")
+                && (value.type().is(Kind.ENUM) || query.types().get(0).is(Kind.ENUM))) {
+            throw Errors.unsupported("the order of enum values in " + operator);
         }
         Input input = new Input(new Input.Derived(query));
         boolean plain = query instanceof Rel.Select select && !select.distinct();

@@ -20,6 +20,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class Constants {
     private static final Pattern INTERVAL_PART =
             Pattern.compile("\\G\\s*([+-]?\\d{1,9})\\s*(year|month|mon|week|day|hour|minute|min|second|sec)s?\\s*");
+    private static final Pattern UUID_TEXT = Pattern.compile("(\\p{XDigit}{4}-?){7}\\p{XDigit}{4}");
     private static final Set<String> TRUE = Set.of("t", "true", "y", "yes", "on", "1");
     private static final Set<String> FALSE = Set.of("f", "false", "n", "no", "off", "0");
 
@@ -68,7 +70,7 @@ public final class Constants {
     }
 
     /** A JDBC time has no type of its own, and takes that of what it meets, as with pgjdbc. */
-    static Constant parameter(@Nullable Object value, int number) throws SQLException {
+    public static Constant parameter(@Nullable Object value, int number) throws SQLException {
         if (value == null || value instanceof String || value instanceof Character) {
             return new Constant(Type.UNKNOWN, value == null ? null : value.toString());
         }
@@ -120,6 +122,14 @@ public final class Constants {
 
     /** Reads a string literal as the type that it meets. */
     static Constant parse(String literal, Type type, Catalogs catalogs) throws SQLException {
+        if (!catalogs.meaning().agreesOnLiteral(literal, type)) {
+            throw Errors.unsupported("a string that stands for a " + type);
+        }
+        return parse(literal, type, type.is(Type.Kind.TIMESTAMPTZ) ? catalogs.zone() : ZoneOffset.UTC);
+    }
+
+    /** A value from its text. {@code zone} is for an instant that has no offset. */
+    public static Constant parse(String literal, Type type, ZoneId zone) throws SQLException {
         String text = literal.strip();
         try {
             return switch (type.kind()) {
@@ -130,10 +140,10 @@ public final class Constants {
                 case BOOLEAN -> new Constant(type, truth(text.toLowerCase(Locale.ROOT)));
                 case DATE -> new Constant(type, Times.date(text));
                 case TIMESTAMP -> new Constant(type, Times.timestamp(text));
-                case TIMESTAMPTZ -> new Constant(type, Times.instant(text, catalogs.zone()));
+                case TIMESTAMPTZ -> new Constant(type, Times.instant(text, zone));
                 case TIME -> new Constant(type, LocalTime.parse(text));
                 case INTERVAL -> new Constant(type, interval(text.toLowerCase(Locale.ROOT)));
-                case UUID -> new Constant(type, UUID.fromString(text).toString());
+                case UUID -> new Constant(type, uuid(text));
                 case BINARY -> new Constant(type, HexFormat.of().formatHex(binary(literal)));
                 case CHAR -> new Constant(Type.of(Type.Kind.CHAR), Type.withoutPadding(literal));
                 case VARCHAR, TEXT, UNKNOWN, ENUM -> new Constant(Type.TEXT, literal);
@@ -145,6 +155,13 @@ public final class Constants {
                     type.isTime() ? SqlState.INVALID_DATETIME.code() : SqlState.INVALID_TEXT.code(),
                     e);
         }
+    }
+
+    private static String uuid(String text) {
+        if (!UUID_TEXT.matcher(text).matches()) {
+            throw new IllegalArgumentException("not a uuid");
+        }
+        return text.replace("-", "").toLowerCase(Locale.ROOT).replaceFirst("(.{8})(.{4})(.{4})(.{4})", "$1-$2-$3-$4-");
     }
 
     private static boolean truth(String text) {

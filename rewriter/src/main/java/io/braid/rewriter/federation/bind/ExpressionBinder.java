@@ -12,6 +12,7 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Operand;
 import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -112,12 +113,30 @@ final class ExpressionBinder {
             String quantifier = text.is(position++, "all") ? "ALL" : "ANY";
             Span inner = group();
             if (!Tree.isQuery(inner)) {
-                throw Errors.unsupported(quantifier + " over an array");
+                return inArray(left, operator + " " + quantifier, inner);
             }
             return binder.comparisons.quantified(
                     operator, quantifier, left, binder.query(inner, names).query());
         }
         return binder.comparisons.compare(operator, left, membership());
+    }
+
+    private Expr inArray(Expr value, String test, Span array) throws SQLException {
+        List<Expr> elements = array.size() == 1 && array.is(0, TokenKind.PARAMETER)
+                ? binder.catalogs.elements(array.parameter(0))
+                : array.isSequence(0, "array", "[") && array.skip(1) == array.size()
+                        ? binder.list(array.slice(2, array.size() - 1), names)
+                        : null;
+        // An array has a type of its own, which only these share with a list.
+        if (elements == null
+                || !(test.equals("= ANY") || test.equals("<> ALL"))
+                || !(value.type().isExact()
+                        || value.type().is(Type.Kind.VARCHAR)
+                        || value.type().is(Type.Kind.TEXT))) {
+            throw Errors.unsupported(test + " over an array");
+        }
+        Expr found = elements.isEmpty() ? new Constant(Type.BOOLEAN, false) : binder.comparisons.in(value, elements);
+        return test.equals("= ANY") ? found : not(found);
     }
 
     private Expr membership() throws SQLException {
@@ -128,11 +147,7 @@ final class ExpressionBinder {
         if (take("between")) {
             Expr low = concatenation();
             expect("and");
-            test = Expr.junction(
-                    Operator.AND,
-                    List.of(
-                            binder.comparisons.compare("<=", low, value),
-                            binder.comparisons.compare("<=", value, concatenation())));
+            test = binder.comparisons.between(value, low, concatenation(), binder.meaning.comparesBoundsAlike());
         } else if (take("in")) {
             Span inner = group();
             test = Tree.isQuery(inner)
@@ -149,7 +164,32 @@ final class ExpressionBinder {
         return negated ? not(test) : test;
     }
 
+    /** An operand of a comparison. If it has no column and the tree cannot compute it exactly, the server does. */
     private Expr concatenation() throws SQLException {
+        int start = position;
+        int end = binder.meaning.isExacting() ? Operand.end(text, start) : -1;
+        Span operand = text.slice(start, Math.max(start, end));
+        // A server may carry more digits of a quotient than it prints.
+        if (!ConstantOperands.isComputed(operand, binder.statement)
+                || (binder.meaning.computesConstants() && operand.mentions("/"))) {
+            return operand();
+        }
+        if (!binder.meaning.computesConstants()) {
+            try {
+                Expr value = operand();
+                new Exactness(binder.meaning, false).require(value);
+                return value;
+            } catch (SQLException refusal) {
+                Errors.decline(refusal);
+            }
+        }
+        position = end;
+        binder.evaluated.set(operand.from(), operand.to());
+        return binder.catalogs.evaluate(
+                binder.statement.splice().render(operand), ConstantOperands.readsClock(operand));
+    }
+
+    private Expr operand() throws SQLException {
         List<Expr> operands = new ArrayList<>();
         do {
             operands.add(sum());
@@ -263,10 +303,10 @@ final class ExpressionBinder {
             case NUMBER -> Constants.number(token.text(0));
             case STRING -> new Constant(Type.UNKNOWN, string(token));
             case NAME_OR_STRING ->
-                text.is(position + 1, ".")
+                text.is(position + 1, ".") || binder.meaning.quotesNames()
                         ? null
                         : new Constant(Type.UNKNOWN, Identifier.at(token, 0).value());
-            case PARAMETER -> Constants.parameter(binder.parameter(token.parameter(0)), token.parameter(0));
+            case PARAMETER -> binder.catalogs.parameter(token.parameter(0));
             case WORD -> keyword(token.lowerText(0));
             default -> null;
         };
@@ -278,10 +318,10 @@ final class ExpressionBinder {
         return switch (word) {
             case "null" -> new Constant(Type.UNKNOWN, null);
             case "true", "false" -> new Constant(Type.BOOLEAN, word.equals("true"));
-            case "current_timestamp" -> new Constant(Type.TIMESTAMPTZ, binder.now);
-            case "localtimestamp" -> new Constant(Type.TIMESTAMP, binder.casts.local(binder.now));
+            case "current_timestamp" -> new Constant(Type.TIMESTAMPTZ, binder.now());
+            case "localtimestamp" -> new Constant(Type.TIMESTAMP, binder.casts.local(binder.now()));
             case "current_date" ->
-                new Constant(Type.DATE, binder.casts.local(binder.now).toLocalDate());
+                new Constant(Type.DATE, binder.casts.local(binder.now()).toLocalDate());
             default -> null;
         };
     }

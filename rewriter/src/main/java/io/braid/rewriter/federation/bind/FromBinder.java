@@ -17,13 +17,14 @@ import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Binds a {@code FROM} clause: its tables to their sources, and its joins to their conditions. */
-record FromBinder(Binder binder, Names outer) {
+/** Binds a {@code FROM} clause: its tables to their sources, and its joins to their conditions. A table at one of the places in {@code inputs} is that input. */
+record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
     record Bound(Relation source, List<Names.Column> columns) {}
 
     Bound bind(From from) throws SQLException {
@@ -50,7 +51,13 @@ record FromBinder(Binder binder, Names outer) {
         if (definition == null) {
             return table(table);
         }
+        if (definition.tokens().all().is(definition.from() - 1, "recursive")
+                || definition.contains(table.span())
+                || definition.from() > table.span().from()) {
+            throw Errors.unsupported("WITH RECURSIVE");
+        }
         Span query = definition.rest(definition.find("as"));
+        binder.definitions.add(definition);
         return derived(
                 binder.query(query.slice(query.find("(") + 1, query.size() - 1), outer),
                 table.exposedName(),
@@ -81,9 +88,12 @@ record FromBinder(Binder binder, Names outer) {
                 .anyMatch(block -> block.items().stream().anyMatch(SelectItem::isStar));
         Mentions mentions = binder.mentions;
         Predicate<String> mentioned = column -> starred || mentions.hasName(column);
-        Input.Table found =
-                binder.catalogs.table(table.name(), outer.dialect(), binder.statement.hintsOf(table), mentioned);
-        Input input = new Input(found);
+        Input input = inputs.get(table.span());
+        if (input == null) {
+            input = new Input(
+                    binder.catalogs.table(table.name(), outer.dialect(), binder.statement.hintsOf(table), mentioned));
+        }
+        Input.Table found = (Input.Table) input.body();
         List<Names.Column> columns = new ArrayList<>();
         for (Catalog.Column column : found.columns()) {
             Catalog.Quirk quirk = column.quirk();
@@ -120,9 +130,7 @@ record FromBinder(Binder binder, Names outer) {
         if (!rest.isSequence(0, "using", "(") || words.mentions("natural")) {
             throw Errors.unsupported(words);
         }
-        JoinType type = words.mentions("left")
-                ? JoinType.LEFT
-                : words.mentions("right") ? JoinType.RIGHT : words.mentions("full") ? JoinType.FULL : JoinType.INNER;
+        JoinType type = join.sides();
         List<Expr> on = new ArrayList<>();
         List<Names.Column> columns = new ArrayList<>();
         List<Names.Column> replaced = new ArrayList<>();

@@ -12,14 +12,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that an expression can name: those of one {@code FROM} clause, and then those of the queries around it. */
-record Names(List<Column> columns, @Nullable Names outer, Dialect dialect) {
+public record Names(List<Column> columns, @Nullable Names outer, Dialect dialect) {
     /**
      * One column.
      *
      * @param qualifier the name of its relation, or null if {@code USING} made it
      * @param merged whether {@code USING} has replaced it, so that it needs its qualifier
      */
-    record Column(@Nullable Identifier qualifier, String name, Expr value, boolean merged) {}
+    public record Column(@Nullable Identifier qualifier, String name, Expr value, boolean merged) {}
 
     Names with(List<Column> others) {
         return new Names(others, outer, dialect);
@@ -30,7 +30,7 @@ record Names(List<Column> columns, @Nullable Names outer, Dialect dialect) {
     }
 
     /** The columns of {@code *} or of {@code qualifier.*}. */
-    List<Column> star(@Nullable Identifier qualifier) {
+    public List<Column> star(@Nullable Identifier qualifier) {
         return columns.stream()
                 .filter(column -> qualifier == null
                         ? !column.merged
@@ -51,8 +51,7 @@ record Names(List<Column> columns, @Nullable Names outer, Dialect dialect) {
     }
 
     /** An unquoted name also finds a column that differs in letter case, as those of other sources often do. */
-    @Nullable
-    Column find(@Nullable Identifier qualifier, Identifier name) throws SQLException {
+    public @Nullable Column find(@Nullable Identifier qualifier, Identifier name) throws SQLException {
         List<Column> candidates = star(qualifier);
         List<Column> matches = candidates.stream()
                 .filter(column -> dialect.refersTo(name, column.name))

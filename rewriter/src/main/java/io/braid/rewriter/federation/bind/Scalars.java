@@ -37,6 +37,7 @@ final class Scalars {
         return switch (count == 0
                 ? name + "/0"
                 : Set.of("coalesce", "greatest", "least", "concat").contains(name) ? name : name + "/" + count) {
+            case "ifnull/2" -> choice("coalesce", arguments);
             case "coalesce", "greatest", "least" -> choice(name, arguments);
             case "nullif/2" ->
                 caseWhen(
@@ -66,6 +67,8 @@ final class Scalars {
             case "substr/2", "substr/3", "substring/2", "substring/3" -> substring(arguments);
             case "concat" -> concat(name, arguments, false);
             case "date_part/2" -> casts.widen(extract(word(arguments.get(0)), arguments.get(1)), Type.DOUBLE);
+            case "year/1", "quarter/1", "month/1", "day/1" ->
+                Expr.call(Operator.CONVERT, name, Type.INTEGER, extract(name, arguments.get(0)));
             case "date_trunc/2" -> truncate(word(arguments.get(0)), arguments.get(1));
             default ->
                 throw Errors.unsupported(

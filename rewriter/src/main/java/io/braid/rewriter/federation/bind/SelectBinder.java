@@ -19,6 +19,7 @@ import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -40,7 +41,7 @@ record SelectBinder(Binder binder, Names outer) {
         if (modifiers.size() > 1 || (!modifiers.isEmpty() && !modifiers.is(0, "distinct") && !modifiers.is(0, "all"))) {
             throw Errors.unsupported("SELECT " + modifiers);
         }
-        FromBinder.Bound from = block == null ? null : new FromBinder(binder, outer).bind(block.from());
+        FromBinder.Bound from = block == null ? null : new FromBinder(binder, outer, Map.of()).bind(block.from());
         Names names = outer.inner(from == null ? List.of() : from.columns());
         List<Names.Column> outputs = new ArrayList<>();
         for (SelectItem item : block == null ? itemsWithoutFrom(body) : block.items()) {
@@ -72,6 +73,11 @@ record SelectBinder(Binder binder, Names outer) {
                 modifiers.is(0, "distinct"), outputs, from == null ? null : from.source(), where, having, tail, names);
         boolean aggregates = !grouping.isEmpty() || select.results().stream().anyMatch(result -> result.hasAggregate());
         if (aggregates) {
+            boolean sortsGroups = binder.meaning.sortsGroups()
+                    && select.orderBy().isEmpty()
+                    && !select.distinct()
+                    && (select.isLimited()
+                            || body.to() == binder.statement.statement().to());
             select = new Rel.Select(
                     select.distinct(),
                     select.items(),
@@ -79,7 +85,11 @@ record SelectBinder(Binder binder, Names outer) {
                     where,
                     groupBy,
                     having,
-                    select.orderBy(),
+                    sortsGroups
+                            ? groupBy.stream()
+                                    .map(key -> new Rel.Sort(key, false, true))
+                                    .toList()
+                            : select.orderBy(),
                     select.limit(),
                     select.offset());
             requireGrouped(select, groupBy, names);
@@ -116,7 +126,7 @@ record SelectBinder(Binder binder, Names outer) {
                         "With DISTINCT, ORDER BY " + item.expression() + " must be in the select list.",
                         SqlState.INVALID_COLUMN_REFERENCE.code());
             }
-            orderBy.add(Binder.sort(key, item));
+            orderBy.add(binder.sort(key, item));
         }
         for (Expr item : distinct ? items : List.<Expr>of()) {
             Comparisons.requireEquality(item.type());

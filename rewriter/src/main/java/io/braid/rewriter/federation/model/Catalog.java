@@ -5,6 +5,9 @@ import io.braid.rewriter.spi.SourceMetadata;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One source of a federated statement. The driver implements it, and connects when it is first asked something. */
@@ -13,7 +16,7 @@ public interface Catalog {
      * A column.
      *
      * @param sql an expression that gives its value as that type, with <code>{0}</code> for the qualified column
-     * @param declared null if the source is not of a kind that rows are shipped to
+     * @param declared null if only JDBC describes it
      */
     record Column(
             String name, Type type, String sql, @Nullable Declared declared) {
@@ -27,16 +30,33 @@ public interface Catalog {
     }
 
     /**
-     * A column's type and collation in its source's own SQL, for a server that speaks the same.
+     * A column as its source declares it.
      *
-     * @param type null if another database would not know it by its name
+     * @param type in the source's own SQL, with any domain replaced by its base
      * @param collation null for the default
      * @param quirk what its {@link Type} does not convey, if anything
+     * @param typeDefinition equal in two databases that have the same type; null for one that is built in
+     * @param collationDefinition the same for its collation
      */
     record Declared(
-            @Nullable String type,
+            String type,
             @Nullable String collation,
-            @Nullable Quirk quirk) {}
+            @Nullable Quirk quirk,
+            @Nullable String typeDefinition,
+            @Nullable String collationDefinition,
+            boolean isInPrimaryKey) {
+        private static final Pattern SIZES = Pattern.compile("^[\\w ]+\\((\\d+(?:,-?\\d+)?)\\)");
+
+        /** The numbers in its type, such as a precision and a scale. */
+        public List<Integer> sizes() {
+            Matcher sizes = SIZES.matcher(type);
+            return sizes.find()
+                    ? Stream.of(sizes.group(1).split(",", -1))
+                            .map(Integer::valueOf)
+                            .toList()
+                    : List.of();
+        }
+    }
 
     /** A way in which a column's values behave that only a server of their own kind can follow. */
     enum Quirk {
@@ -45,7 +65,9 @@ public interface Catalog {
         /** Different texts may be equal. */
         EQUALITY,
         /** A row whose fields are all NULL passes {@code IS NULL}. */
-        NULL_TEST
+        NULL_TEST,
+        /** The driver is set to give another value in place of the zero date. */
+        ZERO_REPLACED
     }
 
     /** The name that the user gave it, or null for the connection's own source. */
@@ -53,6 +75,11 @@ public interface Catalog {
     String name();
 
     Dialect dialect() throws SQLException;
+
+    /** Whether it reads SQL just as the connection's own server does: the same product, locale and settings. */
+    default boolean isAlike() {
+        return false;
+    }
 
     SourceMetadata metadata() throws SQLException;
 

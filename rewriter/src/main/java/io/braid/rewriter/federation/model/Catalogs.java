@@ -1,6 +1,7 @@
 package io.braid.rewriter.federation.model;
 
 import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.hint.Hints;
 import io.braid.rewriter.sql.syntax.Identifier;
@@ -46,4 +47,21 @@ public interface Catalogs {
 
     /** The time zone in which the statement reads and shows times. */
     ZoneId zone() throws SQLException;
+
+    default Meaning meaning() throws SQLException {
+        return Meaning.OF_THE_TREE;
+    }
+
+    /** The value of a parameter, if it is just what the connection's own driver would send; or else that driver's reading of it. */
+    Expr.Constant parameter(int number) throws SQLException;
+
+    /** The elements of a parameter that is an array, or null. */
+    default @Nullable List<Expr> elements(int number) throws SQLException {
+        return null;
+    }
+
+    /** Has the connection's own server compute an expression with no column in it. Its clock then stands still for this statement. */
+    default Expr.Constant evaluate(Sql expression, boolean readsClock) throws SQLException {
+        throw Errors.unsupported(expression);
+    }
 }

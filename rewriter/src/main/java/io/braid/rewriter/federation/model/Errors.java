@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.model;
 
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
 import java.sql.SQLDataException;
@@ -10,12 +11,26 @@ import java.sql.SQLSyntaxErrorException;
 
 /** The errors of a federated statement, with PostgreSQL's SQLStates. */
 public final class Errors {
+    private static final String REMEDY = " Put it in a view at its source.";
+
     private Errors() {}
+
+    /** Turns what the binder says of SQL that it cannot follow into a reason, and throws any other error. */
+    public static Declined decline(SQLException refusal) throws SQLException {
+        boolean isOurs = refusal instanceof SQLFeatureNotSupportedException
+                || refusal instanceof SQLSyntaxErrorException
+                || refusal instanceof SQLDataException
+                || SqlState.PROGRAM_LIMIT_EXCEEDED.isOf(refusal);
+        if (!isOurs) {
+            throw refusal;
+        }
+        return new Declined(
+                String.valueOf(refusal.getMessage()).replace(REMEDY, "").replaceFirst("\\.$", ""));
+    }
 
     public static SQLException unsupported(Object what) {
         return new SQLFeatureNotSupportedException(
-                "Braid cannot compute " + what
-                        + " across databases with PostgreSQL's meaning. Put it in a view at its source.",
+                "Braid cannot compute " + what + " exactly across databases." + REMEDY,
                 SqlState.FEATURE_NOT_SUPPORTED.code());
     }
 

@@ -12,6 +12,22 @@ public sealed interface Expr {
     Type type();
 
     record Ref(Input input, int index) implements Expr {
+        /** The table's column that it is, through any subqueries that only pass it on; or null if it is computed. */
+        public @Nullable Ref stored() {
+            if (input.body() instanceof Input.Derived derived) {
+                return derived.query() instanceof Rel.Select select
+                                && select.items().get(index) instanceof Ref inner
+                        ? inner.stored()
+                        : null;
+            }
+            return this;
+        }
+
+        /** Null unless its input is a table. */
+        public Catalog.@Nullable Column column() {
+            return input.body() instanceof Input.Table table ? table.columns().get(index) : null;
+        }
+
         @Override
         public Type type() {
             return input.types().get(index);
@@ -51,6 +67,26 @@ public sealed interface Expr {
 
     static Expr call(Operator operator, String name, Type type, Expr... arguments) {
         return new Call(operator, name, "", type, List.of(arguments));
+    }
+
+    /** A test that a value is one of some others, of its own type. */
+    static Expr isIn(Expr value, List<? extends Expr> list) {
+        return new Call(
+                Operator.IN_LIST,
+                "IN",
+                "",
+                Type.BOOLEAN,
+                Stream.concat(Stream.of(value), list.stream()).toList());
+    }
+
+    /** A piece of SQL for one source, as it stands. */
+    static Expr verbatim(String text) {
+        return new Call(Operator.VERBATIM, "SQL as typed", text, Type.UNKNOWN, List.of());
+    }
+
+    /** Such pieces in a row, with stored columns and constants between them. */
+    static Expr verbatim(Type type, List<Expr> pieces) {
+        return new Call(Operator.VERBATIM, "SQL as typed", "", type, pieces);
     }
 
     /** Joins conditions by {@link Operator#AND} or {@link Operator#OR}. */

@@ -27,6 +27,11 @@ public enum Operator {
     ILIKE_COMPUTED,
     /** A test of one column that keeps at least the rows of another condition. The detail is the rest of it, in its source's SQL. */
     PREFILTER,
+    /** The detail is SQL for one source, or else the arguments are, one after another. */
+    VERBATIM,
+    /** At least the rows that {@code IN} or {@code LIKE}, as the name says, finds if letter case, accents and trailing spaces do not count. The constants are lower-case ASCII. */
+    CASE_BLIND,
+
     NEGATE,
     /** On two numbers of the call's type. The name is the symbol. */
     ARITHMETIC,

@@ -3,6 +3,7 @@ package io.braid.rewriter.federation.model;
 import io.braid.rewriter.sql.Declined;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the pieces of a typed query in one engine's SQL, or declines those that it has no exact form for. The defaults are the standard's. */
@@ -33,6 +34,11 @@ public interface Renderer {
     /** A condition that keeps at least the same rows, for one that cannot be sent. */
     default Expr loosen(Expr condition) {
         return condition;
+    }
+
+    /** A condition that follows from this one, and that an index can answer where this one cannot. */
+    default Optional<Expr> indexable(Expr condition) {
+        return Optional.empty();
     }
 
     /** The share of rows to expect from a filter that the engine's estimate ignores. */

@@ -50,6 +50,14 @@ public final class Templates {
         };
     }
 
+    /** The test of an {@link Operator#CASE_BLIND} call, for a text that is printable ASCII. */
+    public static String caseBlind(Expr.Call call, String text) {
+        return call.name().equals("LIKE")
+                ? "lower(" + text + ") LIKE {1}" + call.detail()
+                : "lower(rtrim(" + text + ")) IN ("
+                        + arguments(1, call.arguments().size(), ", ") + ")";
+    }
+
     /** The arguments from {@code first} to {@code end - 1}, as a list. */
     public static String arguments(int first, int end, String separator) {
         return IntStream.range(first, end).mapToObj(i -> "{" + i + "}").collect(Collectors.joining(separator));

@@ -17,6 +17,9 @@ public record Type(Kind kind, int precision, int scale, boolean floats, String n
     public static final int QUOTIENT_SCALE = 20;
 
     public static final Type BOOLEAN = of(Kind.BOOLEAN);
+    /** A small number that also serves as a condition. */
+    public static final Type FLAG = of(Kind.SMALLINT, 3);
+
     public static final Type INTEGER = of(Kind.INTEGER);
     public static final Type BIGINT = of(Kind.BIGINT);
     public static final Type DOUBLE = of(Kind.DOUBLE);

@@ -1,78 +1,148 @@
 package io.braid.rewriter.federation.ship;
 
-import static java.util.Objects.requireNonNull;
-
 import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Input;
-import io.braid.rewriter.federation.model.Mentions;
-import io.braid.rewriter.federation.model.ShippingSyntax;
+import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.TypeMapping;
-import io.braid.rewriter.spi.Dialect;
-import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.federation.split.Federation;
+import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.sql.Sql;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A catalog's table, as the columns of it that go to the connection's own server.
- *
- * @param query reads them at the catalog
- * @param types for each, the type to read it as; {@code TEXT} if the catalog's own text of it is what the server takes
- */
-public record ShippedTable(
-        Catalog catalog, String name, String query, List<ShippingSyntax.Column> columns, List<Type> types) {
-    /** {@code labels} gives a column's name in the statement. */
-    static ShippedTable of(
-            Input.Table table,
-            List<Catalog.Column> needed,
-            UnaryOperator<String> labels,
-            Dialect own,
-            Mentions mentions,
-            ShippingSyntax syntax)
-            throws SQLException {
-        Dialect dialect = table.catalog().dialect();
-        boolean isAlike = dialect.language().equals(own.language());
-        List<String> items = new ArrayList<>();
-        List<ShippingSyntax.Column> columns = new ArrayList<>();
-        List<Type> types = new ArrayList<>();
-        for (Catalog.Column column : needed) {
-            String stored = "t." + dialect.quote(column.name());
-            Catalog.Declared declared = isAlike && !column.type().is(Type.Kind.ENUM) ? column.declared() : null;
-            String type = declared != null ? declared.type() : syntax.typeName(column.type());
-            // An enum arrives as text, which has another order.
-            if (type == null || (column.type().is(Type.Kind.ENUM) && mentions.mayOrder())) {
-                throw new SQLFeatureNotSupportedException(
-                        "Only the connection's own server can run this statement, and it lacks the "
-                                + (type == null ? "type or collation" : "enum's order") + " of " + table.name() + "."
-                                + column.name() + ". Convert that column in a view at its source.",
-                        SqlState.FEATURE_NOT_SUPPORTED.code());
+/** Rows that go to the connection's own server: some columns of a catalog's table, or what a {@link Reduction} makes of a block's tables. */
+public final class ShippedTable {
+    private final String name;
+    private final Rel.Select query;
+    private final List<Host.Column> columns;
+    private final Reader reader;
+    private final Set<Integer> joined = new TreeSet<>();
+    private final Set<Integer> probed = new LinkedHashSet<>();
+    private @Nullable Lookup lookup;
+    private boolean mayBeReadTwice;
+
+    /** Who gives the rows. */
+    public sealed interface Reader {}
+
+    public record AtCatalog(Catalog catalog) implements Reader {}
+
+    public record Locally(Federation plan) implements Reader {}
+
+    /** The statement needs none of its rows. */
+    public record Nobody() implements Reader {}
+
+    /** A subquery that wants only the rows in which a column equals a value of the query around it. */
+    public record Lookup(int column, Sql value) {}
+
+    ShippedTable(String name, Rel.Select query, List<Host.Column> columns, Reader reader) {
+        this.name = name;
+        this.query = query;
+        this.columns = new ArrayList<>(columns);
+        this.reader = reader;
+    }
+
+    /** What to call it in a message. */
+    public String name() {
+        return name;
+    }
+
+    public List<Host.Column> columns() {
+        return columns;
+    }
+
+    public Reader reader() {
+        return reader;
+    }
+
+    /** The columns on which it is joined by equality. */
+    public Set<Integer> joinedColumns() {
+        return joined;
+    }
+
+    /** The columns by which a correlated subquery searches it, again and again. */
+    public List<Integer> probedColumns() {
+        return List.copyOf(probed);
+    }
+
+    public @Nullable Lookup lookup() {
+        return lookup;
+    }
+
+    /** Whether it stands in a {@code WITH} query, which the statement may use more than once. */
+    public boolean mayBeReadTwice() {
+        return mayBeReadTwice;
+    }
+
+    /** The query for its catalog, with more conditions; they are left out if the source cannot take them. */
+    public Fragment.Remote remote(List<Expr> keyFilters, boolean showsHints) throws SQLException {
+        List<Expr> items = IntStream.range(0, columns.size())
+                .mapToObj(i -> item(query.items().get(i), columns.get(i).reader()))
+                .toList();
+        return Fragment.Remote.of(((AtCatalog) reader).catalog, query.withItems(items), keyFilters, showsHints);
+    }
+
+    Rel.Select query() {
+        return query;
+    }
+
+    /** Whether a condition on a table's stored columns can be added to its query. */
+    boolean takesKeys(TableUse use) {
+        return reader instanceof AtCatalog
+                && !query.isLimited()
+                && query.from() != null
+                && query.from().inputs().contains(use.input)
+                && (use.node == null
+                        || use.block == null
+                        || query.from() instanceof Input
+                        || !Scopes.isOptional(use.node, use.block.from()));
+    }
+
+    /** In these stored columns, the zero date is to arrive as the text given. */
+    void keepZeroDates(Set<Expr.Ref> stored, String zero) {
+        for (int i = 0; i < columns.size(); i++) {
+            if (stored.contains(query.items().get(i))) {
+                UnaryOperator<String> usual = columns.get(i).conversion();
+                columns.set(
+                        i, columns.get(i).converting(text -> text.startsWith("0000-00-00") ? zero : usual.apply(text)));
             }
-            items.add(
-                    declared != null
-                            ? stored
-                            : table.catalog()
-                                    .renderer()
-                                    .mapping(column.type())
-                                    .reader()
-                                    .replace(TypeMapping.AS_IT_IS, column.sql().replace(TypeMapping.AS_IT_IS, stored)));
-            columns.add(new ShippingSyntax.Column(
-                    labels.apply(column.name()), type, declared == null ? null : declared.collation()));
-            types.add(declared != null ? Type.TEXT : column.type());
         }
-        if (needed.isEmpty()) {
-            items.add("1");
-            columns.add(new ShippingSyntax.Column("braid_row", requireNonNull(syntax.typeName(Type.INTEGER)), null));
-            types.add(Type.INTEGER);
-        }
-        String list = IntStream.range(0, items.size())
-                .mapToObj(i -> items.get(i) + " AS c" + i)
-                .collect(Collectors.joining(", "));
-        return new ShippedTable(
-                table.catalog(), table.name(), "SELECT " + list + " FROM " + table.name() + " t", columns, types);
+    }
+
+    void noteReadTwice() {
+        mayBeReadTwice = true;
+    }
+
+    void noteJoined(int column) {
+        joined.add(column);
+    }
+
+    void noteProbed(int column) {
+        probed.add(column);
+    }
+
+    void noteLookup(Lookup found) {
+        lookup = found;
+    }
+
+    private static Expr item(Expr value, @Nullable String reader) {
+        int column = reader == null ? -1 : reader.indexOf(TypeMapping.AS_IT_IS);
+        return reader == null || !(value instanceof Expr.Ref)
+                ? value
+                : Expr.verbatim(
+                        Type.TEXT,
+                        List.of(
+                                Expr.verbatim(reader.substring(0, column)),
+                                value,
+                                Expr.verbatim(reader.substring(column + TypeMapping.AS_IT_IS.length()))));
     }
 }

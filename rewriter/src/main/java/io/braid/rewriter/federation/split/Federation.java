@@ -7,8 +7,6 @@ import io.braid.rewriter.federation.write.SqlWriter;
 import io.braid.rewriter.federation.write.UsedColumns;
 import io.braid.rewriter.sql.Declined;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,15 +23,14 @@ import java.util.Map;
 public record Federation(
         String engine,
         List<Fragment> fragments,
+        Map<Fragment, Double> expectedRows,
         List<DynamicFilter> keyLinks,
         List<RangeLink> rangeLinks,
         String sql,
         List<String> kept) {
-    // Rows that a fragment is expected to have for each key that it is sent.
-    private static final int ROWS_PER_KEY = 10;
 
-    public static Federation of(Rel query, Renderer engine) throws SQLException {
-        Splitter splitter = new Splitter(engine);
+    public static Federation of(Rel query, Renderer engine, PushdownPolicy pushdown) throws SQLException {
+        Splitter splitter = new Splitter(engine, pushdown);
         Rel local = splitter.split(query);
         splitter.select(new UsedColumns(splitter::query).add(local));
         String sql;
@@ -42,38 +39,47 @@ public record Federation(
         } catch (Declined declined) {
             throw Errors.unsupported(declined.reason());
         }
-        List<Fragment> order = smallestFirst(splitter.fragments(), splitter.links.keys());
+        Map<Fragment, Double> estimates = new LinkedHashMap<>();
+        splitter.fragments().forEach(fragment -> estimates.put(fragment, fragment.estimatedRows()));
+        Map<Fragment, Double> expected = ReadOrder.smallestFirst(estimates, splitter.links.keys());
+        List<Fragment> order = List.copyOf(expected.keySet());
         List<DynamicFilter> forward = splitter.links.keys().stream()
                 .distinct()
                 .filter(link -> order.indexOf(link.source()) < order.indexOf(link.target()))
                 .toList();
         return new Federation(
-                engine.name(), order, forward, List.copyOf(splitter.links.ranges()), sql, splitter.pushdown.kept());
+                engine.name(),
+                order,
+                expected,
+                forward,
+                List.copyOf(splitter.links.ranges()),
+                sql,
+                splitter.pushdown.kept());
+    }
+
+    /** The rows that are expected from the connection's own source, or else from all the others. */
+    public double rows(boolean own) {
+        return expectedRows.entrySet().stream()
+                .filter(read -> own == (read.getKey().catalog().name() == null))
+                .mapToDouble(Map.Entry::getValue)
+                .sum();
+    }
+
+    /** The same plan, in which no value of a catalog reaches the connection's own source. */
+    public Federation withoutKeysForOwnSource() {
+        return new Federation(
+                engine,
+                fragments,
+                expectedRows,
+                keyLinks.stream()
+                        .filter(link -> link.target().catalog().name() != null)
+                        .toList(),
+                rangeLinks,
+                sql,
+                kept);
     }
 
     public List<DynamicFilter> keysFor(Fragment fragment) {
         return keyLinks.stream().filter(link -> link.target().equals(fragment)).toList();
-    }
-
-    /** A fragment that can be sent few keys counts as small itself, and may then pass its own on. */
-    private static List<Fragment> smallestFirst(List<Fragment> fragments, List<DynamicFilter> links) {
-        Map<Fragment, Double> rows = new LinkedHashMap<>();
-        fragments.forEach(fragment -> rows.put(fragment, fragment.estimatedRows()));
-        List<Fragment> order = new ArrayList<>();
-        while (!rows.isEmpty()) {
-            Map.Entry<Fragment, Double> next = Collections.min(rows.entrySet(), Map.Entry.comparingByValue());
-            Fragment fragment = next.getKey();
-            double keys = next.getValue();
-            rows.remove(fragment);
-            order.add(fragment);
-            // A lookup table's few keys usually cover the whole of the other side.
-            links.stream()
-                    .filter(link -> link.source().equals(fragment) && keys <= DynamicFilter.MAX_KEYS)
-                    .forEach(link -> rows.computeIfPresent(
-                            link.target(),
-                            (target, expected) ->
-                                    Math.min(expected, Math.max(keys * ROWS_PER_KEY, expected / ROWS_PER_KEY))));
-        }
-        return order;
     }
 }

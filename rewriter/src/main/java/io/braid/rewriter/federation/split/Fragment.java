@@ -5,8 +5,10 @@ import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Relation;
+import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.write.SqlWriter;
 import io.braid.rewriter.sql.Declined;
@@ -71,31 +73,31 @@ public final class Fragment {
     }
 
     /** A query for a source, and the hints of its tables by their aliases. */
-    public record Remote(String sql, Map<String, Hints> hints) {}
-
-    /** The remote query, with more conditions; they are left out if the source cannot take them. */
-    public Remote remote(List<Expr> keyFilters) throws SQLException {
-        return write(keyFilters, false);
-    }
-
-    /** The same for people to read, with the hints in it. */
-    public String show(List<Expr> keyFilters) throws SQLException {
-        return write(keyFilters, true).sql;
-    }
-
-    private Remote write(List<Expr> keyFilters, boolean showsHints) throws SQLException {
-        List<Expr> conditions = Stream.concat(
-                        where.stream(), keyFilters.stream().map(catalog.renderer()::loosen))
-                .toList();
-        SqlWriter writer = showsHints ? SqlWriter.forSource(catalog).showingHints() : SqlWriter.forSource(catalog);
-        try {
-            return new Remote(writer.writeForReading(Rel.Select.of(items(), from, conditions)), writer.hints());
-        } catch (Declined declined) {
-            if (keyFilters.isEmpty()) {
-                throw Errors.unsupported(declined.reason());
+    public record Remote(String sql, Map<String, Hints> hints) {
+        /** {@code keyFilters} are left out if the source cannot take them. With {@code showsHints} the text is for people to read. */
+        public static Remote of(Catalog catalog, Rel.Select query, List<Expr> keyFilters, boolean showsHints)
+                throws SQLException {
+            Renderer renderer = catalog.renderer();
+            List<Expr> conditions = new ArrayList<>(query.where());
+            query.where().stream()
+                    .flatMap(condition -> condition.operands(Operator.AND).stream())
+                    .forEach(condition -> renderer.indexable(condition).ifPresent(conditions::add));
+            keyFilters.forEach(keys -> conditions.add(renderer.loosen(keys)));
+            SqlWriter writer = showsHints ? SqlWriter.forSource(catalog).showingHints() : SqlWriter.forSource(catalog);
+            try {
+                return new Remote(writer.writeForReading(query.withFrom(query.from(), conditions)), writer.hints());
+            } catch (Declined declined) {
+                if (keyFilters.isEmpty()) {
+                    throw Errors.unsupported(declined.reason());
+                }
+                return of(catalog, query, List.of(), showsHints);
             }
-            return write(List.of(), showsHints);
         }
+    }
+
+    /** As {@link Remote#of}. */
+    public Remote remote(List<Expr> keyFilters, boolean showsHints) throws SQLException {
+        return Remote.of(catalog, Rel.Select.of(items(), from, where), keyFilters, showsHints);
     }
 
     Input loaded() {

@@ -66,17 +66,28 @@ final class Links {
     }
 
     private void addKey(Expr from, Expr to, List<Input> droppable) {
-        if (from.unwidened() instanceof Expr.Ref source
-                && to.unwidened() instanceof Expr.Ref target
+        boolean asTexts =
+                from.unwidened().is(Operator.TO_TEXT) || to.unwidened().is(Operator.TO_TEXT);
+        if (column(from, true) instanceof Expr.Ref source
+                && column(to, false) instanceof Expr.Ref target
                 && droppable.contains(target.input())
-                && DynamicFilter.suits(source.type(), target.type())) {
+                && JoinKeys.suit(source.type(), target.type(), asTexts)) {
             Fragment sender = splitter.holder(source.input());
             Fragment receiver = splitter.holder(target.input());
             if (sender != null && receiver != null && !sender.equals(receiver)) {
                 sender.select(source);
-                keys.add(new DynamicFilter(sender, sender.column(source), source.type(), receiver, target));
+                keys.add(new DynamicFilter(
+                        sender, sender.column(source), receiver, new JoinKeys(source.type(), null, target)));
             }
         }
+    }
+
+    /** A uuid has many spellings, so a text that is cast to one can give keys but not take them. */
+    private static Expr column(Expr operand, boolean givesKeys) {
+        Expr value = operand.unwidened();
+        boolean isCast = value.is(Operator.TO_TEXT)
+                || (givesKeys && value.is(Operator.CONVERT) && value.type().is(Type.Kind.UUID));
+        return isCast ? value.arguments().get(0).unwidened() : value;
     }
 
     private Optional<Expr> addRange(Expr low, Expr point, Expr high, List<Relation> repeatable) throws SQLException {

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Decides what a source may be sent: what it can compute exactly, unless its own plan for that is far too slow. */
-final class PushdownPolicy {
+public final class PushdownPolicy {
     // What fetching one row costs, and what any query is allowed.
     private static final double ROW_SECONDS = 1e-6;
     private static final double GRACE_SECONDS = 0.5;
@@ -29,18 +29,31 @@ final class PushdownPolicy {
 
     private static final double LEAST_JOIN_SELECTIVITY = 0.001;
 
-    private final Map<Catalog, Map<String, Optional<Estimate>>> estimates = new HashMap<>();
+    private final Map<Catalog, Map<String, Optional<Estimate>>> estimates;
     private final Set<String> kept = new LinkedHashSet<>();
 
     /** A query that a source will run, and the rows that it expects. */
-    record Offer(Catalog catalog, double rows) {}
+    public record Offer(Catalog catalog, double rows) {}
 
-    /** Why each thing that one source might have done stayed in DuckDB. */
-    List<String> kept() {
+    public PushdownPolicy() {
+        this(new HashMap<>());
+    }
+
+    private PushdownPolicy(Map<Catalog, Map<String, Optional<Estimate>>> estimates) {
+        this.estimates = estimates;
+    }
+
+    /** One for another plan of the same statement, which shares the sources' estimates. */
+    public PushdownPolicy withOwnReasons() {
+        return new PushdownPolicy(estimates);
+    }
+
+    /** Why each thing that one source might have done was not sent to it. */
+    public List<String> kept() {
         return List.copyOf(kept);
     }
 
-    Optional<Offer> make(Rel query) throws SQLException {
+    public Optional<Offer> make(Rel query) throws SQLException {
         List<Input.Table> tables = query.tables().toList();
         if (tables.stream().map(Input.Table::catalog).distinct().count() != 1
                 || !query.outerInputs().isEmpty()) {
@@ -72,7 +85,7 @@ final class PushdownPolicy {
     }
 
     /** The condition, if the source has a form for it; or else one that keeps at least the same rows, if it has that. */
-    Optional<Expr> sendable(Catalog catalog, Expr condition) throws SQLException {
+    public Optional<Expr> sendable(Catalog catalog, Expr condition) throws SQLException {
         if (accepts(catalog, condition)) {
             return Optional.of(condition);
         }
@@ -80,7 +93,7 @@ final class PushdownPolicy {
         return !loose.equals(condition) && accepts(catalog, loose) ? Optional.of(loose) : Optional.empty();
     }
 
-    private boolean accepts(Catalog catalog, Expr condition) throws SQLException {
+    public boolean accepts(Catalog catalog, Expr condition) throws SQLException {
         try {
             catalog.renderer().requireCondition(condition);
             SqlWriter.forSource(catalog).write(condition);
@@ -91,7 +104,7 @@ final class PushdownPolicy {
         }
     }
 
-    void keep(String reason) {
+    public void keep(String reason) {
         kept.add(reason);
     }
 
@@ -118,7 +131,7 @@ final class PushdownPolicy {
         return Math.max(least, rows >= largest ? rows * catalog.renderer().unknownSelectivity() : rows);
     }
 
-    private double wholeRows(Input.Table table) throws SQLException, Declined {
+    public double wholeRows(Input.Table table) throws SQLException, Declined {
         return estimate(table.catalog(), "SELECT 1 FROM " + table.name()).rows();
     }
 

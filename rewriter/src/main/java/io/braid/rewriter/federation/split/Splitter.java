@@ -24,7 +24,7 @@ final class Splitter implements SqlWriter.Loads {
     // A condition can double with each subquery that it moves into.
     private static final int LARGEST_MOVED = 500;
 
-    final PushdownPolicy pushdown = new PushdownPolicy();
+    final PushdownPolicy pushdown;
     final Links links = new Links(this);
     final Renderer local;
     private final List<Fragment> fragments = new ArrayList<>();
@@ -33,7 +33,8 @@ final class Splitter implements SqlWriter.Loads {
 
     private final Map<Expr.Subquery, Expr.Subquery> splitAlready = new HashMap<>();
 
-    Splitter(Renderer local) {
+    Splitter(Renderer local, PushdownPolicy pushdown) {
+        this.pushdown = pushdown;
         this.local = local;
     }
 

@@ -117,9 +117,12 @@ public final class SqlWriter {
         if (call.is(Operator.PREFILTER)) {
             return "(" + text(call.arguments().get(0)) + " " + call.detail() + ")";
         }
+        if (call.is(Operator.VERBATIM)) {
+            return verbatim(call);
+        }
         String template = renderer.template(call);
         if (template == null) {
-            throw new Declined(renderer.name() + " has no " + call.name() + " with PostgreSQL's meaning here");
+            throw new Declined(renderer.name() + " has no exact " + call.name() + " here");
         }
         List<String> arguments = texts(call.arguments());
         String text = Templates.fill(template, arguments);
@@ -131,6 +134,26 @@ public final class SqlWriter {
             throw Errors.tooLarge("an expression expands to more than " + LONGEST_REPEATED + " characters");
         }
         return text;
+    }
+
+    private String verbatim(Expr.Call call) throws SQLException, Declined {
+        Declined.unless(catalog != null, "only its source can run SQL as typed");
+        if (call.arguments().isEmpty()) {
+            return call.detail();
+        }
+        StringJoiner text = new StringJoiner("", "(", ")");
+        for (Expr piece : call.arguments()) {
+            text.add(piece instanceof Expr.Ref ref ? stored(ref) : text(piece));
+        }
+        return text.toString();
+    }
+
+    private String stored(Expr.Ref ref) throws SQLException, Declined {
+        Catalog.Column column = ref.column();
+        if (column == null || catalog == null) {
+            throw new Declined("SQL as typed can read only a table's own columns");
+        }
+        return alias(ref.input()) + "." + catalog.dialect().quote(column.name());
     }
 
     private String write(Rel query, IntPredicate wanted, boolean forReading) throws SQLException, Declined {

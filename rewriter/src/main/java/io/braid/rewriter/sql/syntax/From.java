@@ -2,6 +2,7 @@ package io.braid.rewriter.sql.syntax;
 
 import io.braid.rewriter.sql.lexer.Span;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,18 @@ public sealed interface From {
             JoinType type,
             From left,
             From right,
-            @Nullable Span on) implements From {}
+            @Nullable Span on) implements From {
+        /** Which sides it keeps, also for a join by {@code USING} or {@code NATURAL}. */
+        public JoinType sides() {
+            Span words = left.span().gapTo(right.span());
+            return type != JoinType.OTHER
+                    ? type
+                    : Stream.of(JoinType.LEFT, JoinType.RIGHT, JoinType.FULL)
+                            .filter(side -> words.mentions(side.name().toLowerCase(Locale.ROOT)))
+                            .findFirst()
+                            .orElse(JoinType.INNER);
+        }
+    }
 
     enum JoinType {
         INNER,

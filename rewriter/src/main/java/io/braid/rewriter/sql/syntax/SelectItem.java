@@ -17,7 +17,7 @@ public record SelectItem(
     private static final Pattern UNIT =
             Pattern.compile("(?i)((year|quarter|month|week|day|hour|minute|second|microsecond)_?)+");
 
-    static SelectItem of(Span span) {
+    public static SelectItem of(Span span) {
         int last = span.size() - 1;
         boolean isLabel = last > 0
                 && (span.isName(last)

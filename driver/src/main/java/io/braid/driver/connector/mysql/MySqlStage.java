@@ -1,0 +1,358 @@
+package io.braid.driver.connector.mysql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.connector.ShippedTexts;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.JdbcMetadata;
+import io.braid.driver.spi.Probe;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.RowFormat;
+import io.braid.driver.spi.RowStream;
+import io.braid.driver.spi.Source;
+import io.braid.driver.spi.Stage;
+import io.braid.driver.spi.Vendor;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.dialect.mysql.MySqlDialect;
+import io.braid.rewriter.dialect.mysql.MySqlHostSyntax;
+import io.braid.rewriter.dialect.mysql.MySqlMeaning;
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.HostSyntax;
+import io.braid.rewriter.federation.model.Meaning;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.ship.ShippedTable;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL or MariaDB as the server that finishes a statement. It runs nothing that would commit the user's transaction. */
+final class MySqlStage implements Stage {
+    static final String SYSTEM_ZONE = "system_time_zone";
+
+    private static final List<String> SETTINGS = List.of(
+            "sql_mode",
+            "time_zone",
+            SYSTEM_ZONE,
+            "collation_connection",
+            "div_precision_increment",
+            "lc_time_names",
+            "default_week_format",
+            "group_concat_max_len",
+            "max_sort_length");
+    private static final List<String> FACTS = List.of("max_allowed_packet", "collation_database");
+    private static final Pattern COLLATIONS = Pattern.compile("\\((utf8mb4_\\w+),IMPLICIT\\)");
+    private static final Set<Integer> MIXED_COLLATIONS = Set.of(1267, 1270);
+    private static final Set<Integer> UNKNOWN_FUNCTION = Set.of(1305, 1630, 1370, 1046);
+    private static final int MOST_INLINED = 256 << 10;
+    private static final int INDEXED_PREFIX = 64;
+    private static final int SECONDS_LENGTH = "2025-05-01 12:00:00".length();
+    private static final AtomicLong TABLES = new AtomicLong();
+
+    private final Vendor vendor;
+    private final Connection connection;
+    private final MySqlDialect dialect;
+    private final JdbcMetadata metadata;
+    private final Probe probe;
+    private final CancellationScope scope;
+    private final MySqlHostTypes types;
+    private final Deque<String> undo = new ArrayDeque<>();
+    private @Nullable Map<String, String> variables;
+    private @Nullable String otherCollation;
+    private long inlined;
+    private int pieces;
+    private boolean holdsClock;
+    private boolean mayCreateTables = true;
+
+    MySqlStage(Source.User user, JdbcMetadata metadata, CancellationScope scope) {
+        this.vendor = requireNonNull(user.vendor());
+        this.connection = user.connection();
+        this.dialect = (MySqlDialect) user.dialect();
+        this.metadata = metadata;
+        this.probe = metadata.probe();
+        this.scope = scope;
+        this.types = new MySqlHostTypes(probe, dialect);
+    }
+
+    static Map<String, String> settings(Probe probe) throws SQLException {
+        return read(probe, SETTINGS);
+    }
+
+    @Override
+    public Meaning meaning() throws SQLException {
+        return new MySqlMeaning(dialect, variable("sql_mode"), collation());
+    }
+
+    @Override
+    public HostSyntax syntax() {
+        return new MySqlHostSyntax();
+    }
+
+    @Override
+    public Column adopt(Catalog.Column column, @Nullable Catalog source) throws SQLException {
+        return types.adopt(column, source, collation());
+    }
+
+    /** Nothing tells which of its own functions give the same value twice. */
+    @Override
+    public Calls calls(Set<String> functions) throws SQLException {
+        try {
+            metadata.requireHarmless(functions);
+            return new Calls(true, true, false);
+        } catch (Declined stored) {
+            return new Calls(false, false, false);
+        }
+    }
+
+    @Override
+    public Map<String, String> settings() throws SQLException {
+        Map<String, String> settings = new LinkedHashMap<>();
+        for (String name : SETTINGS) {
+            settings.put(name, variable(name));
+        }
+        return settings;
+    }
+
+    @Override
+    public Sql withoutRows(List<Column> columns) {
+        return JsonTable.subquery(columns, List.of(Sql.of("'[]'")));
+    }
+
+    @Override
+    public @Nullable Shape describe(Query statement, RemoteQuery.Bindings bindings) throws SQLException {
+        // Even with no rows, it would call a function that has no column among its arguments.
+        if (!statement.isRead() || statement.traits(statement.statement()).sideEffect() != null) {
+            return null;
+        }
+        RemoteQuery query = new RemoteQuery(metadata.forDescription(statement.withoutRows()), bindings);
+        if (!(vendor instanceof CopyingVendor copying) || !vendor.preparesLocally()) {
+            return new Shape(probe.run(query, ResultSet::getMetaData), null);
+        }
+        try (RowStream stream = copying.stream(query, 0, 1)) {
+            RowFormat format = requireNonNull(stream.format());
+            return new Shape(format.decoder(connection).row().getMetaData(), format);
+        }
+    }
+
+    @Override
+    public boolean isUnknownFunction(SQLException failure) {
+        return UNKNOWN_FUNCTION.contains(failure.getErrorCode());
+    }
+
+    /** Tables often have another collation than their database, and a shipped text then takes theirs. */
+    @Override
+    public boolean learnsFrom(SQLException failure) {
+        if (otherCollation != null || !MIXED_COLLATIONS.contains(failure.getErrorCode())) {
+            return false;
+        }
+        String usual = collation(requireNonNull(variables));
+        otherCollation = COLLATIONS
+                .matcher(String.valueOf(failure.getMessage()))
+                .results()
+                .map(match -> match.group(1))
+                .filter(name -> !name.equals(usual))
+                .findFirst()
+                .orElse(null);
+        return otherCollation != null;
+    }
+
+    @Override
+    public void holdClock() throws SQLException, Declined {
+        // A clock that is not near the system's is one that the user has stopped.
+        if (!holdsClock
+                && "1"
+                        .equals(probe.rows("SELECT ABS(@@timestamp - UNIX_TIMESTAMP(SYSDATE(6))) < 0.5")
+                                .get(0)
+                                .get(0))) {
+            probe.prepare("SET timestamp = UNIX_TIMESTAMP(NOW(6))");
+            undo.push("SET timestamp = DEFAULT");
+        }
+        holdsClock = true;
+    }
+
+    @Override
+    public double relativeCost() {
+        return 3;
+    }
+
+    @Override
+    public boolean mayCreateTables() throws SQLException {
+        return mayCreateTables && !connection.isReadOnly();
+    }
+
+    @Override
+    public @Nullable Load intoTable(ShippedTable table) throws SQLException {
+        // MySQL opens a temporary table only once in a statement.
+        if (!mayCreateTables() || (table.mayBeReadTwice() && !dialect.isMariaDb())) {
+            return null;
+        }
+        String name = "braid_shipped_" + TABLES.incrementAndGet();
+        List<Column> columns = table.columns();
+        StringJoiner definition = new StringJoiner(", ", "CREATE TEMPORARY TABLE " + name + " (", ")");
+        columns.forEach(
+                column -> definition.add(MySqlDialect.quoted(column.name()) + " " + JsonTable.declaration(column)));
+        Stream.concat(table.joinedColumns().stream(), table.probedColumns().stream())
+                .distinct()
+                .map(columns::get)
+                .filter(column -> !column.declaration().equals("JSON"))
+                .forEach(column -> definition.add("KEY (" + keyPart(column) + ")"));
+        try {
+            probe.prepare(definition.toString());
+        } catch (Declined refused) {
+            mayCreateTables = false;
+            return null;
+        }
+        undo.push("DROP TEMPORARY TABLE IF EXISTS " + name);
+        return new JsonTable(
+                table,
+                new JsonTable.Sink() {
+                    @Override
+                    public boolean add(String json, boolean isOnlyPiece) throws SQLException {
+                        execute("INSERT INTO " + name + " " + JsonTable.select(columns, Sql.of("?")), json);
+                        return false;
+                    }
+
+                    @Override
+                    public Sql finish(List<Column> narrowed) {
+                        return Sql.of("(SELECT * FROM " + name + ")");
+                    }
+                },
+                packet());
+    }
+
+    /** A small table goes in the statement itself, and a larger one ahead of it, in the session's variables. */
+    @Override
+    public Load intoParameters(ShippedTable table, Values parameters) throws SQLException {
+        List<Sql> sent = new ArrayList<>();
+        return new JsonTable(
+                table,
+                new JsonTable.Sink() {
+                    @Override
+                    public boolean add(String json, boolean isOnlyPiece) throws SQLException {
+                        if (isOnlyPiece && inlined + json.length() < Math.min(MOST_INLINED, packet() / 4)) {
+                            inlined += json.length();
+                            sent.add(parameters.add(json));
+                        } else {
+                            String variable = "@braid_piece_" + ++pieces;
+                            undo.push("SET " + variable + " = NULL");
+                            execute("SET " + variable + " = ?", json);
+                            sent.add(Sql.of(variable));
+                        }
+                        return true;
+                    }
+
+                    @Override
+                    public Sql finish(List<Column> narrowed) {
+                        return JsonTable.subquery(narrowed, sent);
+                    }
+                },
+                packet());
+    }
+
+    @Override
+    public String print(String text, Type type, ResultSetMetaData result, int column) throws SQLException {
+        if (type.is(Type.Kind.TIMESTAMP)) {
+            int width = result.getColumnDisplaySize(column);
+            return width <= text.length() || width > SECONDS_LENGTH + 7
+                    ? text
+                    : (text + (text.length() == SECONDS_LENGTH ? "." : "") + "000000").substring(0, width);
+        }
+        if (type.is(Type.Kind.NUMERIC)
+                && type.scale() < result.getScale(column)
+                && result.getColumnType(column) == Types.DECIMAL) {
+            return new BigDecimal(text).setScale(result.getScale(column)).toPlainString();
+        }
+        return type.is(Type.Kind.BOOLEAN)
+                ? ShippedTexts.truth(text)
+                : type.is(Type.Kind.CHAR) ? Type.withoutPadding(text) : text;
+    }
+
+    @Override
+    public boolean isSetUp() {
+        return !undo.isEmpty();
+    }
+
+    @Override
+    public void end(boolean succeeded) throws SQLException {
+        holdsClock = false;
+        Resources.closeAll(Stream.generate(undo::poll)
+                .takeWhile(Objects::nonNull)
+                .<AutoCloseable>map(step -> () -> Probe.execute(connection, step))
+                .toList());
+    }
+
+    private static String keyPart(Column column) {
+        boolean isLong = column.declaration().matches("(?i).*(text|blob)")
+                || ((column.collation() != null || column.type().is(Type.Kind.BINARY))
+                        && column.declaration().matches("(?i)var\\w+\\(([2-9]\\d\\d|\\d{4,})\\)"));
+        return MySqlDialect.quoted(column.name())
+                + (isLong
+                        ? "(" + (column.declaration().matches("(?i)tiny.*") ? INDEXED_PREFIX / 2 : INDEXED_PREFIX) + ")"
+                        : "");
+    }
+
+    private void execute(String sql, String json) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.setString(1, json);
+            scope.run(statement, statement::execute);
+        }
+    }
+
+    private long packet() throws SQLException {
+        return Long.parseLong(variable("max_allowed_packet"));
+    }
+
+    private String collation() throws SQLException {
+        return otherCollation != null ? otherCollation : collation(variables());
+    }
+
+    /** The database's, as a table that was created there would have; but one that holds every character. */
+    private static String collation(Map<String, String> variables) {
+        String own = variables.getOrDefault("collation_database", "");
+        return own.startsWith("utf8mb4_") ? own : own.endsWith("_bin") ? "utf8mb4_bin" : "utf8mb4_general_ci";
+    }
+
+    private String variable(String name) throws SQLException {
+        return variables().getOrDefault(name, "");
+    }
+
+    private Map<String, String> variables() throws SQLException {
+        if (variables == null) {
+            variables =
+                    read(probe, Stream.concat(SETTINGS.stream(), FACTS.stream()).toList());
+        }
+        return variables;
+    }
+
+    private static Map<String, String> read(Probe probe, List<String> names) throws SQLException {
+        List<@Nullable String> row = probe.run(
+                        RemoteQuery.of("SELECT @@" + String.join(", @@", names) + " LIMIT 1", List.of()), Probe::text)
+                .get(0);
+        return IntStream.range(0, names.size())
+                .boxed()
+                .collect(Collectors.toMap(names::get, i -> String.valueOf(row.get(i))));
+    }
+}

@@ -1,0 +1,197 @@
+package io.braid.driver.connector.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.connector.ShippedTexts;
+import io.braid.rewriter.dialect.postgres.PostgresDialect;
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Host.Column;
+import io.braid.rewriter.federation.model.Host.Lack;
+import io.braid.rewriter.federation.model.Times;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.model.Type.Kind;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The types in which PostgreSQL takes other catalogs' columns. */
+final class PostgresHostTypes {
+    private static final String TYPE =
+            "SELECT format_type(t.oid, NULL) FROM pg_catalog.pg_type t " + PostgresColumns.ELEMENTS
+                    + " WHERE t.oid >= " + PostgresSession.FIRST_USER_OID + " AND t.typname = %s AND "
+                    + PostgresColumns.TYPE_DEFINITION
+                    + " = %s AND has_schema_privilege(t.typnamespace, 'USAGE') ORDER BY pg_type_is_visible(t.oid) DESC LIMIT 1";
+    private static final String COLLATION =
+            "SELECT c.collnamespace::regnamespace || '.' || quote_ident(c.collname) FROM pg_catalog.pg_collation c WHERE "
+                    + PostgresColumns.COLLATION_DEFINITION
+                    + " = %s AND c.collencoding IN (-1, pg_char_to_encoding(getdatabaseencoding()))"
+                    + " AND has_schema_privilege(c.collnamespace, 'USAGE') ORDER BY c.collname = %s DESC LIMIT 1";
+    private static final String BY_CODE_POINT = "\"C\"";
+    private static final Pattern MODIFIER = Pattern.compile("\\([^\"]*\\)$");
+
+    private final PostgresCatalog own;
+    private final Map<String, Optional<String>> answers = new HashMap<>();
+
+    PostgresHostTypes(PostgresCatalog own) {
+        this.own = own;
+    }
+
+    Column adopt(Catalog.Column column, @Nullable Catalog source) throws SQLException {
+        Catalog.Declared declared = column.declared();
+        return source != null && declared != null && source.dialect() instanceof PostgresDialect
+                ? alike(column, declared, source.isAlike() || source.name() == null)
+                : foreign(column, source == null);
+    }
+
+    /** A column of another PostgreSQL database keeps its type and collation, if this one has them by any name. */
+    private Column alike(Catalog.Column column, Catalog.Declared declared, boolean hasSameLocale) throws SQLException {
+        Type type = column.type();
+        UnaryOperator<String> conversion = type.is(Kind.BINARY) ? hex -> "\\x" + hex : UnaryOperator.identity();
+        String declaration = declared.type();
+        String collation = null;
+        Lack lack = null;
+        if (declared.typeDefinition() != null) {
+            String known = lookUp(TYPE, type.name(), declared.typeDefinition());
+            if (known == null) {
+                return lacking(column, declared);
+            }
+            declaration = known
+                    + MODIFIER.matcher(declared.type())
+                            .results()
+                            .map(MatchResult::group)
+                            .findFirst()
+                            .orElse("");
+        }
+        if (declared.collation() != null) {
+            collation =
+                    PostgresColumns.BY_CODE_POINT.matcher(declared.collation()).matches()
+                                    && !declared.collation().contains("8")
+                            ? BY_CODE_POINT
+                            : lookUp(COLLATION, requireNonNull(declared.collationDefinition()), declared.collation());
+            lack = collation != null ? null : declared.quirk() == Catalog.Quirk.EQUALITY ? Lack.TYPE : Lack.ORDER;
+        }
+        // The text of money follows the locale.
+        if (type.name().equals("money") && !hasSameLocale) {
+            String point =
+                    String.valueOf(own.value("SELECT coalesce(substring(1.5::money::text FROM '1([^0-9])5'), '.')"));
+            return new Column(
+                    column.name(),
+                    type,
+                    declaration,
+                    null,
+                    "{0}::numeric::text",
+                    text -> text.replace(".", point),
+                    null);
+        }
+        return new Column(column.name(), type, declaration, collation, null, conversion, lack);
+    }
+
+    private static Column lacking(Catalog.Column column, Catalog.Declared declared) {
+        Type type = column.type();
+        if (type.is(Kind.ENUM)) {
+            return enumeration(column, UnaryOperator.identity());
+        }
+        boolean isArray = declared.type().endsWith("]");
+        boolean hasLabels = isArray && String.valueOf(declared.typeDefinition()).startsWith(type.name() + " e ");
+        return new Column(
+                column.name(),
+                type,
+                isArray ? "text[]" : "text",
+                null,
+                null,
+                UnaryOperator.identity(),
+                type.name().equals("citext") ? Lack.CASE_BLINDNESS : hasLabels ? Lack.ORDER : Lack.TYPE);
+    }
+
+    /** Labels that are in the order of their characters need no more than a collation. */
+    private static Column enumeration(Catalog.Column column, UnaryOperator<String> conversion) {
+        List<String> labels = column.type().labels();
+        boolean isSorted = labels.equals(labels.stream().sorted().toList())
+                && labels.stream().allMatch(label -> label.matches("[ -~]*"));
+        return new Column(
+                column.name(),
+                column.type(),
+                "text",
+                isSorted ? BY_CODE_POINT : null,
+                null,
+                conversion,
+                isSorted ? null : Lack.LABEL_ORDER);
+    }
+
+    private static Column foreign(Catalog.Column column, boolean isComputed) {
+        // Other sources may hold values that are longer than their columns say.
+        boolean hasSizes = column.declared() != null;
+        Type type = column.type();
+        UnaryOperator<String> plainText = text -> {
+            ShippedTexts.require(text.indexOf('\0') < 0);
+            return text;
+        };
+        if (type.is(Kind.ENUM)) {
+            return enumeration(column, plainText);
+        }
+        List<Integer> sizes = hasSizes ? requireNonNull(column.declared()).sizes() : List.of();
+        String declaration = switch (type.kind()) {
+            case NUMERIC ->
+                sizes.size() == 2
+                        ? "numeric(" + sizes.get(0) + "," + sizes.get(1) + ")"
+                        : hasSizes ? "numeric(" + type.precision() + ")" : "numeric";
+            case CHAR -> type.precision() > 0 ? "char(" + type.precision() + ")" : "bpchar";
+            case VARCHAR -> hasSizes && type.precision() > 0 ? "varchar(" + type.precision() + ")" : "varchar";
+            case OPAQUE ->
+                type.name().equalsIgnoreCase("json") ? "jsonb" : type.name().matches("inet[46]") ? "inet" : "text";
+            default -> Type.of(type.kind()).name();
+        };
+        UnaryOperator<String> conversion = switch (type.kind()) {
+            case BOOLEAN -> ShippedTexts::truth;
+            case NUMERIC ->
+                hasSizes || isComputed
+                        ? UnaryOperator.identity()
+                        : type.floats()
+                                ? ShippedTexts.fitting(column)
+                                : text -> ShippedTexts.withDigits(text, type.precision(), type.scale());
+            case SMALLINT, INTEGER, BIGINT, REAL, DOUBLE -> ShippedTexts.fitting(column);
+            case DATE, TIMESTAMP, TIMESTAMPTZ -> text -> time(text, type);
+            case TIME -> ShippedTexts::timeOfDay;
+            case BINARY -> hex -> "\\x" + hex;
+            case CHAR ->
+                type.precision() == 0
+                        ? plainText
+                        : text -> plainText.apply(ShippedTexts.withLength(Type.withoutPadding(text), type.precision()));
+            default -> plainText;
+        };
+        Lack lack = type.equals(Type.FLAG)
+                ? Lack.TRUTH
+                : type.isTime() && hasSizes
+                        ? Lack.ZERO_DATE
+                        : type.is(Kind.OPAQUE) && declaration.equals("text") ? Lack.TYPE : null;
+        return new Column(column.name(), type, declaration, null, null, conversion, lack);
+    }
+
+    private static String time(String text, Type type) {
+        if (ShippedTexts.isPlainTime(text)) {
+            return type.is(Kind.TIMESTAMPTZ) ? text + "+00" : text;
+        }
+        return text.endsWith("infinity")
+                ? text
+                : Times.text(
+                        type.is(Kind.DATE)
+                                ? Times.date(text)
+                                : type.is(Kind.TIMESTAMP) ? Times.timestamp(text) : ShippedTexts.inUtc(text),
+                        "",
+                        " BC");
+    }
+
+    private @Nullable String lookUp(String query, String first, String second) throws SQLException {
+        String sql = query.formatted(PostgresDialect.string(first), PostgresDialect.string(second));
+        if (!answers.containsKey(sql)) {
+            answers.put(sql, own.rows(sql).stream().findFirst().map(row -> row.get(0)));
+        }
+        return requireNonNull(answers.get(sql)).orElse(null);
+    }
+}

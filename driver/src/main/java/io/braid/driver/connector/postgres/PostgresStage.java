@@ -1,0 +1,349 @@
+package io.braid.driver.connector.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.Probe;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.SessionState;
+import io.braid.driver.spi.Source;
+import io.braid.driver.spi.Stage;
+import io.braid.driver.spi.Vendor;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.dialect.postgres.PostgresDialect;
+import io.braid.rewriter.dialect.postgres.PostgresHostSyntax;
+import io.braid.rewriter.dialect.postgres.PostgresMeaning;
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.HostSyntax;
+import io.braid.rewriter.federation.model.Meaning;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.ship.ShippedTable;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.SqlState;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * PostgreSQL as the server that finishes a statement. What it sets up lives in a transaction of Braid's own, or in a savepoint of the
+ * user's. So a failure undoes it, and a pooler keeps the connection for as long.
+ */
+final class PostgresStage implements Stage {
+    /** Equal in two databases whose texts sort, change case and print alike. */
+    static final String LOCALE = """
+            (SELECT concat_ws(' ', getdatabaseencoding(), datcollate, datctype, nullif(to_jsonb(d) ->> 'datlocprovider', 'c'),
+               to_jsonb(d) ->> 'daticulocale', to_jsonb(d) ->> 'datlocale',
+               current_setting('lc_monetary'), current_setting('lc_numeric'), current_setting('lc_time'))
+             FROM pg_catalog.pg_database d WHERE datname = current_database())""";
+
+    static final String LOCALE_KEY = "locale";
+
+    private static final List<String> SETTINGS =
+            List.of(("TimeZone DateStyle IntervalStyle bytea_output standard_conforming_strings "
+                            + "transform_null_equals array_nulls timezone_abbreviations default_text_search_config")
+                    .split(" "));
+    private static final String FACTS = "SELECT " + LOCALE + ", current_setting('extra_float_digits')::int > 0,"
+            + " has_database_privilege(current_database(), 'TEMP') AND current_setting('transaction_read_only') = 'off',"
+            + " current_setting('max_prepared_transactions') <> '0'"
+            + SETTINGS.stream().map(name -> ", current_setting('" + name + "')").collect(Collectors.joining());
+    private static final int FIRST_SETTING = 4;
+    private static final Pattern SORTS_BY_CODE_POINT = Pattern.compile("(?i)UTF8 (C|POSIX|C\\.utf-?8) (?!\\S+ i ).*");
+    private static final Pattern TYPE_ERROR = Pattern.compile("42804|42883|42846|22P02");
+    private static final String NEW_KEY = "braid_new_key";
+    // A smaller sample than the usual, which would take longer than the load.
+    private static final int STATISTICS = 20;
+    private static final int LONGEST_INDEXED = 255;
+    private static final AtomicLong TABLES = new AtomicLong();
+
+    private final PostgresCatalog access;
+    private final Catalog own;
+    private final Vendor vendor;
+    private final Connection connection;
+    private final SessionState marks;
+    private final Probe probe;
+    private final CancellationScope scope;
+    private final PostgresHostTypes types;
+    private final List<String> tables = new ArrayList<>();
+    private @Nullable List<@Nullable String> facts;
+    private Holder holder = Holder.NONE;
+
+    private enum Holder {
+        NONE,
+        TRANSACTION,
+        SAVEPOINT
+    }
+
+    PostgresStage(PostgresCatalog access, Catalog own, Source.User user, Probe probe, CancellationScope scope) {
+        this.access = access;
+        this.own = own;
+        this.vendor = requireNonNull(user.vendor());
+        this.connection = user.connection();
+        this.marks = user.marks();
+        this.probe = probe;
+        this.scope = scope;
+        this.types = new PostgresHostTypes(access);
+    }
+
+    @Override
+    public Meaning meaning() throws SQLException {
+        return new PostgresMeaning(
+                own,
+                SORTS_BY_CODE_POINT.matcher(fact(0)).matches(),
+                fact(1).equals("t") && "hex".equals(settings().get("bytea_output")));
+    }
+
+    @Override
+    public HostSyntax syntax() {
+        return new PostgresHostSyntax();
+    }
+
+    @Override
+    public Column adopt(Catalog.Column column, @Nullable Catalog source) throws SQLException {
+        return types.adopt(column, source);
+    }
+
+    @Override
+    public Calls calls(Set<String> functions) throws SQLException {
+        List<@Nullable String> row = access.rows("SELECT bool_and(oid < " + PostgresSession.FIRST_USER_OID
+                        + "), bool_and(prokind = 'f' AND NOT proretset AND provolatile <> 'v'), bool_and(provolatile = 'i'), count(DISTINCT proname) FROM pg_catalog.pg_proc"
+                        + " WHERE proname::text = ANY ("
+                        + PostgresDialect.string(PostgresArrays.of(List.copyOf(functions))) + ")")
+                .get(0);
+        boolean areKnown = String.valueOf(functions.size()).equals(row.get(3));
+        return new Calls(
+                !"f".equals(row.get(0)), areKnown && "t".equals(row.get(1)), areKnown && "t".equals(row.get(2)));
+    }
+
+    /** Floats that are printed short make a locale of their own, as no catalog may be read so. */
+    @Override
+    public Map<String, String> settings() throws SQLException {
+        Map<String, String> settings = new LinkedHashMap<>(Map.of(LOCALE_KEY, fact(1).equals("t") ? fact(0) : ""));
+        for (int i = 0; i < SETTINGS.size(); i++) {
+            settings.put(SETTINGS.get(i), fact(FIRST_SETTING + i));
+        }
+        return settings;
+    }
+
+    @Override
+    public Sql withoutRows(List<Column> columns) {
+        return PostgresArrays.relation(columns, column -> Sql.of("'{}'"), Sql.EMPTY);
+    }
+
+    @Override
+    public @Nullable Shape describe(Query statement, RemoteQuery.Bindings bindings) throws SQLException {
+        if (statement.statement().is(0, "explain")) {
+            return null;
+        }
+        Sql sql = Sql.format(
+                statement.isRead() ? "SELECT * FROM (%s) braid_described LIMIT 0" : "EXPLAIN %s", statement.sql());
+        ResultSetMetaData columns = probe.run(new RemoteQuery(sql, bindings), ResultSet::getMetaData);
+        return !statement.isRead()
+                ? null
+                : new Shape(columns, vendor instanceof CopyingVendor ? ((Pgjdbc) vendor).format(columns) : null);
+    }
+
+    @Override
+    public boolean isTypeError(SQLException failure) {
+        return TYPE_ERROR.matcher(String.valueOf(failure.getSQLState())).matches();
+    }
+
+    @Override
+    public boolean isUnknownFunction(SQLException failure) {
+        return SqlState.UNDEFINED_FUNCTION.isOf(failure) || SqlState.UNDEFINED_OBJECT.isOf(failure);
+    }
+
+    /** Its clock is that of the transaction. */
+    @Override
+    public void holdClock() throws SQLException {
+        if (!isInTransaction()) {
+            begin();
+        }
+    }
+
+    @Override
+    public boolean guardsKeys() {
+        return true;
+    }
+
+    /** The planner tests it once, before the first of the rows that it guards. */
+    @Override
+    public Sql guard(Sql query, List<String> keys, Values parameters) throws SQLException {
+        begin();
+        return Sql.format(
+                "(SELECT CAST(min('" + NEW_KEY
+                        + "') AS int) FROM (%s EXCEPT SELECT unnest(CAST(%s AS text[]))) braid_new) IS NULL",
+                query,
+                parameters.add(PostgresArrays.of(keys)));
+    }
+
+    @Override
+    public boolean isFailedGuard(SQLException failure) {
+        return SqlState.INVALID_TEXT.isOf(failure)
+                && String.valueOf(failure.getMessage()).contains(NEW_KEY);
+    }
+
+    /** A transaction that has had a temporary table can no longer be prepared. */
+    @Override
+    public boolean mayCreateTables() throws SQLException {
+        boolean mayBePrepared = fact(3).equals("t") && holder != Holder.TRANSACTION && isInTransaction();
+        return vendor instanceof CopyingVendor && fact(2).equals("t") && !connection.isReadOnly() && !mayBePrepared;
+    }
+
+    @Override
+    public @Nullable Load intoTable(ShippedTable table) throws SQLException {
+        if (!mayCreateTables()) {
+            return null;
+        }
+        begin();
+        String name = "pg_temp.braid_shipped_" + TABLES.incrementAndGet();
+        List<Column> columns = table.columns();
+        try {
+            probe.run(
+                    RemoteQuery.of(
+                            "CREATE TEMPORARY TABLE " + name
+                                    + list(
+                                            columns,
+                                            i -> "c" + i + " " + columns.get(i).declaration()
+                                                    + (columns.get(i).collation() == null
+                                                            ? ""
+                                                            : " COLLATE "
+                                                                    + columns.get(i)
+                                                                            .collation()),
+                                            " (",
+                                            ") ON COMMIT DROP")
+                                    + list(
+                                            columns,
+                                            i -> "ALTER c" + i + " SET STATISTICS " + STATISTICS,
+                                            "; ALTER TABLE " + name + " ",
+                                            "; SELECT"),
+                            List.of()),
+                    result -> true);
+        } catch (SQLException refused) {
+            probe.declineOrThrow(refused);
+            return null;
+        }
+        tables.add(name);
+        return new PgjdbcCopyIn(connection, name, guard -> {
+            execute(index(name, table) + "ANALYZE " + name);
+            return PostgresArrays.subquery(columns, i -> "c" + i, Sql.of(name), guard);
+        });
+    }
+
+    @Override
+    public Load intoParameters(ShippedTable table, Values parameters) {
+        ShippedTable.Lookup lookup = table.lookup();
+        return lookup == null
+                ? new PostgresArrays(table.columns(), parameters)
+                : new PostgresLookup(table.columns(), lookup, parameters);
+    }
+
+    /** With no type of its own it is read once, as a constant whose length the planner sees. */
+    @Override
+    public void bind(PreparedStatement statement, int index, String text) throws SQLException {
+        statement.setObject(index, text, Types.OTHER);
+    }
+
+    @Override
+    public void configure(PreparedStatement statement) throws SQLException {
+        if (vendor instanceof CopyingVendor) {
+            Pgjdbc.neverPrepareAtServer(statement);
+        }
+    }
+
+    @Override
+    public boolean isSetUp() {
+        return holder != Holder.NONE;
+    }
+
+    @Override
+    public void end(boolean succeeded) throws SQLException {
+        Holder ended = holder;
+        holder = Holder.NONE;
+        if (ended == Holder.TRANSACTION) {
+            Resources.closeAll(List.<AutoCloseable>of(
+                    succeeded ? connection::commit : connection::rollback,
+                    () -> connection.setAutoCommit(true),
+                    () -> marks.noteAutoCommitSuspended(false)));
+        } else if (ended == Holder.SAVEPOINT) {
+            String undo = !succeeded
+                    ? "ROLLBACK TO braid_stage; "
+                    : tables.isEmpty() ? "" : "DROP TABLE " + String.join(", ", tables) + "; ";
+            Probe.execute(connection, undo + "RELEASE braid_stage");
+        }
+        tables.clear();
+    }
+
+    private void begin() throws SQLException {
+        if (holder == Holder.NONE && isInTransaction()) {
+            Probe.execute(connection, "SAVEPOINT braid_stage");
+            holder = Holder.SAVEPOINT;
+        } else if (holder == Holder.NONE) {
+            // The connection waits here while the catalogs are read.
+            Probe.execute(connection, "BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0");
+            holder = Holder.TRANSACTION;
+            marks.noteAutoCommitSuspended(true);
+            connection.setAutoCommit(false);
+        }
+    }
+
+    private boolean isInTransaction() throws SQLException {
+        return vendor.transaction() != Vendor.Transaction.NONE || !connection.getAutoCommit();
+    }
+
+    /** For a correlated subquery. An entry of a B-tree must fit a third of a page, so a text of any length gets a hash index. */
+    private static String index(String name, ShippedTable table) {
+        List<Integer> probed = table.probedColumns().stream()
+                .filter(i -> !table.columns().get(i).type().is(Type.Kind.OPAQUE))
+                .sorted(Comparator.comparing(i -> !table.joinedColumns().contains(i)))
+                .toList();
+        String brief = probed.stream()
+                .filter(i -> {
+                    Type type = table.columns().get(i).type();
+                    return !type.is(Type.Kind.BINARY)
+                            && (!type.isText() || (type.precision() > 0 && type.precision() <= LONGEST_INDEXED));
+                })
+                .limit(2)
+                .map(i -> "c" + i)
+                .collect(Collectors.joining(", "));
+        return probed.isEmpty()
+                ? ""
+                : "CREATE INDEX ON " + name + (brief.isEmpty() ? " USING hash (c" + probed.get(0) : " (" + brief)
+                        + "); ";
+    }
+
+    private void execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            scope.run(statement, () -> statement.execute(sql));
+        }
+    }
+
+    private static String list(List<Column> columns, IntFunction<String> item, String before, String after) {
+        return IntStream.range(0, columns.size()).mapToObj(item).collect(Collectors.joining(", ", before, after));
+    }
+
+    private String fact(int index) throws SQLException {
+        if (facts == null) {
+            facts = probe.run(RemoteQuery.of(FACTS, List.of()), Probe::text).get(0);
+        }
+        return String.valueOf(facts.get(index));
+    }
+}

@@ -1,0 +1,313 @@
+package io.braid.driver.federation;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.buffer.Budget;
+import io.braid.driver.scan.LiveRows;
+import io.braid.driver.scan.Rows;
+import io.braid.driver.spi.Stage;
+import io.braid.driver.spi.ValueReader;
+import io.braid.rewriter.federation.model.Errors;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Host;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.ship.OwnKeys;
+import io.braid.rewriter.federation.ship.Shipment;
+import io.braid.rewriter.federation.ship.ShippedTable;
+import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.federation.split.JoinKeys;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.SqlState;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientException;
+import java.sql.SQLTransientException;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a {@link Shipment}'s tables, and hands their rows to the connection's own server. */
+final class Delivery implements AutoCloseable {
+    // A character is held as it is gathered, as a string, and as the driver's bytes.
+    private static final int BYTES_PER_CHARACTER = 4;
+    // Up to a fiftieth of braid.threshold, rows go as parameters even where a table could be made.
+    private static final int SHARE_OF_THRESHOLD = 50;
+    private static final int MOST_WAITING_CHARACTERS = 1 << 20;
+
+    // No server takes a parameter of more than a quarter of this.
+    private static final long MOST_PARAMETER_BYTES = 1L << 30;
+    private static final int LONGEST_KEY = 500;
+
+    private final Shipment shipment;
+    private final LocalJoin local;
+    private final FederatedStatement statement;
+    private final Stage stage;
+    private final ShippedParameters parameters;
+    private final long limit;
+    private final Budget.Reservation memory;
+    private final Map<Shipment.Keys, Set<String>> keys = new HashMap<>();
+    private final Map<ShippedTable, Sql> relations = new HashMap<>();
+    private long heldCharacters;
+    private long rows;
+
+    /** The rows are more than parameters may hold. */
+    static final class TooLarge extends SQLNonTransientException {
+        private static final long serialVersionUID = 1;
+
+        TooLarge(String table) {
+            super(
+                    "Only the connection's own server can run this statement, and " + table
+                            + " is too large to send to it. Filter it, let the account"
+                            + " create temporary tables, or raise braid.memoryLimit.",
+                    SqlState.OUT_OF_MEMORY.code());
+        }
+    }
+
+    /** A catalog's table was replaced just as it was to be read with others. */
+    static final class Reloaded extends SQLTransientException {
+        private static final long serialVersionUID = 1;
+
+        Reloaded(String catalog) {
+            super(
+                    "The tables of " + catalog
+                            + " cannot be read as of one moment, as one of them was being replaced. Run the statement again.",
+                    SqlState.SERIALIZATION_FAILURE.code());
+        }
+    }
+
+    Delivery(Shipment shipment, LocalJoin local, Stage stage, ShippedParameters parameters) {
+        this.shipment = shipment;
+        this.local = local;
+        this.statement = local.statement();
+        this.stage = stage;
+        this.parameters = parameters;
+        this.limit = statement.session().settings().memoryLimit();
+        this.memory = Budget.memory(limit);
+    }
+
+    /** Reads each catalog as of one moment. With {@code usesOwnKeys}, the own tables' keys are first asked for. */
+    void run(boolean usesOwnKeys) throws SQLException {
+        Map<CatalogSession, List<Fragment.Remote>> bySource = new LinkedHashMap<>();
+        for (ShippedTable table : shipment.tables()) {
+            if (table.reader() instanceof ShippedTable.AtCatalog source) {
+                bySource.computeIfAbsent((CatalogSession) source.catalog(), unused -> new ArrayList<>())
+                        .add(table.remote(List.of(), false));
+            }
+        }
+        for (Shipment.Keys link : shipment.keys()) {
+            if (link.own() != null && usesOwnKeys) {
+                askOwnTables(link, link.own());
+            }
+        }
+        try (Snapshots snapshots = new Snapshots()) {
+            for (Map.Entry<CatalogSession, List<Fragment.Remote>> source : bySource.entrySet()) {
+                if (!snapshots.hold(source.getKey(), source.getValue())
+                        && source.getValue().size() > 1) {
+                    throw new Reloaded(String.valueOf(source.getKey().name()));
+                }
+            }
+            for (ShippedTable table : shipment.tables()) {
+                relations.put(table, deliver(table));
+            }
+            for (CatalogSession source : bySource.keySet()) {
+                source.requireSameTypes();
+            }
+        }
+    }
+
+    /** A table's rows as a subquery. */
+    Sql relation(ShippedTable table) {
+        return requireNonNull(relations.get(table));
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+    }
+
+    private void askOwnTables(Shipment.Keys link, OwnKeys own) throws SQLException {
+        try {
+            if (own.readsClock()) {
+                stage.holdClock();
+            }
+            keys.put(
+                    link,
+                    local.sources().own().probe().rows(own.query()).stream()
+                            .map(row -> String.valueOf(row.get(0)))
+                            .collect(Collectors.toCollection(LinkedHashSet::new)));
+        } catch (Declined declined) {
+            keys.remove(link);
+        }
+    }
+
+    private Sql deliver(ShippedTable table) throws SQLException {
+        List<Expr> filters = new ArrayList<>();
+        List<Sql> guards = new ArrayList<>();
+        for (Shipment.Keys link : shipment.keys()) {
+            List<String> found =
+                    link.target().equals(table) && keys.containsKey(link) ? List.copyOf(keys.remove(link)) : null;
+            Expr filter = found == null
+                    ? null
+                    : link.keys().filter(found, stage.meaning()).orElse(null);
+            if (found != null && filter != null) {
+                filters.add(filter);
+                if (link.own() != null && stage.guardsKeys()) {
+                    guards.add(stage.guard(link.own().guarded(), found, parameters));
+                }
+            }
+        }
+        try (Transfer transfer = new Transfer(table)) {
+            if (table.reader() instanceof ShippedTable.AtCatalog reader) {
+                CatalogSession source = (CatalogSession) reader.catalog();
+                source.read(table.remote(filters, false), (read, warnings) -> {
+                    statement.warnings().addAll(warnings);
+                    return transfer.addAll(read, source.access().values());
+                });
+            } else if (table.reader() instanceof ShippedTable.Locally reader) {
+                try (LocalEngine engine =
+                        local.compute(reader.plan(), true, 0, () -> {}).engine()) {
+                    List<Type> types =
+                            table.columns().stream().map(Host.Column::type).toList();
+                    ResultSet result = engine.result(types, 0);
+                    transfer.addAll(
+                            new LiveRows(new FederatedRow(result, types, result.getMetaData()), () -> null),
+                            ValueReader.TRUSTING);
+                }
+            } else {
+                return stage.withoutRows(table.columns());
+            }
+            local.printer()
+                    .noteRows(table, filters, transfer.count, statement.scope().elapsedNanos());
+            return transfer.finish(Sql.join(" AND ", guards));
+        }
+    }
+
+    /** One table's rows. The first ones wait, until it is known whether they are all. */
+    private final class Transfer implements AutoCloseable {
+        private final ShippedTable table;
+        private final Host.Column[] columns;
+        private final List<Shipment.Keys> links;
+        private final List<@Nullable String[]> waiting = new ArrayList<>();
+        private final int mostWaiting;
+        private Stage.@Nullable Load load;
+        private long waitingCharacters;
+        private long count;
+
+        Transfer(ShippedTable table) {
+            this.table = table;
+            this.columns = table.columns().toArray(Host.Column[]::new);
+            this.links = new ArrayList<>(shipment.keys().stream()
+                    .filter(link -> table.equals(link.holder()))
+                    .toList());
+            this.mostWaiting = statement.session().settings().threshold()
+                    / SHARE_OF_THRESHOLD
+                    / (table.probedColumns().isEmpty() ? 1 : 10);
+            links.forEach(link -> keys.put(link, new LinkedHashSet<>()));
+        }
+
+        long addAll(Rows source, ValueReader values) throws SQLException {
+            for (int batch = source.nextBatch(); batch > 0; batch = source.nextBatch()) {
+                for (int i = 0; i < batch; i++, count++) {
+                    source.seek(i);
+                    add(row(source, values));
+                }
+                statement.scope().check();
+                requireRoom();
+            }
+            return count;
+        }
+
+        Sql finish(Sql guard) throws SQLException {
+            Stage.Load last = load != null ? load : open(stage.intoParameters(table, parameters));
+            Sql relation = last.finish(guard);
+            requireRoom();
+            heldCharacters += last.heldCharacters();
+            rows += count;
+            return relation;
+        }
+
+        @Override
+        public void close() throws SQLException {
+            if (load != null) {
+                load.close();
+            }
+        }
+
+        private @Nullable String[] row(Rows source, ValueReader values) throws SQLException {
+            @Nullable String[] row = new String[columns.length];
+            for (int i = 0; i < row.length; i++) {
+                ResultSet holder = source.holder(i + 1);
+                Type type = columns[i].type();
+                try {
+                    String text = holder == null
+                            ? null
+                            : type.is(Type.Kind.BINARY)
+                                    ? hex(holder.getBytes(source.position(i + 1)))
+                                    : values.text(holder, source.position(i + 1), type);
+                    row[i] = text == null ? null : columns[i].conversion().apply(text);
+                } catch (ArithmeticException | DateTimeException | IllegalArgumentException e) {
+                    throw Errors.lossy(table.name() + "." + columns[i].name(), type, e);
+                }
+            }
+            return row;
+        }
+
+        private static @Nullable String hex(byte @Nullable [] bytes) {
+            return bytes == null ? null : HexFormat.of().formatHex(bytes);
+        }
+
+        private void add(@Nullable String[] row) throws SQLException {
+            for (int i = links.size() - 1; i >= 0; i--) {
+                Set<String> found = requireNonNull(keys.get(links.get(i)));
+                String key = row[links.get(i).column()];
+                if (key != null && found.add(key) && (found.size() > JoinKeys.MAX_KEYS || key.length() > LONGEST_KEY)) {
+                    keys.remove(links.remove(i));
+                }
+            }
+            if (load != null) {
+                load.add(row);
+                return;
+            }
+            waiting.add(row);
+            waitingCharacters += Stream.of(row)
+                    .filter(Objects::nonNull)
+                    .mapToLong(String::length)
+                    .sum();
+            if (waiting.size() > mostWaiting || waitingCharacters > MOST_WAITING_CHARACTERS) {
+                Stage.Load intoTable = stage.intoTable(table);
+                open(intoTable != null ? intoTable : stage.intoParameters(table, parameters));
+            }
+        }
+
+        private Stage.Load open(Stage.Load chosen) throws SQLException {
+            load = chosen;
+            for (@Nullable String[] row : waiting) {
+                chosen.add(row);
+            }
+            waiting.clear();
+            return chosen;
+        }
+
+        private void requireRoom() throws SQLException {
+            long bytes = (heldCharacters + (load == null ? 0 : load.heldCharacters())) * BYTES_PER_CHARACTER;
+            if (bytes > Math.min(limit, MOST_PARAMETER_BYTES) || !memory.tryHold(bytes)) {
+                throw new TooLarge(table.name());
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package io.braid.driver.federation;
+
+import io.braid.driver.engine.Session;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Request;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One execution of a statement that names other catalogs.
+ *
+ * @param named those catalogs, in lower case
+ * @param warnings what the program is to be told
+ */
+record FederatedStatement(
+        Session session,
+        OtherCatalogs catalogs,
+        Query query,
+        Set<String> named,
+        Request request,
+        RemoteQuery.Bindings bindings,
+        CancellationScope scope,
+        List<String> warnings) {
+    /** What goes before a statement that takes this one's place, so that it is explained if this one is to be. */
+    String explainPrefix() {
+        return switch (query.explain()) {
+            case NO -> "";
+            case PLAN -> "EXPLAIN FORMATTED ";
+            case ANALYZE -> "EXPLAIN ANALYZE FORMATTED ";
+        };
+    }
+}

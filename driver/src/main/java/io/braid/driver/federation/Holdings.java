@@ -1,0 +1,51 @@
+package io.braid.driver.federation;
+
+import io.braid.driver.engine.Execution;
+import io.braid.driver.engine.Output;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.Planner;
+import io.braid.rewriter.query.Request;
+import java.sql.SQLException;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What one run of a statement across databases must give back. Any thread may close it. */
+final class Holdings implements AutoCloseable {
+    private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
+    private volatile @Nullable Execution atServer;
+
+    <T extends AutoCloseable> T add(T resource) {
+        resources.push(resource);
+        return resource;
+    }
+
+    /** Starts the run at the one server that gives the result. */
+    Output start(CatalogSession source, Planner.Candidate candidate, Request request, RemoteQuery.Bindings bindings)
+            throws SQLException {
+        Execution execution = add(source.execution(candidate, request, bindings));
+        atServer = execution;
+        return execution.startOrForward();
+    }
+
+    /** Null if no one server gives the result. */
+    @Nullable
+    Execution atServer() {
+        return atServer;
+    }
+
+    void closeLatest() throws SQLException {
+        atServer = null;
+        Resources.closeAll(List.of(resources.pop()));
+    }
+
+    @Override
+    public void close() throws SQLException {
+        Resources.closeAll(
+                Stream.generate(resources::poll).takeWhile(Objects::nonNull).toList());
+    }
+}

@@ -1,0 +1,296 @@
+package io.braid.driver.federation;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.engine.Execution;
+import io.braid.driver.engine.Output;
+import io.braid.driver.engine.PlanText;
+import io.braid.driver.engine.RewrittenDescription;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.RowFormat;
+import io.braid.driver.spi.Stage;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.federation.FederationPrinter;
+import io.braid.rewriter.federation.bind.Binder;
+import io.braid.rewriter.federation.bind.PartBinder;
+import io.braid.rewriter.federation.ship.Shipment;
+import io.braid.rewriter.federation.ship.ShipmentPlanner;
+import io.braid.rewriter.federation.ship.ShippedTable;
+import io.braid.rewriter.federation.split.Federation;
+import io.braid.rewriter.federation.split.PushdownPolicy;
+import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.query.JoinAt;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Request;
+import io.braid.rewriter.query.Traits;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.lexer.Span;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A statement on a connection whose own server has the last word. That server checks it first, and then finishes it unless the local engine may. */
+final class HostedStatement {
+    // Costs in the time that it takes to read one row into the local engine. Shipping a row has the server join it,
+    // too.
+    private static final double STARTING_ENGINE = 40_000;
+    private static final double SHIPPING_INTO_TABLE = 2.5;
+    private static final double SHIPPING_AS_PARAMETER = 5;
+
+    private final FederatedStatement statement;
+    private final CatalogSessions sources;
+    private final Stage stage;
+    private final LocalJoin local;
+    private final PushdownPolicy pushdown = new PushdownPolicy();
+    private final ShipmentPlanner planner;
+    private final ShippedParameters parameters;
+    private Stage.@Nullable Shape shape;
+    private boolean hasOtherTypes;
+    private @Nullable String whyNotLocal;
+
+    HostedStatement(LocalJoin local, Stage stage) throws SQLException {
+        this.statement = local.statement();
+        this.sources = local.sources();
+        this.stage = stage;
+        this.local = local;
+        this.planner = new ShipmentPlanner(
+                statement.query(), statement.bindings().isPrepared(), statement.named(), sources, stage, pushdown);
+        statement.query().requireExactTranslation(statement.bindings()::value);
+        this.parameters = new ShippedParameters(statement, stage);
+    }
+
+    /** The statement with no rows shipped. Its parameters are the user's. */
+    Sql withoutRows() throws SQLException {
+        return planner.withoutRows().statement(table -> stage.withoutRows(table.columns()));
+    }
+
+    /** Has the server check the statement, before any row is read. A flag is tried as a number first, and then as a boolean. */
+    Stage.@Nullable Shape check() throws SQLException {
+        SQLException first = null;
+        while (true) {
+            Sql text = withoutRows();
+            try {
+                shape = stage.describe(
+                        statement.session().read(text.text(), true).query(), parameters.forDescribing(text));
+                return shape;
+            } catch (SQLException e) {
+                first = first == null ? e : first;
+                if (stage.learnsFrom(e)) {
+                    planner.adoptAgain();
+                } else if (stage.isTypeError(e) && planner.tryOtherFlags()) {
+                    hasOtherTypes = true;
+                } else {
+                    throw first;
+                }
+            }
+        }
+    }
+
+    /** The plan for a query: a {@link Shipment}, or one that the local engine runs whole. */
+    Choice choose(JoinAt joinAt, boolean prefersLocal, boolean usesOwnKeys) throws SQLException {
+        if (joinAt == JoinAt.LOCAL) {
+            try {
+                Choice.Local whole = wholeLocally();
+                return new Choice.Local(whole.bound(), whole.plan().withoutKeysForOwnSource());
+            } catch (Declined declined) {
+                throw new SQLFeatureNotSupportedException(
+                        declined.reason() + ". With braid.joinAt=auto, the connection's own server would compute it.",
+                        SqlState.FEATURE_NOT_SUPPORTED.code());
+            }
+        }
+        Shipment shipment;
+        try {
+            shipment = planner.pushedDown(usesOwnKeys);
+        } catch (SQLFeatureNotSupportedException lacking) {
+            return Optional.ofNullable(joinAt == JoinAt.AUTO ? cheaperLocally(Double.MAX_VALUE) : null)
+                    .orElseThrow(() -> lacking);
+        }
+        double cost = prefersLocal
+                ? Double.MAX_VALUE
+                : shipment.rows()
+                        * (stage.mayCreateTables() ? SHIPPING_INTO_TABLE : SHIPPING_AS_PARAMETER)
+                        * stage.relativeCost();
+        Choice other = joinAt == JoinAt.AUTO && cost > STARTING_ENGINE ? cheaperLocally(cost) : null;
+        return other != null ? other : new Choice.Shipped(shipment);
+    }
+
+    Shipment planWrite(boolean usesOwnKeys) throws SQLException {
+        Span text = statement.query().statement();
+        // The server's plan is asked for, and not its rows.
+        boolean isOnlyPlanned = text.is(0, "explain")
+                && !text.slice(0, Math.min(text.size(), 12)).mentions("analyze")
+                && !text.mentions("analyse");
+        if (!isOnlyPlanned && statement.session().settings().joinAt() == JoinAt.LOCAL) {
+            throw new SQLFeatureNotSupportedException(
+                    "This statement would send rows of " + String.join(", ", statement.named())
+                            + " to the connection's own server, which braid.joinAt=local forbids.",
+                    SqlState.FEATURE_NOT_SUPPORTED.code());
+        }
+        return isOnlyPlanned ? planner.withoutRows() : planner.pushedDown(usesOwnKeys && stage.guardsKeys());
+    }
+
+    Output start(Choice choice) throws SQLException {
+        if (choice instanceof Choice.Local whole) {
+            stage.end(true);
+            return local.start(whole.bound(), whole.plan(), shape);
+        }
+        Shipment shipment = ((Choice.Shipped) choice).shipment();
+        if (statement.query().explain() == Query.Explain.PLAN) {
+            stage.end(true);
+            return PlanText.of(lines(shipment, FederationPrinter.Values.SHOWN));
+        }
+        boolean needsSnapshot = !stage.guardsKeys() && shipment.keys().stream().anyMatch(link -> link.own() != null);
+        Holdings holdings = local.holdings();
+        AutoCloseable snapshot = needsSnapshot ? holdOwnTables() : null;
+        Delivery delivery = deliver(shipment, !needsSnapshot || snapshot != null);
+        Sql text = shipment.hintedStatement(delivery::relation);
+        Request asked = statement.request();
+        // A cursor would cost the server its parallel plan, which only a result that may be large is worth.
+        boolean mayBeLarge = delivery.rows() >= statement.session().settings().threshold()
+                && statement.query().statement().find("group") < 0;
+        Request request =
+                new Request(asked.maxRows(), asked.scrollable(), Fetch.ANY, asked.whyVendorStatement(), mayBeLarge);
+        Output output = holdings.start(
+                sources.own(),
+                statement.session().read(statement.explainPrefix() + text.text(), true),
+                request,
+                parameters.of(text));
+        Execution execution = requireNonNull(holdings.atServer());
+        statement.warnings().addAll(execution.warnings());
+        if (stage.isSetUp() || snapshot != null) {
+            execution.complete();
+            Resources.closeAll(Stream.<AutoCloseable>of(() -> stage.end(true), snapshot)
+                    .filter(Objects::nonNull)
+                    .toList());
+            delivery.close();
+        }
+        FederatedRun.log(() -> lines(shipment, FederationPrinter.Values.MASKED));
+        if (statement.query().explain() == Query.Explain.ANALYZE) {
+            List<String> own = PlanText.lines(output);
+            return PlanText.of(Stream.of(
+                            lines(shipment, FederationPrinter.Values.SHOWN),
+                            List.of("== At the server =="),
+                            own.stream()
+                                    .skip(1)
+                                    .filter(line -> !line.contains("Remote:"))
+                                    .toList())
+                    .flatMap(List::stream)
+                    .toList());
+        }
+        return described(output);
+    }
+
+    <T> T write(Shipment shipment, FederatedRun.Sender<T> sender) throws SQLException {
+        try (Delivery delivery = deliver(shipment, true)) {
+            Sql text = shipment.statement(delivery::relation);
+            Sql numbered = new Sql(
+                    text.text(),
+                    IntStream.rangeClosed(1, text.parameters().size()).boxed().toList());
+            T result = sender.send(new RemoteQuery(numbered, parameters.of(text)), statement.scope());
+            stage.end(true);
+            FederatedRun.log(() -> lines(shipment, FederationPrinter.Values.MASKED));
+            return result;
+        }
+    }
+
+    private Delivery deliver(Shipment shipment, boolean usesOwnKeys) throws SQLException {
+        Delivery delivery = local.holdings().add(new Delivery(shipment, local, stage, parameters));
+        delivery.run(usesOwnKeys);
+        sources.close();
+        return delivery;
+    }
+
+    /** Has the query for the keys and the statement see the same rows; null if they cannot. It is closed once, at the latest with the run. */
+    private @Nullable AutoCloseable holdOwnTables() throws SQLException {
+        Traits traits = statement.query().traits(statement.query().statement());
+        if (traits.sideEffect() != null
+                || (!traits.unknownFunctions().isEmpty()
+                        && !stage.calls(traits.unknownFunctions()).areBuiltIn())) {
+            return null;
+        }
+        List<Sql> tables = planner.ownTables();
+        AutoCloseable snapshot = sources.own()
+                .access()
+                .holdSnapshot(
+                        Stream.concat(tables.stream(), tables.stream().limit(1)).toList());
+        if (snapshot == null) {
+            return null;
+        }
+        Holdings once = local.holdings().add(new Holdings());
+        once.add(snapshot);
+        return once;
+    }
+
+    /** Where its columns come from is told by the statement as typed, whatever was pushed down. */
+    private Output described(Output output) throws SQLException {
+        RowFormat format = shape == null ? null : shape.format();
+        if (format == null) {
+            return output;
+        }
+        ResultSet description = new RewrittenDescription(
+                format.decoder(statement.session().connection()).row(), output.description());
+        return output instanceof Output.Cursor cursor
+                ? new Output.Cursor(cursor.rows(), description, cursor.columns())
+                : new Output.Whole(((Output.Whole) output).result(), description);
+    }
+
+    private @Nullable Choice cheaperLocally(double shipping) throws SQLException {
+        if (!LocalJoin.ENGINES.isPresent()) {
+            return null;
+        }
+        try {
+            Declined.unless(
+                    !statement.request().scrollable() && shape != null && shape.format() != null,
+                    "the result is to be the vendor's own");
+            Choice.Local whole = wholeLocally();
+            return isCheaper(whole.plan(), shipping) ? whole : null;
+        } catch (Declined inexact) {
+            whyNotLocal = inexact.reason();
+        }
+        try {
+            Declined.unless(!hasOtherTypes, "a flag is read as a boolean");
+            Shipment groups = planner.reducedLocally(LocalJoin.ENGINES.renderer());
+            for (ShippedTable table : groups.tables()) {
+                if (table.reader() instanceof ShippedTable.Locally reader) {
+                    PartBinder.attempt(() -> LocalJoin.zone(reader.plan(), sources));
+                    return isCheaper(reader.plan(), shipping) ? new Choice.Shipped(groups) : null;
+                }
+            }
+        } catch (Declined | SQLFeatureNotSupportedException inexact) {
+            // The first reason stands.
+        }
+        return null;
+    }
+
+    private boolean isCheaper(Federation plan, double shipping) {
+        // The engine's binary search beats anything that a server does with a range join.
+        boolean isCheaper =
+                !plan.rangeLinks().isEmpty() || STARTING_ENGINE + plan.rows(true) + plan.rows(false) < shipping;
+        whyNotLocal = isCheaper
+                ? whyNotLocal
+                : "the server is expected to be faster than " + plan.engine() + ", which would have to read its tables";
+        return isCheaper;
+    }
+
+    private Choice.Local wholeLocally() throws SQLException, Declined {
+        Declined.unless(!hasOtherTypes, "Braid cannot tell whether a flag is meant as a number or as a boolean");
+        return PartBinder.attempt(() -> {
+            Binder.Bound bound = Binder.bind(statement.query(), sources);
+            Federation plan = Federation.of(bound.query(), LocalJoin.ENGINES.renderer(), pushdown.withOwnReasons());
+            LocalJoin.zone(plan, sources);
+            return new Choice.Local(bound, plan);
+        });
+    }
+
+    private List<String> lines(Shipment shipment, FederationPrinter.Values values) throws SQLException {
+        return local.printer().lines(shipment, statement.query().dialect(), whyNotLocal, values);
+    }
+}

@@ -1,0 +1,113 @@
+package io.braid.driver.federation;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.engine.Session;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.Probe;
+import io.braid.rewriter.federation.model.CatalogNames;
+import io.braid.rewriter.federation.model.Errors;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.lexer.Lexer;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.Tokens;
+import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.TableNames;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Spells out a name of the form {@code catalog.table}, unless the connection's own database has a schema by that name. */
+final class ShortNames {
+    private final OtherCatalogs catalogs;
+    // Those that have been found once are not looked for again, so that their statements stay as fast as any.
+    private final Set<String> ownSchemas = ConcurrentHashMap.newKeySet();
+
+    ShortNames(OtherCatalogs catalogs) {
+        this.catalogs = catalogs;
+    }
+
+    /** The text with each such name in full, or null if it has none. */
+    @Nullable
+    String spellOut(String sql, Query query, Session session, boolean prepared) throws SQLException {
+        Map<String, Optional<String>> schemas = new HashMap<>();
+        Set<String> shortNames = new HashSet<>();
+        for (Name name : CatalogNames.withoutSchema(query, catalogs.lowerCaseNames())) {
+            String catalog = lowerCase(name.parts().get(0));
+            if (!schemas.containsKey(catalog)) {
+                schemas.put(
+                        catalog,
+                        isOwnSchema(catalog, session)
+                                ? Optional.empty()
+                                : Optional.of(defaultSchema(catalog, name, query.dialect())));
+            }
+            shortNames.add(name.toString());
+        }
+        if (schemas.values().stream().allMatch(Optional::isEmpty)) {
+            return null;
+        }
+        // The query has lost its hints, so the text as typed is edited.
+        Tokens tokens = Lexer.lex(sql, query.statement().tokens().rules(), prepared);
+        Span text = tokens.all();
+        // A name of three parts is a column's, unless it stands for a table.
+        Set<Integer> tables =
+                TableNames.in(text).stream().map(name -> name.span().from()).collect(Collectors.toSet());
+        Splice splice = new Splice();
+        for (int i = 0; i < text.size(); i = Name.end(text, i)) {
+            if (text.isName(i)
+                    && (Name.end(text, i) == i + 3 || (Name.end(text, i) == i + 5 && !tables.contains(i)))
+                    && shortNames.contains(new Name(text.slice(i, i + 3)).toString())) {
+                Span dot = text.slice(i + 1, i + 2);
+                requireNonNull(schemas.get(lowerCase(Identifier.at(text, i))))
+                        .ifPresent(schema ->
+                                splice.replace(dot, Sql.of("." + query.dialect().quote(schema) + ".")));
+            }
+        }
+        return splice.render(tokens).text();
+    }
+
+    private boolean isOwnSchema(String name, Session session) throws SQLException {
+        if (!ownSchemas.contains(name)
+                && session.exclusively(() -> hasSchema(session.connection().getMetaData(), name))) {
+            ownSchemas.add(name);
+        }
+        return ownSchemas.contains(name);
+    }
+
+    private static boolean hasSchema(DatabaseMetaData own, String name) throws SQLException {
+        try (ResultSet schemas = own.supportsSchemasInDataManipulation() ? own.getSchemas() : own.getCatalogs()) {
+            return Probe.text(schemas).stream().anyMatch(row -> name.equalsIgnoreCase(row.get(0)));
+        }
+    }
+
+    private String defaultSchema(String catalog, Name table, Dialect own) throws SQLException {
+        try (CatalogSession source = catalogs.attach(catalog, new CancellationScope(0, own))) {
+            String schema = source.access().defaultSchema();
+            if (schema == null) {
+                throw Errors.invalid(
+                        "There is no table " + table + ", as the URL of catalog " + catalog
+                                + " names no database. Write " + catalog + ".<database>." + table.last() + ".",
+                        SqlState.UNDEFINED_TABLE.code());
+            }
+            return schema;
+        }
+    }
+
+    private static String lowerCase(Identifier name) {
+        return name.value().toLowerCase(Locale.ROOT);
+    }
+}

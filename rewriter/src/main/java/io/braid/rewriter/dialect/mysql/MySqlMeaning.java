@@ -1,0 +1,267 @@
+package io.braid.rewriter.dialect.mysql;
+
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Meaning;
+import io.braid.rewriter.federation.model.Operator;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.model.Type.Kind;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * MySQL agrees with the typed tree on exact numbers, dates and logic, and on little else. It compares texts under collations, and reads
+ * a time in the session's zone, so conditions on those can only be loosened.
+ *
+ * @param collation that of the texts which are shipped from another kind of source
+ */
+public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collation) implements Meaning {
+    private static final Pattern ODD_MODES =
+            Pattern.compile("HIGH_NOT_PRECEDENCE|ORACLE|PAD_CHAR|EMPTY_STRING_IS_NULL");
+    // The tree would compute these at once, or reads them as something else.
+    private static final Set<String> OTHER_TOKENS =
+            Set.of("|| cast interval now current_date current_timestamp localtimestamp {".split(" "));
+    private static final Set<String> BEFORE_STRING = Set.of("=", "<>", "!=", "like");
+    private static final Pattern PLAIN_TYPES =
+            Pattern.compile("(?s)(?!bit|year|set|float|(double|real)\\()(?!.*zerofill).*");
+    private static final Pattern DATE = Pattern.compile("(?!0000)\\d{4}-\\d\\d-\\d\\d");
+    private static final Pattern DATE_AND_TIME = Pattern.compile(DATE + "( \\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?)?");
+    // Under these, two printable ASCII texts are equal only if they differ in no more than letter case and trailing
+    // spaces.
+    private static final Pattern PLAIN_COLLATIONS = Pattern.compile(
+            "\\w+?_(general|unicode|unicode_520|0900|uca1400)(_nopad)?(_a[is])?_c[is]|\\w+_bin|latin1_swedish_ci");
+    private static final int MAX_SCALE = 30;
+    // No zone is further from UTC.
+    private static final Duration ANY_OFFSET = Duration.ofHours(16);
+
+    @Override
+    public boolean isExacting() {
+        return true;
+    }
+
+    @Override
+    public boolean agreesOnToken(Span text, int index) {
+        if (text.is(index, TokenKind.NAME_OR_STRING) && !quotesNames()) {
+            return text.isAny(index - 1, BEFORE_STRING) && text.text(index).indexOf('\\') < 0;
+        }
+        return !text.isAny(index, OTHER_TOKENS)
+                && !ODD_MODES.matcher(sqlMode).find()
+                && !(text.is(index, TokenKind.NUMBER) && !text.text(index).matches("[\\d.]+"));
+    }
+
+    @Override
+    public boolean agreesOnLiteral(String literal, Type type) {
+        return switch (type.kind()) {
+            case DATE -> DATE.matcher(literal).matches();
+            case TIMESTAMP, TIMESTAMPTZ -> DATE_AND_TIME.matcher(literal).matches();
+            default -> type.isCollated() || type.is(Kind.UUID);
+        };
+    }
+
+    /** The driver decodes a text by its column's character set, and the local engine's are in UTF-8. */
+    @Override
+    public boolean agreesOnColumn(Catalog.Column column, Catalog source) throws SQLException {
+        Catalog.Declared declared = column.declared();
+        return declared == null
+                || !(source.dialect() instanceof MySqlDialect)
+                || (PLAIN_TYPES.matcher(declared.type()).matches()
+                        && (declared.collation() == null || declared.collation().matches("(utf8|ascii).*")));
+    }
+
+    @Override
+    public boolean agreesOnCall(Expr.Call call) {
+        Type type = call.type();
+        Type from = call.arguments().isEmpty() ? type : call.typeOf(0);
+        return switch (call.operator()) {
+            case AND, OR, NOT, IS_TRUTH, EXISTS, ILIKE, POSITION_IN_LIST -> true;
+            // In a filter, the zero date of a NOT NULL column of its own is NULL.
+            case IS_NULL -> !from.isTime() || isShipped(call.arguments().get(0));
+            case EQUAL, NOT_EQUAL, ORDERED, IS_DISTINCT, IN_LIST, IN_QUERY, QUANTIFIED -> agreesOnOrder(from);
+            case NEGATE -> type.isExact();
+            case ARITHMETIC ->
+                type.isExact() && type.scale() <= MAX_SCALE && call.name().matches("[-+*]");
+            case WIDEN ->
+                (from.isExact() && type.isExact())
+                        || (from.isCollated() && type.isCollated())
+                        || (from.is(Kind.DATE) && type.is(Kind.TIMESTAMP));
+            case TO_FLOAT -> !from.is(Kind.REAL);
+            case CASE, COALESCE -> type.isExact() || type.is(Kind.TEXT) || type.is(Kind.VARCHAR);
+            case FUNCTION -> call.name().equals("abs") && type.is(Kind.NUMERIC);
+            case EXTRACT -> agreesOnOrder(from) && call.detail().matches("year|quarter|month|day|hour|minute");
+            case CONVERT ->
+                call.arguments().get(0).is(Operator.EXTRACT) || (from.is(Kind.TIMESTAMP) && type.is(Kind.DATE));
+            case AGGREGATE ->
+                switch (call.name()) {
+                    case "count" -> call.detail().isEmpty() || agreesOnEquality(from);
+                    case "sum" -> from.isExact();
+                    case "min", "max" -> agreesOnOrder(from);
+                    default -> false;
+                };
+            default -> false;
+        };
+    }
+
+    @Override
+    public boolean agreesOnEquality(Type type) {
+        return agreesOnOrder(type);
+    }
+
+    @Override
+    public boolean agreesOnOrder(Type type) {
+        return type.isExact()
+                || type.is(Kind.BOOLEAN)
+                || type.is(Kind.DOUBLE)
+                || type.is(Kind.DATE)
+                || type.is(Kind.TIMESTAMP);
+    }
+
+    @Override
+    public boolean agreesOnText(Type type) {
+        return type.isCollated() || type.is(Kind.UUID) || (agreesOnOrder(type) && !type.isFloat());
+    }
+
+    @Override
+    public boolean computesConstants() {
+        return true;
+    }
+
+    @Override
+    public Type arithmeticOn(Type integer) {
+        return Type.BIGINT;
+    }
+
+    @Override
+    public boolean comparesBoundsAlike() {
+        return true;
+    }
+
+    @Override
+    public boolean sortsNullsFirst() {
+        return true;
+    }
+
+    @Override
+    public boolean sortsGroups() {
+        return dialect.isMariaDb();
+    }
+
+    @Override
+    public boolean knowsKeys() {
+        return !dialect.isMariaDb() && sqlMode.contains("ONLY_FULL_GROUP_BY");
+    }
+
+    @Override
+    public boolean infersDependencies() {
+        return true;
+    }
+
+    @Override
+    public boolean quotesNames() {
+        return sqlMode.contains("ANSI_QUOTES");
+    }
+
+    @Override
+    public Optional<Expr> loosen(Expr.Call comparison) {
+        List<Expr> arguments = comparison.arguments();
+        List<Expr> columns = arguments.stream()
+                .map(Expr::unwidened)
+                .filter(argument -> !(argument instanceof Expr.Constant))
+                .toList();
+        if (columns.size() != 1 || !(columns.get(0) instanceof Expr.Ref column)) {
+            return Optional.empty();
+        }
+        List<String> values = arguments.stream()
+                .flatMap(argument -> argument instanceof Expr.Constant constant
+                        ? Stream.ofNullable(constant.value())
+                        : Stream.empty())
+                .map(Object::toString)
+                .toList();
+        boolean isFirst = arguments.get(0).unwidened().equals(column);
+        if (comparison.is(Operator.EQUAL) || comparison.is(Operator.IN_LIST)) {
+            return column.type().is(Kind.UUID)
+                    ? Optional.of(comparison)
+                    : column.type().isCollated() && !values.isEmpty()
+                            ? isAmong(column, values, null)
+                            : Optional.empty();
+        }
+        if (comparison.is(Operator.LIKE) && isFirst) {
+            return caseBlind("LIKE", comparison.detail(), column, values);
+        }
+        if (comparison.is(Operator.ORDERED)
+                && arguments.get(isFirst ? 1 : 0) instanceof Expr.Constant bound
+                && bound.value() instanceof OffsetDateTime time) {
+            Expr wider = new Expr.Constant(bound.type(), isFirst ? time.plus(ANY_OFFSET) : time.minus(ANY_OFFSET));
+            return Optional.of(Expr.call(
+                    Operator.ORDERED, "<=", Type.BOOLEAN, isFirst ? column : wider, isFirst ? wider : column));
+        }
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Expr> isAmong(Expr.Ref text, List<String> keys, Catalog.@Nullable Column holder) {
+        String own = collationOf(text.column());
+        if (holder != null
+                && own != null
+                && own.equals(collationOf(holder))
+                && keys.stream().allMatch(MySqlMeaning::isPrintableAscii)) {
+            // Its source compares as the server will, and may have an index.
+            String list = keys.stream().map(MySqlDialect::string).collect(Collectors.joining(", ", " IN (", ")"));
+            return Optional.of(Expr.verbatim(Type.BOOLEAN, List.of(text, Expr.verbatim(list))));
+        }
+        return hasPlainCollation(holder)
+                ? caseBlind(
+                        "IN", "", text, keys.stream().map(Type::withoutPadding).toList())
+                : Optional.empty();
+    }
+
+    private Optional<Expr> caseBlind(String name, String detail, Expr.Ref text, List<String> values) {
+        if (!hasPlainCollation(text.column())
+                || values.isEmpty()
+                || !values.stream().allMatch(MySqlMeaning::isPrintableAscii)) {
+            return Optional.empty();
+        }
+        Stream<Expr> constants =
+                values.stream().map(value -> new Expr.Constant(Type.TEXT, value.toLowerCase(Locale.ROOT)));
+        return Optional.of(new Expr.Call(
+                Operator.CASE_BLIND,
+                name,
+                detail,
+                Type.BOOLEAN,
+                Stream.concat(Stream.of(text), constants).toList()));
+    }
+
+    private boolean hasPlainCollation(Catalog.@Nullable Column column) {
+        return PLAIN_COLLATIONS.matcher(collation).matches()
+                && PLAIN_COLLATIONS
+                        .matcher(Objects.requireNonNullElse(collationOf(column), collation))
+                        .matches();
+    }
+
+    /** Null unless it is one of MySQL's. */
+    private static @Nullable String collationOf(Catalog.@Nullable Column column) {
+        Catalog.Declared declared = column == null ? null : column.declared();
+        return declared == null || declared.collationDefinition() != null ? null : declared.collation();
+    }
+
+    private static boolean isShipped(Expr value) {
+        Expr.Ref stored = value instanceof Expr.Ref ref ? ref.stored() : null;
+        return stored != null && ((Input.Table) stored.input().body()).catalog().name() != null;
+    }
+
+    private static boolean isPrintableAscii(String text) {
+        return text.chars().allMatch(c -> c >= ' ' && c <= '~');
+    }
+}

@@ -1,0 +1,71 @@
+package io.braid.rewriter.federation.bind;
+
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Traits;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Tells from its tokens whether an operand has one value for the whole statement. */
+public final class ConstantOperands {
+    // These stand still during a statement.
+    private static final Set<String> CLOCKS =
+            Set.of(("now current_timestamp current_date localtimestamp transaction_timestamp curdate utc_date "
+                            + "utc_timestamp unix_timestamp")
+                    .split(" "));
+    private static final Set<String> KEYWORDS =
+            Set.of(("as from for at time zone with without interval precision varying div mod null true false "
+                            + "year quarter month week day hour minute second microsecond epoch")
+                    .split(" "));
+
+    private ConstantOperands() {}
+
+    public static boolean readsClock(Span text) {
+        return IntStream.range(0, text.size()).anyMatch(i -> text.isAny(i, CLOCKS));
+    }
+
+    /** Whether a piece of SQL gives the same for the same rows throughout a statement, but for any functions that are not known. */
+    public static boolean isSteady(Span text, Query statement) {
+        Traits traits = statement.traits(text);
+        if (traits.sideEffect() != null
+                || traits.volatileWord() != null
+                || traits.combinesRows() != null
+                || text.mentions("select")) {
+            return false;
+        }
+        int start = 0;
+        for (int i = 0; i <= text.size(); i++) {
+            if (i == text.size() || text.isAny(i, CLOCKS)) {
+                if (statement.traits(text.slice(start, i)).unrepeatable() != null) {
+                    return false;
+                }
+                start = i + 1;
+            }
+        }
+        return true;
+    }
+
+    /** Whether it has no column, and is more than a literal or a parameter. */
+    static boolean isComputed(Span operand, Query statement) {
+        boolean isLiteral = operand.size() == 1
+                ? !readsClock(operand)
+                : operand.size() == 2 && (operand.is(1, TokenKind.NUMBER) || operand.is(1, TokenKind.STRING));
+        return !operand.isEmpty()
+                && !isLiteral
+                && !operand.is(0, "interval")
+                && IntStream.range(0, operand.size()).noneMatch(i -> mayBeColumn(operand, i))
+                && isSteady(operand, statement)
+                && statement.traits(operand).unknownFunctions().isEmpty();
+    }
+
+    private static boolean mayBeColumn(Span text, int i) {
+        return text.isName(i)
+                && !text.is(i + 1, "(")
+                && !text.is(i + 1, TokenKind.STRING)
+                && !text.is(i - 1, "::")
+                && !text.is(i - 1, "as")
+                && !text.isAny(i, KEYWORDS)
+                && !text.isAny(i, CLOCKS);
+    }
+}

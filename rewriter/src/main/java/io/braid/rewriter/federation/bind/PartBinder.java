@@ -1,0 +1,76 @@
+package io.braid.rewriter.federation.bind;
+
+import io.braid.rewriter.federation.model.Catalogs;
+import io.braid.rewriter.federation.model.Errors;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Rel;
+import io.braid.rewriter.federation.model.Relation;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Tail;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Binds single clauses and expressions of a statement that a server will finish. What it cannot follow costs only that part. */
+public final class PartBinder {
+    private final Binder binder;
+    private final Names none;
+
+    /** A {@code FROM} clause, and the columns that it gives. */
+    public record Joined(Relation source, Names names) {}
+
+    /** A step that the binder may refuse. */
+    public interface Step<T> {
+        T run() throws SQLException;
+    }
+
+    public PartBinder(Query statement, Catalogs catalogs) throws SQLException {
+        this.binder = new Binder(statement, catalogs);
+        this.none = new Names(List.of(), null, statement.dialect());
+        binder.hasQuirks = true;
+    }
+
+    public static <T> T attempt(Step<T> step) throws SQLException, Declined {
+        try {
+            return step.run();
+        } catch (SQLException refusal) {
+            throw Errors.decline(refusal);
+        }
+    }
+
+    public Names names(List<Names.Column> columns) {
+        return none.inner(columns);
+    }
+
+    /** {@code inputs} stand for the tables at those places. */
+    public Joined from(From from, Map<Span, Input> inputs) throws SQLException {
+        return binder.reading(from.span(), () -> {
+            FromBinder.Bound bound = new FromBinder(binder, none, inputs).bind(from);
+            return new Joined(bound.source(), names(bound.columns()));
+        });
+    }
+
+    public Expr value(Span text, Names names) throws SQLException {
+        return binder.reading(text, () -> ExpressionBinder.bind(text, names, binder));
+    }
+
+    public Expr condition(Span text, Names names) throws SQLException {
+        return binder.casts.condition(value(text, names));
+    }
+
+    /** An aggregate of this name, on the arguments and the filter of another. */
+    public Expr aggregate(String name, Span arguments, @Nullable Span filter, Names names) throws SQLException {
+        return binder.reading(
+                filter == null ? arguments : arguments.through(filter),
+                () -> Quirks.checked(new CallBinder(names, binder).aggregate(name, arguments, filter, null)));
+    }
+
+    public Rel.Sort sort(Expr key, Tail.SortItem item) throws SQLException {
+        return binder.sort(key, item);
+    }
+}

@@ -1,0 +1,65 @@
+package io.braid.rewriter.federation.model;
+
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The connection's own server, as the one that takes other catalogs' rows and finishes the statement. The driver implements it. */
+public interface Host {
+    /** What a column loses on its way, and the statement must make up for or do without. */
+    enum Lack {
+        /** An enum arrives as text, which has another order. */
+        LABEL_ORDER,
+        /** A text that ignores letter case arrives as one that does not. */
+        CASE_BLINDNESS,
+        /** Its order is unknown here, though its equality is the usual one. */
+        ORDER,
+        /** Nothing is known of it but its text. */
+        TYPE,
+        /** A number that also serves as a condition arrives as a number. */
+        TRUTH,
+        /** The zero date is no date here. */
+        ZERO_DATE
+    }
+
+    /**
+     * A catalog's column, as the host is to see it.
+     *
+     * @param type the type in which its values are read
+     * @param declaration its type in the host's SQL
+     * @param reader selects it at its source, with <code>{0}</code> for the stored column; null for the usual way
+     * @param conversion from the source's text of a value to the host's; it throws if the value would change
+     */
+    record Column(
+            String name,
+            Type type,
+            String declaration,
+            @Nullable String collation,
+            @Nullable String reader,
+            UnaryOperator<String> conversion,
+            @Nullable Lack lack) {
+        public Column named(String other) {
+            return new Column(other, type, declaration, collation, reader, conversion, lack);
+        }
+
+        public Column converting(UnaryOperator<String> other) {
+            return new Column(name, type, declaration, collation, reader, other, lack);
+        }
+    }
+
+    /** What holds for all of some functions. A scalar one gives a value for each row, and has no effect. */
+    record Calls(boolean areBuiltIn, boolean areScalar, boolean areImmutable) {
+        public static final Calls NONE = new Calls(true, true, true);
+    }
+
+    Meaning meaning() throws SQLException;
+
+    HostSyntax syntax();
+
+    /** {@code source} is null for a value that the local engine or a pushed aggregate computes. */
+    Column adopt(Catalog.Column column, @Nullable Catalog source) throws SQLException;
+
+    /** Asks about functions that the dialect does not know. */
+    Calls calls(Set<String> functions) throws SQLException;
+}

@@ -1,0 +1,109 @@
+package io.braid.rewriter.federation.model;
+
+import io.braid.rewriter.sql.lexer.Span;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a connection's own database agrees with the typed tree. Whatever it does not agree on is left to that database. The defaults
+ * are for connections that cannot finish a statement, on which the tree is the meaning.
+ */
+public interface Meaning {
+    Meaning OF_THE_TREE = new Meaning() {};
+
+    /** Whether there is a server that has the last word, so that an answer must be exact down to its printed text. */
+    default boolean isExacting() {
+        return false;
+    }
+
+    default boolean agreesOnToken(Span text, int index) {
+        return true;
+    }
+
+    /** Whether a string stands for the same value of this type. */
+    default boolean agreesOnLiteral(String literal, Type type) {
+        return true;
+    }
+
+    default boolean agreesOnColumn(Catalog.Column column, Catalog source) throws SQLException {
+        return true;
+    }
+
+    default boolean agreesOnCall(Expr.Call call) throws SQLException {
+        return true;
+    }
+
+    default boolean agreesOnEquality(Type type) {
+        return true;
+    }
+
+    default boolean agreesOnOrder(Type type) {
+        return true;
+    }
+
+    /** Whether the server prints a value of this type as the local engine's is printed. */
+    default boolean agreesOnText(Type type) {
+        return true;
+    }
+
+    /** Whether each decimal has a scale of its own, where the tree has one for an expression. */
+    default boolean keepsScales() {
+        return false;
+    }
+
+    /** Whether only the server may compute an expression that has no column in it. */
+    default boolean computesConstants() {
+        return false;
+    }
+
+    /** The type in which whole numbers of this type are added and multiplied. */
+    default Type arithmeticOn(Type integer) {
+        return integer;
+    }
+
+    /** Whether {@code BETWEEN} brings all three operands to one type, and not two at a time. */
+    default boolean comparesBoundsAlike() {
+        return false;
+    }
+
+    default boolean sortsNullsFirst() {
+        return false;
+    }
+
+    /** Whether a {@code GROUP BY} with no {@code ORDER BY} sorts. */
+    default boolean sortsGroups() {
+        return false;
+    }
+
+    /** Whether a query that groups by a primary key may for that reason select its table's other columns. */
+    default boolean knowsKeys() {
+        return true;
+    }
+
+    /** Whether a column that equals a grouped one counts as grouped. */
+    default boolean infersDependencies() {
+        return false;
+    }
+
+    /** Whether a token that could be a name or a string is a name. */
+    default boolean quotesNames() {
+        return false;
+    }
+
+    /** For a comparison that it does not agree on, a condition that keeps at least the server's rows. */
+    default Optional<Expr> loosen(Expr.Call comparison) {
+        return Optional.empty();
+    }
+
+    /** A condition that keeps at least the rows in which a text equals one of these, which another column holds. */
+    default Optional<Expr> isAmong(Expr.Ref text, List<String> keys, Catalog.@Nullable Column holder) {
+        Type type = text.type().is(Type.Kind.ENUM) ? Type.TEXT : text.type();
+        return Optional.of(Expr.isIn(
+                text,
+                keys.stream()
+                        .map(key -> new Expr.Constant(type, type.is(Type.Kind.CHAR) ? Type.withoutPadding(key) : key))
+                        .toList()));
+    }
+}

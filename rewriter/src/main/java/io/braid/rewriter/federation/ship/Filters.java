@@ -1,0 +1,220 @@
+package io.braid.rewriter.federation.ship;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.rewriter.federation.bind.ConstantOperands;
+import io.braid.rewriter.federation.bind.Constants;
+import io.braid.rewriter.federation.bind.Names;
+import io.braid.rewriter.federation.bind.PartBinder;
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Host;
+import io.braid.rewriter.federation.model.Operator;
+import io.braid.rewriter.federation.model.Rel;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.query.Traits;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Predicate;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** The parts of a statement's conditions that a catalog can apply to one of its tables. */
+final class Filters {
+    private static final Set<Operator> STRICT = EnumSet.of(
+            Operator.EQUAL, Operator.NOT_EQUAL, Operator.ORDERED, Operator.IN_LIST, Operator.LIKE, Operator.ILIKE);
+
+    private final Planning planning;
+    private final Scopes scopes;
+    private final Map<Span, List<Filter>> known = new HashMap<>();
+
+    /** One that {@code isExact} is the whole condition, so that the server need not test it again. Any other keeps at least its rows. */
+    record Filter(Condition condition, TableUse use, Expr expression, boolean isExact) {}
+
+    Filters(Planning planning) {
+        this.planning = planning;
+        this.scopes = planning.scopes;
+    }
+
+    List<Filter> of(Condition condition) throws SQLException {
+        List<Filter> filters = known.get(condition.span());
+        if (filters == null) {
+            filters = find(condition);
+            known.put(condition.span(), filters);
+        }
+        return filters;
+    }
+
+    private List<Filter> find(Condition condition) throws SQLException {
+        Map<TableUse, From.Relation> relations = new LinkedHashMap<>();
+        for (Name name : scopes.namesIn(condition.span())) {
+            Scopes.Column column = scopes.resolve(name);
+            if (column != null && condition.restricts(column)) {
+                relations.put(requireNonNull(column.origin()).use(), column.relation());
+            }
+        }
+        List<Filter> filters = new ArrayList<>();
+        for (Map.Entry<TableUse, From.Relation> entry : relations.entrySet()) {
+            Target target =
+                    new Target(condition, entry.getKey(), Scopes.isOptional(entry.getValue(), condition.scope()));
+            Optional<Expr> exact = target.isOptional ? Optional.empty() : exact(condition.span(), target);
+            Optional<Expr> sent = exact.isPresent() ? exact : implied(condition.predicate(), target);
+            sent.ifPresent(expression -> filters.add(new Filter(condition, target.use, expression, exact.isPresent())));
+        }
+        return filters;
+    }
+
+    /** Where an outer join would bring the rows back as NULLs, only a condition that NULL fails may leave them out. */
+    private record Target(Condition condition, TableUse use, boolean isOptional) {}
+
+    private Optional<Expr> exact(Span text, Target target) throws SQLException {
+        Map<Name, Expr.Ref> columns = columns(text, target);
+        if (columns.isEmpty()) {
+            return Optional.empty();
+        }
+        Catalog catalog = target.use.table.catalog();
+        Optional<Expr> asTyped = catalog.isAlike() ? asTyped(text, columns, target.use) : Optional.empty();
+        if (asTyped.isPresent()) {
+            return asTyped;
+        }
+        try {
+            Expr bound = bind(text, columns);
+            planning.requireExact(bound);
+            return planning.pushdown.accepts(catalog, bound) ? Optional.of(bound) : Optional.empty();
+        } catch (Declined declined) {
+            planning.pushdown.keep(declined.reason());
+            return Optional.empty();
+        }
+    }
+
+    private Optional<Expr> implied(Predicate predicate, Target target) throws SQLException {
+        List<Predicate> operands = predicate instanceof Predicate.And and
+                ? and.operands()
+                : predicate instanceof Predicate.Or or ? or.operands() : List.of();
+        if (operands.isEmpty()) {
+            return loosened(predicate.span(), target);
+        }
+        List<Expr> parts = new ArrayList<>();
+        for (Predicate operand : operands) {
+            Optional<Expr> exact = target.isOptional ? Optional.empty() : exact(operand.span(), target);
+            (exact.isPresent() ? exact : implied(operand, target)).ifPresent(parts::add);
+        }
+        boolean isOr = predicate instanceof Predicate.Or;
+        return parts.size() < (isOr ? operands.size() : 1)
+                ? Optional.empty()
+                : Optional.of(Expr.junction(isOr ? Operator.OR : Operator.AND, parts));
+    }
+
+    private Optional<Expr> loosened(Span text, Target target) throws SQLException {
+        Map<Name, Expr.Ref> columns = columns(text, target);
+        List<Expr> parts = new ArrayList<>();
+        try {
+            for (Expr part :
+                    columns.isEmpty() ? List.<Expr>of() : bind(text, columns).operands(Operator.AND)) {
+                if (part instanceof Expr.Call call && (!target.isOptional || isStrict(call))) {
+                    Optional<Expr> loose = planning.isExact(call) ? Optional.of(call) : planning.meaning.loosen(call);
+                    if (loose.isPresent()) {
+                        planning.pushdown
+                                .sendable(target.use.table.catalog(), loose.get())
+                                .ifPresent(parts::add);
+                    }
+                }
+            }
+        } catch (Declined declined) {
+            planning.pushdown.keep(declined.reason());
+        }
+        return parts.isEmpty() ? Optional.empty() : Optional.of(Expr.junction(Operator.AND, parts));
+    }
+
+    private static boolean isStrict(Expr.Call call) {
+        return STRICT.contains(call.operator())
+                && call.arguments().stream()
+                        .map(Expr::unwidened)
+                        .allMatch(operand -> operand instanceof Expr.Ref || operand instanceof Expr.Constant)
+                && !(call.is(Operator.IN_LIST) && call.arguments().get(0) instanceof Expr.Constant);
+    }
+
+    /** The names in a text that are the target's columns. Empty if it has a subquery, or reads any other relation. */
+    private Map<Name, Expr.Ref> columns(Span text, Target target) throws SQLException {
+        Map<Name, Expr.Ref> columns = new LinkedHashMap<>();
+        for (Name name : text.mentions("select") ? List.<Name>of() : scopes.namesIn(text)) {
+            Scopes.Column column = scopes.resolve(name);
+            Scopes.Origin origin = column != null && target.condition.restricts(column) ? column.origin() : null;
+            if (origin != null && origin.use().equals(target.use)) {
+                columns.put(name, origin.ref());
+            } else if (column != null
+                    || name.qualifier() != null
+                    || isTakenAtSource(name.last().value(), target.use)) {
+                return Map.of();
+            }
+        }
+        return columns;
+    }
+
+    /** Whether a name that means something else here would mean a column or a table in the query that the source is sent. */
+    private static boolean isTakenAtSource(String name, TableUse use) {
+        return name.matches("(?i)t\\d+")
+                || use.table.columns().stream().anyMatch(column -> column.name().equalsIgnoreCase(name));
+    }
+
+    private Expr bind(Span text, Map<Name, Expr.Ref> columns) throws SQLException, Declined {
+        Names names = planning.binder.names(columns.entrySet().stream()
+                .map(entry -> new Names.Column(
+                        entry.getKey().qualifier(),
+                        planning.query.dialect().label(entry.getKey().last()),
+                        entry.getValue(),
+                        false))
+                .toList());
+        return PartBinder.attempt(() -> planning.binder.condition(text, names));
+    }
+
+    /** The user's own text, for a catalog that reads it as the server would. */
+    private Optional<Expr> asTyped(Span text, Map<Name, Expr.Ref> columns, TableUse use) throws SQLException {
+        Traits traits = planning.query.traits(text);
+        boolean isPortable = ConstantOperands.isSteady(text, planning.query)
+                && !ConstantOperands.readsClock(text)
+                && IntStream.range(0, text.size()).noneMatch(i -> text.is(i, TokenKind.PARAMETER))
+                && columns.values().stream()
+                        .noneMatch(ref -> requireNonNull(ref.column()).quirk() == Catalog.Quirk.ZERO_REPLACED);
+        Host.Calls calls = isPortable ? planning.calls(traits.unknownFunctions()) : Host.Calls.NONE;
+        if (!isPortable || !calls.areBuiltIn() || !calls.areImmutable() || !calls.areScalar()) {
+            return Optional.empty();
+        }
+        List<Expr> pieces = new ArrayList<>();
+        int start = 0;
+        for (Map.Entry<Name, Expr.Ref> column : columns.entrySet()) {
+            pieces.add(piece(text.slice(start, column.getKey().span().from() - text.from())));
+            pieces.add(column.getValue());
+            start = column.getKey().span().to() - text.from();
+        }
+        pieces.add(piece(text.rest(start)));
+        Expr expression = Expr.verbatim(Type.BOOLEAN, pieces);
+        // The catalog says whether it is valid there.
+        return planning.pushdown
+                .make(Rel.Select.of(List.of(Constants.of(1)), use.input, List.of(expression)))
+                .map(offer -> expression);
+    }
+
+    private Expr piece(Span text) {
+        Splice plain = new Splice();
+        for (int i = 0; i < text.size() && planning.isPrepared; i++) {
+            if (text.is(i, TokenKind.SYMBOL)) {
+                plain.replace(text.slice(i, i + 1), Sql.of(text.text(i).replace("??", "?")));
+            }
+        }
+        return Expr.verbatim(text.isEmpty() ? "" : " " + plain.render(text).text() + " ");
+    }
+}

@@ -1,0 +1,130 @@
+package io.braid.rewriter.federation.ship;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Host;
+import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Tree;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the expressions of a statement whose values have lost something on their way to the server. */
+final class LackingValues {
+    // These give one of their arguments' values.
+    private static final Set<String> CHOICES = Set.of(
+            "coalesce nullif min max greatest least lag lead first_value last_value nth_value any_value".split(" "));
+
+    private final Planning planning;
+    private final Scopes scopes;
+    private final Set<Span> visiting = new HashSet<>();
+
+    /** A stored column that lacks something. */
+    record Lacking(Expr.Ref stored, Host.Column column, Host.Lack lack) {
+        List<String> labels() {
+            return column.type().labels();
+        }
+
+        SQLException refusal(String operation) {
+            Catalog.Column source = requireNonNull(stored.column());
+            Catalog.Declared declared = source.declared();
+            String what = lack == Host.Lack.LABEL_ORDER
+                    ? "enum"
+                    : declared == null
+                            ? "type " + source.type()
+                            : source.type().isText() ? "collation " + declared.collation() : "type " + declared.type();
+            return new SQLFeatureNotSupportedException(
+                    "The connection's own database lacks the " + what + " of "
+                            + ((Input.Table) stored.input().body()).name() + "." + source.name() + ", which "
+                            + operation + " needs. Create it there too, or convert the column in a view at its source.",
+                    SqlState.FEATURE_NOT_SUPPORTED.code());
+        }
+    }
+
+    LackingValues(Planning planning) {
+        this.planning = planning;
+        this.scopes = planning.scopes;
+    }
+
+    /** The column whose lack an expression's value has, if any. */
+    @Nullable
+    Lacking of(Span expression) throws SQLException {
+        Span span = expression.unwrap();
+        if (span.isEmpty() || !visiting.add(span)) {
+            return null;
+        }
+        try {
+            Scopes.Column column = scopes.column(span);
+            if (column != null) {
+                return of(column);
+            }
+            if (span.is(0, "(") && span.skip(0) == span.size() && Tree.isQuery(span)) {
+                List<Scopes.Column> outputs =
+                        scopes.outputs(span.slice(1, span.size() - 1), new From.Other(span, null), false);
+                return outputs.isEmpty() ? null : of(outputs.get(0));
+            }
+            for (Span choice : choices(span)) {
+                Lacking lacking = of(choice);
+                if (lacking != null) {
+                    return lacking;
+                }
+            }
+            return null;
+        } finally {
+            visiting.remove(span);
+        }
+    }
+
+    @Nullable
+    Lacking of(Scopes.Column column) throws SQLException {
+        Scopes.Origin origin = column.origin();
+        if (origin != null) {
+            return origin.use().isOwn() ? null : of(origin.ref());
+        }
+        Lacking found = null;
+        for (Span definition : column.definitions()) {
+            found = found != null ? found : of(definition);
+        }
+        for (Scopes.Column source : column.passedOn()) {
+            found = found != null ? found : of(source);
+        }
+        return found;
+    }
+
+    @Nullable
+    Lacking of(Expr.Ref stored) throws SQLException {
+        Host.Column column = planning.adopt(stored);
+        return column.lack() == null ? null : new Lacking(stored, column, column.lack());
+    }
+
+    /** The expressions of which a call or a {@code CASE} gives one. */
+    static List<Span> choices(Span span) {
+        if (span.is(0, "case") && span.skip(0) == span.size()) {
+            Span body = span.slice(1, span.size() - 1);
+            return body.split("then").stream()
+                    .skip(1)
+                    .flatMap(branch -> branch.split("when").get(0).split("else").stream())
+                    .toList();
+        }
+        if (!span.isAny(0, CHOICES) || !span.is(1, "(") || endOfCall(span, 1) != span.size()) {
+            return List.of();
+        }
+        Span arguments = span.slice(span.is(2, "distinct") ? 3 : 2, span.skip(1) - 1);
+        return arguments.split(",");
+    }
+
+    /** The index after the arguments that open here, and any {@code FILTER} and {@code OVER}. */
+    static int endOfCall(Span text, int open) {
+        int end = text.skip(open);
+        end = text.isSequence(end, "filter", "(") ? text.skip(end + 1) : end;
+        return text.is(end, "over") && end + 1 < text.size() ? text.skip(end + 1) : end;
+    }
+}

@@ -1,0 +1,137 @@
+package io.braid.rewriter.federation.ship;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.rewriter.federation.bind.Exactness;
+import io.braid.rewriter.federation.bind.PartBinder;
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Catalogs;
+import io.braid.rewriter.federation.model.Errors;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Host;
+import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Meaning;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.split.PushdownPolicy;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.spi.TableMetadata;
+import io.braid.rewriter.sql.Declined;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What the steps that plan one shipment share. */
+final class Planning {
+    final Query query;
+    final boolean isPrepared;
+    final Host host;
+    final Meaning meaning;
+    final Scopes scopes;
+    final PartBinder binder;
+    final PushdownPolicy pushdown;
+    final List<Condition> conditions;
+
+    private final Map<Expr.Ref, Host.Column> adopted = new HashMap<>();
+    private final Map<TableUse, Boolean> stored = new HashMap<>();
+    private final Map<Set<String>, Host.Calls> calls = new HashMap<>();
+
+    Planning(
+            Query query,
+            boolean isPrepared,
+            Set<String> lowerCaseCatalogs,
+            Catalogs catalogs,
+            Host host,
+            PushdownPolicy pushdown)
+            throws SQLException {
+        this.query = query;
+        this.isPrepared = isPrepared;
+        this.host = host;
+        this.meaning = catalogs.meaning();
+        this.scopes = new Scopes(query, lowerCaseCatalogs, catalogs);
+        this.binder = new PartBinder(query, catalogs);
+        this.pushdown = pushdown;
+        this.conditions = scopes.blocks().stream()
+                .flatMap(block -> Condition.of(block).stream())
+                .toList();
+    }
+
+    /** A stored column as the host is to see it. */
+    Host.Column adopt(Expr.Ref stored) throws SQLException {
+        Host.Column column = adopted.get(stored);
+        if (column == null) {
+            column = host.adopt(
+                    requireNonNull(stored.column()),
+                    ((Input.Table) stored.input().body()).catalog());
+            adopted.put(stored, column);
+        }
+        return column;
+    }
+
+    /** The flags among the columns that have been adopted. */
+    List<Expr.Ref> flags() {
+        return adopted.entrySet().stream()
+                .filter(column -> column.getValue().lack() == Host.Lack.TRUTH)
+                .map(Map.Entry::getKey)
+                .sorted(Comparator.comparing(Expr.Ref::index))
+                .toList();
+    }
+
+    /** From now on these flags are booleans, and the others numbers. */
+    void shipAsBooleans(Collection<Expr.Ref> flags) throws SQLException {
+        adopted.clear();
+        for (Expr.Ref flag : flags) {
+            Catalog.Column column = requireNonNull(flag.column());
+            adopted.put(
+                    flag,
+                    host.adopt(
+                            new Catalog.Column(column.name(), Type.BOOLEAN, column.sql()),
+                            ((Input.Table) flag.input().body()).catalog()));
+        }
+    }
+
+    /** Not a view, and not a table of the session's or one that has no snapshots. */
+    boolean isStoredTable(TableUse use) throws SQLException {
+        if (!stored.containsKey(use)) {
+            try {
+                TableMetadata table = use.table.catalog().metadata().table(use.name);
+                stored.put(
+                        use,
+                        table != null
+                                && table.viewDefinition() == null
+                                && table.whyPrivate() == null
+                                && table.hasSnapshots());
+            } catch (Declined unknown) {
+                stored.put(use, false);
+            }
+        }
+        return stored.getOrDefault(use, false);
+    }
+
+    Host.Calls calls(Set<String> functions) throws SQLException {
+        if (!functions.isEmpty() && !calls.containsKey(functions)) {
+            calls.put(functions, host.calls(functions));
+        }
+        return calls.getOrDefault(functions, Host.Calls.NONE);
+    }
+
+    void requireExact(Expr value) throws SQLException, Declined {
+        try {
+            new Exactness(meaning, false).require(value);
+        } catch (SQLException refusal) {
+            throw Errors.decline(refusal);
+        }
+    }
+
+    boolean isExact(Expr value) throws SQLException {
+        try {
+            requireExact(value);
+            return true;
+        } catch (Declined declined) {
+            return false;
+        }
+    }
+}

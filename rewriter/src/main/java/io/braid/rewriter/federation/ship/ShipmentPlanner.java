@@ -1,0 +1,353 @@
+package io.braid.rewriter.federation.ship;
+
+import io.braid.rewriter.federation.bind.Constants;
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Catalogs;
+import io.braid.rewriter.federation.model.Errors;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Host;
+import io.braid.rewriter.federation.model.Rel;
+import io.braid.rewriter.federation.model.Renderer;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.model.TypeMapping;
+import io.braid.rewriter.federation.split.PushdownPolicy;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Traits;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Clauses;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Name;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans {@link Shipment}s for one statement. Each kind of pushdown needs only the piece of SQL that it works on to be understood. */
+public final class ShipmentPlanner {
+    private static final double UNKNOWN_ROWS = 1_000_000;
+    // The server is asked about each choice of flags as booleans, so only this many are tried.
+    private static final int MOST_FLAGS = 4;
+
+    private final Planning planning;
+    private final Scopes scopes;
+    private final Filters filters;
+    private @Nullable List<Expr.Ref> flags;
+    private int choiceOfFlags;
+
+    /** {@code isPrepared} tells whether the user's text already has its question marks escaped. */
+    public ShipmentPlanner(
+            Query query,
+            boolean isPrepared,
+            Set<String> lowerCaseCatalogs,
+            Catalogs catalogs,
+            Host host,
+            PushdownPolicy pushdown)
+            throws SQLException {
+        this.planning = new Planning(query, isPrepared, lowerCaseCatalogs, catalogs, host, pushdown);
+        this.scopes = planning.scopes;
+        this.filters = new Filters(planning);
+        for (TableUse use : scopes.shipped()) {
+            Span modifiers = use.node == null ? null : use.node.modifiers();
+            if (modifiers != null
+                    && !modifiers.isEmpty()
+                    && !modifiers.is(0, "(")
+                    && !modifiers.is(1, "index")
+                    && !modifiers.is(1, "key")) {
+                throw Errors.unsupported(modifiers + " of another catalog's table");
+            }
+        }
+    }
+
+    /** The statement with no rows shipped, for the server to check and to describe. It asks no catalog for an estimate. */
+    public Shipment withoutRows() throws SQLException {
+        List<Span> dropped = new ArrayList<>();
+        // The server could not read these.
+        for (Condition condition : planning.conditions) {
+            if (hasLackingType(condition) && filters.of(condition).stream().anyMatch(Filters.Filter::isExact)) {
+                dropped.add(condition.span());
+            }
+        }
+        Map<TableUse, ShippedTable> tables = new LinkedHashMap<>();
+        for (TableUse use : scopes.shipped()) {
+            tables.put(use, table(use, List.of(), dropped, new ShippedTable.Nobody()));
+        }
+        Map<ShippedTable, Double> rows = new LinkedHashMap<>();
+        tables.values().forEach(table -> rows.put(table, 0.0));
+        return new Shipment(new StatementText(planning, tables, List.of(), dropped), rows, List.of(), List.of());
+    }
+
+    /** After the server has found a type wrong: ships another choice of the flags as booleans. False if all have been tried. */
+    public boolean tryOtherFlags() throws SQLException {
+        List<Expr.Ref> all = flags != null ? flags : planning.flags();
+        flags = all;
+        int bits = Math.min(all.size(), MOST_FLAGS);
+        List<Integer> choices = IntStream.range(0, 1 << bits)
+                .boxed()
+                .sorted(Comparator.comparing(Integer::bitCount))
+                .toList();
+        int choice = ++choiceOfFlags < choices.size() ? choices.get(choiceOfFlags) : 0;
+        planning.shipAsBooleans(IntStream.range(0, all.size())
+                .filter(i -> (choice >> Math.min(i, bits - 1) & 1) == 1)
+                .mapToObj(all::get)
+                .toList());
+        return choice != 0;
+    }
+
+    /** Has each column adopted anew, after the host has changed its mind about them. */
+    public void adoptAgain() throws SQLException {
+        planning.shipAsBooleans(List.of());
+    }
+
+    /** With all the work that the catalogs can take. {@code usesOwnKeys} if the server's own tables may be asked for join keys. */
+    public Shipment pushedDown(boolean usesOwnKeys) throws SQLException {
+        return hasNoRows() ? withoutRows() : plan(reductions(), usesOwnKeys);
+    }
+
+    /** With the outermost block joined and grouped by the local engine, so that only its groups are shipped. */
+    public Shipment reducedLocally(Renderer engine) throws SQLException, Declined {
+        Span text = planning.query.statement();
+        Block top = scopes.blocks().stream()
+                .filter(block -> block.span().to() == text.to()
+                        && Levels.around(block.span()).from() == 0)
+                .findFirst()
+                .orElse(null);
+        if (top == null || !isReducible(top) || Clauses.hasSetOperator(text)) {
+            throw new Declined("the statement is no single SELECT");
+        }
+        return plan(List.of(new Reducer(planning, top, allFilters(), engine).best()), false);
+    }
+
+    /** The queries by which the server's own tables are locked. */
+    public List<Sql> ownTables() throws SQLException {
+        List<Sql> queries = new ArrayList<>();
+        for (Block block : scopes.blocks()) {
+            for (From.Relation relation : block.from().relations()) {
+                TableUse use = scopes.use(relation);
+                if (use != null && use.isOwn()) {
+                    queries.add(Sql.of("SELECT 1 FROM " + use.table.name()));
+                }
+            }
+        }
+        return queries;
+    }
+
+    private boolean hasLackingType(Condition condition) throws SQLException {
+        for (Name name : scopes.namesIn(condition.span())) {
+            boolean mayBeShipped = scopes.shipped().stream()
+                    .flatMap(use -> use.table.columns().stream())
+                    .anyMatch(
+                            column -> column.name().equalsIgnoreCase(name.last().value())
+                                    && !column.type().isNumber()
+                                    && !column.type().isTime());
+            Scopes.Origin origin = mayBeShipped ? scopes.origin(name.span()) : null;
+            if (origin != null
+                    && !origin.use().isOwn()
+                    && planning.adopt(origin.ref()).lack() != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether its text shows that it has no rows, as in the probes by which tools learn a query's columns. */
+    private boolean hasNoRows() {
+        Span text = planning.query.statement();
+        Block top = scopes.blockOf(text.rest(text.size() - 1));
+        if (!planning.query.isRead()
+                || top == null
+                || Levels.around(top.span()).from() > 0
+                || Clauses.hasSetOperator(text)) {
+            return false;
+        }
+        Traits traits = planning.query.traits(top.selectList());
+        return text.isSequence(text.size() - 2, "limit", "0")
+                || (traits.combinesRows() == null
+                        && traits.unknownFunctions().isEmpty()
+                        && top.tail().find("having") < 0
+                        && top.tail().find("group") < 0
+                        && top.conjuncts().stream()
+                                .anyMatch(conjunct -> conjunct.span()
+                                        .toString()
+                                        .replace(" ", "")
+                                        .matches("(?i)false|1=0|0=1|1=2|1<>1")));
+    }
+
+    private List<Filters.Filter> allFilters() throws SQLException {
+        List<Filters.Filter> all = new ArrayList<>();
+        for (Condition condition : planning.conditions) {
+            all.addAll(filters.of(condition));
+        }
+        return all;
+    }
+
+    /** Outer blocks first, as they take the inner ones with them. */
+    private List<Reduction> reductions() throws SQLException {
+        List<Reduction> found = new ArrayList<>();
+        List<Block> blocks = new ArrayList<>(scopes.blocks());
+        blocks.sort(Comparator.comparing(block -> -block.span().to()));
+        for (Block block : blocks) {
+            if (isReducible(block)
+                    && mayShrink(block)
+                    && isNeeded(block.span(), StatementText.gone(found, List.of()), new HashSet<>())) {
+                try {
+                    Reduction reduction = new Reducer(planning, block, allFilters(), null).best();
+                    requireNoFilterLost(reduction, found);
+                    found.add(reduction);
+                } catch (Declined declined) {
+                    planning.pushdown.keep(declined.reason());
+                }
+            }
+        }
+        return found;
+    }
+
+    private static boolean isReducible(Block block) {
+        Span modifiers = block.modifiers();
+        return !block.items().isEmpty()
+                && (modifiers.isEmpty()
+                        || (modifiers.size() == 1 && (modifiers.is(0, "distinct") || modifiers.is(0, "all"))));
+    }
+
+    /** A quick test, which spares most blocks the binder. */
+    private boolean mayShrink(Block block) {
+        List<From.Relation> relations = block.from().relations();
+        boolean hasOwn = relations.stream()
+                .anyMatch(relation -> relation instanceof From.Table table
+                        && scopes.definition(table) == null
+                        && scopes.shipped().stream().noneMatch(use -> table.equals(use.node)));
+        return !hasOwn
+                && (relations.size() > 1
+                        || !block.modifiers().isEmpty()
+                        || Stream.of("group", "limit", "fetch")
+                                .anyMatch(word -> block.tail().find(word) >= 0)
+                        || planning.query.traits(block.selectList()).combinesRows() != null
+                        || (block.where() != null && block.where().mentions("select")));
+    }
+
+    /** A reduction binds its subqueries anew, so they would not get a condition that has been moved into them from outside it. */
+    private void requireNoFilterLost(Reduction reduction, List<Reduction> earlier) throws SQLException, Declined {
+        List<Span> gone = StatementText.gone(
+                Stream.concat(earlier.stream(), Stream.of(reduction)).toList(), List.of());
+        for (Filters.Filter filter : allFilters()) {
+            Span condition = filter.condition().span();
+            boolean isDirect = reduction.block().equals(filter.use().block);
+            Declined.unless(
+                    isDirect
+                            || isNeeded(filter.use().name.span(), gone, new HashSet<>())
+                            || !isNeeded(condition, gone, new HashSet<>())
+                            || reduction.block().span().contains(condition)
+                            || !isNeeded(
+                                    filter.use().name.span(), StatementText.gone(earlier, List.of()), new HashSet<>()),
+                    "a condition around it does more good inside its subquery");
+        }
+    }
+
+    /** Whether the server still sees a place, and something still uses any {@code WITH} query that it is in. */
+    private boolean isNeeded(Span place, List<Span> gone, Set<Span> seen) {
+        if (gone.stream().anyMatch(span -> span.contains(place))) {
+            return false;
+        }
+        Span definition = scopes.definitionAround(place);
+        List<From.Table> references = definition == null ? List.of() : scopes.referencesTo(definition);
+        // One that no block is known to use may be used by other means.
+        return definition == null
+                || references.isEmpty()
+                || !planning.query.isRead()
+                || planning.query.statement().mentions("only")
+                || (seen.add(definition)
+                        && references.stream().anyMatch(reference -> isNeeded(reference.span(), gone, seen)));
+    }
+
+    private Shipment plan(List<Reduction> reductions, boolean usesOwnKeys) throws SQLException {
+        List<Span> reduced = StatementText.gone(reductions, List.of());
+        List<TableUse> uses = scopes.shipped().stream()
+                .filter(use -> reduced.stream().noneMatch(span -> span.contains(use.name.span())))
+                .toList();
+        Map<TableUse, ShippedTable> holders = new HashMap<>();
+        for (Reduction reduction : reductions) {
+            scopes.shipped().stream()
+                    .filter(use -> reduction.block().equals(use.block))
+                    .forEach(use -> holders.put(use, reduction.table()));
+        }
+        List<Filters.Filter> pushed = allFilters().stream()
+                .filter(filter -> uses.contains(filter.use()) || holders.containsKey(filter.use()))
+                .toList();
+        List<Span> dropped = pushed.stream()
+                .filter(Filters.Filter::isExact)
+                .map(filter -> filter.condition().span())
+                .filter(condition -> reduced.stream().noneMatch(span -> span.contains(condition))
+                        && reductions.stream()
+                                .noneMatch(reduction -> reduction.block().span().contains(condition)))
+                .toList();
+        List<Span> gone = StatementText.gone(reductions, dropped);
+        Map<TableUse, ShippedTable> tables = new LinkedHashMap<>();
+        for (TableUse use : uses) {
+            List<Expr> where = pushed.stream()
+                    .filter(filter -> filter.use().equals(use))
+                    .map(Filters.Filter::expression)
+                    .distinct()
+                    .toList();
+            tables.put(
+                    use,
+                    table(
+                            use,
+                            where,
+                            gone,
+                            isNeeded(use.name.span(), reduced, new HashSet<>())
+                                    ? new ShippedTable.AtCatalog(use.table.catalog())
+                                    : new ShippedTable.Nobody()));
+        }
+        holders.putAll(tables);
+        holders.forEach((use, table) -> {
+            if (use.block == null || scopes.definitionAround(use.name.span()) != null) {
+                table.noteReadTwice();
+            }
+        });
+        StatementText text = new StatementText(planning, tables, reductions, dropped);
+        Set<Expr.Ref> withZeroDates = text.check();
+        Map<ShippedTable, Double> rows = new LinkedHashMap<>();
+        for (ShippedTable table : text.all()) {
+            table.keepZeroDates(withZeroDates, planning.host.syntax().zeroDate());
+            rows.put(
+                    table,
+                    !(table.reader() instanceof ShippedTable.AtCatalog)
+                            ? 0
+                            : planning.pushdown
+                                    .make(table.query())
+                                    .map(PushdownPolicy.Offer::rows)
+                                    .orElse(UNKNOWN_ROWS));
+        }
+        return new KeyPlanner(planning, holders, rows).plan(text, usesOwnKeys);
+    }
+
+    private ShippedTable table(TableUse use, List<Expr> where, List<Span> gone, ShippedTable.Reader reader)
+            throws SQLException {
+        List<Expr> items = new ArrayList<>();
+        List<Host.Column> columns = new ArrayList<>();
+        for (Map.Entry<Expr.Ref, String> needed :
+                new NeededColumns(planning, gone).of(use).entrySet()) {
+            items.add(needed.getKey());
+            columns.add(planning.adopt(needed.getKey()).named(needed.getValue()));
+        }
+        if (items.isEmpty()) {
+            items.add(Constants.of(1));
+            columns.add(planning.host.adopt(new Catalog.Column("braid_row", Type.INTEGER, TypeMapping.AS_IT_IS), null));
+        }
+        return new ShippedTable(
+                use.table.catalog().name() + "." + use.table.name(),
+                Rel.Select.of(items, use.input, where),
+                columns,
+                reader);
+    }
+}

@@ -1,0 +1,189 @@
+package io.braid.rewriter.federation.ship;
+
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Clauses;
+import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.SelectItem;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The user's statement, with the shipped rows in place of the catalogs' tables and as few other edits as will do. */
+final class StatementText {
+    private static final Pattern OPERATOR_WITH_MARK = Pattern.compile("[^\\w'\"$]*\\?[^\\w'\"$]*");
+
+    private final Planning planning;
+    private final Span text;
+    private final Map<TableUse, ShippedTable> tables;
+    private final List<Reduction> reductions;
+    private final List<Span> dropped;
+    private final List<Span> gone;
+
+    /** The conditions that are {@code dropped} hold for all the rows that are shipped. */
+    StatementText(
+            Planning planning, Map<TableUse, ShippedTable> tables, List<Reduction> reductions, List<Span> dropped) {
+        this.planning = planning;
+        this.text = planning.query.statement();
+        this.tables = tables;
+        this.reductions = reductions;
+        this.dropped = dropped;
+        this.gone = gone(reductions, dropped);
+    }
+
+    static List<Span> gone(List<Reduction> reductions, List<Span> dropped) {
+        return Stream.concat(dropped.stream(), reductions.stream().flatMap(reduction -> reduction.gone().stream()))
+                .toList();
+    }
+
+    /** The edits that make the text fit to be prepared, in which an operator's question mark is doubled. */
+    static Splice escaped(Planning planning) {
+        Span text = planning.query.statement();
+        Splice splice = planning.query.splice();
+        for (int i = 0; i < text.size() && !planning.isPrepared; i++) {
+            if (OPERATOR_WITH_MARK.matcher(text.text(i)).matches()) {
+                splice.replace(text.slice(i, i + 1), Sql.of(text.text(i).replace("?", "??")));
+            }
+        }
+        return splice;
+    }
+
+    /** Refuses the statement if it cannot do without something that a column lacks. Returns the columns in which it expects zero dates. */
+    Set<Expr.Ref> check() throws SQLException {
+        return Compensation.apply(planning, new Splice(), gone, all());
+    }
+
+    List<ShippedTable> all() {
+        return Stream.concat(tables.values().stream(), reductions.stream().map(Reduction::table))
+                .toList();
+    }
+
+    /** {@code relations} gives each table's rows as a subquery. The hints of the own tables are kept if it is {@code forBraid}. */
+    Sql render(Function<ShippedTable, Sql> relations, boolean forBraid) throws SQLException {
+        Splice splice = escaped(planning);
+        tables.forEach((use, table) -> replace(use, relations.apply(table), splice));
+        Splice renames = new Splice();
+        dropped.forEach(condition -> drop(condition, splice));
+        for (Reduction reduction : reductions) {
+            splice.discardWithin(reduction.block().fromClause());
+            replace(
+                    reduction.block().fromClause(),
+                    Sql.format("%s AS %s", relations.apply(reduction.table()), Sql.of(reduction.alias())),
+                    splice);
+            reduction.dropped().forEach(condition -> drop(condition, splice));
+            reduction.edits().forEach((span, sql) -> replace(span, Sql.of(sql), splice));
+            reduction.edits().forEach((span, sql) -> renames.replace(span, Sql.of(sql)));
+        }
+        List<Block> blocks = planning.scopes.blocks().stream()
+                .filter(block -> !block.items().isEmpty() && !isGone(block.span()))
+                .toList();
+
+        Compensation.apply(planning, splice, gone, all());
+        for (Block block : blocks) {
+            boolean isReduced =
+                    reductions.stream().anyMatch(reduction -> reduction.block().equals(block));
+            new PrimaryKeys(planning, renames, gone)
+                    .extraKeys(block, use -> isReduced || !use.isOwn())
+                    .ifPresent(keys -> splice.wrap(Clauses.body(block.tail(), "group"), Sql.EMPTY, keys));
+        }
+        keepLabels(blocks, splice);
+        for (Query.PlacedHints placed : forBraid ? planning.query.hints() : List.<Query.PlacedHints>of()) {
+            Span last = text.slice(placed.afterToken(), placed.afterToken() + 1);
+            if (!isGone(last)
+                    && tables.keySet().stream()
+                            .noneMatch(use -> use.node == null || placed.standsIn(use.node.span()))) {
+                splice.wrap(last, Sql.EMPTY, Sql.of(placed.hints().toSql()));
+            }
+        }
+        return splice.render(text);
+    }
+
+    private void replace(TableUse use, Sql relation, Splice splice) {
+        Span name = use.name.span();
+        boolean hasAlias = use.node != null
+                ? use.node.alias() != null
+                : planning.host.syntax().startsAlias(text, name.to());
+        splice.replace(
+                name,
+                Sql.format(
+                        "%s%s",
+                        relation,
+                        Sql.of(hasAlias ? " " : " AS " + use.name.last().text() + " ")));
+        Span modifiers = use.node == null ? name.slice(0, 0) : use.node.modifiers();
+        if (modifiers.is(1, "index") || modifiers.is(1, "key")) {
+            replace(modifiers, Sql.EMPTY, splice);
+        }
+        // A subquery has no schema to qualify its columns with.
+        for (Name column : hasAlias ? List.<Name>of() : planning.scopes.namesIn(text)) {
+            List<Identifier> parts = column.parts();
+            if (parts.size() > 2
+                    && !isGone(column.span())
+                    && IntStream.range(1, parts.size())
+                            .allMatch(back -> back <= 3
+                                    && parts.get(parts.size() - 1 - back)
+                                            .value()
+                                            .equalsIgnoreCase(use.name
+                                                    .parts()
+                                                    .get(3 - back)
+                                                    .value()))) {
+                splice.replace(
+                        column.span(),
+                        Sql.of(column.span().rest(column.span().size() - 3).text()));
+            }
+        }
+    }
+
+    private static void drop(Span condition, Splice splice) {
+        splice.discardWithin(condition);
+        replace(condition, Sql.of("TRUE"), splice);
+    }
+
+    /** The neighbours must not run together. */
+    private static void replace(Span span, Sql sql, Splice splice) {
+        Span all = span.tokens().all();
+        boolean touchesBefore =
+                span.from() > 0 && all.isName(span.from() - 1) && all.endOffset(span.from() - 1) == span.startOffset(0);
+        boolean touchesAfter = all.isName(span.to()) && all.startOffset(span.to()) == span.endOffset(span.size() - 1);
+        splice.replace(span, Sql.format(touchesBefore ? " %s%s" : "%s%s", sql, Sql.of(touchesAfter ? " " : "")));
+    }
+
+    private void keepLabels(List<Block> blocks, Splice splice) {
+        List<SelectItem> items = new ArrayList<>(
+                blocks.stream().flatMap(block -> block.items().stream()).toList());
+        if (text.is(0, "select") && text.find("from") < 0 && !Clauses.hasSetOperator(text)) {
+            text.slice(1, Clauses.next(text, 2)).split(",").stream()
+                    .filter(item -> !item.isEmpty())
+                    .map(SelectItem::of)
+                    .forEach(items::add);
+        }
+        Splice typed = escaped(planning);
+        for (SelectItem item : items.stream()
+                .filter(item -> item.alias() == null
+                        && !item.isStar()
+                        && !splice.render(item.span()).equals(typed.render(item.span())))
+                .toList()) {
+            String label = planning.host.syntax().label(item.span());
+            if (label != null) {
+                splice.wrap(
+                        item.span(),
+                        Sql.EMPTY,
+                        Sql.of(" AS " + planning.query.dialect().quote(label)));
+            }
+        }
+    }
+
+    private boolean isGone(Span place) {
+        return gone.stream().anyMatch(span -> span.contains(place));
+    }
+}

@@ -4,9 +4,12 @@ import io.braid.bench.data.AnyQuery;
 import io.braid.bench.data.Dataset;
 import io.braid.bench.data.Inserts;
 import io.braid.bench.data.Query;
+import io.braid.bench.measure.Checksum;
+import io.braid.bench.measure.ChildJvm;
 import io.braid.bench.measure.Measurement;
 import io.braid.bench.measure.Measurements;
 import io.braid.bench.measure.Subject;
+import io.braid.bench.measure.Times;
 import io.braid.bench.report.Bar;
 import io.braid.bench.report.Table;
 import io.braid.testkit.Engine;
@@ -16,6 +19,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Locale;
 import java.util.Properties;
 
 /** Joins of the hits in PostgreSQL to tables in MySQL. */
@@ -23,6 +27,8 @@ final class FederationBenchmarks {
     private static final Table TIMES = Table.judged("Across two servers", "Reading the inputs", "Braid");
     private static final Table BYTES =
             new Table("Keys sent to the large side", List.of("Work", "Read from PostgreSQL", "Bar", "Result"));
+    private static final Table LANDING = Table.judged("Landing a catalog's rows", "The stock driver's read", "Braid");
+    private static final int GROWTH = 10;
     private static final int KEYS = 300;
     private static final int MOST_BYTES = 1_000_000;
 
@@ -32,7 +38,9 @@ final class FederationBenchmarks {
         List<Engine> postgres = List.of(Engine.POSTGRES);
         return List.of(
                 Benchmark.on(postgres, "cross-country", FederationBenchmarks::perCountry),
-                Benchmark.on(postgres, "cross-keys", FederationBenchmarks::byKey));
+                Benchmark.on(postgres, "cross-keys", FederationBenchmarks::byKey),
+                Benchmark.on(postgres, "cross-land", FederationBenchmarks::land),
+                Benchmark.on(postgres, "cross-heap", FederationBenchmarks::inSmallHeap));
     }
 
     /** A connection to PostgreSQL on which MySQL is the catalog {@code my}. */
@@ -94,6 +102,91 @@ final class FederationBenchmarks {
                             BYTES,
                             List.of(KEYS + " MySQL rows joined by key to the hits", bytes / 1000 + " kB", "under 1 MB"),
                             bytes < MOST_BYTES);
+        }
+    }
+
+    private static void land(BenchmarkContext context, Dataset own) throws Exception {
+        Dataset other = context.dataset(Engine.MYSQL);
+        try (Connection mysql = other.stock();
+                Connection postgres = own.stock();
+                Statement cleaner = postgres.createStatement();
+                Connection braid = connect(own.url(), other.url());
+                Statement statement = braid.createStatement()) {
+            List<Measurements> laps = context.longRace()
+                    .run(new Subject("stock", () -> Query.SCAN.read(mysql)), new Subject("Braid", () -> {
+                        cleaner.execute("DROP TABLE IF EXISTS landed");
+                        return Measurement.timing(() -> new Checksum(
+                                statement.executeUpdate("CREATE TABLE landed AS "
+                                        + Query.SCAN
+                                                .sql()
+                                                .replace(
+                                                        "hits",
+                                                        "my." + other.url().database() + ".hits")),
+                                0));
+                    }));
+            try (Statement check = postgres.createStatement()) {
+                laps.get(0)
+                        .requireRows(Measurement.reading(
+                                        () -> check.executeQuery(
+                                                Query.SCAN.sql().replace("hits", "landed")),
+                                        Query.SCAN)
+                                .checksum());
+            }
+            cleaner.execute("DROP TABLE landed");
+            context.report()
+                    .judge(
+                            LANDING,
+                            "CREATE TABLE AS of the hits in " + other.serverName(),
+                            laps.get(0).median(),
+                            laps.get(1).median(),
+                            Bar.atMostAsLong(2));
+        }
+    }
+
+    /** DuckDB computes the sum. Only the own server has the other aggregates, so for those all the rows go there. */
+    private static void inSmallHeap(BenchmarkContext context, Dataset own) throws Exception {
+        Dataset large = context.dataset(Engine.MYSQL, GROWTH * own.rows());
+        Table table = new Table("A catalog's large table in a 256 MB heap", List.of("Work", "Time", "Bar", "Result"));
+        for (String aggregate : List.of("sum(l.bytes)", "bit_or(l.bytes), stddev(l.bytes) > 0")) {
+            String sql = "SELECT count(*), " + aggregate + " FROM %s l LEFT JOIN hits h ON h.id = l.id + 0";
+            try (ChildJvm child = ChildJvm.start(
+                            List.of(own.url(), large.url()),
+                            List.of(
+                                    "-Xmx256m",
+                                    "-XX:+ExitOnOutOfMemoryError",
+                                    "-cp",
+                                    System.getProperty("java.class.path"),
+                                    Child.class.getName(),
+                                    sql.formatted("my." + large.url().database() + ".hits")));
+                    Connection mysql = large.stock()) {
+                Measurement lap = child.lap();
+                Checksum expected = new AnyQuery(
+                                "SELECT count(*), " + aggregate.replace("stddev(l.bytes) > 0", "'t'") + " FROM hits l")
+                        .read(mysql)
+                        .checksum();
+                context.report()
+                        .judge(
+                                table,
+                                List.of(
+                                        String.format(
+                                                Locale.ROOT,
+                                                "%,d rows joined, for %s",
+                                                large.rows(),
+                                                aggregate.split("\\(", -1)[0]),
+                                        Times.format(lap.total()),
+                                        "the right rows"),
+                                lap.checksum().equals(expected));
+            }
+        }
+    }
+
+    static final class Child {
+        private Child() {}
+
+        public static void main(String[] arguments) throws Exception {
+            try (Connection braid = connect(ChildJvm.url(), ChildJvm.urls().get(1))) {
+                ChildJvm.serve(() -> new AnyQuery(arguments[0]).read(braid));
+            }
         }
     }
 }

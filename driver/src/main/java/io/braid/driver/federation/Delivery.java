@@ -41,7 +41,9 @@ import org.jspecify.annotations.Nullable;
 final class Delivery implements AutoCloseable {
     // A character is held as it is gathered, as a string, and as the driver's bytes.
     private static final int BYTES_PER_CHARACTER = 4;
-    // Up to a fiftieth of braid.threshold, rows go as parameters even where a table could be made.
+    // Up to a fiftieth of braid.threshold, rows go as parameters even where a table could be made. But parameters have
+    // no index, and no
+    // statistics from which to tell how two of them will join, so then a fiftieth of that.
     private static final int SHARE_OF_THRESHOLD = 50;
     private static final int MOST_WAITING_CHARACTERS = 1 << 20;
 
@@ -216,7 +218,7 @@ final class Delivery implements AutoCloseable {
                     .toList());
             this.mostWaiting = statement.session().settings().threshold()
                     / SHARE_OF_THRESHOLD
-                    / (table.probedColumns().isEmpty() ? 1 : 10);
+                    / (table.probedColumns().isEmpty() && shipment.tables().size() == 1 ? 1 : SHARE_OF_THRESHOLD);
             links.forEach(link -> keys.put(link, new LinkedHashSet<>()));
         }
 

@@ -17,6 +17,7 @@ import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.ship.ShipmentPlanner;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.federation.split.Federation;
+import io.braid.rewriter.federation.split.Fragment;
 import io.braid.rewriter.federation.split.PushdownPolicy;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.JoinAt;
@@ -31,6 +32,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -44,6 +46,14 @@ final class HostedStatement {
     private static final double STARTING_ENGINE = 40_000;
     private static final double SHIPPING_INTO_TABLE = 2.5;
     private static final double SHIPPING_AS_PARAMETER = 5;
+    // To join one of its own rows to shipped ones. It has no parallel plan for that, but may spare rows that keys
+    // cannot.
+    private static final double JOINING_KEYED_ROW = 1.2;
+    private static final double JOINING_OTHER_ROW = 0.9;
+    // From far away, reading a row takes much longer than any of this.
+    private static final double WHEN_DISTANT = 0.2;
+    // No fewer shipped rows are worth planning another way for.
+    private static final double FEW_ROWS = 1_000;
 
     private final FederatedStatement statement;
     private final CatalogSessions sources;
@@ -118,7 +128,8 @@ final class HostedStatement {
                 : shipment.rows()
                         * (stage.mayCreateTables() ? SHIPPING_INTO_TABLE : SHIPPING_AS_PARAMETER)
                         * stage.relativeCost();
-        Choice other = joinAt == JoinAt.AUTO && cost > STARTING_ENGINE ? cheaperLocally(cost) : null;
+        Choice other =
+                joinAt == JoinAt.AUTO && (prefersLocal || shipment.rows() > FEW_ROWS) ? cheaperLocally(cost) : null;
         return other != null ? other : new Choice.Shipped(shipment);
     }
 
@@ -271,9 +282,18 @@ final class HostedStatement {
     }
 
     private boolean isCheaper(Federation plan, double shipping) {
+        double reading = STARTING_ENGINE;
+        double joining = 0;
+        for (Map.Entry<Fragment, Double> read : plan.expectedRows().entrySet()) {
+            reading += read.getValue();
+            if (read.getKey().catalog().name() == null) {
+                joining += read.getValue()
+                        * (read.getValue() < read.getKey().estimatedRows() ? JOINING_KEYED_ROW : JOINING_OTHER_ROW);
+            }
+        }
         // The engine's binary search beats anything that a server does with a range join.
-        boolean isCheaper =
-                !plan.rangeLinks().isEmpty() || STARTING_ENGINE + plan.rows(true) + plan.rows(false) < shipping;
+        boolean isCheaper = !plan.rangeLinks().isEmpty()
+                || reading < shipping + joining * (sources.own().probe().isServerNear() ? 1 : WHEN_DISTANT);
         whyNotLocal = isCheaper
                 ? whyNotLocal
                 : "the server is expected to be faster than " + plan.engine() + ", which would have to read its tables";

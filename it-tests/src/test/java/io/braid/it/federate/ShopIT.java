@@ -97,11 +97,7 @@ class ShopIT {
             for (Map.Entry<String, String> query : ShopDatabases.queries("from-" + server, "more-from-" + server)
                     .entrySet()) {
                 Answer expected = Answer.of(stock, shop.onCopies(query.getValue()));
-                long start = System.nanoTime();
                 Answer actual = Answer.of(braid, shop.across(query.getValue()));
-                if (System.nanoTime() - start > 1e9)
-                    System.out.println(
-                            "SLOW " + target + joinAt + " " + query.getKey() + " " + (System.nanoTime() - start) / 1e9);
                 if (joinAt.equals("local") && actual.error() instanceof SQLFeatureNotSupportedException) {
                     tally.count("refused");
                 } else if (OPEN.contains(query.getKey())

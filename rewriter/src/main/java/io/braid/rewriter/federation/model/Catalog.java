@@ -24,6 +24,10 @@ public interface Catalog {
             this(name, type, sql, null);
         }
 
+        public boolean isInPrimaryKey() {
+            return declared != null && declared.isInPrimaryKey();
+        }
+
         public @Nullable Quirk quirk() {
             return declared == null ? null : declared.quirk();
         }

@@ -2,7 +2,6 @@ package io.braid.rewriter.federation.ship;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
@@ -74,7 +73,9 @@ record PrimaryKeys(Planning planning, Splice splice, List<Span> gone) {
             TableUse use = added.isEmpty() ? null : scopes.use(relation);
             List<Expr.Ref> key = use == null
                     ? List.of()
-                    : use.columns().stream().filter(PrimaryKeys::isInKey).toList();
+                    : use.columns().stream()
+                            .filter(column -> requireNonNull(column.column()).isInPrimaryKey())
+                            .toList();
             if (use != null && isShipped.test(use) && !key.isEmpty() && grouped.containsAll(key)) {
                 use.columns().stream()
                         .filter(column -> added.containsKey(column)
@@ -137,10 +138,5 @@ record PrimaryKeys(Planning planning, Splice splice, List<Span> gone) {
                 && condition.restricts(column)) {
             grouped.add(column.origin().ref());
         }
-    }
-
-    private static boolean isInKey(Expr.Ref column) {
-        Catalog.Declared declared = requireNonNull(column.column()).declared();
-        return declared != null && declared.isInPrimaryKey();
     }
 }

@@ -344,10 +344,32 @@ public final class ShipmentPlanner {
             items.add(Constants.of(1));
             columns.add(planning.host.adopt(new Catalog.Column("braid_row", Type.INTEGER, TypeMapping.AS_IT_IS), null));
         }
-        return new ShippedTable(
-                use.table.catalog().name() + "." + use.table.name(),
-                Rel.Select.of(items, use.input, where),
-                columns,
-                reader);
+        Rel.Select query = Rel.Select.of(items, use.input, where);
+        if (reader instanceof ShippedTable.AtCatalog && ignoresRepeats(use, items)) {
+            Rel.Select distinct = new Rel.Select(true, items, use.input, where, null, List.of(), List.of(), -1, 0);
+            query = planning.pushdown.make(distinct).isPresent() ? distinct : query;
+        }
+        return new ShippedTable(use.table.catalog().name() + "." + use.table.name(), query, columns, reader);
+    }
+
+    /** Whether the table is only tested for having a key, by {@code EXISTS} or {@code IN}, and may have that key many times. */
+    private boolean ignoresRepeats(TableUse use, List<Expr> items) {
+        Block block = use.block;
+        if (block == null
+                || block.items().isEmpty()
+                || !block.tail().isEmpty()
+                || !Levels.around(block.span()).equals(block.span())) {
+            return false;
+        }
+        Traits traits = planning.query.traits(block.span());
+        Catalog.Column key = items.size() == 1 && items.get(0) instanceof Expr.Ref ref ? ref.column() : null;
+        return planning.query.statement().isAny(block.span().from() - 2, Set.of("exists", "in"))
+                && traits.combinesRows() == null
+                && traits.volatileWord() == null
+                && traits.unknownFunctions().isEmpty()
+                && key != null
+                && key.type().isExact()
+                && !key.type().floats()
+                && !key.isInPrimaryKey();
     }
 }

@@ -57,14 +57,6 @@ public record Federation(
                 splitter.pushdown.kept());
     }
 
-    /** The rows that are expected from the connection's own source, or else from all the others. */
-    public double rows(boolean own) {
-        return expectedRows.entrySet().stream()
-                .filter(read -> own == (read.getKey().catalog().name() == null))
-                .mapToDouble(Map.Entry::getValue)
-                .sum();
-    }
-
     /** The same plan, in which no value of a catalog reaches the connection's own source. */
     public Federation withoutKeysForOwnSource() {
         return new Federation(

@@ -6,6 +6,7 @@ import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.PlainNames;
 import io.braid.rewriter.rule.Rule;
 import io.braid.rewriter.rule.range.ChooseRangeJoin;
 import io.braid.rewriter.rule.scan.ReadResultInPieces;
@@ -14,6 +15,8 @@ import io.braid.rewriter.rule.scan.StreamLargeResult;
 import io.braid.rewriter.rule.split.PartitionColumn;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Statements;
 import io.braid.rewriter.sql.syntax.TableNames;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
@@ -24,6 +27,8 @@ import java.util.Optional;
 public final class Planner {
     private static final List<Rule> RULES =
             List.of(new ReadResultInPieces(), new ChooseRangeJoin(), new ScanWithOperators(), new StreamLargeResult());
+
+    private static final List<Rule> FOR_WRITES = List.of(new ChooseRangeJoin());
 
     private final Settings settings;
     private final ForwardCache cache;
@@ -41,39 +46,56 @@ public final class Planner {
         boolean read = query.isRead();
         boolean asked = !query.hints().isEmpty()
                 || (read && (!query.ilikes().isEmpty() || query.ordersRangeJoin() || hasTableHints(query)));
+        boolean joiningWrite =
+                !read && query.dialect().bucketSyntax().isPresent() && Statements.writesFromTables(query.statement());
         return new Candidate(
-                query, read, asked, read ? TokenHeuristics.fingerprint(query.statement()) ^ sourceHash : 0);
+                query,
+                read,
+                joiningWrite,
+                asked,
+                read || joiningWrite ? TokenHeuristics.fingerprint(query.statement()) ^ sourceHash : 0);
     }
 
     /**
      * A query and what its text tells.
      *
+     * @param joiningWrite whether it is a write in which there may be a range join
      * @param asked whether it has a hint or a residual, which no cache may skip
      */
-    public record Candidate(Query query, boolean read, boolean asked, long fingerprint) {}
+    public record Candidate(Query query, boolean read, boolean joiningWrite, boolean asked, long fingerprint) {
+        /** For a text that is to go to the vendor's driver whatever it is. */
+        public Candidate unplanned() {
+            return new Candidate(query, false, false, false, fingerprint);
+        }
+
+        private boolean isPlanned() {
+            return read || joiningWrite;
+        }
+    }
 
     /** Whether the query is known to go to the source as it is, with nothing asked of the source. */
     public boolean forwards(Candidate candidate) {
-        return !candidate.asked && (!candidate.read || cache.forwards(candidate.fingerprint));
+        return !candidate.asked && (!candidate.isPlanned() || cache.forwards(candidate.fingerprint));
     }
 
     public Decision plan(Candidate candidate, Request request, SourceMetadata metadata) throws SQLException {
-        Context context = new Context(candidate.query, settings, request, metadata);
-        Plan plan = candidate.read ? firstToFire(context) : new Plan.Forward();
+        Context context = new Context(candidate.query, settings, request, metadata, new CachedNames());
+        Plan plan =
+                candidate.isPlanned() ? firstToFire(context, candidate.read ? RULES : FOR_WRITES) : new Plan.Forward();
         if (!candidate.read && candidate.asked) {
             context.decline("Hints", new Declined("the statement is not a single query"));
         }
-        if (plan instanceof Plan.Forward && candidate.read && request.isOrdinary() && context.mayCache()) {
+        if (plan instanceof Plan.Forward && candidate.isPlanned() && request.isOrdinary() && context.mayCache()) {
             cache.recordForward(candidate.fingerprint, !context.dependsOnConstants());
         }
         return context.decide(plan);
     }
 
     /** Learns from a result that was streamed to its end, as estimates can be far too high. */
-    public void observe(Candidate candidate, Plan plan, long rows, long bytes) {
-        if (plan instanceof Plan.Scan scan
+    public void observe(Candidate candidate, Decision decision, long rows, long bytes) {
+        if (decision.plan() instanceof Plan.Scan scan
                 && scan.split() == null
-                && !TokenHeuristics.mayHaveRangeJoin(candidate.query.statement())
+                && decision.mayCache()
                 && !settings.isLarge((double) rows, (double) bytes)) {
             cache.recordForward(candidate.fingerprint, false);
         } else {
@@ -86,9 +108,11 @@ public final class Planner {
         cache.forget(candidate.fingerprint);
     }
 
-    private static Plan firstToFire(Context context) throws SQLException {
-        PartitionColumn.checkHints(context);
-        for (Rule rule : RULES) {
+    private static Plan firstToFire(Context context, List<Rule> rules) throws SQLException {
+        if (context.query().isRead()) {
+            PartitionColumn.checkHints(context);
+        }
+        for (Rule rule : rules) {
             try {
                 Optional<Plan> plan = rule.apply(context);
                 if (plan.isPresent()) {
@@ -109,5 +133,21 @@ public final class Planner {
         return !settings.tableHints().isEmpty()
                 && TableNames.in(query.statement()).stream()
                         .anyMatch(name -> !settings.hintsFor(name).isEmpty());
+    }
+
+    private final class CachedNames implements PlainNames {
+        @Override
+        public boolean has(Name name) {
+            return cache.forwards(key(name));
+        }
+
+        @Override
+        public void add(Name name) {
+            cache.recordForward(key(name), true);
+        }
+
+        private long key(Name name) {
+            return TokenHeuristics.fingerprint(name.span()) ^ sourceHash;
+        }
     }
 }

@@ -5,7 +5,9 @@ import io.braid.bench.measure.Measurement;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.Objects;
 
 /** A query whose rows are read as text, for results that are small or are not what is being measured. */
@@ -19,6 +21,18 @@ public record AnyQuery(String sql) {
         try (Statement statement = connection.createStatement()) {
             statement.setQueryTimeout(timeoutSeconds);
             return read(statement);
+        }
+    }
+
+    /** If it is stopped, its time is the {@code patience}, and it has no rows. */
+    public Measurement readWithin(Connection connection, Duration patience) throws SQLException {
+        try {
+            return read(connection, (int) patience.toSeconds());
+        } catch (SQLException e) {
+            if (e instanceof SQLTimeoutException || "57014".equals(e.getSQLState())) {
+                return new Measurement(patience, patience, Checksum.EMPTY);
+            }
+            throw e;
         }
     }
 

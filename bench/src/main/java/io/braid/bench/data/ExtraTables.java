@@ -1,6 +1,7 @@
 package io.braid.bench.data;
 
 import io.braid.testkit.Engine;
+import io.braid.testkit.RangeQuery;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,6 +68,15 @@ public final class ExtraTables {
                 data,
                 "periods",
                 "SELECT id % 20000 AS account, FLOOR((id - 1) / 20000) * 200 AS lo, FLOOR((id - 1) / 20000) * 200 + 199 AS hi FROM hits WHERE id <= 100000");
+    }
+
+    /** Makes the tables of the {@link RangeQuery}s. */
+    public static void forPhrasings(Dataset data) throws SQLException, IOException {
+        try (Connection connection = data.stock()) {
+            if (!exists(connection, "usage")) {
+                RangeQuery.setUp(data.engine(), connection);
+            }
+        }
     }
 
     public static String fewPoints(Dataset data, int count) throws SQLException {

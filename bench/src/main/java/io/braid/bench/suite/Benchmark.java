@@ -23,6 +23,8 @@ public record Benchmark(String name, Body body) {
                         SmallResultBenchmarks.all(),
                         SmallHeapBenchmarks.all(),
                         RewriteBenchmarks.all(),
+                        PhrasingBenchmarks.all(),
+                        List.of(Benchmark.onEachServer("sweep", SweepBenchmark::run)),
                         PeerBenchmarks.all(),
                         FederationBenchmarks.all(),
                         TpchBenchmarks.all(),

@@ -1,21 +1,16 @@
 package io.braid.bench.suite;
 
-import static io.braid.bench.data.Query.POINTS;
-import static io.braid.bench.data.Query.RANGES;
-
 import io.braid.bench.data.AnyQuery;
 import io.braid.bench.data.Dataset;
 import io.braid.bench.data.ExtraTables;
 import io.braid.bench.data.GeoRanges;
 import io.braid.bench.measure.Checksum;
 import io.braid.bench.measure.InterleavedRuns;
-import io.braid.bench.measure.Measurement;
 import io.braid.bench.measure.Measurements;
 import io.braid.bench.measure.Subject;
 import io.braid.bench.measure.Times;
 import io.braid.bench.report.Bar;
 import io.braid.bench.report.Table;
-import io.braid.testkit.BiQuery;
 import io.braid.testkit.Engine;
 import java.io.IOException;
 import java.io.Writer;
@@ -25,10 +20,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -38,8 +31,7 @@ import org.postgresql.PGConnection;
 
 /** Range joins that the source runs with a bucket equality. */
 final class RewriteBenchmarks {
-    private static final Table SHAPES =
-            Table.judged("Range joins as BI tools write them, on PostgreSQL", "Reading the inputs", "Braid");
+    private static final Table ADDRESSES = Table.judged("A range join on addresses", "Reading the inputs", "Braid");
     private static final Table PER_COUNTRY = Table.judged("Hits per country", "Baseline", "Braid");
     private static final Table FEW =
             new Table("Few points", List.of("Server", "Points", "Index", "As typed", "Braid", "Result"));
@@ -54,7 +46,6 @@ final class RewriteBenchmarks {
     static List<Benchmark> all() {
         List<Engine> postgres = List.of(Engine.POSTGRES);
         return List.of(
-                Benchmark.on(postgres, "shapes", RewriteBenchmarks::shapes),
                 Benchmark.on(postgres, "ipv6", RewriteBenchmarks::ipv6),
                 Benchmark.on(postgres, "country-expert", RewriteBenchmarks::againstExpert),
                 Benchmark.onEachServer("country", RewriteBenchmarks::againstAsTyped),
@@ -66,23 +57,6 @@ final class RewriteBenchmarks {
     static AnyQuery perCountry(String points, String ranges) {
         return new AnyQuery("SELECT g.country, COUNT(*) FROM " + points + " h JOIN " + ranges
                 + " g ON h.ip BETWEEN g.ipstart AND g.ipend GROUP BY g.country");
-    }
-
-    /** The baseline reads only the join's own columns, though most shapes use more. */
-    private static void shapes(BenchmarkContext context, Dataset data) throws Exception {
-        List<BiQuery> shapes = BiQuery.all();
-        try (Connection stock = data.stock();
-                Connection braid = data.braid()) {
-            List<Subject> contenders = new ArrayList<>(
-                    List.of(new Subject("inputs", () -> POINTS.read(stock).then(RANGES.read(stock)))));
-            shapes.forEach(shape ->
-                    contenders.add(new Subject(shape.name(), () -> new AnyQuery(shape.sql()).read(braid))));
-            List<Measurements> laps = context.longRace().run(contenders.toArray(Subject[]::new));
-            for (Measurements shape : laps.subList(1, laps.size())) {
-                context.report()
-                        .judge(SHAPES, shape.name(), laps.get(0).median(), shape.median(), Bar.atMostAsLong(10));
-            }
-        }
     }
 
     /** A server that hashes the key is quick as typed. MariaDB does not, and takes minutes. */
@@ -108,7 +82,7 @@ final class RewriteBenchmarks {
                 perCountry("hits6", "geo6")::read);
         context.report()
                 .judge(
-                        SHAPES,
+                        ADDRESSES,
                         "hits per country on the real IPv6 ranges, as `inet`",
                         duel.stock().median(),
                         duel.braid().median(),
@@ -211,7 +185,8 @@ final class RewriteBenchmarks {
                 InterleavedRuns race = points == 1
                         ? new InterleavedRuns(20, 40)
                         : points == 100 ? context.longRace() : new InterleavedRuns(0, 1);
-                StockAndBraid duel = StockAndBraid.run(race, data, stock -> patiently(query, stock), query::read);
+                StockAndBraid duel =
+                        StockAndBraid.run(race, data, stock -> query.readWithin(stock, PATIENCE), query::read);
                 Duration asTyped = duel.stock().median();
                 boolean finished = asTyped.compareTo(PATIENCE) < 0;
                 if (finished) {
@@ -232,17 +207,6 @@ final class RewriteBenchmarks {
                                         Times.format(duel.braid().median())),
                                 met);
             }
-        }
-    }
-
-    private static Measurement patiently(AnyQuery query, Connection stock) throws SQLException {
-        try {
-            return query.read(stock, (int) PATIENCE.toSeconds());
-        } catch (SQLException e) {
-            if (e instanceof SQLTimeoutException || "57014".equals(e.getSQLState())) {
-                return new Measurement(PATIENCE, PATIENCE, Checksum.EMPTY);
-            }
-            throw e;
         }
     }
 

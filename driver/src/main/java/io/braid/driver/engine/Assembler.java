@@ -125,6 +125,9 @@ final class Assembler {
         if (plan instanceof Plan.Rewrite rewrite) {
             return rewrite.scan();
         }
+        if (plan instanceof Plan.Trial trial) {
+            return trial.scan();
+        }
         if (plan instanceof Plan.Pieces pieces) {
             return pieces.input();
         }

@@ -107,6 +107,7 @@ final class Attempts implements AutoCloseable {
             }
             case NO_SNAPSHOT -> request = request.notInMemory(replan.reason());
             case REWRITE_FAILED -> request = request.notRewritten(replan.reason());
+            case TOO_SLOW -> request = request.tried(((Plan.Trial) decision.plan()).seconds());
             case NO_READERS ->
                 request = source.metadata().refuseReaders(new Declined(replan.reason()))
                         ? request

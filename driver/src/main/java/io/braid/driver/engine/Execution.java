@@ -129,7 +129,7 @@ public final class Execution implements Run {
         if (read != null) {
             read.finish();
             if (attempts.request().isOrdinary()) {
-                session.planner().observe(candidate, attempts.decision().plan(), rows, read.bytes());
+                session.planner().observe(candidate, attempts.decision(), rows, read.bytes());
             }
         }
     }

@@ -29,6 +29,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 final class Launch implements AutoCloseable {
     // The source's SQLStates for a text that it will not run, in this transaction or at all.
     private static final Pattern REFUSED = Pattern.compile("0A|25006|42");
+
+    private static final long POLL_MILLIS = 50;
+    private static final double POURING_BYTES_PER_SECOND = 10e6;
 
     private final ReadContext context;
     private final Source source;
@@ -73,10 +77,14 @@ final class Launch implements AutoCloseable {
                     : startRead(
                             assembler.scans(),
                             rewrite,
-                            plan instanceof Plan.Scan || rewrite != null ? request.maxRows() : 0);
+                            plan instanceof Plan.Scan || rewrite != null ? request.maxRows() : 0,
+                            mayFail || plan instanceof Plan.Trial);
             resources.push(started);
             read = started;
             metrics.connected(started);
+            if (plan instanceof Plan.Trial trial) {
+                watch(started, trial);
+            }
             // An unwrapped connection cannot be claimed.
             if (mayFail
                     || (started.occupiesConnection() && context.user().marks().isUnwrapped())) {
@@ -143,13 +151,28 @@ final class Launch implements AutoCloseable {
         return description;
     }
 
-    /** {@code maxRows} is 0 unless the scan's rows are the result's. */
-    private Read startRead(List<Plan.Scan> scans, Plan.@Nullable Rewrite rewrite, long maxRows)
+    /** A statement whose rows are pouring in is not waiting for its join. */
+    private void watch(Read started, Plan.Trial trial) throws SQLException, ReplanException {
+        long deadline = System.nanoTime() + (long) (trial.seconds() * 1e9);
+        while (!started.drain(Math.min(POLL_MILLIS, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()) + 1))) {
+            context.scope().check();
+            if (System.nanoTime() - deadline > 0) {
+                if (started.bytes() > trial.seconds() * POURING_BYTES_PER_SECOND) {
+                    return;
+                }
+                throw new ReplanException(ReplanException.Kind.TOO_SLOW, "as typed, it was slow");
+            }
+        }
+        started.complete();
+    }
+
+    /** {@code maxRows} is 0 unless the scan's rows are the result's. A read that {@code runsAhead} does not wait for the program's cursor. */
+    private Read startRead(List<Plan.Scan> scans, Plan.@Nullable Rewrite rewrite, long maxRows, boolean runsAhead)
             throws SQLException, Declined, ReplanException {
         Split split = scans.get(scans.size() - 1).split();
         SnapshotProvider snapshots = source.snapshots();
         if (split == null && snapshots != null) {
-            return onOwnConnection(scans, rewrite, maxRows, snapshots);
+            return onOwnConnection(scans, rewrite, maxRows, runsAhead, snapshots);
         }
         try {
             return split == null || snapshots == null || !context.user().copiesRows()
@@ -161,13 +184,17 @@ final class Launch implements AutoCloseable {
     }
 
     private Read onOwnConnection(
-            List<Plan.Scan> scans, Plan.@Nullable Rewrite rewrite, long maxRows, SnapshotProvider snapshots)
+            List<Plan.Scan> scans,
+            Plan.@Nullable Rewrite rewrite,
+            long maxRows,
+            boolean runsAhead,
+            SnapshotProvider snapshots)
             throws SQLException, Declined, ReplanException {
         Fetch.Cursor asked = context.fetch().cursor();
         ReaderGroup group = rewrite != null
                 ? snapshots.ownFor(rewrite, asked)
                 : scans.size() == 1 ? snapshots.own(asked) : withSnapshot(scans, snapshots);
-        boolean byVendorsCursor = asked == Fetch.Cursor.AT_SERVER && (rewrite == null || !rewrite.mayFail());
+        boolean byVendorsCursor = asked == Fetch.Cursor.AT_SERVER && !runsAhead;
         return byVendorsCursor || !context.user().copiesRows()
                 ? new CursorRead(group, maxRows, context)
                 : new CopiedRead(scans, group, 1, context);

@@ -11,6 +11,8 @@ final class ReplanException extends Exception {
         RELOADED,
         NO_SNAPSHOT,
         REWRITE_FAILED,
+        /** As typed, it has used up the time of its trial. */
+        TOO_SLOW,
         /** The source would not take what Braid sent, though it may take the statement as typed. */
         REFUSED
     }

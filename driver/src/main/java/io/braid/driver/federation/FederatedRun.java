@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
+import io.braid.driver.engine.Write;
 import io.braid.driver.spi.CancellationScope;
-import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
@@ -50,11 +50,6 @@ public final class FederatedRun implements Run {
     private int changedKeys;
     private int reloads;
 
-    /** Runs the text of a write, or of any other statement whose results are the vendor's business. */
-    public interface Sender<T> {
-        T send(RemoteQuery statement, CancellationScope scope) throws SQLException;
-    }
-
     private enum Step {
         PLANNING,
         AT_CATALOG,
@@ -95,7 +90,7 @@ public final class FederatedRun implements Run {
     }
 
     /** Ships the catalogs' rows, and has {@code sender} run the statement on the connection's own server. */
-    public <T> T write(Sender<T> sender) throws SQLException {
+    public <T> T write(Write.Sender<T> sender) throws SQLException {
         statement.bindings().requireAllSet();
         try (Holdings all = new Holdings()) {
             all.add(this::release);

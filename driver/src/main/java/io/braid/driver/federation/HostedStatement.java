@@ -6,13 +6,17 @@ import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.PlanText;
 import io.braid.driver.engine.RewrittenDescription;
+import io.braid.driver.engine.Write;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.Stage;
+import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
+import io.braid.rewriter.Planner;
 import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.bind.Binder;
 import io.braid.rewriter.federation.bind.PartBinder;
+import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.ship.ShipmentPlanner;
 import io.braid.rewriter.federation.ship.ShippedTable;
@@ -107,14 +111,7 @@ final class HostedStatement {
     /** The plan for a query: a {@link Shipment}, or one that the local engine runs whole. */
     Choice choose(JoinAt joinAt, boolean prefersLocal, boolean usesOwnKeys) throws SQLException {
         if (joinAt == JoinAt.LOCAL) {
-            try {
-                Choice.Local whole = wholeLocally();
-                return new Choice.Local(whole.bound(), whole.plan().withoutKeysForOwnSource());
-            } catch (Declined declined) {
-                throw new SQLFeatureNotSupportedException(
-                        declined.reason() + ". With braid.joinAt=auto, the connection's own server would compute it.",
-                        SqlState.FEATURE_NOT_SUPPORTED.code());
-            }
+            return onlyLocally();
         }
         Shipment shipment;
         try {
@@ -199,13 +196,19 @@ final class HostedStatement {
         return described(output);
     }
 
-    <T> T write(Shipment shipment, FederatedRun.Sender<T> sender) throws SQLException {
+    <T> T write(Shipment shipment, Write.Sender<T> sender) throws SQLException {
         try (Delivery delivery = deliver(shipment, true)) {
             Sql text = shipment.statement(delivery::relation);
             Sql numbered = new Sql(
                     text.text(),
                     IntStream.rangeClosed(1, text.parameters().size()).boxed().toList());
-            T result = sender.send(new RemoteQuery(numbered, parameters.of(text)), statement.scope());
+            RemoteQuery query = new RemoteQuery(numbered, parameters.of(text));
+            Planner.Candidate candidate = statement.session().read(text.text(), true);
+            Call<T> asShipped = () -> sender.send(query, statement.scope());
+            T result = statement.session().planner().forwards(candidate)
+                    ? asShipped.call()
+                    : new Write(statement.session(), candidate, query.bindings(), statement.scope())
+                            .run(statement.request(), sender, asShipped);
             stage.end(true);
             FederatedRun.log(() -> lines(shipment, FederationPrinter.Values.MASKED));
             return result;
@@ -261,7 +264,7 @@ final class HostedStatement {
             Declined.unless(
                     !statement.request().scrollable() && shape != null && shape.format() != null,
                     "the result is to be the vendor's own");
-            Choice.Local whole = wholeLocally();
+            Choice.Local whole = PartBinder.attempt(this::bindWhole);
             return isCheaper(whole.plan(), shipping) ? whole : null;
         } catch (Declined inexact) {
             whyNotLocal = inexact.reason();
@@ -300,14 +303,29 @@ final class HostedStatement {
         return isCheaper;
     }
 
-    private Choice.Local wholeLocally() throws SQLException, Declined {
-        Declined.unless(!hasOtherTypes, "Braid cannot tell whether a flag is meant as a number or as a boolean");
-        return PartBinder.attempt(() -> {
-            Binder.Bound bound = Binder.bind(statement.query(), sources);
-            Federation plan = Federation.of(bound.query(), LocalJoin.ENGINES.renderer(), pushdown.withOwnReasons());
-            LocalJoin.zone(plan, sources);
-            return new Choice.Local(bound, plan);
-        });
+    private Choice.Local onlyLocally() throws SQLException {
+        try {
+            Choice.Local whole = bindWhole();
+            return new Choice.Local(whole.bound(), whole.plan().withoutKeysForOwnSource());
+        } catch (SQLException e) {
+            if (SqlState.PROGRAM_LIMIT_EXCEEDED.isOf(e)) {
+                throw e;
+            }
+            throw new SQLFeatureNotSupportedException(
+                    Errors.decline(e).reason()
+                            + ". With braid.joinAt=auto, the connection's own server would compute it.",
+                    SqlState.FEATURE_NOT_SUPPORTED.code());
+        }
+    }
+
+    private Choice.Local bindWhole() throws SQLException {
+        if (hasOtherTypes) {
+            throw Errors.unsupported("a flag that may be meant as a number or as a boolean");
+        }
+        Binder.Bound bound = Binder.bind(statement.query(), sources);
+        Federation plan = Federation.of(bound.query(), LocalJoin.ENGINES.renderer(), pushdown.withOwnReasons());
+        LocalJoin.zone(plan, sources);
+        return new Choice.Local(bound, plan);
     }
 
     private List<String> lines(Shipment shipment, FederationPrinter.Values values) throws SQLException {

@@ -149,7 +149,6 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
     /** JDBC forbids giving a prepared statement another text. What then happens is up to the vendor. */
     @Override
     Planner.Candidate read(String sql) throws SQLException {
-        Planner.Candidate other = super.read(sql);
-        return new Planner.Candidate(other.query(), false, false, other.fingerprint());
+        return super.read(sql).unplanned();
     }
 }

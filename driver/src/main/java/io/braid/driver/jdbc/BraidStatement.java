@@ -7,6 +7,7 @@ import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Router;
 import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
+import io.braid.driver.engine.Write;
 import io.braid.driver.federation.FederatedRun;
 import io.braid.driver.jdbc.forward.ForwardingStatement;
 import io.braid.driver.jdbc.result.ScrollingResultSet;
@@ -42,13 +43,13 @@ public class BraidStatement implements ForwardingStatement {
     private final Statement statement;
 
     private volatile @Nullable Run execution;
-    // Set while it waits for open results to make way.
+    // Set while it waits for open results to make way, and while a write of its own is planned and sent.
     private volatile @Nullable CancellationScope waiting;
     // While this is set, the results are Braid's, and the vendor's statement knows nothing of them.
     private volatile boolean answeredByBraid;
     private @Nullable ResultSet ownResult;
     private @Nullable WrappedResultSet vendorResult;
-    // The vendor's statement that ran in this one's place, with other catalogs' rows, and has its results.
+    // The vendor's statement that ran in this one's place, with another text, and has its results.
     private @Nullable PreparedStatement standIn;
     private @Nullable SQLWarning standInWarnings;
     private List<String> warnings = List.of();
@@ -400,13 +401,13 @@ public class BraidStatement implements ForwardingStatement {
         return router.read(sql, false);
     }
 
-    /** Here and below, {@code prepare} makes a statement with the same options, for a write that reads other catalogs. */
+    /** Here and below, {@code prepare} makes a statement with the same options, for a write whose text Braid changes. */
     final ResultSet query(Planner.Candidate candidate, Call<ResultSet> vendor, WithText<PreparedStatement> prepare)
             throws SQLException {
         return run(
                 candidate,
                 () -> needsStandIn(candidate)
-                        ? wrap(sendWithCatalogs(candidate, prepare, PreparedStatement::executeQuery))
+                        ? wrap(send(candidate, vendor, prepare, PreparedStatement::executeQuery))
                         : answer(candidate) ? requireNonNull(ownResult) : wrap(vendor.call()));
     }
 
@@ -415,14 +416,15 @@ public class BraidStatement implements ForwardingStatement {
         return run(
                 candidate,
                 () -> needsStandIn(candidate)
-                        ? sendWithCatalogs(candidate, prepare, PreparedStatement::execute)
+                        ? send(candidate, vendor, prepare, PreparedStatement::execute)
                         : answer(candidate) || vendor.call());
     }
 
     final <T> T update(Planner.Candidate candidate, Call<T> vendor, WithText<PreparedStatement> prepare, Step<T> step)
             throws SQLException {
-        if (candidate.query().explain() == Query.Explain.NO && router.isFederated(candidate.query())) {
-            return write(Effect.of(candidate), () -> sendWithCatalogs(candidate, prepare, step));
+        if (needsStandIn(candidate)
+                || (candidate.query().explain() == Query.Explain.NO && router.isFederated(candidate.query()))) {
+            return write(Effect.of(candidate), () -> send(candidate, vendor, prepare, step));
         }
         admitToVendor(candidate);
         return write(Effect.of(candidate), vendor);
@@ -452,29 +454,56 @@ public class BraidStatement implements ForwardingStatement {
 
     private boolean needsStandIn(Planner.Candidate candidate) {
         Query query = candidate.query();
-        return !candidate.read() && !query.isRead() && query.explain() == Query.Explain.NO && router.isFederated(query);
+        return !candidate.read()
+                && query.explain() == Query.Explain.NO
+                && (router.isFederated(query)
+                        ? !query.isRead()
+                        : candidate.joiningWrite() && !session.planner().forwards(candidate));
     }
 
-    private <T> T sendWithCatalogs(Planner.Candidate candidate, WithText<PreparedStatement> prepare, Step<T> step)
+    private <T> T send(Planner.Candidate candidate, Call<T> vendor, WithText<PreparedStatement> prepare, Step<T> step)
             throws SQLException {
-        router.admitFederated(candidate.query());
-        FederatedRun run = federate(candidate.query());
-        execution = run;
-        T result = run.write((query, scope) -> {
+        Write.Sender<T> sender = (query, scope) -> {
             closeStandIn();
             PreparedStatement prepared = prepare.call(query.sql().text());
             standIn = prepared;
             query.bindTo(prepared);
-            // Its result must be in hand before the shipped rows go.
+            // Its result must be in hand before the shipped rows or the settings go.
             prepared.setFetchSize(0);
             prepared.setMaxRows(statement.getMaxRows());
             T answer = scope.run(prepared, () -> step.on(prepared));
             standInWarnings = prepared.getWarnings();
             return answer;
-        });
+        };
+        return router.isFederated(candidate.query())
+                ? sendWithCatalogs(candidate, sender)
+                : sendRewritten(candidate, sender, vendor);
+    }
+
+    private <T> T sendWithCatalogs(Planner.Candidate candidate, Write.Sender<T> sender) throws SQLException {
+        router.admitFederated(candidate.query());
+        FederatedRun run = federate(candidate.query());
+        execution = run;
+        T result = run.write(sender);
         warnings = run.warnings();
         execution = null;
         return result;
+    }
+
+    private <T> T sendRewritten(Planner.Candidate candidate, Write.Sender<T> sender, Call<T> vendor)
+            throws SQLException {
+        admitToVendor(candidate);
+        CancellationScope scope = new CancellationScope(
+                statement.getQueryTimeout(), session.user().dialect());
+        Write write = new Write(session, candidate, bindings(), scope);
+        waiting = scope;
+        try {
+            T result = write.run(request(), sender, vendor);
+            warnings = write.warnings();
+            return result;
+        } finally {
+            waiting = null;
+        }
     }
 
     /** The vendor's statement that has the results. */

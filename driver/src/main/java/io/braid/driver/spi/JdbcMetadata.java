@@ -10,16 +10,13 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The answers that JDBC alone can give. */
 public abstract class JdbcMetadata implements SourceMetadata {
-    private static final Set<Integer> FRACTIONS =
-            Set.of(Types.DECIMAL, Types.NUMERIC, Types.REAL, Types.FLOAT, Types.DOUBLE);
 
     protected final Probe probe;
     private @Nullable Declined readersRefused;
@@ -100,7 +97,8 @@ public abstract class JdbcMetadata implements SourceMetadata {
                         metaData.getColumnLabel(i),
                         keyType(metaData, i),
                         metaData.isNullable(i) != ResultSetMetaData.columnNoNulls,
-                        FRACTIONS.contains(metaData.getColumnType(i))));
+                        metaData.getColumnType(i),
+                        String.valueOf(metaData.getColumnTypeName(i)).toLowerCase(Locale.ROOT)));
             }
             return columns;
         });

@@ -82,7 +82,7 @@ class EntryPointsIT {
     void aThreadWithNoClassLoaderCanExplainAndBrowse() throws Exception {
         try (Database database = Target.POSTGRES.database("CREATE TABLE t (id INT)")) {
             FutureTask<String> calls = new FutureTask<>(() -> {
-                Connection braid = database.braid("braid.catalog.again.url", database.url());
+                Connection braid = database.braid("braid.catalog.again.url", database.url(), "braid.joinAt", "local");
                 return Sql.rows(braid.getMetaData().getTables(null, "%", "t", null))
                         + Sql.explain(braid, "SELECT * FROM t, again.public.t u");
             });

@@ -55,7 +55,8 @@ class FullDiskIT {
             String url = System.getenv("URL");
             String table = System.getenv("TABLE");
             Properties properties = new Properties();
-            properties.putAll(Map.of("braid.memoryLimit", "1MB", "braid.catalog.other.url", url));
+            properties.putAll(
+                    Map.of("braid.memoryLimit", "1MB", "braid.catalog.other.url", url, "braid.joinAt", "local"));
             try (Connection braid = DriverManager.getConnection(JdbcUrl.throughBraid(url), properties)) {
                 String count = "SELECT count(*) FROM orders JOIN " + table + " USING (id)";
                 // DuckDB's own library must be unpacked first.
@@ -72,7 +73,7 @@ class FullDiskIT {
                     System.out.println(Faults.assertFails(result).getSQLState());
                     System.out.println(Sql.rows(braid, count).get(0));
                 }
-                String large = "SELECT a.note || b.note FROM orders a, " + table + " b WHERE b.id <= 40";
+                String large = "SELECT a.note, b.note FROM orders a, " + table + " b WHERE b.id <= 40";
                 System.out.println(catchThrowableOfType(SQLException.class, () -> Sql.rows(braid, large))
                         .getSQLState());
                 System.out.println(Sql.rows(braid, count).get(0));

@@ -56,7 +56,9 @@ class JdbcAcrossIT {
             assertThat(statement.getMetaData().getColumnType(2)).isEqualTo(Types.DATE);
             // MariaDB's driver sends a Timestamp whole, whatever the type.
             statement.setObject(
-                    1, target == Target.MARIADB ? "2001-02-03" : Timestamp.valueOf("2001-02-03 10:11:12"), Types.DATE);
+                    1,
+                    target == Target.MARIADB ? Date.valueOf("2001-02-03") : Timestamp.valueOf("2001-02-03 10:11:12"),
+                    Types.DATE);
             statement.setObject(2, "7", Types.INTEGER);
             assertThat(Sql.rows(statement.executeQuery())).containsExactly("7|2001-02-03");
         }

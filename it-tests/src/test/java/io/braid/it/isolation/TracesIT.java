@@ -107,6 +107,7 @@ class TracesIT {
         private static Connection connect(String url) throws SQLException {
             Properties properties = new Properties();
             properties.setProperty("braid.catalog.other.url", url);
+            properties.setProperty("braid.joinAt", "local");
             return DriverManager.getConnection(JdbcUrl.throughBraid(url), properties);
         }
     }

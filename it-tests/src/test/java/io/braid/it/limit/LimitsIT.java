@@ -38,6 +38,9 @@ class LimitsIT {
                     System.getProperty("java.class.path"),
                     Tries.class.getName());
             assertThat(program.assertSucceeded().out()).as(program.err()).isEqualTo("""
+                    too many tokens to parse, at the server: 2 rows
+                    deep brackets, at the server: 2 rows
+                    many divisions, at the server: 2 rows
                     a text under the length limit, hinted: 2 rows
                     a text over it: 2 rows
                     a text over it, hinted: 54000
@@ -73,10 +76,20 @@ class LimitsIT {
         public static void main(String[] arguments) throws SQLException {
             Properties properties = new Properties();
             properties.putAll(Map.of("braid.catalog.far.url", System.getenv("URL"), "braid.threshold", "0"));
+            String across = "t JOIN far." + System.getenv("SCHEMA") + ".t u USING (id, s)";
             try (Connection braid =
                     DriverManager.getConnection(JdbcUrl.throughBraid(System.getenv("URL")), properties)) {
-                statements("t JOIN far." + System.getenv("SCHEMA") + ".t u USING (id, s)")
-                        .forEach((name, sql) -> System.out.println(name + ": " + run(braid, sql.get())));
+                System.out.println("too many tokens to parse, at the server: " + run(braid, list(across, 11_000)));
+                System.out.println(
+                        "deep brackets, at the server: " + run(braid, nested(across, "(", "id > 0", ")", 120)));
+                System.out.println(
+                        "many divisions, at the server: " + run(braid, nested(across, "", "0 <= id", " / id", 60)));
+            }
+            // The server would try the statements below, and some would take all its memory.
+            properties.setProperty("braid.joinAt", "local");
+            try (Connection braid =
+                    DriverManager.getConnection(JdbcUrl.throughBraid(System.getenv("URL")), properties)) {
+                statements(across).forEach((name, sql) -> System.out.println(name + ": " + run(braid, sql.get())));
             }
         }
 

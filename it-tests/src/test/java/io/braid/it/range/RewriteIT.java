@@ -1,6 +1,8 @@
 package io.braid.it.range;
 
 import static io.braid.it.Outcome.sameAs;
+import static io.braid.it.range.RangeTables.JOIN;
+import static io.braid.it.range.RangeTables.eager;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,19 +19,16 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.function.IntFunction;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Range joins that the source runs with a bucket equality: where they may stand, when they are chosen, what they leave. */
 class RewriteIT {
-    private static final String JOIN = " FROM points p JOIN ranges r ON p.x BETWEEN r.lo AND r.hi";
+
     private static final String COUNTS = "SELECT r.k, COUNT(*)" + JOIN + " GROUP BY r.k";
 
     @OnServers
     void takesParametersInBoundsFiltersAndLimits(Target target) throws SQLException {
-        try (Database database = tables(target, 500, 200)) {
+        try (Database database = RangeTables.create(target, 500, 200)) {
             String sql =
                     "SELECT p.id, r.id FROM points p LEFT JOIN ranges r ON p.x + ? BETWEEN r.lo - ? AND r.lo + ? AND r.k <> ? WHERE p.id > ? ORDER BY 1, 2 LIMIT ?";
             sameAs(database.stock(), eager(database), sql, 3, 5, 5, 1, 20, 300).assertRan("Rewrite ");
@@ -38,7 +37,7 @@ class RewriteIT {
 
     @OnServers
     void findsSeveralJoinsAtAnyDepth(Target target) throws SQLException {
-        try (Database database = tables(target, 300, 100)) {
+        try (Database database = RangeTables.create(target, 300, 100)) {
             Outcome outcome = sameAs(database.stock(), eager(database), """
                     WITH wide AS (SELECT id, lo, hi + 7 AS top FROM ranges),
                          both_ways AS (SELECT p.id FROM (points p JOIN wide ON p.x >= wide.lo AND x < top) LEFT JOIN ranges b ON p.id BETWEEN b.lo AND b.hi WHERE b.k IS NULL)
@@ -68,7 +67,7 @@ class RewriteIT {
 
     @Test
     void sparesTheRowsThatACastWouldFailOn() throws SQLException {
-        try (Database database = tables(Target.POSTGRES, 100, 20)) {
+        try (Database database = RangeTables.create(Target.POSTGRES, 100, 20)) {
             database.execute(
                     "CREATE TABLE rules (kind text, lo text, hi text)",
                     "INSERT INTO rules VALUES ('n', '10', '500'), ('t', 'a', 'z'), ('n', '99999', 'never read')");
@@ -85,7 +84,7 @@ class RewriteIT {
 
     @Test
     void runsAsTypedIfAPointThatTheOriginalSparesFails() throws SQLException {
-        try (Database database = tables(Target.POSTGRES, 100, 20)) {
+        try (Database database = RangeTables.create(Target.POSTGRES, 100, 20)) {
             database.execute("INSERT INTO points VALUES (0, 9, 0)");
             // No range passes the first test for this point, so the division is never made.
             String sql =
@@ -97,7 +96,7 @@ class RewriteIT {
 
     @Test
     void neverRepeatsAVolatileFunction() throws SQLException {
-        try (Database database = tables(Target.POSTGRES, 10, 10)) {
+        try (Database database = RangeTables.create(Target.POSTGRES, 10, 10)) {
             database.execute(
                     "CREATE SEQUENCE calls",
                     "CREATE FUNCTION counted(n int) RETURNS int AS 'SELECT n + 0 * nextval(''calls'')::int' LANGUAGE sql",
@@ -114,7 +113,7 @@ class RewriteIT {
 
     @OnServers
     void choosesByCostAndShowsTheChoice(Target target) throws SQLException {
-        try (Database database = tables(target, 20_000, 5_000)) {
+        try (Database database = RangeTables.create(target, 20_000, 5_000)) {
             Connection braid = database.braid();
             assertThat(Sql.explain(braid, COUNTS))
                     .contains("Rewrite ")
@@ -131,7 +130,7 @@ class RewriteIT {
 
     @OnServers
     void aJoinThatWasCheapIsStillPlannedWhenItsConstantsChange(Target target) throws SQLException {
-        try (Database database = tables(target, 20_000, 5_000)) {
+        try (Database database = RangeTables.create(target, 20_000, 5_000)) {
             Connection braid = database.braid();
             String sql = "SELECT COUNT(*)" + JOIN + " WHERE p.id < ?";
             for (int run = 0; run < 5; run++) {
@@ -143,7 +142,7 @@ class RewriteIT {
 
     @OnServers
     void warnsOfARangeJoinHintThatCannotBeFollowed(Target target) throws SQLException {
-        try (Database database = tables(target, 10, 10)) {
+        try (Database database = RangeTables.create(target, 10, 10)) {
             assertThat(Outcome.of(database.braid(), "SELECT /*+ RANGE_JOIN(r, 10) */ COUNT(*) FROM ranges r")
                             .warnings())
                     .anyMatch(warning -> warning.contains(
@@ -154,7 +153,7 @@ class RewriteIT {
     /** Reading any row of the ranges raises an error here, so these pass only by reading none. */
     @OnServers
     void probesForMetadataReadNothing(Target target) throws SQLException {
-        try (Database database = tables(target, 100, 100)) {
+        try (Database database = RangeTables.create(target, 100, 100)) {
             database.execute(target.choose(
                     "CREATE VIEW trap AS SELECT k, lo, hi FROM ranges WHERE 1 / (lo - lo) = 1",
                     "CREATE VIEW trap AS SELECT k, lo, hi FROM ranges WHERE EXP(lo + 1000) > 0"));
@@ -177,7 +176,7 @@ class RewriteIT {
 
     @OnServers
     void givesAScrollableResultAndLeavesTheSessionAsItWas(Target target) throws SQLException {
-        try (Database database = tables(target, 300, 100);
+        try (Database database = RangeTables.create(target, 300, 100);
                 PlanLog log = PlanLog.open()) {
             Connection braid = eager(database);
             braid.setAutoCommit(false);
@@ -202,7 +201,7 @@ class RewriteIT {
 
     @OnServers
     void takesOverWhenTheRangesDoNotFitInMemory(Target target) throws SQLException {
-        try (Database database = tables(target, 200, 30_000)) {
+        try (Database database = RangeTables.create(target, 200, 30_000)) {
             sameAs(
                             database.stock(),
                             database.braid("braid.threshold", "0", "braid.memoryLimit", "1MB"),
@@ -213,7 +212,7 @@ class RewriteIT {
 
     @OnMysql
     void keepsWithinTheLargestPacket(Target target) throws SQLException {
-        try (Database database = tables(target, 100, 30_000)) {
+        try (Database database = RangeTables.create(target, 100, 30_000)) {
             String limit = Sql.rows(database.stock(), "SELECT @@GLOBAL.max_allowed_packet")
                     .get(0);
             Connection braid;
@@ -225,25 +224,5 @@ class RewriteIT {
             }
             sameAs(database.stock(), braid, COUNTS).assertRan("Rewrite ");
         }
-    }
-
-    private static Connection eager(Database database) throws SQLException {
-        return database.braid("braid.threshold", "0");
-    }
-
-    /** Ranges of ten, with gaps, and points scattered over them. */
-    private static Database tables(Target target, int points, int ranges) throws SQLException {
-        return target.database(
-                "CREATE TABLE points (id INT PRIMARY KEY, k INT, x INT)",
-                "CREATE TABLE ranges (id INT PRIMARY KEY, k INT, lo INT, hi INT)",
-                insert("points", points, id -> id % 3 + ", " + (1 + id * 7919L % (ranges * 12L))),
-                insert("ranges", ranges, id -> id % 3 + ", " + id * 12 + ", " + (id * 12 + 9)),
-                target.choose("ANALYZE", "ANALYZE TABLE points, ranges"));
-    }
-
-    private static String insert(String table, int rows, IntFunction<String> values) {
-        return IntStream.rangeClosed(1, rows)
-                .mapToObj(id -> "(" + id + ", " + values.apply(id) + ")")
-                .collect(Collectors.joining(",", "INSERT INTO " + table + " VALUES ", ""));
     }
 }

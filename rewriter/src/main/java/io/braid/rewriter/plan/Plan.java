@@ -73,6 +73,7 @@ public sealed interface Plan {
      * @param outline the statement without its lists of boundaries, for people to read
      * @param description a query with no rows that has the result's metadata, if the edits change that
      * @param mayFail whether the edits compute something that could fail where the statement as typed would not
+     * @param views those that have been written out
      */
     record Rewrite(
             Scan scan,
@@ -80,8 +81,12 @@ public sealed interface Plan {
             @Nullable Sql description,
             boolean avoidNestedLoops,
             boolean mayFail,
-            List<String> joins)
+            List<String> joins,
+            List<String> views)
             implements Plan {}
+
+    /** Runs the statement as typed. If it has given few rows after so many seconds, it is stopped and planned again. */
+    record Trial(Scan scan, double seconds) implements Plan {}
 
     record SortKey(int slot, KeyType type, boolean descending, boolean nullsFirst) {}
 

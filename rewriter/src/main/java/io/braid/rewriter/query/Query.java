@@ -17,6 +17,7 @@ import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.lexer.Tokens;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Parser;
+import io.braid.rewriter.sql.syntax.Statements;
 import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -32,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 public final class Query {
 
     private static final Pattern RANGE_JOIN_HINT = Pattern.compile("(?i)/\\*\\+[^*]*\\bRANGE_JOIN\\s*\\(");
-    private static final Set<String> WRITES = Set.of("insert", "update", "delete", "merge");
 
     /** Whether the text begins with {@code EXPLAIN FORMATTED} or {@code EXPLAIN ANALYZE FORMATTED}. */
     public enum Explain {
@@ -235,18 +235,39 @@ public final class Query {
 
     /** Whether it is one query, with no write inside it. */
     public boolean isRead() {
-        if (!statement.is(0, "select") && !statement.is(0, "with") && !statement.is(0, "(")) {
+        return Statements.isRead(statement);
+    }
+
+    /** What the source can show a plan for: all of it, or the query of {@code CREATE TABLE … AS}. */
+    public Span planned() {
+        int end = statement.isSequence(statement.size() - 2, "with", "data") ? statement.size() - 2 : statement.size();
+        int start = Statements.queryOfCreateTable(statement);
+        if (start < 0) {
+            return statement;
+        }
+        return statement.is(start, "(") && statement.skip(start) == end
+                ? statement.slice(start + 1, end - 1)
+                : statement.slice(start, end);
+    }
+
+    /** The statement that Braid has made of this one, with the same parameters. */
+    public Query rewritten(String other) throws SQLException {
+        return new Query(
+                other,
+                Lexer.lex(other, statement.tokens().rules(), parameterCount() > 0),
+                dialect,
+                explain,
+                List.of(),
+                isGenerated);
+    }
+
+    public boolean isParsed() {
+        try {
+            tree();
+            return true;
+        } catch (Declined notUnderstood) {
             return false;
         }
-        for (int i = 0; i < statement.size(); i++) {
-            boolean startsClause = statement.is(i - 1, "(") || statement.is(i - 1, ")");
-            if (statement.is(i, ";")
-                    || statement.is(i, "into")
-                    || (startsClause && statement.isAny(i, WRITES) && !statement.is(i + 1, "("))) {
-                return false;
-            }
-        }
-        return true;
     }
 
     public Tree tree() throws Declined {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param streamsAll whether even a result that is expected to be small must be read in bounded memory
  * @param whyNotInMemory why an earlier attempt to join in memory failed, or null
  * @param whyNotRewritten why an earlier attempt to run it rewritten failed, or null
+ * @param triedSeconds for how long it has run as typed before it was stopped, or 0
  */
 public record Request(
         long maxRows,
@@ -19,12 +20,13 @@ public record Request(
         @Nullable String whyVendorStatement,
         boolean streamsAll,
         @Nullable String whyNotInMemory,
-        @Nullable String whyNotRewritten) {
+        @Nullable String whyNotRewritten,
+        double triedSeconds) {
     public static final Request ORDINARY = new Request(0, false, Fetch.ANY, null, false);
 
     public Request(
             long maxRows, boolean scrollable, Fetch fetch, @Nullable String whyVendorStatement, boolean streamsAll) {
-        this(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, null, null);
+        this(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, null, null, 0);
     }
 
     /** Whether it is like any other execution of its text, so that what is learnt from it holds for those. */
@@ -38,15 +40,22 @@ public record Request(
     }
 
     public Request notInMemory(@Nullable String why) {
-        return new Request(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, why, whyNotRewritten);
+        return new Request(
+                maxRows, scrollable, fetch, whyVendorStatement, streamsAll, why, whyNotRewritten, triedSeconds);
     }
 
     public Request notRewritten(String why) {
-        return new Request(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, whyNotInMemory, why);
+        return new Request(
+                maxRows, scrollable, fetch, whyVendorStatement, streamsAll, whyNotInMemory, why, triedSeconds);
     }
 
     /** Rules out every way but the vendor's own statement. */
     public Request asTyped(String why) {
-        return new Request(maxRows, scrollable, fetch, why, streamsAll, whyNotInMemory, whyNotRewritten);
+        return new Request(maxRows, scrollable, fetch, why, streamsAll, whyNotInMemory, whyNotRewritten, triedSeconds);
+    }
+
+    public Request tried(double seconds) {
+        return new Request(
+                maxRows, scrollable, fetch, whyVendorStatement, streamsAll, whyNotInMemory, whyNotRewritten, seconds);
     }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param combinesRows an aggregate, a window or a row limit: its rows are not just source rows
  * @param unrepeatable something that another connection would compute differently
- * @param volatileWord the name of a volatile function, called or not, as some need no parentheses
+ * @param volatileWord the name of a volatile function
  * @param unknownFunctions any of which could be an aggregate, or volatile
  */
 public record Traits(
@@ -46,7 +46,8 @@ public record Traits(
             "sysdate",
             "systimestamp",
             "tablesample");
-    private static final Set<String> EFFECTS = Set.of(":=", "sql_calc_found_rows", "nextval", "procedure");
+    private static final Set<String> VOLATILE_WORDS = Set.of("rownum", "sysdate");
+    private static final Set<String> EFFECTS = Set.of(":=", "sql_calc_found_rows", "nextval");
     private static final Set<String> LOCKS = Set.of("update", "share", "no", "key");
 
     public static Traits of(Span span, Dialect dialect) {
@@ -66,7 +67,7 @@ public record Traits(
                     || span.isSequence(i - 1, "select", "top")) {
                 combinesRows = span.text(i);
             }
-            if (span.is(i, TokenKind.WORD) && dialect.function(span.lowerText(i)) == FunctionKind.VOLATILE) {
+            if (kind == FunctionKind.VOLATILE || span.isAny(i, VOLATILE_WORDS)) {
                 volatileWord = span.text(i);
             }
             if (kind == FunctionKind.UNREPEATABLE
@@ -82,6 +83,7 @@ public record Traits(
                 sideEffect = span.text(i);
             } else if ((span.is(i, "for") && span.isAny(i + 1, LOCKS))
                     || span.isSequence(i, "lock", "in")
+                    || span.isSequence(i, "procedure", "analyse")
                     || span.isSequence(i, "next", "value")) {
                 sideEffect = span.slice(i, i + 2).toString();
             }
@@ -95,7 +97,10 @@ public record Traits(
     }
 
     public void requireNotVolatile() throws Declined {
-        Declined.unless(volatileWord == null, volatileWord + " may give another value each time");
+        Declined.unless(
+                volatileWord == null,
+                volatileWord + " may give another value each time",
+                "compute it in the select list, or in a table of its own first");
     }
 
     /** Declines unless each row of the result is computed from one row of the input. */

@@ -14,6 +14,7 @@ import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -31,22 +32,56 @@ public final class Context {
     private final Settings settings;
     private final Request request;
     private final SourceMetadata metadata;
-    private final TableHints hints;
     private final Tables tables;
-    private final Map<Sql, Optional<Estimate>> estimates = new HashMap<>();
-    private final Map<Sql, List<Column>> descriptions = new HashMap<>();
-    private final Set<String> declined = new LinkedHashSet<>();
-    private final List<String> costs = new ArrayList<>();
-    private boolean dependsOnConstants;
-    private boolean mayCache = true;
+    private final Round round;
 
-    public Context(Query query, Settings settings, Request request, SourceMetadata metadata) {
+    /** What holds for the statement as typed and for each text that a rule makes of it. */
+    private static final class Round {
+        final Query typed;
+        final TableHints hints;
+        final PlainNames plainNames;
+        final Map<Sql, Optional<Estimate>> estimates = new HashMap<>();
+        final Map<Sql, List<Column>> descriptions = new HashMap<>();
+        final Map<Sql, List<@Nullable String>> rows = new HashMap<>();
+        final Set<String> declined = new LinkedHashSet<>();
+        final List<String> costs = new ArrayList<>();
+        final List<String> slowJoins = new ArrayList<>();
+
+        @Nullable
+        Declined lastObstacle;
+
+        boolean dependsOnConstants;
+        boolean mayCache = true;
+
+        Round(Query typed, Settings settings, PlainNames plainNames) {
+            this.typed = typed;
+            this.hints = new TableHints(typed, settings);
+            this.plainNames = plainNames;
+        }
+    }
+
+    public Context(Query query, Settings settings, Request request, SourceMetadata metadata, PlainNames plainNames) {
+        this(query, settings, request, metadata, new Tables(query, metadata), new Round(query, settings, plainNames));
+    }
+
+    private Context(
+            Query query, Settings settings, Request request, SourceMetadata metadata, Tables tables, Round round) {
         this.query = query;
         this.settings = settings;
         this.request = request;
         this.metadata = metadata;
-        this.hints = new TableHints(query, settings);
-        this.tables = new Tables(query, metadata);
+        this.tables = tables;
+        this.round = round;
+    }
+
+    /** The same round, for another text that is to run in the statement's place. */
+    public Context over(Query other) {
+        return new Context(other, settings, request, metadata, tables, round);
+    }
+
+    /** The user's own statement. */
+    public Query typed() {
+        return round.typed;
     }
 
     public Query query() {
@@ -70,7 +105,7 @@ public final class Context {
     }
 
     public TableHints hints() {
-        return hints;
+        return round.hints;
     }
 
     public Tables tables() {
@@ -82,15 +117,46 @@ public final class Context {
     }
 
     public Optional<Estimate> estimateIfGiven(Sql sql) throws SQLException, Declined {
-        if (!estimates.containsKey(sql)) {
+        if (!round.estimates.containsKey(sql)) {
             Optional<Estimate> estimate = metadata.estimate(sql);
-            estimates.put(sql, estimate);
+            round.estimates.put(sql, estimate);
             boolean lookup = estimate.filter(known -> known.rows() <= 1 && !known.fullScan())
                             .isPresent()
                     && !TokenHeuristics.hasInequality(query.statement());
-            dependsOnConstants |= !lookup;
+            round.dependsOnConstants |= !lookup;
         }
-        return requireNonNull(estimates.get(sql));
+        return requireNonNull(round.estimates.get(sql));
+    }
+
+    /** The source's estimate for the user's own statement. */
+    public Estimate estimateAsTyped() throws SQLException, Declined {
+        return estimate(typed().splice().render(typed().planned()));
+    }
+
+    /** The one row of a query. */
+    public List<@Nullable String> row(Sql sql) throws SQLException, Declined {
+        if (!round.rows.containsKey(sql)) {
+            round.rows.put(sql, metadata.rows(sql).get(0));
+        }
+        return requireNonNull(round.rows.get(sql));
+    }
+
+    /** A plan that is shown, or that the user has ordered, looks afresh. */
+    public boolean isKnownToHoldNoJoin(Name name) {
+        return query.explain() == Query.Explain.NO && !typed().ordersRangeJoin() && round.plainNames.has(name);
+    }
+
+    public void noteHoldsNoJoin(Name name) {
+        round.plainNames.add(name);
+    }
+
+    public void noteSlowJoin(List<String> lines) {
+        round.slowJoins.addAll(lines);
+    }
+
+    /** The latest reason for which anything was declined. */
+    public @Nullable Declined lastObstacle() {
+        return round.lastObstacle;
     }
 
     /** The columns of {@code SELECT list FROM from}. */
@@ -100,10 +166,10 @@ public final class Context {
 
     /** The columns of a query that returns no rows. */
     public List<Column> describe(Sql sql) throws SQLException, Declined {
-        List<Column> columns = descriptions.get(sql);
+        List<Column> columns = round.descriptions.get(sql);
         if (columns == null) {
             columns = metadata.describe(sql);
-            descriptions.put(sql, columns);
+            round.descriptions.put(sql, columns);
         }
         return columns;
     }
@@ -129,7 +195,6 @@ public final class Context {
         refuse(request.whyVendorStatement());
         refuse(request.whyNotRewritten());
         metadata.requireStreaming();
-        tables.requireHarmlessText();
     }
 
     /** Declines if the ranges have been found not to fit in memory. */
@@ -138,29 +203,36 @@ public final class Context {
     }
 
     public void forbidCaching() {
-        mayCache = false;
+        round.mayCache = false;
     }
 
     public boolean mayCache() {
-        return mayCache;
+        return round.mayCache;
     }
 
     public void noteCosts(String estimates) {
-        costs.add(estimates);
+        round.costs.add(estimates);
     }
 
     /** Whether the same statement with other constants might be planned differently. */
     public boolean dependsOnConstants() {
-        return dependsOnConstants;
+        return round.dependsOnConstants;
     }
 
     public void decline(String rule, Declined why) {
-        declined.add(rule + ": " + why.reason());
-        hints.noteObstacle(why.reason());
+        round.declined.add(rule + ": " + why.reason());
+        round.hints.noteObstacle(why.reason());
+        round.lastObstacle = why;
     }
 
     public Decision decide(Plan plan) {
-        return new Decision(plan, List.copyOf(costs), List.copyOf(declined), hints.warnings());
+        return new Decision(
+                plan,
+                List.copyOf(round.costs),
+                List.copyOf(round.declined),
+                List.copyOf(round.slowJoins),
+                round.hints.warnings(),
+                round.mayCache);
     }
 
     private static void refuse(@Nullable String reason) throws Declined {

@@ -7,6 +7,7 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import java.sql.SQLException;
+import java.sql.Types;
 
 /** Guards the moving of a condition between a filter and a select list, where {@code IS NULL} can change its meaning. */
 public final class NullTests {
@@ -14,7 +15,7 @@ public final class NullTests {
 
     public static void requireMovable(Span condition, Selection selection, Context context)
             throws SQLException, Declined {
-        if (!context.dialect().nullTestDependsOnPlace(new Column("", KeyType.DATE, false, false))) {
+        if (!context.dialect().nullTestDependsOnPlace(new Column("", KeyType.DATE, false, Types.DATE, "date"))) {
             return;
         }
         for (int i = 1; i < condition.size(); i++) {

@@ -55,6 +55,11 @@ public final class Tables {
         requireHarmless(query.statement(), query.traits(query.statement()));
     }
 
+    /** The same for a part of it, or of a text made from it. */
+    public void requireHarmless(Span part) throws SQLException, Declined {
+        requireHarmless(part, query.traits(part));
+    }
+
     /** Declines unless every view that the statement reads, and every added operator or cast, is free of side effects and locks. */
     public void requireHarmlessViews() throws SQLException, Declined {
         Optional<TableMetadata> hidden = requireHarmlessAsFarAsShown();
@@ -162,6 +167,6 @@ public final class Tables {
     }
 
     private static Declined inView(TableMetadata view, Declined declined) {
-        return new Declined("in the view " + view.name() + ", " + declined.reason());
+        return declined.prefixed("in the view " + view.name() + ", ");
     }
 }

@@ -1,33 +1,28 @@
 package io.braid.rewriter.spi;
 
+import io.braid.rewriter.spi.Implication.Scale;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Identifier;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The SQL with which a source can put keys into buckets, and repeat a row once for each bucket that it touches. */
+/** The SQL with which a source can put {@linkplain Implication images} into buckets, and repeat a row once for each bucket that it touches. */
 public interface BucketSyntax {
-    /** The kind of value in which the source compares these two types, or {@link KeyType#OTHER} if that is not known. */
-    default KeyType comparedAs(KeyType a, KeyType b) {
-        if (a.isNumber() && b.isNumber()) {
-            return KeyType.FLOAT;
-        }
-        if (a.isTime() && b.isTime()) {
-            return a == KeyType.INSTANT || b == KeyType.INSTANT ? KeyType.INSTANT : KeyType.TIMESTAMP;
-        }
-        return KeyType.OTHER;
+    Phrasings phrasings();
+
+    /** About one row in {@code stride} of a query, perhaps with more columns. It leaves the session's random numbers alone. */
+    Sql sample(Sql query, int stride);
+
+    /** An image in the form in which {@link #boundaries} takes a sample of it. */
+    default Sql sampled(Sql image, Scale scale) {
+        return image;
     }
-
-    /** A double that never decreases as the value increases in that comparison. It may lose precision. */
-    Sql image(Sql value, KeyType type, KeyType comparedAs);
-
-    /** A condition that holds for about one row in {@code stride}, and leaves the session's random numbers alone. */
-    Sql sampled(Sql lowImage, Sql highImage, int stride);
 
     /** How long the source takes for a row, against the fastest. */
     default double relativeCost() {
@@ -37,11 +32,12 @@ public interface BucketSyntax {
     /** Whether the boundaries are written into the statement. Otherwise the source finds them as it runs. */
     boolean writesBoundaries();
 
-    /** The most boundaries that each of so many joins may have. */
-    int mostBoundaries(SourceMetadata metadata, Sql statement, int joins) throws SQLException, Declined;
+    /** The most boundaries by their length, if the statement is to search them in so many places, each time for an image such as this. */
+    IntUnaryOperator mostBoundaries(SourceMetadata metadata, Sql statement, int searches, Sql image, Scale scale)
+            throws SQLException, Declined;
 
-    /** Boundaries: the {@code sample}, or the images of one row in {@code stride}. No sample gives an outline to show. */
-    Boundaries boundaries(String name, Sql lowImage, Sql from, Sql where, int stride, List<Double> sample);
+    /** Boundaries: the {@code sample}, or one in {@code stride} of the column {@code braid_low} of a query. No sample gives an outline to show. */
+    Boundaries boundaries(String name, Scale scale, Sql query, int stride, List<String> sample);
 
     /** Whether {@link #repeat} puts a subquery in the relation's place, which changes its metadata and long names. */
     boolean hidesRelation();
@@ -59,18 +55,13 @@ public interface BucketSyntax {
      */
     Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<Column> checked);
 
-    /** Whether a subquery that runs for each outer row cannot use the equality, and needs {@link #probe}. */
-    boolean needsProbe();
-
-    /** A {@code WITH} query that lists the table's rows by bucket. */
-    default Sql probeIndex(Repeat repeat, Identifier alias, Sql from, Sql where) {
-        throw new UnsupportedOperationException("This source needs no probe");
+    /** How a subquery that runs for each outer row finds its candidates, if it cannot use the equality. */
+    default Optional<Probes> probes() {
+        return Optional.empty();
     }
 
-    /** A condition that fetches the rows of one bucket directly. */
-    default Sql probe(String name, Identifier alias, Sql key) {
-        throw new UnsupportedOperationException("This source needs no probe");
-    }
+    /** A bucket and the hashes of the equality keys, as one key. */
+    Sql withHashes(Sql bucket, List<Sql> hashes);
 
     /** The key of a repeated row, in a form that the source can compare only once it has repeated the row. */
     default Sql tied(Sql key, Sql columnOfRow) {
@@ -83,44 +74,72 @@ public interface BucketSyntax {
     /** How many of the ascending thresholds a number reaches. */
     Sql rank(Sql number, List<Integer> thresholds);
 
+    /** Fetches a stored table's rows by their bucket, and by the hashes of their equality keys. */
+    interface Probes {
+        /** A {@code WITH} query that lists the rows. */
+        Sql index(Repeat repeat, Identifier alias, Sql from);
+
+        /** A condition that fetches those of one key directly. */
+        Sql probe(String name, Identifier alias, Sql key);
+    }
+
     /**
      * The boundaries of one join.
      *
      * @param last a bucket that no value is above
      * @param search the bucket of an image, from 0; NULL for NULL
+     * @param quickSearch the same, but anything for NULL
      */
-    record Boundaries(List<Sql> withQueries, Sql last, UnaryOperator<Sql> search) {
-        public Sql bucket(Sql image, @Nullable Sql whenNull) {
-            return whenNull == null
-                    ? search.apply(image)
-                    : Sql.format("COALESCE(%s, %s)", search.apply(image), whenNull);
+    record Boundaries(List<Sql> withQueries, Sql last, UnaryOperator<Sql> search, UnaryOperator<Sql> quickSearch) {
+        public Boundaries(List<Sql> withQueries, Sql last, UnaryOperator<Sql> search) {
+            this(withQueries, last, search, search);
+        }
+
+        public UnaryOperator<Sql> bucket(@Nullable Sql whenNull) {
+            return whenNull == null ? search : image -> Sql.format("COALESCE(%s, %s)", search.apply(image), whenNull);
         }
     }
 
     /**
-     * The keys that a row is to be repeated for: its buckets; or, if there are {@code widths}, its cells at each width.
+     * The keys that a row is to be repeated for: its buckets; or its cells at each width.
      *
-     * @param firstCell from a bucket and a width
+     * @param where a clause that keeps the rows which can match
+     * @param isCostly whether the images must be computed once, before the search
+     * @param hashes those of its equality keys
+     * @param previous a value that a subquery in the relation's place is to pass on, as the name followed by {@code _previous}
      */
     record Repeat(
             String name,
-            Sql firstBucket,
-            Sql lastBucket,
-            List<Integer> widths,
-            BinaryOperator<Sql> firstCell,
-            BinaryOperator<Sql> lastCell) {
+            Sql where,
+            Edge low,
+            Edge high,
+            boolean isCostly,
+            @Nullable Cells cells,
+            List<Sql> hashes,
+            @Nullable Sql previous) {
         public Sql first(Sql bucket, Sql width) {
-            return widths.isEmpty() ? bucket : firstCell.apply(bucket, width);
+            return cells == null ? bucket : cells.first.apply(bucket, width);
         }
 
         public Sql last(Sql bucket, Sql width) {
-            return widths.isEmpty() ? bucket : lastCell.apply(bucket, width);
-        }
-
-        public String widthList() {
-            return widths.stream().map(String::valueOf).collect(Collectors.joining(","));
+            return cells == null ? bucket : cells.last.apply(bucket, width);
         }
     }
+
+    /** One end of the repeated rows, and the search for its bucket. */
+    record Edge(Sql image, UnaryOperator<Sql> search) {
+        public Sql bucket() {
+            return search.apply(image);
+        }
+    }
+
+    /**
+     * Groups of buckets.
+     *
+     * @param usedWidths a query for those of the widths that any row looks in, if that is worth finding out
+     * @param first from a bucket and a width
+     */
+    record Cells(List<Integer> widths, @Nullable Sql usedWidths, BinaryOperator<Sql> first, BinaryOperator<Sql> last) {}
 
     /** A relation that is repeated, and the reference to its added key. */
     record Repeated(Sql prefix, Sql suffix, Sql key) {}

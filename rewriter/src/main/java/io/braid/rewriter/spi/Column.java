@@ -1,8 +1,20 @@
 package io.braid.rewriter.spi;
 
+import java.sql.Types;
+import java.util.Set;
+
 /**
  * A column of a result.
  *
- * @param hasFraction whether it is a decimal or a float, of whatever kind
+ * @param jdbcType one of {@link Types}
+ * @param typeName the driver's, in lower case
  */
-public record Column(String name, KeyType type, boolean nullable, boolean hasFraction) {}
+public record Column(String name, KeyType type, boolean nullable, int jdbcType, String typeName) {
+    private static final Set<Integer> FRACTIONS =
+            Set.of(Types.DECIMAL, Types.NUMERIC, Types.REAL, Types.FLOAT, Types.DOUBLE);
+
+    /** Whether it is a decimal or a float, of whatever kind. */
+    public boolean hasFraction() {
+        return FRACTIONS.contains(jdbcType);
+    }
+}

@@ -93,6 +93,11 @@ public interface Dialect {
         return query;
     }
 
+    /** Whether asking for a statement's plan is sure to call none of its volatile functions. */
+    default boolean plansWithoutRunning() {
+        return false;
+    }
+
     /** Whether a bare {@code *} may be refused beside another column. */
     default boolean needsQualifiedStar() {
         return false;

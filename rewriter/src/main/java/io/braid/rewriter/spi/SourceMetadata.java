@@ -42,6 +42,26 @@ public interface SourceMetadata {
     @Nullable
     TableMetadata table(Name name) throws SQLException, Declined;
 
+    /** Those of the names that now mean views, in one question. */
+    default List<Name> views(List<Name> names) throws SQLException, Declined {
+        return List.of();
+    }
+
+    /** Declines unless the view's definition, typed in its place, would mean the same. Its tables are for the caller to check. */
+    default ViewTerms viewTerms(Name name, TableMetadata view) throws SQLException, Declined {
+        throw new Declined("Braid does not write out views here");
+    }
+
+    /** Declines unless a query runs with nothing that would fail a write. */
+    default void rehearse(Sql query) throws SQLException, Declined {
+        rows(query);
+    }
+
+    /** Whether a query on the user's connection can be stopped with no trace, before any of its rows has been passed on. */
+    default boolean canTry() {
+        return false;
+    }
+
     /** How many bytes a table takes up. */
     long size(Name name) throws SQLException, Declined;
 

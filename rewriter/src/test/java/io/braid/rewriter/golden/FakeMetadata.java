@@ -3,6 +3,7 @@ package io.braid.rewriter.golden;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.spi.TableMetadata;
@@ -14,7 +15,9 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TableNames;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
+import java.sql.Types;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -39,7 +42,7 @@ record FakeMetadata(Dialect dialect, List<String> options) implements SourceMeta
             column("name", KeyType.TEXT));
 
     private static Column column(String name, KeyType type) {
-        return new Column(name, type, true, false);
+        return new Column(name, type, true, Types.OTHER, type.name().toLowerCase(Locale.ROOT));
     }
 
     @Override
@@ -100,12 +103,10 @@ record FakeMetadata(Dialect dialect, List<String> options) implements SourceMeta
                 : Optional.of(new Estimate(
                         rows,
                         rows * 4,
-                        pairs * 40e-9,
-                        options.contains("hashed"),
+                        new JoinEstimate(pairs * 40e-9, pairs * 40e-9, options.contains("hashed"), Set.of(), ""),
                         fullScan,
                         options.contains("parallel"),
-                        Set.copyOf(tables(query)),
-                        ""));
+                        Set.copyOf(tables(query))));
     }
 
     @Override

@@ -1,6 +1,8 @@
 package io.braid.driver.connector.mysql;
 
+import io.braid.rewriter.spi.JoinEstimate;
 import java.util.List;
+import java.util.Set;
 
 /** What Braid takes from a plan of MySQL's or MariaDB's. */
 sealed interface MySqlPlan permits MySqlTablePlan, MySqlTreePlan {
@@ -22,4 +24,15 @@ sealed interface MySqlPlan permits MySqlTablePlan, MySqlTreePlan {
 
     /** The rows of each branch of a {@code UNION ALL} of scans. */
     List<Long> rowsOfBranches(int count);
+
+    /** The tables, in lower case, in which it searches an index anew for each outer row. */
+    Set<String> searched();
+
+    /** Whether a subquery walks an index for each outer row. The server expects it to stop at once under a limit. */
+    boolean walksIndexEachTime();
+
+    default JoinEstimate joins() {
+        return new JoinEstimate(
+                joinSeconds(), walksIndexEachTime() ? Double.MAX_VALUE : joinSeconds(), hashesKeys(), searched(), "");
+    }
 }

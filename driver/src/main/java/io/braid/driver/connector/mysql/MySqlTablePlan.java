@@ -1,6 +1,6 @@
 package io.braid.driver.connector.mysql;
 
-import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.JoinEstimate;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -8,17 +8,19 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A plan with one line for each table, which is MariaDB's only form and older MySQL's. */
 record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
     private static final double EQUAL_KEYS = 0.1;
 
     /** One line of {@code EXPLAIN}; {@code kept} is the share of its rows that pass the conditions. */
-    record Step(int select, boolean dependent, String access, double rows, double kept, String extra) {
+    record Step(int select, boolean dependent, String table, String access, double rows, double kept, String extra) {
         boolean hashesKey() {
             return access.startsWith("hash_");
         }
@@ -42,6 +44,7 @@ record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
             steps.add(new Step(
                     result.getInt("id"),
                     String.valueOf(result.getString("select_type")).startsWith("DEPENDENT"),
+                    String.valueOf(result.getString("table")),
                     String.valueOf(result.getString("type")),
                     Double.parseDouble(rows),
                     filtered > 0 ? filtered / 100 : 1,
@@ -71,8 +74,8 @@ record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
             Double before = rowsBySelect.get(step.select);
             if (before != null || step.dependent) {
                 seconds += runs
-                        * (before == null ? 1 : step.dependent ? before : Estimate.costly(before))
-                        * (step.dependent ? step.rows : Estimate.costly(step.rows))
+                        * (before == null ? 1 : step.dependent ? before : JoinEstimate.costly(before))
+                        * (step.dependent ? step.rows : JoinEstimate.costly(step.rows))
                         * (step.hashesKey() ? EQUAL_KEYS : 1)
                         * (step.extra.contains("join buffer") ? BUFFERED_PAIR_SECONDS : READ_PAIR_SECONDS);
             }
@@ -86,6 +89,19 @@ record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
     @Override
     public boolean hashesKeys() {
         return steps.stream().anyMatch(Step::hashesKey);
+    }
+
+    @Override
+    public Set<String> searched() {
+        return steps.stream()
+                .filter(step -> step.extra.contains("Range checked"))
+                .map(step -> step.table.toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public boolean walksIndexEachTime() {
+        return steps.stream().anyMatch(step -> step.dependent && step.access.equals("index"));
     }
 
     @Override

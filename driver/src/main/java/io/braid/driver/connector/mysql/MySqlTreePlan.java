@@ -1,14 +1,18 @@
 package io.braid.driver.connector.mysql;
 
-import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.JoinEstimate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One node of MySQL's {@code EXPLAIN FORMAT=TREE}, from either of its optimizers. Only its counts of rows in tables and indexes
@@ -25,6 +29,8 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
             Pattern.compile("(Nested loop|Batched key access|Hash) (semi|anti)join");
     private static final Pattern LIMIT = Pattern.compile("Limit(?:/Offset)?: (\\d+)");
     private static final Pattern WHOLE_TABLE = Pattern.compile("(Table|Index|Covering index) scan on ");
+    private static final Pattern SEARCH =
+            Pattern.compile("Index range scan on (.+) \\(re-planned for each iteration\\)");
     private static final double EQUAL_KEYS = 0.1;
 
     static Optional<MySqlPlan> parse(String tree) {
@@ -71,13 +77,13 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
         List<MySqlTreePlan> sources = sources();
         double seconds = inputs.stream().mapToDouble(MySqlTreePlan::joinSeconds).sum();
         if (isJoin()) {
-            double outer = Estimate.costly(sources.get(0).rows());
+            double outer = JoinEstimate.costly(sources.get(0).rows());
             seconds += isHashJoin()
                     ? outer
-                            * Estimate.costly(sources.get(1).rows())
+                            * JoinEstimate.costly(sources.get(1).rows())
                             * (hashesKey() ? EQUAL_KEYS : 1)
                             * BUFFERED_PAIR_SECONDS
-                    : outer * Estimate.costly(sources.get(1).rowsReadEachTime()) * READ_PAIR_SECONDS;
+                    : outer * JoinEstimate.costly(sources.get(1).rowsReadEachTime()) * READ_PAIR_SECONDS;
         }
         double runs = sources.stream().mapToDouble(MySqlTreePlan::mostRows).sum();
         for (MySqlTreePlan input : inputs) {
@@ -91,6 +97,21 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
     @Override
     public boolean hashesKeys() {
         return hashesKey() || inputs.stream().anyMatch(MySqlTreePlan::hashesKeys);
+    }
+
+    @Override
+    public Set<String> searched() {
+        return steps().map(node -> SEARCH.matcher(node.step))
+                .filter(Matcher::find)
+                .map(found -> found.group(1).toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public boolean walksIndexEachTime() {
+        return steps().filter(node -> node.isSubquery() && node.step.contains("dependent"))
+                .flatMap(MySqlTreePlan::steps)
+                .anyMatch(node -> node.step.matches("(Covering i|I)ndex scan on .*"));
     }
 
     @Override
@@ -144,6 +165,10 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
         return step.startsWith("Aggregate: ")
                 ? sources().stream().mapToDouble(MySqlTreePlan::rows).sum()
                 : rows();
+    }
+
+    private Stream<MySqlTreePlan> steps() {
+        return Stream.concat(Stream.of(this), inputs.stream().flatMap(MySqlTreePlan::steps));
     }
 
     private List<MySqlTreePlan> sources() {

@@ -1,5 +1,6 @@
 package io.braid.driver.connector.postgres;
 
+import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
@@ -8,6 +9,7 @@ import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Overloads;
 import io.braid.rewriter.spi.TableMetadata;
+import io.braid.rewriter.spi.ViewTerms;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.SnapshotMode;
@@ -57,17 +59,30 @@ final class PostgresMetadata extends JdbcMetadata {
         return Optional.of(new Estimate(
                 rows,
                 rows * width,
-                plan.joinSeconds(Double.POSITIVE_INFINITY),
-                false,
+                plan.joins(),
                 !relations.isEmpty() && FULL_SCAN_NODES.containsAll(nodes),
                 nodes.contains("Gather") || nodes.contains("Gather Merge"),
-                relations,
-                plan.all("Join Filter") + " " + plan.all("Filter")));
+                relations));
     }
 
     @Override
     public @Nullable TableMetadata table(Name name) throws SQLException, Declined {
         return entry(name).map(SystemCatalog.Entry::metadata).orElse(null);
+    }
+
+    @Override
+    public List<Name> views(List<Name> names) throws SQLException, Declined {
+        return new PostgresViews(probe).among(names);
+    }
+
+    @Override
+    public ViewTerms viewTerms(Name name, TableMetadata view) throws SQLException, Declined {
+        return new PostgresViews(probe).terms(view);
+    }
+
+    @Override
+    public boolean canTry() {
+        return session.vendor() instanceof CopyingVendor;
     }
 
     @Override
@@ -81,7 +96,9 @@ final class PostgresMetadata extends JdbcMetadata {
                 probe.rows("SELECT proname FROM pg_catalog.pg_proc WHERE provolatile = 'v' AND proname IN ("
                         + literals(functions) + ")");
         if (!found.isEmpty()) {
-            throw new Declined(found.get(0).get(0) + " is volatile, and may have side effects");
+            throw new Declined(
+                    found.get(0).get(0) + " is volatile, and may have side effects",
+                    "declare it IMMUTABLE or STABLE, if it is");
         }
     }
 

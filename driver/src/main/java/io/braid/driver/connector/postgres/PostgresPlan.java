@@ -4,13 +4,15 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
-import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.sql.Declined;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One node of a plan from {@code EXPLAIN (FORMAT JSON)}. */
@@ -20,6 +22,14 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
     private static final double COST_UNIT = 2.5e-6;
     private static final double STORED_ROW = 40e-9;
     private static final double INDEXED_ROW = 25e-9;
+    private static final double INDEX_SEARCH = 2e-6;
+    // A scan costs at most this much for each row that it reads.
+    private static final double COST_OF_SCANNED_ROW = 0.02;
+    private static final double WORST_ERROR = 100;
+    // Conditions by which an index finds just the matches: both ends of one column, or an operator of ranges or
+    // networks.
+    private static final Pattern SEARCH =
+            Pattern.compile("\\((\\S+) >=? .*\\(\\1 <=? |\\((\\S+) <=? .*\\(\\2 >=? | (@>|<@|&&|<<=?|>>=?) ");
 
     static PostgresPlan parse(String json) throws Declined {
         try {
@@ -73,13 +83,62 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
         return Double.parseDouble(properties.getOrDefault(property, "0"));
     }
 
+    JoinEstimate joins() {
+        return new JoinEstimate(
+                joinSeconds(Double.POSITIVE_INFINITY),
+                atWorst().joinSeconds(Double.POSITIVE_INFINITY),
+                usesKeys(),
+                Set.of(),
+                all("Join Filter") + " " + all("Filter"));
+    }
+
+    /** The same plan without its limit, if each filter kept all the rows that it reads, and each function and key were far larger than thought. */
+    private PostgresPlan atWorst() {
+        List<PostgresPlan> worse = inputs.stream().map(PostgresPlan::atWorst).toList();
+        double growth = IntStream.range(0, inputs.size())
+                .filter(i -> !inputs.get(i).isA("SubPlan") && !inputs.get(i).isA("InitPlan"))
+                .mapToDouble(
+                        i -> worse.get(i).rows() / Math.max(1, inputs.get(i).rows()))
+                .max()
+                .orElse(is("Function Scan") || is("CTE Scan") ? WORST_ERROR : 1);
+        double rows = is("Seq Scan") && properties.containsKey("Filter")
+                ? Math.max(rows(), number("Total Cost") / COST_OF_SCANNED_ROW)
+                : rows() * growth;
+        Map<String, String> changed = new HashMap<>(properties);
+        changed.put("Plan Rows", String.valueOf(rows));
+        if (filtersKeyedPairs()) {
+            changed.put("Total Cost", String.valueOf(number("Total Cost") * WORST_ERROR));
+        }
+        if (is("Limit") && !properties.containsKey("Parent Relationship")) {
+            changed.put("Node Type", "Result");
+        }
+        return new PostgresPlan(changed, worse);
+    }
+
+    private boolean filtersKeyedPairs() {
+        return !is("Nested Loop") && properties.containsKey("Join Filter");
+    }
+
+    private boolean usesKeys() {
+        return filtersKeyedPairs()
+                || (usesIndex()
+                        && properties.containsKey("Filter")
+                        && !isA("Outer")
+                        && indexCondition().contains(" = "))
+                || inputs.stream().anyMatch(PostgresPlan::usesKeys);
+    }
+
+    private String indexCondition() {
+        return properties.getOrDefault("Index Cond", properties.getOrDefault("Recheck Cond", ""));
+    }
+
     /**
      * The time spent on testing pairs. The planner's own total will not do: it takes one pair in nine to match, and so
      * expects a limit or an {@code EXISTS} to stop at once, when really each point must go through all the ranges.
      *
      * @param wanted the rows after which this node is stopped
      */
-    double joinSeconds(double wanted) {
+    private double joinSeconds(double wanted) {
         double rows = Math.min(wanted, rows());
         double wantedBelow = is("Limit") ? rows : BLOCKING.contains(type()) ? Double.POSITIVE_INFINITY : wanted;
         double seconds = 0;
@@ -88,14 +147,14 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
                 // An aggregate runs it for each row that comes in.
                 seconds += (is("Aggregate") ? outerRows() : rows) * input.rerunSeconds();
             } else if (is("Nested Loop") && input.isA("Inner")) {
-                seconds +=
-                        (Estimate.costly(outerRows()) == 0 ? 0 : Math.min(wanted, outerRows())) * input.rerunSeconds()
-                                + input.joinSeconds(Double.POSITIVE_INFINITY);
+                seconds += (JoinEstimate.costly(outerRows()) == 0 ? 0 : Math.min(wanted, outerRows()))
+                                * input.rerunSeconds()
+                        + input.joinSeconds(Double.POSITIVE_INFINITY);
             } else {
                 seconds += input.joinSeconds(input.isA("Outer") ? wantedBelow : Double.POSITIVE_INFINITY);
             }
         }
-        if (!is("Nested Loop") && properties.containsKey("Join Filter")) {
+        if (filtersKeyedPairs()) {
             double own = number("Total Cost")
                     - inputs.stream()
                             .mapToDouble(input -> input.number("Total Cost"))
@@ -106,9 +165,12 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
     }
 
     private double rerunSeconds() {
+        if (usesIndex() && SEARCH.matcher(indexCondition()).find()) {
+            return INDEX_SEARCH;
+        }
         boolean stopsInIndex = is("Limit") && inputs.stream().allMatch(PostgresPlan::usesIndex);
         if (usesIndex() || stopsInIndex || is("Materialize") || is("Hash")) {
-            return (is("Materialize") ? Estimate.costly(rows()) : rows())
+            return (is("Materialize") ? JoinEstimate.costly(rows()) : rows())
                     * (usesIndex() || stopsInIndex ? INDEXED_ROW : STORED_ROW);
         }
         List<PostgresPlan> rerun =

@@ -105,7 +105,7 @@ final class PostgresSnapshotProvider implements SnapshotProvider {
                     vendor,
                     mayPause,
                     clean -> Resources.closeAll(List.<AutoCloseable>of(
-                            clean ? connection::commit : connection::rollback,
+                            () -> Probe.execute(connection, clean ? "COMMIT" : "ROLLBACK"),
                             () -> connection.setAutoCommit(true),
                             () -> session.marks().noteAutoCommitSuspended(false))));
         }

@@ -280,7 +280,8 @@ final class PostgresStage implements Stage {
         holder = Holder.NONE;
         if (ended == Holder.TRANSACTION) {
             Resources.closeAll(List.<AutoCloseable>of(
-                    succeeded ? connection::commit : connection::rollback,
+                    // The driver's own commit is a named statement, which a pooler may hand to another client.
+                    () -> Probe.execute(connection, succeeded ? "COMMIT" : "ROLLBACK"),
                     () -> connection.setAutoCommit(true),
                     () -> marks.noteAutoCommitSuspended(false)));
         } else if (ended == Holder.SAVEPOINT) {

@@ -53,7 +53,15 @@ class WarehouseMetadata extends StandardMetadata {
             boolean isLocal = typeQuery.isPresent()
                     && !warehouse.isInstant(
                             String.valueOf(probe.rows(typeQuery.get()).get(0).get(0)));
-            columns.add(isLocal ? new Column(column.name(), KeyType.TIMESTAMP, column.nullable(), false) : column);
+            columns.add(
+                    isLocal
+                            ? new Column(
+                                    column.name(),
+                                    KeyType.TIMESTAMP,
+                                    column.nullable(),
+                                    column.jdbcType(),
+                                    column.typeName())
+                            : column);
         }
         return columns;
     }

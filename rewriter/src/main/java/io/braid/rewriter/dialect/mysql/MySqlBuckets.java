@@ -2,7 +2,9 @@ package io.braid.rewriter.dialect.mysql;
 
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Implication.Scale;
 import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
@@ -11,28 +13,44 @@ import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Buckets by {@code INTERVAL}, which searches a list of constants. The repeated rows go into a derived table, on whose key
  * the server builds an index by itself.
  */
 final class MySqlBuckets implements BucketSyntax {
-    private static final int MOST_BOUNDARIES = 100_000;
-    private static final int LISTS_PER_JOIN = 5;
-    private static final int BYTES_PER_BOUNDARY = 25;
+    private static final int MOST_BOUNDARIES = 200_000;
+    private static final int LONGEST_NUMBER = 27;
+    // So many hexadecimal digits fit a double.
+    private static final int START_DIGITS = 13;
     // A limit keeps a derived table from being merged into the query around it.
     private static final String MATERIALIZE = " LIMIT 18446744073709551615";
 
-    /** As a number a time is its digits, which zero dates have too. A date lacks the last six. */
-    @Override
-    public Sql image(Sql value, KeyType type, KeyType comparedAs) {
-        return Sql.format(type == KeyType.DATE ? "((%s) + 0e0) * 1e6" : "((%s) + 0e0)", value);
+    private final boolean isMariaDb;
+
+    MySqlBuckets(boolean isMariaDb) {
+        this.isMariaDb = isMariaDb;
     }
 
     @Override
-    public Sql sampled(Sql lowImage, Sql highImage, int stride) {
-        return Sql.of("RAND(1) * " + stride + " < 1");
+    public Phrasings phrasings() {
+        return new MySqlPhrasings(isMariaDb);
+    }
+
+    @Override
+    public Sql sample(Sql query, int stride) {
+        return stride == 1 ? query : Sql.format("SELECT * FROM (%s) whole WHERE RAND(1) * " + stride + " < 1", query);
+    }
+
+    @Override
+    public Sql sampled(Sql image, Scale scale) {
+        return scale.isText() ? SearchTree.sampled(image, scale) : image;
     }
 
     @Override
@@ -46,27 +64,59 @@ final class MySqlBuckets implements BucketSyntax {
     }
 
     @Override
-    public int mostBoundaries(SourceMetadata metadata, Sql statement, int joins) throws SQLException, Declined {
+    public IntUnaryOperator mostBoundaries(SourceMetadata metadata, Sql statement, int searches, Sql image, Scale scale)
+            throws SQLException, Declined {
         long packet = Long.parseLong(String.valueOf(
                 metadata.rows(Sql.of("SELECT @@max_allowed_packet")).get(0).get(0)));
         // Half is left for the parameters' values.
-        long room = packet / 2 - statement.text().getBytes(StandardCharsets.UTF_8).length;
-        long most = Math.min(MOST_BOUNDARIES, room / ((long) joins * LISTS_PER_JOIN * BYTES_PER_BOUNDARY));
-        Declined.unless(most >= 2, "max_allowed_packet leaves no room for the boundaries");
-        return (int) most;
+        long room = (packet / 2 - statement.text().getBytes(StandardCharsets.UTF_8).length) / searches;
+        long inTree = SearchTree.mostBoundaries(room, image);
+        // Bytes may yet be searched as numbers. If not, they are thinned out to the largest tree.
+        boolean isTree =
+                scale.isText() && !(scale.equals(MySqlPhrasings.BYTES) && inTree == SearchTree.MOST_BOUNDARIES);
+        Declined.unless(
+                (isTree ? inTree : room / LONGEST_NUMBER) >= 2,
+                "max_allowed_packet leaves no room for the boundaries",
+                "raise max_allowed_packet");
+        // A number may gain a comma and an exponent, or zeros in place of one.
+        return length -> (int)
+                (isTree
+                        ? inTree
+                        : Math.min(
+                                MOST_BOUNDARIES, room / (scale.isText() ? LONGEST_NUMBER : Math.max(length + 3, 16))));
     }
 
     @Override
-    public Boundaries boundaries(String name, Sql lowImage, Sql from, Sql where, int stride, List<Double> sample) {
-        Sql list = Sql.of(
-                sample.isEmpty()
-                        ? "0"
-                        : sample.stream().map(MySqlBuckets::constant).collect(Collectors.joining(",")));
-        // INTERVAL gives -1 for NULL. This turns it into NULL with one search, where NULLIF would make two.
+    public Boundaries boundaries(String name, Scale scale, Sql query, int stride, List<String> sample) {
+        if (!scale.isText()) {
+            return numbers(sample.stream().mapToDouble(Double::parseDouble), UnaryOperator.identity());
+        }
+        // Bytes that differ early can be searched as numbers, which computes the image only once.
+        double[] starts = scale.equals(MySqlPhrasings.BYTES)
+                ? sample.stream()
+                        .mapToDouble(
+                                hex -> Long.parseLong((hex + "0".repeat(START_DIGITS)).substring(0, START_DIGITS), 16))
+                        .distinct()
+                        .toArray()
+                : new double[0];
+        if (starts.length > sample.size() / 2) {
+            return numbers(
+                    DoubleStream.of(starts),
+                    image -> Sql.format("(CONV(RPAD(HEX(%s), " + START_DIGITS + ", '0'), 16, 10) + 0e0)", image));
+        }
+        int size = Math.min(sample.size(), SearchTree.MOST_BOUNDARIES);
+        SearchTree tree = new SearchTree(
+                LongStream.range(0, size)
+                        .mapToObj(i -> sample.get((int) (i * sample.size() / size)))
+                        .toList(),
+                scale);
         return new Boundaries(
-                List.of(),
-                Sql.of(String.valueOf(Math.max(1, sample.size()))),
-                image -> Sql.format("IF(%s IS NULL, NULL, INTERVAL(%s, %s))", image, image, list));
+                List.of(), Sql.of(String.valueOf(size)), image -> orNull(image, tree.search(image)), tree::search);
+    }
+
+    @Override
+    public Sql withHashes(Sql bucket, List<Sql> hashes) {
+        return hashes.isEmpty() ? bucket : Sql.format("%s + %s", bucket, combined(hashes));
     }
 
     @Override
@@ -98,35 +148,49 @@ final class MySqlBuckets implements BucketSyntax {
             originals.append(", " + value + " AS " + name + "_original_" + i);
             check.add(value + " <=> " + name + "_original_" + i);
         }
+        Sql carried = Sql.format(
+                "%s%s%s%s",
+                list,
+                Sql.of(originals.toString()),
+                repeat.previous() == null ? Sql.EMPTY : Sql.format(", %s AS " + name + "_previous", repeat.previous()),
+                repeat.hashes().isEmpty()
+                        ? Sql.EMPTY
+                        : Sql.format(", %s AS " + name + "_hash", combined(repeat.hashes())));
         Sql width = Sql.of(name + "_width");
         Sql first = repeat.first(Sql.of(name + "_first"), width);
         Sql last = repeat.last(Sql.of(name + "_last"), width);
+        Sql ends = repeat.isCostly()
+                ? Sql.format(
+                        "*, %s AS " + name + "_first, %s AS " + name + "_last FROM (SELECT %s, %s AS " + name
+                                + "_low, %s AS " + name + "_high",
+                        repeat.low().search().apply(Sql.of(name + "_low")),
+                        repeat.high().search().apply(Sql.of(name + "_high")),
+                        carried,
+                        repeat.low().image(),
+                        repeat.high().image())
+                : Sql.format(
+                        "%s, %s AS " + name + "_first, %s AS " + name + "_last",
+                        carried,
+                        repeat.low().bucket(),
+                        repeat.high().bucket());
         Sql prefix = Sql.format(
-                "(SELECT %s, %s + CAST(" + name + "_step AS SIGNED) - 1 AS " + name + " FROM (SELECT %s%s, %s AS "
-                        + name + "_first, %s AS " + name + "_last FROM ",
+                "(SELECT %s" + (repeat.previous() == null ? "" : ", " + name + "_previous") + ", %s + CAST(" + name
+                        + "_step AS SIGNED) - 1" + (repeat.hashes().isEmpty() ? "" : " + " + name + "_hash") + " AS "
+                        + name + " FROM (SELECT %s FROM ",
                 list,
                 first,
-                list,
-                Sql.of(originals.toString()),
-                repeat.firstBucket(),
-                repeat.lastBucket());
-        String widths = repeat.widths().isEmpty()
-                ? ""
-                : ", JSON_TABLE('[" + repeat.widthList() + "]', '$[*]' COLUMNS (" + width + " INT PATH '$')) widths";
+                ends);
         Sql suffix = Sql.format(
-                MATERIALIZE + ") ends" + widths
-                        + ", JSON_TABLE(CONCAT('[0', REPEAT(',0', %s - (%s)), ']'), '$[*]' COLUMNS (" + name
+                "%s" + (repeat.isCostly() ? MATERIALIZE + ") images" : "") + MATERIALIZE
+                        + ") ends%s, JSON_TABLE(CONCAT('[0', REPEAT(',0', %s - (%s)), ']'), '$[*]' COLUMNS (" + name
                         + "_step FOR ORDINALITY)) steps%s" + MATERIALIZE + ") AS %s",
+                repeat.where(),
+                widths(repeat.cells(), width),
                 last,
                 first,
                 Sql.of(check.toString()),
                 Sql.of(alias.text()));
         return new Repeated(prefix, suffix, Sql.of(alias.text() + "." + name));
-    }
-
-    @Override
-    public boolean needsProbe() {
-        return false;
     }
 
     @Override
@@ -139,6 +203,36 @@ final class MySqlBuckets implements BucketSyntax {
         return Sql.format(
                 "INTERVAL(%s, " + thresholds.stream().map(String::valueOf).collect(Collectors.joining(", ")) + ")",
                 number);
+    }
+
+    /** {@code INTERVAL} gives -1 for NULL. */
+    private static Boundaries numbers(DoubleStream sample, UnaryOperator<Sql> asNumber) {
+        List<String> constants = sample.mapToObj(MySqlBuckets::constant).toList();
+        Sql list = Sql.of(constants.isEmpty() ? "0" : String.join(",", constants));
+        UnaryOperator<Sql> search = image -> Sql.format("INTERVAL(%s, %s)", asNumber.apply(image), list);
+        return new Boundaries(
+                List.of(),
+                Sql.of(String.valueOf(Math.max(1, constants.size()))),
+                image -> orNull(image, search.apply(image)),
+                search);
+    }
+
+    /** With one search, where {@code NULLIF} would make two. */
+    private static Sql orNull(Sql image, Sql search) {
+        return Sql.format("IF(%s IS NULL, NULL, %s)", image, search);
+    }
+
+    private static Sql combined(List<Sql> hashes) {
+        return Sql.format("CAST((%s) >> 1 AS SIGNED) * 2147483648", Sql.join(" ^ ", hashes));
+    }
+
+    private static Sql widths(@Nullable Cells cells, Sql column) {
+        if (cells == null) {
+            return Sql.EMPTY;
+        }
+        return cells.usedWidths() == null
+                ? Sql.format(", JSON_TABLE('" + cells.widths() + "', '$[*]' COLUMNS (%s INT PATH '$')) widths", column)
+                : Sql.format(", (%s) widths", cells.usedWidths());
     }
 
     private static String constant(double value) {

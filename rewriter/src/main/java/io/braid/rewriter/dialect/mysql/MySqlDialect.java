@@ -181,7 +181,7 @@ public final class MySqlDialect implements Dialect, Renderer.Provider {
 
     @Override
     public Optional<BucketSyntax> bucketSyntax() {
-        return Optional.of(new MySqlBuckets());
+        return Optional.of(new MySqlBuckets(isMariaDb()));
     }
 
     /** Whether aliases differ by letter case depends on the server, so only the same spelling is trusted. */

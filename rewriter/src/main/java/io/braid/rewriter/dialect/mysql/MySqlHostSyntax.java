@@ -60,4 +60,9 @@ public final class MySqlHostSyntax implements HostSyntax {
     public String sum(String partial, Type type) {
         return "SUM(" + partial + ")";
     }
+
+    @Override
+    public boolean looksUpLoosely() {
+        return true;
+    }
 }

@@ -2,48 +2,38 @@ package io.braid.rewriter.dialect.postgres;
 
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.Column;
-import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.Implication.Scale;
+import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Identifier;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
 
 /**
  * Buckets by {@code width_bucket}, over an array that the statement builds once for itself. An array in the text would be
  * copied, as text, to each parallel worker. The table keeps its place, with a lateral series beside it.
  */
-final class PostgresBuckets implements BucketSyntax {
+final class PostgresBuckets implements BucketSyntax, BucketSyntax.Probes {
     // More would gain nothing, and push the search out of the processor's cache.
     private static final int MOST_BOUNDARIES = 1 << 20;
+    private static final int MOST_TEXTS = 1 << 17;
 
     @Override
-    public KeyType comparedAs(KeyType a, KeyType b) {
-        return a == KeyType.ADDRESS && b == KeyType.ADDRESS ? a : BucketSyntax.super.comparedAs(a, b);
-    }
-
-    /** {@code width_bucket} is quick on doubles only; on {@code numeric} and {@code inet} it is linear. */
-    @Override
-    public Sql image(Sql value, KeyType type, KeyType comparedAs) {
-        return switch (comparedAs) {
-            case TIMESTAMP -> Sql.format("date_part('epoch', (%s)::timestamp)", value);
-            case INSTANT -> Sql.format("date_part('epoch', (%s)::timestamptz)", value);
-            // Addresses order by family and then by network. IPv4 goes below zero; IPv6 is read as a hexadecimal
-            // double.
-            case ADDRESS ->
-                Sql.format(
-                        "CASE family(%s) WHEN 4 THEN (network(%s) - '255.255.255.255'::inet - 1)::float8"
-                                + " ELSE ('0x' || encode(substring(inet_send(network(%s)) FROM 5), 'hex'))::float8 END",
-                        value, value, value);
-            default -> Sql.format("(%s)::float8", value);
-        };
+    public Phrasings phrasings() {
+        return new PostgresPhrasings();
     }
 
     @Override
-    public Sql sampled(Sql lowImage, Sql highImage, int stride) {
-        return Sql.format(
-                "(coalesce(hashfloat8(%s), 0) # (coalesce(hashfloat8(%s), 0) >> 1)) % " + stride + " = 0",
-                lowImage,
-                highImage);
+    public Sql sample(Sql query, int stride) {
+        return stride == 1
+                ? query
+                : Sql.format(
+                        "SELECT * FROM (SELECT *, row_number() OVER () AS braid_row FROM (%s) whole) numbered WHERE hashint8(braid_row) % "
+                                + stride + " = 0",
+                        query);
     }
 
     @Override
@@ -52,23 +42,37 @@ final class PostgresBuckets implements BucketSyntax {
     }
 
     @Override
-    public int mostBoundaries(SourceMetadata metadata, Sql statement, int joins) {
-        return MOST_BOUNDARIES;
+    public IntUnaryOperator mostBoundaries(
+            SourceMetadata metadata, Sql statement, int searches, Sql image, Scale scale) {
+        return length -> scale.isText() ? MOST_TEXTS : MOST_BOUNDARIES;
     }
 
+    /** {@code width_bucket} is a binary search only in an array of a fixed width. Of the texts, that is {@code name}, which holds 63 bytes. */
     @Override
-    public Boundaries boundaries(String name, Sql lowImage, Sql from, Sql where, int stride, List<Double> sample) {
-        Sql query = Sql.format(
-                name + "_bounds AS MATERIALIZED (SELECT coalesce(array_agg(bound ORDER BY bound), '{}') AS bounds"
-                        + " FROM (SELECT %s AS bound FROM %s%s) ends WHERE "
-                        + (stride == 1 ? "bound IS NOT NULL" : "hashfloat8(bound) % " + stride + " = 0") + ")",
-                lowImage,
-                from,
-                where);
+    public Boundaries boundaries(String name, Scale scale, Sql query, int stride, List<String> sample) {
+        Sql collate = Sql.of(scale.isText() ? " COLLATE " + scale.collation() : "");
+        Sql with = Sql.format(
+                name
+                        + "_bounds AS MATERIALIZED (SELECT coalesce(array_agg(bound ORDER BY bound), '{}') AS bounds FROM (SELECT braid_low"
+                        + (scale.isText() ? "::name" : "")
+                        + "%s AS bound FROM (%s) sampled WHERE braid_low IS NOT NULL) ends)",
+                collate,
+                sample(query, stride));
+        String bounds = "(SELECT bounds FROM " + name + "_bounds)";
+        UnaryOperator<Sql> quick = image -> Sql.format(
+                "width_bucket(%s" + (scale.isText() ? "::name" : "") + "%s, " + bounds + ")", image, collate);
         return new Boundaries(
-                List.of(query),
+                List.of(with),
                 Sql.of("(SELECT cardinality(bounds) FROM " + name + "_bounds)"),
-                image -> Sql.format("width_bucket(%s, (SELECT bounds FROM " + name + "_bounds))", image));
+                !scale.isText() || scale.equals(PostgresImages.BYTES)
+                        ? quick
+                        : image -> Sql.format(
+                                "CASE WHEN octet_length(%s) < 64 THEN %s ELSE width_bucket(%s%s, (SELECT bounds::text[] FROM "
+                                        + name + "_bounds)) END",
+                                image,
+                                quick.apply(image),
+                                image,
+                                collate));
     }
 
     @Override
@@ -78,25 +82,38 @@ final class PostgresBuckets implements BucketSyntax {
 
     @Override
     public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<Column> checked) {
-        return new Repeated(Sql.of("("), Sql.format("%s)", series(repeat)), Sql.of(repeat.name()));
+        return new Repeated(
+                Sql.of("("),
+                Sql.format(
+                        "%s)",
+                        series(repeat, repeat.low().bucket(), repeat.high().bucket())),
+                Sql.of(repeat.name()));
     }
 
     @Override
-    public boolean needsProbe() {
-        return true;
+    public Optional<Probes> probes() {
+        return Optional.of(this);
     }
 
     @Override
-    public Sql probeIndex(Repeat repeat, Identifier alias, Sql from, Sql where) {
+    public Sql index(Repeat repeat, Identifier alias, Sql from) {
         String name = repeat.name();
+        List<Sql> hashes = repeat.hashes();
         return Sql.format(
-                name
-                        + "_rows AS MATERIALIZED (SELECT array_agg(tid) AS tids, array_agg(key) AS keys FROM (SELECT %s.ctid AS tid, "
-                        + name + " AS key FROM %s%s%s ORDER BY 2) listed)",
+                name + "_rows AS MATERIALIZED (SELECT array_agg(tid) AS tids, array_agg(key) AS keys FROM (SELECT tid, "
+                        + name + (hashes.isEmpty() ? "" : " + hash")
+                        + " AS key FROM (SELECT %s.ctid AS tid, %s AS low, %s AS high%s FROM %s%s) ends%s"
+                        + (hashes.isEmpty() ? "" : " WHERE hash IS NOT NULL") + " ORDER BY 2) listed)",
                 Sql.of(alias.text()),
+                repeat.low().image(),
+                repeat.high().image(),
+                hashes.isEmpty() ? Sql.EMPTY : Sql.format(", %s AS hash", combined(hashes)),
                 from,
-                series(repeat),
-                where);
+                repeat.where(),
+                series(
+                        repeat,
+                        repeat.low().search().apply(Sql.of("low")),
+                        repeat.high().search().apply(Sql.of("high"))));
     }
 
     /** The keys are sorted, so two more searches find the slice of one of them. */
@@ -109,6 +126,11 @@ final class PostgresBuckets implements BucketSyntax {
                 Sql.of(alias.text()),
                 key,
                 key);
+    }
+
+    @Override
+    public Sql withHashes(Sql bucket, List<Sql> hashes) {
+        return hashes.isEmpty() ? bucket : Sql.format("%s + %s", bucket, combined(hashes));
     }
 
     /** Otherwise the planner may join a few points to the series alone, and do that again for each range. */
@@ -127,17 +149,28 @@ final class PostgresBuckets implements BucketSyntax {
         return Sql.format("width_bucket(%s, ARRAY" + thresholds + ")", number);
     }
 
-    private static Sql series(Repeat repeat) {
+    /** A double, which is searched fastest. It holds 21 bits of hash above the 31 of a bucket. */
+    private static Sql combined(List<Sql> hashes) {
+        return Sql.format("((%s) & 2097151) * 2147483648::float8", Sql.join(" # ", hashes));
+    }
+
+    private static Sql series(Repeat repeat, Sql firstBucket, Sql lastBucket) {
         Sql width = Sql.of(repeat.name() + "_width");
-        Sql widths = repeat.widths().isEmpty()
+        Cells cells = repeat.cells();
+        Sql widths = cells == null
                 ? Sql.EMPTY
-                : Sql.format(" CROSS JOIN unnest(ARRAY[" + repeat.widthList() + "]) AS %s", width);
+                : Sql.format(
+                        " CROSS JOIN unnest(%s) AS %s",
+                        cells.usedWidths() == null
+                                ? Sql.of("ARRAY" + cells.widths())
+                                : Sql.format("ARRAY(%s)", cells.usedWidths()),
+                        width);
         // The planner expects a thousand rows of each series. A test that always holds brings that down to five.
         return Sql.format(
                 "%s JOIN LATERAL generate_series(%s, %s) AS " + repeat.name() + " ON " + repeat.name()
                         + " BETWEEN 0 AND " + Integer.MAX_VALUE,
                 widths,
-                repeat.first(repeat.firstBucket(), width),
-                repeat.last(repeat.lastBucket(), width));
+                repeat.first(firstBucket, width),
+                repeat.last(lastBucket, width));
     }
 }

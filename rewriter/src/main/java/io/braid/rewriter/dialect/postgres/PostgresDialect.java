@@ -89,6 +89,11 @@ public final class PostgresDialect implements Dialect, Renderer.Provider {
     }
 
     @Override
+    public boolean plansWithoutRunning() {
+        return true;
+    }
+
+    @Override
     public boolean hasPlainLike() {
         return true;
     }

@@ -33,4 +33,9 @@ public interface HostSyntax {
     default String zeroDate() {
         return "0000-00-00";
     }
+
+    /** Whether an index on exact numbers can miss some that equal a double. */
+    default boolean looksUpLoosely() {
+        return false;
+    }
 }

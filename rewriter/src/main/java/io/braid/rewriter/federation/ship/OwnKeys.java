@@ -79,7 +79,7 @@ public record OwnKeys(Sql query, Sql guarded, String description, double expecte
                         : 1);
         Declined.unless(
                 keys <= Math.min(JoinKeys.MAX_KEYS, targetRows / 4)
-                        && estimate.joinSeconds() < 0.1
+                        && estimate.joins().seconds() < 0.1
                         && (!estimate.fullScan() || whole <= targetRows * OWN_ROWS_PER_SHIPPED),
                 "its keys would be too many, or too slow to find");
         Function<Splice, Sql> distinct = splice -> Sql.format(

@@ -1,12 +1,15 @@
 package io.braid.rewriter.federation.ship;
 
 import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Clauses;
+import io.braid.rewriter.sql.syntax.Comparison;
+import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.SelectItem;
@@ -90,6 +93,7 @@ final class StatementText {
                 .toList();
 
         Compensation.apply(planning, splice, gone, all());
+        hideLooseEqualities(splice);
         for (Block block : blocks) {
             boolean isReduced =
                     reductions.stream().anyMatch(reduction -> reduction.block().equals(block));
@@ -114,12 +118,11 @@ final class StatementText {
         boolean hasAlias = use.node != null
                 ? use.node.alias() != null
                 : planning.host.syntax().startsAlias(text, name.to());
-        splice.replace(
-                name,
-                Sql.format(
-                        "%s%s",
-                        relation,
-                        Sql.of(hasAlias ? " " : " AS " + use.name.last().text() + " ")));
+        // Tables of two schemas may stand side by side under one name, but a subquery may not.
+        String alias = hasNamesake(use)
+                ? "braid_table_" + name.from()
+                : use.name.last().text();
+        splice.replace(name, Sql.format("%s%s", relation, Sql.of(hasAlias ? " " : " AS " + alias + " ")));
         Span modifiers = use.node == null ? name.slice(0, 0) : use.node.modifiers();
         if (modifiers.is(1, "index") || modifiers.is(1, "key")) {
             replace(modifiers, Sql.EMPTY, splice);
@@ -137,11 +140,55 @@ final class StatementText {
                                                     .parts()
                                                     .get(3 - back)
                                                     .value()))) {
-                splice.replace(
-                        column.span(),
-                        Sql.of(column.span().rest(column.span().size() - 3).text()));
+                splice.replace(column.span(), Sql.of(alias + "." + column.last().text()));
             }
         }
+    }
+
+    private boolean hasNamesake(TableUse use) {
+        return use.block != null
+                && use.block.from().relations().stream()
+                        .anyMatch(other -> other instanceof From.Table table
+                                && !table.equals(use.node)
+                                && table.alias() == null
+                                && planning.query
+                                        .dialect()
+                                        .mayBeSameRelation(table.name().last(), use.name.last()));
+    }
+
+    /** Past 2^53 several integers equal one double, and the index that the server has or builds on shipped rows would find only one. */
+    private void hideLooseEqualities(Splice splice) throws SQLException {
+        for (Condition condition :
+                planning.host.syntax().looksUpLoosely() ? planning.conditions : List.<Condition>of()) {
+            List<Comparison> tests = isGone(condition.span()) ? List.of() : Comparison.of(condition.predicate());
+            // The server takes a BETWEEN with one value at both ends for an equality.
+            boolean isEquality = tests.size() == 2
+                    ? tests.get(0).left().toString().equals(tests.get(1).right().toString())
+                    : tests.size() == 1 && tests.get(0).operator() == Comparison.Operator.EQUAL;
+            if (isEquality
+                    && (isLoose(tests.get(0).left(), tests.get(0).right())
+                            || isLoose(tests.get(0).right(), tests.get(0).left()))) {
+                splice.wrap(condition.span(), Sql.of("(("), Sql.of(") IS TRUE)"));
+            }
+        }
+    }
+
+    private boolean isLoose(Span key, Span other) throws SQLException {
+        Scopes.Origin shipped = Name.column(key) == null ? null : planning.scopes.origin(key);
+        if (shipped == null
+                || shipped.use().isOwn()
+                || !(shipped.ref().type().is(Type.Kind.BIGINT)
+                        || shipped.ref().type().is(Type.Kind.NUMERIC))) {
+            return false;
+        }
+        for (Name name : planning.scopes.namesIn(other)) {
+            Scopes.Origin origin = planning.scopes.origin(name.span());
+            if (origin != null
+                    && (origin.ref().type().isFloat() || origin.ref().type().isText())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static void drop(Span condition, Splice splice) {

@@ -67,13 +67,13 @@ public final class PushdownPolicy {
                 return Optional.of(new Offer(catalog, UNKNOWN_ROWS));
             }
             Estimate estimate = estimate(catalog, sql);
-            if (estimate.joinSeconds() > GRACE_SECONDS) {
+            if (estimate.joins().seconds() > GRACE_SECONDS) {
                 double fetching = 0;
                 for (Input.Table table : tables) {
                     fetching += wholeRows(table) * ROW_SECONDS;
                 }
                 Declined.unless(
-                        estimate.joinSeconds() <= fetching,
+                        estimate.joins().seconds() <= fetching,
                         catalog.dialect().name()
                                 + " would take longer over a join or subquery than sending its tables does");
             }

@@ -16,8 +16,8 @@ import java.util.regex.Pattern;
 /** Writes a plan as the lines of {@code EXPLAIN FORMATTED}. It shows no parameter values. */
 public final class PlanPrinter {
     private static final int PARTS_SHOWN = 8;
-    private static final Pattern STEP =
-            Pattern.compile("^[-+ ]*(== Physical Plan|(Forward|Rewrite|Scan) \\w+( [\\w.`\"]+)?$|Partitions: \\d)");
+    private static final Pattern STEP = Pattern.compile(
+            "^[-+ ]*(== Physical Plan|(Forward|Rewrite|Scan) \\w+( [\\w.`\"]+| \\(Braid changed .*)?$|Partitions: \\d)");
     private static final Pattern LINE_BREAKS = Pattern.compile("\\s*[\\p{Cntrl}\\u0085\\u2028\\u2029]\\s*");
 
     private final Query query;
@@ -34,6 +34,7 @@ public final class PlanPrinter {
         PlanPrinter printer = new PlanPrinter(query, measurements);
         printer.lines.add("== Physical Plan ==");
         printer.step(decision.plan(), "", "");
+        printer.section("== Slow joins ==", decision.slowJoins());
         printer.section("== Costs ==", decision.costs());
         printer.section("== Declined ==", decision.declined());
         printer.section("== Warnings ==", decision.warnings());
@@ -91,6 +92,9 @@ public final class PlanPrinter {
         }
         details.addAll(Pushdown.of(query));
         if (plan instanceof Plan.Rewrite rewrite) {
+            if (!rewrite.views().isEmpty()) {
+                details.add("Views written out: " + rewrite.views());
+            }
             rewrite.joins().forEach(join -> details.add("Buckets: " + join));
             if (rewrite.avoidNestedLoops()) {
                 details.add("Settings: nested loops are off for this statement");
@@ -102,7 +106,12 @@ public final class PlanPrinter {
             details.add("Rewritten: ILIKE as LIKE, because " + query.dialect().whyIlikeIsResidual());
         }
         details.add("Remote: " + remote(query.sql()));
-        return "Forward " + query.dialect().language();
+        if (plan instanceof Plan.Trial trial) {
+            details.add("Trial: if it is still slow after " + (long) Math.ceil(trial.seconds() * 1000)
+                    + " ms, it is stopped and its range join is sped up");
+        }
+        return "Forward " + query.dialect().language()
+                + (query.isTranslated() ? " (Braid changed only ILIKE)" : " (Braid changed nothing)");
     }
 
     private String scan(Plan.Scan scan, List<String> details) {

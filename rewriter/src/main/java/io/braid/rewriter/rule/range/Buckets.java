@@ -1,10 +1,11 @@
 package io.braid.rewriter.rule.range;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,78 +18,75 @@ import org.jspecify.annotations.Nullable;
  * @param stride one boundary is taken from each so many rows
  * @param boundaries a sample of them, in order, for a source that needs them written out
  * @param widths buckets in a cell, ascending; just 1 against points
+ * @param repeats the rows that repeating is expected to make
+ * @param pairs those that are then expected to be tested
  */
-record Buckets(int stride, List<Double> boundaries, List<Integer> widths) {
+record Buckets(int stride, List<String> boundaries, List<Integer> widths, double repeats, double pairs) {
     /** Added to a bucket before it is divided by a width, so that cells of different widths have different numbers. */
     static final int ORIGIN = 1 << 30;
+
     /** The width of the one cell that holds everything. */
     static final int WIDEST = 1 << 28;
+
+    /** For a statement that the source is only to check. */
+    static final Buckets STAND_IN = new Buckets(1, List.of(), List.of(1, WIDEST), 0, 0);
 
     private static final List<Integer> MIDDLE_WIDTHS = List.of(4, 32, 256, 4096);
     // Repeating a range once costs about as much as testing this many pairs.
     private static final int PAIRS_PER_REPEAT = 10;
-
-    /** The two ends of some rows, with an open end as an infinity. */
-    static final class Sample {
-        private final double[] lows;
-        private final double[] highs;
-        private final double rows;
-
-        /** {@code rows} is the size of the input that was sampled. */
-        Sample(List<List<@Nullable String>> ends, double rows) {
-            this.lows = ends.stream()
-                    .mapToDouble(row -> parse(row.get(0), Double.NEGATIVE_INFINITY))
-                    .toArray();
-            this.highs = ends.stream()
-                    .mapToDouble(row -> parse(row.get(1), Double.POSITIVE_INFINITY))
-                    .toArray();
-            this.rows = rows;
-        }
-
-        private static double parse(@Nullable String text, double ifNull) {
-            return text == null ? ifNull : Double.parseDouble(text);
-        }
-
-        /** For each row, the share of the sorted values that it covers. */
-        double[] shares(double[] sorted) {
-            return IntStream.range(0, lows.length)
-                    .mapToDouble(i -> Math.max(0, rank(sorted, highs[i]) - rank(sorted, lows[i]))
-                            / (double) Math.max(1, sorted.length))
-                    .toArray();
-        }
-
-        private static int rank(double[] sorted, double value) {
-            int found = Arrays.binarySearch(sorted, value);
-            return found >= 0 ? found + 1 : -found - 1;
-        }
-    }
+    // The ranges are repeated at most this many more times on average, or else into this many more rows.
+    private static final int MOST_REPEATS = 4;
+    private static final int FEW_REPEATS = 1_000_000;
 
     /**
-     * Balances repeats, which grow with the buckets, against pairs tested, which shrink with them.
+     * The other side of a join.
      *
-     * @param basis the side whose low ends become the boundaries
-     * @param keyed null if that side is points
+     * @param sample null if it is many points, which are taken to lie as the ranges' starts do
+     * @param equalKeys the share of pairs that the join's equalities let through
      */
-    static Buckets choose(Sample basis, Sample repeated, @Nullable Sample keyed, double keyedRows, int most) {
-        double[] sorted = Arrays.stream(basis.lows)
-                .filter(Double::isFinite)
-                .map(value -> value + 0.0)
-                .sorted()
-                .distinct()
-                .toArray();
-        double share = Arrays.stream(repeated.shares(sorted)).average().orElse(0);
-        double count = Math.max(
-                2,
-                Math.min(Math.min(basis.rows, most), Math.sqrt(keyedRows / PAIRS_PER_REPEAT / Math.max(share, 1e-12))));
-        int step = (int) Math.ceil(Math.max(1, sorted.length / count));
-        List<Double> boundaries = IntStream.range(0, sorted.length)
-                .filter(i -> i % step == 0)
-                .mapToObj(i -> sorted[i])
-                .toList();
+    record Keyed(@Nullable Sample sample, boolean isPoint, double rows, double equalKeys, boolean stopsAtFirstMatch) {}
+
+    /** Balances repeats, which grow with the buckets, against pairs tested, which shrink with them. */
+    static Buckets choose(Sample repeated, Keyed keyed, IntUnaryOperator mostByLength) {
+        Sample intervals = keyed.isPoint ? null : keyed.sample;
+        Sample basis = intervals == null ? repeated : intervals;
+        List<String> sorted = basis.boundaries();
+        double share = Math.max(repeated.share(sorted), 1e-12);
+        double worthwhile = keyed.stopsAtFirstMatch ? 2 / share : Double.POSITIVE_INFINITY;
+        double count = DoubleStream.of(
+                        mostByLength.applyAsInt(
+                                sorted.stream().mapToInt(String::length).max().orElse(0)),
+                        basis.rows(),
+                        worthwhile,
+                        Math.sqrt(keyed.rows * keyed.equalKeys / PAIRS_PER_REPEAT / share),
+                        Math.max(MOST_REPEATS, FEW_REPEATS / Math.max(1, repeated.rows())) / share)
+                .min()
+                .orElseThrow();
+        count = Math.max(2, count);
+        long kept = (long) Math.min(sorted.size(), count);
+        // Where the sample has met most values more than once, there are no others.
+        double buckets = sorted.size() < basis.size() / 2 ? Math.min(count, sorted.size() + 1) : count;
+        List<Integer> widths = intervals == null ? List.of(1) : widths(intervals.shares(sorted), count);
+
+        double matching = repeated.share((keyed.sample == null ? repeated : keyed.sample).lows())
+                + (intervals == null ? 0 : 2 * intervals.share(repeated.lows()));
+        double candidates = repeated.rows() * keyed.equalKeys * Math.min(1, matching + 1 / buckets);
+        double tested = keyed.stopsAtFirstMatch
+                ? Math.min(candidates, 1 + 1 / (buckets * Math.max(matching, 1e-12)))
+                : candidates;
         return new Buckets(
-                (int) Math.max(1, Math.round(basis.rows / count)),
-                boundaries,
-                keyed == null ? List.of(1) : widths(keyed.shares(sorted), count));
+                (int) Math.max(1, Math.round(basis.rows() / count)),
+                LongStream.range(0, kept)
+                        .mapToObj(i -> sorted.get((int) (i * sorted.size() / kept)))
+                        .toList(),
+                widths,
+                repeated.rows() * (Math.max(1, 2 * widths.size() - 3) + share * buckets),
+                keyed.rows * tested);
+    }
+
+    /** The same without its lists, for people to read. */
+    Buckets outline() {
+        return new Buckets(stride, List.of(), widths, repeats, pairs);
     }
 
     /** Each width repeats every row again, so only those that some sampled interval needs are used. */

@@ -7,6 +7,8 @@ import java.util.Locale;
 /** The seconds that each way of joining takes. The rates were measured on two cores; only their ratios matter. */
 final class Costs {
     static final double PAIR = 40e-9;
+    /** A search of an index takes as long as testing this many pairs. */
+    static final double PAIRS_PER_SEARCH = 100;
 
     private static final double SETUP = 5e-3;
     private static final double POINT_IN_MEMORY = 0.25e-6;
@@ -15,6 +17,9 @@ final class Costs {
     private static final double POINT_AT_SOURCE = 0.5e-6;
     private static final double RANGE_AT_SOURCE = 1.0e-6;
 
+    private static final double REPEAT = 0.4e-6;
+    private static final double PROBED_PAIR = 0.3e-6;
+    private static final double SCANNED_ROW = 0.1e-6;
     // Cells and lookups take several steps for each row, where a bucket takes one.
     private static final double DETOUR_FACTOR = 3;
 
@@ -27,6 +32,15 @@ final class Costs {
     static double atSource(double points, double ranges, boolean direct, BucketSyntax syntax) {
         double factor = (direct ? 1 : DETOUR_FACTOR) * syntax.relativeCost();
         return 2 * SETUP + factor * (points * POINT_AT_SOURCE + ranges * RANGE_AT_SOURCE);
+    }
+
+    /** What heavy overlap adds to {@link #atSource}. */
+    static double surplus(double repeats, double pairs, boolean probes, BucketSyntax syntax) {
+        return syntax.relativeCost() * (repeats * REPEAT + pairs * (probes ? PROBED_PAIR : PAIR));
+    }
+
+    static double scan(double rows, BucketSyntax syntax) {
+        return syntax.relativeCost() * rows * SCANNED_ROW;
     }
 
     /** No way is quicker than this, so a join that is needs no closer look. */

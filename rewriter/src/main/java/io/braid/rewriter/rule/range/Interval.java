@@ -1,18 +1,19 @@
 package io.braid.rewriter.rule.range;
 
+import io.braid.rewriter.spi.Implication;
+import io.braid.rewriter.sql.Expression;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.From;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/**
- * One side of a range condition: two expressions over the same relations. A point is an interval whose ends are the same.
- *
- * @param lowIsOpen whether a NULL there means that the interval has no such end
- */
-record Interval(Set<From.Relation> relations, Span low, Span high, boolean lowIsOpen, boolean highIsOpen) {
+/** One side of a range condition: two images over the same relations. A point is an interval whose ends are the same. */
+record Interval(Set<From.Relation> relations, Implication.End low, Implication.End high) {
     boolean isPoint() {
-        return (low.equals(high) || Inequality.same(low, high)) && !lowIsOpen && !highIsOpen;
+        return same(low.image(), high.image()) && !low.isOpen() && !high.isOpen();
     }
 
     /** Its relation, if it reads just one table or subquery. */
@@ -20,5 +21,21 @@ record Interval(Set<From.Relation> relations, Span low, Span high, boolean lowIs
         return relations.stream()
                 .findFirst()
                 .filter(only -> relations.size() == 1 && only.exposedName() != null && !(only instanceof From.Other));
+    }
+
+    /** The user's expressions in it. */
+    List<Span> operands() {
+        return Stream.of(low, high)
+                .flatMap(end -> end.image().operands().stream())
+                .distinct()
+                .toList();
+    }
+
+    static boolean same(Expression a, Expression b) {
+        return a.texts().equals(b.texts())
+                && IntStream.range(0, a.operands().size())
+                        .allMatch(i -> a.operands().get(i).equals(b.operands().get(i))
+                                || Inequality.same(
+                                        a.operands().get(i), b.operands().get(i)));
     }
 }

@@ -1,6 +1,7 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Qualifiers;
 import io.braid.rewriter.spi.BucketSyntax;
@@ -14,9 +15,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds an equality beside each range condition, so that the source can hash or merge where it would have tried every
@@ -30,101 +33,118 @@ import java.util.regex.Pattern;
  * </pre>
  */
 final class JoinRangesAtSource {
-    private static final Buckets STAND_IN = new Buckets(1, List.of(), List.of(1, Buckets.WIDEST));
-
+    private final ExpandedViews views;
     private final Context context;
     private final BucketSyntax syntax;
     private final Splice base;
     private final List<SiteRewrite> sites = new ArrayList<>();
     private final List<Declined> declined = new ArrayList<>();
+    private final List<Buckets> buckets = new ArrayList<>();
+    private boolean avoidsNestedLoops;
 
-    private JoinRangesAtSource(Context context, BucketSyntax syntax) {
-        this.context = context;
+    private JoinRangesAtSource(ExpandedViews views, BucketSyntax syntax) {
+        this.views = views;
+        this.context = views.context();
         this.syntax = syntax;
         this.base = context.query().splice();
     }
 
     /** Finds the sites that can be rewritten. It reads no rows. */
-    static JoinRangesAtSource find(List<Block> blocks, Context context) throws SQLException, Declined {
+    static JoinRangesAtSource find(ExpandedViews views, List<Block> blocks) throws SQLException, Declined {
+        Context context = views.context();
         BucketSyntax syntax = context.dialect()
                 .bucketSyntax()
                 .orElseThrow(() -> new Declined("Braid cannot rewrite a range join for "
                         + context.dialect().name()));
         context.requireRewritable();
-        context.query().traits(context.query().statement()).requireNotVolatile();
-        JoinRangesAtSource rule = new JoinRangesAtSource(context, syntax);
+        JoinRangesAtSource rule = new JoinRangesAtSource(views, syntax);
         // Inner blocks first, so that an outer edit goes around theirs.
         for (int i = blocks.size() - 1; i >= 0; i--) {
             rule.addSites(blocks.get(i));
         }
         if (rule.sites.isEmpty()) {
-            throw rule.declined.isEmpty()
-                    ? new Declined("no join compares a point or an interval with an interval")
-                    : rule.declined.get(0);
+            throw rule.declined.isEmpty() ? SlowJoins.UNRECOGNISED : rule.declined.get(0);
         }
         rule.declined.forEach(declined -> context.decline("RangeJoin, one of several", declined));
         return rule;
     }
 
-    /** The pairs that the joins would test as typed: all of them, or those with equal keys if the source hashes these. */
-    double pairs(boolean hashed) throws SQLException, Declined {
-        double pairs = 0;
-        for (SiteRewrite site : sites) {
-            pairs += site.keyedRows() * site.repeatedRows() * (hashed ? site.keySelectivity() : 1);
-        }
-        return pairs;
+    List<SiteRewrite> sites() {
+        return sites;
     }
 
+    /** Its time: at best until it has been {@linkplain #sample sampled}. */
     double seconds() throws SQLException, Declined {
         double seconds = 0;
-        for (SiteRewrite site : sites) {
-            seconds += Costs.atSource(
-                    site.keyedRows(), site.repeatedRows(), site.site().keyed().isPoint() && !site.probes(), syntax);
+        for (int i = 0; i < sites.size(); i++) {
+            seconds += sites.get(i)
+                    .seconds(
+                            buckets.isEmpty() ? null : buckets.get(i),
+                            EarlyExit.wantedRows(sites.get(i).site(), context));
         }
         return seconds;
     }
 
-    Plan plan() throws SQLException, Declined {
-        context.tables().requireHarmlessViews();
-        context.query().requireExactTranslation(context.metadata()::parameter);
-        // The source checks the edits, and shows its plan, before any rows are read for the boundaries.
-        Sql outline = render(Collections.nCopies(sites.size(), STAND_IN));
-        String filters = context.estimate(outline).pairFilters();
-        boolean avoidNestedLoops = sites.stream()
+    /** Has the source check the edits and show its plan, and then reads rows to choose the buckets. */
+    void sample() throws SQLException, Declined {
+        Sql outline = render(
+                Collections.nCopies(sites.size(), Buckets.STAND_IN),
+                context.query().planned(),
+                false);
+        String filters = context.estimate(outline).joins().pairFilters();
+        avoidsNestedLoops = sites.stream()
                 .anyMatch(site -> !site.probes()
                         && Pattern.compile(site.keyName() + " [=+] |= " + site.keyName() + "\\b")
                                 .matcher(filters)
                                 .find());
-
-        int mostBoundaries = syntax.mostBoundaries(context.metadata(), outline, sites.size());
-        List<Buckets> buckets = new ArrayList<>();
-        boolean mayFail = false;
+        List<Buckets> chosen = new ArrayList<>();
         for (SiteRewrite site : sites) {
-            buckets.add(site.sample(mostBoundaries));
-            mayFail |= site.mayFail();
+            chosen.add(site.survey().chooseBuckets(site.mostBoundaries(outline, sites.size())));
         }
-        List<String> joins = sites.stream()
-                .map(site -> site.site().repeatedRelation().exposedName() + " on "
-                        + site.site().conjunct().span())
-                .toList();
-        List<Buckets> shown = buckets.stream()
-                .map(each -> new Buckets(each.stride(), List.of(), each.widths()))
-                .toList();
-        Plan.Scan scan = new Plan.Scan(
-                render(buckets), 0, context.hints().useFetchSize(context.query().statement()), null, null);
+        buckets.addAll(chosen);
+    }
+
+    Plan plan() throws SQLException, Declined {
+        Query typed = context.typed();
+        typed.requireExactTranslation(context.metadata()::parameter);
+        Span statement = context.query().statement();
+        Sql outline = render(buckets.stream().map(Buckets::outline).toList(), statement, false);
+        Sql sql = render(buckets, statement, true);
+        boolean mayFail = !views.isEmpty();
+        for (SiteRewrite site : sites) {
+            mayFail |= site.mayFail();
+            // A write gets no second try.
+            for (Sql rehearsal : site.mayFail() && !typed.isRead() ? site.rehearsals() : List.<Sql>of()) {
+                context.metadata().rehearse(rehearsal);
+            }
+        }
         return new Plan.Rewrite(
-                scan,
-                render(shown),
-                syntax.hidesRelation() ? context.query().withoutRows() : null,
-                avoidNestedLoops,
+                new Plan.Scan(sql, 0, typed.isRead() ? context.hints().useFetchSize(typed.statement()) : 0, null, null),
+                outline,
+                typed.isRead() ? description() : null,
+                avoidsNestedLoops,
                 mayFail,
-                joins);
+                sites.stream().map(site -> site.site().toString()).toList(),
+                views.names());
+    }
+
+    private @Nullable Sql description() {
+        if (syntax.hidesRelation()) {
+            return (views.isComputedEarly() ? context.query() : context.typed()).withoutRows();
+        }
+        // Under a limit of no rows, the cost of the join would still have the source compile it.
+        return views.isEmpty()
+                ? null
+                : Sql.format(
+                        "SELECT * FROM (%s) braid_described WHERE 1 = 0",
+                        context.typed().sql());
     }
 
     private void addSites(Block block) throws SQLException {
         List<RangeSite> found = List.of();
         try {
-            found = RangeSite.findAll(block, context);
+            RepeatableParts.require(block, context);
+            found = SiteFinder.findAll(block, syntax.phrasings(), context);
         } catch (Declined why) {
             declined.add(why);
         }
@@ -140,38 +160,43 @@ final class JoinRangesAtSource {
         }
     }
 
-    private Sql render(List<Buckets> buckets) throws SQLException, Declined {
-        Span statement = context.query().statement();
+    /** Only the text that is run has the views' guards. Under {@code EXPLAIN}, MariaDB would find no view and fail them. */
+    private Sql render(List<Buckets> chosen, Span part, boolean isRun) throws SQLException, Declined {
         Splice splice = base.copy();
+        if (isRun) {
+            views.addGuards(splice);
+        }
         Map<Block, Stars> stars = new HashMap<>();
-        Map<Integer, List<Sql>> withQueries = new HashMap<>();
+        Map<Span, List<Sql>> withQueries = new LinkedHashMap<>();
         for (int i = 0; i < sites.size(); i++) {
-            Scope scope = sites.get(i).site().scope();
             List<Sql> needed = sites.get(i)
                     .apply(
-                            buckets.get(i),
+                            chosen.get(i),
                             splice,
-                            stars.computeIfAbsent(scope.block(), block -> new Stars(scope, splice, context)));
-            withQueries
-                    .computeIfAbsent(
-                            WithClauses.endBefore(statement, scope.block().span()), place -> new ArrayList<>())
-                    .addAll(needed);
+                            scope -> stars.computeIfAbsent(scope.block(), block -> new Stars(scope, splice, context)));
+            List<Span> visible =
+                    WithClauses.visibleFrom(sites.get(i).site().scope().block().span());
+            if (!needed.isEmpty()) {
+                withQueries
+                        .computeIfAbsent(
+                                visible.isEmpty() ? part.slice(0, 0) : visible.get(visible.size() - 1),
+                                place -> new ArrayList<>())
+                        .addAll(needed);
+            }
         }
-        withQueries.values().removeIf(List::isEmpty);
-        withQueries.forEach((place, queries) -> addWithQueries(Sql.join(", ", queries), place, splice));
-        return splice.render(statement);
+        withQueries.forEach((clause, queries) -> addWithQueries(Sql.join(", ", queries), clause, splice));
+        return splice.render(part);
     }
 
-    /** At the top, where they do not stop the source from flattening a subquery, and after those that they may read. */
-    private void addWithQueries(Sql queries, int afterToken, Splice splice) {
-        Span statement = context.query().statement();
-        if (afterToken > 0) {
-            splice.wrap(statement.slice(0, afterToken), Sql.EMPTY, Sql.format(", %s", queries));
-        } else if (statement.is(0, "with")) {
-            splice.wrap(
-                    statement.slice(0, statement.is(1, "recursive") ? 2 : 1), Sql.EMPTY, Sql.format(" %s,", queries));
+    /** After those that they may read, or else at the top, where they do not stop the source from flattening a subquery. */
+    private void addWithQueries(Sql queries, Span clause, Splice splice) {
+        Span top = context.query().planned();
+        if (!clause.isEmpty()) {
+            splice.wrap(clause, Sql.EMPTY, Sql.format(", %s", queries));
+        } else if (top.is(0, "with")) {
+            splice.wrap(top.slice(0, top.is(1, "recursive") ? 2 : 1), Sql.EMPTY, Sql.format(" %s,", queries));
         } else {
-            splice.wrap(statement, Sql.format("WITH %s ", queries), Sql.EMPTY);
+            splice.wrap(top, Sql.format("WITH %s ", queries), Sql.EMPTY);
         }
     }
 }

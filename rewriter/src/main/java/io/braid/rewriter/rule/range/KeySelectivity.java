@@ -4,12 +4,7 @@ import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.Comparison;
-import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Measures how far the equalities beside a range condition narrow a hash join. MySQL knows nothing of a column that has no
- * index, and takes one pair in ten to have equal keys.
+ * index, and neither does PostgreSQL of an expression or of a table that was never analysed.
  */
 final class KeySelectivity {
     private static final int SAMPLE_ROWS = 4_000;
@@ -45,10 +40,7 @@ final class KeySelectivity {
         return share * repeated.rows() < FEW_ROWS_PER_KEY || stride <= 1
                 ? share
                 : shareOfEqualPairs(
-                        Sql.format(
-                                "%s AND %s LIMIT " + 4 * SAMPLE_ROWS,
-                                rows,
-                                syntax.sampled(repeated.low(), repeated.high(), stride)),
+                        Sql.format("%s LIMIT " + 4 * SAMPLE_ROWS, syntax.sample(rows, stride)),
                         keys.size(),
                         repeated,
                         context);
@@ -70,28 +62,9 @@ final class KeySelectivity {
 
     /** The repeated side of each equality between the two sides. */
     private static List<Sql> keys(RangeSite site, Context context) throws SQLException, Declined {
-        List<Predicate> conjuncts = new ArrayList<>(site.conjuncts());
-        conjuncts.addAll(site.scope().block().conjuncts());
         Set<Sql> keys = new LinkedHashSet<>();
-        for (Predicate conjunct : conjuncts) {
-            for (Comparison test :
-                    conjunct.span().mentions("select") ? List.<Comparison>of() : Comparison.of(conjunct)) {
-                if (test.operator() == Comparison.Operator.EQUAL) {
-                    if (joins(test.left(), test.right(), site)) {
-                        keys.add(context.query().splice().render(test.left()));
-                    } else if (joins(test.right(), test.left(), site)) {
-                        keys.add(context.query().splice().render(test.right()));
-                    }
-                }
-            }
-        }
+        EqualKey.findAll(site.scope().block().conditions(), site.repeated().relations(), site.scope())
+                .forEach(key -> keys.add(key.own().render(context.query().splice())));
         return List.copyOf(keys);
-    }
-
-    private static boolean joins(Span key, Span other, RangeSite site) throws SQLException, Declined {
-        Set<From.Relation> others = site.scope().relationsOf(other);
-        return site.scope().relationsOf(key).equals(site.repeated().relations())
-                && !others.isEmpty()
-                && !others.contains(site.repeatedRelation());
     }
 }

@@ -3,6 +3,7 @@ package io.braid.rewriter.rule.range;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Expression;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
@@ -10,7 +11,6 @@ import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,28 +20,32 @@ import org.jspecify.annotations.Nullable;
 final class LooseEqualities {
     private LooseEqualities() {}
 
-    static void hideFromIndex(From.Relation repeated, Scope scope, Splice splice) throws SQLException {
-        for (Predicate conjunct : Stream.concat(
-                        scope.block().conjuncts().stream(),
-                        joinConjuncts(scope.block().from()))
-                .toList()) {
+    /** {@code exactSubquery} is one that is known to give an exact number. */
+    static void hideFromIndex(From.Relation repeated, Scope scope, @Nullable Span exactSubquery, Splice splice)
+            throws SQLException {
+        for (Predicate conjunct : scope.block().conditions()) {
             for (Comparison test : Comparison.of(conjunct)) {
                 if (test.operator() == Comparison.Operator.EQUAL
-                        && (isLoose(test.left(), test.right(), repeated, scope)
-                                || isLoose(test.right(), test.left(), repeated, scope))) {
+                        && (isLoose(test.left(), test.right(), repeated, scope, exactSubquery)
+                                || isLoose(test.right(), test.left(), repeated, scope, exactSubquery))) {
                     splice.wrap(conjunct.span(), Sql.of("(("), Sql.of(") IS TRUE)"));
                 }
             }
         }
     }
 
-    private static boolean isLoose(Span column, Span other, From.Relation repeated, Scope scope) throws SQLException {
+    private static boolean isLoose(
+            Span column, Span other, From.Relation repeated, Scope scope, @Nullable Span exactSubquery)
+            throws SQLException {
         Scope.Reference key = reference(column, scope);
         if (key == null || !key.relation().equals(repeated) || !isExact(key.column())) {
             return false;
         }
-        Scope.Reference partner = reference(other, scope);
-        return partner == null || !isExact(partner.column());
+        try {
+            return !isExact(scope.type(Expression.of(other)));
+        } catch (Declined unknown) {
+            return !other.equals(exactSubquery);
+        }
     }
 
     private static Scope.@Nullable Reference reference(Span expression, Scope scope) throws SQLException {
@@ -52,17 +56,7 @@ final class LooseEqualities {
         }
     }
 
-    private static boolean isExact(Column column) {
+    static boolean isExact(Column column) {
         return column.type() == KeyType.INTEGER || column.type() == KeyType.DECIMAL;
-    }
-
-    private static Stream<Predicate> joinConjuncts(From from) {
-        return from instanceof From.Join join
-                ? Stream.of(
-                                Predicate.conjuncts(join.on()).stream(),
-                                joinConjuncts(join.left()),
-                                joinConjuncts(join.right()))
-                        .flatMap(part -> part)
-                : Stream.empty();
     }
 }

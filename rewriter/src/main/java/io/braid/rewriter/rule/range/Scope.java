@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Expression;
+import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
@@ -15,17 +19,27 @@ import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which relations an expression of one block reads: its own, or those of a block around it. It never guesses. */
-final class Scope {
+final class Scope implements Phrasings.Operands {
+    // Words of expressions that no column can be called without quotes.
+    private static final Pattern KEYWORD = Pattern.compile(
+            "current_\\w+|localtime\\w*|null|true|false|and|or|not|is|between|like|in|case|when|then|else|as|from");
+
     private final Block block;
     private final @Nullable Scope outer;
     private final Context context;
+    private final Map<Span, Set<From.Relation>> read = new HashMap<>();
 
     private Scope(Block block, @Nullable Scope outer, Context context) {
         this.block = block;
@@ -68,7 +82,11 @@ final class Scope {
 
     Set<From.Relation> relationsOf(Span expression) throws SQLException, Declined {
         Declined.unless(!expression.mentions("select"), "a condition has a subquery");
-        Set<From.Relation> found = new LinkedHashSet<>();
+        Set<From.Relation> found = read.get(expression);
+        if (found != null) {
+            return found;
+        }
+        found = new LinkedHashSet<>();
         for (int i = 0; i < expression.size(); i++) {
             if (mayStartColumn(expression, i)) {
                 int end = Name.end(expression, i);
@@ -76,7 +94,89 @@ final class Scope {
                 owner(new Name(expression.slice(i, end))).ifPresent(found::add);
             }
         }
+        read.put(expression, found);
         return found;
+    }
+
+    Set<From.Relation> relationsOf(Expression expression) throws SQLException, Declined {
+        Set<From.Relation> found = new LinkedHashSet<>();
+        for (Span operand : expression.operands()) {
+            found.addAll(relationsOf(operand));
+        }
+        return found;
+    }
+
+    @Override
+    public boolean areApart(Expression a, Expression b) throws SQLException, Declined {
+        return !relationsOf(a).isEmpty()
+                && !relationsOf(b).isEmpty()
+                && Collections.disjoint(relationsOf(a), relationsOf(b));
+    }
+
+    /** Whether they are the same expression, or two names of one column. */
+    boolean areSame(Expression a, Expression b) throws SQLException, Declined {
+        Span first = a.asTyped();
+        Span second = b.asTyped();
+        return Interval.same(a, b)
+                || (first != null
+                        && second != null
+                        && Name.column(first) != null
+                        && Name.column(second) != null
+                        && column(first).equals(column(second)));
+    }
+
+    @Override
+    public Column type(Expression expression) throws SQLException, Declined {
+        Span typed = expression.asTyped();
+        Name name = typed == null ? null : Name.column(typed);
+        From.Relation owner = name == null ? null : owner(name).orElse(null);
+        List<Column> columns = name == null || owner == null ? List.of() : columnsNamed(name.last(), owner);
+        return columns.size() == 1
+                ? columns.get(0)
+                : context.describe(withoutRows(expression.in("$1 AS braid_value")))
+                        .get(0);
+    }
+
+    @Override
+    public List<@Nullable String> overNoRows(Expression aggregates) throws SQLException, Declined {
+        return context.row(withoutRows(aggregates));
+    }
+
+    @Override
+    public void requireComparable(KeyType type) throws SQLException, Declined {
+        context.metadata().requireComparable(type);
+    }
+
+    /** The relations as a {@code FROM} clause, after those that a function or a lateral subquery among them reads. */
+    Sql from(Set<From.Relation> relations, Splice splice) {
+        Set<From.Relation> all = new LinkedHashSet<>();
+        relations.forEach(relation -> addWithInputs(relation, all));
+        return Sql.join(
+                " CROSS JOIN ",
+                all.stream().map(relation -> splice.render(relation.span())).toList());
+    }
+
+    private void addWithInputs(From.Relation relation, Set<From.Relation> all) {
+        Span text = relation instanceof From.Other
+                ? relation.span()
+                : relation.span().slice(0, 0);
+        for (From.Relation earlier : ownerOf(relation).block.from().relations()) {
+            if (earlier.span().to() <= text.from()
+                    && IntStream.range(0, text.size())
+                            .anyMatch(i -> text.is(i + 1, ".")
+                                    && Identifier.at(text, i).equals(earlier.exposedName()))) {
+                addWithInputs(earlier, all);
+            }
+        }
+        all.add(relation);
+    }
+
+    private Sql withoutRows(Expression list) throws SQLException, Declined {
+        Splice splice = context.query().splice();
+        Set<From.Relation> relations = relationsOf(list);
+        return standalone(Sql.format(
+                "SELECT %s FROM %s WHERE 1 = 0",
+                list.render(splice), relations.isEmpty() ? Sql.of("(SELECT 1) braid_none") : from(relations, splice)));
     }
 
     /** Whether the token starts a name that is not a function's, a type's or a typed literal's. */
@@ -86,7 +186,10 @@ final class Scope {
                 && !span.is(i - 1, "as")
                 && !span.is(i - 1, ".")
                 && !span.is(Name.end(span, i), "(")
-                && !span.is(i + 1, TokenKind.STRING);
+                && !span.is(i + 1, TokenKind.STRING)
+                && !(span.is(i, TokenKind.WORD)
+                        && !span.is(i + 1, ".")
+                        && KEYWORD.matcher(span.lowerText(i)).matches());
     }
 
     /** The column that an expression is. */
@@ -111,17 +214,18 @@ final class Scope {
     }
 
     List<Column> columnsOf(From.Relation relation) throws SQLException, Declined {
-        return describe(Sql.of("*"), context.query().splice().render(relation.span()));
-    }
-
-    List<Column> describe(Sql list, Sql from) throws SQLException, Declined {
-        return context.describe(standalone(Sql.format("SELECT %s FROM %s WHERE 1 = 0", list, from)));
+        Sql list = Sql.of(
+                relation instanceof From.Other && relation.exposedName() != null ? relation.exposedName() + ".*" : "*");
+        return context.describe(standalone(Sql.format(
+                "SELECT %s FROM %s WHERE 1 = 0",
+                list, from(Set.of(relation), context.query().splice()))));
     }
 
     /** The source's estimate of a relation's size. */
     double rowsOf(From.Relation relation) throws SQLException, Declined {
-        return context.estimate(standalone(
-                        Sql.format("SELECT 1 FROM %s", context.query().splice().render(relation.span()))))
+        return context.estimate(standalone(Sql.format(
+                        "SELECT 1 FROM %s",
+                        from(Set.of(relation), context.query().splice()))))
                 .rows();
     }
 
@@ -144,6 +248,10 @@ final class Scope {
         }
         List<From.Relation> owners = new ArrayList<>();
         for (From.Relation relation : block.from().relations()) {
+            // A lateral subquery cannot see itself, or what comes after it.
+            if (relation.span().contains(name.span())) {
+                break;
+            }
             if (!columnsNamed(name.last(), relation).isEmpty()) {
                 owners.add(relation);
             }

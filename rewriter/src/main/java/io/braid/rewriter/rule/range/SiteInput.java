@@ -1,7 +1,6 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
@@ -16,30 +15,30 @@ import java.util.Set;
 
 /** One side of a range site as a query of its own, for estimates, samples and boundaries. */
 final class SiteInput {
+    // How far off an estimate may be, where no table's size bounds it.
+    private static final int WORST_ERROR = 100;
+
     private final Interval interval;
     private final Scope scope;
+    private final Scope inner;
     private final Context context;
     private final Splice splice;
     private final Sql from;
     private final List<Sql> filters = new ArrayList<>();
+    private double countedRows = Double.NaN;
 
     SiteInput(Interval interval, RangeSite site, Splice splice, Context context) throws SQLException, Declined {
         this.interval = interval;
         this.context = context;
         this.splice = splice;
+        this.inner = site.scope();
         this.scope = site.scope().ownerOf(interval.relations().iterator().next());
-        this.from = Sql.join(
-                " CROSS JOIN ",
-                interval.relations().stream()
-                        .map(relation -> splice.render(relation.span()))
-                        .toList());
+        this.from = site.scope().from(interval.relations(), splice);
         // The user's own filters keep a cast away from the rows that it would fail on.
         for (Predicate conjunct : scope.block().equals(site.scope().block())
                 ? site.conjuncts()
                 : scope.block().conjuncts()) {
-            Set<From.Relation> read =
-                    conjunct.span().mentions("select") ? Set.of() : scope.relationsOf(conjunct.span());
-            if (!read.isEmpty() && interval.relations().containsAll(read)) {
+            if (isFilter(conjunct, site.isAsOf() && interval.equals(site.repeated()))) {
                 filters.add(conjunct.asConjunct(splice));
             }
         }
@@ -50,59 +49,120 @@ final class SiteInput {
     }
 
     Sql low() {
-        return splice.render(interval.low());
+        return (interval.isPoint() ? interval.high() : interval.low()).checked().render(splice);
     }
 
     Sql high() {
-        return splice.render(interval.high());
+        return interval.high().checked().render(splice);
     }
 
     Sql from() {
         return from;
     }
 
-    /** Its filters as a {@code WHERE} clause, to which {@code AND} and more can be added. */
+    /** Its filters as a {@code WHERE} clause, if it has any. */
     Sql where() {
-        return Sql.format(" WHERE %s", filters.isEmpty() ? Sql.of("1 = 1") : Sql.join(" AND ", filters));
+        return filters.isEmpty() ? Sql.EMPTY : Sql.format(" WHERE %s", Sql.join(" AND ", filters));
+    }
+
+    /** A query over its rows, for a place that sees the same {@code WITH} queries. */
+    Sql select(Sql list) {
+        return Sql.format("SELECT %s FROM %s%s", list, from, where());
     }
 
     Sql standalone(Sql query) {
         return scope.standalone(query);
     }
 
-    /** The columns of its low and high ends. */
-    List<Column> types() throws SQLException, Declined {
-        return scope.describe(Sql.format("%s AS braid_low, %s AS braid_high", low(), high()), from);
+    double rows() throws SQLException, Declined {
+        if (!Double.isNaN(countedRows)) {
+            return countedRows;
+        }
+        return interval.relations().size() == 1 ? estimate().rows() : largestRelation();
     }
 
-    double rows() throws SQLException, Declined {
-        if (interval.relations().size() == 1) {
-            return estimate().rows();
+    /** Its rows if the estimate is far too low. */
+    double mostRows() throws SQLException, Declined {
+        if (!Double.isNaN(countedRows) || isWholeTable()) {
+            return rows();
         }
-        double most = 0;
-        for (From.Relation relation : interval.relations()) {
-            most = Math.max(most, scope.rowsOf(relation));
+        return hasOnlyTables() ? largestRelation() : rows() * WORST_ERROR;
+    }
+
+    /** The rows that are read only to be filtered out. */
+    double skippedRows() throws SQLException, Declined {
+        return !filters.isEmpty() && estimate().fullScan() ? Math.max(0, largestRelation() - rows()) : 0;
+    }
+
+    /** Counts it as far as {@code enough} rows, if its size is only a guess. That stops early unless the guess is too high. */
+    void count(double enough) throws SQLException, Declined {
+        if (Double.isNaN(countedRows) && !isWholeTable()) {
+            long limit = (long) Math.min(enough, Long.MAX_VALUE / 2.0);
+            Sql query = Sql.format("SELECT COUNT(*) FROM (%s LIMIT " + limit + ") braid_rows", select(Sql.of("1")));
+            long found =
+                    Long.parseLong(String.valueOf(context.row(standalone(query)).get(0)));
+            countedRows = found < limit ? found : Math.max(found, rows());
         }
-        return most;
+    }
+
+    void noteRows(double rows) {
+        countedRows = rows;
     }
 
     Estimate estimate() throws SQLException, Declined {
-        return context.estimate(standalone(Sql.format("SELECT 1 FROM %s%s", from, where())));
+        return context.estimate(standalone(select(Sql.of("1"))));
     }
 
-    /** Whether its ends are stored values, so that computing them for more rows cannot fail. */
+    /** Whether its ends are stored values, so that reading them for more rows cannot fail. */
     boolean isStored() throws SQLException, Declined {
-        for (From.Relation relation : interval.relations()) {
-            if (!isStoredTable(relation)) {
-                return false;
-            }
-        }
-        return Name.column(interval.low()) != null && Name.column(interval.high()) != null;
+        return hasOnlyTables() && interval.operands().stream().allMatch(operand -> Name.column(operand) != null);
+    }
+
+    /** Whether a second read of it in the statement is allowed, and finds the same rows. */
+    boolean canBeReadTwice() throws SQLException, Declined {
+        return interval.relation().orElse(null) instanceof From.Table table
+                && isStoredTable(table)
+                && table.modifiers().isEmpty()
+                && context.tables().get(table.name()).whyPrivate() == null;
     }
 
     boolean isStoredTable(From.Relation relation) throws SQLException, Declined {
         return relation instanceof From.Table table
                 && context.query().tree().tables().contains(table)
                 && context.tables().get(table.name()).viewDefinition() == null;
+    }
+
+    /** The window of an as-of lookup must have every filter, where other inputs can do without one that is not understood. */
+    private boolean isFilter(Predicate conjunct, boolean isNeeded) throws SQLException, Declined {
+        try {
+            Set<From.Relation> read = scope.relationsOf(conjunct.span());
+            return !read.isEmpty() && interval.relations().containsAll(read);
+        } catch (Declined notUnderstood) {
+            if (isNeeded) {
+                throw notUnderstood;
+            }
+            return false;
+        }
+    }
+
+    private boolean isWholeTable() throws SQLException, Declined {
+        return filters.isEmpty() && hasOnlyTables();
+    }
+
+    private boolean hasOnlyTables() throws SQLException, Declined {
+        for (From.Relation relation : interval.relations()) {
+            if (!isStoredTable(relation)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private double largestRelation() throws SQLException, Declined {
+        double most = 0;
+        for (From.Relation relation : interval.relations()) {
+            most = Math.max(most, inner.ownerOf(relation).rowsOf(relation));
+        }
+        return most;
     }
 }

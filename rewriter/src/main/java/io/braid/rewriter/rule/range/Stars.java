@@ -33,7 +33,8 @@ final class Stars {
     /** Notes that a subquery with one more column stands in for a relation. Returns the columns that it must pass on. */
     List<Column> hide(From.Relation relation) throws SQLException, Declined {
         Block block = scope.block();
-        Span text = block.span();
+        // A write can name the columns after its block, as in ON DUPLICATE KEY UPDATE.
+        Span text = context.query().isRead() ? block.span() : context.query().statement();
         boolean all = false;
         for (SelectItem item : block.items()) {
             all |= item.isStar() && starred(item).contains(relation);
@@ -55,18 +56,30 @@ final class Stars {
         return needed;
     }
 
+    boolean hides(From.Relation relation) {
+        return hidden.containsKey(relation);
+    }
+
     /** Writes out each star that would now take in the key. */
     void expand() throws Declined {
         Block block = scope.block();
         Declined.unless(!block.fromClause().mentions("natural"), "it has a natural join");
+        Span statement = context.query().statement();
+        int returning = statement.find("returning");
+        Declined.unless(
+                !block.items().isEmpty()
+                        || returning < 0
+                        || statement.rest(returning + 1).split(",").stream()
+                                .noneMatch(item -> item.toString().equals("*")),
+                "RETURNING * would show the added key",
+                "list the columns");
         for (SelectItem item : block.items()) {
             if (!item.isStar()) {
                 continue;
             }
             Declined.unless(
                     item.expression().size() > 1
-                            || RangeSite.joins(block.from()).stream()
-                                    .noneMatch(join -> join.type() == From.JoinType.OTHER),
+                            || block.from().joins().stream().noneMatch(join -> join.type() == From.JoinType.OTHER),
                     "its * has columns that USING merges");
             List<String> columns = new ArrayList<>();
             for (From.Relation relation : starred(item)) {

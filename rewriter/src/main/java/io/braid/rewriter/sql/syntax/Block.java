@@ -1,7 +1,10 @@
 package io.braid.rewriter.sql.syntax;
 
+import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
 import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,5 +29,28 @@ public record Block(
 
     public List<Predicate> conjuncts() {
         return Predicate.conjuncts(where);
+    }
+
+    /** Those of its {@code WHERE} clause and of all its joins. */
+    public List<Predicate> conditions() {
+        return Stream.concat(
+                        conjuncts().stream(),
+                        from.joins().stream().flatMap(join -> Predicate.conjuncts(join.on()).stream()))
+                .toList();
+    }
+
+    /** What an item of its {@code ORDER BY} means: the select item that it names or numbers, or else itself. */
+    public Span selected(Span sortKey, BiPredicate<Identifier, Identifier> isSameName) {
+        long ordinal = Literals.count(sortKey).orElse(0);
+        if (ordinal > 0 && ordinal <= items.size() && items.stream().noneMatch(SelectItem::isStar)) {
+            return items.get((int) ordinal - 1).expression();
+        }
+        return items.stream()
+                .filter(item -> sortKey.size() == 1
+                        && item.alias() != null
+                        && isSameName.test(item.alias(), Identifier.at(sortKey, 0)))
+                .map(SelectItem::expression)
+                .findFirst()
+                .orElse(sortKey);
     }
 }

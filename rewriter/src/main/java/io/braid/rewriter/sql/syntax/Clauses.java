@@ -11,18 +11,19 @@ public final class Clauses {
     private static final Set<String> SET_OPERATORS = Set.of("union", "intersect", "except", "minus");
     private static final Set<String> KNOWN =
             Set.of("group having window qualify order limit offset fetch for lock into".split(" "));
-    private static final Set<String> BY_ONE_WORD =
-            Set.of("where having qualify limit offset fetch into procedure".split(" "));
+    private static final Set<String> BY_ONE_WORD = Set.of("where having qualify limit offset fetch into".split(" "));
     private static final Set<String> AFTER_FOR = Set.of("update share no key read fetch xml json browse".split(" "));
     private static final Set<String> ISOLATIONS = Set.of("ur", "cs", "rs", "rr");
     private static final Set<String> CLOSERS = Set.of(")", "]", "}");
     // Words that an operand must follow.
-    private static final Set<String> BEFORE_OPERAND =
-            Set.of(("and as asymmetric between by collate distinct else escape from having ilike in is "
-                            + "join like not on or over select symmetric then to when where")
+    private static final Set<String> BEFORE_OPERAND = Set.of(
+            "and as asymmetric collate distinct else from having ilike in is join like not on or select symmetric then to when where"
                     .split(" "));
     // The same, where they follow an operand themselves. Elsewhere they are names.
-    private static final Set<String> INFIX = Set.of("div mod regexp rlike xor overlaps".split(" "));
+    private static final Set<String> INFIX = Set.of("between div escape mod regexp rlike xor overlaps".split(" "));
+
+    private static final Set<String> BEFORE_BY =
+            Set.of("cluster connect distribute group order partition siblings sort".split(" "));
 
     private Clauses() {}
 
@@ -33,6 +34,8 @@ public final class Clauses {
         }
         return !span.isAny(index, BEFORE_OPERAND)
                 && !span.isSequence(index - 2, "at", "time", "zone")
+                && !(span.is(index, "by") && span.isAny(index - 1, BEFORE_BY))
+                && !(span.is(index, "over") && (span.is(index - 1, ")") || span.is(index - 1, "nulls")))
                 && !(span.isAny(index, INFIX) && (span.is(index - 1, "not") || endsOperand(span, index - 1)));
     }
 
@@ -109,10 +112,11 @@ public final class Clauses {
             return false;
         }
         return span.isAny(i, BY_ONE_WORD)
-                || span.is(i + 1, "by")
+                || (span.isAny(i, BEFORE_BY) && span.is(i + 1, "by"))
                 || (span.is(i, "for") && span.isAny(i + 1, AFTER_FOR))
                 || (span.is(i, "window") && span.is(i + 2, "as"))
                 || span.isSequence(i, "lock", "in")
+                || span.isSequence(i, "procedure", "analyse")
                 || span.isSequence(i, "start", "with")
                 || span.isSequence(i, "order", "siblings")
                 || span.isSequence(i, "option", "(")

@@ -19,6 +19,15 @@ public sealed interface From {
         return List.of((Relation) this);
     }
 
+    /** The joins in it, inner ones first. */
+    default List<Join> joins() {
+        return this instanceof Join join
+                ? Stream.of(join.left.joins(), join.right.joins(), List.of(join))
+                        .flatMap(List::stream)
+                        .toList()
+                : List.of();
+    }
+
     /** One input of a join. */
     sealed interface Relation extends From {
         /** The name that qualifies its columns, if it has one. */

@@ -3,6 +3,7 @@ package io.braid.rewriter.sql.syntax;
 import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
+import java.util.List;
 import java.util.Set;
 
 /** Finds the extent of an operand of a comparison: terms joined by operators that bind more tightly than it does. */
@@ -155,5 +156,20 @@ public final class Operand {
             return span.is(end, "over") && end + 1 < span.size() ? span.skip(end + 1) : end;
         }
         return end;
+    }
+
+    /** The two operands of {@code a - b}; nothing if the expression's last operation is another. */
+    public static List<Span> subtraction(Span expression) {
+        List<Span> sides = Call.infix(expression, "-");
+        return sides.isEmpty() || !isProduct(sides.get(0)) || !isProduct(sides.get(1)) ? List.of() : sides;
+    }
+
+    /** Whether it has no operator that binds more loosely than {@code *}. */
+    public static boolean isProduct(Span span) {
+        int end = termEnd(span, 0);
+        while (span.is(end, "*") || span.is(end, "/") || span.is(end, "%")) {
+            end = termEnd(span, end + 1);
+        }
+        return end == span.size() && !span.is(0, "~");
     }
 }

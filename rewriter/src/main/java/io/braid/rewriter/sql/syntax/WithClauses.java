@@ -14,10 +14,12 @@ public final class WithClauses {
         List<Span> clauses = new ArrayList<>();
         Span level = block.tokens().all();
         while (true) {
-            int visibleEnd =
-                    level.is(1, "recursive") ? ends(level).stream().reduce(0, Math::max) : endBefore(level, block);
+            int start = start(level);
+            int visibleEnd = level.is(start + 1, "recursive")
+                    ? ends(level).stream().reduce(0, Math::max)
+                    : endBefore(level, block);
             if (visibleEnd > 0) {
-                clauses.add(level.slice(0, visibleEnd));
+                clauses.add(level.slice(start, visibleEnd));
             }
             int i = 0;
             while (level.from() + level.skip(i) <= block.from()) {
@@ -55,10 +57,16 @@ public final class WithClauses {
         return innermost;
     }
 
+    /** Where a level's clause would begin. In a write it may follow the target. */
+    private static int start(Span level) {
+        return Math.max(0, Statements.queryOfWrite(level));
+    }
+
     /** The index after each {@code name AS (query)}. */
     private static List<Integer> ends(Span level) {
         List<Integer> ends = new ArrayList<>();
-        for (int i = 0; level.is(0, "with") && i < level.size(); i = level.skip(i)) {
+        int start = start(level);
+        for (int i = start; level.is(start, "with") && i < level.size(); i = level.skip(i)) {
             if (level.is(i, "(") && (level.is(i - 1, "as") || level.is(i - 1, "materialized"))) {
                 ends.add(level.skip(i));
                 if (!level.is(level.skip(i), ",")) {

@@ -1,0 +1,59 @@
+package io.braid.driver.connector.postgres;
+
+import io.braid.driver.spi.Probe;
+import io.braid.rewriter.dialect.postgres.PostgresDialect;
+import io.braid.rewriter.spi.TableMetadata;
+import io.braid.rewriter.spi.ViewTerms;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.syntax.Name;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What PostgreSQL's catalog says of views. */
+record PostgresViews(Probe probe) {
+    // A transaction with a snapshot of its own is shown an old definition, though its queries use the newest.
+    private static final String STATE = """
+            (SELECT encode(sha256(convert_to(pg_get_viewdef(c.oid), 'UTF8')), 'hex') || ' ' || relowner || ' ' || hashtext(coalesce(reloptions::text, ''))
+             FROM pg_catalog.pg_class c JOIN pg_catalog.pg_rewrite r ON ev_class = c.oid AND rulename = '_RETURN'
+             WHERE c.oid = to_regclass(%s) AND (r.xmax = 0 OR current_setting('transaction_isolation') LIKE 'read %%'))""";
+
+    private static final String OPTION =
+            "coalesce((SELECT option_value::bool FROM pg_options_to_table(reloptions) WHERE option_name = '%s'), false)";
+
+    List<Name> among(List<Name> names) throws SQLException, Declined {
+        String list = names.stream()
+                .map(name -> PostgresDialect.string(name.toString()))
+                .collect(Collectors.joining(", "));
+        return probe
+                .rows("SELECT n FROM unnest(ARRAY[" + list + "]) WITH ORDINALITY names(name, n)"
+                        + " WHERE (SELECT relkind FROM pg_catalog.pg_class WHERE oid = to_regclass(name)) = 'v'")
+                .stream()
+                .map(row -> names.get(Integer.parseInt(String.valueOf(row.get(0))) - 1))
+                .toList();
+    }
+
+    ViewTerms terms(TableMetadata view) throws SQLException, Declined {
+        String name = PostgresDialect.string(view.qualifiedName());
+        String state = STATE.formatted(name);
+        List<List<@Nullable String>> rows = probe.rows("SELECT " + state + ", pg_get_viewdef(oid), "
+                + OPTION.formatted("security_barrier") + "::text, (" + OPTION.formatted("security_invoker")
+                + " OR pg_get_userbyid(relowner) = current_user)::text FROM pg_catalog.pg_class WHERE oid = to_regclass("
+                + name + ")");
+        String known = rows.isEmpty() ? null : rows.get(0).get(0);
+        if (known == null || !Objects.equals(rows.get(0).get(1), view.viewDefinition())) {
+            throw new Declined("it has been replaced since the transaction began", "commit first");
+        }
+        Declined.unless(
+                "false".equals(rows.get(0).get(2)),
+                "it is a security barrier",
+                "query its tables, or put the join in a view that is no barrier");
+        return new ViewTerms(
+                Sql.of("CASE WHEN " + state + " = " + PostgresDialect.string(known)
+                        + " THEN 't' ELSE 'a view has been replaced' END::bool"),
+                "true".equals(rows.get(0).get(3)));
+    }
+}

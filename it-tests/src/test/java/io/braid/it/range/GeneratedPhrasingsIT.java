@@ -1,0 +1,115 @@
+package io.braid.it.range;
+
+import io.braid.it.Answer;
+import io.braid.it.Database;
+import io.braid.it.Sql;
+import io.braid.it.Tally;
+import io.braid.it.Target;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each phrasing against the source's own nested loop, over hostile values and in every place where a join can stand. */
+class GeneratedPhrasingsIT {
+    private static final int ROUNDS = Integer.getInteger("phrasings.rounds", 1);
+    private static final List<String> JOINS = List.of(
+            "SELECT p.id, r.id + 0 FROM points p JOIN ranges r ON %s",
+            "SELECT p.id, r.id + 0 FROM points p LEFT JOIN ranges r ON %s",
+            "SELECT p.id, r.id + 0 FROM ranges r LEFT JOIN points p ON (%s) AND p.k <> 2",
+            "SELECT p.id, r.id + 0 FROM points p JOIN ranges r USING (k) WHERE %s",
+            "SELECT p.id FROM points p WHERE NOT EXISTS (SELECT 1 FROM ranges r WHERE r.id > 40 AND (%s))",
+            "SELECT p.id, (SELECT SUM(r.id) FROM ranges r WHERE r.k = p.k AND (%s)) AS n FROM points p");
+    private static final List<String> LOOKUPS = List.of(
+            "SELECT p.id, (SELECT r.id FROM ranges r WHERE r.lo <= p.x ORDER BY r.lo DESC, r.id LIMIT 1) AS n FROM points p",
+            "SELECT p.id, (SELECT r.id AS n FROM ranges r WHERE p.x < r.lo AND r.k = p.k AND r.id <> 7 ORDER BY lo, n DESC LIMIT 1) AS n FROM points p",
+            "SELECT p.id, (SELECT r.id FROM ranges r WHERE r.lo < p.x AND r.hi = p.y ORDER BY r.lo DESC, r.id DESC LIMIT 1) AS n FROM points p");
+    private static final String BY_MAXIMUM =
+            "SELECT p.id, r.id FROM points p JOIN ranges r ON r.k = p.k AND r.lo = (SELECT MAX(o.lo) FROM ranges o WHERE o.k = p.k AND o.lo <= p.x)";
+    private static final List<String> LATERALS = List.of(
+            "SELECT p.id, n FROM points p LEFT JOIN LATERAL (SELECT r.id AS n FROM ranges r WHERE lo >= x ORDER BY lo, r.id FETCH FIRST ROW ONLY) l ON true",
+            "SELECT p.id, l.id FROM points p, LATERAL (SELECT r.id FROM ranges r WHERE x BETWEEN lo AND hi) l");
+
+    static Stream<Arguments> phrasings() {
+        return Stream.of(Target.POSTGRES, Target.MYSQL)
+                .flatMap(target -> Phrasing.all(target).stream().map(phrasing -> Arguments.of(target, phrasing)));
+    }
+
+    @ParameterizedTest(name = "{0} {1}")
+    @MethodSource("phrasings")
+    void losesNoRow(Target target, Phrasing phrasing) throws SQLException {
+        Random random = new Random(phrasing.toString().hashCode());
+        Tally tally = new Tally(target + " " + phrasing);
+        try (Database database = target.database(
+                "CREATE TABLE points (id INT PRIMARY KEY, k INT, x %1$s, y %1$s)".formatted(phrasing.pointType()),
+                "CREATE TABLE ranges (id INT PRIMARY KEY, k INT, lo %1$s, hi %1$s)".formatted(phrasing.rangeType()))) {
+            Connection stock = database.stock();
+            Connection braid = database.braid("braid.threshold", "0");
+            for (Connection connection : List.of(stock, braid)) {
+                Sql.execute(
+                        connection,
+                        target.choose(
+                                "SET TIME ZONE 'Europe/Berlin'; SET jit = off",
+                                "SET sql_mode = 'ALLOW_INVALID_DATES'"));
+            }
+            for (int round = 0; round < ROUNDS; round++) {
+                fill(target, stock, "points", 400, phrasing, random);
+                fill(target, stock, "ranges", 50, phrasing, random);
+                for (String sql : statements(target, phrasing, random)) {
+                    Answer expected = Answer.of(stock, sql);
+                    Answer actual = Answer.of(braid, sql);
+                    tally.count(expected.failed() ? "failed as typed" : actual.way());
+                    if (!expected.failed()) {
+                        Origins.difference(target, actual, expected, false)
+                                .ifPresent(difference -> tally.fault(sql, difference));
+                        if (!actual.way().equals("rewritten")
+                                && !actual.plan()
+                                        .matches(
+                                                "(?s).*(as typed may spare|SQLState 22|another collation|time of another type).*")) {
+                            tally.fault(sql, "no rewrite: " + actual.plan());
+                        }
+                    }
+                }
+            }
+        }
+        tally.conclude("rewritten");
+    }
+
+    private static List<String> statements(Target target, Phrasing phrasing, Random random) {
+        List<String> all = new ArrayList<>();
+        phrasing.conditions()
+                .forEach(condition ->
+                        all.add(JOINS.get(random.nextInt(JOINS.size())).formatted(condition)));
+        if (phrasing.lookups()) {
+            all.addAll(LOOKUPS);
+            all.add(BY_MAXIMUM);
+            all.addAll(target == Target.POSTGRES || Target.hasOracleMysql() ? LATERALS : List.of());
+        }
+        return all;
+    }
+
+    private static void fill(
+            Target target, Connection connection, String table, int rows, Phrasing phrasing, Random random)
+            throws SQLException {
+        Supplier<String> value = () -> {
+            String text = phrasing.values().get(random.nextInt(phrasing.values().size()));
+            return random.nextInt(12) == 0 ? "NULL" : "'" + target.choose(text, text.replace("\\", "\\\\")) + "'";
+        };
+        Sql.execute(
+                connection,
+                "DELETE FROM " + table,
+                IntStream.rangeClosed(1, rows)
+                        .mapToObj(id ->
+                                "(" + id + ", " + random.nextInt(3) + ", " + value.get() + ", " + value.get() + ")")
+                        .collect(Collectors.joining(", ", "INSERT INTO " + table + " VALUES ", "")),
+                target.choose("ANALYZE ", "ANALYZE TABLE ") + table);
+    }
+}

@@ -1,0 +1,93 @@
+package io.braid.rewriter.dialect.mysql;
+
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Implication;
+import io.braid.rewriter.spi.Phrasings;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Expression;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Call;
+import io.braid.rewriter.sql.syntax.Operand;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code a - b} of numbers, or the whole units between two times.
+ *
+ * @param unit null for numbers
+ */
+record MySqlDifference(
+        Expression minuend, Expression subtrahend, @Nullable String unit) implements Phrasings.Difference {
+    private static final Pattern UNIT =
+            Pattern.compile("(?:sql_tsi_)?(microsecond|second|minute|hour|day|week|month|quarter|year)");
+
+    static Optional<Phrasings.Difference> of(Span expression) {
+        Call call = Call.of(expression, "timestampdiff", "datediff").orElse(null);
+        List<Span> parts = call == null ? Operand.subtraction(expression) : call.arguments();
+        if (parts.size() == 2) {
+            return Optional.of(new MySqlDifference(
+                    Expression.of(parts.get(0)), Expression.of(parts.get(1)), call == null ? null : "DAY"));
+        }
+        Matcher unit = UNIT.matcher(parts.size() == 3 ? parts.get(0).toString().toLowerCase(Locale.ROOT) : "");
+        return unit.matches()
+                ? Optional.of(new MySqlDifference(
+                        Expression.of(parts.get(2)),
+                        Expression.of(parts.get(1)),
+                        unit.group(1).toUpperCase(Locale.ROOT)))
+                : Optional.empty();
+    }
+
+    @Override
+    public Expression amount(Expression limit, Phrasings.Operands operands) {
+        return limit.in(MySqlPhrasings.NUMBER);
+    }
+
+    @Override
+    public List<Implication> within(
+            Expression lesser, Expression greater, Expression amount, boolean movesLesser, Phrasings.Operands operands)
+            throws SQLException, Declined {
+        Column a = operands.type(lesser);
+        Column b = operands.type(greater);
+        if (!(unit == null
+                ? a.type().isNumber() && b.type().isNumber()
+                : a.type().isTime() && b.type().isTime())) {
+            throw Phrasings.incomparable(a, b);
+        }
+        String sign = movesLesser ? "-" : "+";
+        Expression moved = movesLesser ? lesser : greater;
+        Expression still = movesLesser ? greater : lesser;
+        if (unit == null) {
+            Expression shifted = Expression.format(
+                    "($1 " + sign + " ($2 + (ABS($1) + ABS($2)) * 1e-14))", moved.in(MySqlPhrasings.NUMBER), amount);
+            Expression image = still.in(MySqlPhrasings.NUMBER);
+            return List.of(Implication.of(
+                    movesLesser ? shifted : image, movesLesser ? image : shifted, Implication.Scale.NUMBERS, true));
+        }
+        // The count is cut to whole units, a month may end early, and a sum past the calendar is NULL.
+        int slack = unit.matches("MONTH|QUARTER|YEAR") ? 2 : 1;
+        Expression shifted = Expression.format(
+                "IF(($1) IS NULL OR $2 IS NULL, NULL, COALESCE(CAST($1 AS DATETIME(6)) " + sign
+                        + " INTERVAL (CAST(CEIL($2) AS SIGNED) + " + slack + ") " + unit + " + 0e0, " + sign + "1e15))",
+                moved,
+                amount);
+        Expression image = MySqlPhrasings.time(still, movesLesser ? b : a);
+        if (!movesLesser) {
+            return List.of(Implication.of(image, shifted, MySqlPhrasings.TIMES, true));
+        }
+        // February 30 counts as a day in March, but its digits come before those.
+        Expression checked = Expression.format(
+                "IF(DAYOFMONTH($1) > 28 AND NOT (($1) + INTERVAL 0 DAY <=> ($1)), ~0 + DAYOFMONTH($1), $2)",
+                still,
+                image);
+        return List.of(new Implication(
+                new Implication.End(shifted, false),
+                new Implication.End(image, false, checked),
+                MySqlPhrasings.TIMES,
+                true));
+    }
+}

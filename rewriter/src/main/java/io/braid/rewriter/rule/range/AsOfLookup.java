@@ -1,0 +1,223 @@
+package io.braid.rewriter.rule.range;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Implication;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.Phrasings;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Expression;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Call;
+import io.braid.rewriter.sql.syntax.Clauses;
+import io.braid.rewriter.sql.syntax.Comparison;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Tail;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A subquery for the latest row at or before a point, or the first after it. That row's predecessor in the subquery's order has failed the
+ * comparison, so the point lies between the two, and the lookup is a range join.
+ *
+ * <pre>
+ * SELECT r.rate FROM rates r WHERE r.currency = h.currency AND r.since &lt;= h.ts ORDER BY r.since DESC LIMIT 1
+ *
+ * h.ts BETWEEN r.since AND lag(r.since) OVER (PARTITION BY r.currency ORDER BY r.since DESC)
+ * </pre>
+ */
+final class AsOfLookup {
+    private static final Set<String> BEFORE_SCALAR = Set.of("=", "<", "<=", ">", ">=", "+", "-");
+
+    private AsOfLookup() {}
+
+    static boolean mayBe(Block block) {
+        return !(block.from() instanceof From.Join)
+                && (takesFirstRow(block) || extreme(block).isPresent());
+    }
+
+    /** The site, if the block is such a lookup. */
+    static Optional<RangeSite> find(Scope scope, Phrasings phrasings, Context context) throws SQLException, Declined {
+        Block block = scope.block();
+        if (!mayBe(block) || scope.outer() == null) {
+            return Optional.empty();
+        }
+        Set<From.Relation> own = Set.copyOf(block.from().relations());
+        List<EqualKey> keys = EqualKey.findAll(block.conjuncts(), own, scope);
+        List<Predicate> others = new ArrayList<>();
+        for (Predicate conjunct : block.conjuncts()) {
+            Set<From.Relation> read = scope.relationsOf(conjunct.span());
+            if (!own.containsAll(read)
+                    && !Collections.disjoint(own, read)
+                    && keys.stream().noneMatch(key -> key.conjunct().equals(conjunct))) {
+                others.add(conjunct);
+            }
+        }
+        List<Comparison> tests = others.size() == 1 ? Comparison.of(others.get(0)) : List.of();
+        if (tests.size() != 1 || tests.get(0).operator() == Comparison.Operator.EQUAL) {
+            return Optional.empty();
+        }
+        Expression lesser = Expression.of(tests.get(0).left());
+        Expression greater = Expression.of(tests.get(0).right());
+        boolean takesLatest = scope.relationsOf(lesser).equals(own);
+        Expression start = takesLatest ? lesser : greater;
+        Expression point = takesLatest ? greater : lesser;
+        if (!scope.areApart(lesser, greater) || !scope.relationsOf(start).equals(own)) {
+            return Optional.empty();
+        }
+        Declined.unless(
+                context.dialect()
+                        .comparesByValue(
+                                scope.type(lesser).type(), scope.type(greater).type()),
+                "it compares a date with a time of another type",
+                "cast one to the other's type");
+        Span typedStart = start.operands().get(0);
+        boolean keysAreAlike = true;
+        for (EqualKey key : keys) {
+            phrasings.equalKey(key.own(), key.other(), scope);
+            // Keys of other types have just been checked.
+            keysAreAlike &= !scope.type(key.own()).type().isNumber() || areAlike(key.own(), key.other(), scope);
+        }
+        Expression window = Expression.format(
+                (keys.isEmpty() ? "" : "PARTITION BY $1 ") + "ORDER BY $2",
+                Expression.join(", ", keys.stream().map(EqualKey::own).toList()),
+                order(scope, start, takesLatest, context));
+        Implication holds = phrasings.ordered(lesser, greater, scope).get(0);
+        Implication fails = phrasings.ordered(greater, lesser, scope).get(0);
+        Implication.End previous = new Implication.End(
+                Expression.format(
+                        "lag($1) OVER ($2)", (takesLatest ? fails.greater() : fails.lesser()).image(), window),
+                true);
+        return Optional.of(new RangeSite(
+                scope,
+                others.get(0),
+                block.conjuncts(),
+                takesLatest
+                        ? new Interval(own, holds.lesser(), previous)
+                        : new Interval(own, previous, holds.greater()),
+                takesLatest
+                        ? new Interval(scope.relationsOf(point), fails.lesser(), holds.greater())
+                        : new Interval(scope.relationsOf(point), holds.lesser(), fails.greater()),
+                holds.scale(),
+                true,
+                new RangeSite.Predecessor(
+                        typedStart,
+                        Expression.format("lag($1) OVER ($2)", start, window),
+                        keysAreAlike
+                                && areAlike(lesser, greater, scope)
+                                && Name.column(typedStart) != null
+                                && (takesFirstRow(block)
+                                        || isScalar(
+                                                block,
+                                                requireNonNull(scope.outer()).block())))));
+    }
+
+    /** Whether they compare in the order that each has by itself. */
+    private static boolean areAlike(Expression a, Expression b, Scope scope) throws SQLException, Declined {
+        Column first = scope.type(a);
+        Column second = scope.type(b);
+        return first.type().with(second.type()) != KeyType.OTHER;
+    }
+
+    static boolean takesExtreme(Block block) {
+        return extreme(block).isPresent();
+    }
+
+    /** The table {@code r} of the block around, if that joins it by {@code r.since = (SELECT …)}. */
+    static From.@Nullable Relation partner(RangeSite site) throws SQLException, Declined {
+        Scope outer = requireNonNull(site.scope().outer());
+        Span block = site.scope().block().span();
+        for (Predicate conjunct : outer.block().items().isEmpty()
+                ? List.<Predicate>of()
+                : outer.block().conditions()) {
+            for (Comparison test : conjunct.span().contains(block) ? Comparison.of(conjunct) : List.<Comparison>of()) {
+                Span column = test.left().contains(block) ? test.right() : test.left();
+                Span subquery = test.left().contains(block) ? test.left() : test.right();
+                boolean isJoin = test.operator() == Comparison.Operator.EQUAL
+                        && Name.column(column) != null
+                        && subquery.size() == block.size() + 2;
+                From.Relation partner = isJoin ? outer.column(column).relation() : null;
+                if (partner instanceof From.Table
+                        && outer.owns(partner)
+                        && !site.keyed().relations().contains(partner)) {
+                    return partner;
+                }
+            }
+        }
+        return null;
+    }
+
+    /** The order in which the row that the subquery wants comes first. */
+    private static Expression order(Scope scope, Expression start, boolean descending, Context context)
+            throws SQLException, Declined {
+        Block block = scope.block();
+        Call extreme = extreme(block).orElse(null);
+        if (extreme != null) {
+            Declined.unless(
+                    scope.areSame(Expression.of(extreme.inside()), start)
+                            && extreme.lowerCaseName().equals("max") == descending,
+                    "it does not look for the nearest " + start);
+            return start.in(descending ? "$1 DESC" : "$1");
+        }
+        context.query().traits(block.selectList()).requireRowByRow();
+        int limit = Clauses.next(block.tail(), 1);
+        Declined.unless(block.tail().is(limit, "limit") || block.tail().is(limit, "fetch"), "it skips rows");
+        Tail tail = Tail.read(block.tail().slice(0, limit));
+        List<Expression> items = new ArrayList<>();
+        for (Span item : tail.orderBy().split(",")) {
+            Span value = tail.sortItems().get(items.size()).expression();
+            // The window cannot see the select list, so an ordinal or an alias is replaced by what it stands for.
+            Span meant = block.selected(
+                    value,
+                    (a, b) -> context.dialect().fold(a).equals(context.dialect().fold(b)));
+            Declined.unless(
+                    scope.relationsOf(meant).equals(scope.relationsOf(start))
+                            && (!items.isEmpty()
+                                    || (scope.areSame(Expression.of(meant), start)
+                                            && tail.sortItems().get(0).descending() == descending)),
+                    "it does not sort by the nearest " + start,
+                    "sort it by " + start + (descending ? " DESC" : "") + ", and then by columns of its own table");
+            items.add(Expression.format(
+                    "($1) $2",
+                    Expression.of(meant),
+                    Expression.text(item.rest(value.size()).toString())));
+        }
+        return Expression.join(", ", items);
+    }
+
+    /** Whether no row from it is the same as one NULL. */
+    private static boolean isScalar(Block block, Block outer) {
+        Span all = block.span().tokens().all();
+        return all.is(block.span().from() - 1, "(")
+                && all.is(block.span().to(), ")")
+                && (all.isAny(block.span().from() - 2, BEFORE_SCALAR)
+                        || outer.items().stream()
+                                .anyMatch(item ->
+                                        item.expression().size() == block.span().size() + 2
+                                                && item.expression().contains(block.span())));
+    }
+
+    private static boolean takesFirstRow(Block block) {
+        return !block.items().isEmpty()
+                && block.modifiers().isEmpty()
+                && block.tail().is(0, "order")
+                && block.tail().toString().matches("(?is).* (limit 1|fetch (first|next) (1 )?rows? only)");
+    }
+
+    /** The call, if the block selects only a maximum or a minimum. */
+    private static Optional<Call> extreme(Block block) {
+        return block.items().size() == 1 && block.tail().isEmpty()
+                ? Call.of(block.items().get(0).expression(), "max", "min")
+                : Optional.empty();
+    }
+}

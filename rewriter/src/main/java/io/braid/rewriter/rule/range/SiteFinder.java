@@ -1,0 +1,211 @@
+package io.braid.rewriter.rule.range;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.spi.Implication;
+import io.braid.rewriter.spi.Phrasings;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Clauses;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.From.JoinType;
+import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Predicate;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a block's {@link RangeSite}s, by pairing what its conditions imply. */
+final class SiteFinder {
+    private final Scope scope;
+    private final Context context;
+    private final Implications implications;
+    private final Map<Predicate, List<Implication>> implied = new HashMap<>();
+    private final List<RangeSite> sites = new ArrayList<>();
+    private @Nullable Declined obstacle;
+
+    private record Clue(Predicate conjunct, Implication implication) {}
+
+    private SiteFinder(Scope scope, Phrasings phrasings, Context context) {
+        this.scope = scope;
+        this.context = context;
+        this.implications = new Implications(phrasings, scope, context);
+    }
+
+    /** Declines if there is none, and a condition has told why. */
+    static List<RangeSite> findAll(Block block, Phrasings phrasings, Context context) throws SQLException, Declined {
+        Scope scope = Scope.of(block, context);
+        SiteFinder finder = new SiteFinder(scope, phrasings, context);
+        for (From.Join join : block.from().joins()) {
+            Stream<From> dropped = switch (join.type()) {
+                case INNER -> Stream.of(join.left(), join.right());
+                case LEFT -> Stream.of(join.right());
+                case RIGHT -> Stream.of(join.left());
+                case FULL, OTHER -> Stream.empty();
+            };
+            List<Predicate> on = Predicate.conjuncts(join.on());
+            finder.find(on, on, dropped.flatMap(SiteFinder::neverNullExtended).toList());
+        }
+        // An inner join's ON holds for every row that reaches WHERE, so the two halves may stand apart.
+        List<From> whole = neverNullExtended(block.from()).toList();
+        List<Predicate> holding = new ArrayList<>(block.conjuncts());
+        whole.stream()
+                .flatMap(from -> from instanceof From.Join join && join.type() == JoinType.INNER
+                        ? Predicate.conjuncts(join.on()).stream()
+                        : Stream.empty())
+                .forEach(holding::add);
+        finder.find(block.conjuncts(), holding, whole);
+        if (finder.sites.isEmpty()) {
+            AsOfLookup.find(scope, phrasings, context)
+                    .filter(site -> site.repeated().relation().isPresent())
+                    .ifPresent(finder.sites::add);
+        }
+        if (finder.sites.isEmpty() && finder.obstacle != null) {
+            throw finder.obstacle;
+        }
+        return finder.sites;
+    }
+
+    private void find(List<Predicate> anchors, List<Predicate> conjuncts, List<From> repeatable)
+            throws SQLException, Declined {
+        List<Clue> clues = new ArrayList<>();
+        for (Predicate conjunct : anchors.isEmpty() ? anchors : conjuncts) {
+            implied(conjunct).forEach(implication -> clues.add(new Clue(conjunct, implication)));
+        }
+        List<RangeSite> found = new ArrayList<>();
+        for (Clue first : clues) {
+            for (Clue second : clues) {
+                Predicate anchor = anchors.contains(first.conjunct) ? first.conjunct : second.conjunct;
+                Interval repeated = interval(first.implication, second.implication);
+                Interval keyed = interval(second.implication, first.implication);
+                if (anchors.contains(anchor)
+                        && first.implication.scale().equals(second.implication.scale())
+                        && isRangeCondition(repeated, keyed)
+                        && repeated.relation().filter(repeatable::contains).isPresent()
+                        && !isWritten(repeated.relation().orElseThrow())) {
+                    found.add(new RangeSite(
+                            scope,
+                            anchor,
+                            conjuncts,
+                            repeated,
+                            keyed,
+                            first.implication.scale(),
+                            first.implication.mayFail() || second.implication.mayFail(),
+                            null));
+                }
+            }
+        }
+        for (RangeSite site : bestFirst(found)) {
+            if (sites.stream().noneMatch(earlier -> excludes(earlier, site))) {
+                sites.add(site);
+            }
+        }
+    }
+
+    private List<Implication> implied(Predicate conjunct) throws SQLException {
+        if (!implied.containsKey(conjunct)) {
+            try {
+                implied.put(
+                        conjunct,
+                        new RangeWords(context.dialect()).inequalities(conjunct) == 0
+                                ? List.of()
+                                : implications.of(conjunct));
+            } catch (Declined declined) {
+                obstacle = declined;
+                implied.put(conjunct, List.of());
+            }
+        }
+        return requireNonNull(implied.get(conjunct));
+    }
+
+    /** Any two inequalities can pass for an overlap, so a point in a range comes first. Ranges are repeated rather than points, and few rather than many. */
+    private List<RangeSite> bestFirst(List<RangeSite> found) throws SQLException, Declined {
+        ToIntFunction<RangeSite> kind =
+                site -> site.keyed().isPoint() ? 0 : site.repeated().isPoint() ? 1 : 2;
+        Map<RangeSite, Double> rows = new IdentityHashMap<>();
+        for (RangeSite site : found) {
+            boolean hasRival = found.stream()
+                    .anyMatch(other -> kind.applyAsInt(other) == kind.applyAsInt(site)
+                            && other.repeated().relations().equals(site.keyed().relations()));
+            rows.put(site, hasRival ? scope.rowsOf(site.repeatedRelation()) : 0);
+        }
+        return found.stream()
+                .sorted(Comparator.comparingInt(kind).thenComparing(site -> rows.getOrDefault(site, 0.0)))
+                .toList();
+    }
+
+    /** Whether a write may change the relation, so that nothing can stand in for it. */
+    private boolean isWritten(From.Relation relation) throws SQLException, Declined {
+        Block block = scope.block();
+        if (!block.items().isEmpty()) {
+            return false;
+        }
+        Span text = block.span();
+        int set = text.find("set");
+        if (text.is(0, "update")
+                && block.from()
+                                .relations()
+                                .get(block.from().relations().size() - 1)
+                                .span()
+                                .from()
+                        < text.from() + set) {
+            for (Span assignment :
+                    text.slice(set + 1, Clauses.next(text, set + 2)).split(",")) {
+                if (scope.relationsOf(assignment.split("=").get(0)).contains(relation)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+        Span listed = text.slice(0, Math.max(0, text.is(0, "delete") ? text.find("from") : 0));
+        return listed.size() > 1
+                ? IntStream.range(1, listed.size())
+                        .anyMatch(i -> Identifier.at(listed, i).equals(relation.exposedName()))
+                : relation.equals(block.from().relations().get(0));
+    }
+
+    private static boolean isRangeCondition(Interval a, Interval b) {
+        return !b.relations().isEmpty()
+                && Collections.disjoint(a.relations(), b.relations())
+                && !(a.isPoint() && b.isPoint());
+    }
+
+    /** A relation is repeated for one site only, and one key between two sides is enough. */
+    private static boolean excludes(RangeSite earlier, RangeSite site) {
+        return earlier.repeated().relations().equals(site.repeated().relations())
+                || (earlier.repeated().relations().equals(site.keyed().relations())
+                        && earlier.keyed().relations().equals(site.repeated().relations()));
+    }
+
+    /** The interval that starts with the lesser side of one inequality and ends with the greater side of another. */
+    private Interval interval(Implication start, Implication end) throws SQLException, Declined {
+        Set<From.Relation> low = scope.relationsOf(start.lesser().image());
+        return new Interval(
+                low.equals(scope.relationsOf(end.greater().image())) ? low : Set.of(), start.lesser(), end.greater());
+    }
+
+    /** The joins and relations in this one, itself too, that are not on the optional side of an outer join within it. */
+    static Stream<From> neverNullExtended(From from) {
+        Stream<From> inputs = !(from instanceof From.Join join)
+                ? Stream.empty()
+                : switch (join.sides()) {
+                    case INNER -> Stream.of(join.left(), join.right());
+                    case LEFT -> Stream.of(join.left());
+                    case RIGHT -> Stream.of(join.right());
+                    case FULL, OTHER -> Stream.empty();
+                };
+        return Stream.concat(Stream.of(from), inputs.flatMap(SiteFinder::neverNullExtended));
+    }
+}

@@ -1,0 +1,181 @@
+package io.braid.rewriter.rule.range;
+
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.spi.BucketSyntax;
+import io.braid.rewriter.spi.JoinEstimate;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.syntax.From;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of the rows at one range site: first from the source's estimates, and then by reading some. */
+final class SiteSurvey {
+    private static final int SAMPLE_ROWS = 8_000;
+    private static final int FIRST_ROWS = 1_000;
+    private static final int WIDEST_ROWS = 64;
+    // Sampling more points than this would cost a good part of the join.
+    private static final int FEW_POINTS = 100_000;
+    // Writing a boundary into the statement costs about as much as this many points gain by it.
+    private static final int POINTS_PER_BOUNDARY = 10;
+    // Ranges overlap heavily if this many of the first ones hold a typical start.
+    private static final int HEAVY_OVERLAP = 8;
+
+    private final RangeSite site;
+    private final SiteInput repeated;
+    private final SiteInput keyed;
+    private final BucketSyntax syntax;
+    private final Context context;
+    private double equalKeys = Double.NaN;
+    private @Nullable Boolean isHeavy;
+
+    SiteSurvey(RangeSite site, SiteInput repeated, SiteInput keyed, BucketSyntax syntax, Context context) {
+        this.site = site;
+        this.repeated = repeated;
+        this.keyed = keyed;
+        this.syntax = syntax;
+        this.context = context;
+    }
+
+    /** The pairs that the join would test as typed, by the plan that the source has for it. */
+    double pairs(JoinEstimate plan, boolean atWorst) throws SQLException, Declined {
+        double points = atWorst ? keyed.mostRows() : keyed.rows();
+        double ranges = atWorst ? repeated.mostRows() : repeated.rows();
+        SiteInput pointSide = site.keyed().isPoint() ? keyed : repeated;
+        if (pointSide.interval().isPoint()
+                && pointSide
+                        .interval()
+                        .relation()
+                        .map(From.Relation::exposedName)
+                        .filter(name ->
+                                plan.searched().contains(context.dialect().fold(name)))
+                        .isPresent()) {
+            return (site.keyed().isPoint() ? ranges : points) * Costs.PAIRS_PER_SEARCH;
+        }
+        return points * ranges * (plan.usesKeys() ? equalKeys() : 1);
+    }
+
+    /** The share of the join that gives so many rows, if each point has a match. */
+    double share(double wantedRows) throws SQLException, Declined {
+        return Math.min(1, wantedRows / Math.max(1, (site.keyed().isPoint() ? keyed : repeated).rows()));
+    }
+
+    /** The share of all pairs that the join's equalities let through. */
+    double equalKeys() throws SQLException, Declined {
+        if (Double.isNaN(equalKeys)) {
+            equalKeys = KeySelectivity.of(site, repeated, syntax, context);
+        }
+        return equalKeys;
+    }
+
+    /** The time that any way spends on rows which the filters then leave out. */
+    double filterSeconds() throws SQLException, Declined {
+        return Costs.scan(keyed.skippedRows() + repeated.skippedRows(), syntax);
+    }
+
+    /** Checks that there are as many rows as would make the join slow. */
+    void countRows(double pairs) throws SQLException, Declined {
+        keyed.count(FIRST_ROWS + pairs / Math.max(1, repeated.rows()));
+        repeated.count(FIRST_ROWS + pairs / Math.max(1, keyed.rows()));
+    }
+
+    /** Judged by the first rows, which are those that a search which stops early would meet. */
+    boolean overlapsHeavily() throws SQLException, Declined {
+        if (isHeavy == null) {
+            isHeavy = !site.isAsOf() && firstRowsOverlap();
+        }
+        return isHeavy;
+    }
+
+    private boolean firstRowsOverlap() throws SQLException, Declined {
+        SiteInput intervals = site.repeated().isPoint() ? keyed : repeated;
+        List<List<@Nullable String>> first = rows(intervals, Sql.format("%s LIMIT " + FIRST_ROWS, ends(intervals)));
+        Sample sample = new Sample(
+                closed(intervals, first), List.of(), first.size(), site.scale().isText());
+        List<String> lows = sample.lows();
+        return sample.share(lows) * first.size() >= HEAVY_OVERLAP
+                || new HashSet<>(lows).size() * HEAVY_OVERLAP <= first.size();
+    }
+
+    Buckets chooseBuckets(IntUnaryOperator mostBoundaries) throws SQLException, Declined {
+        boolean points = site.keyed().isPoint();
+        int basisRows = syntax.writesBoundaries()
+                ? (int) Math.max(
+                        SAMPLE_ROWS, Math.min(mostBoundaries.applyAsInt(0), keyed.rows() / POINTS_PER_BOUNDARY))
+                : SAMPLE_ROWS;
+        Sample ofRepeated = sample(repeated, points ? basisRows : SAMPLE_ROWS, true);
+        boolean samplesKeyed = !points
+                || (keyed.interval().relations().size() == 1
+                        && keyed.rows() > FIRST_ROWS / 2.0
+                        && keyed.rows() + keyed.skippedRows() < FEW_POINTS
+                        && keyed.estimate().joins().seconds() == 0);
+        Sample ofKeyed = samplesKeyed ? sample(keyed, points ? SAMPLE_ROWS : basisRows, false) : null;
+        return Buckets.choose(
+                ofRepeated,
+                new Buckets.Keyed(ofKeyed, points, keyed.rows(), equalKeys(), site.stopsAtFirstMatch()),
+                mostBoundaries);
+    }
+
+    private Sample sample(SiteInput input, int wanted, boolean findsWidest) throws SQLException, Declined {
+        int stride = (int) Math.max(1, input.rows() / wanted);
+        List<List<@Nullable String>> ends = sampleRows(input, stride, 4 * wanted);
+        if (ends.size() == 4 * wanted || (stride > 1 && ends.size() < wanted / 20)) {
+            // The estimate was far off.
+            input.noteRows(
+                    Double.parseDouble(String.valueOf(context.row(input.standalone(input.select(Sql.of("COUNT(*)"))))
+                            .get(0))));
+            stride = (int) Math.max(1, input.rows() / wanted);
+            ends = sampleRows(input, stride, 4 * wanted);
+        }
+        input.noteRows((double) ends.size() * stride);
+        List<List<@Nullable String>> widest = findsWidest
+                        && stride > 1
+                        && !site.scale().isText()
+                        && !site.isAsOf()
+                        && !input.interval().isPoint()
+                ? rows(
+                        input,
+                        Sql.format(
+                                "SELECT * FROM (%s) braid_ends ORDER BY COALESCE(braid_high / 2 - braid_low / 2, 1e308) DESC LIMIT "
+                                        + WIDEST_ROWS,
+                                ends(input)))
+                : List.of();
+        return new Sample(
+                closed(input, ends),
+                closed(input, widest),
+                input.rows(),
+                site.scale().isText());
+    }
+
+    private List<List<@Nullable String>> sampleRows(SiteInput input, int stride, int limit)
+            throws SQLException, Declined {
+        Sql sample = Sql.format("%s LIMIT " + limit, syntax.sample(ends(input), stride));
+        return rows(
+                input,
+                site.scale().isText()
+                        ? Sql.format("SELECT * FROM (%s) braid_sample ORDER BY braid_low", sample)
+                        : sample);
+    }
+
+    private Sql ends(SiteInput input) {
+        return input.select(Sql.format(
+                "%s AS braid_low, %s AS braid_high",
+                syntax.sampled(input.low(), site.scale()), syntax.sampled(input.high(), site.scale())));
+    }
+
+    private List<List<@Nullable String>> rows(SiteInput input, Sql query) throws SQLException, Declined {
+        return context.metadata().rows(input.standalone(query));
+    }
+
+    /** Without the rows that match nothing. */
+    private static List<List<@Nullable String>> closed(SiteInput input, List<List<@Nullable String>> rows) {
+        Interval ends = input.interval();
+        return rows.stream()
+                .filter(row -> (row.get(0) != null || ends.low().isOpen())
+                        && (row.get(1) != null || ends.high().isOpen()))
+                .toList();
+    }
+}

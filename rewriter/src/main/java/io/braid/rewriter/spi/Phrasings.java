@@ -1,0 +1,73 @@
+package io.braid.rewriter.spi;
+
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Expression;
+import io.braid.rewriter.sql.lexer.Span;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a source's comparisons, operators and functions imply about the order of two relations' values. */
+public interface Phrasings {
+    /** Operators and functions of its own that can put a value in a range, in lower case. */
+    Set<String> rangeWords();
+
+    /** Its functions that subtract. */
+    Set<String> differenceWords();
+
+    /** What {@code lesser <= greater} implies, on each scale that is known to be safe. */
+    List<Implication> ordered(Expression lesser, Expression greater, Operands operands) throws SQLException, Declined;
+
+    /** What a condition with one of the {@link #rangeWords} implies. */
+    List<Implication> implied(Span condition, Operands operands) throws SQLException, Declined;
+
+    /** What it implies that a text matches a {@code LIKE} pattern, or starts with the pattern's text. */
+    List<Implication> startsWith(Expression text, Expression pattern, Operands operands) throws SQLException, Declined;
+
+    /** The difference that an expression computes, if it is one. */
+    Optional<Difference> difference(Span expression);
+
+    /** The arguments of {@code greatest} and {@code least} in one comparison, in forms that compare with one another as they do there. */
+    List<Expression> asCompared(List<Expression> arguments, Operands operands) throws SQLException, Declined;
+
+    /** Declines unless rows that agree on {@code own} also agree on whether it equals {@code other}. Gives a hash of each that equal values share, if the source needs one to use the key. */
+    Optional<Key> equalKey(Expression own, Expression other, Operands operands) throws SQLException, Declined;
+
+    record Key(Expression own, Expression other) {}
+
+    /** One value less another, in some unit. */
+    interface Difference {
+        Expression minuend();
+
+        Expression subtrahend();
+
+        /** What it is compared with, as a double in its unit. */
+        Expression amount(Expression limit, Operands operands) throws SQLException, Declined;
+
+        /** What {@code lesser <= greater + amount} implies, with the amount moved to one side. Those are its two operands. */
+        List<Implication> within(
+                Expression lesser, Expression greater, Expression amount, boolean movesLesser, Operands operands)
+                throws SQLException, Declined;
+    }
+
+    /** Questions about expressions of the statement. */
+    interface Operands {
+        Column type(Expression expression) throws SQLException, Declined;
+
+        /** The values of a list of aggregates, over no rows of the relations that it reads. */
+        List<@Nullable String> overNoRows(Expression aggregates) throws SQLException, Declined;
+
+        /** Whether both read relations, and none in common. */
+        boolean areApart(Expression a, Expression b) throws SQLException, Declined;
+
+        void requireComparable(KeyType type) throws SQLException, Declined;
+    }
+
+    static Declined incomparable(Column a, Column b) {
+        return new Declined(
+                "Braid does not know the order in which " + a.typeName() + " compares with " + b.typeName(),
+                "cast both to one type of number, time or text");
+    }
+}

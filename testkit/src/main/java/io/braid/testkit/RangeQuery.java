@@ -32,7 +32,9 @@ public record RangeQuery(String name, String sql) {
     /** Makes and analyses the other tables. */
     public static void setUp(Engine engine, Connection connection) throws IOException, SQLException {
         try (Statement statement = connection.createStatement()) {
-            for (String sql : read(engine, "setup").strip().split(";(\n|$)")) {
+            for (String sql : Pattern.compile(";(\n|$)")
+                    .splitAsStream(read(engine, "setup").strip())
+                    .toList()) {
                 statement.execute(sql);
                 Matcher table = Pattern.compile("CREATE TABLE (\\S+)").matcher(sql);
                 if (table.find()) {

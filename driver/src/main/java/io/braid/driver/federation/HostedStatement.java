@@ -113,6 +113,9 @@ final class HostedStatement {
         if (joinAt == JoinAt.LOCAL) {
             return onlyLocally();
         }
+        if (joinAt == JoinAt.AUTO) {
+            LocalJoin.ENGINES.preload();
+        }
         Shipment shipment;
         try {
             shipment = planner.pushedDown(usesOwnKeys);

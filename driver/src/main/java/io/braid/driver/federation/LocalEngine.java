@@ -22,6 +22,9 @@ public interface LocalEngine extends AutoCloseable {
 
         boolean isPresent();
 
+        /** Starts to load the engine's library in the background, the first time, as that takes longer than most statements. */
+        void preload();
+
         /** Throws, with the remedy, if the engine's library is missing. */
         void requirePresent() throws SQLException;
 

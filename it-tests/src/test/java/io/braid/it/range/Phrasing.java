@@ -163,6 +163,11 @@ record Phrasing(String pointType, String rangeType, List<String> values, boolean
                         TEXTS,
                         ORDERS + prefixes),
                 of("CHAR(80)", "TEXT COLLATE utf8mb4_bin", TEXTS, ORDERS + prefixes),
+                of(
+                        "VARCHAR(80) COLLATE utf8mb4_czech_ci",
+                        "VARCHAR(80) COLLATE utf8mb4_czech_ci",
+                        TEXTS + "|ch|h|ci",
+                        ORDERS),
                 of("VARBINARY(80)", "VARBINARY(80)", TEXTS, ORDERS));
     }
 

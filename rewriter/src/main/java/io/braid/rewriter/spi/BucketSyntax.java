@@ -60,6 +60,16 @@ public interface BucketSyntax {
         return Optional.empty();
     }
 
+    /** A key that a subquery which sorts computes anew for each outer row. */
+    default Sql beforeSort(Sql key) {
+        return key;
+    }
+
+    /** The most boundaries in a subquery that aggregates for each outer row. */
+    default int mostUnderAggregate() {
+        return Integer.MAX_VALUE;
+    }
+
     /** A bucket and the hashes of the equality keys, as one key. */
     Sql withHashes(Sql bucket, List<Sql> hashes);
 

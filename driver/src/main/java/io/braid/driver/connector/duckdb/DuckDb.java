@@ -7,6 +7,7 @@ import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.ValueReader;
 import io.braid.driver.support.Resources;
+import io.braid.driver.support.Threads;
 import io.braid.rewriter.dialect.duckdb.DuckDbRenderer;
 import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.federation.model.Type;
@@ -44,6 +45,7 @@ public final class DuckDb implements LocalEngine {
     private static final long MEMORY_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
     // The databases that are being filled or queried, and so will give memory back whatever the program does.
     private static final AtomicInteger COMPUTING = new AtomicInteger();
+    private static final AtomicBoolean PRELOADING = new AtomicBoolean();
     private static final String MACROS = """
             CREATE MACRO braid_divisor(a, b) AS CASE WHEN b = 0 AND a IS NOT NULL THEN error('[22012] division by zero') ELSE b END;
             CREATE MACRO braid_checked(t, pattern) AS
@@ -89,6 +91,13 @@ public final class DuckDb implements LocalEngine {
         @Override
         public LocalEngine open(Settings limits, ZoneId zone, CancellationScope scope) throws SQLException {
             return DuckDb.open(limits, zone, scope);
+        }
+
+        @Override
+        public void preload() {
+            if (!PRELOADING.getAndSet(true) && isPresent()) {
+                Threads.create("braid-load", DuckDbNative::preload).start();
+            }
         }
 
         @Override

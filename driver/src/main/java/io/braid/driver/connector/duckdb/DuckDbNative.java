@@ -50,6 +50,15 @@ final class DuckDbNative {
         }
     }
 
+    static void preload() {
+        Properties settings = new Properties();
+        try (Connection unused = connect(settings)) {
+            LOG.trace("DuckDB is loaded");
+        } catch (SQLException e) {
+            LOG.debug("DuckDB does not load", e);
+        }
+    }
+
     /** Adds a function that gives a double's bucket: how many of the boundaries are at or below it. */
     static void addBucket(Connection connection, String name, long[] boundaries) throws SQLException {
         BatchSearch shared = new BatchSearch(boundaries);

@@ -298,8 +298,9 @@ final class PostgresStage implements Stage {
             Probe.execute(connection, "SAVEPOINT braid_stage");
             holder = Holder.SAVEPOINT;
         } else if (holder == Holder.NONE) {
-            // The connection waits here while the catalogs are read.
-            Probe.execute(connection, "BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0");
+            // The connection waits here while the catalogs are read. What it knows of their rows would have it compile
+            // for nothing.
+            Probe.execute(connection, "BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL jit = off");
             holder = Holder.TRANSACTION;
             marks.noteAutoCommitSuspended(true);
             connection.setAutoCommit(false);

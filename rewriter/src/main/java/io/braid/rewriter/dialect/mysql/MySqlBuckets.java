@@ -16,8 +16,6 @@ import java.util.StringJoiner;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +23,10 @@ import org.jspecify.annotations.Nullable;
  * the server builds an index by itself.
  */
 final class MySqlBuckets implements BucketSyntax {
-    private static final int MOST_BOUNDARIES = 200_000;
+    private static final int MOST_BOUNDARIES = 400_000;
     private static final int LONGEST_NUMBER = 27;
-    // So many hexadecimal digits fit a double.
-    private static final int START_DIGITS = 13;
+    private static final int LONGEST_WORD = 18;
+
     // A limit keeps a derived table from being merged into the query around it.
     private static final String MATERIALIZE = " LIMIT 18446744073709551615";
 
@@ -50,7 +48,11 @@ final class MySqlBuckets implements BucketSyntax {
 
     @Override
     public Sql sampled(Sql image, Scale scale) {
-        return scale.isText() ? SearchTree.sampled(image, scale) : image;
+        return Sql.format(
+                scale.equals(MySqlPhrasings.BYTES)
+                        ? "HEX(LEFT(%s, " + SearchTree.LONGEST_TEXT + "))"
+                        : scale.isText() ? "LEFT(%s, " + SearchTree.LONGEST_TEXT + ")" : "%s",
+                image);
     }
 
     @Override
@@ -68,12 +70,12 @@ final class MySqlBuckets implements BucketSyntax {
             throws SQLException, Declined {
         long packet = Long.parseLong(String.valueOf(
                 metadata.rows(Sql.of("SELECT @@max_allowed_packet")).get(0).get(0)));
-        // Half is left for the parameters' values.
-        long room = (packet / 2 - statement.text().getBytes(StandardCharsets.UTF_8).length) / searches;
+        // Half is left for any parameters' values.
+        long room = ((statement.parameters().isEmpty() ? packet * 9 / 10 : packet / 2)
+                        - statement.text().getBytes(StandardCharsets.UTF_8).length)
+                / searches;
         long inTree = SearchTree.mostBoundaries(room, image);
-        // Bytes may yet be searched as numbers. If not, they are thinned out to the largest tree.
-        boolean isTree =
-                scale.isText() && !(scale.equals(MySqlPhrasings.BYTES) && inTree == SearchTree.MOST_BOUNDARIES);
+        boolean isTree = scale.isText() && !scale.equals(MySqlPhrasings.BYTES);
         Declined.unless(
                 (isTree ? inTree : room / LONGEST_NUMBER) >= 2,
                 "max_allowed_packet leaves no room for the boundaries",
@@ -82,36 +84,50 @@ final class MySqlBuckets implements BucketSyntax {
         return length -> (int)
                 (isTree
                         ? inTree
-                        : Math.min(
-                                MOST_BOUNDARIES, room / (scale.isText() ? LONGEST_NUMBER : Math.max(length + 3, 16))));
+                        : Math.min(MOST_BOUNDARIES, room / (scale.isText() ? LONGEST_WORD : Math.max(length + 3, 16))));
     }
 
     @Override
     public Boundaries boundaries(String name, Scale scale, Sql query, int stride, List<String> sample) {
-        if (!scale.isText()) {
-            return numbers(sample.stream().mapToDouble(Double::parseDouble), UnaryOperator.identity());
+        UnaryOperator<Sql> search;
+        int last = Math.max(1, sample.size());
+        if (scale.equals(MySqlPhrasings.BYTES)) {
+            ByteSearch bytes = ByteSearch.of(sample);
+            search = bytes::search;
+            last = bytes.last();
+        } else if (scale.isText()) {
+            search = new SearchTree(sample)::search;
+        } else {
+            Sql list = Sql.of(
+                    sample.isEmpty()
+                            ? "0"
+                            : sample.stream()
+                                    .map(Double::parseDouble)
+                                    .map(MySqlBuckets::constant)
+                                    .collect(Collectors.joining(",")));
+            search = image -> Sql.format("INTERVAL(%s, %s)", image, list);
         }
-        // Bytes that differ early can be searched as numbers, which computes the image only once.
-        double[] starts = scale.equals(MySqlPhrasings.BYTES)
-                ? sample.stream()
-                        .mapToDouble(
-                                hex -> Long.parseLong((hex + "0".repeat(START_DIGITS)).substring(0, START_DIGITS), 16))
-                        .distinct()
-                        .toArray()
-                : new double[0];
-        if (starts.length > sample.size() / 2) {
-            return numbers(
-                    DoubleStream.of(starts),
-                    image -> Sql.format("(CONV(RPAD(HEX(%s), " + START_DIGITS + ", '0'), 16, 10) + 0e0)", image));
-        }
-        int size = Math.min(sample.size(), SearchTree.MOST_BOUNDARIES);
-        SearchTree tree = new SearchTree(
-                LongStream.range(0, size)
-                        .mapToObj(i -> sample.get((int) (i * sample.size() / size)))
-                        .toList(),
-                scale);
+        // NULLIF would search twice.
         return new Boundaries(
-                List.of(), Sql.of(String.valueOf(size)), image -> orNull(image, tree.search(image)), tree::search);
+                List.of(),
+                Sql.of(String.valueOf(last)),
+                image -> Sql.format("IF(%s IS NULL, NULL, %s)", image, search.apply(image)),
+                search);
+    }
+
+    /** MariaDB goes through every item of the condition before each sort, unless it is in a subquery with a table. */
+    @Override
+    public Sql beforeSort(Sql key) {
+        return isMariaDb
+                ? Sql.format(
+                        "(SELECT %s FROM JSON_TABLE('[0]', '$[*]' COLUMNS (braid_row FOR ORDINALITY)) braid_one)", key)
+                : key;
+    }
+
+    /** Each run of such a subquery takes MariaDB a microsecond for every 6,000 of them. */
+    @Override
+    public int mostUnderAggregate() {
+        return isMariaDb ? 20_000 : Integer.MAX_VALUE;
     }
 
     @Override
@@ -173,12 +189,13 @@ final class MySqlBuckets implements BucketSyntax {
                         carried,
                         repeat.low().bucket(),
                         repeat.high().bucket());
+        // The server's index takes the columns in their order, so the key comes first.
         Sql prefix = Sql.format(
-                "(SELECT %s" + (repeat.previous() == null ? "" : ", " + name + "_previous") + ", %s + CAST(" + name
-                        + "_step AS SIGNED) - 1" + (repeat.hashes().isEmpty() ? "" : " + " + name + "_hash") + " AS "
-                        + name + " FROM (SELECT %s FROM ",
-                list,
+                "(SELECT %s + CAST(" + name + "_step AS SIGNED) - 1"
+                        + (repeat.hashes().isEmpty() ? "" : " + " + name + "_hash") + " AS " + name + ", %s"
+                        + (repeat.previous() == null ? "" : ", " + name + "_previous") + " FROM (SELECT %s FROM ",
                 first,
+                list,
                 ends);
         Sql suffix = Sql.format(
                 "%s" + (repeat.isCostly() ? MATERIALIZE + ") images" : "") + MATERIALIZE
@@ -203,23 +220,6 @@ final class MySqlBuckets implements BucketSyntax {
         return Sql.format(
                 "INTERVAL(%s, " + thresholds.stream().map(String::valueOf).collect(Collectors.joining(", ")) + ")",
                 number);
-    }
-
-    /** {@code INTERVAL} gives -1 for NULL. */
-    private static Boundaries numbers(DoubleStream sample, UnaryOperator<Sql> asNumber) {
-        List<String> constants = sample.mapToObj(MySqlBuckets::constant).toList();
-        Sql list = Sql.of(constants.isEmpty() ? "0" : String.join(",", constants));
-        UnaryOperator<Sql> search = image -> Sql.format("INTERVAL(%s, %s)", asNumber.apply(image), list);
-        return new Boundaries(
-                List.of(),
-                Sql.of(String.valueOf(Math.max(1, constants.size()))),
-                image -> orNull(image, search.apply(image)),
-                search);
-    }
-
-    /** With one search, where {@code NULLIF} would make two. */
-    private static Sql orNull(Sql image, Sql search) {
-        return Sql.format("IF(%s IS NULL, NULL, %s)", image, search);
     }
 
     private static Sql combined(List<Sql> hashes) {

@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** How MySQL and MariaDB compare values, and their ways to write a difference or a prefix. */
 final class MySqlPhrasings implements Phrasings {
@@ -28,10 +27,6 @@ final class MySqlPhrasings implements Phrasings {
 
     private static final Pattern TEXT =
             Pattern.compile("(var)?char|(tiny|medium|long)?text|enum|(var)?binary|(tiny|medium|long)?blob");
-    // Under these, the weights of a text start with those of its first ASCII characters.
-    private static final Pattern PLAIN_WEIGHTS = Pattern.compile(
-            "(utf8(mb[34])?|latin1|ascii)_((general|swedish|unicode(_520)?|0900_ai|uca1400_ai)_ci|(0900_)?bin)");
-    private static final int MOST_COERCIBLE_TEXT = 4;
 
     private final boolean isMariaDb;
 
@@ -58,7 +53,7 @@ final class MySqlPhrasings implements Phrasings {
                 .anyMatch(
                         column -> column.type() == KeyType.DECIMAL || column.type() == KeyType.DATE || isText(column));
         if (isText(a) && isText(b)) {
-            return List.of(texts(lesser, greater, operands));
+            return List.of(Collation.of(lesser, greater, operands).ordered(lesser, greater));
         }
         if ((a.type().isNumber() || isText(a)) && (b.type().isNumber() || isText(b))) {
             return List.of(Implication.of(lesser.in(NUMBER), greater.in(NUMBER), Scale.NUMBERS, mayFail));
@@ -84,18 +79,18 @@ final class MySqlPhrasings implements Phrasings {
     @Override
     public List<Implication> startsWith(Expression text, Expression pattern, Operands operands)
             throws SQLException, Declined {
-        List<@Nullable String> facts = operands.overNoRows(Expression.format(
-                "COLLATION(CONCAT(MAX($1), MAX($2))), CHARSET(CONCAT(MAX($1), MAX($2)))", text, pattern));
-        String collation = String.valueOf(facts.get(0));
+        Collation collation = Collation.of(text, pattern, operands);
         Declined.unless(
-                PLAIN_WEIGHTS.matcher(collation).matches(),
-                "under the collation " + collation + ", the texts that share a prefix need not stand together",
+                collation.hasPlainWeights(),
+                "under the collation " + collation.name() + ", the texts that share a prefix need not stand together",
                 "compare under a _bin, _general_ci or _0900_ai_ci collation");
-        String weights = "LEFT(WEIGHT_STRING(CONVERT($1 USING " + facts.get(1) + ") COLLATE " + collation + "), 32)";
-        Expression low = pattern.in(
-                        "RTRIM(REGEXP_SUBSTR(CONVERT($1 USING utf8mb4) COLLATE utf8mb4_bin, '^[-0-9A-Za-z +./:,@#=]*'))")
-                .in(weights);
-        return Implication.between(low, text.in(weights), low.in("RPAD($1, 32, X'FF')"), BYTES);
+        Expression low = collation.weights(
+                pattern.in(
+                        "RTRIM(REGEXP_SUBSTR(CONVERT($1 USING utf8mb4) COLLATE utf8mb4_bin, '^[-0-9A-Za-z +./:,@#=]*'))"),
+                false,
+                "");
+        return Implication.between(
+                low, collation.weights(text, collation.isOfFirst(), ""), low.in("RPAD($1, 32, X'FF')"), BYTES);
     }
 
     @Override
@@ -129,7 +124,7 @@ final class MySqlPhrasings implements Phrasings {
         Column b = operands.type(other);
         if (isText(a) && isText(b)) {
             Declined.unless(
-                    texts(own, other, operands).lesser().image().equals(own.in("($1)")),
+                    Collation.of(own, other, operands).isOfFirst(),
                     own + " is compared under another collation than its own",
                     "give both keys one collation");
         } else if (!(a.type().isNumber() && b.type().isNumber())
@@ -156,28 +151,5 @@ final class MySqlPhrasings implements Phrasings {
 
     private static boolean isText(Column column) {
         return TEXT.matcher(column.typeName()).matches();
-    }
-
-    private static Implication texts(Expression lesser, Expression greater, Operands operands)
-            throws SQLException, Declined {
-        List<@Nullable String> facts = operands.overNoRows(Expression.format(
-                "COLLATION(CONCAT(MAX($1), MAX($2))), CHARSET(CONCAT(MAX($1), MAX($2))), COLLATION(MAX($1)), COLLATION(MAX($2)),"
-                        + " GREATEST(COERCIBILITY(MAX($1)), COERCIBILITY(MAX($2)))",
-                lesser,
-                greater));
-        // MariaDB's INET6 and UUID pass for text, but have an order of their own.
-        Declined.unless(
-                Integer.parseInt(String.valueOf(facts.get(4))) <= MOST_COERCIBLE_TEXT,
-                "Braid does not know the order of " + lesser + " and " + greater,
-                "cast both to BINARY");
-        String collation = String.valueOf(facts.get(0));
-        String converted = collation.equals("binary")
-                ? "CAST($1 AS BINARY)"
-                : "(CONVERT($1 USING " + facts.get(1) + ") COLLATE " + collation + ")";
-        return Implication.of(
-                lesser.in(collation.equals(facts.get(2)) ? "($1)" : converted),
-                greater.in(collation.equals(facts.get(3)) ? "($1)" : converted),
-                collation.equals("binary") ? BYTES : new Scale("texts", collation),
-                true);
     }
 }

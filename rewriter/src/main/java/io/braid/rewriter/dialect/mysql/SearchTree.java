@@ -1,6 +1,5 @@
 package io.braid.rewriter.dialect.mysql;
 
-import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.sql.Sql;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -10,21 +9,13 @@ import java.util.List;
  * A binary search among texts, as nested {@code IF}s. The server compares under its own collation, and a later text cannot reach an earlier
  * leaf whatever the boundaries are.
  */
-record SearchTree(List<String> boundaries, Implication.Scale scale) {
+record SearchTree(List<String> boundaries) {
     // The server takes about a kilobyte for each.
-    static final int MOST_BOUNDARIES = 1 << 14;
+    private static final int MOST_BOUNDARIES = 1 << 14;
     // A parameter is repeated in each, and a statement can have only 65,535.
     private static final int MOST_WITH_PARAMETERS = 1 << 9;
-    private static final int LONGEST_TEXT = 32;
+    static final int LONGEST_TEXT = 32;
     private static final int BYTES_PER_BOUNDARY = 2 * LONGEST_TEXT + 20;
-
-    static Sql sampled(Sql image, Implication.Scale scale) {
-        return Sql.format(
-                scale.equals(MySqlPhrasings.BYTES)
-                        ? "HEX(LEFT(%s, " + LONGEST_TEXT + "))"
-                        : "LEFT(%s, " + LONGEST_TEXT + ")",
-                image);
-    }
 
     static long mostBoundaries(long bytes, Sql image) {
         return Math.min(
@@ -54,10 +45,7 @@ record SearchTree(List<String> boundaries, Implication.Scale scale) {
     }
 
     /** A long text is cut short, so that it fits the packet even in hexadecimal. */
-    private String constant(String boundary) {
-        if (scale.equals(MySqlPhrasings.BYTES)) {
-            return "X'" + boundary + "'";
-        }
+    private static String constant(String boundary) {
         String constant = MySqlDialect.string(boundary);
         return constant.length() <= 2 * LONGEST_TEXT
                 ? constant

@@ -14,8 +14,8 @@ final class Costs {
     private static final double POINT_IN_MEMORY = 0.25e-6;
     private static final double RANGE_IN_MEMORY = 0.45e-6;
     private static final double BYTE_SENT = 2e-9;
-    private static final double POINT_AT_SOURCE = 0.5e-6;
-    private static final double RANGE_AT_SOURCE = 1.0e-6;
+    private static final double POINT_AT_SOURCE = 0.4e-6;
+    private static final double RANGE_AT_SOURCE = 1.5e-6;
 
     private static final double REPEAT = 0.4e-6;
     private static final double PROBED_PAIR = 0.3e-6;

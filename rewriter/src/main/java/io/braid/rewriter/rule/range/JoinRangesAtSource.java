@@ -63,7 +63,7 @@ final class JoinRangesAtSource {
             rule.addSites(blocks.get(i));
         }
         if (rule.sites.isEmpty()) {
-            throw rule.declined.isEmpty() ? SlowJoins.UNRECOGNISED : rule.declined.get(0);
+            throw rule.declined.isEmpty() ? SlowJoins.unrecognised() : rule.declined.get(0);
         }
         rule.declined.forEach(declined -> context.decline("RangeJoin, one of several", declined));
         return rule;

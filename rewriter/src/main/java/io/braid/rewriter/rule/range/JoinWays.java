@@ -24,7 +24,7 @@ final class JoinWays {
     // As typed is never worse than the stock driver, so another way must be clearly better.
     private static final double MARGIN = 1.3;
     // The share of another way's time for which the statement may first run as typed.
-    private static final double TRIAL_SHARE = 0.7;
+    private static final double TRIAL_SHARE = 0.5;
     // A trial is not worth it if, as typed, even this share of the pairs would take longer than another way.
     private static final double LUCKIEST = 0.02;
     static final String FAST_ENOUGH =
@@ -35,6 +35,7 @@ final class JoinWays {
     private final List<Block> blocks;
     private final @Nullable JoinEstimate estimate;
     private final double tried;
+    private double secondsPerPair = Double.NaN;
     private @Nullable JoinRangesInMemory inMemory;
     private @Nullable JoinRangesAtSource atSource;
 
@@ -75,11 +76,12 @@ final class JoinWays {
         if (tried > 0) {
             return afterTrial(estimate, best);
         }
-        Declined.unless(asTyped(estimate, true) > best * MARGIN + filterSeconds(), FAST_ENOUGH);
+        Declined.unless(asTyped(estimate, true) > best * MARGIN, FAST_ENOUGH);
         boolean isLikelyFast = expected < best * MARGIN;
         boolean mayStopEarly = !isLikelyFast && mayStopEarly(expected * LUCKIEST < best);
         if ((isLikelyFast || mayStopEarly) && canTry()) {
-            return Optional.of(trial(best * TRIAL_SHARE + 2 * filterSeconds()));
+            return Optional.of(trial(
+                    Math.max(best * TRIAL_SHARE, isLikelyFast ? Math.min(best, 2 * expected) : 0) + filterSeconds()));
         }
         Declined.unless(!isLikelyFast && !(mayStopEarly && overlapsHeavily()), FAST_ENOUGH);
         countRows(best);
@@ -161,9 +163,14 @@ final class JoinWays {
             pairs += atWorst ? all : all * site.survey().share(EarlyExit.wantedRows(site.site(), context));
             hasMeasuredKeys |= plan.usesKeys() && site.survey().equalKeys() < 1;
         }
-        return hasMeasuredKeys
-                ? pairs * Costs.PAIR
-                : Math.min(pairs * Costs.PAIR, atWorst ? plan.worstSeconds() : plan.seconds());
+        if (atWorst) {
+            return hasMeasuredKeys ? pairs * Costs.PAIR : Math.min(pairs * Costs.PAIR, plan.worstSeconds());
+        }
+        // Rows that are counted later change the number of pairs, and not the time for each.
+        if (Double.isNaN(secondsPerPair)) {
+            secondsPerPair = hasMeasuredKeys ? Costs.PAIR : Math.min(Costs.PAIR, plan.seconds() / Math.max(1, pairs));
+        }
+        return pairs * secondsPerPair;
     }
 
     private boolean mayStopEarly(boolean isClose) throws SQLException, Declined {

@@ -11,6 +11,7 @@ import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,16 @@ final class LooseEqualities {
                                 || isLoose(test.right(), test.left(), repeated, scope, exactSubquery))) {
                     splice.wrap(conjunct.span(), Sql.of("(("), Sql.of(") IS TRUE)"));
                 }
+            }
+        }
+    }
+
+    /** In a correlated subquery, MySQL would put the compared columns into the index too, ahead of the equality keys. */
+    static void hideInequalities(RangeSite site, Splice splice) {
+        for (Predicate conjunct : site.conjuncts()) {
+            List<Comparison> tests = Comparison.of(conjunct);
+            if (!tests.isEmpty() && tests.get(0).operator() != Comparison.Operator.EQUAL) {
+                splice.wrap(conjunct.span(), Sql.of("(("), Sql.of(") IS TRUE)"));
             }
         }
     }

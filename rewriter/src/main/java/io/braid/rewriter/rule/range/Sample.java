@@ -4,10 +4,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ToIntFunction;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The two ends of some rows of an input. Samples decide only the speed, so texts need be in only roughly the source's order. */
 final class Sample {
+    // More would not make the shares any truer.
+    private static final int ENOUGH = 16_000;
+
     private final List<List<@Nullable String>> ends;
     private final List<List<@Nullable String>> widest;
     private final double rows;
@@ -49,7 +53,7 @@ final class Sample {
 
     /** For each row, the share of the values that lie above its start and not above its end. */
     double[] shares(List<String> values) {
-        return shares(ends, values);
+        return shares(thinned(ends), values);
     }
 
     /** The share of the values that a row of the input covers on average. */
@@ -58,7 +62,11 @@ final class Sample {
                 + Arrays.stream(shares(widest, values)).sum() / Math.max(1, rows);
     }
 
-    private double[] shares(List<List<@Nullable String>> intervals, List<String> values) {
+    private double[] shares(List<List<@Nullable String>> intervals, List<String> all) {
+        if (intervals.isEmpty()) {
+            return new double[0];
+        }
+        List<String> values = thinned(all);
         ToIntFunction<String> rank = ranks(values);
         return intervals.stream()
                 .mapToDouble(row -> {
@@ -71,6 +79,13 @@ final class Sample {
                             / (double) Math.max(1, values.size());
                 })
                 .toArray();
+    }
+
+    private static <T> List<T> thinned(List<T> all) {
+        long size = Math.min(all.size(), ENOUGH);
+        return LongStream.range(0, size)
+                .mapToObj(i -> all.get((int) (i * all.size() / size)))
+                .toList();
     }
 
     /** How many of the values are at most a given one. */

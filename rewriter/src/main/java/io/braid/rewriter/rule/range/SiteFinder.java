@@ -134,7 +134,7 @@ final class SiteFinder {
     private List<RangeSite> bestFirst(List<RangeSite> found) throws SQLException, Declined {
         ToIntFunction<RangeSite> kind =
                 site -> site.keyed().isPoint() ? 0 : site.repeated().isPoint() ? 1 : 2;
-        Map<RangeSite, Double> rows = new IdentityHashMap<>();
+        IdentityHashMap<RangeSite, Double> rows = new IdentityHashMap<>();
         for (RangeSite site : found) {
             boolean hasRival = found.stream()
                     .anyMatch(other -> kind.applyAsInt(other) == kind.applyAsInt(site)

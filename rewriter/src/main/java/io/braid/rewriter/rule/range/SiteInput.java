@@ -10,6 +10,7 @@ import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -35,9 +36,12 @@ final class SiteInput {
         this.scope = site.scope().ownerOf(interval.relations().iterator().next());
         this.from = site.scope().from(interval.relations(), splice);
         // The user's own filters keep a cast away from the rows that it would fail on.
-        for (Predicate conjunct : scope.block().equals(site.scope().block())
-                ? site.conjuncts()
-                : scope.block().conjuncts()) {
+        Set<Predicate> holding =
+                new LinkedHashSet<>(scope.block().equals(site.scope().block()) ? site.conjuncts() : List.of());
+        if (SiteFinder.neverNullExtended(scope.block().from()).toList().containsAll(interval.relations())) {
+            holding.addAll(scope.block().conjuncts());
+        }
+        for (Predicate conjunct : holding) {
             if (isFilter(conjunct, site.isAsOf() && interval.equals(site.repeated()))) {
                 filters.add(conjunct.asConjunct(splice));
             }
@@ -101,7 +105,7 @@ final class SiteInput {
             Sql query = Sql.format("SELECT COUNT(*) FROM (%s LIMIT " + limit + ") braid_rows", select(Sql.of("1")));
             long found =
                     Long.parseLong(String.valueOf(context.row(standalone(query)).get(0)));
-            countedRows = found < limit ? found : Math.max(found, rows());
+            countedRows = found < limit ? (double) found : Math.max((double) found, rows());
         }
     }
 

@@ -101,8 +101,10 @@ final class SiteRewrite {
 
     /** Its time with these buckets, or before any row has been read. */
     double seconds(@Nullable Buckets buckets, double wantedRows) throws SQLException, Declined {
-        double points = Math.min(keyed.rows(), wantedRows);
-        double seconds = Costs.atSource(points, repeated.rows(), site.keyed().isPoint() && !probes(), syntax);
+        // Only a lookup in a copy gives its first rows early. A hash or a merge may read all the points first.
+        double points = syntax.hidesRelation() ? Math.min(keyed.rows(), wantedRows) : keyed.rows();
+        double seconds = Costs.atSource(points, repeated.rows(), site.keyed().isPoint() && !probes(), syntax)
+                + survey.filterSeconds();
         return buckets == null
                 ? seconds
                 : seconds
@@ -115,7 +117,12 @@ final class SiteRewrite {
 
     IntUnaryOperator mostBoundaries(Sql outline, int sites) throws SQLException, Declined {
         int searches = site.keyed().isPoint() ? 3 : findsUsedWidths() ? 7 : 5;
-        return syntax.mostBoundaries(context.metadata(), outline, sites * searches, keyed.low(), site.scale());
+        IntUnaryOperator most =
+                syntax.mostBoundaries(context.metadata(), outline, sites * searches, keyed.low(), site.scale());
+        boolean aggregatesEachTime = site.isCorrelated()
+                && deciding() == null
+                && context.query().traits(site.scope().block().selectList()).combinesRows() != null;
+        return aggregatesEachTime ? length -> Math.min(most.applyAsInt(length), syntax.mostUnderAggregate()) : most;
     }
 
     /** Whether the edits that were applied could fail where the statement as typed would not. */
@@ -170,6 +177,12 @@ final class SiteRewrite {
             equality = probes.probe(name, alias, key);
         } else {
             Sql added = repeat(relation, site.scope(), repeat, splice, stars);
+            if (syntax.hidesRelation() && site.isCorrelated()) {
+                LooseEqualities.hideInequalities(site, splice);
+            }
+            boolean sortsEachTime = site.isCorrelated()
+                    && deciding() == null
+                    && site.scope().block().tail().find("order") >= 0;
             boolean fewPoints = keyed.rows() < repeated.rows();
             equality = Sql.format(
                     "%s = %s",
@@ -178,7 +191,7 @@ final class SiteRewrite {
                                     added,
                                     base.render(site.repeated().operands().get(0)))
                             : added,
-                    key);
+                    sortsEachTime ? syntax.beforeSort(key) : key);
         }
         RangeSite.Predecessor predecessor = deciding();
         if (predecessor != null) {

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known of the rows at one range site: first from the source's estimates, and then by reading some. */
 final class SiteSurvey {
-    private static final int SAMPLE_ROWS = 8_000;
+    private static final int SAMPLE_ROWS = 2_000;
     private static final int FIRST_ROWS = 1_000;
     private static final int WIDEST_ROWS = 64;
     // Sampling more points than this would cost a good part of the join.
     private static final int FEW_POINTS = 100_000;
-    // Writing a boundary into the statement costs about as much as this many points gain by it.
-    private static final int POINTS_PER_BOUNDARY = 10;
+    // Writing a boundary into the statement costs about as much as testing this many pairs.
+    private static final int PAIRS_PER_BOUNDARY = 100;
     // Ranges overlap heavily if this many of the first ones hold a typical start.
     private static final int HEAVY_OVERLAP = 8;
 
@@ -102,10 +102,15 @@ final class SiteSurvey {
 
     Buckets chooseBuckets(IntUnaryOperator mostBoundaries) throws SQLException, Declined {
         boolean points = site.keyed().isPoint();
-        int basisRows = syntax.writesBoundaries()
-                ? (int) Math.max(
-                        SAMPLE_ROWS, Math.min(mostBoundaries.applyAsInt(0), keyed.rows() / POINTS_PER_BOUNDARY))
-                : SAMPLE_ROWS;
+        // The source computes a point again for each candidate, so one that calls a function is worth finer buckets.
+        boolean callsFunction = site.keyed().operands().stream()
+                .anyMatch(operand ->
+                        !context.query().traits(operand).unknownFunctions().isEmpty());
+        int worthwhile = (int) Math.max(
+                SAMPLE_ROWS, Math.sqrt(keyed.rows() * repeated.rows() / PAIRS_PER_BOUNDARY) * (callsFunction ? 4 : 1));
+        IntUnaryOperator most = length ->
+                Math.min(mostBoundaries.applyAsInt(length), syntax.writesBoundaries() ? worthwhile : Integer.MAX_VALUE);
+        int basisRows = syntax.writesBoundaries() ? Math.max(SAMPLE_ROWS, most.applyAsInt(0)) : SAMPLE_ROWS;
         Sample ofRepeated = sample(repeated, points ? basisRows : SAMPLE_ROWS, true);
         boolean samplesKeyed = !points
                 || (keyed.interval().relations().size() == 1
@@ -116,7 +121,7 @@ final class SiteSurvey {
         return Buckets.choose(
                 ofRepeated,
                 new Buckets.Keyed(ofKeyed, points, keyed.rows(), equalKeys(), site.stopsAtFirstMatch()),
-                mostBoundaries);
+                most);
     }
 
     private Sample sample(SiteInput input, int wanted, boolean findsWidest) throws SQLException, Declined {

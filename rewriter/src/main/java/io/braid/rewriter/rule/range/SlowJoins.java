@@ -15,11 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** Tells the reader of a plan which costly join has been left as it is, why, and what would help. */
 final class SlowJoins {
     private static final double SLOW_SECONDS = 1;
-    static final Declined UNRECOGNISED = new Declined(
-            "no join compares a point or an interval with an interval",
-            "bound the value on both sides, add an equality, or index the compared column");
 
     private SlowJoins() {}
+
+    static Declined unrecognised() {
+        return new Declined(
+                "no join compares a point or an interval with an interval",
+                "bound the value on both sides, add an equality, or index the compared column");
+    }
 
     static void explain(ExpandedViews views, @Nullable Declined obstacle) throws SQLException {
         Context context = views.context();
@@ -57,7 +60,7 @@ final class SlowJoins {
         if (obstacle != null && obstacle.reason().startsWith(JoinWays.FAST_ENOUGH)) {
             return;
         }
-        Declined why = obstacle == null ? UNRECOGNISED : obstacle;
+        Declined why = obstacle == null ? unrecognised() : obstacle;
         context.noteSlowJoin(List.of(
                 (conditions.isEmpty() ? "A join" : "The join on " + conditions) + " may test every pair of rows" + time
                         + ".",

@@ -91,6 +91,19 @@ class GeneratedPhrasingsIT {
         if (phrasing.lookups()) {
             all.addAll(LOOKUPS);
             all.add(BY_MAXIMUM);
+            if (phrasing.pointType().equals(phrasing.rangeType())
+                    && phrasing.pointType().matches("(?i)numeric|date.*|timestamp")) {
+                // These read no stored table.
+                Stream.concat(
+                                LOOKUPS.stream(),
+                                Stream.of(BY_MAXIMUM, LOOKUPS.get(0).replace(" AS n FROM points", " FROM points")))
+                        .forEach(sql -> all.add("WITH some_ranges AS (SELECT * FROM ranges WHERE id <> 9) "
+                                + sql.replace("ranges", "some_ranges")));
+                all.addAll(
+                        target == Target.POSTGRES
+                                ? List.of(LATERALS.get(0).replace("ranges", "(SELECT * FROM ranges)"))
+                                : List.of());
+            }
             all.addAll(target == Target.POSTGRES || Target.hasOracleMysql() ? LATERALS : List.of());
         }
         return all;

@@ -82,6 +82,26 @@ final class PostgresBuckets implements BucketSyntax, BucketSyntax.Probes {
 
     @Override
     public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<Column> checked) {
+        if (repeat.previous() != null) {
+            String name = repeat.name();
+            return new Repeated(
+                    Sql.format(
+                            "((SELECT %s, %s AS " + name + "_low, %s AS " + name + "_high, %s AS " + name
+                                    + "_previous FROM ",
+                            Sql.of(String.join(", ", columns)),
+                            repeat.low().image(),
+                            repeat.high().image(),
+                            repeat.previous()),
+                    Sql.format(
+                            "%s) %s%s)",
+                            repeat.where(),
+                            Sql.of(alias.text()),
+                            series(
+                                    repeat,
+                                    repeat.low().search().apply(Sql.of(name + "_low")),
+                                    repeat.high().search().apply(Sql.of(name + "_high")))),
+                    Sql.of(name));
+        }
         return new Repeated(
                 Sql.of("("),
                 Sql.format(

@@ -24,7 +24,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A subquery for the latest row at or before a point, or the first after it. That row's predecessor in the subquery's order has failed the
@@ -37,7 +36,10 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class AsOfLookup {
-    private static final Set<String> BEFORE_SCALAR = Set.of("=", "<", "<=", ">", ">=", "+", "-");
+    private static final Set<String> BEFORE_SCALAR = Set.of("=", "<", "<=", ">", ">=", "+", "-", "*", "/", "||");
+
+    private static final Set<String> SCALAR_CALLS =
+            Set.of("coalesce", "ifnull", "sum", "avg", "count", "min", "max", "round");
 
     private AsOfLookup() {}
 
@@ -85,8 +87,11 @@ final class AsOfLookup {
         boolean keysAreAlike = true;
         for (EqualKey key : keys) {
             phrasings.equalKey(key.own(), key.other(), scope);
-            // Keys of other types have just been checked.
-            keysAreAlike &= !scope.type(key.own()).type().isNumber() || areAlike(key.own(), key.other(), scope);
+            Column type = scope.type(key.own());
+            // Where a char(n) is padded, it equals more than one varchar.
+            keysAreAlike &= type.type().isNumber() || type.type().isTime()
+                    ? areAlike(key.own(), key.other(), scope)
+                    : type.type() == scope.type(key.other()).type();
         }
         Expression window = Expression.format(
                 (keys.isEmpty() ? "" : "PARTITION BY $1 ") + "ORDER BY $2",
@@ -126,35 +131,12 @@ final class AsOfLookup {
     private static boolean areAlike(Expression a, Expression b, Scope scope) throws SQLException, Declined {
         Column first = scope.type(a);
         Column second = scope.type(b);
-        return first.type().with(second.type()) != KeyType.OTHER;
+        KeyType common = first.type().with(second.type());
+        return common.isNumber() || common.isTime();
     }
 
     static boolean takesExtreme(Block block) {
         return extreme(block).isPresent();
-    }
-
-    /** The table {@code r} of the block around, if that joins it by {@code r.since = (SELECT …)}. */
-    static From.@Nullable Relation partner(RangeSite site) throws SQLException, Declined {
-        Scope outer = requireNonNull(site.scope().outer());
-        Span block = site.scope().block().span();
-        for (Predicate conjunct : outer.block().items().isEmpty()
-                ? List.<Predicate>of()
-                : outer.block().conditions()) {
-            for (Comparison test : conjunct.span().contains(block) ? Comparison.of(conjunct) : List.<Comparison>of()) {
-                Span column = test.left().contains(block) ? test.right() : test.left();
-                Span subquery = test.left().contains(block) ? test.left() : test.right();
-                boolean isJoin = test.operator() == Comparison.Operator.EQUAL
-                        && Name.column(column) != null
-                        && subquery.size() == block.size() + 2;
-                From.Relation partner = isJoin ? outer.column(column).relation() : null;
-                if (partner instanceof From.Table
-                        && outer.owns(partner)
-                        && !site.keyed().relations().contains(partner)) {
-                    return partner;
-                }
-            }
-        }
-        return null;
     }
 
     /** The order in which the row that the subquery wants comes first. */
@@ -196,11 +178,13 @@ final class AsOfLookup {
     }
 
     /** Whether no row from it is the same as one NULL. */
-    private static boolean isScalar(Block block, Block outer) {
+    static boolean isScalar(Block block, Block outer) {
         Span all = block.span().tokens().all();
         return all.is(block.span().from() - 1, "(")
                 && all.is(block.span().to(), ")")
                 && (all.isAny(block.span().from() - 2, BEFORE_SCALAR)
+                        || (all.is(block.span().from() - 2, "(")
+                                && all.isAny(block.span().from() - 3, SCALAR_CALLS))
                         || outer.items().stream()
                                 .anyMatch(item ->
                                         item.expression().size() == block.span().size() + 2

@@ -16,6 +16,7 @@ import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -147,6 +148,14 @@ final class Scope implements Phrasings.Operands {
         context.metadata().requireComparable(type);
     }
 
+    /** The name that the source gives one of the block's items, quoted. */
+    String label(SelectItem item) throws SQLException, Declined {
+        return context.dialect()
+                .quote(context.describe(withoutRows(Expression.of(item.span()), Expression.of(item.expression())))
+                        .get(0)
+                        .name());
+    }
+
     /** The relations as a {@code FROM} clause, after those that a function or a lateral subquery among them reads. */
     Sql from(Set<From.Relation> relations, Splice splice) {
         Set<From.Relation> all = new LinkedHashSet<>();
@@ -172,8 +181,12 @@ final class Scope implements Phrasings.Operands {
     }
 
     private Sql withoutRows(Expression list) throws SQLException, Declined {
+        return withoutRows(list, list);
+    }
+
+    private Sql withoutRows(Expression list, Expression read) throws SQLException, Declined {
         Splice splice = context.query().splice();
-        Set<From.Relation> relations = relationsOf(list);
+        Set<From.Relation> relations = relationsOf(read);
         return standalone(Sql.format(
                 "SELECT %s FROM %s WHERE 1 = 0",
                 list.render(splice), relations.isEmpty() ? Sql.of("(SELECT 1) braid_none") : from(relations, splice)));

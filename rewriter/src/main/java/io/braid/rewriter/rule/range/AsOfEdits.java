@@ -1,0 +1,187 @@
+package io.braid.rewriter.rule.range;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.rewriter.spi.BucketSyntax;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Expression;
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Comparison;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.SelectItem;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an {@link AsOfLookup} gets beyond its equality. A sort or an aggregate for each outer row costs many times the search. So where the
+ * rows are copied anyway, the copy carries each row's predecessor, and the one row that passes while that fails is the answer.
+ */
+final class AsOfEdits {
+    private final RangeSite site;
+    private final RangeSite.Predecessor predecessor;
+    private final Block block;
+    private final Scope outer;
+    private final String name;
+    private final Splice base;
+    private final BucketSyntax syntax;
+    private final boolean decides;
+
+    /** {@code canProbe} tells whether the rows can be fetched from their table, and so need no copy. */
+    AsOfEdits(RangeSite site, String name, Splice base, BucketSyntax syntax, boolean canProbe) throws SQLException {
+        this.site = site;
+        this.predecessor = requireNonNull(site.predecessor());
+        this.block = site.scope().block();
+        this.outer = requireNonNull(site.scope().outer());
+        this.name = name;
+        this.base = base;
+        this.syntax = syntax;
+        this.decides = predecessor.decides()
+                && (syntax.probes().isEmpty() || (!canProbe && (isLateral() ? !readsWholeRow() : points() != null)));
+    }
+
+    /** Whether the predecessor takes the place of the sort or the aggregate. */
+    boolean decides() {
+        return decides;
+    }
+
+    @Nullable
+    Sql previous() {
+        return decides ? predecessor.previous().render(base) : null;
+    }
+
+    Sql narrow(Sql equality) {
+        Splice before = base.copy();
+        before.replace(predecessor.start(), Sql.of(site.repeatedRelation().exposedName() + "." + name + "_previous"));
+        return decides
+                ? Sql.format(
+                        "(%s) IS NOT TRUE AND %s", before.render(site.conjunct().span()), equality)
+                : equality;
+    }
+
+    /** The lookup with its brackets, if it gives an exact number. */
+    @Nullable
+    Span exactSubquery() throws SQLException, Declined {
+        return AsOfLookup.takesExtreme(block)
+                        && LooseEqualities.isExact(site.scope().type(Expression.of(predecessor.start())))
+                ? block.span().slice(-1, block.span().size() + 1)
+                : null;
+    }
+
+    /** For after the equality has been added. Returns a table of the block around that the source must be made to index. */
+    From.@Nullable Relation apply(Splice splice, Function<Scope, Stars> stars) throws SQLException, Declined {
+        boolean isExtreme = AsOfLookup.takesExtreme(block);
+        if (decides && isExtreme) {
+            splice.replace(block.items().get(0).expression(), base.render(predecessor.start()));
+        }
+        if (syntax.probes().isEmpty()) {
+            if (decides && isExtreme) {
+                splice.wrap(block.span(), Sql.EMPTY, Sql.of(" LIMIT 1"));
+            } else if (decides) {
+                splice.replace(block.tail(), Sql.of("LIMIT 1"));
+            }
+            return partner();
+        }
+        if (decides && !isExtreme) {
+            splice.replace(block.tail(), Sql.EMPTY);
+        }
+        // As a hash key, a subquery would run twice for each row, and in one process.
+        From.Relation points = !isLateral() && (decides || (isExtreme && partner() != null)) ? points() : null;
+        if (points != null) {
+            joinTo(points, splice);
+            stars.apply(outer).expand();
+        }
+        return null;
+    }
+
+    /** It gives at most one row, so it can be joined to the points. A subquery stays in its place only to keep its label. */
+    private void joinTo(From.Relation points, Splice splice) throws SQLException, Declined {
+        splice.wrap(
+                points.span(),
+                Sql.of("("),
+                Sql.format(
+                        " LEFT JOIN LATERAL (%s) " + name + "_found (" + name + "_value) ON TRUE)",
+                        splice.render(block.span())));
+        splice.discardWithin(block.span());
+        boolean isItem = outer.block().items().stream()
+                .anyMatch(item -> item.alias() == null && item.span().contains(block.span()));
+        splice.replace(
+                block.span(),
+                Sql.of(
+                        isItem
+                                ? "SELECT " + name + "_value AS "
+                                        + site.scope().label(block.items().get(0))
+                                : name + "_value"));
+    }
+
+    /** A copy has more columns than the table. */
+    private boolean readsWholeRow() throws SQLException {
+        try {
+            for (SelectItem item : block.items()) {
+                if (!item.isStar()) {
+                    site.scope().relationsOf(item.expression());
+                }
+            }
+            return false;
+        } catch (Declined wholeRow) {
+            return true;
+        }
+    }
+
+    private boolean isLateral() {
+        return block.span().tokens().all().is(block.span().from() - 2, "lateral");
+    }
+
+    /** The one table of the block around that a scalar lookup reads, if a join can be added to it. */
+    private From.@Nullable Relation points() throws SQLException {
+        From.Relation points = site.keyed().relation().orElse(null);
+        try {
+            Set<From.Relation> read =
+                    new HashSet<>(site.scope().relationsOf(block.items().get(0).expression()));
+            for (Predicate conjunct : site.conjuncts()) {
+                read.addAll(site.scope().relationsOf(conjunct.span()));
+            }
+            boolean fits = points != null
+                    && read.size() == 2
+                    && block.items().size() == 1
+                    && !block.items().get(0).isStar()
+                    && !outer.block().items().isEmpty()
+                    && AsOfLookup.isScalar(block, outer.block())
+                    && SiteFinder.neverNullExtended(outer.block().from()).anyMatch(points::equals);
+            return fits ? points : null;
+        } catch (Declined notUnderstood) {
+            return null;
+        }
+    }
+
+    /** The table {@code r} of the block around, if that joins it by {@code r.since = (SELECT …)}. */
+    private From.@Nullable Relation partner() throws SQLException, Declined {
+        Span text = block.span();
+        for (Predicate conjunct : outer.block().items().isEmpty()
+                ? List.<Predicate>of()
+                : outer.block().conditions()) {
+            for (Comparison test : conjunct.span().contains(text) ? Comparison.of(conjunct) : List.<Comparison>of()) {
+                Span column = test.left().contains(text) ? test.right() : test.left();
+                Span subquery = test.left().contains(text) ? test.left() : test.right();
+                boolean isJoin = test.operator() == Comparison.Operator.EQUAL
+                        && Name.column(column) != null
+                        && subquery.size() == text.size() + 2;
+                From.Relation partner = isJoin ? outer.column(column).relation() : null;
+                if (partner instanceof From.Table
+                        && outer.owns(partner)
+                        && !site.keyed().relations().contains(partner)) {
+                    return partner;
+                }
+            }
+        }
+        return null;
+    }
+}

@@ -21,7 +21,6 @@ import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.ship.ShipmentPlanner;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.federation.split.Federation;
-import io.braid.rewriter.federation.split.Fragment;
 import io.braid.rewriter.federation.split.PushdownPolicy;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.JoinAt;
@@ -36,7 +35,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -45,17 +43,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement on a connection whose own server has the last word. That server checks it first, and then finishes it unless the local engine may. */
 final class HostedStatement {
-    // Costs in the time that it takes to read one row into the local engine. Shipping a row has the server join it,
-    // too.
-    private static final double STARTING_ENGINE = 40_000;
-    private static final double SHIPPING_INTO_TABLE = 2.5;
-    private static final double SHIPPING_AS_PARAMETER = 5;
-    // To join one of its own rows to shipped ones. It has no parallel plan for that, but may spare rows that keys
-    // cannot.
-    private static final double JOINING_KEYED_ROW = 1.2;
-    private static final double JOINING_OTHER_ROW = 0.9;
-    // From far away, reading a row takes much longer than any of this.
-    private static final double WHEN_DISTANT = 0.2;
     // No fewer shipped rows are worth planning another way for.
     private static final double FEW_ROWS = 1_000;
 
@@ -123,11 +110,7 @@ final class HostedStatement {
             return Optional.ofNullable(joinAt == JoinAt.AUTO ? cheaperLocally(Double.MAX_VALUE) : null)
                     .orElseThrow(() -> lacking);
         }
-        double cost = prefersLocal
-                ? Double.MAX_VALUE
-                : shipment.rows()
-                        * (stage.mayCreateTables() ? SHIPPING_INTO_TABLE : SHIPPING_AS_PARAMETER)
-                        * stage.relativeCost();
+        double cost = prefersLocal ? Double.MAX_VALUE : JoinCosts.ofShipping(shipment, stage);
         Choice other =
                 joinAt == JoinAt.AUTO && (prefersLocal || shipment.rows() > FEW_ROWS) ? cheaperLocally(cost) : null;
         return other != null ? other : new Choice.Shipped(shipment);
@@ -288,18 +271,8 @@ final class HostedStatement {
     }
 
     private boolean isCheaper(Federation plan, double shipping) {
-        double reading = STARTING_ENGINE;
-        double joining = 0;
-        for (Map.Entry<Fragment, Double> read : plan.expectedRows().entrySet()) {
-            reading += read.getValue();
-            if (read.getKey().catalog().name() == null) {
-                joining += read.getValue()
-                        * (read.getValue() < read.getKey().estimatedRows() ? JOINING_KEYED_ROW : JOINING_OTHER_ROW);
-            }
-        }
-        // The engine's binary search beats anything that a server does with a range join.
-        boolean isCheaper = !plan.rangeLinks().isEmpty()
-                || reading < shipping + joining * (sources.own().probe().isServerNear() ? 1 : WHEN_DISTANT);
+        boolean isCheaper =
+                JoinCosts.isCheaperLocally(plan, shipping, sources.own().probe().isServerNear());
         whyNotLocal = isCheaper
                 ? whyNotLocal
                 : "the server is expected to be faster than " + plan.engine() + ", which would have to read its tables";

@@ -85,11 +85,16 @@ class LimitsIT {
                 System.out.println(
                         "many divisions, at the server: " + run(braid, nested(across, "", "0 <= id", " / id", 60)));
             }
-            // The server would try the statements below, and some would take all its memory.
-            properties.setProperty("braid.joinAt", "local");
+            // A server would try these across databases, and some would take all its memory. Beside H2, DuckDB is to
+            // finish them.
             try (Connection braid =
-                    DriverManager.getConnection(JdbcUrl.throughBraid(System.getenv("URL")), properties)) {
-                statements(across).forEach((name, sql) -> System.out.println(name + ": " + run(braid, sql.get())));
+                            DriverManager.getConnection(JdbcUrl.throughBraid(System.getenv("URL")), properties);
+                    Connection embedded = DriverManager.getConnection("jdbc:braid:h2:mem:", properties)) {
+                embedded.createStatement().execute("CREATE TABLE t (id, s) AS VALUES (1, 'a'), (2, 'B')");
+                statements(across).forEach((name, sql) -> {
+                    String text = sql.get();
+                    System.out.println(name + ": " + run(text.contains(across) ? embedded : braid, text));
+                });
             }
         }
 

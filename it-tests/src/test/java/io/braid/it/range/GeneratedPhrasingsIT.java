@@ -28,6 +28,8 @@ class GeneratedPhrasingsIT {
             "SELECT p.id, r.id + 0 FROM points p JOIN ranges r USING (k) WHERE %s",
             "SELECT p.id FROM points p WHERE NOT EXISTS (SELECT 1 FROM ranges r WHERE r.id > 40 AND (%s))",
             "SELECT p.id, (SELECT SUM(r.id) FROM ranges r WHERE r.k = p.k AND (%s)) AS n FROM points p");
+    private static final String IN_ANOTHER_ORDER =
+            "SELECT p.id, (SELECT r.id FROM ranges r WHERE r.lo <= p.x ORDER BY r.k, r.id DESC LIMIT 1) AS n FROM points p";
     private static final List<String> LOOKUPS = List.of(
             "SELECT p.id, (SELECT r.id FROM ranges r WHERE r.lo <= p.x ORDER BY r.lo DESC, r.id LIMIT 1) AS n FROM points p",
             "SELECT p.id, (SELECT r.id AS n FROM ranges r WHERE p.x < r.lo AND r.k = p.k AND r.id <> 7 ORDER BY lo, n DESC LIMIT 1) AS n FROM points p",
@@ -90,7 +92,7 @@ class GeneratedPhrasingsIT {
                         all.add(JOINS.get(random.nextInt(JOINS.size())).formatted(condition)));
         if (phrasing.lookups()) {
             all.addAll(LOOKUPS);
-            all.add(BY_MAXIMUM);
+            all.addAll(List.of(BY_MAXIMUM, IN_ANOTHER_ORDER));
             if (phrasing.pointType().equals(phrasing.rangeType())
                     && phrasing.pointType().matches("(?i)numeric|date.*|timestamp")) {
                 // These read no stored table.

@@ -19,6 +19,8 @@ record Phrasing(String pointType, String rangeType, List<String> values, boolean
             p.x BETWEEN r.lo AND r.hi OR r.lo BETWEEN p.x AND p.y
             (r.lo IS NULL OR p.x >= r.lo) AND (p.x < r.hi OR r.hi IS NULL)
             (p.x >= r.lo AND p.x <= r.hi) IS TRUE
+            NOT (p.x NOT BETWEEN r.lo AND r.hi) OR p.x = r.hi
+            CASE WHEN (p.x, p.k) >= (r.lo, 1) AND (p.x, p.k) < (r.hi, 1) THEN 1 ELSE 0 END = 1
             """;
     private static final String EXTREMES = """
             greatest(p.x, r.lo) <= least(p.y, r.hi)
@@ -31,6 +33,7 @@ record Phrasing(String pointType, String rangeType, List<String> values, boolean
             p.x >= r.lo AND p.x - r.lo < 4
             abs(p.x - r.lo) <= r.hi
             (p.x - r.lo) / 3 BETWEEN 0 AND 1
+            abs(p.x + 1 - r.lo) BETWEEN 1 AND 2
             """;
     private static final String TIMES =
             "2025-03-30 01:59:59|2025-03-30 02:30:00|2025-03-30 03:00:00|2025-03-30 03:10:00|2025-03-30 03:30:00|2025-10-26 01:59:00"
@@ -139,6 +142,7 @@ record Phrasing(String pointType, String rangeType, List<String> values, boolean
                 ABS(TIMESTAMPDIFF(HOUR, p.x, r.lo)) < 1
                 p.x >= r.lo AND TIMESTAMPDIFF(MONTH, r.lo, p.x) <= 0
                 DATEDIFF(p.x, r.lo) BETWEEN -1 AND 1
+                TIME_TO_SEC(TIMEDIFF(p.x, r.lo)) BETWEEN 0 AND 4000000 AND (ISNULL(r.hi) OR p.x < r.hi)
                 """;
         String prefixes = PREFIXES + "LOCATE(r.lo, p.x) = 1\n";
         return List.of(

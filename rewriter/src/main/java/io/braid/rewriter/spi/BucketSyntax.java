@@ -2,7 +2,9 @@ package io.braid.rewriter.spi;
 
 import io.braid.rewriter.spi.Implication.Scale;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Identifier;
 import java.sql.SQLException;
 import java.util.List;
@@ -69,6 +71,9 @@ public interface BucketSyntax {
     default int mostUnderAggregate() {
         return Integer.MAX_VALUE;
     }
+
+    /** Edits the statement's own block so that its result has the types that it would have had under a nested loop. */
+    default void keepTypes(Block top, Splice splice) {}
 
     /** A bucket and the hashes of the equality keys, as one key. */
     Sql withHashes(Sql bucket, List<Sql> hashes);

@@ -68,6 +68,7 @@ final class MySqlMetadata extends JdbcMetadata {
     // The scale that marks a FLOAT or DOUBLE with no fixed decimals, and their default widths.
     private static final int FLOATING_SCALE = 31;
     private static final Set<Integer> FLOATING_PRECISIONS = Set.of(12, 22);
+    private static final int COMPUTED_PRECISION = 23;
 
     private final MySqlSession session;
     private final LexicalRules rules;
@@ -249,7 +250,11 @@ final class MySqlMetadata extends JdbcMetadata {
             case "DECIMAL" -> KeyType.DECIMAL;
             // With fixed decimals, the server compares floats only to that many.
             case "FLOAT", "DOUBLE" ->
-                scale == FLOATING_SCALE || (scale == 0 && FLOATING_PRECISIONS.contains(metaData.getPrecision(column)))
+                scale == FLOATING_SCALE
+                                || (scale == 0 && FLOATING_PRECISIONS.contains(metaData.getPrecision(column)))
+                                || (scale == 0
+                                        && metaData.getPrecision(column) == COMPUTED_PRECISION
+                                        && metaData.getTableName(column).isEmpty())
                         ? KeyType.FLOAT
                         : KeyType.OTHER;
             case "DATE" -> KeyType.DATE;

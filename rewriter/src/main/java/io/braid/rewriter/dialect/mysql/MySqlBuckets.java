@@ -7,7 +7,10 @@ import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Call;
 import io.braid.rewriter.sql.syntax.Identifier;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -128,6 +131,17 @@ final class MySqlBuckets implements BucketSyntax {
     @Override
     public int mostUnderAggregate() {
         return isMariaDb ? 20_000 : Integer.MAX_VALUE;
+    }
+
+    /** In MySQL, {@code YEAR()} is a year, which drivers read as a date, until it passes through a temporary table. A join's groups would have. */
+    @Override
+    public void keepTypes(Block top, Splice splice) {
+        if (!isMariaDb
+                && top.tail().is(0, "group")
+                && top.items().stream()
+                        .anyMatch(item -> Call.of(item.expression(), "year").isPresent())) {
+            splice.wrap(top.span().slice(0, 1), Sql.EMPTY, Sql.of(" SQL_BUFFER_RESULT"));
+        }
     }
 
     @Override

@@ -20,25 +20,36 @@ import org.jspecify.annotations.Nullable;
  * {@code a - b} of numbers, or the whole units between two times.
  *
  * @param unit null for numbers
+ * @param isCapped whether it stops at 838 hours, so that a limit near that is none
  */
 record MySqlDifference(
-        Expression minuend, Expression subtrahend, @Nullable String unit) implements Phrasings.Difference {
+        Expression minuend, Expression subtrahend, @Nullable String unit, boolean isCapped)
+        implements Phrasings.Difference {
     private static final Pattern UNIT =
             Pattern.compile("(?:sql_tsi_)?(microsecond|second|minute|hour|day|week|month|quarter|year)");
 
     static Optional<Phrasings.Difference> of(Span expression) {
+        List<Span> times = Call.of(expression, "time_to_sec")
+                .flatMap(seconds -> Call.of(seconds.inside(), "timediff"))
+                .map(Call::arguments)
+                .orElse(List.of());
+        if (times.size() == 2) {
+            return Optional.of(
+                    new MySqlDifference(Expression.of(times.get(0)), Expression.of(times.get(1)), "SECOND", true));
+        }
         Call call = Call.of(expression, "timestampdiff", "datediff").orElse(null);
         List<Span> parts = call == null ? Operand.subtraction(expression) : call.arguments();
         if (parts.size() == 2) {
             return Optional.of(new MySqlDifference(
-                    Expression.of(parts.get(0)), Expression.of(parts.get(1)), call == null ? null : "DAY"));
+                    Expression.of(parts.get(0)), Expression.of(parts.get(1)), call == null ? null : "DAY", false));
         }
         Matcher unit = UNIT.matcher(parts.size() == 3 ? parts.get(0).toString().toLowerCase(Locale.ROOT) : "");
         return unit.matches()
                 ? Optional.of(new MySqlDifference(
                         Expression.of(parts.get(2)),
                         Expression.of(parts.get(1)),
-                        unit.group(1).toUpperCase(Locale.ROOT)))
+                        unit.group(1).toUpperCase(Locale.ROOT),
+                        false))
                 : Optional.empty();
     }
 
@@ -74,7 +85,7 @@ record MySqlDifference(
                 "IF(($1) IS NULL OR $2 IS NULL, NULL, COALESCE(CAST($1 AS DATETIME(6)) " + sign
                         + " INTERVAL (CAST(CEIL($2) AS SIGNED) + " + slack + ") " + unit + " + 0e0, " + sign + "1e15))",
                 moved,
-                amount);
+                isCapped ? amount.in("IF($1 < 3e6, $1, 1e12)") : amount);
         Expression image = MySqlPhrasings.time(still, movesLesser ? b : a);
         if (!movesLesser) {
             return List.of(Implication.of(image, shifted, MySqlPhrasings.TIMES, true));

@@ -41,7 +41,7 @@ final class MySqlPhrasings implements Phrasings {
 
     @Override
     public Set<String> differenceWords() {
-        return Set.of("timestampdiff", "datediff");
+        return Set.of("timestampdiff", "datediff", "timediff");
     }
 
     @Override
@@ -84,6 +84,11 @@ final class MySqlPhrasings implements Phrasings {
                 collation.hasPlainWeights(),
                 "under the collation " + collation.name() + ", the texts that share a prefix need not stand together",
                 "compare under a _bin, _general_ci or _0900_ai_ci collation");
+        // MySQL's LOCATE goes by the collation of the text alone.
+        Declined.unless(
+                collation.isOfFirst() || !collation.areTexts(),
+                text + " is compared under another collation than its own",
+                "give both one collation");
         Expression low = collation.weights(
                 pattern.in(
                         "RTRIM(REGEXP_SUBSTR(CONVERT($1 USING utf8mb4) COLLATE utf8mb4_bin, '^[-0-9A-Za-z +./:,@#=]*'))"),

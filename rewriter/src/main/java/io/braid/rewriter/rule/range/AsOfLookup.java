@@ -122,7 +122,8 @@ final class AsOfLookup {
                                 && areAlike(lesser, greater, scope)
                                 && Name.column(typedStart) != null
                                 && (takesFirstRow(block)
-                                        || isScalar(
+                                        ? sortsByNearest(scope, start, takesLatest, context)
+                                        : isScalar(
                                                 block,
                                                 requireNonNull(scope.outer()).block())))));
     }
@@ -152,29 +153,40 @@ final class AsOfLookup {
             return start.in(descending ? "$1 DESC" : "$1");
         }
         context.query().traits(block.selectList()).requireRowByRow();
-        int limit = Clauses.next(block.tail(), 1);
-        Declined.unless(block.tail().is(limit, "limit") || block.tail().is(limit, "fetch"), "it skips rows");
-        Tail tail = Tail.read(block.tail().slice(0, limit));
+        Tail tail = sorting(block);
         List<Expression> items = new ArrayList<>();
         for (Span item : tail.orderBy().split(",")) {
             Span value = tail.sortItems().get(items.size()).expression();
-            // The window cannot see the select list, so an ordinal or an alias is replaced by what it stands for.
-            Span meant = block.selected(
-                    value,
-                    (a, b) -> context.dialect().fold(a).equals(context.dialect().fold(b)));
+            Span meant = meant(value, block, context);
             Declined.unless(
-                    scope.relationsOf(meant).equals(scope.relationsOf(start))
-                            && (!items.isEmpty()
-                                    || (scope.areSame(Expression.of(meant), start)
-                                            && tail.sortItems().get(0).descending() == descending)),
-                    "it does not sort by the nearest " + start,
-                    "sort it by " + start + (descending ? " DESC" : "") + ", and then by columns of its own table");
+                    scope.relationsOf(meant).equals(scope.relationsOf(start)),
+                    "it does not sort by its own table's columns alone");
             items.add(Expression.format(
                     "($1) $2",
                     Expression.of(meant),
                     Expression.text(item.rest(value.size()).toString())));
         }
         return Expression.join(", ", items);
+    }
+
+    private static boolean sortsByNearest(Scope scope, Expression start, boolean descending, Context context)
+            throws SQLException, Declined {
+        Tail.SortItem first = sorting(scope.block()).sortItems().get(0);
+        return first.descending() == descending
+                && scope.areSame(Expression.of(meant(first.expression(), scope.block(), context)), start);
+    }
+
+    private static Tail sorting(Block block) throws Declined {
+        int limit = Clauses.next(block.tail(), 1);
+        Declined.unless(block.tail().is(limit, "limit") || block.tail().is(limit, "fetch"), "it skips rows");
+        return Tail.read(block.tail().slice(0, limit));
+    }
+
+    /** A window cannot see the select list, so an ordinal or an alias is replaced by what it stands for. */
+    private static Span meant(Span sortKey, Block block, Context context) {
+        return block.selected(
+                sortKey,
+                (a, b) -> context.dialect().fold(a).equals(context.dialect().fold(b)));
     }
 
     /** Whether no row from it is the same as one NULL. */

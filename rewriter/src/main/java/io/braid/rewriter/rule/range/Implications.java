@@ -54,7 +54,16 @@ final class Implications {
         }
         List<List<Implication>> parts = new ArrayList<>();
         for (Predicate operand : operands) {
-            parts.add(of(operand, negated));
+            // By itself an equality is the source's to hash, but as an alternative it is a range of one value.
+            List<Comparison> tests = isOr && !negated ? Comparison.of(operand) : List.of();
+            boolean isEquality = tests.size() == 1 && tests.get(0).operator() == Comparison.Operator.EQUAL;
+            parts.add(
+                    isEquality
+                            ? between(
+                                    tests.get(0).right(),
+                                    tests.get(0).left(),
+                                    tests.get(0).right())
+                            : of(operand, negated));
         }
         return isOr && !parts.isEmpty()
                 ? hull(parts)
@@ -77,6 +86,13 @@ final class Implications {
     }
 
     private List<Implication> ofFalse(Predicate atom) throws SQLException, Declined {
+        Span text = atom.span();
+        int not = Operand.end(text, 0);
+        List<Span> ends =
+                not > 0 && text.isSequence(not, "not", "between") ? Call.infix(text.rest(not + 2), "and") : List.of();
+        if (!ends.isEmpty()) {
+            return between(ends.get(0), text.slice(0, not), ends.get(1));
+        }
         List<Comparison> tests = Comparison.of(atom);
         return tests.size() == 1 && tests.get(0).operator() != Comparison.Operator.EQUAL
                 ? atMost(tests.get(0).right(), tests.get(0).left())
@@ -92,6 +108,10 @@ final class Implications {
             return scope.areApart(whole, pattern) ? phrasings.startsWith(whole, pattern, scope) : List.of();
         }
         List<Comparison> tests = Comparison.of(atom);
+        int then = text.is(0, "case") && text.is(1, "when") ? text.rest(2).find("then") + 2 : 0;
+        if (then > 2 && text.rest(then).toString().matches("(?i)then (1 (else 0 )?end ?= ?1|true (else false )?end)")) {
+            return of(Predicate.parse(text.slice(2, then)));
+        }
         if (!tests.isEmpty()) {
             return tests.get(0).operator() == Comparison.Operator.EQUAL ? List.of() : ofComparisons(tests);
         }
@@ -126,14 +146,26 @@ final class Implications {
     private List<Implication> between(Span low, Span point, Span high) throws SQLException, Declined {
         List<Implication> above = atMost(low, point);
         List<Implication> below = atMost(point, high);
+        boolean isPlain = scope.areApart(Expression.of(low), Expression.of(point))
+                || scope.areApart(Expression.of(point), Expression.of(high));
         return Stream.concat(above.stream(), below.stream())
-                .filter(each -> Stream.of(above, below)
-                        .allMatch(half ->
-                                half.stream().anyMatch(other -> other.scale().equals(each.scale()))))
+                .filter(each -> !isPlain
+                        || Stream.of(above, below)
+                                .allMatch(half -> half.stream()
+                                        .anyMatch(other -> other.scale().equals(each.scale()))))
                 .toList();
     }
 
     private List<Implication> atMost(Span lesser, Span greater) throws SQLException, Declined {
+        // Rows are ordered by their first values.
+        if (Stream.of(lesser, greater)
+                .allMatch(row -> row.is(0, "(")
+                        && row.skip(0) == row.size()
+                        && row.slice(1, row.size() - 1).find(",") > 0)) {
+            return atMost(
+                    lesser.slice(1, lesser.size() - 1).split(",").get(0).unwrap(),
+                    greater.slice(1, greater.size() - 1).split(",").get(0).unwrap());
+        }
         if (scope.areApart(Expression.of(lesser), Expression.of(greater))) {
             return phrasings.ordered(Expression.of(lesser), Expression.of(greater), scope);
         }

@@ -3,6 +3,7 @@ package io.braid.rewriter.rule.range;
 import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Call;
 import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
@@ -75,13 +76,16 @@ record Inequality(
 
     private static Stream<Inequality> open(Predicate conjunct, Predicate comparison, Predicate nullTest) {
         Span test = nullTest.span();
+        int end = Operand.end(test, 0);
+        Span operand = Call.of(test, "isnull")
+                .map(Call::inside)
+                .orElse(end > 0 && test.rest(end).toString().matches("(?i)is ?null") ? test.slice(0, end) : null);
         if (!(nullTest instanceof Predicate.Atom)
-                || !test.isSequence(Operand.end(test, 0), "is", "null")
-                || Operand.end(test, 0) != test.size() - 2
+                || operand == null
                 || Comparison.of(comparison).size() != 1) {
             return Stream.empty();
         }
-        Span tested = test.slice(0, test.size() - 2).unwrap();
+        Span tested = operand.unwrap();
         return ordered(conjunct, comparison, tested)
                 .filter(found -> same(found.lesser, tested) || same(found.greater, tested));
     }

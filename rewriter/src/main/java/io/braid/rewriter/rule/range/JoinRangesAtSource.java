@@ -10,6 +10,7 @@ import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -182,6 +183,11 @@ final class JoinRangesAtSource {
                                 visible.isEmpty() ? part.slice(0, 0) : visible.get(visible.size() - 1),
                                 place -> new ArrayList<>())
                         .addAll(needed);
+            }
+        }
+        for (Block block : context.query().tree().blocks()) {
+            if (block.span().to() == part.to() && context.query().isRead() && !Clauses.hasSetOperator(part)) {
+                syntax.keepTypes(block, splice);
             }
         }
         withQueries.forEach((clause, queries) -> addWithQueries(Sql.join(", ", queries), clause, splice));

@@ -12,7 +12,7 @@ final class Prefixes {
 
     /** The text, and the pattern or the prefix that it must match; nothing if the condition says something else. */
     static List<Span> textAndPattern(Predicate atom) {
-        List<Span> like = Call.infix(atom.span(), "like");
+        List<Span> like = Call.infix(atom.span(), atom.span().find("~~") > 0 ? "~~" : "like");
         List<Span> arguments =
                 Call.of(atom.span(), "starts_with").map(Call::arguments).orElse(like);
         List<Comparison> tests = Comparison.of(atom);
@@ -28,7 +28,13 @@ final class Prefixes {
                 .orElse(null);
         List<Span> parts = call == null
                 ? List.of()
-                : call.lowerCaseName().equals("position") ? call.inside().split("in") : call.arguments();
+                : call.lowerCaseName().equals("position")
+                        ? call.inside().split("in")
+                        : call.inside().find("from") > 0
+                                ? call.inside().split("from").stream()
+                                        .flatMap(part -> part.split("for").stream())
+                                        .toList()
+                                : call.arguments();
         boolean isOne = value.toString().equals("1");
         return switch (call == null ? "" : call.lowerCaseName() + " " + parts.size()) {
             // With a constant length it is a plain key, which the source can hash.

@@ -70,13 +70,15 @@ final class RangeWords {
         }
         boolean orders = ONE_SIDED.stream().anyMatch(text::mentions) || text.mentions("between");
         if (text.find("like") > 0
+                || text.find("~~") > 0
                 || operators.stream().anyMatch(text::mentions)
                 || (text.is(1, "(") && text.isAny(0, PREFIX_CALLS) && !orders)
                 || (text.find("=") > 0 && text.isAny(text.find("=") + 1, PREFIX_CALLS))) {
             return 2;
         }
         List<Comparison> comparisons = Comparison.of(condition);
-        boolean subtracts = text.mentions("-") || differences.stream().anyMatch(text::mentions);
+        boolean subtracts =
+                text.is(0, "case") || text.mentions("-") || differences.stream().anyMatch(text::mentions);
         if (!orders
                 || (!subtracts
                         && !comparisons.isEmpty()

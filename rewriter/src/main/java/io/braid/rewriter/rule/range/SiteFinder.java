@@ -49,7 +49,7 @@ final class SiteFinder {
         Scope scope = Scope.of(block, context);
         SiteFinder finder = new SiteFinder(scope, phrasings, context);
         for (From.Join join : block.from().joins()) {
-            Stream<From> dropped = switch (join.type()) {
+            Stream<From> dropped = switch (join.sides()) {
                 case INNER -> Stream.of(join.left(), join.right());
                 case LEFT -> Stream.of(join.right());
                 case RIGHT -> Stream.of(join.left());

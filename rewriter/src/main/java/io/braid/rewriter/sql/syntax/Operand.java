@@ -107,6 +107,8 @@ public final class Operand {
         while (i >= 0) {
             if (span.is(i, "collate") && i + 1 < span.size()) {
                 i += 2;
+            } else if (span.isSequence(i, "at", "time", "zone")) {
+                i = primaryEnd(span, i + 3);
             } else if (span.is(i, "[")) {
                 i = span.skip(i);
             } else if (span.is(i, "::") && span.isName(i + 1)) {
@@ -160,16 +162,25 @@ public final class Operand {
 
     /** The two operands of {@code a - b}; nothing if the expression's last operation is another. */
     public static List<Span> subtraction(Span expression) {
-        List<Span> sides = Call.infix(expression, "-");
-        return sides.isEmpty() || !isProduct(sides.get(0)) || !isProduct(sides.get(1)) ? List.of() : sides;
+        Span span = expression.unwrap();
+        int last = -1;
+        int end = productEnd(span, 0);
+        for (; span.is(end, "+") || span.is(end, "-"); end = productEnd(span, end + 1)) {
+            last = end;
+        }
+        return end == span.size() && span.is(last, "-") ? List.of(span.slice(0, last), span.rest(last + 1)) : List.of();
     }
 
     /** Whether it has no operator that binds more loosely than {@code *}. */
     public static boolean isProduct(Span span) {
-        int end = termEnd(span, 0);
+        return productEnd(span, 0) == span.size();
+    }
+
+    private static int productEnd(Span span, int start) {
+        int end = span.is(start, "~") ? -1 : termEnd(span, start);
         while (span.is(end, "*") || span.is(end, "/") || span.is(end, "%")) {
             end = termEnd(span, end + 1);
         }
-        return end == span.size() && !span.is(0, "~");
+        return end;
     }
 }

@@ -50,6 +50,18 @@ final class Job implements AutoCloseable {
         return hasResult ? statement.getResultSet() : null;
     }
 
+    /** The statement's next result, as a procedure may have several; null if there is none. */
+    @Nullable
+    ResultSet nextResult() throws SQLException {
+        while (!statement.getMoreResults()) {
+            if (statement.getUpdateCount() == -1) {
+                return null;
+            }
+        }
+        rows.set(0);
+        return statement.getResultSet();
+    }
+
     int updateCount() throws SQLException {
         return statement.getUpdateCount();
     }

@@ -15,6 +15,7 @@ import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +26,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Runs one statement through Braid. */
+/** Runs a statement or a script through Braid. */
 @Command(
         name = "java -jar braid-all.jar",
-        description = "Runs one SQL statement through Braid.",
+        description = "Runs SQL statements through Braid.",
         sortOptions = false,
         abbreviateSynopsis = true,
         footer = {
@@ -43,7 +44,7 @@ public final class Main implements Callable<Integer> {
     @Mixin
     private Login login = new Login();
 
-    @Parameters(index = "1", paramLabel = "SQL", description = "The statement, or - to read it from standard input.")
+    @Parameters(index = "1", paramLabel = "SQL", description = "The statements, or - to read them from standard input.")
     private String sql = "";
 
     @ArgGroup
@@ -52,7 +53,7 @@ public final class Main implements Callable<Integer> {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "Write to this file, once all is read.")
+            description = "Write to this file, once all is read. A name that ends in .csv gives CSV.")
     private @Nullable Path output;
 
     @Option(
@@ -69,6 +70,8 @@ public final class Main implements Callable<Integer> {
             description = "Show this.")
     @SuppressWarnings("UnusedVariable") // picocli reads it.
     private boolean help;
+
+    private int results;
 
     private static final class Mode {
         @Option(names = "--csv", description = "Stream CSV in place of a table.")
@@ -123,7 +126,11 @@ public final class Main implements Callable<Integer> {
         try (Writer out = Files.newBufferedWriter(partial)) {
             status = run(text, out);
         }
-        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+        if (Files.size(partial) == 0) {
+            System.err.println("Note: no statement gave a result, so " + output + " is as it was.");
+        } else {
+            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+        }
         return status;
     }
 
@@ -132,26 +139,43 @@ public final class Main implements Callable<Integer> {
             if (mode.compare) {
                 return new Comparison(login, timeout).run(braid, text, out) ? 0 : ROWS_DIFFER;
             }
-            try (Job job = new Job(braid, timeout)) {
-                ResultSet result = job.execute(mode.explain ? "EXPLAIN FORMATTED " + text : text);
-                if (output == null) {
-                    // The rows themselves now show the progress.
-                    job.hideProgress();
-                }
-                if (result == null) {
-                    out.write(job.updateCount() + " rows changed\n");
-                } else if (mode.explain) {
-                    while (job.next(result)) {
-                        out.write(result.getString(1) + "\n");
-                    }
-                } else if (mode.csv) {
-                    CsvOutput.write(job, result, verbatim, out);
-                } else {
-                    TableOutput.write(job, result, out);
+            for (String statement : Script.statements(text, braid)) {
+                try (Job job = new Job(braid, timeout)) {
+                    ResultSet result = job.execute(mode.explain ? "EXPLAIN FORMATTED " + statement : statement);
+                    do {
+                        show(job, result, out);
+                        result = job.nextResult();
+                    } while (result != null);
                 }
             }
             return 0;
         }
+    }
+
+    private void show(Job job, @Nullable ResultSet result, Writer out) throws SQLException, IOException {
+        if (output == null) {
+            // The rows themselves now show the progress.
+            job.hideProgress();
+        }
+        boolean isCsv = mode.csv
+                || (output != null && output.toString().toLowerCase(Locale.ROOT).endsWith(".csv"));
+        if (result == null && (isCsv || output != null)) {
+            job.tell(job.updateCount() + " rows changed");
+        } else if (result == null) {
+            out.write(job.updateCount() + " rows changed\n");
+        } else if (mode.explain) {
+            while (job.next(result)) {
+                out.write(result.getString(1) + "\n");
+            }
+        } else if (!isCsv) {
+            TableOutput.write(job, result, out);
+        } else if (results++ == 0) {
+            CsvOutput.write(job, result, verbatim, out);
+        } else {
+            throw new SQLException(
+                    "The script has a second result, and CSV can hold only one. Run each query by itself.");
+        }
+        out.flush();
     }
 
     private static String standardInput() throws IOException, SQLException {

@@ -92,6 +92,33 @@ class CommandLineIT {
     }
 
     @OnBothServers
+    void runsAScriptInTurnAndNeverReplacesAFileWithLessThanItsResult(Target target) throws Exception {
+        try (Database database = target.database(NOTES)) {
+            Path file = directory.resolve("out.CSV");
+            String change = "UPDATE notes SET note = 'a;b' WHERE id = 2; -- ;\n";
+            String query = "SELECT note FROM notes WHERE id = 2;";
+            Program saved =
+                    cli("-o", file.toString(), database.url(), change + query).assertSucceeded();
+            assertThat(saved.err()).contains("1 rows changed");
+            assertThat(file).hasContent("note\na;b\n");
+
+            assertThat(cli("-o", file.toString(), database.url(), change)
+                            .assertSucceeded()
+                            .err())
+                    .contains("is as it was");
+            assertThat(cli("-o", file.toString(), database.url(), "SELECT 1; SELECT 2")
+                            .err())
+                    .contains("second result");
+            assertThat(file).hasContent("note\na;b\n");
+
+            assertThat(cli(database.url(), query + "; SELECT 40 + 2")
+                            .assertSucceeded()
+                            .out())
+                    .contains("a;b", "42");
+        }
+    }
+
+    @OnBothServers
     void explainsAndCompares(Target target) throws Exception {
         try (Database database = Shop.on(target)) {
             assertThat(cli("--explain", database.braidUrl(), Shop.ORDERS_PER_GRADE)

@@ -89,7 +89,7 @@ final class AsOfLookup {
             phrasings.equalKey(key.own(), key.other(), scope);
             Column type = scope.type(key.own());
             // Where a char(n) is padded, it equals more than one varchar.
-            keysAreAlike &= type.type().isNumber() || type.type().isTime()
+            keysAreAlike &= (type.type().isNumber() || type.type().isTime())
                     ? areAlike(key.own(), key.other(), scope)
                     : type.type() == scope.type(key.other()).type();
         }

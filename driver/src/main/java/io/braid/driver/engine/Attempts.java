@@ -72,7 +72,7 @@ final class Attempts implements AutoCloseable {
             Plan plan = plan().plan();
             if (unjoined != null && !(plan instanceof Plan.Rewrite)) {
                 prepareToJoinAgain(unjoined);
-            } else if (plan instanceof Plan.Forward) {
+            } else if (plan instanceof Plan.Forward || !candidate.read()) {
                 return null;
             } else {
                 try {

@@ -31,6 +31,7 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -146,6 +147,11 @@ final class HostedStatement {
         AutoCloseable snapshot = needsSnapshot ? holdOwnTables() : null;
         Delivery delivery = deliver(shipment, !needsSnapshot || snapshot != null);
         Sql text = shipment.hintedStatement(delivery::relation);
+        if (delivery.rows() > 1
+                && shipment.keys().stream().anyMatch(link -> link.own() != null)
+                && TokenHeuristics.hasSubquery(statement.query().statement())) {
+            stage.avoidRescans(remote(shipment.statement(delivery::relation)));
+        }
         Request asked = statement.request();
         // A cursor would cost the server its parallel plan, which only a result that may be large is worth.
         boolean mayBeLarge = delivery.rows() >= statement.session().settings().threshold()
@@ -185,10 +191,7 @@ final class HostedStatement {
     <T> T write(Shipment shipment, Write.Sender<T> sender) throws SQLException {
         try (Delivery delivery = deliver(shipment, true)) {
             Sql text = shipment.statement(delivery::relation);
-            Sql numbered = new Sql(
-                    text.text(),
-                    IntStream.rangeClosed(1, text.parameters().size()).boxed().toList());
-            RemoteQuery query = new RemoteQuery(numbered, parameters.of(text));
+            RemoteQuery query = remote(text);
             Planner.Candidate candidate = statement.session().read(text.text(), true);
             Call<T> asShipped = () -> sender.send(query, statement.scope());
             T result = statement.session().planner().forwards(candidate)
@@ -199,6 +202,16 @@ final class HostedStatement {
             FederatedRun.log(() -> lines(shipment, FederationPrinter.Values.MASKED));
             return result;
         }
+    }
+
+    private RemoteQuery remote(Sql text) {
+        return new RemoteQuery(
+                new Sql(
+                        text.text(),
+                        IntStream.rangeClosed(1, text.parameters().size())
+                                .boxed()
+                                .toList()),
+                parameters.of(text));
     }
 
     private Delivery deliver(Shipment shipment, boolean usesOwnKeys) throws SQLException {

@@ -111,6 +111,9 @@ public interface Stage extends Host {
     /** Whether anything waits for {@link #end}, so that the statement's result must first be in hand. */
     boolean isSetUp();
 
+    /** Looks at the plan of a statement whose shipped rows were narrowed by keys, so that more of them match than the server expects. */
+    default void avoidRescans(RemoteQuery statement) throws SQLException {}
+
     /** The connection must be free. After a failure, the user's transaction is as it was before the statement. */
     void end(boolean succeeded) throws SQLException;
 }

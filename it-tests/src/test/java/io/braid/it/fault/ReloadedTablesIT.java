@@ -158,7 +158,7 @@ class ReloadedTablesIT {
     /** The word keeps the join from being rewritten. */
     @Test
     void aJoinThatLosesItsSnapshotAndHasNoOtherWayMayBeRetried() throws Exception {
-        String sql = RANGE_JOIN.replace("g.name", "g.name AS sysdate");
+        String sql = "SELECT ip, g.name FROM hits AS sysdate JOIN geo g ON ip BETWEEN g.lo AND g.hi";
         try (Database database = ranges(Target.POSTGRES);
                 PlanLog log = PlanLog.open()) {
             Connection braid = database.braid("braid.threshold", "0", "braid.parallelism", "1");

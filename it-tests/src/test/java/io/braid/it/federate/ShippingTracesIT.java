@@ -59,6 +59,25 @@ class ShippingTracesIT {
         }
     }
 
+    /** The server expects one row of the common table, where there are 500. */
+    @Test
+    void nestedLoopsAreOffOnlyForTheStatementThatTheyWouldSlow() throws SQLException {
+        String sql = """
+                WITH t AS (
+                  SELECT o.id, md5(p.name) AS name FROM orders o JOIN crm.people p ON p.id = o.person
+                  WHERE o.id <= 500 AND length(md5(p.name)) = 32 AND length(md5(o.id::text)) = 32)
+                SELECT count(*), current_setting('enable_nestloop') FROM t JOIN t AS previous ON previous.id = t.id - 1""";
+        try (TwoDatabases databases = TwoDatabases.create(Target.POSTGRES)) {
+            for (boolean autoCommit : List.of(true, false)) {
+                Connection braid = databases.braid("braid.joinAt", "server");
+                braid.setAutoCommit(autoCommit);
+
+                assertThat(Sql.rows(braid, sql)).containsExactly("499|off");
+                assertThat(Sql.rows(braid, "SHOW enable_nestloop")).containsExactly("on");
+            }
+        }
+    }
+
     @Test
     void theUsersTransactionKeepsItsWorkAndItsFailures() throws SQLException {
         try (TwoDatabases databases = TwoDatabases.create(Target.POSTGRES)) {

@@ -1,4 +1,5 @@
 package io.braid.it.range;
+import java.io.ByteArrayInputStream;
 
 import static io.braid.it.range.RangeTables.JOIN;
 import static io.braid.it.range.RangeTables.eager;
@@ -122,6 +123,21 @@ class RangeWritesIT {
                             .get(0))
                     .contains("ranges")
                     .doesNotContain("braid_bucket");
+        }
+    }
+
+    @Test
+    void planningAWriteSetsOffNothingAndUsesUpNoStream() throws SQLException {
+        try (Database database = RangeTables.create(
+                Target.POSTGRES, 30, 10, "CREATE TABLE notes (note text)", "CREATE SEQUENCE calls", "CREATE VIEW noisy AS SELECT nextval('calls') AS n, lo, hi FROM ranges")) {
+            Connection braid = database.braid();
+            try (PreparedStatement insert = braid.prepareStatement("INSERT INTO notes SELECT convert_from(?, 'UTF8')" + JOIN)) {
+                insert.setBinaryStream(1, new ByteArrayInputStream(new byte[] {'a'}), 1);
+                insert.executeUpdate();
+            }
+            assertThat(Sql.rows(braid, "SELECT DISTINCT note FROM notes")).containsExactly("a");
+            Sql.execute(eager(database), "DELETE FROM points p USING noisy r WHERE " + BETWEEN);
+            assertThat(Sql.rows(braid, "SELECT last_value FROM calls")).containsExactly("10");
         }
     }
 

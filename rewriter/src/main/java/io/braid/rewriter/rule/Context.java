@@ -178,9 +178,14 @@ public final class Context {
         return describe(Sql.of("*"), query.splice().render(from.span()));
     }
 
+    /** Declines if only the program's own statement can run it. */
+    public void requireOtherStatement() throws Declined {
+        refuse(request.whyVendorStatement());
+    }
+
     /** Declines unless the result may be Braid's own. */
     public void requireOwnResult() throws Declined {
-        refuse(request.whyVendorStatement());
+        requireOtherStatement();
         Declined.unless(!request.scrollable(), "the result is to be scrollable");
     }
 
@@ -192,7 +197,7 @@ public final class Context {
 
     /** Declines unless another text may be run in the statement's place. */
     public void requireRewritable() throws SQLException, Declined {
-        refuse(request.whyVendorStatement());
+        requireOtherStatement();
         refuse(request.whyNotRewritten());
         metadata.requireStreaming();
     }

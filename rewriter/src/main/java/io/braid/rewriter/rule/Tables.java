@@ -13,6 +13,7 @@ import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TableNames;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -71,7 +72,12 @@ public final class Tables {
     /** As {@link #requireHarmlessViews}, but a relation whose definition the account may not read is returned instead. */
     public Optional<TableMetadata> requireHarmlessAsFarAsShown() throws SQLException, Declined {
         requireNoVolatileOverload(query.statement());
-        List<TableMetadata> tables = behind(TableNames.in(query.statement()));
+        List<Name> names = new ArrayList<>(TableNames.in(query.statement()));
+        if (!query.isRead()) {
+            // The tokens do not show a write's target, or what follows USING.
+            query.tree().tables().forEach(table -> names.add(table.name()));
+        }
+        List<TableMetadata> tables = behind(names);
         for (TableMetadata table : tables) {
             if (table.viewDefinition() != null) {
                 try {

@@ -5,7 +5,6 @@ import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.rewriter.dialect.mysql.EarlyEvaluation;
-import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.SourceMetadata;
@@ -16,7 +15,6 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.LexicalRules;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TableNames;
@@ -24,13 +22,10 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -43,19 +38,7 @@ final class MySqlMetadata extends JdbcMetadata {
     private static final Pattern PRIMARY_KEY =
             Pattern.compile("\n  PRIMARY KEY \\((`(?:[^`]|``)+`|\"(?:[^\"]|\"\")+\"|[\\w$]+)[,)]");
     private static final Pattern VIEW_QUERY = Pattern.compile("(?s) VIEW .*? AS (.*)");
-    private static final List<String> STATEMENTS = List.of(
-            "select",
-            "insert",
-            "update",
-            "delete",
-            "into",
-            "call",
-            "do",
-            "signal",
-            "resignal",
-            "session",
-            "global",
-            "savepoint");
+
     private static final int NO_SUCH_TABLE = 1146;
     private static final int TABLE_ACCESS_DENIED = 1142;
     private static final int VIEW_NO_EXPLAIN = 1345;
@@ -185,32 +168,9 @@ final class MySqlMetadata extends JdbcMetadata {
                 lookUp(FRESH_STATISTICS, "SUM(DATA_LENGTH)", List.of(name)).getOrDefault(name, "0"));
     }
 
-    /** The server does not check what a function declares, so its body is read. */
     @Override
     public void requireHarmless(Set<String> functions) throws SQLException, Declined {
-        Set<String> seen = new HashSet<>();
-        for (Set<String> next = functions; seen.addAll(next); ) {
-            List<List<@Nullable String>> stored = probe.rows(
-                    "SELECT ROUTINE_NAME, IF(IS_DETERMINISTIC = 'YES' AND ROUTINE_BODY = 'SQL', ROUTINE_DEFINITION, NULL) FROM information_schema.ROUTINES"
-                            + " WHERE ROUTINE_TYPE = 'FUNCTION' AND LOWER(ROUTINE_NAME) IN ("
-                            + String.join(", ", Collections.nCopies(next.size(), "?")) + ")",
-                    next.toArray(String[]::new));
-            next = new HashSet<>();
-            for (List<@Nullable String> function : stored) {
-                Span body = Lexer.lex(Objects.requireNonNullElse(function.get(1), ""), rules, false)
-                        .all();
-                Traits traits = Traits.of(body, session.dialect());
-                Declined.unless(
-                        !body.isEmpty()
-                                && body.tokens().opaqueReason() == null
-                                && traits.sideEffect() == null
-                                && traits.unrepeatable() == null
-                                && STATEMENTS.stream().noneMatch(body::mentions),
-                        "the stored function " + function.get(0) + " may have side effects",
-                        "make it DETERMINISTIC, with no statement that reads or writes a table, and let this account see its body");
-                next.addAll(traits.unknownFunctions());
-            }
-        }
+        new MySqlRoutines(probe, session.dialect(), rules).requireHarmless(functions);
     }
 
     @Override

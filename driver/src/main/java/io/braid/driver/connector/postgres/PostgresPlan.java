@@ -25,6 +25,8 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
     private static final double INDEX_SEARCH = 2e-6;
     // A scan costs at most this much for each row that it reads.
     private static final double COST_OF_SCANNED_ROW = 0.02;
+    private static final double COSTLY_INPUT = 5_000;
+    private static final double SMALL_COST = 50_000;
     private static final double WORST_ERROR = 100;
     // Conditions by which an index finds just the matches: both ends of one column, or an operator of ranges or
     // networks.
@@ -90,6 +92,22 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
                 usesKeys(),
                 Set.of(),
                 all("Join Filter") + " " + all("Filter"));
+    }
+
+    /** Whether it reads a costly input again for each outer row, or a common table that could be hashed. */
+    boolean rescans() {
+        boolean couldHash = properties.getOrDefault("Join Filter", "").contains(" = ");
+        return (is("Nested Loop")
+                        && inputs.stream()
+                                .filter(input -> input.isA("Inner") && !input.is("Materialize"))
+                                .anyMatch(input -> input.number("Total Cost") > COSTLY_INPUT
+                                        || (couldHash && input.is("CTE Scan"))))
+                || inputs.stream().anyMatch(PostgresPlan::rescans);
+    }
+
+    /** Whether little is lost by this plan, even if the server is right to prefer the other. */
+    boolean costsLittleMoreThan(PostgresPlan other) {
+        return number("Total Cost") <= 2 * other.number("Total Cost") + SMALL_COST;
     }
 
     /** The same plan without its limit, if each filter kept all the rows that it reads, and each function and key were far larger than thought. */

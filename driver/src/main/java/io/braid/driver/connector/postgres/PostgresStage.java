@@ -21,6 +21,7 @@ import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.Connection;
@@ -85,6 +86,8 @@ final class PostgresStage implements Stage {
     private final List<String> tables = new ArrayList<>();
     private @Nullable List<@Nullable String> facts;
     private Holder holder = Holder.NONE;
+    // The setting to restore, if it has been changed.
+    private @Nullable String nestedLoops;
 
     private enum Holder {
         NONE,
@@ -270,6 +273,30 @@ final class PostgresStage implements Stage {
     }
 
     @Override
+    public void avoidRescans(RemoteQuery statement) throws SQLException {
+        try {
+            PostgresPlan looped = plan(statement);
+            if (looped.rescans()) {
+                begin();
+                nestedLoops = access.value("SELECT current_setting('enable_nestloop')");
+                execute("SET LOCAL enable_nestloop = off");
+                if (!plan(statement).costsLittleMoreThan(looped)) {
+                    execute("SET LOCAL enable_nestloop = " + nestedLoops);
+                }
+            }
+        } catch (Declined unknown) {
+            // The statement itself is about to show what is wrong with it.
+        }
+    }
+
+    private PostgresPlan plan(RemoteQuery statement) throws SQLException, Declined {
+        RemoteQuery explain =
+                new RemoteQuery(Sql.format("EXPLAIN (FORMAT JSON) %s", statement.sql()), statement.bindings());
+        return PostgresPlan.parse(
+                String.valueOf(probe.ask(explain, Probe::text).get(0).get(0)));
+    }
+
+    @Override
     public boolean isSetUp() {
         return holder != Holder.NONE;
     }
@@ -288,7 +315,10 @@ final class PostgresStage implements Stage {
             String undo = !succeeded
                     ? "ROLLBACK TO braid_stage; "
                     : tables.isEmpty() ? "" : "DROP TABLE " + String.join(", ", tables) + "; ";
-            Probe.execute(connection, undo + "RELEASE braid_stage");
+            Probe.execute(
+                    connection,
+                    undo + "RELEASE braid_stage"
+                            + (nestedLoops == null ? "" : "; SET LOCAL enable_nestloop = " + nestedLoops));
         }
         tables.clear();
     }

@@ -79,6 +79,10 @@ final class MySqlPhrasings implements Phrasings {
     @Override
     public List<Implication> startsWith(Expression text, Expression pattern, Operands operands)
             throws SQLException, Declined {
+        // Beside a number, LEFT(…) would be read as one.
+        if (!isText(operands.type(pattern))) {
+            throw Phrasings.incomparable(operands.type(text), operands.type(pattern));
+        }
         Collation collation = Collation.of(text, pattern, operands);
         Declined.unless(
                 collation.hasPlainWeights(),

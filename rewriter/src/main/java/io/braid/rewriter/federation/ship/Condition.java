@@ -17,7 +17,7 @@ record Condition(Block block, Predicate predicate, From scope) {
     static List<Condition> of(Block block) {
         List<Condition> conditions = new ArrayList<>();
         block.conjuncts().forEach(conjunct -> conditions.add(new Condition(block, conjunct, block.from())));
-        Scopes.joins(block.from())
+        block.from().joins().stream()
                 .forEach(join -> scopeOf(join)
                         .ifPresent(scope -> Predicate.conjuncts(join.on())
                                 .forEach(conjunct -> conditions.add(new Condition(block, conjunct, scope)))));

@@ -50,7 +50,7 @@ final class KeyLinks {
             finder.read(condition);
         }
         for (Block block : planning.scopes.blocks()) {
-            for (From.Join join : Scopes.joins(block.from()).toList()) {
+            for (From.Join join : block.from().joins().stream().toList()) {
                 finder.readUsing(block, join);
             }
         }
@@ -107,7 +107,7 @@ final class KeyLinks {
         Span rest = join.span().rest(join.right().span().to() - join.span().from());
         Optional<From> scope = Condition.scopeOf(join);
         // Past another such join, the name would be one that it has merged.
-        boolean isPlain = Scopes.joins(join)
+        boolean isPlain = join.joins().stream()
                 .skip(1)
                 .allMatch(inner -> inner.type() != From.JoinType.OTHER || inner.sides() == From.JoinType.INNER);
         for (Span name : rest.isSequence(0, "using", "(")

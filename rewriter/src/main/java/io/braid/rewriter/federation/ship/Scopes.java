@@ -225,10 +225,10 @@ final class Scopes {
             }
             if (name.qualifier() == null
                     && (found.size() > 1 || isOpen)
-                    && joins(block.from()).anyMatch(join -> join.type() == From.JoinType.OTHER)) {
+                    && block.from().joins().stream().anyMatch(join -> join.type() == From.JoinType.OTHER)) {
                 // The name may be the one that USING makes of two.
                 boolean isLefts = !isOpen
-                        && joins(block.from())
+                        && block.from().joins().stream()
                                 .allMatch(join ->
                                         join.sides() == From.JoinType.INNER || join.sides() == From.JoinType.LEFT);
                 return isLefts ? found.get(0) : null;
@@ -312,15 +312,9 @@ final class Scopes {
         return exposed != null && query.dialect().mayBeSameRelation(exposed, qualifier);
     }
 
-    static Stream<From.Join> joins(From from) {
-        return from instanceof From.Join join
-                ? Stream.concat(Stream.of(join), Stream.concat(joins(join.left()), joins(join.right())))
-                : Stream.empty();
-    }
-
     /** Whether an outer join within {@code from} may give NULL for the relation's columns. */
     static boolean isOptional(From.Relation relation, From from) {
-        return joins(from).anyMatch(join -> switch (join.sides()) {
+        return from.joins().stream().anyMatch(join -> switch (join.sides()) {
             case LEFT -> join.right().relations().contains(relation);
             case RIGHT -> join.left().relations().contains(relation);
             case FULL -> join.relations().contains(relation);
@@ -396,7 +390,7 @@ final class Scopes {
 
     private List<Column> outputs(Block block, From.Relation relation, boolean isFilterable) throws SQLException {
         List<Column> outputs = new ArrayList<>();
-        boolean merges = joins(block.from()).anyMatch(join -> join.type() == From.JoinType.OTHER);
+        boolean merges = block.from().joins().stream().anyMatch(join -> join.type() == From.JoinType.OTHER);
         for (SelectItem item : block.items()) {
             Span expression = item.expression();
             if (!item.isStar()) {
@@ -483,7 +477,7 @@ final class Scopes {
     }
 
     private static List<From.Relation> visibleIn(From from, Span place) {
-        From scope = joins(from)
+        From scope = from.joins().stream()
                 .filter(join -> join.on() != null && join.on().contains(place))
                 .<From>map(join -> join)
                 .findFirst()

@@ -70,6 +70,8 @@ public final class ChooseRangeJoin implements Rule {
         Declined.unless(
                 !blocks.stream().allMatch(block -> EarlyExit.givesNoRows(block, tree)),
                 "the statement asks for no rows");
+        // A question would use up a parameter that is a stream.
+        context.requireOtherStatement();
         if (query.isRead() || !dialect.plansWithoutRunning()) {
             context.tables().requireHarmlessText();
         }

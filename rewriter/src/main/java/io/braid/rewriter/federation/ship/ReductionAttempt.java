@@ -1,0 +1,358 @@
+package io.braid.rewriter.federation.ship;
+
+import io.braid.rewriter.federation.bind.Constants;
+import io.braid.rewriter.federation.bind.Names;
+import io.braid.rewriter.federation.bind.PartBinder;
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Host;
+import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Operator;
+import io.braid.rewriter.federation.model.Rel;
+import io.braid.rewriter.federation.model.Renderer;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.model.TypeMapping;
+import io.braid.rewriter.federation.ship.Reduction.Work;
+import io.braid.rewriter.federation.split.Federation;
+import io.braid.rewriter.federation.split.PushdownPolicy;
+import io.braid.rewriter.query.Settings;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Clauses;
+import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Tail;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One try of a {@link Reducer}, with the columns that it ships. */
+final class ReductionAttempt {
+    private static final Pattern IGNORES_REPEATS =
+            Pattern.compile("min|max|bool_and|bool_or|every|bit_and|bit_or|any_value|grouping|rollup|cube|sets");
+
+    private final Reducer reducer;
+    private final Planning planning;
+    private final Block block;
+    private final List<Expr> items = new ArrayList<>();
+    private final List<Host.Column> columns = new ArrayList<>();
+    private final Set<Expr> groupBy = new LinkedHashSet<>();
+    private final Map<Span, String> edits = new HashMap<>();
+    private final List<Span> gone;
+
+    ReductionAttempt(Reducer reducer) {
+        this.reducer = reducer;
+        this.planning = reducer.planning;
+        this.block = reducer.block;
+        this.gone = new ArrayList<>(reducer.sent);
+    }
+
+    Reduction make(Work work) throws SQLException, Declined {
+        boolean groups = work == Work.GROUPS || work == Work.GROUPS_BY_KEYS;
+        Declined.unless(groups || reducer.engine == null, "it has no aggregate to compute first");
+        List<PartialAggregate> partials = groups ? partials() : List.of();
+        partials.forEach(partial -> gone.add(partial.call()));
+        addColumns(work);
+        for (PartialAggregate partial : partials) {
+            List<String> parts = new ArrayList<>();
+            for (Expr part : partial.parts()) {
+                parts.add(add(part, part, "braid_part_" + items.size(), true));
+            }
+            edits.put(partial.call(), partial.finish().apply(parts));
+        }
+
+        Declined.unless(
+                !groups
+                        || !groupBy.isEmpty()
+                        || (!partials.isEmpty()
+                                && Clauses.body(block.tail(), "group").isEmpty()),
+                "it groups by no column");
+        if (items.isEmpty()) {
+            add(Constants.of(1), Constants.of(1), "braid_row", true);
+        }
+        Rel.Select core = work == Work.LIMITS
+                ? limited()
+                : new Rel.Select(
+                        false,
+                        items,
+                        reducer.from,
+                        reducer.where,
+                        groups ? List.copyOf(groupBy) : null,
+                        List.of(),
+                        List.of(),
+                        -1,
+                        0);
+        gone.add(block.fromClause());
+        String name = core.tables().map(Input.Table::name).distinct().collect(Collectors.joining(" with "));
+        return new Reduction(
+                block,
+                new ShippedTable(name, core, columns, reader(core, work)),
+                reducer.alias,
+                edits,
+                reducer.sent,
+                gone);
+    }
+
+    private ShippedTable.Reader reader(Rel.Select core, Work work) throws SQLException, Declined {
+        Renderer engine = reducer.engine;
+        if (engine != null) {
+            return new ShippedTable.Locally(PartBinder.attempt(() -> Federation.of(core, engine, planning.pushdown)));
+        }
+        List<Input.Table> tables = core.tables().toList();
+        Declined.unless(work != Work.JOINS || tables.size() > 1, "its table is read as it is");
+        PushdownPolicy.Offer offer =
+                planning.pushdown.make(core).orElseThrow(() -> new Declined("its source cannot compute it"));
+        double separately = 0;
+        for (Input.Table table :
+                work == Work.JOINS && offer.rows() > Settings.DEFAULT_THRESHOLD ? tables : List.<Input.Table>of()) {
+            separately += planning.pushdown.wholeRows(table);
+        }
+        Declined.unless(
+                separately == 0 || offer.rows() <= 2 * separately,
+                "a join at its source would send more rows than its inputs");
+        return new ShippedTable.AtCatalog(offer.catalog());
+    }
+
+    private List<PartialAggregate> partials() throws SQLException, Declined {
+        List<PartialAggregate> partials = new ArrayList<>();
+        for (Span call : reducer.aggregates()) {
+            try {
+                Declined.unless(
+                        !planning.query.statement().is(call.from() - 1, "."), call + " is named with its schema");
+                PartialAggregate partial = PartialAggregate.of(call, reducer.names, planning, reducer.exactness);
+                for (Expr part : partial.parts()) {
+                    reducer.requireSendable(part);
+                    // Its result would have lost the column's collation or labels.
+                    Declined.unless(!part.type().isCollated(), call + " is of a text");
+                }
+                partials.add(partial);
+            } catch (Declined declined) {
+                if (!call.is(2, "distinct")
+                        && !IGNORES_REPEATS.matcher(call.lowerText(0)).matches()) {
+                    throw declined;
+                }
+            }
+        }
+        return partials;
+    }
+
+    private void addColumns(Work work) throws SQLException, Declined {
+        if (block.items().stream().anyMatch(SelectItem::isStar)) {
+            Declined.unless(
+                    reducer.from instanceof Input && (work == Work.LIMITS || work == Work.JOINS),
+                    "it selects every column");
+            Map<Expr.Ref, String> labels = Optional.ofNullable(
+                            planning.scopes.use(block.from().relations().get(0)))
+                    .map(new NeededColumns(planning, gone)::of)
+                    .orElse(Map.of());
+            for (Names.Column column : reducer.names.star(null)) {
+                add(column.value(), column.value(), labels.getOrDefault(column.value(), column.name()), false);
+            }
+        }
+        Map<Name, Expr> mentions = mentions();
+        Map<Expr, List<Expr>> keys = work == Work.GROUPS_BY_KEYS ? representedColumns(mentions) : Map.of();
+        Declined.unless(work != Work.GROUPS_BY_KEYS || !keys.isEmpty(), "it groups by no expression that can be sent");
+        for (Map.Entry<Name, Expr> mention : mentions.entrySet()) {
+            Name name = mention.getKey();
+            Expr value = mention.getValue();
+            Expr item = keys.containsKey(value) ? Expr.call(Operator.AGGREGATE, "min", value.type(), value) : value;
+            String column = add(item, value, planning.query.dialect().label(name.last()), name.qualifier() != null);
+            if (name.qualifier() != null) {
+                edits.put(name.span(), column);
+            }
+            if (work == Work.GROUPS || work == Work.GROUPS_BY_KEYS) {
+                requireExactValue(value);
+                groupBy.addAll(keys.getOrDefault(value, List.of(value)));
+            }
+        }
+    }
+
+    /** The columns that the server will read, with those that have no qualifier first, as they cannot be renamed. */
+    private Map<Name, Expr> mentions() throws SQLException, Declined {
+        Set<Span> labels = new HashSet<>();
+        for (Tail.SortItem key : new Tail(Clauses.body(block.tail(), "order"), null, null).sortItems()) {
+            Scopes.Column output = planning.scopes.output(block, key.expression(), false);
+            if (output != null && !output.definitions().isEmpty()) {
+                labels.add(key.expression());
+            }
+        }
+        Map<Name, Expr> mentions = new LinkedHashMap<>();
+        for (Name name : reducer.rest.stream()
+                .flatMap(piece -> planning.scopes.namesIn(piece).stream())
+                .filter(name ->
+                        !labels.contains(name.span()) && gone.stream().noneMatch(span -> span.contains(name.span())))
+                .sorted(Comparator.comparing(name -> name.qualifier() != null))
+                .toList()) {
+            Optional.ofNullable(reducer.find(name)).ifPresent(value -> mentions.put(name, value));
+        }
+        return mentions;
+    }
+
+    /** The columns that are read only within keys of {@code GROUP BY}, each with those keys. Any one value of a group stands for all. */
+    private Map<Expr, List<Expr>> representedColumns(Map<Name, Expr> mentions) throws SQLException, Declined {
+        Map<Expr, List<Expr>> keys = new HashMap<>();
+        List<Span> places = new ArrayList<>();
+        Span grouping = Clauses.body(block.tail(), "group");
+        for (Span typed : grouping.isEmpty() ? List.<Span>of() : grouping.split(",")) {
+            Span key = reducer.keyExpression(typed, true);
+            Expr value = representable(key);
+            if (value != null) {
+                keys.computeIfAbsent(
+                                value.parts()
+                                        .filter(Expr.Ref.class::isInstance)
+                                        .findFirst()
+                                        .orElseThrow(),
+                                column -> new ArrayList<>())
+                        .add(value);
+                reducer.rest.forEach(piece -> places.addAll(occurrences(key, piece)));
+            }
+        }
+        mentions.forEach((name, value) -> {
+            if (places.stream().noneMatch(place -> place.contains(name.span()))) {
+                keys.remove(value);
+            }
+        });
+        return keys;
+    }
+
+    /** A key that is exact, reads one number or time, and is the same operand wherever its tokens stand. */
+    private @Nullable Expr representable(Span key) throws SQLException {
+        boolean isClosed = (key.is(0, "case") || key.is(0, "("))
+                ? key.skip(0) == key.size()
+                : key.is(1, "(")
+                        ? key.skip(1) == key.size()
+                        : Name.end(key, 0) == key.size() - 2 && key.isSequence(key.size() - 2, "::", "date");
+        if (!isClosed || IntStream.range(0, key.size()).anyMatch(i -> key.is(i, TokenKind.PARAMETER))) {
+            return null;
+        }
+        try {
+            Expr value = reducer.exact(() -> planning.binder.value(key, reducer.names));
+            List<Expr> read =
+                    value.parts().filter(Expr.Ref.class::isInstance).distinct().toList();
+            Declined.unless(
+                    read.size() == 1
+                            && (read.get(0).type().isTime()
+                                    || read.get(0).type().isInteger()),
+                    "");
+            return value;
+        } catch (Declined groupedByItsColumn) {
+            return null;
+        }
+    }
+
+    private static List<Span> occurrences(Span key, Span piece) {
+        return IntStream.rangeClosed(0, piece.size() - key.size())
+                .filter(start -> !piece.is(start - 1, ".")
+                        && !(key.is(0, "(") && piece.isName(start - 1) && Clauses.endsOperand(piece, start - 1))
+                        && IntStream.range(0, key.size())
+                                .allMatch(i -> piece.text(start + i).equals(key.text(i))))
+                .mapToObj(start -> piece.slice(start, start + key.size()))
+                .toList();
+    }
+
+    /** Values that its source finds equal must be the same value, as only one of them is sent. */
+    private void requireExactValue(Expr value) throws SQLException, Declined {
+        Type type = value.type();
+        Expr.Ref stored = value instanceof Expr.Ref ref ? ref.stored() : null;
+        Catalog.Column column = stored == null ? null : stored.column();
+        Declined.unless(
+                !type.floats()
+                        && !type.isFloat()
+                        && !type.is(Type.Kind.OPAQUE)
+                        && (column == null || column.quirk() != Catalog.Quirk.EQUALITY),
+                "equal values of type " + type + " may differ");
+    }
+
+    /** Ships {@code item}, which stands for {@code value}, and returns the server's name for it. */
+    private String add(Expr item, Expr value, String label, boolean mayRename) throws SQLException, Declined {
+        Dialect dialect = planning.query.dialect();
+        Identifier wanted = new Identifier(dialect.quote(label));
+        int taken = IntStream.range(0, columns.size())
+                .filter(i -> dialect.refersTo(wanted, columns.get(i).name()))
+                .findFirst()
+                .orElse(-1);
+        int elsewhere = mayRename ? items.indexOf(item) : -1;
+        int index = taken >= 0 && items.get(taken).equals(item) ? taken : elsewhere;
+        if (index < 0) {
+            Declined.unless(taken < 0 || mayRename, "two of its columns are named " + label);
+            index = items.size();
+            columns.add(adopt(value).named(taken < 0 ? label : "braid_column_" + index));
+            items.add(item);
+        }
+        return reducer.alias + "." + dialect.quote(columns.get(index).name());
+    }
+
+    private Host.Column adopt(Expr value) throws SQLException, Declined {
+        Expr.Ref stored = value instanceof Expr.Ref ref ? ref.stored() : null;
+        if (!value.isAggregate() && (stored == null || reducer.engine != null)) {
+            reducer.exact(() -> value);
+        }
+        if (stored == null) {
+            Declined.unless(
+                    planning.meaning.agreesOnEquality(value.type())
+                            && !value.type().is(Type.Kind.ENUM)
+                            && !value.type().is(Type.Kind.OPAQUE),
+                    "a computed " + value.type() + " cannot be shipped as it is");
+            return planning.host.adopt(new Catalog.Column("", value.type(), TypeMapping.AS_IT_IS), null);
+        }
+        Host.Column column = planning.adopt(stored);
+        Declined.unless(
+                column.reader() == null || (stored.equals(value) && reducer.engine == null),
+                column.name() + " must be read from its table");
+        return column;
+    }
+
+    private Rel.Select limited() throws SQLException, Declined {
+        Tail tail = Tail.read(block.tail());
+        Span limit = tail.limit();
+        Declined.unless(
+                limit != null
+                        && block.modifiers().isEmpty()
+                        && reducer.rest.size() == block.items().size() + 1
+                        && !block.selectList().mentions("over")
+                        && !tail.orderBy().mentions("over")
+                        && !Clauses.followsSetOperator(
+                                planning.query.statement(), block.span().from()),
+                "it needs all the rows");
+        List<Rel.Sort> orderBy = new ArrayList<>();
+        for (Tail.SortItem item : tail.sortItems()) {
+            Span key = reducer.keyExpression(item.expression(), false);
+            orderBy.add(PartBinder.attempt(() -> {
+                Rel.Sort sort = planning.binder.sort(planning.binder.value(key, reducer.names), item);
+                reducer.exactness.require(sort);
+                return sort;
+            }));
+        }
+        long rows = count(limit) + count(tail.offset());
+        Declined.unless(rows >= 0, "its limit is too large");
+        return new Rel.Select(false, items, reducer.from, reducer.where, null, List.of(), orderBy, rows, 0);
+    }
+
+    private long count(@Nullable Span token) throws SQLException, Declined {
+        if (token == null) {
+            return 0;
+        }
+        if (reducer.exact(() -> planning.binder.value(token, reducer.names)) instanceof Expr.Constant constant
+                && constant.value() instanceof Long rows
+                && rows >= 0) {
+            return rows;
+        }
+        throw new Declined("its limit is no number");
+    }
+}

@@ -37,13 +37,14 @@ class ProgramCursorIT {
             value = {
                 "1 | " + SCAN + " | Forward",
                 "4 | " + SCAN + " | one snapshot",
-                "1 | SELECT o.id, REPEAT(o.note, 8) FROM orders o JOIN bands b ON o.id BETWEEN b.lo AND b.hi | Rewrite",
+                "1 | SELECT o.id, REPEAT(o.note, 8) FROM unindexed o JOIN bands b ON o.id BETWEEN b.lo AND b.hi | Rewrite",
                 "1 | SELECT o.id, o.note, b.lo FROM orders o JOIN bands b ON o.id BETWEEN b.lo AND b.hi | RangeJoin"
             })
     void aWriteBesideItSpoolsNothing(String readers, String sql, String step) throws SQLException {
         assumeTrue(readers.equals("1") || Target.POSTGRES.splitsUnasked());
         try (Database database = withLog(Target.POSTGRES);
                 PlanLog log = PlanLog.open()) {
+            database.execute("CREATE TABLE unindexed AS SELECT id, note FROM orders", "ANALYZE unindexed");
             Connection braid =
                     database.braid("braid.parallelism", readers, "braid.spoolLimit", "1MB", "braid.memoryLimit", "2MB");
             braid.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);

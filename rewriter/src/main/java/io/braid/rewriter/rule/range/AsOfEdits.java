@@ -111,6 +111,7 @@ final class AsOfEdits {
                         " LEFT JOIN LATERAL (%s) " + name + "_found (" + name + "_value) ON TRUE)",
                         splice.render(block.span())));
         splice.discardWithin(block.span());
+        // A bare column would be reported as its table's, and as never null.
         boolean isItem = outer.block().items().stream()
                 .anyMatch(item -> item.alias() == null && item.span().contains(block.span()));
         splice.replace(
@@ -119,7 +120,7 @@ final class AsOfEdits {
                         isItem
                                 ? "SELECT " + name + "_value AS "
                                         + site.scope().label(block.items().get(0))
-                                : name + "_value"));
+                                : "COALESCE(" + name + "_value)"));
     }
 
     /** A copy has more columns than the table. */

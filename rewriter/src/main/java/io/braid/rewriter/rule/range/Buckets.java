@@ -1,6 +1,7 @@
 package io.braid.rewriter.rule.range;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntUnaryOperator;
@@ -89,21 +90,25 @@ record Buckets(int stride, List<String> boundaries, List<Integer> widths, double
         return new Buckets(stride, List.of(), widths, repeats, pairs);
     }
 
-    /** Each width repeats every row again, so only those that some sampled interval needs are used. */
+    /** Each width repeats every row again, so only those that some interval may need are used. One that has none tests every range. */
     private static List<Integer> widths(double[] shares, double buckets) {
-        Set<Integer> widths = new TreeSet<>(List.of(1, WIDEST));
+        // However short an interval is, it may cross a boundary. And a sample cannot show spans that are shorter than
+        // its own gaps.
+        double gap = buckets / Math.max(1, shares.length);
+        Set<Integer> widths = new TreeSet<>(List.of(1, MIDDLE_WIDTHS.get(0), WIDEST));
+        widthFor(gap).ifPresent(widths::add);
         for (double share : shares) {
             if (share > 0) {
-                MIDDLE_WIDTHS.stream()
-                        .filter(width -> width >= share * buckets)
-                        .findFirst()
-                        .ifPresent(widths::add);
-                // A sample cannot show spans that are shorter than its own gaps.
+                widthFor(share * buckets).ifPresent(widths::add);
                 widths.addAll(MIDDLE_WIDTHS.stream()
-                        .filter(width -> width < Math.min(share, 1.0 / shares.length) * buckets)
+                        .filter(width -> width < Math.min(share * buckets, gap))
                         .toList());
             }
         }
         return List.copyOf(widths);
+    }
+
+    private static Optional<Integer> widthFor(double span) {
+        return MIDDLE_WIDTHS.stream().filter(width -> width >= span).findFirst();
     }
 }

@@ -14,11 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Looks a table up in PostgreSQL's catalog, with its partitions and children. */
 final class SystemCatalog {
     // A partition that is being detached is no longer read. Servers before 14 lack that column, hence the JSON.
+    // The array hides the recursion's estimate, for which any table's partitions would have the server compile this.
     private static final String QUERY = """
-            WITH RECURSIVE tree(oid, depth) AS (
-              SELECT to_regclass(%s)::oid, 0
-              UNION SELECT inhrelid, 1 FROM pg_catalog.pg_inherits i JOIN tree ON inhparent = tree.oid
-                WHERE to_jsonb(i) ->> 'inhdetachpending' IS DISTINCT FROM 'true')
             SELECT c.relname, format('%%I.%%I', n.nspname, c.relname), c.relkind,
               CASE WHEN c.relpersistence = 't' THEN 'is temporary'
                    WHEN c.relrowsecurity THEN 'has row-level security'
@@ -37,8 +34,14 @@ final class SystemCatalog {
                 AND (c.relkind = 'p' OR c.relam = (SELECT oid FROM pg_catalog.pg_am WHERE amname = 'heap')),
               pg_relation_size(c.oid) / current_setting('block_size')::int,
               pg_table_size(c.oid), c.oid, n.nspname, to_regclass('pg_catalog.pg_dist_partition') IS NOT NULL
-            FROM tree JOIN pg_catalog.pg_class c USING (oid) JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
-            ORDER BY depth, c.oid""";
+            FROM unnest(ARRAY(
+                WITH RECURSIVE tree(oid) AS (
+                  SELECT to_regclass(%s)::oid
+                  UNION SELECT inhrelid FROM pg_catalog.pg_inherits i JOIN tree ON inhparent = tree.oid
+                    WHERE to_jsonb(i) ->> 'inhdetachpending' IS DISTINCT FROM 'true')
+                TABLE tree)) WITH ORDINALITY members(oid, position)
+              JOIN pg_catalog.pg_class c USING (oid) JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+            ORDER BY position > 1, c.oid""";
 
     private SystemCatalog() {}
 

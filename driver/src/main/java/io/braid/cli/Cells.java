@@ -7,6 +7,7 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,16 +22,20 @@ final class Cells {
     private final List<String> labels = new ArrayList<>();
     private final int[] types;
     private final boolean[] binary;
+    // Only pgjdbc's, which prints t and f. MySQL's booleans are numbers, and may hold any.
+    private final boolean[] truth;
 
     Cells(ResultSet result) throws SQLException {
         ResultSetMetaData metaData = result.getMetaData();
         this.result = result;
         this.types = new int[metaData.getColumnCount()];
         this.binary = new boolean[types.length];
+        this.truth = new boolean[types.length];
         for (int i = 0; i < types.length; i++) {
             labels.add(metaData.getColumnLabel(i + 1));
             types[i] = metaData.getColumnType(i + 1);
             binary[i] = BINARY.contains(types[i]);
+            truth[i] = "bool".equals(metaData.getColumnTypeName(i + 1));
         }
     }
 
@@ -54,6 +59,8 @@ final class Cells {
             if (binary[i]) {
                 byte[] bytes = result.getBytes(i + 1);
                 row[i] = bytes == null ? null : "\\x" + HexFormat.of().formatHex(bytes);
+            } else if (truth[i]) {
+                row[i] = Objects.toString(result.getObject(i + 1), null);
             } else {
                 row[i] = result.getString(i + 1);
             }

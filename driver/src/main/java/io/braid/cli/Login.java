@@ -8,13 +8,16 @@ import io.braid.driver.config.Config;
 import java.io.Console;
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -22,6 +25,7 @@ import picocli.CommandLine.Parameters;
 /** Where to connect, and as whom. No option takes a password, as other users can see a command line. */
 final class Login {
     private static final String PASSWORD_VARIABLE = "BRAID_PASSWORD";
+    private static final Pattern SCHEME = Pattern.compile("(?i)^jdbc:(braid:)?\\w+:");
 
     @Parameters(index = "0", paramLabel = "URL", description = "Braid's JDBC URL, or the vendor's own.")
     private String url = "";
@@ -55,10 +59,11 @@ final class Login {
     }
 
     private Properties gather() throws SQLException, IOException {
+        url = tidy(url);
         BraidUrl.parse(url);
         Properties all = new Properties();
         if (file != null) {
-            all.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
+            load(file, all);
         }
         all.putAll(options);
         if (user != null) {
@@ -72,6 +77,25 @@ final class Login {
             all.setProperty("password", password);
         }
         return all;
+    }
+
+    /** The vendors' drivers know their URLs only in small letters. */
+    private static String tidy(String url) {
+        return SCHEME.matcher(url.strip()).replaceFirst(scheme -> scheme.group().toLowerCase(Locale.ROOT));
+    }
+
+    private static void load(Path file, Properties properties) throws SQLException, IOException {
+        String problem = "Cannot read the properties in " + file + ": ";
+        if (!Files.isReadable(file) || Files.isDirectory(file)) {
+            throw new SQLException(problem + "there is no such file that you may read.");
+        }
+        try {
+            properties.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
+        } catch (CharacterCodingException e) {
+            throw new SQLException(problem + "it is not UTF-8.", e);
+        } catch (IllegalArgumentException e) {
+            throw new SQLException(problem + "a backslash before u begins no Unicode escape. Write it twice.", e);
+        }
     }
 
     @SuppressWarnings("SystemConsoleNull") // It is null with no terminal, on all but Java 22 to 24.

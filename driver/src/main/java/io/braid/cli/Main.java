@@ -87,6 +87,12 @@ public final class Main implements Callable<Integer> {
     }
 
     public static void main(String[] arguments) {
+        // Java puts this character for each byte that is no text in the locale. The statement would match other rows.
+        if (Stream.of(arguments).anyMatch(argument -> argument.contains("\uFFFD"))) {
+            System.err.println("Error: An argument has characters that this locale cannot pass on. Set LC_ALL=C.UTF-8,"
+                    + " or give the SQL on standard input and the properties in a file.");
+            System.exit(FAILED);
+        }
         System.exit(new CommandLine(new Main())
                 .setExpandAtFiles(false)
                 // SQL may begin with a -- comment.

@@ -171,7 +171,8 @@ class CommandLineIT {
         try (Database database = Target.POSTGRES.database()) {
             String url = database.braidUrl().replace("jdbc:braid:postgresql:", " JDBC:Braid:PostgreSQL:") + " ";
 
-            assertThat(cli("--csv", url, "SELECT true AS a, false AS b, NULL::bool AS c").out())
+            assertThat(cli("--csv", url, "SELECT true AS a, false AS b, NULL::bool AS c")
+                            .out())
                     .isEqualTo("a,b,c\ntrue,false,\n");
         }
     }
@@ -179,7 +180,8 @@ class CommandLineIT {
     @Test
     @EnabledOnOs(OS.LINUX)
     void anArgumentThatTheLocaleHasGarbledIsAnError() throws Exception {
-        String command = "'%s' -jar '%s' jdbc:duckdb: \"SELECT '$(printf 'Zo\\353')'\"".formatted(Program.java(), Jars.BRAID_ALL);
+        String command = "'%s' -jar '%s' jdbc:duckdb: \"SELECT '$(printf 'Zo\\353')'\""
+                .formatted(Program.java(), Jars.BRAID_ALL);
 
         Program program = Program.run(List.of("sh", "-c", command), Map.of("LC_ALL", "C"), "");
 
@@ -190,13 +192,18 @@ class CommandLineIT {
     @Test
     void aPropertiesFileThatCannotBeReadIsNamedWithTheCause() throws Exception {
         Map<Path, String> causes = Map.of(
-                directory.resolve("missing"), "no such file",
-                directory, "no such file",
-                Files.write(directory.resolve("latin"), new byte[] {'a', '=', (byte) 0xEB}), "not UTF-8",
-                Files.writeString(directory.resolve("windows"), "a=C:\\users"), "backslash");
+                directory.resolve("missing"),
+                "no such file",
+                directory,
+                "no such file",
+                Files.write(directory.resolve("latin"), new byte[] {'a', '=', (byte) 0xEB}),
+                "not UTF-8",
+                Files.writeString(directory.resolve("windows"), "a=C:\\users"),
+                "backslash");
         for (Map.Entry<Path, String> cause : causes.entrySet()) {
             String file = cause.getKey().toString();
-            assertThat(cli("--properties", file, "jdbc:duckdb:", "SELECT 1").err()).contains(file, cause.getValue());
+            assertThat(cli("--properties", file, "jdbc:duckdb:", "SELECT 1").err())
+                    .contains(file, cause.getValue());
         }
     }
 

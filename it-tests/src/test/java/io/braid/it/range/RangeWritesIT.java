@@ -1,5 +1,4 @@
 package io.braid.it.range;
-import java.io.ByteArrayInputStream;
 
 import static io.braid.it.range.RangeTables.JOIN;
 import static io.braid.it.range.RangeTables.eager;
@@ -12,6 +11,7 @@ import io.braid.it.OnServers;
 import io.braid.it.PlanLog;
 import io.braid.it.Sql;
 import io.braid.it.Target;
+import java.io.ByteArrayInputStream;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -129,9 +129,15 @@ class RangeWritesIT {
     @Test
     void planningAWriteSetsOffNothingAndUsesUpNoStream() throws SQLException {
         try (Database database = RangeTables.create(
-                Target.POSTGRES, 30, 10, "CREATE TABLE notes (note text)", "CREATE SEQUENCE calls", "CREATE VIEW noisy AS SELECT nextval('calls') AS n, lo, hi FROM ranges")) {
+                Target.POSTGRES,
+                30,
+                10,
+                "CREATE TABLE notes (note text)",
+                "CREATE SEQUENCE calls",
+                "CREATE VIEW noisy AS SELECT nextval('calls') AS n, lo, hi FROM ranges")) {
             Connection braid = database.braid();
-            try (PreparedStatement insert = braid.prepareStatement("INSERT INTO notes SELECT convert_from(?, 'UTF8')" + JOIN)) {
+            try (PreparedStatement insert =
+                    braid.prepareStatement("INSERT INTO notes SELECT convert_from(?, 'UTF8')" + JOIN)) {
                 insert.setBinaryStream(1, new ByteArrayInputStream(new byte[] {'a'}), 1);
                 insert.executeUpdate();
             }

@@ -16,7 +16,7 @@ SELECT u.id, c.segment FROM users u JOIN dw.public.dim_customer c ON c.full_name
 SELECT e.name, e.occurred_at FROM users u JOIN dw.public.events e ON e.user_uuid = u.uuid WHERE u.id = 14;
 
 -- name: uuid-in-capitals
-SELECT customer_id FROM dw.public.dim_customer WHERE public_id = UPPER(INSERT(INSERT(INSERT(INSERT(MD5('u7'), 9, 0, '-'), 14, 0, '-'), 19, 0, '-'), 24, 0, '-'));
+SELECT customer_id FROM dw.public.dim_customer WHERE public_id = UPPER(INSERT(INSERT(INSERT(INSERT(LEFT(SHA2('u7', 256), 32), 9, 0, '-'), 14, 0, '-'), 19, 0, '-'), 24, 0, '-'));
 
 -- name: averages-at-source
 SELECT currency, status, COUNT(*), AVG(quantity), AVG(tax) * 3, SUM(amount), MIN(order_id), SUM(tax) / SUM(quantity) FROM dw.public.fact_orders GROUP BY currency, status;
@@ -98,3 +98,9 @@ SELECT /*! STRAIGHT_JOIN */ COUNT(*) FROM users u JOIN dw.public.dim_customer c 
 
 -- name: no-such-column
 SELECT c.nmae FROM dw.public.dim_customer c, users;
+
+-- name: averages-as-they-are
+SELECT currency, AVG(quantity), AVG(tax) AS mean FROM dw.public.fact_orders GROUP BY currency;
+
+-- name: above-the-average
+SELECT (SELECT AVG(tax) FROM dw.public.fact_orders) * 1000, (SELECT AVG(quantity) FROM dw.public.fact_orders WHERE status = 'paid') * 1000;

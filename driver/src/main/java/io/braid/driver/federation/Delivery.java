@@ -20,6 +20,7 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.ResultSet;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientException;
 import java.sql.SQLTransientException;
@@ -207,6 +208,7 @@ final class Delivery implements AutoCloseable {
         private final List<@Nullable String[]> waiting = new ArrayList<>();
         private final int mostWaiting;
         private Stage.@Nullable Load load;
+        private boolean isTable;
         private long waitingCharacters;
         private long count;
 
@@ -281,19 +283,42 @@ final class Delivery implements AutoCloseable {
                     keys.remove(links.remove(i));
                 }
             }
-            if (load != null) {
-                load.add(row);
-                return;
+            String unfit = isTable ? null : whyNoParameters(row);
+            if (load == null) {
+                waitingCharacters += Stream.of(row)
+                        .filter(Objects::nonNull)
+                        .mapToLong(String::length)
+                        .sum();
             }
-            waiting.add(row);
-            waitingCharacters += Stream.of(row)
-                    .filter(Objects::nonNull)
-                    .mapToLong(String::length)
-                    .sum();
-            if (waiting.size() > mostWaiting || waitingCharacters > MOST_WAITING_CHARACTERS) {
+            if (load == null
+                    && (unfit != null
+                            || waiting.size() >= mostWaiting
+                            || waitingCharacters > MOST_WAITING_CHARACTERS)) {
                 Stage.Load intoTable = stage.intoTable(table);
+                isTable = intoTable != null;
                 open(intoTable != null ? intoTable : stage.intoParameters(table, parameters));
             }
+            if (unfit != null && !isTable) {
+                throw new SQLDataException(
+                        "No temporary table can be used here, and without one " + unfit + ".",
+                        SqlState.OUT_OF_RANGE.code());
+            }
+            if (load != null) {
+                load.add(row);
+            } else {
+                waiting.add(row);
+            }
+        }
+
+        private @Nullable String whyNoParameters(@Nullable String[] row) throws SQLException {
+            for (int i = 0; i < row.length; i++) {
+                String text = row[i];
+                String why = text == null ? null : stage.whyNoParameter(columns[i], text);
+                if (why != null) {
+                    return table.name() + "." + columns[i].name() + " " + why;
+                }
+            }
+            return null;
         }
 
         private Stage.Load open(Stage.Load chosen) throws SQLException {

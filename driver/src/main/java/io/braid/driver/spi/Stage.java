@@ -95,6 +95,11 @@ public interface Stage extends Host {
 
     Load intoParameters(ShippedTable table, Values parameters) throws SQLException;
 
+    /** Why only a temporary table can hold this value, with the remedy; null if a parameter can too. */
+    default @Nullable String whyNoParameter(Column column, String text) throws SQLException {
+        return null;
+    }
+
     /** Sets one of the {@link Values}. */
     default void bind(PreparedStatement statement, int index, String text) throws SQLException {
         statement.setString(index, text);

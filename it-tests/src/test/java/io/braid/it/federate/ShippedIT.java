@@ -61,8 +61,8 @@ class ShippedIT {
                 "SELECT a, b, initcap(b) FROM @ AS p(a, b)",
                 "SELECT to_jsonb(p) - 'Name' - 'name' - 'extra' - 'active' FROM @ p",
                 "SELECT count(*) FILTER (WHERE a.id < b.id), array_agg(DISTINCT b.name) FROM @ a CROSS JOIN @ b",
-                "SELECT count(*), md5('x') FROM @",
-                "SELECT id, md5(name) FROM orders NATURAL JOIN @",
+                "SELECT count(*), reverse('x') FROM @",
+                "SELECT id, reverse(name) FROM orders NATURAL JOIN @",
                 "select g, name from generate_series(1, 5) g left join @ /* all */ on id = g where name !~ '^N' or name is null",
                 "SELECT o.id, o.total, count(p.id), mode() WITHIN GROUP (ORDER BY credit) FROM orders o JOIN @ p ON p.id <= o.person GROUP BY 1, 2 ORDER BY 1 FETCH FIRST 3 ROWS ONLY"
             })

@@ -24,9 +24,9 @@ import org.junit.jupiter.api.Test;
 /** Shipping leaves nothing behind, and the user's transaction behaves as it would without it. */
 class ShippingTracesIT {
     private static final String ALL =
-            "SELECT count(md5(p.name)) FROM crm.people p LEFT JOIN orders o ON o.person = p.id";
+            "SELECT count(reverse(p.name)) FROM crm.people p LEFT JOIN orders o ON o.person = p.id";
     private static final String ONE =
-            "SELECT o.id, md5(p.name) IS NOT NULL FROM orders o LEFT JOIN crm.people p ON p.id = o.person WHERE o.id < 0";
+            "SELECT o.id, reverse(p.name) IS NOT NULL FROM orders o LEFT JOIN crm.people p ON p.id = o.person WHERE o.id < 0";
 
     @OnServers
     void afterSuccessAFailureAndACancel(Target target) throws Exception {
@@ -51,11 +51,29 @@ class ShippingTracesIT {
                     assertThatThrownBy(
                                     () -> statement.executeQuery(
                                             ALL
-                                                    + " JOIN orders a ON a.id <> p.id JOIN orders b ON md5(concat(a.id, b.id)) <> p.name"))
+                                                    + " JOIN orders a ON a.id <> p.id JOIN orders b ON reverse(concat(a.id, b.id)) <> p.name"))
                             .isInstanceOf(SQLException.class);
                 }
                 requireClean(target, braid);
             }
+        }
+    }
+
+    @Test
+    void aDateThatTheSessionWouldRefuseCrossesInATableOrIsNamed() throws SQLException {
+        try (Database own = Target.MYSQL.database("CREATE TABLE one AS SELECT '' AS n");
+                Database legacy = Target.MYSQL.database(
+                        "SET sql_mode = ''",
+                        "CREATE TABLE people (id INT, born DATE)",
+                        "INSERT INTO people VALUES (1, '2000-01-02'), (2, '1990-00-00'), (3, '0000-00-00')")) {
+            Connection braid = own.braid("braid.catalog.legacy.url", legacy.url(), "braid.joinAt", "server");
+            String sql = "SELECT CONCAT(p.born, x.n) FROM legacy.people p JOIN one x ORDER BY p.id";
+            Sql.execute(braid, "SET sql_mode = 'TRADITIONAL'");
+
+            assertThat(Sql.rows(braid, sql)).containsExactly("2000-01-02", "1990-00-00", "0000-00-00");
+            assertThat(Sql.rows(braid, "SELECT @@sql_mode").get(0)).contains("NO_ZERO_DATE");
+            braid.setReadOnly(true);
+            assertThatThrownBy(() -> Sql.rows(braid, sql)).hasMessageContainingAll("people", "born", "sql_mode");
         }
     }
 
@@ -64,7 +82,7 @@ class ShippingTracesIT {
     void nestedLoopsAreOffOnlyForTheStatementThatTheyWouldSlow() throws SQLException {
         String sql = """
                 WITH t AS (
-                  SELECT o.id, md5(p.name) AS name FROM orders o JOIN crm.people p ON p.id = o.person
+                  SELECT o.id, reverse(p.name) AS name FROM orders o JOIN crm.people p ON p.id = o.person
                   WHERE o.id <= 500 AND length(md5(p.name)) = 32 AND length(md5(o.id::text)) = 32)
                 SELECT count(*), current_setting('enable_nestloop') FROM t JOIN t AS previous ON previous.id = t.id - 1""";
         try (TwoDatabases databases = TwoDatabases.create(Target.POSTGRES)) {
@@ -88,7 +106,7 @@ class ShippingTracesIT {
             assertThat(Sql.rows(braid, "SELECT count(*) FROM pg_class WHERE relpersistence = 't'"))
                     .containsExactly("0");
             for (String failing :
-                    List.of("SELECT 1 / (id - 4000), md5(name) FROM crm.people", "SELECT nmae FROM crm.people")) {
+                    List.of("SELECT 1 / (id - 4000), reverse(name) FROM crm.people", "SELECT nmae FROM crm.people")) {
                 Savepoint before = braid.setSavepoint();
                 assertThatThrownBy(() -> Sql.rows(braid, failing)).isInstanceOf(SQLException.class);
                 assertThatThrownBy(() -> Sql.rows(braid, "SELECT 1")).hasMessageContaining("aborted");
@@ -171,9 +189,9 @@ class ShippingTracesIT {
             assertThat(
                             Sql.rows(
                                     braid,
-                                    "SELECT count(DISTINCT md5(n.name)), count(*) FROM crm.long_names n JOIN orders o ON o.id = n.id + 0"))
+                                    "SELECT count(DISTINCT reverse(n.name)), count(*) FROM crm.long_names n JOIN orders o ON o.id = n.id + 0"))
                     .containsExactly("1|3000");
-            assertThatThrownBy(() -> Sql.rows(braid, "SELECT md5(name) FROM crm.huge"))
+            assertThatThrownBy(() -> Sql.rows(braid, "SELECT reverse(name) FROM crm.huge"))
                     .hasMessageContainingAll("huge", "max_allowed_packet");
             requireClean(Target.MYSQL, braid);
         }

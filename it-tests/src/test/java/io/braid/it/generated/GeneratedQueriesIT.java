@@ -108,13 +108,16 @@ class GeneratedQueriesIT {
             databases.add(HostileTables.on(own, own.engine() != other.engine()));
             databases.add(HostileTables.on(other, own.engine() != other.engine()));
             start("from " + own + " to " + other, "auto: shipped", "server: shipped", "local: federated");
-            boolean cachesSubqueries =
-                    stock.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+            // MySQL's hash join takes a BIGINT that is too large for a DECIMAL to equal its largest value.
+            String faultyFeature =
+                    stock.getMetaData().getDatabaseProductVersion().contains("MariaDB")
+                            ? "subquery_cache"
+                            : "block_nested_loop";
             split = new Split(
                     databases.getFirst(),
                     databases.getLast(),
                     tally,
-                    cachesSubqueries ? "SET optimizer_switch = 'subquery_cache=off'" : "SELECT 1");
+                    own.choose("SELECT 1", "SET optimizer_switch = '" + faultyFeature + "=off'"));
         }
         String schema = other.choose("public", databases.getLast().name());
         String sql = forBraid(query).replaceAll(bothInCatalog ? " (a x|b y)" : " (a x)", " other." + schema + ".$1");

@@ -67,6 +67,8 @@ final class MySqlStage implements Stage {
     private static final Pattern COLLATIONS = Pattern.compile("\\((utf8mb4_\\w+),IMPLICIT\\)");
     private static final Set<Integer> MIXED_COLLATIONS = Set.of(1267, 1270);
     private static final Set<Integer> UNKNOWN_FUNCTION = Set.of(1305, 1630, 1370, 1046);
+    // The catalog may hold dates that the session would not let in.
+    private static final String LOADING_MODE = "sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES'";
     private static final int MOST_INLINED = 256 << 10;
     private static final int INDEXED_PREFIX = 64;
     private static final int SECONDS_LENGTH = "2025-05-01 12:00:00".length();
@@ -226,12 +228,15 @@ final class MySqlStage implements Stage {
             return null;
         }
         undo.push("DROP TEMPORARY TABLE IF EXISTS " + name);
+        String insert = dialect.isMariaDb()
+                ? "SET STATEMENT " + LOADING_MODE + " FOR INSERT"
+                : "INSERT /*+ SET_VAR(" + LOADING_MODE + ") */";
         return new JsonTable(
                 table,
                 new JsonTable.Sink() {
                     @Override
                     public boolean add(String json, boolean isOnlyPiece) throws SQLException {
-                        execute("INSERT INTO " + name + " " + JsonTable.select(columns, Sql.of("?")), json);
+                        execute(insert + " INTO " + name + " " + JsonTable.select(columns, Sql.of("?")), json);
                         return false;
                     }
 
@@ -270,6 +275,19 @@ final class MySqlStage implements Stage {
                     }
                 },
                 packet());
+    }
+
+    /** Parameters are read under the session's own mode, and MySQL's {@code JSON_TABLE} ignores {@code ZEROFILL}. */
+    @Override
+    public @Nullable String whyNoParameter(Column column, String text) throws SQLException {
+        if ((text.startsWith("-00", "2025".length()) || text.startsWith("-00", "2025-05".length()))
+                && column.declaration().matches("(?i)date.*")
+                && variable("sql_mode").contains("NO_ZERO_")) {
+            return "has a date whose month or day is zero. Filter it out, or take NO_ZERO_DATE and NO_ZERO_IN_DATE out of sql_mode";
+        }
+        return !dialect.isMariaDb() && column.declaration().endsWith("zerofill")
+                ? "would lose its leading zeros. Make it a plain number or a text in a view at its source"
+                : null;
     }
 
     @Override

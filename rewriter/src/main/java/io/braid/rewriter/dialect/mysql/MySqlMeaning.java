@@ -1,5 +1,6 @@
 package io.braid.rewriter.dialect.mysql;
 
+import io.braid.rewriter.federation.bind.Exactness;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
@@ -46,6 +47,22 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
     private static final int MAX_SCALE = 30;
     // No zone is further from UTC.
     private static final Duration ANY_OFFSET = Duration.ofHours(16);
+
+    /** In MySQL, a temporary table turns a year into a number, and gives each branch of a choice the same scale. */
+    @Override
+    public boolean agreesOnItem(Expr item) {
+        boolean isChoice = item.is(Operator.CASE) && item.parts().anyMatch(Exactness::rescales);
+        boolean hasYear = item.parts()
+                .anyMatch(part -> part instanceof Expr.Call call
+                        && call.is(Operator.EXTRACT)
+                        && call.detail().equals("year"));
+        return dialect.isMariaDb() || !(isChoice || hasYear);
+    }
+
+    @Override
+    public boolean roundsQuotients() {
+        return !dialect.isMariaDb();
+    }
 
     @Override
     public boolean isExacting() {

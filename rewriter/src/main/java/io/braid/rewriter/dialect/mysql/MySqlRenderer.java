@@ -198,6 +198,12 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
         return Renderer.super.groupKey(key, text) + (comparesPlainly(key.type()) ? "" : ", " + sortable(key, text));
     }
 
+    /** Under {@code ONLY_FULL_GROUP_BY}, only from a column. */
+    @Override
+    public boolean computesFromGroupKey(String key) {
+        return key.matches("\\w+\\.(\\w+|`[^`]*`)");
+    }
+
     @Override
     public String sortKey(Rel.Sort sort, String text, boolean ofDistinctRows) throws Declined {
         return "(" + text + " <=> NULL)" + (sort.nullsFirst() ? " DESC, " : ", ") + sortable(sort.key(), text)

@@ -140,6 +140,11 @@ public final class Exactness {
             requirePassedOn(operation.right(), column);
         } else if (((Rel.Select) query).items().get(column) instanceof Expr.Ref ref) {
             require(ref);
+        } else {
+            unless(
+                    !isLocal
+                            || meaning.agreesOnItem(((Rel.Select) query).items().get(column)),
+                    "a year, or a choice among decimals of different scales,");
         }
     }
 

@@ -48,6 +48,16 @@ public interface Meaning {
         return true;
     }
 
+    /** Whether an item of a select list has the same type and digits by every plan of the server's. */
+    default boolean agreesOnItem(Expr item) {
+        return true;
+    }
+
+    /** Whether {@code sum / count} is rounded at once, where {@code avg} keeps more digits for what is computed from it. */
+    default boolean roundsQuotients() {
+        return false;
+    }
+
     /** Whether each decimal has a scale of its own, where the tree has one for an expression. */
     default boolean keepsScales() {
         return false;

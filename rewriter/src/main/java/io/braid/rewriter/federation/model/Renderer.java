@@ -65,6 +65,11 @@ public interface Renderer {
         return text;
     }
 
+    /** Whether the source lets an item be computed from this key of {@code GROUP BY}, without being a key itself. */
+    default boolean computesFromGroupKey(String key) {
+        return true;
+    }
+
     default String sortKey(Rel.Sort sort, String text, boolean ofDistinctRows) throws Declined {
         return mapping(sort.key().type()).comparable(text)
                 + sort.direction()

@@ -135,6 +135,9 @@ final class ReductionAttempt {
             try {
                 Declined.unless(
                         !planning.query.statement().is(call.from() - 1, "."), call + " is named with its schema");
+                Declined.unless(
+                        !call.is(0, "avg") || !planning.meaning.roundsQuotients() || isOnlyShown(call),
+                        call + " would lose digits that are computed with");
                 PartialAggregate partial = PartialAggregate.of(call, reducer.names, planning, reducer.exactness);
                 for (Expr part : partial.parts()) {
                     reducer.requireSendable(part);
@@ -150,6 +153,13 @@ final class ReductionAttempt {
             }
         }
         return partials;
+    }
+
+    /** Whether the call is an item of the statement's result, which nothing else reads. */
+    private boolean isOnlyShown(Span call) {
+        return block.items().stream().anyMatch(item -> item.expression().equals(call))
+                && block.tail().find("having") < 0
+                && !planning.query.statement().is(block.span().from() - 1, "(");
     }
 
     private void addColumns(Work work) throws SQLException, Declined {

@@ -168,9 +168,18 @@ public final class SqlWriter {
         List<String> limit = select.isLimited() ? renderer.limit(select) : List.of("", "");
         StringJoiner items =
                 new StringJoiner(", ", (select.distinct() ? "SELECT DISTINCT" : "SELECT") + limit.get(0) + " ", "");
+        List<String> positionsOfKeys = new ArrayList<>();
         for (int i = 0; i < select.items().size(); i++) {
             Expr item = select.items().get(i);
             String text = needed.test(i) ? text(item) : "0";
+            if (forReading
+                    && needed.test(i)
+                    && select.groupBy() != null
+                    && select.groupBy().contains(item)
+                    && !renderer.mapping(item.type()).reader().equals("{0}")
+                    && !renderer.computesFromGroupKey(text)) {
+                positionsOfKeys.add(String.valueOf(i + 1));
+            }
             items.add((forReading ? Templates.fill(renderer.mapping(item.type()).reader(), List.of(text)) : text)
                     + " AS c" + i);
         }
@@ -179,6 +188,7 @@ public final class SqlWriter {
         for (Expr key : select.groupBy() == null ? List.<Expr>of() : select.groupBy()) {
             groups.add(renderer.groupKey(key, text(key)));
         }
+        groups.addAll(positionsOfKeys);
         String having = clause(" HAVING ", " AND ", texts(select.having()));
         List<String> sorts = new ArrayList<>();
         for (Rel.Sort sort : select.orderBy()) {

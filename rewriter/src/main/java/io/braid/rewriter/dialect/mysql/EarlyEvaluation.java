@@ -7,6 +7,7 @@ import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TableNames;
 import java.util.List;
@@ -22,6 +23,8 @@ public final class EarlyEvaluation {
     private static final Set<String> BEFORE_RELATION = Set.of("from", "join", "straight_join", "lateral", "as");
     private static final Set<String> BEFORE_SET =
             Set.of("in", "exists", "any", "some", "all", "distinct", "union", "intersect", "except");
+    private static final Set<String> SET_OPERATORS = Set.of("union", "intersect", "except");
+    private static final Set<String> AFTER_BRANCH = Set.of("union", "intersect", "except", "order", "limit");
     private static final Set<String> CLAUSES = Set.of("select", "from", "join", "where", "group", "having", "order");
     private static final Set<String> AFTER_RELATION = Set.of(
             "cross",
@@ -65,9 +68,17 @@ public final class EarlyEvaluation {
         return edit(query, this::addRow, (subquery, splice) -> {});
     }
 
-    /** A query with the same columns, in which the derived tables that would be computed are empty. */
+    /** A query with the same columns, in which the derived tables and the branches that would be computed are empty. */
     public Sql forDescription(Sql query) {
-        return edit(query, this::removeRows, (subquery, splice) -> {});
+        Sql edited = edit(query, this::removeRows, (subquery, splice) -> {});
+        Span text =
+                Lexer.lex(edited.text(), rules, !edited.parameters().isEmpty()).all();
+        if (text.tokens().isTooDeep() || !Clauses.hasSetOperator(text)) {
+            return edited;
+        }
+        Splice splice = new Splice();
+        emptyBranches(text, splice);
+        return render(splice, text, edited);
     }
 
     /** Whether a view with this definition has a part that would be computed. */
@@ -138,6 +149,28 @@ public final class EarlyEvaluation {
             } else if (clause.matches("from|join|where|having")) {
                 scalarSubquery.apply(level.slice(i, level.skip(i)), splice);
             }
+        }
+    }
+
+    /** MariaDB runs each branch of a union to its end, whatever the union's own limit. */
+    private void emptyBranches(Span union, Splice splice) {
+        for (int i = 0; i < union.size(); ) {
+            int end = union.skip(i);
+            if (union.is(i, "select")) {
+                while (end < union.size() && !union.isAny(end, AFTER_BRANCH)) {
+                    end = union.skip(end);
+                }
+                splice.wrap(union.slice(i, end), Sql.of("("), Sql.of(" LIMIT 0)"));
+            } else if (union.is(i, "(")
+                    && (i == 0 || Clauses.followsSetOperator(union, i) || union.isAny(end, SET_OPERATORS))) {
+                Span branch = union.slice(i + 1, end - 1);
+                if (Clauses.hasSetOperator(branch) || branch.is(0, "(")) {
+                    emptyBranches(branch, splice);
+                } else if (branch.is(0, "select")) {
+                    setLimit(branch, 0, splice);
+                }
+            }
+            i = end;
         }
     }
 

@@ -37,6 +37,16 @@ class EarlyEvaluationTest {
         assertThat(early(MYSQL).forEstimate(Sql.of(query)).text()).isEqualTo(query);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SELECT a FROM t UNION ALL SELECT max(a) FROM u ORDER BY 1 LIMIT 0 | (SELECT a FROM t LIMIT 0) UNION ALL (SELECT max(a) FROM u LIMIT 0) ORDER BY 1 LIMIT 0
+            (SELECT a FROM t LIMIT 3) UNION ((SELECT a FROM u) EXCEPT SELECT 1) LIMIT 0 | (SELECT a FROM t LIMIT 0) UNION ((SELECT a FROM u LIMIT 0) EXCEPT (SELECT 1 LIMIT 0)) LIMIT 0
+            WITH w AS (SELECT a FROM t) SELECT a FROM w WHERE a IN (1) UNION SELECT 2 | WITH w AS (SELECT a FROM t) (SELECT a FROM w WHERE a IN (1) LIMIT 0) UNION (SELECT 2 LIMIT 0)
+            """)
+    void noBranchOfAUnionRunsForItsDescription(String query, String described) {
+        assertThat(early(MYSQL).forDescription(Sql.of(query)).text()).isEqualTo(described);
+    }
+
     @Test
     void parametersKeepTheirNumbers() {
         Sql query = new Sql("SELECT * FROM (SELECT * FROM u WHERE a = ? LIMIT ?) m WHERE b = ?", List.of(4, 5, 6));

@@ -34,6 +34,9 @@ record Phrasing(String pointType, String rangeType, List<String> values, boolean
             abs(p.x - r.lo) <= r.hi
             (p.x - r.lo) / 3 BETWEEN 0 AND 1
             abs(p.x + 1 - r.lo) BETWEEN 1 AND 2
+            p.x <= r.hi AND r.lo <= p.x + 2
+            p.x - 2.1 <= r.hi AND r.lo < p.x - 1
+            p.x + 1 <= r.hi AND p.x + 3 > r.lo
             """;
     private static final String TIMES =
             "2025-03-30 01:59:59|2025-03-30 02:30:00|2025-03-30 03:00:00|2025-03-30 03:10:00|2025-03-30 03:30:00|2025-10-26 01:59:00"
@@ -142,6 +145,9 @@ record Phrasing(String pointType, String rangeType, List<String> values, boolean
                 ABS(TIMESTAMPDIFF(HOUR, p.x, r.lo)) < 1
                 p.x >= r.lo AND TIMESTAMPDIFF(MONTH, r.lo, p.x) <= 0
                 DATEDIFF(p.x, r.lo) BETWEEN -1 AND 1
+                p.x <= r.hi AND r.lo <= p.x + INTERVAL 30 MINUTE
+                p.x - INTERVAL 1 DAY < r.hi AND r.lo <= p.x
+                p.x + INTERVAL 1 DAY <= r.hi AND r.lo <= p.x + INTERVAL 2 day
                 TIME_TO_SEC(TIMEDIFF(p.x, r.lo)) BETWEEN 0 AND 4000000 AND (ISNULL(r.hi) OR p.x < r.hi)
                 """;
         String prefixes = PREFIXES + "LOCATE(r.lo, p.x) = 1\n";

@@ -29,6 +29,12 @@ public interface Phrasings {
     /** The difference that an expression computes, if it is one. */
     Optional<Difference> difference(Span expression);
 
+    /** What {@code lesser <= greater + constant} implies with the constant moved to one side; or with its negative. Nothing for another kind of term. */
+    List<Implication> shifted(Expression lesser, Expression greater, Shift shift, Operands operands) throws SQLException, Declined;
+
+    record Shift(Span constant, boolean isNegative, boolean movesLesser) {}
+
+
     /** The arguments of {@code greatest} and {@code least} in one comparison, in forms that compare with one another as they do there. */
     List<Expression> asCompared(List<Expression> arguments, Operands operands) throws SQLException, Declined;
 

@@ -1,5 +1,6 @@
 package io.braid.rewriter.dialect.mysql;
 
+import java.util.stream.IntStream;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Implication.Scale;
@@ -189,20 +190,17 @@ final class MySqlBuckets implements BucketSyntax {
         Sql width = Sql.of(name + "_width");
         Sql first = repeat.first(Sql.of(name + "_first"), width);
         Sql last = repeat.last(Sql.of(name + "_last"), width);
+        Sql low = repeat.isCostly() ? repeat.low().search().apply(Sql.of(name + "_low")) : repeat.low().bucket();
+        Sql high = repeat.isCostly() ? repeat.high().search().apply(Sql.of(name + "_high")) : repeat.high().bucket();
+        Searches searches = searches(List.of(low, high), List.of(name + "_first", name + "_last"));
         Sql ends = repeat.isCostly()
                 ? Sql.format(
-                        "*, %s AS " + name + "_first, %s AS " + name + "_last FROM (SELECT %s, %s AS " + name
-                                + "_low, %s AS " + name + "_high",
-                        repeat.low().search().apply(Sql.of(name + "_low")),
-                        repeat.high().search().apply(Sql.of(name + "_high")),
-                        carried,
-                        repeat.low().image(),
-                        repeat.high().image())
-                : Sql.format(
-                        "%s, %s AS " + name + "_first, %s AS " + name + "_last",
-                        carried,
-                        repeat.low().bucket(),
-                        repeat.high().bucket());
+                        "images.*, %s FROM (SELECT %s, %s AS " + name + "_low, %s AS " + name + "_high",
+                        searches.items(), carried, repeat.low().image(), repeat.high().image())
+                : Sql.format("%s, %s", carried, searches.items());
+        Sql searched = repeat.isCostly()
+                ? Sql.format("%s" + MATERIALIZE + ") images%s", repeat.where(), searches.join())
+                : Sql.format("%s%s", searches.join(), repeat.where());
         // The server's index takes the columns in their order, so the key comes first.
         Sql prefix = Sql.format(
                 "(SELECT %s + CAST(" + name + "_step AS SIGNED) - 1"
@@ -212,11 +210,10 @@ final class MySqlBuckets implements BucketSyntax {
                 list,
                 ends);
         Sql suffix = Sql.format(
-                "%s" + (repeat.isCostly() ? MATERIALIZE + ") images" : "") + MATERIALIZE
+                "%s" + MATERIALIZE
                         + ") ends%s, JSON_TABLE(CONCAT('[0', REPEAT(',0', %s - (%s)), ']'), '$[*]' COLUMNS (" + name
                         + "_step FOR ORDINALITY)) steps%s" + MATERIALIZE + ") AS %s",
-                repeat.where(),
-                widths(repeat.cells(), width),
+                searched, widths(repeat.cells(), width),
                 last,
                 first,
                 Sql.of(check.toString()),
@@ -224,7 +221,13 @@ final class MySqlBuckets implements BucketSyntax {
         return new Repeated(prefix, suffix, Sql.of(alias.text() + "." + name));
     }
 
-    @Override
+        @Override
+    public Sql distinct(Sql search, String name, Sql from, Sql where) {
+        Searches searches = searches(List.of(search), List.of(name));
+        return Sql.format("SELECT DISTINCT %s FROM %s%s%s", searches.items(), from, searches.join(), where);
+    }
+
+@Override
     public Sql divide(Sql dividend, Sql divisor) {
         return Sql.format("%s DIV %s", dividend, divisor);
     }
@@ -236,7 +239,24 @@ final class MySqlBuckets implements BucketSyntax {
                 number);
     }
 
-    private static Sql combined(List<Sql> hashes) {
+        /** Searches as the items of a select list, and what must be added to its {@code FROM} clause. */
+    private record Searches(Sql items, Sql join) {}
+
+    /**
+     * MySQL sets a slot aside for each constant of a select list, in every block around it too, and copies them all for each row that is sorted.
+     * So the boundaries go into the argument of a table function.
+     */
+    private Searches searches(List<Sql> values, List<String> names) {
+        if (isMariaDb) {
+            return new Searches(Sql.join(", ", IntStream.range(0, names.size()).mapToObj(i -> Sql.format("%s AS " + names.get(i), values.get(i))).toList()), Sql.EMPTY);
+        }
+        String columns = IntStream.range(0, names.size()).mapToObj(i -> names.get(i) + " BIGINT PATH '$[" + i + "]'").collect(Collectors.joining(", "));
+        return new Searches(
+                Sql.of(String.join(", ", names)),
+                Sql.format(", JSON_TABLE(JSON_ARRAY(%s), '$' COLUMNS (" + columns + ")) braid_searched", Sql.join(", ", values)));
+    }
+
+private static Sql combined(List<Sql> hashes) {
         return Sql.format("CAST((%s) >> 1 AS SIGNED) * 2147483648", Sql.join(" ^ ", hashes));
     }
 

@@ -1,5 +1,6 @@
 package io.braid.rewriter.dialect.mysql;
 
+import java.util.Locale;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Implication.Scale;
@@ -102,7 +103,23 @@ final class MySqlPhrasings implements Phrasings {
                 low, collation.weights(text, collation.isOfFirst(), ""), low.in("RPAD($1, 32, X'FF')"), BYTES);
     }
 
-    @Override
+        @Override
+    public List<Implication> shifted(Expression lesser, Expression greater, Shift shift, Operands operands) throws SQLException, Declined {
+        Span constant = shift.constant();
+        boolean isInterval = constant.size() == 3 && constant.is(0, "interval") && constant.lowerText(2).matches("second|minute|hour|day|week");
+        Span number = isInterval ? constant.slice(1, 2) : constant;
+        if (number.size() != 1 || !number.text(0).matches(isInterval ? "\\d{1,9}" : "[\\d.]{1,30}")) {
+            return List.of();
+        }
+        KeyType a = operands.type(lesser).type();
+        KeyType b = operands.type(greater).type();
+        return (isInterval ? a.isTime() && b.isTime() : a.isNumber() && b.isNumber())
+                ? new MySqlDifference(lesser, greater, isInterval ? constant.text(2).toUpperCase(Locale.ROOT) : null, false)
+                        .within(lesser, greater, Expression.of(number).in(NUMBER).in(shift.isNegative() ? "(-($1))" : "($1)"), shift.movesLesser(), operands)
+                : List.of();
+    }
+
+@Override
     public Optional<Difference> difference(Span expression) {
         return MySqlDifference.of(expression);
     }

@@ -33,7 +33,7 @@ record BucketKeys(
                 ? null
                 : new BucketSyntax.Cells(
                         widths,
-                        widthColumn == null ? null : keyed.select(Sql.format("DISTINCT %s AS " + widthColumn, width())),
+                        widthColumn == null ? null : syntax.distinct(width(), widthColumn, keyed.from(), keyed.where()),
                         this::firstCell,
                         this::lastCell);
     }

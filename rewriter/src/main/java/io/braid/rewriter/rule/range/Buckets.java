@@ -48,9 +48,9 @@ record Buckets(int stride, List<String> boundaries, List<Integer> widths, double
     record Keyed(@Nullable Sample sample, boolean isPoint, double rows, double equalKeys, boolean stopsAtFirstMatch) {}
 
     /** Balances repeats, which grow with the buckets, against pairs tested, which shrink with them. */
-    static Buckets choose(Sample repeated, Keyed keyed, IntUnaryOperator mostByLength) {
+    static Buckets choose(Sample repeated, Keyed keyed, boolean dividesKeyed, IntUnaryOperator mostByLength) {
         Sample intervals = keyed.isPoint ? null : keyed.sample;
-        Sample basis = intervals == null ? repeated : intervals;
+        Sample basis = dividesKeyed && keyed.sample != null ? keyed.sample : repeated;
         List<String> sorted = basis.boundaries();
         double share = Math.max(repeated.share(sorted), 1e-12);
         double worthwhile = keyed.stopsAtFirstMatch ? 2 / share : Double.POSITIVE_INFINITY;
@@ -85,7 +85,12 @@ record Buckets(int stride, List<String> boundaries, List<Integer> widths, double
                 keyed.rows * tested);
     }
 
-    /** The same without its lists, for people to read. */
+        /** Its work, in pairs tested. */
+    double cost() {
+        return repeats * PAIRS_PER_REPEAT + pairs;
+    }
+
+/** The same without its lists, for people to read. */
     Buckets outline() {
         return new Buckets(stride, List.of(), widths, repeats, pairs);
     }

@@ -33,6 +33,30 @@ final class Implications {
         return of(condition, false);
     }
 
+    /** What else follows from {@code a <= b + 5}: that {@code a - 5 <= b}. It can turn an overlap into a point in a wider range. */
+    List<Implication> withConstantsMoved(Predicate condition) throws SQLException, Declined {
+        List<Implication> all = new ArrayList<>();
+        for (Inequality test : Inequality.in(List.of(condition))) {
+            if (test.openWhenNull() != null || Comparison.of(condition).size() > 1) {
+                continue;
+            }
+            for (boolean isInGreater : new boolean[] {true, false}) {
+                Span sum = isInGreater ? test.greater() : test.lesser();
+                boolean adds = !Operand.addition(sum).isEmpty();
+                List<Span> terms = adds ? Operand.addition(sum) : Operand.subtraction(sum);
+                if (!terms.isEmpty()) {
+                    Expression lesser = Expression.of(isInGreater ? test.lesser() : terms.get(0));
+                    Expression greater = Expression.of(isInGreater ? terms.get(0) : test.greater());
+                    if (scope.areApart(lesser, greater)) {
+                        all.addAll(phrasings.shifted(lesser, greater, new Phrasings.Shift(terms.get(1), adds != isInGreater, isInGreater), scope));
+                    }
+                }
+            }
+        }
+        return all;
+    }
+
+
     /** With {@code negated}, what follows from its being false. */
     private List<Implication> of(Predicate condition, boolean negated) throws SQLException, Declined {
         if (condition instanceof Predicate.Not not) {

@@ -84,6 +84,24 @@ final class SiteFinder {
         for (Predicate conjunct : anchors.isEmpty() ? anchors : conjuncts) {
             implied(conjunct).forEach(implication -> clues.add(new Clue(conjunct, implication)));
         }
+        List<RangeSite> found = pair(clues, anchors, conjuncts, repeatable);
+        if (!found.isEmpty() && found.stream().noneMatch(site -> site.keyed().isPoint() || site.repeated().isPoint())) {
+            for (Predicate conjunct : conjuncts) {
+                if (!implied(conjunct).isEmpty()) {
+                    implications.withConstantsMoved(conjunct).forEach(implication -> clues.add(new Clue(conjunct, implication)));
+                }
+            }
+            found.addAll(pair(clues, anchors, conjuncts, repeatable).stream().filter(site -> site.keyed().isPoint()).toList());
+        }
+        for (RangeSite site : bestFirst(found)) {
+            if (sites.stream().noneMatch(earlier -> excludes(earlier, site))) {
+                sites.add(site);
+            }
+        }
+    }
+
+    private List<RangeSite> pair(List<Clue> clues, List<Predicate> anchors, List<Predicate> conjuncts, List<From> repeatable)
+            throws SQLException, Declined {
         List<RangeSite> found = new ArrayList<>();
         for (Clue first : clues) {
             for (Clue second : clues) {
@@ -107,11 +125,7 @@ final class SiteFinder {
                 }
             }
         }
-        for (RangeSite site : bestFirst(found)) {
-            if (sites.stream().noneMatch(earlier -> excludes(earlier, site))) {
-                sites.add(site);
-            }
-        }
+        return found;
     }
 
     private List<Implication> implied(Predicate conjunct) throws SQLException {

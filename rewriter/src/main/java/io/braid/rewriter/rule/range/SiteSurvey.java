@@ -23,6 +23,7 @@ final class SiteSurvey {
     private static final int PAIRS_PER_BOUNDARY = 100;
     // Ranges overlap heavily if this many of the first ones hold a typical start.
     private static final int HEAVY_OVERLAP = 8;
+    private static final int MANY_REPEATS = 1_000_000;
 
     private final RangeSite site;
     private final SiteInput repeated;
@@ -112,16 +113,21 @@ final class SiteSurvey {
                 Math.min(mostBoundaries.applyAsInt(length), syntax.writesBoundaries() ? worthwhile : Integer.MAX_VALUE);
         int basisRows = syntax.writesBoundaries() ? Math.max(SAMPLE_ROWS, most.applyAsInt(0)) : SAMPLE_ROWS;
         Sample ofRepeated = sample(repeated, points ? basisRows : SAMPLE_ROWS, true);
-        boolean samplesKeyed = !points
-                || (keyed.interval().relations().size() == 1
-                        && keyed.rows() > FIRST_ROWS / 2.0
-                        && keyed.rows() + keyed.skippedRows() < FEW_POINTS
-                        && keyed.estimate().joins().seconds() == 0);
+        boolean canSampleKeyed = keyed.interval().relations().size() == 1 && keyed.rows() > FIRST_ROWS / 2.0;
+        boolean samplesKeyed = !points || (canSampleKeyed && keyed.rows() + keyed.skippedRows() < FEW_POINTS && keyed.estimate().joins().seconds() == 0);
         Sample ofKeyed = samplesKeyed ? sample(keyed, points ? SAMPLE_ROWS : basisRows, false) : null;
-        return Buckets.choose(
-                ofRepeated,
-                new Buckets.Keyed(ofKeyed, points, keyed.rows(), equalKeys(), site.stopsAtFirstMatch()),
-                most);
+        Buckets buckets = Buckets.choose(ofRepeated, other(ofKeyed), !points, most);
+        // Where ranges overlap in places that few points reach, boundaries among the points repeat them far less.
+        if (points && syntax.writesBoundaries() && buckets.repeats() > Math.max(MANY_REPEATS, 2 * repeated.rows())
+                && canSampleKeyed && !callsFunction && keyed.estimate().joins().seconds() == 0) {
+            Buckets amongPoints = Buckets.choose(ofRepeated, other(sample(keyed, basisRows, false)), true, most);
+            return amongPoints.cost() < buckets.cost() ? amongPoints : buckets;
+        }
+        return buckets;
+    }
+
+    private Buckets.Keyed other(@Nullable Sample sample) throws SQLException, Declined {
+        return new Buckets.Keyed(sample, site.keyed().isPoint(), keyed.rows(), equalKeys(), site.stopsAtFirstMatch());
     }
 
     private Sample sample(SiteInput input, int wanted, boolean findsWidest) throws SQLException, Declined {

@@ -162,13 +162,22 @@ public final class Operand {
 
     /** The two operands of {@code a - b}; nothing if the expression's last operation is another. */
     public static List<Span> subtraction(Span expression) {
+        return operandsOfLast("-", expression);
+    }
+
+    /** The same for {@code a + b}. */
+    public static List<Span> addition(Span expression) {
+        return operandsOfLast("+", expression);
+    }
+
+    private static List<Span> operandsOfLast(String sign, Span expression) {
         Span span = expression.unwrap();
         int last = -1;
         int end = productEnd(span, 0);
         for (; span.is(end, "+") || span.is(end, "-"); end = productEnd(span, end + 1)) {
             last = end;
         }
-        return end == span.size() && span.is(last, "-") ? List.of(span.slice(0, last), span.rest(last + 1)) : List.of();
+        return end == span.size() && span.is(last, sign) ? List.of(span.slice(0, last), span.rest(last + 1)) : List.of();
     }
 
     /** Whether it has no operator that binds more loosely than {@code *}. */

@@ -12,7 +12,7 @@ class BucketsTest {
     void intervalsThatAreShorterThanTheSamplesGapsGetWidthsOfTheirOwn() {
         Buckets.Keyed intervals = new Buckets.Keyed(evenlySpread(300, 3e6), false, 3e6, 1, false);
 
-        Buckets buckets = Buckets.choose(evenlySpread(10_000, 4e5), intervals, length -> 400_000);
+        Buckets buckets = Buckets.choose(evenlySpread(10_000, 4e5), intervals, true, length -> 400_000);
 
         assertThat(buckets.widths()).containsExactly(1, 4, 256, Buckets.WIDEST);
     }

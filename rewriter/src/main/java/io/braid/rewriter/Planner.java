@@ -1,5 +1,9 @@
 package io.braid.rewriter;
 
+import io.braid.rewriter.rule.Lookahead;
+import org.jspecify.annotations.Nullable;
+import io.braid.rewriter.rule.Repeats;
+import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.query.Query;
@@ -29,13 +33,19 @@ public final class Planner {
             List.of(new ReadResultInPieces(), new ChooseRangeJoin(), new ScanWithOperators(), new StreamLargeResult());
 
     private static final List<Rule> FOR_WRITES = List.of(new ChooseRangeJoin());
+    private static final ShapeCache.Trusted ALWAYS_FORWARDED = new ShapeCache.Trusted(Caps.NONE, 0);
+    // Beside a join that takes longer than this, planning it costs little.
+    private static final double QUICK_SECONDS = 1;
+    // A cancel takes about as long as this, and a busy machine adds as much to any statement.
+    private static final double LEAST_PATIENCE_SECONDS = 0.1;
+    private static final double JITTER_SECONDS = 0.005;
 
     private final Settings settings;
-    private final ForwardCache cache;
+    private final ShapeCache cache;
     private final long sourceHash;
 
     /** Planners with equal {@code source} and settings share what they learn. */
-    public Planner(Settings settings, ForwardCache cache, int source) {
+    public Planner(Settings settings, ShapeCache cache, int source) {
         this.settings = settings;
         this.cache = cache;
         this.sourceHash = ((long) source << Integer.SIZE) ^ settings.hashCode();
@@ -75,40 +85,102 @@ public final class Planner {
 
     /** Whether the query is known to go to the source as it is, with nothing asked of the source. */
     public boolean forwards(Candidate candidate) {
-        return !candidate.asked && (!candidate.isPlanned() || cache.forwards(candidate.fingerprint));
+        Caps caps = knownCaps(candidate);
+        return caps != null && caps.isNone();
+    }
+
+    /** The caps under which the query may go to the source with nothing asked; null if it must be planned. */
+    public @Nullable Caps knownCaps(Candidate candidate) {
+        if (candidate.asked) {
+            return null;
+        }
+        return !candidate.isPlanned() ? Caps.NONE : cache.get(candidate.fingerprint) instanceof ShapeCache.Trusted trusted ? trusted.caps() : null;
     }
 
     public Decision plan(Candidate candidate, Request request, SourceMetadata metadata) throws SQLException {
+        ShapeCache.Lesson known = cache.get(candidate.fingerprint);
         Context context = new Context(candidate.query, settings, request, metadata, new CachedNames());
-        Plan plan =
-                candidate.isPlanned() ? firstToFire(context, candidate.read ? RULES : FOR_WRITES) : new Plan.Forward();
+        if (known == ShapeCache.Size.LARGE && !candidate.asked) {
+            context.repeats().noteLargeBefore();
+        }
+        boolean wasSmall = known != ShapeCache.Size.UNKNOWN && known != ShapeCache.Size.LARGE;
+        Plan plan = new Plan.Forward();
+        if (candidate.isPlanned()) {
+            Lookahead.send(context, wasSmall);
+            plan = firstToFire(context, candidate.read ? RULES : FOR_WRITES);
+        }
         if (!candidate.read && candidate.asked) {
             context.decline("Hints", new Declined("the statement is not a single query"));
         }
-        if (plan instanceof Plan.Forward && candidate.isPlanned() && request.isOrdinary() && context.mayCache()) {
-            cache.recordForward(candidate.fingerprint, !context.dependsOnConstants());
+        if (!candidate.isPlanned() || !request.isOrdinary()) {
+            return context.decide(plan, Caps.NONE, null);
         }
-        return context.decide(plan);
+        Repeats repeats = context.repeats();
+        Caps later = repeats.caps(context, plan, wasSmall);
+        if (!(plan instanceof Plan.Forward)) {
+            return context.decide(plan, Caps.NONE, later);
+        }
+        if (repeats.hasRangeJoin()) {
+            cache.put(candidate.fingerprint, later == null ? ShapeCache.Size.UNKNOWN : new ShapeCache.Untimed(later));
+        } else if (later != null && (wasSmall || !repeats.dependsOnSize())) {
+            cache.put(candidate.fingerprint, new ShapeCache.Trusted(later, 0));
+        } else if (repeats.dependsOnSize()) {
+            cache.put(candidate.fingerprint, ShapeCache.Size.SMALL);
+        }
+        return context.decide(plan, later != null && request.mayBeCapped() ? later.withSeconds(repeats.trialSeconds()) : Caps.NONE, later);
     }
 
-    /** Learns from a result that was streamed to its end, as estimates can be far too high. */
-    public void observe(Candidate candidate, Decision decision, long rows, long bytes) {
-        if (decision.plan() instanceof Plan.Scan scan
-                && scan.split() == null
-                && decision.mayCache()
-                && !settings.isLarge((double) rows, (double) bytes)) {
-            cache.recordForward(candidate.fingerprint, false);
+    /**
+     * Learns from a result that Braid has read to its end, as estimates can be far too high.
+     *
+     * @param seconds how long the source took, if that was a trial
+     */
+    public void observe(Candidate candidate, Decision decision, long rows, long bytes, double seconds) {
+        ShapeCache.Lesson known = cache.get(candidate.fingerprint);
+        Caps caps = decision.capsOfRepeats();
+        if (settings.isLarge((double) rows, (double) bytes)) {
+            cache.put(candidate.fingerprint, known == ShapeCache.Size.LARGE ? known : ShapeCache.Size.UNKNOWN);
+        } else if (caps == null) {
+            forget(candidate);
+        } else if (decision.plan() instanceof Plan.Trial) {
+            cache.put(candidate.fingerprint, timed(caps, seconds));
         } else {
-            cache.forget(candidate.fingerprint);
+            cache.put(candidate.fingerprint, known == ShapeCache.Size.SMALL ? new ShapeCache.Trusted(caps, 0) : ShapeCache.Size.SMALL);
         }
+    }
+
+    /** Learns how long a forwarded query took. A range join is trusted for as long as it stays quick. */
+    public void observeTime(Candidate candidate, double seconds) {
+        ShapeCache.Lesson known = cache.get(candidate.fingerprint);
+        if (known instanceof ShapeCache.Untimed untimed) {
+            cache.put(candidate.fingerprint, timed(untimed.caps(), seconds));
+        } else if (known instanceof ShapeCache.Trusted trusted && trusted.usualSeconds() > 0 && seconds > 2 * trusted.usualSeconds() + JITTER_SECONDS) {
+            forget(candidate);
+        }
+    }
+
+        /** The source's estimate knows little of how long a computed value is. */
+    public void observeRowBytes(Candidate candidate, int rowBytes) {
+        if (cache.get(candidate.fingerprint) instanceof ShapeCache.Trusted trusted && (long) trusted.caps().rows() * rowBytes > 2 * trusted.caps().bytes()) {
+            cache.put(candidate.fingerprint, new ShapeCache.Trusted(trusted.caps().forRowsOf(rowBytes), trusted.usualSeconds()));
+        }
+    }
+
+/** For a query that has passed its cap on rows. */
+    public void observeLarge(Candidate candidate) {
+        cache.put(candidate.fingerprint, ShapeCache.Size.LARGE);
     }
 
     /** For a query that has failed: it was forwarded for want of metadata, not because it is small. */
     public void forget(Candidate candidate) {
-        cache.forget(candidate.fingerprint);
+        cache.put(candidate.fingerprint, ShapeCache.Size.UNKNOWN);
     }
 
-    private static Plan firstToFire(Context context, List<Rule> rules) throws SQLException {
+        private static ShapeCache.Lesson timed(Caps caps, double seconds) {
+        return seconds < QUICK_SECONDS ? new ShapeCache.Trusted(caps.withSeconds(LEAST_PATIENCE_SECONDS + 3 * seconds), seconds) : ShapeCache.Size.UNKNOWN;
+    }
+
+private static Plan firstToFire(Context context, List<Rule> rules) throws SQLException {
         if (context.query().isRead()) {
             PartitionColumn.checkHints(context);
         }
@@ -138,12 +210,12 @@ public final class Planner {
     private final class CachedNames implements PlainNames {
         @Override
         public boolean has(Name name) {
-            return cache.forwards(key(name));
+            return cache.get(key(name)) != ShapeCache.Size.UNKNOWN;
         }
 
         @Override
         public void add(Name name) {
-            cache.recordForward(key(name), true);
+            cache.put(key(name), ALWAYS_FORWARDED);
         }
 
         private long key(Name name) {

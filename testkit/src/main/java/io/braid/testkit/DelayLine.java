@@ -1,5 +1,6 @@
 package io.braid.testkit;
 
+import java.util.function.IntConsumer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -27,7 +28,7 @@ final class DelayLine {
     private final SocketChannel to;
     private final long oneWayNanos;
     private final ByteBuffer ring;
-    private final LongAdder byteCount;
+    private final IntConsumer onBytes;
     private final BooleanSupplier stalled;
     private final BlockingQueue<Segment> inFlight = new LinkedBlockingQueue<>();
     private final BlockingQueue<Segment> acknowledgements = new LinkedBlockingQueue<>();
@@ -37,14 +38,14 @@ final class DelayLine {
             SocketChannel to,
             Duration roundTrip,
             int windowBytes,
-            LongAdder byteCount,
+            IntConsumer onBytes,
             BooleanSupplier stalled) {
         this.stalled = stalled;
         this.from = from;
         this.to = to;
         this.oneWayNanos = roundTrip.toNanos() / 2;
         this.ring = ByteBuffer.allocateDirect(windowBytes);
-        this.byteCount = byteCount;
+        this.onBytes = onBytes;
     }
 
     void receive() {
@@ -59,7 +60,7 @@ final class DelayLine {
                 if (length == END_OF_STREAM) {
                     return;
                 }
-                byteCount.add(length);
+                onBytes.accept(length);
                 inFlight.add(afterOneWay(length));
                 room -= length;
                 position = (position + length) % ring.capacity();

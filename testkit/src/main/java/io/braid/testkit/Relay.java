@@ -1,5 +1,7 @@
 package io.braid.testkit;
 
+import java.util.function.IntConsumer;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
@@ -34,6 +36,7 @@ public final class Relay implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool(Relay::daemon);
     private final LongAdder bytesToServer = new LongAdder();
     private final LongAdder bytesFromServer = new LongAdder();
+    private final LongAdder roundTrips = new LongAdder();
     private final AtomicInteger openConnections = new AtomicInteger();
 
     private final AtomicInteger accepted = new AtomicInteger();
@@ -64,7 +67,12 @@ public final class Relay implements AutoCloseable {
         return bytesFromServer.sum();
     }
 
-    public int openConnections() {
+        /** How often a client has sent something after hearing from the server, on all connections together. */
+    public long roundTrips() {
+        return roundTrips.sum();
+    }
+
+public int openConnections() {
         return openConnections.get();
     }
 
@@ -107,9 +115,16 @@ public final class Relay implements AutoCloseable {
             upstream.setOption(StandardSocketOptions.TCP_NODELAY, true);
             // A real connect would have waited this long for the handshake.
             TimeUnit.NANOSECONDS.sleep(roundTrip.toNanos());
-            carry(
-                    new DelayLine(client, upstream, roundTrip, windowBytes, bytesToServer, isStalled),
-                    new DelayLine(upstream, client, roundTrip, windowBytes, bytesFromServer, isStalled));
+            AtomicBoolean isAnswered = new AtomicBoolean(true);
+            IntConsumer up = length -> {
+                bytesToServer.add(length);
+                roundTrips.add(isAnswered.getAndSet(false) ? 1 : 0);
+            };
+            IntConsumer down = length -> {
+                bytesFromServer.add(length);
+                isAnswered.set(true);
+            };
+            carry(new DelayLine(client, upstream, roundTrip, windowBytes, up, isStalled), new DelayLine(upstream, client, roundTrip, windowBytes, down, isStalled));
         } catch (IOException e) {
             System.getLogger(Relay.class.getName()).log(Level.WARNING, "Could not relay to " + server, e);
         } catch (InterruptedException e) {

@@ -1,5 +1,8 @@
 package io.braid.driver.engine;
 
+import io.braid.driver.spi.RowStream;
+import io.braid.rewriter.plan.Caps;
+import java.util.List;
 import io.braid.driver.buffer.Budget;
 import io.braid.driver.scan.ReadContext;
 import io.braid.driver.spi.ConcurrentChange;
@@ -85,7 +88,19 @@ final class Attempts implements AutoCloseable {
         }
     }
 
-    /** Gives back all that the last launch holds. */
+        Output resume(RowStream rows) throws SQLException {
+        // Nothing may have been asked about its side effects.
+        Plan.Scan scan = new Plan.Scan(candidate.query().sql(), 0, 0, null, null, true);
+        decision = new Decision(scan, List.of(), List.of(), List.of(), decision.warnings(), Caps.NONE, null);
+        return launch.resume(scan, rows);
+    }
+
+    /** The statement has been stopped after running as typed for so long. */
+    void noteTrial(double seconds) {
+        request = request.tried(seconds);
+    }
+
+/** Gives back all that the last launch holds. */
     void reset() throws SQLException {
         memory.hold(0);
         launch.close();
@@ -107,7 +122,7 @@ final class Attempts implements AutoCloseable {
             }
             case NO_SNAPSHOT -> request = request.notInMemory(replan.reason());
             case REWRITE_FAILED -> request = request.notRewritten(replan.reason());
-            case TOO_SLOW -> request = request.tried(((Plan.Trial) decision.plan()).seconds());
+            case TOO_SLOW -> noteTrial(((Plan.Trial) decision.plan()).seconds());
             case NO_READERS ->
                 request = source.metadata().refuseReaders(new Declined(replan.reason()))
                         ? request

@@ -1,5 +1,12 @@
 package io.braid.driver.engine;
 
+import java.util.Objects;
+import io.braid.driver.spi.RowStream;
+import io.braid.driver.spi.CappedQuery;
+import java.sql.Statement;
+import io.braid.rewriter.plan.Caps;
+import io.braid.driver.support.Call;
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.scan.Read;
@@ -73,14 +80,23 @@ public final class Execution implements Run {
         return session.exclusively(() -> requireNonNull(start(true)));
     }
 
+    /** Takes over the rows of a forwarded query that has turned out large. */
+    public Output resume(RowStream rows) throws SQLException {
+        return requireNonNull(start(() -> Optional.of(logged(attempts.resume(rows)))));
+    }
+
     private @Nullable Output start(boolean forwardsItself) throws SQLException {
+        return start(() -> switch (candidate.query().explain()) {
+            case NO -> Optional.ofNullable(forwardsItself ? runOrForward() : run());
+            case PLAN -> Optional.of(PlanText.of(PlanPrinter.print(candidate.query(), attempts.plan(), plan -> List.of())));
+            case ANALYZE -> Optional.of(analyze());
+        });
+    }
+
+    private @Nullable Output start(Call<Optional<Output>> way) throws SQLException {
         try {
             answersToTransaction.set(session.transaction().isAtStake());
-            Output output = switch (candidate.query().explain()) {
-                case NO -> run(forwardsItself);
-                case PLAN -> PlanText.of(PlanPrinter.print(candidate.query(), attempts.plan(), plan -> List.of()));
-                case ANALYZE -> analyze();
-            };
+            Output output = way.call().orElse(null);
             scope.check();
             scope.executed();
             Read read = read();
@@ -106,7 +122,12 @@ public final class Execution implements Run {
         session.vacate(this);
     }
 
-    @Override
+        @Override
+    public Caps caps() {
+        return attempts.decision().caps();
+    }
+
+@Override
     public List<String> warnings() {
         return attempts.decision().warnings();
     }
@@ -129,7 +150,7 @@ public final class Execution implements Run {
         if (read != null) {
             read.finish();
             if (attempts.request().isOrdinary()) {
-                session.planner().observe(candidate, attempts.decision(), rows, read.bytes());
+                session.planner().observe(candidate, attempts.decision(), rows, read.bytes(), attempts.launch().trialSeconds());
             }
         }
     }
@@ -222,16 +243,39 @@ public final class Execution implements Run {
         return attempts.launch().read();
     }
 
-    private @Nullable Output run(boolean forwardsItself) throws SQLException {
+    private @Nullable Output run() throws SQLException {
         Output output = attempts.start();
+        logPlan();
+        return output;
+    }
+
+    private Output runOrForward() throws SQLException {
+        Caps known = attempts.request().mayBeCapped() ? session.planner().knownCaps(candidate) : null;
+        Output output = known == null ? null : forward(known);
+        return logged(output != null ? output : planAndRun());
+    }
+
+    private Output planAndRun() throws SQLException {
+        Output output = null;
+        for (boolean isFirst = true; output == null; isFirst = false) {
+            output = attempts.start();
+            output = output != null ? output : forward(isFirst ? caps() : caps().onlyTime());
+        }
+        return output;
+    }
+
+    private Output logged(Output output) {
+        logPlan();
+        return output;
+    }
+
+    private void logPlan() {
         if (candidate.read() && LOG.isDebugEnabled()) {
             // A part of a statement across databases has the parameters and the join keys in its text.
-            log(
-                    attempts.request().streamsAll()
-                            ? PlanPrinter.outline(candidate.query(), attempts.decision())
-                            : PlanPrinter.print(candidate.query(), attempts.decision(), plan -> List.of()));
+            log(attempts.request().streamsAll() || candidate.query().isGenerated()
+                    ? PlanPrinter.outline(candidate.query(), attempts.decision())
+                    : PlanPrinter.print(candidate.query(), attempts.decision(), plan -> List.of()));
         }
-        return output == null && forwardsItself ? forward() : output;
     }
 
     private Output analyze() throws SQLException {
@@ -240,10 +284,8 @@ public final class Execution implements Run {
                     "EXPLAIN ANALYZE FORMATTED runs queries only. Use EXPLAIN FORMATTED, or the source's own EXPLAIN.",
                     SqlState.FEATURE_NOT_SUPPORTED.code());
         }
-        Output output = attempts.start();
-        Rows rows = output instanceof Output.Cursor cursor
-                ? cursor.rows()
-                : metrics.measure(attempts.decision().plan(), (output == null ? forward() : output).rows());
+        Output output = planAndRun();
+ Rows rows = output instanceof Output.Cursor cursor ? cursor.rows() : metrics.measure(attempts.decision().plan(), output.rows());
         while (rows.nextBatch() > 0) {
             scope.check();
         }
@@ -252,19 +294,30 @@ public final class Execution implements Run {
         return PlanText.of(lines);
     }
 
-    private Output forward() throws SQLException {
+    /** Null if it has passed its caps, and must be planned again. */
+    private @Nullable Output forward(Caps caps) throws SQLException {
         Query query = candidate.query();
         query.requireExactTranslation(context.bindings()::value);
         metrics.connected(null);
-        ResultSet result = attempts.launch()
-                .query(
-                        query.sql(),
-                        attempts.request(),
-                        query.isGenerated() ? query.dialect().defaultFetchSize() : 0);
-        if (!query.isGenerated()) {
-            context.warnings().add(result.getStatement().getWarnings());
+        RemoteQuery remote = new RemoteQuery(query.sql(), context.bindings());
+        Statement statement = attempts.launch().open(remote, attempts.request(), query.isGenerated() && caps.isNone() ? query.dialect().defaultFetchSize() : 0);
+        CappedQuery.Outcome outcome = session.cappedRuns().run(candidate, new CappedQuery(
+                query, caps, statement, () -> scope.run(statement, () -> remote.executeQuery(statement)), context.bindings(), scope));
+        if (outcome instanceof CappedQuery.Whole whole) {
+            Statement owner = Objects.requireNonNullElse(whole.standIn(), statement);
+            attempts.launch().own(owner);
+            if (!query.isGenerated()) {
+                context.warnings().add(owner.getWarnings());
+            }
+            return new Output.Whole(whole.result(), whole.result());
         }
-        return new Output.Whole(result, result);
+        if (outcome instanceof CappedQuery.Unfinished unfinished) {
+            return attempts.resume(unfinished.rows());
+        }
+        if (outcome == CappedQuery.GivenUp.TOO_SLOW) {
+            attempts.noteTrial(caps.seconds());
+        }
+        return null;
     }
 
     private static void log(List<String> plan) {

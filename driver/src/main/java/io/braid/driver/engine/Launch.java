@@ -1,5 +1,7 @@
 package io.braid.driver.engine;
 
+import io.braid.driver.spi.RowStream;
+import io.braid.driver.support.Call;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.Budget;
@@ -47,6 +49,7 @@ final class Launch implements AutoCloseable {
     private final PlanMetrics metrics;
     private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
     private volatile @Nullable Read read;
+    private double trialSeconds = Double.POSITIVE_INFINITY;
 
     Launch(ReadContext context, Source source, PlanMetrics metrics) {
         this.context = context;
@@ -108,17 +111,43 @@ final class Launch implements AutoCloseable {
         }
     }
 
-    /** Runs a query on the user's connection, with the vendor's own result. */
-    ResultSet query(Sql sql, Request request, int fetchSize) throws SQLException {
-        RemoteQuery query = new RemoteQuery(sql, context.bindings());
-        Statement statement = query.open(
-                context.user().connection(),
-                request.scrollable() ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY);
-        resources.push(statement);
+    /** Reads the rest of a query that has started on the user's connection. The server may not wait long, so the rows do not wait for the caller. */
+    Output resume(Plan.Scan scan, RowStream rows) throws SQLException {
+        ReaderGroup group = ReaderGroup.own(requireNonNull(context.user().vendor()), false, clean -> {})
+                .checkedBy(new ReaderGroup.Check() {
+                    @Override
+                    public RowStream open(Call<RowStream> query) {
+                        return rows;
+                    }
+                });
+        Read started = new CopiedRead(List.of(scan), group, 1, context);
+        own(started);
+        read = started;
+        metrics.connected(started);
+        if (context.user().marks().isUnwrapped()) {
+            started.complete();
+        }
+        ResultSet description = started.description(scan);
+        return new Output.Cursor(metrics.measure(scan, started.rows(scan).get(0)), description, description.getMetaData().getColumnCount());
+    }
+
+    /** A statement for a query on the user's connection, with the vendor's own result. */
+    Statement open(RemoteQuery query, Request request, int fetchSize) throws SQLException {
+        Statement statement = query.open(context.user().connection(), request.scrollable() ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY);
+        own(statement);
         // Even 0 is set, as the connection may have a default.
         statement.setFetchSize(fetchSize);
         statement.setMaxRows((int) Math.min(request.maxRows(), Integer.MAX_VALUE));
-        return context.scope().run(statement, () -> query.executeQuery(statement));
+        return statement;
+    }
+
+    void own(AutoCloseable resource) {
+        resources.push(resource);
+    }
+
+    /** How long a trial took, if it has finished. */
+    double trialSeconds() {
+        return trialSeconds;
     }
 
     @Override
@@ -127,13 +156,19 @@ final class Launch implements AutoCloseable {
                 Stream.generate(resources::poll).takeWhile(Objects::nonNull).toList());
     }
 
-    private @Nullable ResultSet description(@Nullable Sql sql) throws SQLException, ReplanException {
+        private ResultSet query(Sql sql, Request request) throws SQLException {
+        RemoteQuery query = new RemoteQuery(sql, context.bindings());
+        Statement statement = open(query, request, 0);
+        return context.scope().run(statement, () -> query.executeQuery(statement));
+    }
+
+private @Nullable ResultSet description(@Nullable Sql sql) throws SQLException, ReplanException {
         if (sql == null) {
             return null;
         }
         ResultSet description;
         try {
-            description = query(source.metadata().forDescription(sql), Request.ORDINARY, 0);
+            description = query(source.metadata().forDescription(sql), Request.ORDINARY);
         } catch (SQLException e) {
             // In an aborted transaction, the statement as typed could not give its own error.
             Vendor vendor = context.user().vendor();
@@ -153,17 +188,17 @@ final class Launch implements AutoCloseable {
 
     /** A statement whose rows are pouring in is not waiting for its join. */
     private void watch(Read started, Plan.Trial trial) throws SQLException, ReplanException {
-        long deadline = System.nanoTime() + (long) (trial.seconds() * 1e9);
+        long start = System.nanoTime();
+ long deadline = start + (long) (trial.seconds() * 1e9);
         while (!started.drain(Math.min(POLL_MILLIS, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()) + 1))) {
             context.scope().check();
             if (System.nanoTime() - deadline > 0) {
                 if (started.bytes() > trial.seconds() * POURING_BYTES_PER_SECOND) {
                     return;
                 }
-                throw new ReplanException(ReplanException.Kind.TOO_SLOW, "as typed, it was slow");
-            }
-        }
-        started.complete();
+                throw new ReplanException(ReplanException.Kind.TOO_SLOW, "as typed, it was slow"); } }
+ trialSeconds = (System.nanoTime() - start) / 1e9;
+ started.complete();
     }
 
     /** {@code maxRows} is 0 unless the scan's rows are the result's. A read that {@code runsAhead} does not wait for the program's cursor. */
@@ -241,7 +276,7 @@ final class Launch implements AutoCloseable {
         metrics.connected(null);
         ResultSet result;
         try {
-            result = query(rewrite.scan().sql(), request, 0);
+            result = query(rewrite.scan().sql(), request);
             context.warnings().add(result.getStatement().getWarnings());
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, () -> release.run(false));

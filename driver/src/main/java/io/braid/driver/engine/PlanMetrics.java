@@ -1,5 +1,6 @@
 package io.braid.driver.engine;
 
+import java.util.OptionalInt;
 import io.braid.driver.scan.Read;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.scan.SourceRows;
@@ -45,13 +46,18 @@ final class PlanMetrics {
 
     List<String> describe(Plan step) {
         Meter meter = meter(step);
-        String connections = step instanceof Plan.Scan && read != null ? ", connections: " + read.connections() : "";
+        String connections = step instanceof Plan.Scan && read != null ? connections(read) : "";
         return List.of("Rows: " + meter.rows + ", connect: " + millis(connectedNanos) + ", first row: "
                 + (meter.rows == 0 ? "none" : millis(meter.firstNanos)) + ", total: " + millis(meter.lastNanos)
                 + connections);
     }
 
-    private Meter meter(Plan step) {
+        private static String connections(Read read) {
+        OptionalInt referred = read.partsOfReferee();
+        return ", connections: " + read.connections() + (referred.isEmpty() ? "" : ", parts read by the first: " + referred.getAsInt());
+    }
+
+private Meter meter(Plan step) {
         return metrics.computeIfAbsent(step, unused -> new Meter());
     }
 

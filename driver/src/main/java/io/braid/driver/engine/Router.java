@@ -1,5 +1,7 @@
 package io.braid.driver.engine;
 
+import org.jspecify.annotations.Nullable;
+import io.braid.rewriter.plan.Caps;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.federation.model.CatalogNames;
@@ -40,15 +42,9 @@ public record Router(Session session, Catalogs catalogs) {
         return candidate;
     }
 
-    /** The fast path: whether a statement goes to the vendor's driver with no planning. */
-    public boolean forwards(Planner.Candidate candidate) {
-        boolean forwards = candidate.query().explain() == Query.Explain.NO
-                && !isFederated(candidate.query())
-                && session.planner().forwards(candidate);
-        if (forwards) {
-            Execution.logForward(candidate);
-        }
-        return forwards;
+    /** The fast path: the caps under which a statement goes to the vendor's driver with no planning; null if it must be planned. */
+    public @Nullable Caps knownCaps(Planner.Candidate candidate) {
+        return candidate.query().explain() == Query.Explain.NO && !isFederated(candidate.query()) ? session.planner().knownCaps(candidate) : null;
     }
 
     public boolean isFederated(Query query) {

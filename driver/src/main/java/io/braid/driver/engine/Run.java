@@ -1,5 +1,6 @@
 package io.braid.driver.engine;
 
+import io.braid.rewriter.plan.Caps;
 import io.braid.driver.support.Warnings;
 import java.sql.SQLException;
 import java.util.List;
@@ -11,7 +12,12 @@ public interface Run extends AutoCloseable {
     @Nullable
     Output start() throws SQLException;
 
-    /** The hints that were not followed. */
+        /** The caps for a statement that is to be forwarded. */
+    default Caps caps() {
+        return Caps.NONE;
+    }
+
+/** The hints that were not followed. */
     List<String> warnings();
 
     Warnings serverWarnings();

@@ -12,7 +12,7 @@ import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
-import io.braid.rewriter.ForwardCache;
+import io.braid.rewriter.ShapeCache;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.federation.split.Fragment;
 import io.braid.rewriter.query.Query;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * background, so everything else {@linkplain #claim claims} it first.
  */
 public final class Session {
-    private static final ForwardCache FORWARDS = new ForwardCache(System::nanoTime);
+    private static final ShapeCache SHAPES = new ShapeCache(System::nanoTime);
     private static final long POLL_MILLIS = 50;
 
     private final Source.User user;
@@ -48,6 +48,7 @@ public final class Session {
     private final boolean preparesLocally;
     private final Settings settings;
     private final Planner planner;
+    private final CappedRuns cappedRuns;
     private final Lock lock = new ReentrantLock();
     private final Set<Run> open = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -59,7 +60,8 @@ public final class Session {
         Vendor vendor = user.vendor();
         this.preparesLocally = vendor != null && vendor.preparesLocally();
         this.settings = config.settings();
-        this.planner = new Planner(settings, FORWARDS, config.factory().hashCode());
+        this.planner = new Planner(settings, SHAPES, config.factory().hashCode());
+        this.cappedRuns = new CappedRuns(planner, user);
     }
 
     /** Takes over a connection, and closes it if it cannot. */
@@ -256,7 +258,11 @@ public final class Session {
         return planner;
     }
 
-    public Source.User user() {
+        public CappedRuns cappedRuns() {
+        return cappedRuns;
+    }
+
+public Source.User user() {
         return user;
     }
 

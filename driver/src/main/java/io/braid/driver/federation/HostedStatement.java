@@ -285,7 +285,7 @@ final class HostedStatement {
 
     private boolean isCheaper(Federation plan, double shipping) {
         boolean isCheaper =
-                JoinCosts.isCheaperLocally(plan, shipping, sources.own().probe().isServerNear());
+                JoinCosts.isCheaperLocally(plan, shipping, sources.own().probe().delay().isNear());
         whyNotLocal = isCheaper
                 ? whyNotLocal
                 : "the server is expected to be faster than " + plan.engine() + ", which would have to read its tables";

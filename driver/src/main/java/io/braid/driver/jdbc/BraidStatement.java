@@ -1,5 +1,9 @@
 package io.braid.driver.jdbc;
 
+import java.util.Optional;
+import io.braid.driver.spi.CappedQuery;
+import io.braid.rewriter.plan.Caps;
+import io.braid.driver.engine.Execution;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.engine.Effect;
@@ -50,7 +54,7 @@ public class BraidStatement implements ForwardingStatement {
     private @Nullable ResultSet ownResult;
     private @Nullable WrappedResultSet vendorResult;
     // The vendor's statement that ran in this one's place, with another text, and has its results.
-    private @Nullable PreparedStatement standIn;
+    private @Nullable Statement standIn;
     private @Nullable SQLWarning standInWarnings;
     private List<String> warnings = List.of();
     private @Nullable String vendorOnlySetting;
@@ -408,7 +412,7 @@ public class BraidStatement implements ForwardingStatement {
                 candidate,
                 () -> needsStandIn(candidate)
                         ? wrap(send(candidate, vendor, prepare, PreparedStatement::executeQuery))
-                        : answer(candidate) ? requireNonNull(ownResult) : wrap(vendor.call()));
+                        : requireNonNull(answer(candidate, () -> Optional.of(vendor.call()))));
     }
 
     final boolean execute(Planner.Candidate candidate, Call<Boolean> vendor, WithText<PreparedStatement> prepare)
@@ -417,7 +421,7 @@ public class BraidStatement implements ForwardingStatement {
                 candidate,
                 () -> needsStandIn(candidate)
                         ? send(candidate, vendor, prepare, PreparedStatement::execute)
-                        : answer(candidate) || vendor.call());
+                        : executeOrAnswer(candidate, vendor));
     }
 
     final <T> T update(Planner.Candidate candidate, Call<T> vendor, WithText<PreparedStatement> prepare, Step<T> step)
@@ -513,7 +517,7 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     private void closeStandIn() throws SQLException {
-        PreparedStatement earlier = standIn;
+        Statement earlier = standIn;
         standIn = null;
         if (earlier != null) {
             earlier.close();
@@ -544,35 +548,86 @@ public class BraidStatement implements ForwardingStatement {
         }
     }
 
-    /** Returns true if Braid has made the result, and false if the vendor's statement is to run. */
-    private boolean answer(Planner.Candidate candidate) throws SQLException {
-        if (router.forwards(candidate)) {
+    /** Gives the result, which is Braid's or else that of the vendor's statement; null if that has none. */
+    private @Nullable ResultSet answer(Planner.Candidate candidate, Call<Optional<ResultSet>> vendor) throws SQLException {
+        Caps known = router.knownCaps(candidate);
+        if (known != null && known.isNone()) {
+            Execution.logForward(candidate);
             admitToVendor(candidate);
-            return false;
+            return vendor.call().map(this::wrap).orElse(null);
         }
-        Run started = router.route(candidate, request(), bindings(), statement.getQueryTimeout());
+        Request request = request();
+        Caps caps = known == null ? null : request.fit(known);
+        if (caps != null) {
+            Execution.logForward(candidate);
+        }
+        for (boolean isFirst = true; ; isFirst = false, caps = null) {
+            if (caps == null) {
+                Run run = router.route(candidate, request, bindings(), statement.getQueryTimeout());
+                if (adopt(run, () -> Optional.ofNullable(run.start()))) {
+                    return ownResult;
+                }
+                caps = isFirst ? run.caps() : run.caps().onlyTime();
+            }
+            admitToVendor(candidate);
+            // Closing a result that was cut off would close the statement.
+            caps = closesOnCompletion ? caps.onlyTime() : caps;
+            if (caps.isNone()) {
+                return session.cappedRuns().uncapped(candidate, vendor).map(this::wrap).orElse(null);
+            }
+            CappedQuery.Outcome outcome = runCapped(candidate, caps, vendor);
+            if (!(outcome instanceof CappedQuery.GivenUp)) {
+                return resultOf(outcome, candidate, request);
+            }
+            request = outcome == CappedQuery.GivenUp.TOO_SLOW ? request.tried(caps.seconds()) : request;
+        }
+    }
+
+    private CappedQuery.Outcome runCapped(Planner.Candidate candidate, Caps caps, Call<Optional<ResultSet>> vendor) throws SQLException {
+        CancellationScope scope = new CancellationScope(statement.getQueryTimeout(), session.user().dialect());
+        waiting = scope;
+        try {
+            return session.cappedRuns().run(candidate, new CappedQuery(candidate.query(), caps, statement, () -> vendor.call().orElseThrow(), bindings(), scope));
+        } finally {
+            waiting = null;
+        }
+    }
+
+    private ResultSet resultOf(CappedQuery.Outcome outcome, Planner.Candidate candidate, Request request) throws SQLException {
+        if (outcome instanceof CappedQuery.Unfinished unfinished) {
+            Execution run = new Execution(session, candidate, request, bindings(), statement.getQueryTimeout());
+            adopt(run, () -> Optional.of(run.resume(unfinished.rows())));
+            return requireNonNull(ownResult);
+        }
+        CappedQuery.Whole whole = (CappedQuery.Whole) outcome;
+        Statement other = whole.standIn();
+        if (other == null) {
+            return wrap(whole.result());
+        }
+        standIn = other;
+        standInWarnings = other.getWarnings();
+        answeredByBraid = true;
+        discardVendorResult();
+        ownResult = new WholeResultSet(face(), session, new Output.Whole(whole.result(), whole.result()), this::closeIfComplete);
+        return ownResult;
+    }
+
+    /** Starts a run. Returns true if it has made the result, and false if the vendor's statement is to run. */
+    private boolean adopt(Run started, Call<Optional<Output>> start) throws SQLException {
         execution = started;
         answeredByBraid = true;
         try {
-            Output output = started.start();
+            Output output = start.call().orElse(null);
             warnings = started.warnings();
             if (output == null) {
-                admitToVendor(candidate);
                 return false;
             }
-
-            // The vendor closes its last result when it runs again, which it now will not.
-            if (vendorResult != null && !closesOnCompletion && !session.quirks().keepsEarlierResults()) {
-                vendorResult.discard();
-            }
+            discardVendorResult();
             ownResult = output instanceof Output.Cursor cursor
                     ? cursor.rows() instanceof ScrollingRows
                             ? new ScrollingResultSet(face(), session, started, cursor, this::closeIfComplete)
                             : new StreamResultSet(face(), session, started, cursor, this::closeIfComplete)
-                    : new WholeResultSet(
-                            face(),
-                            session,
-                            (Output.Whole) output,
+                    : new WholeResultSet(face(), session, (Output.Whole) output,
                             () -> Resources.closeAll(List.<AutoCloseable>of(started, this::closeIfComplete)));
             return true;
         } finally {
@@ -581,6 +636,17 @@ public class BraidStatement implements ForwardingStatement {
                 abandonExecution();
             }
         }
+    }
+
+    /** The vendor closes its last result when it runs again, which it now will not. */
+    private void discardVendorResult() throws SQLException {
+        if (vendorResult != null && !closesOnCompletion && !session.quirks().keepsEarlierResults()) {
+            vendorResult.discard();
+        }
+    }
+
+    private boolean executeOrAnswer(Planner.Candidate candidate, Call<Boolean> vendor) throws SQLException {
+        return answer(candidate, () -> Optional.ofNullable(vendor.call() ? statement.getResultSet() : null)) != null;
     }
 
     /** A run, not yet started, of a statement across databases. */

@@ -42,6 +42,7 @@ public final class ReaderPool {
     private final String server;
     private final int maxConnections;
     private final LoginGuard logins;
+    private final LinkDelay delay = new LinkDelay();
     private final AtomicInteger reserved = new AtomicInteger();
     private final List<HikariDataSource> slots = new CopyOnWriteArrayList<>();
     // Its thread starts with the first slot.
@@ -71,7 +72,9 @@ public final class ReaderPool {
         timer.setRemoveOnCancelPolicy(true);
     }
 
-    public ConnectionFactory factory() {
+        public LinkDelay delay() { return delay; }
+
+public ConnectionFactory factory() {
         return factory;
     }
 

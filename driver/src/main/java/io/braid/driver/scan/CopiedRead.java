@@ -1,5 +1,6 @@
 package io.braid.driver.scan;
 
+import java.util.OptionalInt;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.Page;
@@ -180,7 +181,12 @@ public final class CopiedRead implements Read {
         return workers.connections();
     }
 
-    @Override
+        @Override
+    public OptionalInt partsOfReferee() {
+        return workers.partsOfReferee();
+    }
+
+@Override
     public long bytes() {
         return workers.bytes();
     }

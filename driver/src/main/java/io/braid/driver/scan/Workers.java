@@ -1,5 +1,7 @@
 package io.braid.driver.scan;
 
+import java.util.OptionalInt;
+import io.braid.driver.spi.Referee;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
@@ -41,6 +43,7 @@ final class Workers implements QueryCanceller.Readers {
     private final PageBuffer buffer;
     private final ReadContext context;
     private final QueryCanceller canceller;
+    private final @Nullable CheckedReading checks;
     private final List<CompletableFuture<RowFormat>> formats;
     private final CompletableFuture<Boolean> released = new CompletableFuture<>();
     private final LongAdder bytes = new LongAdder();
@@ -65,6 +68,8 @@ final class Workers implements QueryCanceller.Readers {
         this.buffer = buffer;
         this.context = context;
         this.canceller = canceller;
+        Referee referee = group.referee();
+        this.checks = referee == null ? null : new CheckedReading(jobs, referee, context, canceller);
         this.formats = Stream.generate(CompletableFuture<RowFormat>::new)
                 .limit(jobs.scanCount())
                 .toList();
@@ -99,7 +104,11 @@ final class Workers implements QueryCanceller.Readers {
         return members.size();
     }
 
-    boolean isStopping() {
+        OptionalInt partsOfReferee() {
+        return checks == null ? OptionalInt.empty() : OptionalInt.of(checks.referred());
+    }
+
+boolean isStopping() {
         return stopping;
     }
 
@@ -122,6 +131,7 @@ final class Workers implements QueryCanceller.Readers {
     void stop(SQLException reason, boolean urgent) {
         stopping = true;
         buffer.fail(reason);
+ if (checks != null) { checks.stop(); }
         formats.forEach(format -> format.completeExceptionally(reason));
         canceller.stop(this, urgent);
     }
@@ -175,8 +185,16 @@ final class Workers implements QueryCanceller.Readers {
     private void work(ReaderGroup.Reader member) {
         try {
             PageBuilder page = new PageBuilder();
+            if (checks != null && checks.isReferee(member)) {
+                checks.serve(job -> run(job, member, page));
+                return;
+            }
             for (int job = claim(); job >= 0; job = claim()) {
-                run(job, member, page);
+                if (checks == null) {
+                    run(job, member, page);
+                } else {
+                    runChecked(job, member, page, checks);
+                }
             }
         } catch (Throwable error) {
             // Even running out of memory must fail the query, or its result would be silently short.
@@ -214,7 +232,7 @@ final class Workers implements QueryCanceller.Readers {
                     scanIndex == jobs.scanCount() - 1 ? member.check().guarded(jobs.sql(job)) : jobs.sql(job),
                     context.bindings());
             try (RowStream stream =
-                    vendor.stream(query, scan.fetchSize(), context.fetch().mostRows())) {
+                    member.check().open(() -> vendor.stream(query, scan.fetchSize(), context.fetch().mostRows()))) {
                 member.check().started(query);
                 if (first) {
                     formats.get(scanIndex).complete(described != null ? described : requireNonNull(stream.format()));
@@ -235,7 +253,18 @@ final class Workers implements QueryCanceller.Readers {
         }
     }
 
-    private void copy(RowStream stream, PageBuilder page, int job, int firstRows, int laterRows)
+        private void runChecked(int job, ReaderGroup.Reader member, PageBuilder page, CheckedReading checks) throws SQLException, InterruptedException {
+        List<Page> pages = checks.read(job, member.copier(), page).orElse(null);
+        if (pages != null) {
+            for (Page each : pages) {
+                bytes.add(each.bytes());
+                buffer.put(job, each);
+            }
+            buffer.finish(job);
+        }
+    }
+
+private void copy(RowStream stream, PageBuilder page, int job, int firstRows, int laterRows)
             throws SQLException, InterruptedException {
         int maxRows = Math.min(firstRows, laterRows);
         boolean more = true;

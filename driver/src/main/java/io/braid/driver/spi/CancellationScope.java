@@ -92,7 +92,11 @@ public final class CancellationScope {
         return new SQLException("The query was cancelled.", sqlState);
     }
 
-    public boolean hasTimeout() {
+        public boolean isCancelled() {
+        return cancelled;
+    }
+
+public boolean hasTimeout() {
         return timeoutNanos != NO_TIMEOUT;
     }
 

@@ -1,5 +1,6 @@
 package io.braid.driver.spi;
 
+import io.braid.rewriter.spi.Overflow;
 import io.braid.driver.config.ConnectionFactory;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -42,7 +43,15 @@ public interface CopyingVendor extends Vendor {
      */
     RowStream stream(RemoteQuery query, int fetchSize, int mostRows) throws SQLException;
 
-    /** Stops whatever these connections, all of this vendor, are running. */
+        Overflow overflow();
+
+    /** Runs a query, and heeds its cap on rows. */
+    CappedQuery.Outcome run(CappedQuery query) throws SQLException;
+
+    /** Readies the connection again after a query with a cap on time has been {@linkplain #interrupt interrupted}. */
+    default void recover() throws SQLException {}
+
+/** Stops whatever these connections, all of this vendor, are running. */
     void interrupt(List<CopyingVendor> running, ConnectionFactory factory) throws SQLException;
 
     /** From now on, leaves the connection free between fetches. That also costs the server least. */

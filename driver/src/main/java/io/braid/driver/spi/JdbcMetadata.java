@@ -36,7 +36,7 @@ public abstract class JdbcMetadata implements SourceMetadata {
 
     /** How many readers are worth having when nobody has asked for a number. */
     public int usefulReaders() {
-        return probe.isServerNear() ? Math.max(2, Runtime.getRuntime().availableProcessors()) : Integer.MAX_VALUE;
+        return probe.delay().isNear() ? Math.max(2, Runtime.getRuntime().availableProcessors()) : Integer.MAX_VALUE;
     }
 
     /** How many more connections the server can spare, as far as is known. */
@@ -59,7 +59,12 @@ public abstract class JdbcMetadata implements SourceMetadata {
         requireShareableSession(mode, hinted);
     }
 
-    @Override
+        @Override
+    public double delaySeconds() {
+        return probe.delay().seconds();
+    }
+
+@Override
     public boolean hasEstimates() {
         return true;
     }

@@ -1,5 +1,6 @@
 package io.braid.driver.spi;
 
+import io.braid.driver.pool.LinkDelay;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
@@ -24,20 +25,19 @@ public class Probe {
 
     // Connections, logins, privileges, limits, locks, and names that mean nothing.
     private static final Pattern ACCESS_STATE = Pattern.compile("08|25|28|3[DF]|42(501|703|883|P01|S)|53|55|57");
-    private static final long NEAR_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+    
 
     private final Connection connection;
     private final RemoteQuery.Bindings bindings;
     private final CancellationScope scope;
-    private long quickestNanos = Long.MAX_VALUE;
+    private final LinkDelay delay;
 
     /** Reads the answer to a question. */
     public interface Answer<T> {
         T read(ResultSet result) throws SQLException;
     }
 
-    public Probe(Connection connection, RemoteQuery.Bindings bindings, CancellationScope scope) {
-        this.connection = connection;
+    public Probe(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) { this.connection = user.connection(); this.delay = user.pool().delay();
         this.bindings = bindings;
         this.scope = scope;
     }
@@ -50,19 +50,16 @@ public class Probe {
         return bindings;
     }
 
-    /** Whether the server is so close that a reader waits for a processor, and not for the network. */
-    public boolean isServerNear() {
-        return quickestNanos < NEAR_NANOS;
-    }
+     public LinkDelay delay() { return delay; }
 
     /** Rows as text, for a query that is made of the user's text and takes the user's parameters. */
     public List<List<@Nullable String>> rows(Sql sql) throws SQLException, Declined {
-        return ask(new RemoteQuery(sql, bindings), Probe::text);
+        return rows(new RemoteQuery(sql, bindings));
     }
 
     /** Rows as text, for a query of our own with these parameters. */
     public List<List<@Nullable String>> rows(String sql, String... values) throws SQLException, Declined {
-        return ask(RemoteQuery.of(sql, List.of(values)), Probe::text);
+        return rows(RemoteQuery.of(sql, List.of(values)));
     }
 
     public <T> T ask(RemoteQuery query, Answer<T> answer) throws SQLException, Declined {
@@ -96,7 +93,7 @@ public class Probe {
         try (Statement statement = query.open(connection)) {
             long start = System.nanoTime();
             boolean isResult = scope.run(statement, () -> query.execute(statement));
-            quickestNanos = Math.min(quickestNanos, System.nanoTime() - start);
+            delay.note(System.nanoTime() - start);
             while (!isResult && statement.getUpdateCount() != -1) {
                 isResult = statement.getMoreResults();
             }
@@ -138,7 +135,11 @@ public class Probe {
                 : "SQLState " + e.getSQLState() + (e.getErrorCode() == 0 ? "" : ", error " + e.getErrorCode());
     }
 
-    protected boolean isFatal(SQLException e) {
+        protected List<List<@Nullable String>> rows(RemoteQuery query) throws SQLException, Declined {
+        return ask(query, Probe::text);
+    }
+
+protected boolean isFatal(SQLException e) {
         return e instanceof SQLTimeoutException
                 || FATAL_STATE.matcher(String.valueOf(e.getSQLState())).lookingAt();
     }

@@ -1,5 +1,7 @@
 package io.braid.driver.spi;
 
+import org.jspecify.annotations.Nullable;
+import io.braid.driver.support.Call;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.pool.Lease;
@@ -19,13 +21,18 @@ import java.util.function.Supplier;
  *
  * @param mayPause whether they may wait for a slow caller; not if a timeout at the server would count that time
  * @param lateReaders gets more of them, where more can join late
+ * @param referee one of the members, if they do not share a snapshot
  */
 public record ReaderGroup(
-        List<Reader> members, boolean isOwn, boolean mayPause, Supplier<Optional<LateReader>> lateReaders) {
+        List<Reader> members, boolean isOwn, boolean mayPause, Supplier<Optional<LateReader>> lateReaders, @Nullable Referee referee) {
     // A reader that does not answer in this time while it is being set up is given up on.
     private static final int SETUP_TIMEOUT_MILLIS = 10_000;
 
-    /** One connection. Releasing it ends its transaction. */
+        public ReaderGroup(List<Reader> members, boolean isOwn, boolean mayPause, Supplier<Optional<LateReader>> lateReaders) {
+        this(members, isOwn, mayPause, lateReaders, null);
+    }
+
+/** One connection. Releasing it ends its transaction. */
     public record Reader(Vendor vendor, Release release, Check check) {
         public Reader(Vendor vendor, Release release) {
             this(vendor, release, new Check() {});
@@ -43,7 +50,12 @@ public record ReaderGroup(
             return query;
         }
 
-        /** Looks at a query that has just started, and throws if its rows must not be passed on. */
+                /** Starts a query, or gives its rows from elsewhere. */
+        default RowStream open(Call<RowStream> query) throws SQLException {
+            return query.call();
+        }
+
+/** Looks at a query that has just started, and throws if its rows must not be passed on. */
         default void started(RemoteQuery query) throws SQLException {}
 
         /** The error to report for one that the guarded text has raised. */
@@ -77,11 +89,9 @@ public record ReaderGroup(
                         .map(member -> new Reader(member.vendor, member.release, check))
                         .toList(),
                 isOwn,
-                mayPause,
-                lateReaders);
-    }
+                mayPause, lateReaders, referee); }
 
-    public void releaseCleanly() throws SQLException {
+ public void releaseCleanly() throws SQLException {
         for (Reader member : members) {
             member.release.run(true);
         }

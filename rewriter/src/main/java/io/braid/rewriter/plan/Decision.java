@@ -1,5 +1,6 @@
 package io.braid.rewriter.plan;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 
 /**
@@ -9,7 +10,8 @@ import java.util.List;
  * @param declined each rule that might have fired, with its reason
  * @param slowJoins the costly joins that are left as typed, with the reason and the remedy
  * @param warnings each hint that is not followed, with the reason and the remedy
- * @param mayCache false if the same text with other constants could take hours
+ * @param caps those for this run, if the statement is forwarded
+ * @param capsOfRepeats those under which the same shape could be forwarded with nothing asked; null if it must be planned each time
  */
 public record Decision(
         Plan plan,
@@ -17,7 +19,7 @@ public record Decision(
         List<String> declined,
         List<String> slowJoins,
         List<String> warnings,
-        boolean mayCache) {
+        Caps caps, @Nullable Caps capsOfRepeats) {
     public static final Decision FORWARD =
-            new Decision(new Plan.Forward(), List.of(), List.of(), List.of(), List.of(), true);
+            new Decision(new Plan.Forward(), List.of(), List.of(), List.of(), List.of(), Caps.NONE, null);
 }

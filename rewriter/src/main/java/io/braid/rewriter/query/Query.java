@@ -1,5 +1,8 @@
 package io.braid.rewriter.query;
 
+import java.util.Optional;
+import java.util.OptionalLong;
+import io.braid.rewriter.sql.lexer.Literals;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.query.ilike.Ilike;
@@ -213,7 +216,24 @@ public final class Query {
         return Sql.format("%s LIMIT 0", translation.render(statement.slice(0, end)));
     }
 
-    /** Whether a comment holds Databricks' {@code RANGE_JOIN} hint. On Databricks itself, that is the source's. */
+        /** The whole text, comments too, with a limit of at most so many rows; empty if it has one that is no plain number. */
+    public Optional<Sql> limitedTo(int rows) {
+        Splice splice = splice();
+        int limit = statement.find("limit");
+        if (limit < 0 && statement.find("fetch") < 0 && statement.find("select") >= 0) {
+            splice.wrap(statement, Sql.EMPTY, Sql.of(" LIMIT " + rows));
+            return Optional.of(splice.render(statement.tokens()));
+        }
+        OptionalLong own = limit > 0 && (limit + 2 == statement.size() || statement.is(limit + 2, "offset"))
+                ? Literals.count(statement.slice(limit + 1, limit + 2)) : OptionalLong.empty();
+        if (own.isEmpty()) {
+            return Optional.empty();
+        }
+        splice.replace(statement.slice(limit + 1, limit + 2), Sql.of(String.valueOf(Math.min(rows, own.getAsLong()))));
+        return Optional.of(splice.render(statement.tokens()));
+    }
+
+/** Whether a comment holds Databricks' {@code RANGE_JOIN} hint. On Databricks itself, that is the source's. */
     public boolean ordersRangeJoin() {
         String typed = statement.tokens().text();
         if (!typed.contains("/*+") || dialect.hasRangeJoin()) {

@@ -1,5 +1,6 @@
 package io.braid.rewriter.query;
 
+import io.braid.rewriter.plan.Caps;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +30,20 @@ public record Request(
         this(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, null, null, 0);
     }
 
-    /** Whether it is like any other execution of its text, so that what is learnt from it holds for those. */
+    /** Whether a forwarded run of it can be kept within caps. */
+    public boolean mayBeCapped() {
+        return isOrdinary() && fetch.cursor() == Fetch.Cursor.NONE;
+    }
+
+        /** The caps under which it may be forwarded, from those that are known for its text; null if it must be planned. */
+    public @Nullable Caps fit(Caps known) {
+        if (mayBeCapped()) {
+            return known;
+        }
+        return known.seconds() > 0 || (known.rows() > 0 && (streamsAll || maxRows > known.rows())) ? null : Caps.NONE;
+    }
+
+/** Whether it is like any other execution of its text, so that what is learnt from it holds for those. */
     public boolean isOrdinary() {
         return equals(new Request(0, false, fetch, null, false));
     }

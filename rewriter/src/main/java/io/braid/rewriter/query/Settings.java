@@ -1,5 +1,6 @@
 package io.braid.rewriter.query;
 
+import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.sql.hint.Hints;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.syntax.Name;
@@ -34,7 +35,13 @@ public record Settings(
         return rows >= threshold || bytes >= threshold * TYPICAL_ROW_BYTES;
     }
 
-    /** The hints that properties give to a table. */
+        /** Caps at the size from which a result of such rows is large. */
+    public Caps capsFor(double rowBytes, boolean inText) {
+        double bytes = threshold * TYPICAL_ROW_BYTES;
+        return new Caps((int) Math.max(Caps.FEWEST_ROWS, bytes / Math.max(TYPICAL_ROW_BYTES, rowBytes)), (long) bytes, inText, 0);
+    }
+
+/** The hints that properties give to a table. */
     public Hints hintsFor(Name table) {
         List<String> parts = table.parts().stream()
                 .map(part -> part.value().toLowerCase(Locale.ROOT))

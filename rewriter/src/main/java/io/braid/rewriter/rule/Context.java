@@ -1,5 +1,6 @@
 package io.braid.rewriter.rule;
 
+import io.braid.rewriter.plan.Caps;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.plan.Decision;
@@ -50,8 +51,7 @@ public final class Context {
         @Nullable
         Declined lastObstacle;
 
-        boolean dependsOnConstants;
-        boolean mayCache = true;
+        final Repeats repeats = new Repeats();
 
         Round(Query typed, Settings settings, PlainNames plainNames) {
             this.typed = typed;
@@ -118,12 +118,7 @@ public final class Context {
 
     public Optional<Estimate> estimateIfGiven(Sql sql) throws SQLException, Declined {
         if (!round.estimates.containsKey(sql)) {
-            Optional<Estimate> estimate = metadata.estimate(sql);
-            round.estimates.put(sql, estimate);
-            boolean lookup = estimate.filter(known -> known.rows() <= 1 && !known.fullScan())
-                            .isPresent()
-                    && !TokenHeuristics.hasInequality(query.statement());
-            round.dependsOnConstants |= !lookup;
+            round.estimates.put(sql, metadata.estimate(sql));
         }
         return requireNonNull(round.estimates.get(sql));
     }
@@ -133,7 +128,12 @@ public final class Context {
         return estimate(typed().splice().render(typed().planned()));
     }
 
-    /** The one row of a query. */
+        /** That estimate, if it has been asked for. */
+    public Optional<Estimate> knownEstimateAsTyped() {
+        return round.estimates.getOrDefault(typed().splice().render(typed().planned()), Optional.empty());
+    }
+
+/** The one row of a query. */
     public List<@Nullable String> row(Sql sql) throws SQLException, Declined {
         if (!round.rows.containsKey(sql)) {
             round.rows.put(sql, metadata.rows(sql).get(0));
@@ -141,9 +141,14 @@ public final class Context {
         return requireNonNull(round.rows.get(sql));
     }
 
-    /** A plan that is shown, or that the user has ordered, looks afresh. */
-    public boolean isKnownToHoldNoJoin(Name name) {
-        return query.explain() == Query.Explain.NO && !typed().ordersRangeJoin() && round.plainNames.has(name);
+    /** The statement's tables, but for those lately found to be of no interest. A plan that is shown, or that the user has ordered, looks afresh. */
+    public List<Name> namesThatMayHoldJoins() {
+        boolean looksAfresh = query.explain() != Query.Explain.NO || typed().ordersRangeJoin();
+        try {
+            return query.tree().tables().stream().map(From.Table::name).filter(name -> looksAfresh || !round.plainNames.has(name)).toList();
+        } catch (Declined notParsed) {
+            return List.of();
+        }
     }
 
     public void noteHoldsNoJoin(Name name) {
@@ -207,22 +212,17 @@ public final class Context {
         refuse(request.whyNotInMemory());
     }
 
-    public void forbidCaching() {
-        round.mayCache = false;
+    public Repeats repeats() {
+        return round.repeats;
     }
 
-    public boolean mayCache() {
-        return round.mayCache;
-    }
+
 
     public void noteCosts(String estimates) {
         round.costs.add(estimates);
     }
 
-    /** Whether the same statement with other constants might be planned differently. */
-    public boolean dependsOnConstants() {
-        return round.dependsOnConstants;
-    }
+
 
     public void decline(String rule, Declined why) {
         round.declined.add(rule + ": " + why.reason());
@@ -230,14 +230,14 @@ public final class Context {
         round.lastObstacle = why;
     }
 
-    public Decision decide(Plan plan) {
+    public Decision decide(Plan plan, Caps caps, @Nullable Caps capsOfRepeats) {
         return new Decision(
                 plan,
                 List.copyOf(round.costs),
                 List.copyOf(round.declined),
                 List.copyOf(round.slowJoins),
                 round.hints.warnings(),
-                round.mayCache);
+                caps, capsOfRepeats);
     }
 
     private static void refuse(@Nullable String reason) throws Declined {

@@ -33,7 +33,7 @@ public final class ResultSize {
             return Optional.empty();
         }
         Declined.unless(
-                context.settings().isLarge(estimate.rows(), estimate.bytes()),
+                context.repeats().wasLarge() || context.settings().isLarge(estimate.rows(), estimate.bytes()),
                 "the result is small, about " + Math.round(estimate.rows()) + " rows");
         // The program's fetch size caps Braid's fetches even where the vendor's driver would ignore it, and make just
         // one.
@@ -41,7 +41,7 @@ public final class ResultSize {
         if (fetch.cursor() == Fetch.Cursor.NONE
                 && fetch.mostRows() < SMALL_FETCH
                 && isSparedCursor(estimate, context)) {
-            context.forbidCaching();
+            context.repeats().forbid();
             throw new Declined(
                     "the statement's fetch size would cost a round trip for every " + fetch.mostRows() + " rows");
         }
@@ -50,8 +50,7 @@ public final class ResultSize {
 
     /** Whether a query is large and reads its table whole, so that parts of it would cost the source no more. */
     public static boolean isLargeScan(Sql query, Context context) throws SQLException {
-        try {
-            return requireLarge(query, context).filter(Estimate::fullScan).isPresent();
+        try { return requireLarge(query, context).filter(estimate -> estimate.fullScan() && context.settings().isLarge(estimate.rows(), estimate.bytes())).isPresent();
         } catch (Declined reportedByTheRuleForStreams) {
             return false;
         }

@@ -1,5 +1,6 @@
 package io.braid.rewriter.rule;
 
+import io.braid.rewriter.spi.Questions;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.spi.SourceMetadata;
@@ -77,7 +78,7 @@ public final class Tables {
             // The tokens do not show a write's target, or what follows USING.
             query.tree().tables().forEach(table -> names.add(table.name()));
         }
-        List<TableMetadata> tables = behind(names);
+        List<TableMetadata> tables = behind(metadata.withoutTables(names));
         for (TableMetadata table : tables) {
             if (table.viewDefinition() != null) {
                 try {
@@ -144,14 +145,26 @@ public final class Tables {
         }
     }
 
+    /** Has the source look these names up together. */
+    public void foresee(List<Name> names) throws SQLException {
+        List<Name> unknown = names.stream().filter(name -> !known.containsKey(name.toString())).limit(MAX_RELATIONS).toList();
+        if (!unknown.isEmpty()) {
+            metadata.foresee(Questions.aboutTables(unknown));
+        }
+    }
+
     private List<TableMetadata> behind(List<Name> names) throws SQLException, Declined {
         Map<String, TableMetadata> found = new LinkedHashMap<>();
-        Deque<Name> pending = new ArrayDeque<>(names);
-        while (!pending.isEmpty()) {
-            TableMetadata table = find(pending.pop()).orElse(null);
-            if (table != null && found.putIfAbsent(table.name(), table) == null && table.viewDefinition() != null) {
-                pending.addAll(TableNames.in(lex(table.viewDefinition())));
+        for (List<Name> level = names; !level.isEmpty(); ) {
+            foresee(level);
+            List<Name> below = new ArrayList<>();
+            for (Name name : level) {
+                TableMetadata table = find(name).orElse(null);
+                if (table != null && found.putIfAbsent(table.name(), table) == null && table.viewDefinition() != null) {
+                    below.addAll(TableNames.in(lex(table.viewDefinition())));
+                }
             }
+            level = below;
         }
         return List.copyOf(found.values());
     }

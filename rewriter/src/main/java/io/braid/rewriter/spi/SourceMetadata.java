@@ -1,5 +1,6 @@
 package io.braid.rewriter.spi;
 
+import java.util.Map;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.SnapshotMode;
@@ -19,7 +20,19 @@ public interface SourceMetadata {
     @Nullable
     Object parameter(int number);
 
-    /** The columns of a query that returns no rows. */
+        /** Lets a source answer several questions in one round trip. Each must still be asked. */
+    default void foresee(Questions questions) throws SQLException {}
+
+    /** The time that a question takes to reach a distant source and come back; 0 for one that is near. */
+    default double delaySeconds() {
+        return 0;
+    }
+
+    default Overflow overflow() {
+        return Overflow.BUFFERS;
+    }
+
+/** The columns of a query that returns no rows. */
     List<Column> describe(Sql query) throws SQLException, Declined;
 
     /** The rows of a small query, as text. */
@@ -42,9 +55,14 @@ public interface SourceMetadata {
     @Nullable
     TableMetadata table(Name name) throws SQLException, Declined;
 
-    /** Those of the names that now mean views, in one question. */
-    default List<Name> views(List<Name> names) throws SQLException, Declined {
-        return List.of();
+    /** Those of the names that now mean views. Each has its definition and those of all the views below it, if one question can tell. */
+    default Map<Name, List<String>> views(List<Name> names) throws SQLException, Declined {
+        return Map.of();
+    }
+
+    /** The names less those that are known to mean no view. */
+    default List<Name> withoutTables(List<Name> names) throws SQLException, Declined {
+        return names;
     }
 
     /** Declines unless the view's definition, typed in its place, would mean the same. Its tables are for the caller to check. */
@@ -90,6 +108,11 @@ public interface SourceMetadata {
     /** Declines unless other connections can see what the user's connection sees. */
     void requireReaders(SnapshotMode mode, boolean hinted) throws SQLException, Declined;
 
-    /** Whether two queries in a row on the user's connection can be made to see the same data. */
+        /** Whether readers here are worth having even if each of their parts must be {@linkplain SnapshotMode#CHECKED checked}. */
+    default boolean checksParts() {
+        return false;
+    }
+
+/** Whether two queries in a row on the user's connection can be made to see the same data. */
     boolean canHoldSnapshot() throws SQLException, Declined;
 }

@@ -2,7 +2,7 @@ package io.braid.rewriter.golden;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.braid.rewriter.ForwardCache;
+import io.braid.rewriter.ShapeCache;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.explain.PlanPrinter;
@@ -44,7 +44,7 @@ class RulesTest {
                 : options.contains("fetch-size") ? new Fetch(20, Fetch.Cursor.NONE) : Fetch.ANY;
         Request request =
                 new Request(options.contains("max-rows") ? 10 : 0, options.contains("scrollable"), fetch, null, false);
-        Planner planner = new Planner(settings, new ForwardCache(() -> 0), 0);
+        Planner planner = new Planner(settings, new ShapeCache(() -> 0), 0);
         Query query = Query.of(statement, dialect, dialect.backslashEscapes(), true);
         Decision decision = planner.plan(planner.consider(query), request, new FakeMetadata(dialect, options));
         List<String> lines = PlanPrinter.print(query, decision, plan -> List.of());

@@ -1,5 +1,12 @@
 package io.braid.driver.connector.mysql;
 
+import io.braid.driver.buffer.Page;
+import java.util.ArrayList;
+import io.braid.driver.support.Call;
+import java.util.Deque;
+import java.util.ArrayDeque;
+import com.mysql.cj.protocol.a.result.NativeResultset;
+import com.mysql.cj.protocol.ValueDecoder;
 import com.mysql.cj.conf.PropertyKey;
 import com.mysql.cj.conf.RuntimeProperty;
 import com.mysql.cj.exceptions.CJException;
@@ -45,11 +52,14 @@ import org.jspecify.annotations.Nullable;
 final class ConnectorJ extends MySqlProtocol {
     private final ConnectionImpl connection;
 
-    private ConnectorJ(ConnectionImpl connection) {
+    private final java.lang.reflect.Field rowsField = NativeResultset.class.getDeclaredField("rowData");
+
+    private ConnectorJ(ConnectionImpl connection) throws NoSuchFieldException {
         this.connection = connection;
+        rowsField.setAccessible(true);
     }
 
-    static Optional<CopyingVendor> of(Connection connection) {
+    static Optional<CopyingVendor> of(Connection connection) throws NoSuchFieldException {
         return Optional.of(new ConnectorJ((ConnectionImpl) connection));
     }
 
@@ -93,7 +103,26 @@ final class ConnectorJ extends MySqlProtocol {
 
     @Override
     public RowStream stream(RemoteQuery query, int fetchSize, int mostRows) throws SQLException {
-        return new Streaming(query);
+        Statement statement = query.open(connection);
+        return new Streaming(statement, () -> query.executeQuery(statement), true);
+    }
+
+    @Override
+    HoldingStream stream(Statement statement, Call<ResultSet> run) throws SQLException {
+        return new Streaming(statement, run, false);
+    }
+
+        @Override
+    void forEachCell(byte[] page, int rowStart, int columns, CellVisitor visitor) {
+        for (int column = 0, offset = rowStart; column < columns; column++) {
+            int length = Page.cellLength(page, offset);
+            visitor.visit(column, page, offset + Page.LENGTH_BYTES, length);
+            offset += Page.LENGTH_BYTES + Math.max(0, length);
+        }
+    }
+
+private static ValueDecoder values(boolean binary) {
+        return binary ? new MysqlBinaryValueDecoder() : new MysqlTextValueDecoder();
     }
 
     private static Decoder decoder(ConnectionImpl user, ColumnDefinition columns, boolean binary) throws SQLException {
@@ -101,7 +130,7 @@ final class ConnectorJ extends MySqlProtocol {
         Row only = new ByteArrayRow(
                 cells,
                 user.getExceptionInterceptor(),
-                binary ? new MysqlBinaryValueDecoder() : new MysqlTextValueDecoder());
+                values(binary));
         ResultSet row = new ResultSetImpl(new ResultsetRowsStatic(List.of(only), columns), user, null);
         row.next();
         Decoder vendor = new CellDecoder(row, cells);
@@ -134,28 +163,80 @@ final class ConnectorJ extends MySqlProtocol {
         };
     }
 
-    private final class Streaming implements RowStream {
+    private final class Streaming implements HoldingStream {
         private final RuntimeProperty<Integer> netTimeout =
                 connection.getPropertySet().getIntegerProperty(PropertyKey.netTimeoutForStreamingResults);
         private final int usersNetTimeout = netTimeout.getValue();
         private final Statement statement;
+        private final boolean ownsStatement;
+        private final ResultSetImpl result;
         private final ResultsetRows rows;
         private final ColumnDefinition columns;
+        private final Deque<byte[][]> held = new ArrayDeque<>();
 
-        Streaming(RemoteQuery query) throws SQLException {
-            statement = query.open(connection);
+        Streaming(Statement statement, Call<ResultSet> run, boolean ownsStatement) throws SQLException {
+            this.statement = statement;
+            this.ownsStatement = ownsStatement;
+            int fetchSize = statement.getFetchSize();
             try {
                 // Or the driver would overwrite the session's net_write_timeout, in two more round trips.
                 netTimeout.setValue(0);
                 statement.setFetchSize(Integer.MIN_VALUE);
-                ResultSetImpl result = query.executeQuery(statement).unwrap(ResultSetImpl.class);
+                result = run.call().unwrap(ResultSetImpl.class);
                 // Below the result set, which holds the lock that decoders need while it waits for the server.
                 rows = result.getRows();
                 columns = result.getColumnDefinition();
+ result.setFetchSize(0);
             } catch (SQLException | RuntimeException e) {
-                Resources.closeAfter(e, this);
+                netTimeout.setValue(usersNetTimeout);
+                if (ownsStatement) {
+                    Resources.closeAfter(e, statement);
+                }
                 throw e;
+            } finally {
+                if (!statement.isClosed()) {
+                    statement.setFetchSize(fetchSize);
+                }
             }
+        }
+
+        @Override
+        public int holdNext() throws SQLException {
+            Row row = next();
+            if (row == null) {
+                return -1;
+            }
+            // The driver uses the row's packet again.
+            byte[][] cells = new byte[columns.getFields().length][];
+            int size = 0;
+            for (int i = 0; i < cells.length; i++) {
+                cells[i] = row.getBytes(i);
+                size += cells[i] == null ? 0 : cells[i].length;
+            }
+            held.add(cells);
+            return size;
+        }
+
+        @Override
+        public ResultSet toWhole() throws SQLException {
+            ValueDecoder values = values(statement instanceof ServerPreparedStatement);
+            List<Row> all = new ArrayList<>(held.size());
+            held.forEach(cells -> all.add(new ByteArrayRow(cells, connection.getExceptionInterceptor(), values)));
+            ResultsetRows whole = new ResultsetRowsStatic(all, columns);
+            whole.setOwner(result);
+            try {
+                rowsField.set(result, whole);
+                netTimeout.setValue(usersNetTimeout);
+                if (connection.getSession().getProtocol().getWarningCount() > 0) {
+                    // The driver turns some warnings of a result that it reads whole into errors.
+                    connection.getSession().getProtocol().scanForAndThrowDataTruncation();
+                }
+            } catch (IllegalAccessException e) {
+                throw new AssertionError("The field was made accessible", e);
+            } catch (CJException e) {
+                throw SQLExceptionsMapping.translateException(e, connection.getExceptionInterceptor());
+            }
+            return result;
         }
 
         @Override
@@ -166,16 +247,21 @@ final class ConnectorJ extends MySqlProtocol {
 
         @Override
         public boolean copyNext(PageBuilder page) throws SQLException {
+            byte[][] cells = held.poll();
+            Row row = cells == null ? next() : new ByteArrayRow(cells, null);
+            if (row == null) {
+                return false;
+            }
+            for (int i = 0, count = columns.getFields().length; i < count; i++) {
+                page.addCell(row.getBytes(i));
+            }
+            page.endRow();
+            return true;
+        }
+
+        private @Nullable Row next() throws SQLException {
             try {
-                Row row = rows.next();
-                if (row == null) {
-                    return false;
-                }
-                for (int i = 0, count = columns.getFields().length; i < count; i++) {
-                    page.addCell(row.getBytes(i));
-                }
-                page.endRow();
-                return true;
+                return rows.next();
             } catch (CJException e) {
                 SQLException failure = SQLExceptionsMapping.translateException(e, connection.getExceptionInterceptor());
                 // Only when it streams does the driver call a lost link a general error, which no pool would notice.
@@ -195,9 +281,7 @@ final class ConnectorJ extends MySqlProtocol {
 
         @Override
         public void close() throws SQLException {
-            try {
-                statement.close();
-            } finally {
+            try { Resources.closeAll(List.of(ownsStatement ? statement : result)); } finally {
                 netTimeout.setValue(usersNetTimeout);
             }
         }

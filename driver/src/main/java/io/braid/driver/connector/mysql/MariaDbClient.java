@@ -1,5 +1,8 @@
 package io.braid.driver.connector.mysql;
 
+import java.util.Deque;
+import java.util.ArrayDeque;
+import io.braid.driver.support.Call;
 import io.braid.driver.buffer.Page;
 import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.spi.CopyingVendor;
@@ -35,11 +38,13 @@ final class MariaDbClient extends MySqlProtocol {
     private final org.mariadb.jdbc.Connection connection;
     private final Field columnsField = Result.class.getDeclaredField("metadataList");
     private final Field rowField = Result.class.getDeclaredField("rowBuf");
+ private final Field resultField = org.mariadb.jdbc.Statement.class.getDeclaredField("currResult");
 
     private MariaDbClient(org.mariadb.jdbc.Connection connection) throws NoSuchFieldException {
         this.connection = connection;
         columnsField.setAccessible(true);
         rowField.setAccessible(true);
+resultField.setAccessible(true);
     }
 
     static Optional<CopyingVendor> of(Connection connection) throws SQLException, NoSuchFieldException {
@@ -86,28 +91,76 @@ final class MariaDbClient extends MySqlProtocol {
         Statement statement = query.open(connection);
         try {
             statement.setFetchSize(Math.min(mostRows, fetchSize > 0 ? fetchSize : DEFAULT_FETCH_SIZE));
-            ResultSet rows = query.executeQuery(statement);
-            return new Streaming(
-                    statement, rows, (ReadableByteBuf) rowField.get(rows), (ColumnDecoder[]) columnsField.get(rows));
+            return new Streaming(statement, query.executeQuery(statement), true);
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, statement);
             throw e;
-        } catch (IllegalAccessException e) {
-            throw new AssertionError("The fields were made accessible", e);
         }
     }
 
-    private static final class Streaming implements RowStream {
+    @Override
+    HoldingStream stream(Statement statement, Call<ResultSet> run) throws SQLException {
+        int fetchSize = statement.getFetchSize();
+        statement.setFetchSize(DEFAULT_FETCH_SIZE);
+        try {
+            return new Streaming(statement, run.call(), false);
+        } finally {
+            if (!statement.isClosed()) {
+                statement.setFetchSize(fetchSize);
+            }
+        }
+    }
+
+        /** In a packet, a value's first byte is its length, or says that it is NULL or that its length is in the next 2, 3 or 8 bytes. */
+    @Override
+    void forEachCell(byte[] page, int rowStart, int columns, CellVisitor visitor) {
+        for (int column = 0, offset = rowStart + Page.LENGTH_BYTES; column < columns; column++) {
+            int first = Byte.toUnsignedInt(page[offset++]);
+            int lengthBytes = first <= PacketFormat.NULL ? 0 : first == PacketFormat.EIGHT_BYTE_LENGTH ? Long.BYTES : first - PacketFormat.NULL + 1;
+            int length = first < PacketFormat.NULL ? first : first == PacketFormat.NULL ? -1 : 0;
+            for (int i = 0; i < Math.min(lengthBytes, Integer.BYTES); i++) {
+                length |= Byte.toUnsignedInt(page[offset + i]) << (i * Byte.SIZE);
+            }
+            visitor.visit(column, page, offset + lengthBytes, length);
+            offset += lengthBytes + Math.max(0, length);
+        }
+    }
+
+private final class Streaming implements HoldingStream {
         private final Statement statement;
+        private final boolean ownsStatement;
         private final ResultSet rows;
         private final ReadableByteBuf packet;
         private final ColumnDecoder[] columns;
+        private final Deque<byte[]> held = new ArrayDeque<>();
 
-        Streaming(Statement statement, ResultSet rows, ReadableByteBuf packet, ColumnDecoder[] columns) {
+        Streaming(Statement statement, ResultSet rows, boolean ownsStatement) {
             this.statement = statement;
+            this.ownsStatement = ownsStatement;
             this.rows = rows;
-            this.packet = packet;
-            this.columns = columns;
+            try {
+                this.packet = (ReadableByteBuf) rowField.get(rows);
+                this.columns = (ColumnDecoder[]) columnsField.get(rows);
+            } catch (IllegalAccessException e) {
+                throw new AssertionError("The fields were made accessible", e);
+            }
+        }
+
+        @Override
+        public int holdNext() throws SQLException {
+            return rows.next() && held.add(packet.buf()) ? packet.buf().length : -1;
+        }
+
+        @Override
+        public ResultSet toWhole() {
+            Result whole = new CompleteResult(columns, held.toArray(byte[][]::new), connection.getContext(), ResultSet.TYPE_FORWARD_ONLY);
+            whole.setStatement(statement);
+            try {
+                resultField.set(statement, whole);
+            } catch (IllegalAccessException e) {
+                throw new AssertionError("The field was made accessible", e);
+            }
+            return whole;
         }
 
         @Override
@@ -117,10 +170,7 @@ final class MariaDbClient extends MySqlProtocol {
 
         @Override
         public boolean copyNext(PageBuilder page) throws SQLException {
-            if (!rows.next()) {
-                return false;
-            }
-            page.addCell(packet.buf());
+            if (held.isEmpty() && !rows.next()) { return false; } page.addCell(held.isEmpty() ? packet.buf() : held.poll());
             page.endRow();
             return true;
         }
@@ -133,7 +183,7 @@ final class MariaDbClient extends MySqlProtocol {
         @Override
         public void close() throws SQLException {
             // The result first: it skips what is left, where the statement would load it.
-            try (statement) {
+            try (Statement own = ownsStatement ? statement : null) {
                 rows.close();
             }
         }

@@ -47,7 +47,7 @@ public final class MySqlConnector implements Connector {
         if (vendor == null) {
             return new StandardConnector().open(user, bindings, scope);
         }
-        Probe probe = new MySqlProbe(user.connection(), bindings, scope);
+        Probe probe = new MySqlProbe(user, bindings, scope);
         MySqlSession session = new MySqlSession(probe, vendor, (MySqlDialect) user.dialect(), user.marks());
         JdbcMetadata metadata = new MySqlMetadata(probe, session);
         return new Source(metadata, new MySqlSnapshotProvider(session, metadata, user.pool()));

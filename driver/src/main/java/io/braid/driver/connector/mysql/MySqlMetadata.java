@@ -1,5 +1,9 @@
 package io.braid.driver.connector.mysql;
 
+import io.braid.driver.spi.Vendor;
+import io.braid.rewriter.spi.Overflow;
+import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.Probe;
@@ -44,6 +48,7 @@ final class MySqlMetadata extends JdbcMetadata {
     private static final int VIEW_NO_EXPLAIN = 1345;
     private static final int DEEPEST_VIEW = 4;
     private static final int QUICK_ROWS = 100;
+    private static final double FAR_SECONDS = 0.005;
     // In TABLES, MySQL would give what it found up to a day ago.
     private static final String FRESH_STATISTICS = "PARTITIONS";
     private static final int FEW_ROWS = 16;
@@ -56,8 +61,8 @@ final class MySqlMetadata extends JdbcMetadata {
     private final MySqlSession session;
     private final LexicalRules rules;
     private final EarlyEvaluation early;
-    // By the name as typed; empty for a table, and for a view that the account may not see into.
-    private final Map<String, String> viewDefinitions = new HashMap<>();
+    // By the name as typed: nothing for a table, and no text for a view that the account may not see into.
+ private final Map<String, Optional<String>> viewDefinitions = new HashMap<>();
     private final Map<String, Double> rowWidths = new HashMap<>();
 
     MySqlMetadata(Probe probe, MySqlSession session) {
@@ -138,8 +143,20 @@ final class MySqlMetadata extends JdbcMetadata {
     }
 
     @Override
-    public List<Name> views(List<Name> names) throws SQLException, Declined {
-        return List.copyOf(lookUp("VIEWS", "MAX(TABLE_NAME)", names).keySet());
+    public Map<Name, List<String>> views(List<Name> names) throws SQLException, Declined {
+        // A definition does not show which of its tables are views.
+        return viewsAmong(names).stream().collect(Collectors.toMap(name -> name, name -> List.of()));
+    }
+
+    @Override
+    public List<Name> withoutTables(List<Name> names) throws SQLException, Declined {
+        session.requireNoRowLimit();
+        return viewsAmong(names);
+    }
+
+    @Override
+    public Overflow overflow() {
+        return session.vendor() instanceof CopyingVendor copying ? copying.overflow() : Overflow.BUFFERS;
     }
 
     @Override
@@ -180,7 +197,15 @@ final class MySqlMetadata extends JdbcMetadata {
                 "TIMESTAMP values repeat when the session's clocks go back (set time_zone to an offset)");
     }
 
+        /** A checksum costs the server nearly as much as sending the rows, so it pays only where the link is the limit. */
     @Override
+    public boolean checksParts() {
+        Vendor vendor = session.vendor();
+        boolean hasTextRows = vendor.preparesLocally() || !probe.bindings().isPrepared();
+        return delaySeconds() >= FAR_SECONDS && vendor instanceof CopyingVendor && hasTextRows;
+    }
+
+@Override
     public int spareConnections() throws SQLException, Declined {
         return session.spareConnections();
     }
@@ -248,15 +273,9 @@ final class MySqlMetadata extends JdbcMetadata {
         if (session.dialect().isMariaDb() || depth == DEEPEST_VIEW) {
             return query;
         }
-        List<Name> names = tablesIn(query);
-        List<Name> unknown = names.stream()
-                .filter(name -> viewDefinitions.putIfAbsent(name.toString(), "") == null)
-                .toList();
-        lookUp("VIEWS", "MAX(VIEW_DEFINITION)", unknown)
-                .forEach((name, definition) -> viewDefinitions.put(name.toString(), definition));
         Map<String, String> affected = new HashMap<>();
-        for (Name name : names) {
-            String definition = viewDefinitions.getOrDefault(name.toString(), "");
+        for (Name name : viewsAmong(tablesIn(query))) {
+            String definition = requireNonNull(viewDefinitions.get(name.toString())).orElseThrow();
             String whole = definition.isEmpty()
                     ? ""
                     : withViewsWrittenOut(Sql.of(definition), depth + 1).text();
@@ -267,7 +286,14 @@ final class MySqlMetadata extends JdbcMetadata {
         return affected.isEmpty() ? query : early.withViews(query, affected);
     }
 
-    private List<Name> tablesIn(Sql query) {
+        private List<Name> viewsAmong(List<Name> names) throws SQLException, Declined {
+        List<Name> unknown = names.stream().filter(name -> !viewDefinitions.containsKey(name.toString())).toList();
+        Map<Name, String> found = lookUp("VIEWS", "MAX(CONCAT_WS('', ' ', VIEW_DEFINITION))", unknown);
+        unknown.forEach(name -> viewDefinitions.put(name.toString(), Optional.ofNullable(found.get(name)).map(String::strip)));
+        return names.stream().filter(name -> requireNonNull(viewDefinitions.get(name.toString())).isPresent()).distinct().toList();
+    }
+
+private List<Name> tablesIn(Sql query) {
         return TableNames.in(Lexer.lex(query.text(), rules, true).all());
     }
 

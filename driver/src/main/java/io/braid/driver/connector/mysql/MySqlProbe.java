@@ -1,5 +1,6 @@
 package io.braid.driver.connector.mysql;
 
+import io.braid.driver.spi.Source;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
@@ -12,8 +13,7 @@ final class MySqlProbe extends Probe {
     private static final int LOCK_TIMEOUT = 1205;
     private static final Set<Integer> ACCESS_ERRORS = Set.of(1044, 1142, 1143, 1203, LOCK_TIMEOUT, 1226, 1227, 1345);
 
-    MySqlProbe(Connection connection, RemoteQuery.Bindings bindings, CancellationScope scope) {
-        super(connection, bindings, scope);
+    MySqlProbe(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) { super(user, bindings, scope);
     }
 
     @Override

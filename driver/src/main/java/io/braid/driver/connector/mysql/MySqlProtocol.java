@@ -1,5 +1,12 @@
 package io.braid.driver.connector.mysql;
 
+import java.sql.ResultSet;
+import io.braid.driver.spi.Probe;
+import io.braid.driver.spi.CappedQuery;
+import io.braid.rewriter.spi.Overflow;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.plan.Caps;
+import io.braid.driver.support.Call;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.PageBuilder;
@@ -20,10 +27,49 @@ abstract class MySqlProtocol implements CopyingVendor {
     private static final int NO_BACKSLASH_ESCAPES = 512;
     private static final int UNKNOWN_THREAD = 1094;
 
-    /** The flags of the server's last reply. */
+        /** Is shown a value as the server sent it. The length of NULL is -1. */
+    interface CellVisitor {
+        void visit(int column, byte[] data, int offset, int length);
+    }
+
+    /** Goes through the values of a row that this driver's stream has copied. */
+    abstract void forEachCell(byte[] page, int rowStart, int columns, CellVisitor visitor);
+
+/** The flags of the server's last reply. */
     abstract int status();
 
+        /** Makes one run of a statement stream. Closing the stream leaves the statement open. */
+    abstract HoldingStream stream(Statement statement, Call<ResultSet> run) throws SQLException;
+
     @Override
+    public Overflow overflow() {
+        return Overflow.CONTINUES;
+    }
+
+    @Override
+    public CappedQuery.Outcome run(CappedQuery query) throws SQLException {
+        Caps caps = query.caps();
+        return caps.rows() == 0 ? new CappedQuery.Whole(query.asTyped().call(), null) : hold(stream(query.own(), query.asTyped()), caps);
+    }
+
+    private static CappedQuery.Outcome hold(HoldingStream stream, Caps caps) throws SQLException {
+        try {
+            long bytes = 0;
+            for (int rows = 0; rows < caps.rows() && bytes < caps.bytes(); rows++) {
+                int size = stream.holdNext();
+                if (size < 0) {
+                    return new CappedQuery.Whole(stream.toWhole(), null);
+                }
+                bytes += size;
+            }
+            return new CappedQuery.Unfinished(stream);
+        } catch (SQLException | RuntimeException e) {
+            Resources.closeAfter(e, stream);
+            throw e;
+        }
+    }
+
+@Override
     public Transaction transaction() {
         return (status() & IN_TRANSACTION) == 0 ? Transaction.NONE : Transaction.OPEN;
     }
@@ -53,8 +99,14 @@ abstract class MySqlProtocol implements CopyingVendor {
         }
         Decoder decoder = format.decoder(connection());
         decoder.show(page.build().data(), 0);
-        return "7".equals(decoder.row().getString(1))
-                && "seven".equals(decoder.row().getObject(2));
+        return "7".equals(decoder.row().getString(1)) && "seven".equals(decoder.row().getObject(2)) && holdsSample();
+    }
+
+    private boolean holdsSample() throws SQLException {
+        try (Statement statement = connection().createStatement()) {
+            return hold(stream(statement, () -> statement.executeQuery("SELECT 7 LIMIT 1")), new Caps(2, Long.MAX_VALUE, false, 0)) instanceof CappedQuery.Whole whole
+                    && Probe.text(statement.getResultSet()).equals(List.of(List.of("7"))) && whole.result().isAfterLast();
+        }
     }
 
     /** The protocol has no cancel message, so this takes one more connection for a moment, as the drivers' own does. */

@@ -56,8 +56,7 @@ final class MySqlSession {
             "tx_isolation",
             "transaction_isolation",
             "system_time_zone",
-            "tmp_table_size",
-            "max_heap_table_size");
+            "group_concat_max_len", "tmp_table_size", "max_heap_table_size");
 
     private final Probe probe;
     private final Vendor vendor;
@@ -126,7 +125,7 @@ final class MySqlSession {
                 "this server has no table locks for a shared snapshot");
         Declined.unless(
                 hinted || mode != SnapshotMode.AUTO,
-                "readers on MySQL need a read lock for a moment (allow it with braid.snapshot=lock, or give a hint)");
+                "readers on a MySQL server that is near need a read lock for a moment (allow it with braid.snapshot=lock, or give a hint)");
         Declined.unless(!inTransaction(), "readers cannot join a MySQL transaction (use autocommit)");
         Declined.unless(!marks.maybeHoldsTableLocks(), "the connection may hold table locks (run UNLOCK TABLES)");
         Declined.unless(variable("system_versioning_asof").matches("|DEFAULT"), "the session reads as of another time");
@@ -135,7 +134,12 @@ final class MySqlSession {
                 "a proxy stands between Braid and the server (connect directly)");
     }
 
-    /** Whether a {@code TIMESTAMP} has one local time and each local time one {@code TIMESTAMP}. */
+        /** The character set in which texts are sent, or empty if each is sent in its own. */
+    String resultCharset() throws SQLException, Declined {
+        return variable("character_set_results");
+    }
+
+/** Whether a {@code TIMESTAMP} has one local time and each local time one {@code TIMESTAMP}. */
     boolean hasFixedOffset() throws SQLException, Declined {
         String zone = variable("time_zone");
         return zone.equals("SYSTEM") ? variable("system_time_zone").equals("UTC") : zone.matches("[+-].*|(Etc/)?UTC");

@@ -1,5 +1,6 @@
 package io.braid.driver.connector.mysql;
 
+import io.braid.driver.spi.Referee;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
 import io.braid.driver.spi.CopyingVendor;
@@ -29,8 +30,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * MySQL connections that see the same data. There is no way to share a snapshot, so the user's connection holds a read
- * lock on the tables for the moment in which each reader takes its own. None can join later.
+ * MySQL connections that see the same data. There is no way to share a snapshot, so either the user's connection holds a read
+ * lock on the tables for the moment in which each reader takes its own, or one reader is a {@link Referee}. None can join later.
  */
 final class MySqlSnapshotProvider implements SnapshotProvider {
     private static final int LOCK_WAIT_SECONDS = 1;
@@ -115,8 +116,9 @@ final class MySqlSnapshotProvider implements SnapshotProvider {
     public ReaderGroup readers(Split split, List<RemoteQuery> scans, int wanted) throws SQLException, Declined {
         MySqlSession.Login login = session.login();
         String settings = "SET " + session.assignments() + ", net_write_timeout = " + WRITE_TIMEOUT_SECONDS
-                + ", lock_wait_timeout = " + LOCK_WAIT_SECONDS;
-        String restore = session.restoring(List.of("net_write_timeout", "lock_wait_timeout"));
+                + ", lock_wait_timeout = " + LOCK_WAIT_SECONDS + ", group_concat_max_len = " + 2 * Referee.MOST_PART_BYTES;
+        String restore = session.restoring(List.of("net_write_timeout", "lock_wait_timeout", "group_concat_max_len"));
+        Referee.Checksums checksums = split.snapshot() == SnapshotMode.CHECKED ? checksums(scans.get(scans.size() - 1).sql()) : null;
         List<Lease> leases = pool.reserve(wanted, session.spareConnections());
         leases.forEach(lease -> lease.resetWith(restore));
         try {
@@ -125,19 +127,22 @@ final class MySqlSnapshotProvider implements SnapshotProvider {
                     leases,
                     split.order() == Split.Order.SORTED ? wanted : Math.min(2, wanted),
                     reader -> imitate(reader.connection(), login, settings));
-            if (split.snapshot() == SnapshotMode.NONE) {
-                begin(members, split);
+            if (split.snapshot() == SnapshotMode.NONE || checksums != null) { begin(members, split);
             } else {
                 beginUnderLock(members, split);
             }
-            return new ReaderGroup(members, false, session.mayPause(false), Optional::empty);
+            return new ReaderGroup(members, false, session.mayPause(false), Optional::empty, checksums == null ? null : new Referee(members.get(0), checksums));
         } catch (SQLException | Declined | RuntimeException e) {
             leases.forEach(Lease::close);
             throw e;
         }
     }
 
-    private static void imitate(Connection reader, MySqlSession.Login login, String settings)
+        private Referee.Checksums checksums(Sql scan) throws SQLException, Declined {
+        return new PartChecksums(metadata.describe(Sql.format("%s LIMIT 0", scan)), session.resultCharset(), (MySqlProtocol) session.vendor());
+    }
+
+private static void imitate(Connection reader, MySqlSession.Login login, String settings)
             throws SQLException, Declined {
         try (Statement statement = reader.createStatement()) {
             statement.execute("SET ROLE " + login.role());

@@ -58,7 +58,7 @@ public record ExportedSnapshot(
                 // Locks it, so that the check holds until the read ends.
                 statement.execute("SELECT FROM " + table.getKey() + " LIMIT 0");
                 Optional<String> now = SystemCatalog.read(
-                                table.getKey(), statement.executeQuery(SystemCatalog.query(table.getKey())))
+                                table.getKey(), Probe.text(statement.executeQuery(SystemCatalog.query(table.getKey()))))
                         .map(entry -> entry.metadata().identity());
                 if (!now.equals(Optional.of(table.getValue()))) {
                     throw ConcurrentChange.error(table.getKey() + " was altered or rewritten during the scan");

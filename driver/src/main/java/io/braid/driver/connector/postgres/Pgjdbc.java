@@ -1,5 +1,7 @@
 package io.braid.driver.connector.postgres;
 
+import io.braid.driver.spi.CappedQuery;
+import io.braid.rewriter.spi.Overflow;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.PageBuilder;
@@ -37,6 +39,7 @@ final class Pgjdbc implements CopyingVendor {
 
     private final PgConnection connection;
     private final java.lang.reflect.Field fields;
+    private final PgjdbcCaps caps;
 
     private boolean cursorsOnly;
 
@@ -44,6 +47,7 @@ final class Pgjdbc implements CopyingVendor {
         this.connection = connection;
         this.fields = PgResultSetMetaData.class.getDeclaredField("fields");
         fields.setAccessible(true);
+        this.caps = new PgjdbcCaps(this);
     }
 
     static Optional<CopyingVendor> of(Connection connection) throws SQLException, NoSuchFieldException {
@@ -184,7 +188,22 @@ final class Pgjdbc implements CopyingVendor {
         return new RemoteQuery(Sql.format("%s /* braid */", query.sql()), query.bindings());
     }
 
+        @Override
+    public Overflow overflow() {
+        return Overflow.RESTARTS;
+    }
+
     @Override
+    public CappedQuery.Outcome run(CappedQuery query) throws SQLException {
+        return caps.run(query);
+    }
+
+    @Override
+    public void recover() throws SQLException {
+        caps.recover();
+    }
+
+@Override
     public void interrupt(List<CopyingVendor> running, ConnectionFactory factory) throws SQLException {
         // Statement.cancel does nothing once the first rows have come.
         Threads.runAll("braid-cancel", running, vendor -> ((Pgjdbc) vendor).connection.cancelQuery());

@@ -41,7 +41,7 @@ public final class PostgresConnector implements Connector {
         if (vendor == null) {
             return new StandardConnector().open(user, bindings, scope);
         }
-        Probe probe = new PostgresProbe(vendor, bindings, scope);
+        PostgresProbe probe = new PostgresProbe(user, bindings, scope);
         PostgresSession session = new PostgresSession(probe, vendor, user.marks());
         JdbcMetadata metadata = new PostgresMetadata(probe, session);
         return new Source(metadata, new PostgresSnapshotProvider(session, metadata, user.pool()));

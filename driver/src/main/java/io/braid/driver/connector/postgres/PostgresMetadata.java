@@ -1,5 +1,9 @@
 package io.braid.driver.connector.postgres;
 
+import java.util.Map;
+import io.braid.rewriter.spi.Questions;
+import java.util.ArrayList;
+import io.braid.rewriter.spi.Overflow;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.Probe;
@@ -28,14 +32,51 @@ final class PostgresMetadata extends JdbcMetadata {
     private static final Set<String> FULL_SCAN_NODES = Set.of("Seq Scan", "Append", "Gather", "Result");
 
     private static final int FEW_ROWS = 16;
-    // Large values are stored compressed. Guessing too high costs a stream; too low, the heap.
-    private static final int COMPRESSION = 8;
+    
 
+    private final PostgresProbe batches;
     private final PostgresSession session;
+    private final PostgresRelations relations;
 
-    PostgresMetadata(Probe probe, PostgresSession session) {
+    PostgresMetadata(PostgresProbe probe, PostgresSession session) {
         super(probe);
+        this.batches = probe;
         this.session = session;
+        this.relations = new PostgresRelations(probe);
+    }
+
+    @Override
+    public void foresee(Questions questions) throws SQLException {
+        List<Sql> batch = new ArrayList<>();
+        if (!questions.mayBeViews().isEmpty()) {
+            batch.add(PostgresViews.question(questions.mayBeViews()));
+        }
+        if (!questions.functions().isEmpty()) {
+            batch.add(volatileAmong(questions.functions()));
+        }
+        Optional<Sql> aboutRelations = relations.question(questions.relations());
+        aboutRelations.ifPresent(batch::add);
+        session.question().filter(unused -> questions.session()).ifPresent(batch::add);
+        questions.tables().forEach(name -> batch.add(Sql.of(SystemCatalog.query(name.toString()))));
+        Optional.ofNullable(questions.estimate()).map(PostgresPlan::question).ifPresent(batch::add);
+        batches.foresee(batch);
+        try {
+            if (aboutRelations.filter(batches::hasForeseen).isPresent()) {
+                relations.lookUp(questions.relations());
+            }
+        } catch (Declined declined) {
+            throw new AssertionError("The answer was in hand", declined);
+        }
+    }
+
+    @Override
+    public Overflow overflow() {
+        return session.vendor() instanceof CopyingVendor copying ? copying.overflow() : Overflow.BUFFERS;
+    }
+
+    @Override
+    public List<Name> withoutTables(List<Name> names) throws SQLException, Declined {
+        return relations.views(names);
     }
 
     @Override
@@ -50,19 +91,19 @@ final class PostgresMetadata extends JdbcMetadata {
 
     @Override
     public Optional<Estimate> estimate(Sql query) throws SQLException, Declined {
-        PostgresPlan plan = PostgresPlan.parse(String.valueOf(
-                probe.rows(Sql.format("EXPLAIN (FORMAT JSON) %s", query)).get(0).get(0)));
+        PostgresPlan plan = PostgresPlan.parse(probe.rows(PostgresPlan.question(query)));
         List<String> nodes = plan.all("Node Type");
-        Set<String> relations = Set.copyOf(plan.all("Relation Name"));
+        Set<String> stored = Set.copyOf(plan.all("Relation Name"));
         double rows = plan.number("Plan Rows");
-        double width = plan.number("Plan Width") + (rows < FEW_ROWS ? 0 : outOfLineBytesPerRow(relations));
+        // Groups seldom carry large values, and are not worth a question about them.
+        boolean isNarrow = rows < FEW_ROWS || (nodes.contains("Aggregate") && !relations.knowsAll(stored));
+        double width = plan.number("Plan Width") + (isNarrow ? 0 : relations.outOfLineBytes(stored));
         return Optional.of(new Estimate(
                 rows,
                 rows * width,
                 plan.joins(),
-                !relations.isEmpty() && FULL_SCAN_NODES.containsAll(nodes),
-                nodes.contains("Gather") || nodes.contains("Gather Merge"),
-                relations));
+                !stored.isEmpty() && FULL_SCAN_NODES.containsAll(nodes),
+                nodes.contains("Gather") || nodes.contains("Gather Merge"), stored));
     }
 
     @Override
@@ -71,7 +112,7 @@ final class PostgresMetadata extends JdbcMetadata {
     }
 
     @Override
-    public List<Name> views(List<Name> names) throws SQLException, Declined {
+    public Map<Name, List<String>> views(List<Name> names) throws SQLException, Declined {
         return new PostgresViews(probe).among(names);
     }
 
@@ -93,8 +134,7 @@ final class PostgresMetadata extends JdbcMetadata {
     @Override
     public void requireHarmless(Set<String> functions) throws SQLException, Declined {
         List<List<@Nullable String>> found =
-                probe.rows("SELECT proname FROM pg_catalog.pg_proc WHERE provolatile = 'v' AND proname IN ("
-                        + literals(functions) + ")");
+                probe.rows(volatileAmong(functions).text());
         if (!found.isEmpty()) {
             throw new Declined(
                     found.get(0).get(0) + " is volatile, and may have side effects",
@@ -147,23 +187,12 @@ final class PostgresMetadata extends JdbcMetadata {
     }
 
     private Optional<SystemCatalog.Entry> entry(Name name) throws SQLException, Declined {
-        return probe.ask(
-                RemoteQuery.of(SystemCatalog.query(name.toString()), List.of()),
-                result -> SystemCatalog.read(name.toString(), result));
+        return SystemCatalog.read(name.toString(), probe.rows(SystemCatalog.query(name.toString())));
     }
 
-    /** The planner counts a large value as the pointer to it. */
-    private double outOfLineBytesPerRow(Set<String> relations) throws SQLException, Declined {
-        if (relations.isEmpty()) {
-            return 0;
-        }
-        String bytes = probe.rows("""
-                SELECT max(pg_relation_size(reltoastrelid) / greatest(reltuples, pg_relation_size(oid) / 100, 1))
-                FROM pg_catalog.pg_class WHERE reltoastrelid <> 0 AND relname IN (%s)""".formatted(literals(relations))).get(0).get(0);
-        return bytes == null ? 0 : Double.parseDouble(bytes) * COMPRESSION;
-    }
 
-    private static String literals(Set<String> names) {
-        return names.stream().map(PostgresDialect::string).collect(Collectors.joining(", "));
+
+    private static Sql volatileAmong(Set<String> functions) {
+        return Sql.of("SELECT proname FROM pg_catalog.pg_proc WHERE provolatile = 'v' AND proname IN (" + PostgresRelations.literals(functions) + ")");
     }
 }

@@ -1,5 +1,7 @@
 package io.braid.driver.connector.postgres;
 
+import org.jspecify.annotations.Nullable;
+import io.braid.rewriter.sql.Sql;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonParseException;
@@ -33,7 +35,15 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
     private static final Pattern SEARCH =
             Pattern.compile("\\((\\S+) >=? .*\\(\\1 <=? |\\((\\S+) <=? .*\\(\\2 >=? | (@>|<@|&&|<<=?|>>=?) ");
 
-    static PostgresPlan parse(String json) throws Declined {
+        static Sql question(Sql query) {
+        return Sql.format("EXPLAIN (FORMAT JSON) %s", query);
+    }
+
+    static PostgresPlan parse(List<List<@Nullable String>> answer) throws Declined {
+        return parse(String.valueOf(answer.get(0).get(0)));
+    }
+
+static PostgresPlan parse(String json) throws Declined {
         try {
             return of(JsonParser.parseString(json)
                     .getAsJsonArray()

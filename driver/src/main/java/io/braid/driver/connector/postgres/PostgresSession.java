@@ -1,5 +1,7 @@
 package io.braid.driver.connector.postgres;
 
+import java.util.Optional;
+import io.braid.rewriter.sql.Sql;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.spi.CopyingVendor;
@@ -73,7 +75,12 @@ final class PostgresSession {
         this.marks = marks;
     }
 
-    SessionState marks() {
+        /** The question that its first use will ask. */
+    Optional<Sql> question() {
+        return values == null ? Optional.of(Sql.of(QUERY)) : Optional.empty();
+    }
+
+SessionState marks() {
         return marks;
     }
 

@@ -228,7 +228,7 @@ final class PostgresSnapshotProvider implements SnapshotProvider {
                         identity.equals(row.get(0)), "a reader reached another server or logged in as another user");
                 for (TableMetadata table : split.tables()) {
                     statement.getMoreResults();
-                    Optional<String> now = SystemCatalog.read(table.name(), statement.getResultSet())
+                    Optional<String> now = SystemCatalog.read(table.name(), Probe.text(statement.getResultSet()))
                             .map(entry -> entry.metadata().identity());
                     Declined.unless(
                             now.equals(Optional.of(table.identity())),

@@ -290,10 +290,7 @@ final class PostgresStage implements Stage {
     }
 
     private PostgresPlan plan(RemoteQuery statement) throws SQLException, Declined {
-        RemoteQuery explain =
-                new RemoteQuery(Sql.format("EXPLAIN (FORMAT JSON) %s", statement.sql()), statement.bindings());
-        return PostgresPlan.parse(
-                String.valueOf(probe.ask(explain, Probe::text).get(0).get(0)));
+        return PostgresPlan.parse(probe.ask(new RemoteQuery(PostgresPlan.question(statement.sql()), statement.bindings()), Probe::text));
     }
 
     @Override

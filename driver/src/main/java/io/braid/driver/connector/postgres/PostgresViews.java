@@ -1,5 +1,8 @@
 package io.braid.driver.connector.postgres;
 
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import io.braid.driver.spi.Probe;
 import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.spi.TableMetadata;
@@ -24,16 +27,29 @@ record PostgresViews(Probe probe) {
     private static final String OPTION =
             "coalesce((SELECT option_value::bool FROM pg_options_to_table(reloptions) WHERE option_name = '%s'), false)";
 
-    List<Name> among(List<Name> names) throws SQLException, Declined {
-        String list = names.stream()
-                .map(name -> PostgresDialect.string(name.toString()))
-                .collect(Collectors.joining(", "));
-        return probe
-                .rows("SELECT n FROM unnest(ARRAY[" + list + "]) WITH ORDINALITY names(name, n)"
-                        + " WHERE (SELECT relkind FROM pg_catalog.pg_class WHERE oid = to_regclass(name)) = 'v'")
-                .stream()
-                .map(row -> names.get(Integer.parseInt(String.valueOf(row.get(0))) - 1))
-                .toList();
+    /** The subqueries hide the numbers of names and of dependencies, for which the server would compile this. */
+    static Sql question(List<Name> names) {
+        return Sql.of("""
+                SELECT n, unnest(ARRAY(
+                  WITH RECURSIVE below(oid) AS (
+                    SELECT to_regclass(name)::oid
+                    UNION SELECT unnest(ARRAY(
+                      SELECT refobjid FROM pg_catalog.pg_depend
+                      WHERE classid = 'pg_catalog.pg_rewrite'::regclass AND refclassid = 'pg_catalog.pg_class'::regclass
+                        AND objid = (SELECT r.oid FROM pg_catalog.pg_rewrite r WHERE ev_class = below.oid AND rulename = '_RETURN')))
+                    FROM below)
+                  SELECT pg_get_viewdef(oid) FROM unnest(ARRAY(TABLE below)) found(oid)
+                  WHERE (SELECT relkind FROM pg_catalog.pg_class c WHERE c.oid = found.oid) = 'v'))
+                FROM unnest((SELECT ARRAY[%s])) WITH ORDINALITY names(name, n)
+                WHERE (SELECT relkind FROM pg_catalog.pg_class WHERE oid = to_regclass(name)) = 'v'""".formatted(PostgresRelations.literals(names.stream().map(Name::toString).toList())));
+    }
+
+    Map<Name, List<String>> among(List<Name> names) throws SQLException, Declined {
+        Map<Name, List<String>> views = new LinkedHashMap<>();
+        for (List<@Nullable String> row : probe.rows(question(names).text())) {
+            views.computeIfAbsent(names.get(Integer.parseInt(String.valueOf(row.get(0))) - 1), name -> new ArrayList<>()).add(String.valueOf(row.get(1)));
+        }
+        return views;
     }
 
     ViewTerms terms(TableMetadata view) throws SQLException, Declined {

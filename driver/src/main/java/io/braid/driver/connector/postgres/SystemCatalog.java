@@ -1,5 +1,6 @@
 package io.braid.driver.connector.postgres;
 
+import static java.util.Objects.requireNonNull;
 import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.spi.TableMetadata;
 import java.sql.ResultSet;
@@ -63,22 +64,16 @@ final class SystemCatalog {
             long id,
             String schema,
             boolean mayBeDistributed) {
-        static Member read(ResultSet row) throws SQLException {
+        static Member read(List<@Nullable String> row) {
             return new Member(
-                    row.getString(1),
-                    row.getString(2),
-                    row.getString(3),
-                    row.getString(4),
-                    row.getString(5),
-                    row.getString(6),
-                    String.valueOf(row.getString(7)),
-                    row.getString(8),
-                    row.getBoolean(9),
-                    row.getLong(10),
-                    row.getLong(11),
-                    row.getLong(12),
-                    row.getString(13),
-                    row.getBoolean(14));
+                    requireNonNull(row.get(0)), requireNonNull(row.get(1)), requireNonNull(row.get(2)), row.get(3), row.get(4), row.get(5),
+                    String.valueOf(row.get(6)), requireNonNull(row.get(7)), "t".equals(row.get(8)),
+                    number(row.get(9)), number(row.get(10)), number(row.get(11)), requireNonNull(row.get(12)), "t".equals(row.get(13)));
+        }
+
+        /** A table that has just been dropped has no size. */
+        private static long number(@Nullable String text) {
+            return text == null ? 0 : Long.parseLong(text);
         }
 
         /** All that a plan relies on. The storage changes with TRUNCATE, which an older snapshot would see as an empty table. */
@@ -92,11 +87,8 @@ final class SystemCatalog {
         return QUERY.formatted(PostgresDialect.string(name));
     }
 
-    static Optional<Entry> read(String name, ResultSet result) throws SQLException {
-        List<Member> members = new ArrayList<>();
-        while (result.next()) {
-            members.add(Member.read(result));
-        }
+    static Optional<Entry> read(String name, List<List<@Nullable String>> rows) {
+ List<Member> members = rows.stream().map(Member::read).toList();
         if (members.isEmpty()) {
             return Optional.empty();
         }

@@ -37,7 +37,7 @@ public class StandardMetadata extends JdbcMetadata {
     protected final Source.User user;
 
     public StandardMetadata(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) {
-        super(new Probe(user.connection(), bindings, scope));
+        super(new Probe(user, bindings, scope));
         this.user = user;
     }
 

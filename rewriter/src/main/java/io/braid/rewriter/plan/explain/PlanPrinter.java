@@ -130,7 +130,11 @@ public final class PlanPrinter {
         Split split = scan.split();
         List<Sql> parts = split == null ? List.of(scan.sql()) : split.parts();
         if (split != null) {
-            String snapshot = split.snapshot() == SnapshotMode.NONE ? "no shared snapshot" : "one snapshot";
+            String snapshot = switch (split.snapshot()) {
+                case NONE -> "no shared snapshot";
+                case CHECKED -> "one snapshot, held to by checksums";
+                case AUTO, LOCK -> "one snapshot";
+            };
             details.add(
                     parts.size() == 1
                             ? "Reader: another connection, " + snapshot

@@ -37,7 +37,16 @@ public final class ChooseRangeJoin implements Rule {
         }
     }
 
-    private static ExpandedViews withViews(Context context) throws SQLException {
+        /** Whether the text itself seems to have a range join. */
+    public static boolean mayApply(Query query) {
+        try {
+            return !new RangeWords(query.dialect()).blocksIn(query.tree()).isEmpty();
+        } catch (Declined notParsed) {
+            return false;
+        }
+    }
+
+private static ExpandedViews withViews(Context context) throws SQLException {
         try {
             return context.dialect().bucketSyntax().isPresent()
                             && context.query().isParsed()
@@ -65,8 +74,7 @@ public final class ChooseRangeJoin implements Rule {
         Declined.unless(
                 !dialect.billsPerQuery() || isOrdered(context),
                 dialect.name() + " bills for each query (ask for it with a RANGE_JOIN hint)");
-        // With other constants, the same text could take hours.
-        context.forbidCaching();
+        context.repeats().noteRangeJoin();
         Declined.unless(
                 !blocks.stream().allMatch(block -> EarlyExit.givesNoRows(block, tree)),
                 "the statement asks for no rows");

@@ -11,6 +11,7 @@ final class Costs {
     static final double PAIRS_PER_SEARCH = 100;
 
     private static final double SETUP = 5e-3;
+    private static final int ROUND_TRIPS = 20;
     private static final double POINT_IN_MEMORY = 0.25e-6;
     private static final double RANGE_IN_MEMORY = 0.45e-6;
     private static final double BYTE_SENT = 2e-9;
@@ -43,7 +44,12 @@ final class Costs {
         return syntax.relativeCost() * rows * SCANNED_ROW;
     }
 
-    /** No way is quicker than this, so a join that is needs no closer look. */
+        /** What the questions about a join, and the start of another way, spend on the link. */
+    static double ofQuestions(double delaySeconds) {
+        return ROUND_TRIPS * delaySeconds;
+    }
+
+/** No way is quicker than this, so a join that is needs no closer look. */
     static double least() {
         return SETUP;
     }

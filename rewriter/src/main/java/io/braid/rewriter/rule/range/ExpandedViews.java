@@ -1,5 +1,6 @@
 package io.braid.rewriter.rule.range;
 
+import java.util.ArrayList;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Qualifiers;
@@ -41,11 +42,13 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
     /** Asks the source only about names that it has not lately found to be of no interest. */
     static ExpandedViews of(Context context) throws SQLException, Declined {
         Query query = context.query();
-        List<Name> unknown = query.tree().tables().stream()
-                .map(From.Table::name)
-                .filter(name -> !context.isKnownToHoldNoJoin(name))
-                .toList();
-        List<Name> views = unknown.isEmpty() ? unknown : context.metadata().views(unknown);
+        List<Name> unknown = context.namesThatMayHoldJoins();
+        List<Name> views = new ArrayList<>();
+        for (Map.Entry<Name, List<String>> view : (unknown.isEmpty() ? Map.<Name, List<String>>of() : context.metadata().views(unknown)).entrySet()) {
+            if (mayHoldJoin(view.getValue(), query)) {
+                views.add(view.getKey());
+            }
+        }
         unknown.stream().filter(name -> !views.contains(name)).forEach(context::noteHoldsNoJoin);
         if (views.isEmpty()) {
             return none(context);
@@ -69,7 +72,18 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                         writer.isComputedEarly);
     }
 
-    boolean isEmpty() {
+        /** With no definitions, nothing is known of it. */
+    private static boolean mayHoldJoin(List<String> definitions, Query query) throws SQLException {
+        for (String text : definitions) {
+            Query definition = query.rewritten(text);
+            if (!definition.isParsed() || ChooseRangeJoin.mayApply(definition)) {
+                return true;
+            }
+        }
+        return definitions.isEmpty();
+    }
+
+boolean isEmpty() {
         return guards.isEmpty();
     }
 
@@ -152,7 +166,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                 context.noteHoldsNoJoin(name);
                 return null;
             }
-            context.forbidCaching();
+            context.repeats().noteRangeJoin();
             try {
                 ViewTerms terms = requireSameRows(name, view, definition);
                 String alias = "braid_view_" + (guards.size() + 1);

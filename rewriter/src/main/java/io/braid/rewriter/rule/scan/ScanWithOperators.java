@@ -1,5 +1,6 @@
 package io.braid.rewriter.rule.scan;
 
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Qualifiers;
@@ -64,8 +65,7 @@ public final class ScanWithOperators implements Rule {
     }
 
     private static boolean isLargeScan(Context context) throws SQLException {
-        if (!ResultSize.mayBeLarge(context)) {
-            return false;
+        if (!ResultSize.mayBeLarge(context) || TokenHeuristics.groups(context.query().statement())) { return false;
         }
         try {
             context.requireStreamable();

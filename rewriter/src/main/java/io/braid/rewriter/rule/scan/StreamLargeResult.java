@@ -1,5 +1,8 @@
 package io.braid.rewriter.rule.scan;
 
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.Overflow;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.rule.Context;
@@ -32,13 +35,15 @@ public final class StreamLargeResult implements Rule {
             context.metadata().requireStreaming();
         }
         if (!hinted && !context.request().streamsAll()) {
-            Declined.unless(
-                    ResultSize.requireLarge(sql, context)
-                            .filter(estimate -> estimate.parallel() && ResultSize.isSparedCursor(estimate, context))
-                            .isEmpty(),
-                    "a cursor would turn off the server's parallel plan");
+            context.repeats().noteSizeDecides();
+            Declined.unless(!needsNoEstimate(context), "its groups are read as typed, and streamed if they turn out many");
+            Optional<Estimate> estimate = ResultSize.requireLarge(sql, context);
+            if (!context.repeats().wasLarge() && estimate.filter(known -> known.parallel() && ResultSize.isSparedCursor(known, context)).isPresent()) {
+                context.repeats().forbid();
+                throw new Declined("a cursor would turn off the server's parallel plan");
+            }
             if (context.request().fetch().cursor() == Fetch.Cursor.AT_SERVER) {
-                context.forbidCaching();
+                context.repeats().forbid();
                 throw new Declined("the program has asked for the driver's own cursor, which streams it");
             }
         }
@@ -48,5 +53,14 @@ public final class StreamLargeResult implements Rule {
                 "only the source can stop a view that may have side effects at a row limit");
         context.query().requireExactTranslation(context.metadata()::parameter);
         return Optional.of(new Plan.Scan(sql, 0, context.hints().useFetchSize(statement), null, null, runsToEnd));
+    }
+
+    /** Groups are seldom many, and stopping them early would spare the source little. */
+    private static boolean needsNoEstimate(Context context) {
+        return context.metadata().overflow() == Overflow.CONTINUES
+                && context.request().mayBeCapped()
+                && context.settings().threshold() > 0
+                && !context.repeats().wasLarge()
+                && TokenHeuristics.groups(context.query().statement());
     }
 }

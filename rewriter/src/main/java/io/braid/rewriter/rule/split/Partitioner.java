@@ -64,7 +64,8 @@ public final class Partitioner {
                         !context.dialect().isRelativeTime(value), "a parameter may be read as the present time");
             }
         }
-        context.metadata().requireReaders(mode, hinted);
+                context.tables().foresee(TableNames.in(text));
+context.metadata().requireReaders(mode, hinted);
         context.metadata().overloads().requireNoneIn(text);
         Declined.unless(
                 PartSource.timeTravel(mode, context).isEmpty()
@@ -87,10 +88,17 @@ public final class Partitioner {
         Declined.unless(!TokenHeuristics.hasSubquery(text) || hinted, "each part would run the subquery again");
         Declined.unless(
                 context.settings().readers() > 1, "braid.parallelism or braid.maxConnections allows no second reader");
-        SnapshotMode mode = hints.snapshot(context.settings().snapshot());
+        SnapshotMode asked = hints.snapshot(context.settings().snapshot());
+        SnapshotMode mode = asked == SnapshotMode.AUTO && !hinted && context.metadata().checksParts() ? SnapshotMode.CHECKED : asked;
+        if (mode == SnapshotMode.CHECKED) {
+            CheckedParts.requireLarge(context.estimate(selection.whole()).bytes(), context);
+        }
         List<TableMetadata> tables = requireReaders(text, mode, hinted, context);
         TableMetadata metadata = context.tables().get(table.name());
 
+        if (mode == SnapshotMode.CHECKED && selection.isFiltered()) {
+            CheckedParts.requireLargeWhenFiltered(table, hints, selection, context);
+        }
         int count = hinted ? hintedCount(hints, table, context) : automaticCount(selection, context);
         count = sorted ? Math.min(count, context.settings().readers()) : count;
         Declined.unless(

@@ -1,5 +1,6 @@
 package io.braid.rewriter.sql.hint;
 
+import java.util.List;
 import java.sql.SQLException;
 
 /** How the connections that read one result come to see the same data. */
@@ -9,11 +10,13 @@ public enum SnapshotMode {
     /** Also hold a read lock for a moment, with no hint. */
     LOCK,
     /** Each read sees the data as it is when that read starts. */
-    NONE;
+    NONE,
+    /** What {@link #AUTO} comes to on a distant source that cannot share a snapshot: one reader's checksums vouch for the others' parts. */
+    CHECKED;
 
     /** Reads a value; {@code name} is the hint or property that an error should name. */
     public static SnapshotMode parse(String name, String value) throws SQLException {
-        for (SnapshotMode mode : values()) {
+        for (SnapshotMode mode : List.of(AUTO, LOCK, NONE)) {
             if (mode.name().equalsIgnoreCase(value.strip())) {
                 return mode;
             }

@@ -10,11 +10,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-class ForwardCacheTest {
+class ShapeCacheTest {
     private static final long LOOKUP = fingerprint("SELECT a FROM t WHERE id = 1 AND b = 'x' LIMIT 5");
 
     private final AtomicLong nanoTime = new AtomicLong();
-    private final ForwardCache cache = new ForwardCache(nanoTime::get);
+    private final ShapeCache cache = new ShapeCache(nanoTime::get);
 
     @Test
     void aShapeIgnoresConstantsCaseAndComments() {
@@ -32,40 +32,30 @@ class ForwardCacheTest {
                 .isNotEqualTo(LOOKUP);
     }
 
-    @Test
-    void trustsAtOnceADecisionThatNoConstantCouldChange() {
-        cache.recordForward(LOOKUP, true);
 
-        assertThat(cache.forwards(LOOKUP)).isTrue();
-        assertThat(cache.forwards(LOOKUP + 1)).isFalse();
-    }
 
     @Test
-    void trustsAnyOtherDecisionAfterThreeInARow() {
-        cache.recordForward(LOOKUP, false);
-        cache.recordForward(LOOKUP, false);
-        cache.forget(LOOKUP);
-        cache.recordForward(LOOKUP, false);
-        cache.recordForward(LOOKUP, false);
-        assertThat(cache.forwards(LOOKUP)).isFalse();
+    void keepsTheLatestLessonOfEachShape() {
+        cache.put(LOOKUP, ShapeCache.Size.SMALL);
+        cache.put(LOOKUP, ShapeCache.Size.LARGE);
 
-        cache.recordForward(LOOKUP, false);
-        assertThat(cache.forwards(LOOKUP)).isTrue();
+        assertThat(cache.get(LOOKUP)).isEqualTo(ShapeCache.Size.LARGE);
+        assertThat(cache.get(LOOKUP + 1)).isEqualTo(ShapeCache.Size.UNKNOWN);
     }
 
     @Test
     void forgetsInTimeBecauseTablesGrow() {
-        cache.recordForward(LOOKUP, true);
+        cache.put(LOOKUP, ShapeCache.Size.SMALL);
         nanoTime.addAndGet(Duration.ofMinutes(2).toNanos());
 
-        assertThat(cache.forwards(LOOKUP)).isFalse();
+        assertThat(cache.get(LOOKUP)).isEqualTo(ShapeCache.Size.UNKNOWN);
     }
 
     @Test
     void isBounded() {
-        LongStream.range(0, 1_000_000).forEach(fingerprint -> cache.recordForward(fingerprint, true));
+        LongStream.range(0, 1_000_000).forEach(fingerprint -> cache.put(fingerprint, ShapeCache.Size.SMALL));
 
-        assertThat(LongStream.range(0, 1_000_000).filter(cache::forwards).count())
+        assertThat(LongStream.range(0, 1_000_000).filter(fingerprint -> cache.get(fingerprint) == ShapeCache.Size.SMALL).count())
                 .isBetween(1_000L, 100_000L);
     }
 

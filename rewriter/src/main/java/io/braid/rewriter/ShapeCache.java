@@ -1,0 +1,60 @@
+package io.braid.rewriter;
+
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import io.braid.rewriter.plan.Caps;
+/**
+ * Remembers for about a minute how each shape of query has fared, so that a small one needs no parse and no round trip. It is one fixed
+ * array, in which a shape may push out another.
+ */
+public final class ShapeCache {
+    private static final int SLOTS = 1 << 14;
+    // About a minute, after which tables may have grown.
+    private static final int LIFETIME_SHIFT = 36;
+
+    private final AtomicReferenceArray<@Nullable Slot> slots = new AtomicReferenceArray<>(SLOTS);
+    private final LongSupplier nanoTime;
+
+    /** What is known of a shape. */
+    sealed interface Lesson {}
+
+    enum Size implements Lesson {
+        UNKNOWN,
+        /** It has been small once, which is too little to go by. */
+        SMALL,
+        /** It has passed its cap, whatever the estimate says. */
+        LARGE
+    }
+
+    /** A range join that may be forwarded under these caps, if it proves quick. */
+    record Untimed(Caps caps) implements Lesson {}
+
+    /** It may be forwarded with nothing asked. {@code usualSeconds} is 0 unless it has a range join. */
+    record Trusted(Caps caps, double usualSeconds) implements Lesson {}
+
+    private record Slot(long key, Lesson lesson) {}
+
+    public ShapeCache(LongSupplier nanoTime) {
+        this.nanoTime = nanoTime;
+    }
+
+    Lesson get(long fingerprint) {
+        long key = key(fingerprint);
+        Slot slot = slots.get(index(key));
+        return slot != null && slot.key == key ? slot.lesson : Size.UNKNOWN;
+    }
+
+    void put(long fingerprint, Lesson lesson) {
+        long key = key(fingerprint);
+        slots.set(index(key), new Slot(key, lesson));
+    }
+
+    private long key(long fingerprint) {
+        return (fingerprint + (nanoTime.getAsLong() >> LIFETIME_SHIFT)) * 0x9E3779B97F4A7C15L;
+    }
+
+    private static int index(long key) {
+        return (int) (key >>> (Long.SIZE - Integer.numberOfTrailingZeros(SLOTS)));
+    }
+}

@@ -14,6 +14,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <trino.version>476</trino.version>
     <excluded.sources>io/braid/bench/spark/**</excluded.sources>
   </properties>
 
@@ -89,26 +90,36 @@
   </build>
 
   <profiles>
-    <!-- Calcite and Spark need different versions of the same libraries, so each has a class path of its own. -->
+    <!-- Trino is a large download, and runs as a server of its own. -->
     <profile>
-      <id>calcite</id>
-      <dependencies>
-        <dependency>
-          <groupId>org.apache.calcite</groupId>
-          <artifactId>calcite-core</artifactId>
-          <version>1.42.0</version>
-          <scope>runtime</scope>
-        </dependency>
-      </dependencies>
+      <id>trino</id>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
               <execution>
-                <id>classpath</id>
+                <id>trino</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
                 <configuration>
-                  <outputFile>${project.build.directory}/calcite-classpath.txt</outputFile>
+                  <outputDirectory>${project.build.directory}/trino</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.trino</groupId>
+                      <artifactId>trino-server</artifactId>
+                      <version>${trino.version}</version>
+                      <type>tar.gz</type>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.trino</groupId>
+                      <artifactId>trino-jdbc</artifactId>
+                      <version>${trino.version}</version>
+                    </artifactItem>
+                  </artifactItems>
                 </configuration>
               </execution>
             </executions>

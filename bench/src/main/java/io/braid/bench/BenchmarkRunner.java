@@ -1,5 +1,8 @@
 package io.braid.bench;
 
+import java.util.stream.Stream;
+import java.io.IOException;
+import java.nio.file.Files;
 import io.braid.bench.data.GeoRanges;
 import io.braid.bench.suite.Benchmark;
 import io.braid.bench.suite.BenchmarkContext;
@@ -40,7 +43,7 @@ public final class BenchmarkRunner implements Callable<Integer> {
             paramLabel = "NAME",
             completionCandidates = Names.class,
             showDefaultValue = CommandLine.Help.Visibility.NEVER,
-            description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+            description = "Any of ${COMPLETION-CANDIDATES}; or far, for those about distance. Default: all.")
     List<String> names = List.of();
 
     @Option(names = "--server", paramLabel = "SERVER", description = "postgres or mysql.")
@@ -55,7 +58,7 @@ public final class BenchmarkRunner implements Callable<Integer> {
     @Option(names = "--minutes", description = "How long 'load' keeps Braid busy.")
     int minutes = 10;
 
-    @Option(names = "--chart", description = "Where 'peers' draws its chart.")
+    @Option(names = "--chart", description = "Where 'peers' draws its chart. That of 'far' goes beside it.")
     Path chart = Path.of("docs/scans.svg");
 
     @Option(names = "--help", usageHelp = true, description = "Shows this text.")
@@ -68,18 +71,21 @@ public final class BenchmarkRunner implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         if (rows < 1 || rounds < 1 || minutes < 1) {
             throw misuse("--rows, --rounds and --minutes must be at least 1");
         }
         List<Benchmark> chosen = names.isEmpty()
                 ? Benchmark.all()
-                : names.stream().map(this::named).toList();
+                : names.stream().flatMap(name -> name.equals("far") ? Benchmark.FAR.stream() : Stream.of(name)).map(this::named).toList();
         try (BenchmarkContext context =
                 new BenchmarkContext(engines, rows, rounds, Duration.ofMinutes(minutes), chart)) {
             chosen.forEach(benchmark -> run(benchmark, context));
             System.out.println(context.report().markdown());
             System.out.println(conditions());
+            if (chosen.stream().map(Benchmark::name).toList().containsAll(Benchmark.FAR)) {
+                Files.writeString(chart.resolveSibling("far.svg"), context.farChart().svg());
+            }
             return context.report().passed() ? 0 : 1;
         }
     }

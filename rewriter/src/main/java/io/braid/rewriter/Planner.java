@@ -166,6 +166,13 @@ public final class Planner {
         }
     }
 
+    /** Has one small run be enough to go by, for a part of a statement that has far more round trips to save. */
+    public void expectSmall(Candidate candidate) {
+        if (cache.get(candidate.fingerprint) == ShapeCache.Size.UNKNOWN) {
+            cache.put(candidate.fingerprint, ShapeCache.Size.SMALL);
+        }
+    }
+
 /** For a query that has passed its cap on rows. */
     public void observeLarge(Candidate candidate) {
         cache.put(candidate.fingerprint, ShapeCache.Size.LARGE);

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 
 /** In a {@link ChildJvm}: each lap runs the next query of TPC-H. The child's first URL is PostgreSQL's, its second MySQL's. */
-public record TpchMeasurements(Tpch.Split split, int first) {
+public record TpchMeasurements(Tpch.Split split) {
     /** A query is given up after this, which then counts as its time. */
     public static final Duration PATIENCE = Duration.ofSeconds(10);
 
@@ -21,32 +21,29 @@ public record TpchMeasurements(Tpch.Split split, int first) {
         Checksum run(String sql) throws Exception;
     }
 
-    /** Takes the split's name and the first query's number. */
+    /** Takes the split's name. */
     public static TpchMeasurements of(String[] arguments) {
-        return new TpchMeasurements(Tpch.Split.valueOf(arguments[0]), Integer.parseInt(arguments[1]));
+        return new TpchMeasurements(Tpch.Split.valueOf(arguments[0]));
     }
 
     public boolean isInMysql(String table) {
         return split.inMysql().contains(table);
     }
 
-    /** Serves laps, after one small query that is not timed; one that fails has no time. A query that was given up may still run, so this halts the JVM at the end. */
+    /** Serves laps, after one small query that is not timed. A query that was given up may still run, so this halts the JVM at the end. */
     public void serve(UnaryOperator<String> qualified, Duration patience, Runner runner) throws Exception {
         runner.run("SELECT n_name, COUNT(*) FROM " + qualified.apply("nation") + ", " + qualified.apply("region") + ", "
                 + qualified.apply("supplier")
                 + " WHERE n_regionkey = r_regionkey AND s_nationkey = n_nationkey GROUP BY n_name");
-        AtomicInteger next = new AtomicInteger(first);
+        AtomicInteger next = new AtomicInteger();
         ChildJvm.serve(() -> {
-            String sql = Tpch.query(next.getAndIncrement(), qualified);
+            String sql = Tpch.query(next.getAndIncrement() % Tpch.QUERIES + 1, qualified);
             FutureTask<Measurement> lap = new FutureTask<>(() -> Measurement.timing(() -> runner.run(sql)));
             new Thread(lap).start();
             try {
                 return lap.get(patience.toMillis(), TimeUnit.MILLISECONDS);
             } catch (TimeoutException e) {
                 return new Measurement(patience, patience, Checksum.EMPTY);
-            } catch (ExecutionException e) {
-                System.err.println("  failed: " + e.getCause());
-                return new Measurement(Duration.ZERO, Duration.ZERO, Checksum.EMPTY);
             }
         });
         Runtime.getRuntime().halt(0);

@@ -7,7 +7,10 @@ import java.util.stream.Stream;
 
 /** A measurement that can be asked for by name. */
 public record Benchmark(String name, Body body) {
-    public interface Body {
+        /** Those that the name {@code far} stands for. */
+    public static final List<String> FAR = List.of("round-trips", "lookup-range", "partitions", "relay", "cross-limit", "tpch-dimensions", "tpch-orders");
+
+public interface Body {
         void run(BenchmarkContext context) throws Exception;
     }
 
@@ -20,7 +23,7 @@ public record Benchmark(String name, Body body) {
         return Stream.of(
                         RangeJoinBenchmarks.all(),
                         ScanBenchmarks.all(),
-                        SmallResultBenchmarks.all(),
+                        SmallResultBenchmarks.all(), List.of(new Benchmark("round-trips", RoundTripBenchmark::run), on(List.of(Engine.POSTGRES), "partitions", PartitionBenchmark::run)),
                         SmallHeapBenchmarks.all(),
                         RewriteBenchmarks.all(),
                         PhrasingBenchmarks.all(),

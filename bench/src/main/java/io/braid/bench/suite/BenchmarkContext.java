@@ -1,5 +1,6 @@
 package io.braid.bench.suite;
 
+import io.braid.bench.report.SpeedChart;
 import io.braid.bench.data.Dataset;
 import io.braid.bench.measure.InterleavedRuns;
 import io.braid.bench.report.Report;
@@ -23,6 +24,7 @@ public final class BenchmarkContext implements AutoCloseable {
     private final Duration loadTime;
     private final Path chart;
     private final Report report = new Report();
+    private final SpeedChart farChart = new SpeedChart("From far away, and across databases");
     private final Map<Engine, Server> servers = new EnumMap<>(Engine.class);
 
     public BenchmarkContext(List<Engine> engines, int rows, int rounds, Duration loadTime, Path chart) {
@@ -37,7 +39,12 @@ public final class BenchmarkContext implements AutoCloseable {
         return report;
     }
 
-    List<Engine> engines() {
+        /** It is drawn if all of {@link Benchmark#FAR} have run. */
+    public SpeedChart farChart() {
+        return farChart;
+    }
+
+List<Engine> engines() {
         return engines;
     }
 

@@ -20,8 +20,7 @@ final class ScanBenchmarks {
                 Benchmark.onEachServer("scan-cursor", ScanBenchmarks::byCursor),
                 Benchmark.onEachServer("first-row", ScanBenchmarks::firstRow),
                 Benchmark.onEachServer("relay-hinted", ScanBenchmarks::throughRelayWithHint),
-                // On MySQL, Braid reads in parallel only when it is told that it may take a lock.
-                Benchmark.on(List.of(Engine.POSTGRES), "relay", ScanBenchmarks::throughRelay));
+                Benchmark.onEachServer("relay", ScanBenchmarks::throughRelay));
     }
 
     private static void onLoopback(BenchmarkContext context, Dataset data) throws Exception {
@@ -49,10 +48,19 @@ final class ScanBenchmarks {
     }
 
     private static void throughRelay(BenchmarkContext context, Dataset data) throws Exception {
-        Bar bar = Bar.atLeastAsFast(5).withGoal(8);
-        try (RemoteDataset far = RemoteDataset.to(data)) {
-            scan(context, far.data(), SCAN).judge(context.report(), "scan through the relay, no hint", bar);
+        StockAndBraid duel;
+        if (data.engine() == Engine.POSTGRES) {
+            try (RemoteDataset far = RemoteDataset.to(data)) {
+                duel = scan(context, far.data(), SCAN);
+            }
+            duel.judge(context.report(), "scan through the relay, no hint", Bar.atLeastAsFast(7).withGoal(10));
+        } else {
+            try (BusyTable busy = BusyTable.start(data); RemoteDataset far = RemoteDataset.to(busy.forReader())) {
+                duel = StockAndBraid.overSameRows(context.race(), far.data(), BusyTable::scan, BusyTable::scan);
+                duel.judge(context.report(), "scan through the relay, no hint, only `SELECT`, " + busy.commitsPerSecond() + " commits a second", Bar.atLeastAsFast(3).withGoal(7));
+            }
         }
+        context.farChart().add(data.serverName() + ": a scan from 20 ms away", List.of(duel.stock(), duel.braid()));
     }
 
     private static StockAndBraid scan(BenchmarkContext context, Dataset data, Query forBraid) throws Exception {

@@ -1,149 +1,134 @@
 package io.braid.bench.suite;
 
-import io.braid.bench.data.TpchData;
-import io.braid.bench.measure.Checksum;
-import io.braid.bench.measure.ChildJvm;
-import io.braid.bench.measure.Measurement;
-import io.braid.bench.measure.Measurements;
-import io.braid.bench.measure.Times;
-import io.braid.bench.measure.TpchMeasurements;
-import io.braid.bench.report.Bar;
-import io.braid.bench.report.Table;
-import io.braid.testkit.Engine;
-import io.braid.testkit.JdbcUrl;
-import io.braid.testkit.Tpch;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.time.Duration;
+import java.sql.SQLException;
+import io.braid.bench.measure.Times;
+import io.braid.testkit.JdbcUrl;
+import io.braid.bench.data.TpchData;
+import io.braid.bench.measure.ChildJvm;
+import io.braid.bench.report.Bar;
+import io.braid.testkit.Engine;
 import java.util.Locale;
-import java.util.Properties;
+import java.io.File;
+import java.sql.Connection;
+import io.braid.bench.measure.Measurement;
 import java.util.stream.Stream;
-
-/** TPC-H with its tables split between the two servers: Braid in a 1 GB heap, and its peers in 4 GB. */
+import io.braid.testkit.Tpch;
+import io.braid.bench.measure.Checksum;
+import java.sql.DriverManager;
+import io.braid.bench.measure.Measurements;
+import java.io.IOException;
+import io.braid.bench.measure.TpchMeasurements;
+import io.braid.bench.report.Table;
+import java.util.List;
+/** TPC-H with its tables split between the two servers: Braid in a 1 GB heap, beside Trino, Spark and PostgreSQL with all the tables. */
 final class TpchBenchmarks {
-    private static final Table JUDGED =
-            Table.judged("TPC-H across two servers: geometric means", "The better peer", "Braid");
-    private static final Path CALCITE_CLASSPATH = Path.of("bench/target/calcite-classpath.txt");
-    private static final Duration BRAIDS_PATIENCE = Duration.ofMinutes(5);
+    private static final Table JUDGED = Table.judged("TPC-H across two servers: geometric means", "The peer", "Braid");
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private TpchBenchmarks() {}
 
     static List<Benchmark> all() {
-        return Stream.of(Tpch.Split.values())
-                .map(split ->
-                        new Benchmark("tpch-" + split.name().toLowerCase(Locale.ROOT), context -> run(context, split)))
+        return Stream.concat(
+                        Stream.of(Tpch.Split.values()).map(split -> new Benchmark("tpch-" + split.name().toLowerCase(Locale.ROOT), context -> besideTrino(context, split))),
+                        Stream.of(new Benchmark("tpch-spark", TpchBenchmarks::besideSpark)))
                 .toList();
     }
 
-    private static void run(BenchmarkContext context, Tpch.Split split) throws Exception {
-        List<JdbcUrl> urls =
-                List.of(TpchData.on(context.server(Engine.POSTGRES)), TpchData.on(context.server(Engine.MYSQL)));
-        List<Checksum> expected = new ArrayList<>();
-        try (Connection stock = urls.get(0).connect()) {
-            for (int query = 1; query <= Tpch.QUERIES; query++) {
-                expected.add(TpchMeasurements.read(stock, Tpch.query(query, table -> table)));
-            }
+    private static void besideTrino(BenchmarkContext context, Tpch.Split split) throws Exception {
+        List<JdbcUrl> urls = urls(context);
+        Measurements alone = warm("PostgreSQL alone", urls, OnPostgres.class, split, "");
+        Measurements braid = onBraid(urls, split, alone);
+        Measurements trino;
+        try (Trino server = Trino.start(urls.get(0), urls.get(1))) {
+            trino = warm("Trino", List.of(server.url(), urls.get(1)), OnTrino.class, split, File.pathSeparator + Trino.DOWNLOADS.resolve("trino-jdbc.jar"));
         }
-        Measurements braid = laps(
-                "Braid",
-                urls,
-                first -> child("-Xmx1g", System.getProperty("java.class.path"), OnBraid.class, split, first));
-        if (!braid.laps().stream().map(Measurement::checksum).toList().equals(expected)) {
-            throw new IllegalStateException(
-                    "Braid's rows differ from PostgreSQL's: " + braid.laps() + ", not " + expected);
+        String work = describe(split);
+        list(context, work, List.of(alone, braid, trino));
+        boolean isFirst = split == Tpch.Split.DIMENSIONS;
+        context.report().judge(JUDGED, work + ", against Trino", mean(trino), mean(braid), Bar.atLeastAsFast(isFirst ? 3.5 : 2.5).withGoal(5));
+        if (isFirst) {
+            context.report().judge(JUDGED, work + ", against PostgreSQL alone", mean(alone), mean(braid), Bar.atMostAsLong(1.15).withGoal(1));
         }
-        Measurements spark = laps(
-                "Spark",
-                urls,
-                first -> SparkJvm.arguments("SparkTpch", List.of(split.name(), Integer.toString(first))));
-        Measurements calcite = laps(
-                "Calcite",
-                urls,
-                first -> child(
-                        "-Xmx4g",
-                        Files.readString(CALCITE_CLASSPATH) + File.pathSeparator + "bench/target/classes",
-                        OnCalcite.class,
-                        split,
-                        first));
+        context.farChart().add("TPC-H with " + work, Stream.of(trino, alone, braid)
+                .map(laps -> new Measurements(laps.name(), List.of(new Measurement(mean(laps), mean(laps), Checksum.EMPTY)))).toList());
+    }
 
-        String work = String.join(", ", split.inMysql()) + " in MySQL";
-        Table each = new Table("TPC-H with " + work, List.of("Query", "Braid", "Spark", "Calcite"));
+    private static void besideSpark(BenchmarkContext context) throws Exception {
+        List<JdbcUrl> urls = urls(context);
+        for (Tpch.Split split : Tpch.Split.values()) {
+            Measurements alone = warm("PostgreSQL alone", urls, OnPostgres.class, split, "");
+            Measurements braid = onBraid(urls, split, alone);
+            Measurements spark = laps("Spark", urls, SparkJvm.arguments("SparkTpch", List.of(split.name())), 1);
+            list(context, describe(split), List.of(alone, braid, spark));
+            context.report().judge(JUDGED, describe(split) + ", against Spark", mean(spark), mean(braid), Bar.atLeastAsFast(2).withGoal(5));
+        }
+    }
+
+    private static List<JdbcUrl> urls(BenchmarkContext context) throws SQLException, IOException {
+        return List.of(TpchData.on(context.server(Engine.POSTGRES)), TpchData.on(context.server(Engine.MYSQL)));
+    }
+
+    private static String describe(Tpch.Split split) {
+        return String.join(", ", split.inMysql()) + " in MySQL";
+    }
+
+    private static Measurements onBraid(List<JdbcUrl> urls, Tpch.Split split, Measurements expected) throws Exception {
+        Measurements braid = warm("Braid", urls, OnBraid.class, split, "");
         for (int i = 0; i < Tpch.QUERIES; i++) {
-            context.report()
-                    .add(
-                            each,
-                            List.of(
-                                    Integer.toString(i + 1),
-                                    Times.format(braid.laps().get(i).total()),
-                                    cell(spark.laps().get(i), expected.get(i)),
-                                    cell(calcite.laps().get(i), expected.get(i))));
-        }
-        context.report()
-                .add(
-                        each,
-                        List.of(
-                                "Geometric mean",
-                                Times.format(mean(braid, braid)),
-                                Times.format(mean(spark, braid)),
-                                Times.format(mean(calcite, braid))));
-        context.report()
-                .judge(
-                        JUDGED,
-                        work,
-                        Collections.min(List.of(mean(spark, braid), mean(calcite, braid))),
-                        mean(braid, braid),
-                        Bar.atLeastAsFast(2).withGoal(5));
-    }
-
-    private interface Command {
-        List<String> startingAt(int query) throws IOException;
-    }
-
-    /** After a query that was given up, a new JVM takes over, so that its work does not slow the next. */
-    private static Measurements laps(String name, List<JdbcUrl> urls, Command command) throws Exception {
-        List<Measurement> laps = new ArrayList<>();
-        while (laps.size() < Tpch.QUERIES) {
-            try (ChildJvm child = ChildJvm.start(urls, command.startingAt(laps.size() + 1))) {
-                Measurement lap;
-                do {
-                    lap = child.lap();
-                    laps.add(lap);
-                    System.err.println("  " + name + ", query " + laps.size() + ": " + Times.format(lap.total()));
-                    // Spark can cancel its own.
-                } while (laps.size() < Tpch.QUERIES && (lap.checksum().rows() > 0 || name.equals("Spark")));
+            if (!braid.laps().get(i).checksum().equals(expected.laps().get(i).checksum())) {
+                throw new IllegalStateException("Braid's rows differ from PostgreSQL's in query " + (i + 1));
             }
         }
-        return new Measurements(name, laps);
+        return braid;
     }
 
-    private static List<String> child(String heap, String classPath, Class<?> program, Tpch.Split split, int first) {
-        return List.of(heap, "-cp", classPath, program.getName(), split.name(), Integer.toString(first));
+    private static Measurements warm(String name, List<JdbcUrl> urls, Class<?> program, Tpch.Split split, String moreClassPath) throws Exception {
+        return laps(name, urls, List.of("-Xmx1g", "-cp", System.getProperty("java.class.path") + moreClassPath, program.getName(), split.name()), 2);
+    }
+
+    /** The last of so many passes over the queries. */
+    private static Measurements laps(String name, List<JdbcUrl> urls, List<String> command, int passes) throws Exception {
+        List<Measurement> laps = new ArrayList<>();
+        try (ChildJvm child = ChildJvm.start(urls, command)) {
+            for (int i = 0; i < passes * Tpch.QUERIES; i++) {
+                laps.add(child.lap());
+                System.err.println("  " + name + ", query " + (i % Tpch.QUERIES + 1) + ": " + Times.format(laps.get(i).total()));
+            }
+        }
+        return new Measurements(name, laps.subList(laps.size() - Tpch.QUERIES, laps.size()));
+    }
+
+    private static void list(BenchmarkContext context, String work, List<Measurements> contenders) {
+        Table table = new Table("TPC-H with " + work, Stream.concat(Stream.of("Query"), contenders.stream().map(Measurements::name)).toList());
+        for (int i = 0; i < Tpch.QUERIES; i++) {
+            List<String> cells = new ArrayList<>(List.of(Integer.toString(i + 1)));
+            for (Measurements each : contenders) {
+                cells.add(cell(each.laps().get(i), contenders.get(0).laps().get(i).checksum()));
+            }
+            context.report().add(table, cells);
+        }
     }
 
     /** The peers round quotients in their own ways, so only their counts of rows are checked. */
     private static String cell(Measurement lap, Checksum expected) {
         long rows = lap.checksum().rows();
-        if (lap.total().isZero()) {
-            return "failed";
-        }
         return rows == 0 ? "given up" : Times.format(lap.total()) + (rows == expected.rows() ? "" : " (wrong rows)");
     }
 
-    /** A query that a peer could not run counts as a draw. */
-    private static Duration mean(Measurements laps, Measurements braid) {
-        double logs = 0;
-        for (int i = 0; i < Tpch.QUERIES; i++) {
-            Duration time = laps.laps().get(i).total();
-            logs += Math.log((double) (time.isZero() ? braid.laps().get(i).total() : time).toNanos());
+    private static Duration mean(Measurements laps) {
+        return Duration.ofNanos((long) Math.exp(laps.laps().stream().mapToDouble(lap -> Math.log((double) lap.total().toNanos())).average().orElseThrow()));
+    }
+
+    static final class OnPostgres {
+        private OnPostgres() {}
+
+        public static void main(String[] arguments) throws Exception {
+            try (Connection stock = ChildJvm.url().connect()) {
+                TpchMeasurements.of(arguments).serve(table -> table, PATIENCE, sql -> TpchMeasurements.read(stock, sql));
+            }
         }
-        return Duration.ofNanos((long) Math.exp(logs / Tpch.QUERIES));
     }
 
     static final class OnBraid {
@@ -153,39 +138,19 @@ final class TpchBenchmarks {
             TpchMeasurements laps = TpchMeasurements.of(arguments);
             JdbcUrl mysql = ChildJvm.urls().get(1);
             try (Connection braid = FederationBenchmarks.connect(ChildJvm.url(), mysql)) {
-                laps.serve(
-                        table -> laps.isInMysql(table) ? "my." + mysql.database() + "." + table : table,
-                        BRAIDS_PATIENCE,
-                        sql -> TpchMeasurements.read(braid, sql));
+                laps.serve(table -> laps.isInMysql(table) ? "my." + mysql.database() + "." + table : table, PATIENCE, sql -> TpchMeasurements.read(braid, sql));
             }
         }
     }
 
-    static final class OnCalcite {
-        private static final String SCHEMA = "{name: '%s', type: 'jdbc', jdbcUrl: '%s', jdbcDriver: '%s', %s: '%s'}";
-
-        private OnCalcite() {}
+    static final class OnTrino {
+        private OnTrino() {}
 
         public static void main(String[] arguments) throws Exception {
             TpchMeasurements laps = TpchMeasurements.of(arguments);
-            JdbcUrl mysql = ChildJvm.urls().get(1);
-            Properties properties = new Properties();
-            properties.setProperty("unquotedCasing", "UNCHANGED");
-            properties.setProperty(
-                    "model",
-                    "inline:{version: '1.0', schemas: ["
-                            + SCHEMA.formatted(
-                                    "pg", ChildJvm.url().text(), "org.postgresql.Driver", "jdbcSchema", "public")
-                            + ", "
-                            + SCHEMA.formatted(
-                                    "my", mysql.text(), "com.mysql.cj.jdbc.Driver", "jdbcCatalog", mysql.database())
-                            + "]}");
-            try (Connection calcite = DriverManager.getConnection("jdbc:calcite:", properties)) {
-                // VALUE is a keyword there.
-                laps.serve(
-                        table -> (laps.isInMysql(table) ? "my." : "pg.") + table,
-                        TpchMeasurements.PATIENCE,
-                        sql -> TpchMeasurements.read(calcite, sql.replaceAll("\\bvalue\\b", "worth")));
+            String database = ChildJvm.urls().get(1).database();
+            try (Connection trino = DriverManager.getConnection(ChildJvm.url().text())) {
+                laps.serve(table -> (laps.isInMysql(table) ? "my." + database : "pg.public") + "." + table, PATIENCE, sql -> TpchMeasurements.read(trino, sql));
             }
         }
     }

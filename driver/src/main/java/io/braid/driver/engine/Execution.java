@@ -250,7 +250,8 @@ public final class Execution implements Run {
     }
 
     private Output runOrForward() throws SQLException {
-        Caps known = attempts.request().mayBeCapped() ? session.planner().knownCaps(candidate) : null;
+        session.planner().expectSmall(candidate);
+ Caps known = attempts.request().mayBeCapped() ? session.planner().knownCaps(candidate) : null;
         Output output = known == null ? null : forward(known);
         return logged(output != null ? output : planAndRun());
     }

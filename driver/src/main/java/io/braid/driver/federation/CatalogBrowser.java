@@ -110,7 +110,7 @@ public final class CatalogBrowser {
     }
 
     private CatalogSession attach(String catalog) throws SQLException {
-        return catalogs.attach(catalog, new CancellationScope(0, dialect));
+        return catalogs.attach(catalog, new CancellationScope(0, dialect), Notes.OfSource.blank());
     }
 
     private static List<String> schemas(CatalogSession source, @Nullable String pattern) throws SQLException {

@@ -1,5 +1,20 @@
 package io.braid.driver.federation;
 
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.spi.TableMetadata;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.driver.support.Threads;
+import io.braid.rewriter.spi.Column;
+import io.braid.driver.scan.LiveRows;
+import io.braid.driver.spi.Facts;
+import io.braid.rewriter.sql.Sql;
+import java.util.Optional;
+import io.braid.rewriter.plan.Caps;
+import java.util.concurrent.CompletableFuture;
+import java.sql.Statement;
+import io.braid.rewriter.sql.syntax.Name;
+import java.sql.ResultSet;
+import static java.util.Objects.requireNonNull;
 import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Session;
@@ -34,6 +49,8 @@ final class CatalogSession implements Catalog, AutoCloseable {
     private final CatalogAccess access;
     private final @Nullable CatalogLease lease;
     private final BoundTables tables;
+    private final Notes.OfSource notes;
+    private volatile @Nullable Ahead ahead;
     private boolean measuresScales = true;
     private boolean isAlike;
 
@@ -43,12 +60,12 @@ final class CatalogSession implements Catalog, AutoCloseable {
             Session session,
             CancellationScope scope,
             @Nullable Lease lease,
-            RemoteQuery.Bindings bindings) {
-        this.name = name;
+            RemoteQuery.Bindings bindings, Notes.OfSource notes) { this.name = name; this.notes = notes;
         this.session = session;
         this.scope = scope;
         this.source = session.user().open(bindings, scope);
         this.access = session.user().connector().catalog(session.user(), source);
+access.remember(notes.facts());
         this.lease = lease == null ? null : new CatalogLease(lease, session, access);
         this.tables = new BoundTables(
                 (table, mentioned) -> access.columns(table, measuresScales ? mentioned : column -> false));
@@ -65,7 +82,8 @@ final class CatalogSession implements Catalog, AutoCloseable {
     /** A run of one of the statement's queries, which streams and splits as any other does. The statement's timeout and cancel reach it. */
     Execution execution(Planner.Candidate candidate, Request request, RemoteQuery.Bindings bindings)
             throws SQLException {
-        Execution execution = new Execution(session, candidate, request, bindings, scope.remainingSeconds());
+        access.ready();
+ Execution execution = new Execution(session, candidate, request, bindings, scope.remainingSeconds());
         scope.add(execution::cancel);
         scope.check();
         return execution;
@@ -76,16 +94,77 @@ final class CatalogSession implements Catalog, AutoCloseable {
         long accept(Rows rows, List<String> warnings) throws SQLException;
     }
 
+    /** A query that was started before its turn. */
+    private record Ahead(Fragment.Remote query, Execution execution, CompletableFuture<Output> output) implements AutoCloseable {
+        @Override
+        public void close() throws SQLException {
+            // Closing stops a start that is under way, which may then still get hold of something.
+            try (execution) {
+                execution.close();
+                output.exceptionally(stopped -> null).join();
+            }
+        }
+    }
+
+    /** Starts the query that is to be read next from this catalog, so that its server works while other sources are read. */
+    void startAhead(Fragment.Remote query) throws SQLException {
+        if (ahead == null && name != null && session.user().copiesRows() && !access.hasRecalled()) {
+            Execution execution = execution(session.read(query), STREAMED, RemoteQuery.Bindings.NONE);
+            ahead = new Ahead(query, execution, Threads.async(Threads.executor("braid-ahead"), execution::startOrForward));
+        }
+    }
+
+    boolean isAhead() {
+        return ahead != null;
+    }
+
+    /** Gives up any query that has been started ahead. */
+    void stopAhead() throws SQLException {
+        Ahead started = ahead;
+        ahead = null;
+        if (started != null) {
+            started.close();
+        }
+    }
+
     /** Streams a query that Braid has written. */
     void read(Fragment.Remote query, Consumer consumer) throws SQLException {
-        try (Execution execution = execution(session.read(query), STREAMED, RemoteQuery.Bindings.NONE)) {
+        Ahead started = ahead;
+        if (started == null || !started.query.equals(query)) {
+            stopAhead();
+            started = null;
+        }
+        ahead = null;
+        try (Execution execution = started != null ? started.execution : execution(session.read(query), STREAMED, RemoteQuery.Bindings.NONE)) {
             try {
-                execution.finish(consumer.accept(execution.startOrForward().rows(), execution.warnings()));
+                Output output = started != null ? Threads.join(started.output) : execution.startOrForward();
+                execution.finish(consumer.accept(output.rows(), execution.warnings()));
             } catch (SQLException e) {
                 execution.noteFailure(e);
                 throw access.standardise(e);
             }
         }
+    }
+
+    /** Reads the catalog's only query in a single round trip, if it has lately been small; returns false otherwise. */
+    boolean readAtOnce(Fragment.Remote query, Consumer consumer) throws SQLException {
+        Planner.Candidate candidate = session.read(query);
+        Caps caps = session.planner().knownCaps(candidate);
+        Sql limited = !access.hasRecalled() || caps == null || caps.seconds() > 0 ? null
+                : caps.rows() == 0 ? candidate.query().sql() : candidate.query().limitedTo(caps.rows()).orElse(null);
+        ResultSet rows = limited == null ? null : access.readAndEnd(limited, scope);
+        if (rows == null) {
+            return false;
+        }
+        try (Statement statement = rows.getStatement()) {
+            if (requireNonNull(caps).rows() > 0 && rows.absolute(caps.rows())) {
+                session.planner().observeLarge(candidate);
+                throw new Facts.Outdated();
+            }
+            rows.beforeFirst();
+            consumer.accept(new LiveRows(rows, () -> null), List.of());
+        }
+        return true;
     }
 
     /** Lets other statements have the connection as soon as its one open result no longer reads from it. */
@@ -98,7 +177,7 @@ final class CatalogSession implements Catalog, AutoCloseable {
 
     /** For after the rows have been read. */
     void requireSameTypes() throws SQLException {
-        if (access.rechecksTypes()) {
+        if (access.hasRecalled()) { access.confirmFacts(); } else if (access.rechecksTypes()) {
             tables.requireSameTypes();
         }
     }
@@ -129,8 +208,22 @@ final class CatalogSession implements Catalog, AutoCloseable {
     }
 
     @Override
-    public SourceMetadata metadata() {
-        return source.metadata();
+    public Optional<Estimate> estimate(Sql query) throws SQLException, Declined {
+        long shape = session.read(query.text(), true).fingerprint();
+        if (!notes.facts().isRecalled() || !notes.estimates().containsKey(shape)) {
+            access.ready();
+            notes.estimates().put(shape, source.metadata().hasEstimates() ? source.metadata().estimate(query) : Optional.empty());
+        }
+        return requireNonNull(notes.estimates().get(shape));
+    }
+
+    @Override
+    public @Nullable TableMetadata table(Name table) throws SQLException, Declined {
+        if (!notes.tables().containsKey(table.toString())) {
+            access.ready();
+            notes.tables().put(table.toString(), Optional.ofNullable(source.metadata().table(table)));
+        }
+        return requireNonNull(notes.tables().get(table.toString())).orElse(null);
     }
 
     @Override
@@ -145,8 +238,6 @@ final class CatalogSession implements Catalog, AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        if (lease != null) {
-            lease.close();
-        }
+        try (lease) { stopAhead(); }
     }
 }

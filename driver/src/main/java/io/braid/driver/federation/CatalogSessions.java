@@ -25,16 +25,17 @@ import org.jspecify.annotations.Nullable;
 final class CatalogSessions implements Catalogs, AutoCloseable {
     private final OtherCatalogs others;
     private final CancellationScope scope;
+    private final Notes notes;
     private final CatalogSession own;
     private final Map<String, CatalogSession> attached = new ConcurrentHashMap<>();
     private final @Nullable Stage stage;
     private final ServerValues values;
     private @Nullable ZoneId zone;
 
-    CatalogSessions(FederatedStatement statement) throws SQLException {
+    CatalogSessions(FederatedStatement statement, Notes notes) throws SQLException { this.notes = notes;
         this.others = statement.catalogs();
         this.scope = statement.scope();
-        this.own = new CatalogSession(null, statement.session(), scope, null, statement.bindings());
+        this.own = new CatalogSession(null, statement.session(), scope, null, statement.bindings(), notes.of(null));
         this.stage = own.access().stage(own, scope);
         this.values = new ServerValues(own.probe(), stage);
         follow(own);
@@ -81,14 +82,21 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
         return own;
     }
 
-    CatalogSession own() {
+        /** For those catalogs that no read has done it for. */
+    void confirmFacts() throws SQLException {
+        for (CatalogSession source : attached.values()) {
+            source.access().confirmFacts();
+        }
+    }
+
+CatalogSession own() {
         return own;
     }
 
     CatalogSession get(String lowerCaseName) throws SQLException {
         CatalogSession opened = attached.get(lowerCaseName);
         if (opened == null) {
-            opened = others.attach(lowerCaseName, scope);
+            opened = others.attach(lowerCaseName, scope, notes.of(lowerCaseName));
             attached.put(lowerCaseName, opened);
             follow(opened);
         }

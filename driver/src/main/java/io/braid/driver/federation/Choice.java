@@ -1,5 +1,7 @@
 package io.braid.driver.federation;
 
+import org.jspecify.annotations.Nullable;
+import io.braid.rewriter.federation.ship.Preview;
 import io.braid.rewriter.federation.bind.Binder;
 import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.ship.ShippedTable;
@@ -9,7 +11,12 @@ import io.braid.rewriter.federation.split.Federation;
 sealed interface Choice {
     record Local(Binder.Bound bound, Federation plan) implements Choice {}
 
-    record Shipped(Shipment shipment) implements Choice {}
+    /** With a {@code preview}, its result counts only if it has the rows that are wanted. */
+    record Shipped(Shipment shipment, @Nullable Preview preview) implements Choice {
+        Shipped(Shipment shipment) {
+            this(shipment, null);
+        }
+    }
 
     default boolean usesLocalEngine() {
         return !(this instanceof Shipped shipped)

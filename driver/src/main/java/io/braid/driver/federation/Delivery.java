@@ -1,5 +1,8 @@
 package io.braid.driver.federation;
 
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.split.KeyFilters;
+import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.Budget;
@@ -42,9 +45,8 @@ import org.jspecify.annotations.Nullable;
 final class Delivery implements AutoCloseable {
     // A character is held as it is gathered, as a string, and as the driver's bytes.
     private static final int BYTES_PER_CHARACTER = 4;
-    // Up to a fiftieth of braid.threshold, rows go as parameters even where a table could be made. But parameters have
-    // no index, and no
-    // statistics from which to tell how two of them will join, so then a fiftieth of that.
+    // Up to a fiftieth of braid.threshold, rows go as parameters even where a table could be made. Parameters have no index
+ // and no statistics, so for a table that is probed or has company it is a fiftieth of that.
     private static final int SHARE_OF_THRESHOLD = 50;
     private static final int MOST_WAITING_CHARACTERS = 1 << 20;
 
@@ -61,6 +63,10 @@ final class Delivery implements AutoCloseable {
     private final Budget.Reservation memory;
     private final Map<Shipment.Keys, Set<String>> keys = new HashMap<>();
     private final Map<ShippedTable, Sql> relations = new HashMap<>();
+    private final Snapshots snapshots = new Snapshots();
+    // The catalogs with one table, which was small when the statement last ran.
+    private final Set<CatalogSession> readOnce = new HashSet<>();
+    private boolean isCutShort;
     private long heldCharacters;
     private long rows;
 
@@ -109,18 +115,20 @@ final class Delivery implements AutoCloseable {
             }
         }
         for (Shipment.Keys link : shipment.keys()) {
-            if (link.own() != null && usesOwnKeys) {
+            if (link.own() != null && (usesOwnKeys || link.own().restriction() != null)) {
                 askOwnTables(link, link.own());
             }
         }
-        try (Snapshots snapshots = new Snapshots()) {
+        try (snapshots) {
             for (Map.Entry<CatalogSession, List<Fragment.Remote>> source : bySource.entrySet()) {
-                if (!snapshots.hold(source.getKey(), source.getValue())
-                        && source.getValue().size() > 1) {
+                if (source.getValue().size() == 1 && source.getKey().access().hasRecalled()) {
+                    readOnce.add(source.getKey());
+                } else if (!snapshots.hold(source.getKey(), source.getValue()) && source.getValue().size() > 1) {
                     throw new Reloaded(String.valueOf(source.getKey().name()));
                 }
             }
             for (ShippedTable table : shipment.tables()) {
+                startOthers(table);
                 relations.put(table, deliver(table));
             }
             for (CatalogSession source : bySource.keySet()) {
@@ -138,7 +146,12 @@ final class Delivery implements AutoCloseable {
         return rows;
     }
 
-    @Override
+        /** Whether rows have been left out that might have given more of the result. */
+    boolean isCutShort() {
+        return isCutShort;
+    }
+
+@Override
     public void close() {
         memory.close();
     }
@@ -158,45 +171,66 @@ final class Delivery implements AutoCloseable {
         }
     }
 
+    /** Starts the next table of each other catalog, if that waits for no keys. */
+    private void startOthers(ShippedTable present) throws SQLException {
+        Set<Catalog> seen = new HashSet<>();
+        for (ShippedTable table : shipment.tables()) {
+            if (!relations.containsKey(table) && table.reader() instanceof ShippedTable.AtCatalog && seen.add(table.catalog()) && !table.equals(present)
+                    && shipment.keys().stream().noneMatch(link -> link.target().equals(table))) {
+                ((CatalogSession) table.catalog()).startAhead(table.remote(List.of(), false));
+            }
+        }
+    }
+
     private Sql deliver(ShippedTable table) throws SQLException {
-        List<Expr> filters = new ArrayList<>();
+        if (table.reader() instanceof ShippedTable.Nobody) {
+            return stage.withoutRows(table.columns());
+        }
+        KeyFilters filters = new KeyFilters(table);
         List<Sql> guards = new ArrayList<>();
         for (Shipment.Keys link : shipment.keys()) {
-            List<String> found =
-                    link.target().equals(table) && keys.containsKey(link) ? List.copyOf(keys.remove(link)) : null;
-            Expr filter = found == null
-                    ? null
-                    : link.keys().filter(found, stage.meaning()).orElse(null);
-            if (found != null && filter != null) {
-                filters.add(filter);
-                if (link.own() != null && stage.guardsKeys()) {
-                    guards.add(stage.guard(link.own().guarded(), found, parameters));
+            List<String> found = link.target().equals(table) && keys.containsKey(link) ? List.copyOf(keys.remove(link)) : null;
+            OwnKeys own = link.own();
+            if (found != null && found.size() <= link.most() && filters.add(link.keys(), found, stage.meaning()) && own != null) {
+                if (own.restriction() != null) {
+                    shipment.restrict(own.restriction(), found);
+                    isCutShort = true;
+                } else if (stage.guardsKeys()) {
+                    guards.add(stage.guard(own.guarded(), found, parameters));
                 }
             }
         }
         try (Transfer transfer = new Transfer(table)) {
-            if (table.reader() instanceof ShippedTable.AtCatalog reader) {
-                CatalogSession source = (CatalogSession) reader.catalog();
-                source.read(table.remote(filters, false), (read, warnings) -> {
-                    statement.warnings().addAll(warnings);
-                    return transfer.addAll(read, source.access().values());
-                });
-            } else if (table.reader() instanceof ShippedTable.Locally reader) {
-                try (LocalEngine engine =
-                        local.compute(reader.plan(), true, 0, () -> {}).engine()) {
-                    List<Type> types =
-                            table.columns().stream().map(Host.Column::type).toList();
+            if (table.reader() instanceof ShippedTable.Locally reader) {
+                try (LocalEngine engine = local.compute(reader.plan(), true, 0, () -> {}).engine()) {
+                    List<Type> types = table.columns().stream().map(Host.Column::type).toList();
                     ResultSet result = engine.result(types, 0);
-                    transfer.addAll(
-                            new LiveRows(new FederatedRow(result, types, result.getMetaData()), () -> null),
-                            ValueReader.TRUSTING);
+                    transfer.addAll(new LiveRows(new FederatedRow(result, types, result.getMetaData()), () -> null), ValueReader.TRUSTING);
                 }
             } else {
-                return stage.withoutRows(table.columns());
+                read(table, filters, transfer);
             }
-            local.printer()
-                    .noteRows(table, filters, transfer.count, statement.scope().elapsedNanos());
+            isCutShort |= table.cutAt() > 0 && transfer.count == table.cutAt();
+            local.printer().noteRows(table, filters.shown(), transfer.count, statement.scope().elapsedNanos());
             return transfer.finish(Sql.join(" AND ", guards));
+        }
+    }
+
+    private void read(ShippedTable table, KeyFilters filters, Transfer transfer) throws SQLException {
+        CatalogSession source = (CatalogSession) table.catalog();
+        CatalogSession.Consumer consumer = (rows, warnings) -> {
+            statement.warnings().addAll(warnings);
+            return transfer.addAll(rows, source.access().values());
+        };
+        List<Fragment.Remote> queries = snapshots.queries(table, filters);
+        if (readOnce.contains(source) && queries.size() == 1) {
+            if (source.readAtOnce(queries.get(0), consumer)) {
+                return;
+            }
+            snapshots.hold(source, queries);
+        }
+        for (Fragment.Remote query : queries) {
+            source.read(query, consumer);
         }
     }
 
@@ -275,14 +309,12 @@ final class Delivery implements AutoCloseable {
             return bytes == null ? null : HexFormat.of().formatHex(bytes);
         }
 
-        private void add(@Nullable String[] row) throws SQLException {
-            for (int i = links.size() - 1; i >= 0; i--) {
+        private void gatherKeys(@Nullable String[] row) { for (int i = links.size() - 1; i >= 0; i--) {
                 Set<String> found = requireNonNull(keys.get(links.get(i)));
                 String key = row[links.get(i).column()];
-                if (key != null && found.add(key) && (found.size() > JoinKeys.MAX_KEYS || key.length() > LONGEST_KEY)) {
-                    keys.remove(links.remove(i));
-                }
-            }
+                if (key != null && found.add(key) && (found.size() > links.get(i).most() || key.length() > LONGEST_KEY)) { keys.remove(links.remove(i)); } } }
+
+ private void add(@Nullable String[] row) throws SQLException { gatherKeys(row);
             String unfit = isTable ? null : whyNoParameters(row);
             if (load == null) {
                 waitingCharacters += Stream.of(row)

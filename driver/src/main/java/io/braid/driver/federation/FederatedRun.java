@@ -1,5 +1,6 @@
 package io.braid.driver.federation;
 
+import io.braid.driver.spi.Facts;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.engine.Output;
@@ -49,6 +50,8 @@ public final class FederatedRun implements Run {
     private boolean mayBeWhole = true;
     private int changedKeys;
     private int reloads;
+    private int previews;
+    private Notes notes = new Notes();
 
     private enum Step {
         PLANNING,
@@ -79,7 +82,8 @@ public final class FederatedRun implements Run {
     @Override
     public Output start() throws SQLException {
         statement.bindings().requireAllSet();
-        Output output = persist(local -> {
+ if (mayRemember()) { notes = statement.catalogs().small().take(statement.query()); }
+ Output output = persist(local -> {
             Output started = query(local);
             scope.check();
             return started;
@@ -194,7 +198,7 @@ public final class FederatedRun implements Run {
     private Output query(LocalJoin local) throws SQLException {
         Stage host = stage;
         WholeStatement whole = mayBeWhole ? WholeStatement.of(statement, local.sources()) : null;
-        if (whole != null && (host == null || whole.meansTheSame(host))) {
+        if (whole != null && (host == null || whole.meansTheSame(host))) { requireNothingRecalled();
             step = Step.AT_CATALOG;
             return whole.start(holdings);
         }
@@ -207,7 +211,8 @@ public final class FederatedRun implements Run {
         try {
             hosted = checked(local);
         } catch (SQLException e) {
-            WholeStatement there = onlyAtCatalog(e, local);
+            requireNothingRecalled();
+ WholeStatement there = onlyAtCatalog(e, local);
             requireNonNull(host).end(true);
             step = Step.AT_CATALOG;
             mayBeWhole = false;
@@ -219,10 +224,28 @@ public final class FederatedRun implements Run {
                     SqlState.FEATURE_NOT_SUPPORTED.code());
         }
         Choice choice = statement.query().isRead()
-                ? hosted.choose(joinAt, prefersLocal, changedKeys < MOST_TRIES)
+                ? hosted.choose(joinAt, prefersLocal, changedKeys < MOST_TRIES, previews)
                 : new Choice.Shipped(hosted.planWrite(true));
+        if (choice.usesLocalEngine()) {
+            requireNothingRecalled();
+        }
         step = choice.usesLocalEngine() ? Step.LOCALLY : Step.SHIPPING;
-        return hosted.start(choice);
+        Output output = hosted.start(choice);
+        if (mayRemember() && !choice.usesLocalEngine() && hosted.wasSmall()) {
+            statement.catalogs().small().keep(statement.query(), notes);
+        }
+        return output;
+    }
+
+    private boolean mayRemember() {
+        return statement.query().isRead() && statement.query().explain() == Query.Explain.NO && !hasStreams();
+    }
+
+    /** Only a statement that is shipped confirms its facts. */
+    private void requireNothingRecalled() throws Facts.Outdated {
+        if (notes.isRecalled()) {
+            throw new Facts.Outdated();
+        }
     }
 
     private HostedStatement checked(LocalJoin local) throws SQLException {
@@ -262,7 +285,7 @@ public final class FederatedRun implements Run {
         holdings = new Holdings();
         step = Step.PLANNING;
         statement.warnings().clear();
-        CatalogSessions sources = holdings.add(new CatalogSessions(statement));
+        CatalogSessions sources = holdings.add(new CatalogSessions(statement, notes));
         stage = sources.stage();
         return new LocalJoin(statement, sources, holdings, new FederationPrinter());
     }
@@ -275,12 +298,14 @@ public final class FederatedRun implements Run {
                 // A catalog that has gone silent is cut off after the timeout, which is then the cause to report.
                 SQLException timeout = scope.remainingNanos() <= 0 ? scope.timeout() : null;
                 SQLException failure = Resources.asSqlException(e);
-                boolean isServers = step == Step.SENT || (step != Step.AT_CATALOG && holdings.atServer() != null);
+                boolean mayBeOutdated = notes.isRecalled() && holdings.atServer() == null;
+ notes = new Notes();
+ boolean isServers = step == Step.SENT || (step != Step.AT_CATALOG && holdings.atServer() != null);
                 noteFailure(failure);
                 Resources.closeAfter(e, holdings);
                 boolean hadFailed = session.isTransactionFailed();
                 Resources.closeAfter(e, this::undoStage);
-                if (timeout == null && !closed && !session.isTransactionFailed() && learn(failure, isServers)) {
+                if (timeout == null && !closed && !session.isTransactionFailed() && (mayBeOutdated || learn(failure, isServers))) {
                     continue;
                 }
                 if (isServers || hadFailed) {
@@ -306,7 +331,7 @@ public final class FederatedRun implements Run {
             mayBeWhole = false;
         } else if (stage.isFailedGuard(failure) && changedKeys < MOST_TRIES) {
             changedKeys++;
-        } else if (failure instanceof Delivery.Reloaded && reloads < MOST_TRIES) {
+        } else if (failure instanceof HostedStatement.TooFewRows) { previews++; } else if (failure instanceof Delivery.Reloaded && reloads < MOST_TRIES) {
             reloads++;
         } else if (failure instanceof Delivery.TooLarge
                 && joinAt == JoinAt.AUTO

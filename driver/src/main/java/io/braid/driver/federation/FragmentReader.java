@@ -1,5 +1,7 @@
 package io.braid.driver.federation;
 
+import java.util.Arrays;
+import io.braid.rewriter.federation.split.KeyFilters;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.spi.CancellationScope;
@@ -54,14 +56,22 @@ record FragmentReader(
                 }
             }
             Set<Fragment> done = new HashSet<>();
-            for (Fragment fragment : plan.fragments()) {
-                List<Fragment> group = readAtOnce.contains(fragment.catalog())
-                        ? requireNonNull(bySource.get(fragment.catalog()))
-                        : List.of(fragment);
-                if (!done.contains(fragment)) {
-                    read(group, done);
-                    done.addAll(group);
+            Map<Fragment, KeyFilters> filters = new HashMap<>();
+            for (List<Fragment> ready = ready(done); !ready.isEmpty(); ready = ready(done)) {
+                // The own source cannot be started ahead, so it goes first while the catalogs work.
+                Fragment next = ready.stream().filter(fragment -> fragment.catalog().name() == null && !readAtOnce.contains(fragment.catalog())).findFirst().orElse(ready.get(0));
+                for (Fragment other : ready) {
+                    CatalogSession source = (CatalogSession) other.catalog();
+                    if (!other.equals(next) && !readAtOnce.contains(source) && !source.isAhead()) {
+                        List<Fragment.Remote> queries = keyFilters(other, done, filters).queries();
+                        if (queries.size() == 1) {
+                            source.startAhead(queries.get(0));
+                        }
+                    }
                 }
+                List<Fragment> group = readAtOnce.contains(next.catalog()) ? requireNonNull(bySource.get(next.catalog())) : List.of(next);
+                read(group, done, filters, snapshots);
+                done.addAll(group);
             }
             for (Catalog source : bySource.keySet()) {
                 ((CatalogSession) source).requireSameTypes();
@@ -69,34 +79,47 @@ record FragmentReader(
         }
     }
 
-    /** Several fragments go as one statement, which is the only way to one snapshot under {@code READ COMMITTED}. */
-    private void read(List<Fragment> group, Set<Fragment> loaded) throws SQLException {
-        CatalogSession source = (CatalogSession) group.get(0).catalog();
-        List<List<Expr>> filters = new ArrayList<>();
-        List<Fragment.Remote> queries = new ArrayList<>();
-        for (Fragment fragment : group) {
-            List<Expr> keys = keyFilters(fragment, loaded);
-            filters.add(keys);
-            queries.add(fragment.remote(keys, false));
-        }
-        Fragment.Remote query = group.size() == 1 ? queries.get(0) : union(group, queries, source.renderer());
-        source.read(query, (rows, ignoredHints) -> {
-            warnings.addAll(ignoredHints);
-            long[] counts = engine.load(rows, group, source.access().values());
-            for (int i = 0; i < group.size(); i++) {
-                printer.noteRows(group.get(i), filters.get(i), counts[i], scope.elapsedNanos());
-            }
-            return LongStream.of(counts).sum();
-        });
+    /** Each source's next fragment, if it has all the keys that it is to get. The plan's next one always has. */
+    private List<Fragment> ready(Set<Fragment> done) {
+        Set<Catalog> seen = new HashSet<>();
+        return plan.fragments().stream()
+                .filter(fragment -> !done.contains(fragment) && seen.add(fragment.catalog()))
+                .filter(fragment -> plan.keysFor(fragment).stream().allMatch(link -> done.contains(link.source())))
+                .toList();
     }
 
-    private List<Expr> keyFilters(Fragment fragment, Set<Fragment> loaded) throws SQLException {
-        List<Expr> filters = new ArrayList<>();
-        for (DynamicFilter link : plan.keysFor(fragment)) {
-            List<String> keys = loaded.contains(link.source()) ? engine.texts(link.keysQuery()) : null;
-            if (keys != null) {
-                link.keys().filter(keys, Meaning.OF_THE_TREE).ifPresent(filters::add);
+    /** Several fragments go as one statement, which is the only way to one snapshot under {@code READ COMMITTED}. */
+    private void read(List<Fragment> group, Set<Fragment> loaded, Map<Fragment, KeyFilters> known, Snapshots snapshots) throws SQLException {
+        CatalogSession source = (CatalogSession) group.get(0).catalog();
+        List<Fragment.Remote> parts = new ArrayList<>();
+        for (Fragment fragment : group) {
+            parts.add(fragment.remote(keyFilters(fragment, loaded, known).single(), false));
+        }
+        long[] counts = new long[group.size()];
+        for (Fragment.Remote query : group.size() == 1 ? snapshots.queries(group.get(0), keyFilters(group.get(0), loaded, known)) : List.of(union(group, parts, source.renderer()))) {
+            source.read(query, (rows, ignoredHints) -> {
+                warnings.addAll(ignoredHints);
+                long[] added = engine.load(rows, group, source.access().values());
+                Arrays.setAll(counts, i -> counts[i] + added[i]);
+                return LongStream.of(added).sum();
+            });
+        }
+        for (int i = 0; i < group.size(); i++) {
+            printer.noteRows(group.get(i), keyFilters(group.get(i), loaded, known).shown(), counts[i], scope.elapsedNanos());
+        }
+    }
+
+    private KeyFilters keyFilters(Fragment fragment, Set<Fragment> loaded, Map<Fragment, KeyFilters> known) throws SQLException {
+        KeyFilters filters = known.get(fragment);
+        if (filters == null) {
+            filters = new KeyFilters(fragment);
+            for (DynamicFilter link : plan.keysFor(fragment)) {
+                List<String> keys = loaded.contains(link.source()) ? engine.texts(link.keysQuery()) : null;
+                if (keys != null && !keys.contains(null)) {
+                    filters.add(link.keys(), keys, Meaning.OF_THE_TREE);
+                }
             }
+            known.put(fragment, filters);
         }
         return filters;
     }

@@ -38,9 +38,12 @@ final class Holdings implements AutoCloseable {
         return atServer;
     }
 
-    void closeLatest() throws SQLException {
-        atServer = null;
-        Resources.closeAll(List.of(resources.pop()));
+    /** Gives that run up, as if it had never started. */
+    void closeAtServer() throws SQLException {
+        try (Execution execution = atServer) {
+            atServer = null;
+            resources.remove(execution);
+        }
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.braid.driver.federation;
 
+import io.braid.rewriter.federation.ship.Preview;
+import java.sql.SQLTransientException;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.engine.Execution;
@@ -46,6 +48,8 @@ import org.jspecify.annotations.Nullable;
 final class HostedStatement {
     // No fewer shipped rows are worth planning another way for.
     private static final double FEW_ROWS = 1_000;
+    // A try that may be in vain must cost only a small share of the whole.
+    private static final int ROWS_PER_PREVIEWED = 10;
 
     private final FederatedStatement statement;
     private final CatalogSessions sources;
@@ -57,6 +61,16 @@ final class HostedStatement {
     private Stage.@Nullable Shape shape;
     private boolean hasOtherTypes;
     private @Nullable String whyNotLocal;
+    private boolean wasSmall;
+
+    /** A {@link Preview} has not found the rows that are wanted. The program never sees this. */
+    static final class TooFewRows extends SQLTransientException {
+        private static final long serialVersionUID = 1;
+
+        TooFewRows() {
+            super("The first rows of a table gave too few rows.", SqlState.SERIALIZATION_FAILURE.code());
+        }
+    }
 
     HostedStatement(LocalJoin local, Stage stage) throws SQLException {
         this.statement = local.statement();
@@ -97,7 +111,7 @@ final class HostedStatement {
     }
 
     /** The plan for a query: a {@link Shipment}, or one that the local engine runs whole. */
-    Choice choose(JoinAt joinAt, boolean prefersLocal, boolean usesOwnKeys) throws SQLException {
+    Choice choose(JoinAt joinAt, boolean prefersLocal, boolean usesOwnKeys, int previews) throws SQLException {
         if (joinAt == JoinAt.LOCAL) {
             return onlyLocally();
         }
@@ -110,6 +124,14 @@ final class HostedStatement {
         } catch (SQLFeatureNotSupportedException lacking) {
             return Optional.ofNullable(joinAt == JoinAt.AUTO ? cheaperLocally(Double.MAX_VALUE) : null)
                     .orElseThrow(() -> lacking);
+        }
+        Preview preview = prefersLocal || statement.request().whyVendorStatement() != null ? null
+                : planner.preview(previews, statement.request().maxRows(), statement.bindings()::value).orElse(null);
+        if (preview != null && shipment.rows() > ROWS_PER_PREVIEWED * preview.first()) {
+            Optional<Shipment> part = planner.cutShort(preview, usesOwnKeys);
+            if (part.isPresent()) {
+                return new Choice.Shipped(part.get(), preview);
+            }
         }
         double cost = prefersLocal ? Double.MAX_VALUE : JoinCosts.ofShipping(shipment, stage);
         Choice other =
@@ -138,17 +160,17 @@ final class HostedStatement {
             return local.start(whole.bound(), whole.plan(), shape);
         }
         Shipment shipment = ((Choice.Shipped) choice).shipment();
+ Preview preview = ((Choice.Shipped) choice).preview();
         if (statement.query().explain() == Query.Explain.PLAN) {
             stage.end(true);
             return PlanText.of(lines(shipment, FederationPrinter.Values.SHOWN));
         }
-        boolean needsSnapshot = !stage.guardsKeys() && shipment.keys().stream().anyMatch(link -> link.own() != null);
+        boolean needsSnapshot = !stage.guardsKeys() && shipment.hasAllOwnKeys();
         Holdings holdings = local.holdings();
         AutoCloseable snapshot = needsSnapshot ? holdOwnTables() : null;
         Delivery delivery = deliver(shipment, !needsSnapshot || snapshot != null);
         Sql text = shipment.hintedStatement(delivery::relation);
-        if (delivery.rows() > 1
-                && shipment.keys().stream().anyMatch(link -> link.own() != null)
+        if (delivery.rows() > 1 && shipment.hasAllOwnKeys()
                 && TokenHeuristics.hasSubquery(statement.query().statement())) {
             stage.avoidRescans(remote(shipment.statement(delivery::relation)));
         }
@@ -157,10 +179,10 @@ final class HostedStatement {
         boolean mayBeLarge = delivery.rows() >= statement.session().settings().threshold()
                 && statement.query().statement().find("group") < 0;
         Request request =
-                new Request(asked.maxRows(), asked.scrollable(), Fetch.ANY, asked.whyVendorStatement(), mayBeLarge);
+                new Request(asked.maxRows(), asked.scrollable() || preview != null, Fetch.ANY, asked.whyVendorStatement(), mayBeLarge);
         Output output = holdings.start(
                 sources.own(),
-                statement.session().read(statement.explainPrefix() + text.text(), true),
+                statement.session().read((preview == null ? statement.explainPrefix() : "") + text.text(), true),
                 request,
                 parameters.of(text));
         Execution execution = requireNonNull(holdings.atServer());
@@ -172,7 +194,14 @@ final class HostedStatement {
                     .toList());
             delivery.close();
         }
+        if (preview != null) {
+            output = enough(((Output.Whole) output), delivery.isCutShort() ? preview.wanted() : 0);
+        }
+        wasSmall = delivery.rows() <= FEW_ROWS;
         FederatedRun.log(() -> lines(shipment, FederationPrinter.Values.MASKED));
+        if (statement.query().explain() == Query.Explain.ANALYZE && preview != null) {
+            return PlanText.of(lines(shipment, FederationPrinter.Values.SHOWN));
+        }
         if (statement.query().explain() == Query.Explain.ANALYZE) {
             List<String> own = PlanText.lines(output);
             return PlanText.of(Stream.of(
@@ -188,7 +217,12 @@ final class HostedStatement {
         return described(output);
     }
 
-    <T> T write(Shipment shipment, Write.Sender<T> sender) throws SQLException {
+        /** Whether it has started, and few rows were shipped for it. */
+    boolean wasSmall() {
+        return wasSmall;
+    }
+
+<T> T write(Shipment shipment, Write.Sender<T> sender) throws SQLException {
         try (Delivery delivery = deliver(shipment, true)) {
             Sql text = shipment.statement(delivery::relation);
             RemoteQuery query = remote(text);
@@ -204,7 +238,17 @@ final class HostedStatement {
         }
     }
 
-    private RemoteQuery remote(Sql text) {
+        /** A preview's rows, which scroll so that they can be counted first. */
+    private Output enough(Output.Whole output, long wanted) throws SQLException {
+        if (wanted > 0 && !output.result().absolute((int) wanted)) {
+            local.holdings().closeAtServer();
+            throw new TooFewRows();
+        }
+        output.result().beforeFirst();
+        return statement.request().scrollable() ? output : new Output.Cursor(output.rows(), output.description(), output.description().getMetaData().getColumnCount());
+    }
+
+private RemoteQuery remote(Sql text) {
         return new RemoteQuery(
                 new Sql(
                         text.text(),
@@ -217,6 +261,7 @@ final class HostedStatement {
     private Delivery deliver(Shipment shipment, boolean usesOwnKeys) throws SQLException {
         Delivery delivery = local.holdings().add(new Delivery(shipment, local, stage, parameters));
         delivery.run(usesOwnKeys);
+ sources.confirmFacts();
         sources.close();
         return delivery;
     }

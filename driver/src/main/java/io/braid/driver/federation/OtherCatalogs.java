@@ -45,6 +45,7 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
     private final Map<String, Config> configs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> lowerCaseNames;
     private final ShortNames shortNames = new ShortNames(this);
+    private final SmallStatements small = new SmallStatements();
 
     @GuardedBy("this")
     private final Map<Config, ReaderPool> pools = new HashMap<>();
@@ -99,15 +100,17 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
         return full == null ? typed : session.read(full, prepared);
     }
 
-    /** Borrows a connection to a catalog, and makes it read-only. */
-    CatalogSession attach(String name, CancellationScope scope) throws SQLException {
+        SmallStatements small() { return small; }
+
+/** Borrows a connection to a catalog, and makes it read-only. */
+    CatalogSession attach(String name, CancellationScope scope, Notes.OfSource notes) throws SQLException {
         Config config = requireNonNull(configs.get(name));
         Lease lease = lease(name, pool(config), scope);
         try {
             Connection connection = lease.connection();
             scope.check();
             Session session = Session.open(connection, config);
-            CatalogSession opened = new CatalogSession(name, session, scope, lease, RemoteQuery.Bindings.NONE);
+            CatalogSession opened = new CatalogSession(name, session, scope, lease, RemoteQuery.Bindings.NONE, notes);
             try {
                 if (scope.hasTimeout() && session.user().copiesRows()) {
                     lease.limitSilence(TimeUnit.NANOSECONDS.toMillis(scope.remainingNanos()) + CANCEL_MILLIS);

@@ -36,6 +36,7 @@ final class ShortNames {
     private final OtherCatalogs catalogs;
     // Those that have been found once are not looked for again, so that their statements stay as fast as any.
     private final Set<String> ownSchemas = ConcurrentHashMap.newKeySet();
+    private final Map<String, String> defaultSchemas = new ConcurrentHashMap<>();
 
     ShortNames(OtherCatalogs catalogs) {
         this.catalogs = catalogs;
@@ -95,7 +96,9 @@ final class ShortNames {
     }
 
     private String defaultSchema(String catalog, Name table, Dialect own) throws SQLException {
-        try (CatalogSession source = catalogs.attach(catalog, new CancellationScope(0, own))) {
+ String known = defaultSchemas.get(catalog);
+ if (known != null) { return known; }
+        try (CatalogSession source = catalogs.attach(catalog, new CancellationScope(0, own), Notes.OfSource.blank())) {
             String schema = source.access().defaultSchema();
             if (schema == null) {
                 throw Errors.invalid(
@@ -103,7 +106,8 @@ final class ShortNames {
                                 + " names no database. Write " + catalog + ".<database>." + table.last() + ".",
                         SqlState.UNDEFINED_TABLE.code());
             }
-            return schema;
+            defaultSchemas.put(catalog, schema);
+ return schema;
         }
     }
 

@@ -1,5 +1,9 @@
 package io.braid.driver.pool;
 
+import java.util.Set;
+import java.sql.Connection;
+import java.util.Collections;
+import java.util.WeakHashMap;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -43,6 +47,7 @@ public final class ReaderPool {
     private final int maxConnections;
     private final LoginGuard logins;
     private final LinkDelay delay = new LinkDelay();
+    private final Set<Connection> readied = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     private final AtomicInteger reserved = new AtomicInteger();
     private final List<HikariDataSource> slots = new CopyOnWriteArrayList<>();
     // Its thread starts with the first slot.
@@ -73,6 +78,11 @@ public final class ReaderPool {
     }
 
         public LinkDelay delay() { return delay; }
+
+    /** The vendor's connections whose sessions have been made read-only, and have since run nothing that could undo it. */
+    public Set<Connection> readied() {
+        return readied;
+    }
 
 public ConnectionFactory factory() {
         return factory;

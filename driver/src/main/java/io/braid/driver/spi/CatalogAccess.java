@@ -1,5 +1,6 @@
 package io.braid.driver.spi;
 
+import java.sql.ResultSet;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.sql.Sql;
 import java.sql.ResultSetMetaData;
@@ -15,7 +16,28 @@ public interface CatalogAccess {
     /** Readies a catalog's connection, so that nothing can be written on it. */
     void beginReadOnly() throws SQLException;
 
-    /** Undoes what a rollback of the connection would not. */
+        /** Sends what {@link #beginReadOnly} has put off, before the connection is used by other means than this. */
+    default void ready() throws SQLException {}
+
+    /** Has it keep its facts here, if it can save a round trip by them. */
+    default void remember(Facts facts) {}
+
+    /** Whether it has been given facts from an earlier run, which {@link #confirmFacts} checks in place of the columns. */
+    default boolean hasRecalled() {
+        return false;
+    }
+
+    default void confirmFacts() throws SQLException {}
+
+    /**
+     * Runs the catalog's only query, which must be small, confirms the facts and ends the transaction, all in one round trip. Null if
+     * that cannot be done; otherwise the caller closes the result's statement.
+     */
+    default @Nullable ResultSet readAndEnd(Sql query, CancellationScope scope) throws SQLException {
+        return null;
+    }
+
+/** Undoes what a rollback of the connection would not. */
     void end() throws SQLException;
 
     /** As {@link Catalog#columns}. */

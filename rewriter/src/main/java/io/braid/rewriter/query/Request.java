@@ -45,7 +45,7 @@ public record Request(
 
 /** Whether it is like any other execution of its text, so that what is learnt from it holds for those. */
     public boolean isOrdinary() {
-        return equals(new Request(0, false, fetch, null, false));
+        return equals(new Request(0, false, fetch, null, streamsAll));
     }
 
     /** For another statement that takes this one's place, whose rows Braid itself is to keep within bounds. */

@@ -68,12 +68,12 @@ public final class Repeats {
             return null;
         }
         Overflow overflow = context.metadata().overflow();
-        if (!hasRangeJoin && (!dependsOnSize || overflow == Overflow.BUFFERS)) {
+        if (!hasRangeJoin && (!dependsOnSize || (overflow == Overflow.BUFFERS && !context.request().streamsAll()))) {
             return Caps.NONE;
         }
         Estimate estimate = context.knownEstimateAsTyped().orElse(null);
         boolean restarts = hasRangeJoin || overflow == Overflow.RESTARTS;
-        if (hasRangeJoin ? estimate == null || overflow == Overflow.BUFFERS || !context.typed().isRead() : restarts && isForward && !wasSmall) {
+        if (overflow == Overflow.BUFFERS || (hasRangeJoin ? estimate == null || !context.typed().isRead() : restarts && isForward && !wasSmall)) {
             return null;
         }
         try {

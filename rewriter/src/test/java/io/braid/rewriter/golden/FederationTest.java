@@ -1,5 +1,11 @@
 package io.braid.rewriter.golden;
 
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.spi.TableMetadata;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.sql.Sql;
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.rewriter.dialect.duckdb.DuckDbRenderer;
@@ -129,8 +135,14 @@ class FederationTest {
 
     private record FakeCatalog(String name, Dialect dialect) implements Catalog {
         @Override
-        public SourceMetadata metadata() {
-            return new FakeMetadata(dialect, List.of());
+        public Optional<Estimate> estimate(Sql query) throws Declined {
+            FakeMetadata source = new FakeMetadata(dialect, List.of());
+            return source.hasEstimates() ? source.estimate(query) : Optional.empty();
+        }
+
+        @Override
+        public TableMetadata table(Name name) {
+            return new FakeMetadata(dialect, List.of()).table(name);
         }
 
         @Override

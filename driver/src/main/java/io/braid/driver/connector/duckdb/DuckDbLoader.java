@@ -1,5 +1,6 @@
 package io.braid.driver.connector.duckdb;
 
+import java.util.concurrent.atomic.AtomicLong;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.scan.Rows;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** A source's rows as a table function. DuckDB's appender would run a statement for each 2,048 rows, which takes most of its time. */
 final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> {
     private static final long BATCH_CHARACTERS = 2 << 20;
+    private static final AtomicLong LOADS = new AtomicLong();
 
     private final Rows rows;
     private final List<ColumnTransfer> transfers = new ArrayList<>();
@@ -56,7 +58,7 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
             }
             inserts.add(insert.toString());
         }
-        String function = "rows_of_" + fragments.get(0).table();
+        String function = "rows_" + LOADS.incrementAndGet();
         try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
             builder.withName(function).withFunction(loader).register(duck.connection());
         }

@@ -1,5 +1,7 @@
 package io.braid.driver.connector.mysql;
 
+import io.braid.driver.spi.Facts;
+import io.braid.driver.spi.Vendor;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.connector.standard.StandardCatalog;
@@ -35,18 +37,29 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
 
     @Override
     public void beginReadOnly() throws SQLException {
-        connection.setAutoCommit(user.copiesRows());
-        Probe.execute(
-                connection,
-                "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ"
-                        + ((MySqlDialect) user.dialect()).readOnlyClause());
+        if (connection.getAutoCommit() != user.copiesRows()) {
+            connection.setAutoCommit(user.copiesRows());
+        }
+        if (!user.pool().readied().contains(connection)) {
+            Probe.execute(connection, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ" + ((MySqlDialect) user.dialect()).readOnlyClause());
+            user.pool().readied().add(connection);
+        }
+    }
+
+    @Override
+    public void remember(Facts kept) {
+        // Each takes a round trip to confirm, so only those that would be looked up twice gain.
+        facts = user.isCatalog() ? kept : facts;
+    }
+
+    @Override
+    protected List<List<@Nullable String>> ask(String sql) throws SQLException {
+        return MySqlColumns.ask(sql, connection);
     }
 
     @Override
     public List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException {
-        return MySqlColumns.of(
-                table,
-                connection,
+        return MySqlColumns.of(rows("SHOW FULL COLUMNS FROM " + table),
                 user.dialect().lexicalRules(true),
                 user.isCatalog()
                         ? user.pool().factory().option("zeroDateTimeBehavior").orElse("")
@@ -55,7 +68,7 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
 
     @Override
     public void end() throws SQLException {
-        super.end();
+        if (user.vendor() == null || user.vendor().transaction() != Vendor.Transaction.NONE) { super.end(); }
         if (ownSettings != null) {
             Probe.execute(connection, ownSettings);
         }
@@ -63,7 +76,7 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
 
     @Override
     public @Nullable Stage stage(Catalog own, CancellationScope scope) {
-        return !user.connector().finishesStatements(user) ? null : new MySqlStage(user, source.metadata(), scope);
+        return !user.connector().finishesStatements(user) ? null : new MySqlStage(user, (MySqlMetadata) source.metadata(), scope);
     }
 
     @Override

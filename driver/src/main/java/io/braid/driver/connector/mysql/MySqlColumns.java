@@ -1,5 +1,8 @@
 package io.braid.driver.connector.mysql;
 
+import io.braid.driver.spi.Probe;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.Type.Kind;
@@ -22,6 +25,11 @@ import java.util.regex.Pattern;
 final class MySqlColumns {
     private static final Pattern TYPE = Pattern.compile("(?s)(\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?.*");
     private static final Set<Integer> NO_SUCH_TABLE_OR_DATABASE = Set.of(1146, 1049);
+    // Places in a row of SHOW FULL COLUMNS.
+    private static final int DECLARED = 1;
+    private static final int COLLATION = 2;
+    private static final int KEY = 4;
+    private static final int EXTRA = 6;
     // A decimal with more digits than DuckDB's keeps this many after the point, and the rest before it.
     private static final int WIDE_SCALE = 18;
     // In UTC, whatever the session's zone. A zero value stays what it is, and is refused when it is read.
@@ -31,44 +39,39 @@ final class MySqlColumns {
     private MySqlColumns() {}
 
     /** {@code zeroDates} is Connector/J's {@code zeroDateTimeBehavior}. */
-    static List<Catalog.Column> of(String table, Connection connection, LexicalRules rules, String zeroDates)
-            throws SQLException {
+    static List<Catalog.Column> of(List<List<@Nullable String>> shown, LexicalRules rules, String zeroDates) {
         List<Catalog.Column> columns = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery("SHOW FULL COLUMNS FROM " + table)) {
-            while (rows.next()) {
-                if (!String.valueOf(rows.getString("Extra")).contains("INVISIBLE")) {
-                    Catalog.Column column = column(rows.getString("Field"), rows.getString("Type"), rules);
-                    String zero = !column.type().isTime()
-                            ? null
-                            : zeroDates.matches("(?i)convert_?to_?null")
-                                    ? "NULL"
-                                    : zeroDates.equalsIgnoreCase("round")
-                                            ? column.type().is(Kind.DATE)
-                                                    ? "DATE '0001-01-01'"
-                                                    : "TIMESTAMP '0001-01-01 00:00:00'"
-                                            : null;
-                    columns.add(new Catalog.Column(
-                            column.name(),
-                            column.type(),
-                            zero == null
-                                    ? column.sql()
-                                    : "CASE WHEN {0} + 0 = 0 THEN " + zero + " ELSE " + column.sql() + " END",
-                            new Catalog.Declared(
-                                    rows.getString("Type"),
-                                    rows.getString("Collation"),
-                                    zero == null ? null : Catalog.Quirk.ZERO_REPLACED,
-                                    null,
-                                    null,
-                                    "PRI".equals(rows.getString("Key")))));
-                }
-            }
-        } catch (SQLException e) {
-            if (!NO_SUCH_TABLE_OR_DATABASE.contains(e.getErrorCode())) {
-                throw e;
+        for (List<@Nullable String> row : shown) {
+            if (!String.valueOf(row.get(EXTRA)).contains("INVISIBLE")) {
+                String declared = requireNonNull(row.get(DECLARED));
+                Catalog.Column column = column(requireNonNull(row.get(0)), declared, rules);
+                String zero = !column.type().isTime()
+                        ? null
+                        : zeroDates.matches("(?i)convert_?to_?null")
+                                ? "NULL"
+                                : zeroDates.equalsIgnoreCase("round")
+                                        ? column.type().is(Kind.DATE) ? "DATE '0001-01-01'" : "TIMESTAMP '0001-01-01 00:00:00'"
+                                        : null;
+                columns.add(new Catalog.Column(
+                        column.name(),
+                        column.type(),
+                        zero == null ? column.sql() : "CASE WHEN {0} + 0 = 0 THEN " + zero + " ELSE " + column.sql() + " END",
+                        new Catalog.Declared(declared, row.get(COLLATION), zero == null ? null : Catalog.Quirk.ZERO_REPLACED, null, null, "PRI".equals(row.get(KEY)))));
             }
         }
         return columns;
+    }
+
+    /** The rows of {@code SHOW FULL COLUMNS}, or none if there is no such table. */
+    static List<List<@Nullable String>> ask(String question, Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            return Probe.text(statement.executeQuery(question));
+        } catch (SQLException e) {
+            if (NO_SUCH_TABLE_OR_DATABASE.contains(e.getErrorCode())) {
+                return List.of();
+            }
+            throw e;
+        }
     }
 
     private static Catalog.Column column(String name, String declared, LexicalRules rules) {

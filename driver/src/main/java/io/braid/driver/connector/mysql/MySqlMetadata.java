@@ -72,7 +72,9 @@ final class MySqlMetadata extends JdbcMetadata {
         this.early = new EarlyEvaluation(session.dialect(), rules);
     }
 
-    @Override
+        MySqlSession session() { return session; }
+
+@Override
     public void requireStreaming() throws SQLException, Declined {
         session.requireKnownEscapes();
     }

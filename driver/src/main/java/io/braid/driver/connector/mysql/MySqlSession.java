@@ -1,5 +1,6 @@
 package io.braid.driver.connector.mysql;
 
+import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.SessionState;
@@ -56,7 +57,7 @@ final class MySqlSession {
             "tx_isolation",
             "transaction_isolation",
             "system_time_zone",
-            "group_concat_max_len", "tmp_table_size", "max_heap_table_size");
+            "max_allowed_packet", "collation_database", "group_concat_max_len", "tmp_table_size", "max_heap_table_size");
 
     private final Probe probe;
     private final Vendor vendor;
@@ -103,13 +104,17 @@ final class MySqlSession {
     }
 
     boolean canHoldSnapshot() throws SQLException, Declined {
-        String isolation = variable("transaction_isolation") + variable("tx_isolation");
+        
         // Starting a transaction would release the user's table locks.
         return vendor instanceof CopyingVendor
-                && (inTransaction() ? !isolation.startsWith("READ-") : !marks.maybeHoldsTableLocks());
+                && (inTransaction() ? !isolation().startsWith("READ-") : !marks.maybeHoldsTableLocks());
     }
 
-    /** The limit would cut every query of ours short, not just the user's result. */
+        String isolation() throws SQLException, Declined {
+        return variables().getOrDefault("transaction_isolation", variable("tx_isolation"));
+    }
+
+/** The limit would cut every query of ours short, not just the user's result. */
     void requireNoRowLimit() throws SQLException, Declined {
         Declined.unless(
                 variable("sql_select_limit").equals("18446744073709551615"), "the session has an sql_select_limit");
@@ -219,12 +224,20 @@ final class MySqlSession {
         return variables().getOrDefault(name, "");
     }
 
-    private Map<String, String> variables() throws SQLException, Declined {
+    /** For a statement that cannot do without them. */
+    Map<String, String> requiredVariables() throws SQLException {
         if (variables == null) {
-            String names =
-                    Stream.concat(COPIED.stream(), CONSULTED.stream()).collect(Collectors.joining("', '", "'", "'"));
-            variables = Probe.pairs(probe.rows("SHOW SESSION VARIABLES WHERE Variable_name IN (" + names + ")"));
+            String names = Stream.concat(COPIED.stream(), CONSULTED.stream()).collect(Collectors.joining("', '", "'", "'"));
+            variables = Probe.pairs(probe.run(RemoteQuery.of("SHOW SESSION VARIABLES WHERE Variable_name IN (" + names + ")", List.of()), Probe::text));
         }
         return variables;
+    }
+
+    private Map<String, String> variables() throws SQLException, Declined {
+        try {
+            return requiredVariables();
+        } catch (SQLException e) {
+            throw probe.declineOrThrow(e);
+        }
     }
 }

@@ -66,15 +66,17 @@ final class MySqlSnapshotProvider implements SnapshotProvider {
                 settings.mayPause(),
                 clean -> Resources.closeAll(List.<AutoCloseable>of(
                         () -> Probe.execute(connection, "COMMIT AND NO CHAIN NO RELEASE"), settings::releaseCleanly)));
-        List<Sql> mentions = queries.stream()
+        List<Sql> mentions = queries.stream().distinct()
                 .map(query -> Sql.format("EXISTS (%s\n)", metadata.forDescription(query)))
                 .toList();
         try {
-            session.probe()
-                    .prepare("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
-                            + session.dialect().readOnlyClause());
-            session.probe().prepare("START TRANSACTION");
-            metadata.rows(Sql.format("SELECT %s FROM DUAL WHERE 1 = 0", Sql.join(", ", mentions)));
+            if (!session.isolation().equals("REPEATABLE-READ")) {
+                session.probe().prepare("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+            }
+            session.probe().prepare("START TRANSACTION" + session.dialect().readOnlyClause().replace(",", ""));
+            if (mentions.size() > 1) {
+                metadata.rows(Sql.format("SELECT %s FROM DUAL WHERE 1 = 0", Sql.join(", ", mentions)));
+            }
         } catch (SQLException | Declined | RuntimeException e) {
             Resources.closeAfter(e, group::releaseCleanly);
             throw e;

@@ -63,7 +63,7 @@ final class MySqlStage implements Stage {
             "default_week_format",
             "group_concat_max_len",
             "max_sort_length");
-    private static final List<String> FACTS = List.of("max_allowed_packet", "collation_database");
+    
     private static final Pattern COLLATIONS = Pattern.compile("\\((utf8mb4_\\w+),IMPLICIT\\)");
     private static final Set<Integer> MIXED_COLLATIONS = Set.of(1267, 1270);
     private static final Set<Integer> UNKNOWN_FUNCTION = Set.of(1305, 1630, 1370, 1046);
@@ -77,7 +77,7 @@ final class MySqlStage implements Stage {
     private final Vendor vendor;
     private final Connection connection;
     private final MySqlDialect dialect;
-    private final JdbcMetadata metadata;
+    private final MySqlMetadata metadata;
     private final Probe probe;
     private final CancellationScope scope;
     private final MySqlHostTypes types;
@@ -89,7 +89,7 @@ final class MySqlStage implements Stage {
     private boolean holdsClock;
     private boolean mayCreateTables = true;
 
-    MySqlStage(Source.User user, JdbcMetadata metadata, CancellationScope scope) {
+    MySqlStage(Source.User user, MySqlMetadata metadata, CancellationScope scope) {
         this.vendor = requireNonNull(user.vendor());
         this.connection = user.connection();
         this.dialect = (MySqlDialect) user.dialect();
@@ -100,7 +100,8 @@ final class MySqlStage implements Stage {
     }
 
     static Map<String, String> settings(Probe probe) throws SQLException {
-        return read(probe, SETTINGS);
+        List<@Nullable String> row = probe.run(RemoteQuery.of("SELECT @@" + String.join(", @@", SETTINGS) + " LIMIT 1", List.of()), Probe::text).get(0);
+        return IntStream.range(0, SETTINGS.size()).boxed().collect(Collectors.toMap(SETTINGS::get, i -> String.valueOf(row.get(i))));
     }
 
     @Override
@@ -359,18 +360,10 @@ final class MySqlStage implements Stage {
 
     private Map<String, String> variables() throws SQLException {
         if (variables == null) {
-            variables =
-                    read(probe, Stream.concat(SETTINGS.stream(), FACTS.stream()).toList());
+            variables = metadata.session().requiredVariables();
         }
         return variables;
     }
 
-    private static Map<String, String> read(Probe probe, List<String> names) throws SQLException {
-        List<@Nullable String> row = probe.run(
-                        RemoteQuery.of("SELECT @@" + String.join(", @@", names) + " LIMIT 1", List.of()), Probe::text)
-                .get(0);
-        return IntStream.range(0, names.size())
-                .boxed()
-                .collect(Collectors.toMap(names::get, i -> String.valueOf(row.get(i))));
-    }
+
 }

@@ -1,5 +1,10 @@
 package io.braid.driver.connector.postgres;
 
+import io.braid.driver.support.Resources;
+import io.braid.driver.spi.Facts;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import io.braid.driver.support.Call;
 import io.braid.driver.connector.standard.StandardCatalog;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Probe;
@@ -23,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL in a statement across databases. A catalog is read in a {@code REPEATABLE READ} transaction. */
 final class PostgresCatalog extends StandardCatalog {
+    private static final String OPENING = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY";
+
+    private boolean isOpeningDue;
     private @Nullable Boolean unicodeCase;
     private String imitation = "";
 
@@ -33,7 +41,52 @@ final class PostgresCatalog extends StandardCatalog {
     @Override
     public void beginReadOnly() throws SQLException {
         connection.setAutoCommit(false);
-        Probe.execute(connection, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+        isOpeningDue = true;
+    }
+
+    @Override
+    public void ready() throws SQLException {
+        if (isOpeningDue) {
+            isOpeningDue = false;
+            Probe.execute(connection, OPENING);
+        }
+    }
+
+    @Override
+    public void remember(Facts kept) {
+        facts = kept;
+    }
+
+    @Override
+    public @Nullable ResultSet readAndEnd(Sql query, CancellationScope scope) throws SQLException {
+        String batch = query.text() + "\n; " + PostgresSnapshot.CHANGED_TABLE + andFacts() + "; ROLLBACK";
+        Statement statement = connection.createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY);
+        try {
+            scope.run(statement, () -> firstResult(statement, batch));
+            ResultSet rows = statement.getResultSet();
+            statement.getMoreResults(Statement.KEEP_CURRENT_RESULT);
+            if (Probe.text(statement.getResultSet()).get(0).get(0) != null) {
+                throw new Facts.Outdated();
+            }
+            confirmFacts(statement);
+            return rows;
+        } catch (SQLException | RuntimeException e) {
+            Resources.closeAfter(e, statement);
+            throw e;
+        }
+    }
+
+    /** The questions that are still to be confirmed, to go after another in a batch. */
+    String andFacts() {
+        return facts.unconfirmed().stream().map(question -> "\n; " + question).collect(Collectors.joining());
+    }
+
+    /** Their answers are the statement's next results. */
+    void confirmFacts(Statement batch) throws SQLException {
+        facts.confirm(question -> {
+            batch.getMoreResults(Statement.KEEP_CURRENT_RESULT);
+            return Probe.text(batch.getResultSet());
+        });
     }
 
     @Override
@@ -46,8 +99,8 @@ final class PostgresCatalog extends StandardCatalog {
         if (!user.isCatalog()) {
             return super.holdSnapshot(queries);
         }
-        try {
-            PostgresSnapshot.pin(source.metadata(), queries);
+        ready();
+ try { PostgresSnapshot.pin(source.metadata(), queries);
         } catch (Declined | TableReloadedException outdated) {
             giveUpSnapshot();
             return null;
@@ -58,13 +111,16 @@ final class PostgresCatalog extends StandardCatalog {
     @Override
     public boolean mustReadAgain(Runnable claim) throws SQLException {
         claim.run();
-        try {
-            PostgresSnapshot.requireCurrent(source.metadata());
-            return false;
-        } catch (Declined | TableReloadedException outdated) {
-            giveUpSnapshot();
-            return true;
+        try (Statement statement = connection.createStatement()) {
+            // The result needs its transaction no more.
+            if (Probe.text(firstResult(statement, PostgresSnapshot.CHANGED_TABLE + "; ROLLBACK")).get(0).get(0) == null) {
+                return false;
+            }
+        } catch (SQLException e) {
+            source.metadata().declineOrThrow(e);
         }
+        giveUpSnapshot();
+        return true;
     }
 
     @Override
@@ -95,11 +151,14 @@ final class PostgresCatalog extends StandardCatalog {
                         .map(setting -> ", set_config('" + setting.getKey() + "', "
                                 + PostgresDialect.string(setting.getValue()) + ", true)")
                         .collect(Collectors.joining());
-        try {
-            String locale = source.metadata().rows(Sql.of(query)).get(0).get(0);
+        try (Statement statement = connection.createStatement()) {
+            String locale = Probe.text(firstResult(statement, query)).get(0).get(0);
             imitation = "; " + query;
             return Objects.equals(locale, settings.get(PostgresStage.LOCALE_KEY));
-        } catch (Declined unknownValue) {
+        } catch (SQLException unknownValue) {
+            source.metadata().declineOrThrow(unknownValue);
+            connection.rollback();
+            isOpeningDue = true;
             return false;
         }
     }
@@ -130,11 +189,27 @@ final class PostgresCatalog extends StandardCatalog {
         return String.valueOf(value("SELECT current_setting('TimeZone')"));
     }
 
-    Dialect dialect() {
+        /** As {@link #rows}, for a question whose failure is the statement's own. */
+    List<List<@Nullable String>> facts(String question, Call<List<List<@Nullable String>>> ask) throws SQLException {
+        return facts.answer(question, ask);
+    }
+
+Dialect dialect() {
         return user.dialect();
     }
 
-    /** Under {@code READ COMMITTED}, a statement takes its snapshot once it has its locks. */
+        /** Runs a batch, after the opening if that is due. */
+    private ResultSet firstResult(Statement statement, String batch) throws SQLException {
+        boolean opens = isOpeningDue;
+        isOpeningDue = false;
+        statement.setFetchSize(0);
+        if (!statement.execute(opens ? OPENING + "; " + batch : batch)) {
+            statement.getMoreResults();
+        }
+        return statement.getResultSet();
+    }
+
+/** Under {@code READ COMMITTED}, a statement takes its snapshot once it has its locks. */
     private void giveUpSnapshot() throws SQLException {
         connection.rollback();
         Probe.execute(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY" + imitation);

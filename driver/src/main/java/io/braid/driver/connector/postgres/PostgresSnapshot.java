@@ -19,7 +19,7 @@ import java.util.List;
  */
 public final class PostgresSnapshot {
     // The catalog's rows are those of the snapshot, whereas its functions answer for the present.
-    private static final String CHANGED_TABLE = """
+    static final String CHANGED_TABLE = """
             SELECT min(present.identity)
             FROM pg_catalog.pg_locks held
               CROSS JOIN pg_catalog.pg_identify_object('pg_catalog.pg_class'::regclass, held.relation, 0) present
@@ -66,7 +66,7 @@ public final class PostgresSnapshot {
     }
 
     /** Throws if a table that the transaction has locked is not the one that its snapshot knows. */
-    public static void requireCurrent(JdbcMetadata metadata) throws SQLException, Declined, TableReloadedException {
+    private static void requireCurrent(JdbcMetadata metadata) throws SQLException, Declined, TableReloadedException {
         String changed = metadata.rows(Sql.of(CHANGED_TABLE)).get(0).get(0);
         if (changed != null) {
             throw new TableReloadedException(changed);

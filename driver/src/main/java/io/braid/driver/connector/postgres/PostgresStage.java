@@ -158,7 +158,11 @@ final class PostgresStage implements Stage {
         }
         Sql sql = Sql.format(
                 statement.isRead() ? "SELECT * FROM (%s) braid_described LIMIT 0" : "EXPLAIN %s", statement.sql());
-        ResultSetMetaData columns = probe.run(new RemoteQuery(sql, bindings), ResultSet::getMetaData);
+        ResultSetMetaData columns = probe.run(new RemoteQuery(Sql.format("%s%s", sql, Sql.of(access.andFacts())), bindings), result -> {
+            ResultSetMetaData described = result.getMetaData();
+            access.confirmFacts(result.getStatement());
+            return described;
+        });
         return !statement.isRead()
                 ? null
                 : new Shape(columns, vendor instanceof CopyingVendor ? ((Pgjdbc) vendor).format(columns) : null);
@@ -371,7 +375,7 @@ final class PostgresStage implements Stage {
 
     private String fact(int index) throws SQLException {
         if (facts == null) {
-            facts = probe.run(RemoteQuery.of(FACTS, List.of()), Probe::text).get(0);
+            facts = access.facts(FACTS, () -> probe.run(RemoteQuery.of(FACTS, List.of()), Probe::text)).get(0);
         }
         return String.valueOf(facts.get(index));
     }

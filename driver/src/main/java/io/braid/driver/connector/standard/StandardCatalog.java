@@ -1,5 +1,6 @@
 package io.braid.driver.connector.standard;
 
+import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.SnapshotProvider;
 import io.braid.driver.spi.Source;
@@ -33,6 +34,7 @@ public class StandardCatalog implements CatalogAccess {
     protected final Source.User user;
     protected final Source source;
     protected final Connection connection;
+    protected Facts facts = new Facts();
 
     public StandardCatalog(Source.User user, Source source) {
         this.user = user;
@@ -119,11 +121,25 @@ public class StandardCatalog implements CatalogAccess {
 
     /** Asks a question without whose answer the statement cannot run. */
     public final List<List<@Nullable String>> rows(String sql) throws SQLException {
+        return facts.answer(sql, () -> ask(sql));
+    }
+
+    @Override
+    public boolean hasRecalled() {
+        return facts.isRecalled();
+    }
+
+    @Override
+    public void confirmFacts() throws SQLException {
+        facts.confirm(this::ask);
+    }
+
+    protected List<List<@Nullable String>> ask(String sql) throws SQLException {
+        ready();
         try {
             return source.metadata().rows(Sql.of(sql));
         } catch (Declined declined) {
-            throw new SQLException(
-                    "Cannot plan the statement: " + declined.reason() + ".", SqlState.SYNTAX_OR_ACCESS.code());
+            throw new SQLException("Cannot plan the statement: " + declined.reason() + ".", SqlState.SYNTAX_OR_ACCESS.code());
         }
     }
 

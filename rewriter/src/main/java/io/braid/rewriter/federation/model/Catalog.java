@@ -1,5 +1,11 @@
 package io.braid.rewriter.federation.model;
 
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.spi.TableMetadata;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.sql.Sql;
+import java.util.Optional;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.SourceMetadata;
 import java.sql.SQLException;
@@ -85,7 +91,11 @@ public interface Catalog {
         return false;
     }
 
-    SourceMetadata metadata() throws SQLException;
+    /** As {@link SourceMetadata#estimate}, but empty if the source has none. It may be one that a small statement got a moment ago. */
+    Optional<Estimate> estimate(Sql query) throws SQLException, Declined;
+
+    /** As {@link SourceMetadata#table}, and it may be as old. */
+    @Nullable TableMetadata table(Name name) throws SQLException, Declined;
 
     /**
      * The columns of a table, or none if there is no such table.

@@ -17,6 +17,9 @@ public interface HostSyntax {
 
     Sql asText(Sql value);
 
+    /** A condition that a value's {@linkplain #asText text} is one of these, byte for byte. */
+    Sql hasTextAmong(Sql value, List<String> texts);
+
     /** What goes before and after a text to give its place among an enum's labels. */
     List<String> position(List<String> labels);
 

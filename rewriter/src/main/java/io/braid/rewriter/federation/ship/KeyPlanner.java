@@ -17,7 +17,8 @@ record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, Map<Sh
     private record Between(ShippedTable source, int column, ShippedTable target, JoinKeys keys)
             implements ReadOrder.Link<ShippedTable> {}
 
-    Shipment plan(StatementText text, boolean usesOwnKeys) throws SQLException {
+    /** If {@code firstOwnRows} is not 0, a large table is sent the keys of only so many own rows, where those give rows of the whole result. */
+ Shipment plan(StatementText text, boolean usesOwnKeys, int firstOwnRows) throws SQLException {
         List<Shipment.Keys> keys = new ArrayList<>();
         List<Between> between = new ArrayList<>();
         Map<ShippedTable, Double> expected = new LinkedHashMap<>(rows);
@@ -35,9 +36,12 @@ record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, Map<Sh
                 between.add(new Between(source, column, target, link.keys()));
             } else if (link.source().use().isOwn() && usesOwnKeys && mayAsk(link)) {
                 try {
-                    OwnKeys own = OwnKeys.of(
-                            link.source(), rows.getOrDefault(target, 0.0), planning, StatementText.escaped(planning));
-                    keys.add(new Shipment.Keys(target, link.keys(), null, -1, own));
+                    double whole = rows.getOrDefault(target, 0.0);
+                    int most = link.keys().most(whole);
+                    OwnKeys own = firstOwnRows > 0 && whole > firstOwnRows && Preview.mayCut(link.source().use(), planning)
+                            ? OwnKeys.ofFirst(firstOwnRows, link.source(), planning)
+                            : OwnKeys.of(link.source(), whole, most, planning, StatementText.escaped(planning));
+                    keys.add(new Shipment.Keys(target, link.keys(), null, -1, own, most));
                     expected.computeIfPresent(
                             target, (table, before) -> Math.min(before, own.expectedKeys() * ROWS_PER_OWN_KEY));
                 } catch (Declined notWorthIt) {
@@ -49,7 +53,7 @@ record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, Map<Sh
         List<ShippedTable> tables = List.copyOf(order.keySet());
         between.stream()
                 .filter(link -> tables.indexOf(link.source) < tables.indexOf(link.target))
-                .forEach(link -> keys.add(new Shipment.Keys(link.target, link.keys, link.source, link.column, null)));
+                .forEach(link -> keys.add(new Shipment.Keys(link.target, link.keys, link.source, link.column, null, link.keys.most(rows.getOrDefault(link.target, 0.0)))));
         return new Shipment(text, order, keys, planning.pushdown.kept());
     }
 

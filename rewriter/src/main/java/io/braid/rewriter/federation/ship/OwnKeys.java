@@ -1,5 +1,7 @@
 package io.braid.rewriter.federation.ship;
 
+import io.braid.rewriter.sql.syntax.From;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.bind.ConstantOperands;
@@ -31,68 +33,75 @@ import java.util.stream.Collectors;
  * @param query gives each key once, as text
  * @param guarded the same, for a statement that has parameters whether or not the user's had
  * @param description the column, for people to read
+ * @param restriction null if these are all the keys
  */
-public record OwnKeys(Sql query, Sql guarded, String description, double expectedKeys, boolean readsClock) {
+public record OwnKeys(Sql query, Sql guarded, String description, double expectedKeys, boolean readsClock, @Nullable Restriction restriction) {
     // Below this, reading the catalog's table costs less than asking.
     private static final int FEWEST_ROWS = 1_000;
     // The server reads so many of its own rows in the time in which one is shipped.
     private static final int OWN_ROWS_PER_SHIPPED = 5;
 
-    /** Declines unless it is expected to save more than it costs. */
-    static OwnKeys of(Scopes.Origin key, double targetRows, Planning planning, Splice escaped)
-            throws SQLException, Declined {
+    /** The keys are those of only some rows, so the block must leave out the rows in which this column has another. */
+    public record Restriction(Block block, Sql column) {}
+
+    /** The own rows that can reach the join. */
+    private record Rows(Sql column, Set<TableUse> tables, List<Condition> conditions) {
+        static Rows of(Scopes.Origin key, Planning planning) throws SQLException, Declined {
+            TableUse source = key.use();
+            Block block = requireNonNull(source.block);
+            From.Table node = requireNonNull(source.node);
+            Declined.unless(planning.meaning.agreesOnColumn(key.column(), source.table.catalog()), "its keys are of an unusual type");
+            Declined.unless(isPlain(source, planning), source.name + " is no plain table");
+            Set<TableUse> tables = new LinkedHashSet<>(List.of(source));
+            return new Rows(
+                    Sql.of(node.exposedName() + "." + planning.query.dialect().quote(key.column().name())),
+                    tables,
+                    Scopes.isOptional(node, block.from()) ? List.of() : OwnKeys.conditions(block, tables, planning));
+        }
+
+        /** What follows {@code SELECT}. */
+        Sql keys(Splice splice) {
+            return Sql.format(
+                    "%s AS braid_key FROM %s%s",
+                    column,
+                    Sql.of(tables.stream().map(use -> requireNonNull(use.node).span().text()).collect(Collectors.joining(", "))),
+                    conditions.isEmpty() ? Sql.EMPTY
+                            : Sql.format(" WHERE %s", Sql.join(" AND ", conditions.stream().map(each -> each.predicate().asConjunct(splice)).toList())));
+        }
+    }
+
+    /** Declines unless it is expected to save more than it costs. At most so many keys can be sent. */
+    static OwnKeys of(Scopes.Origin key, double targetRows, int most, Planning planning, Splice escaped) throws SQLException, Declined {
         TableUse source = key.use();
-        Block block = requireNonNull(source.block);
         Declined.unless(targetRows >= FEWEST_ROWS, "the table is small");
-        Declined.unless(
-                planning.meaning.agreesOnColumn(key.column(), source.table.catalog()),
-                "its keys are of an unusual type");
-        SourceMetadata own = source.table.catalog().metadata();
-        Set<TableUse> tables = new LinkedHashSet<>(List.of(source));
-        Declined.unless(isPlain(source, planning), source.name + " is no plain table");
-        List<Condition> conditions = Scopes.isOptional(requireNonNull(source.node), block.from())
-                ? List.of()
-                : conditions(block, tables, planning);
-        Sql column = Sql.of(source.node.exposedName() + "."
-                + planning.query.dialect().quote(key.column().name()));
-        Function<Splice, Sql> rows = splice -> Sql.format(
-                "%s AS braid_key FROM %s%s",
-                column,
-                Sql.of(tables.stream()
-                        .map(use -> requireNonNull(use.node).span().text())
-                        .collect(Collectors.joining(", "))),
-                conditions.isEmpty()
-                        ? Sql.EMPTY
-                        : Sql.format(
-                                " WHERE %s",
-                                Sql.join(
-                                        " AND ",
-                                        conditions.stream()
-                                                .map(each -> each.predicate().asConjunct(splice))
-                                                .toList())));
-        Estimate estimate = own.estimate(Sql.format("SELECT %s", rows.apply(planning.query.splice())))
-                .orElseThrow(SourceMetadata::noEstimate);
+        Rows rows = Rows.of(key, planning);
+        Estimate estimate = source.table.catalog().estimate(Sql.format("SELECT %s", rows.keys(planning.query.splice()))).orElseThrow(SourceMetadata::noEstimate);
         double whole = planning.pushdown.wholeRows(source.table);
-        double keys = estimate.rows()
-                * (!conditions.isEmpty() && estimate.rows() >= whole
-                        ? source.table.catalog().renderer().unknownSelectivity()
-                        : 1);
+        double keys = estimate.rows() * (!rows.conditions.isEmpty() && estimate.rows() >= whole ? source.table.catalog().renderer().unknownSelectivity() : 1);
         Declined.unless(
-                keys <= Math.min(JoinKeys.MAX_KEYS, targetRows / 4)
+                keys <= Math.min(most, targetRows / 4)
                         && estimate.joins().seconds() < 0.1
                         && (!estimate.fullScan() || whole <= targetRows * OWN_ROWS_PER_SHIPPED),
                 "its keys would be too many, or too slow to find");
-        Function<Splice, Sql> distinct = splice -> Sql.format(
-                "SELECT %s FROM (SELECT DISTINCT %s LIMIT " + (JoinKeys.MAX_KEYS + 2)
-                        + ") braid_keys WHERE braid_key IS NOT NULL",
-                planning.host.syntax().asText(Sql.of("braid_key")),
-                rows.apply(splice));
+        Function<Splice, Sql> distinct = splice -> asTexts(Sql.format("SELECT DISTINCT %s LIMIT " + (most + 2), rows.keys(splice)), planning);
         return new OwnKeys(
                 distinct.apply(planning.query.splice()),
                 distinct.apply(escaped),
-                column.text(),
+                rows.column.text(),
                 keys,
-                conditions.stream().anyMatch(each -> ConstantOperands.readsClock(each.span())));
+                rows.conditions.stream().anyMatch(each -> ConstantOperands.readsClock(each.span())),
+                null);
+    }
+
+    /** The keys of just the first rows. */
+    static OwnKeys ofFirst(int count, Scopes.Origin key, Planning planning) throws SQLException, Declined {
+        Rows rows = Rows.of(key, planning);
+        Sql query = asTexts(Sql.format("SELECT %s LIMIT " + count, rows.keys(planning.query.splice())), planning);
+        return new OwnKeys(query, Sql.EMPTY, rows.column.text() + " in the first " + count + " rows", count, false, new Restriction(requireNonNull(key.use().block), rows.column));
+    }
+
+    private static Sql asTexts(Sql keys, Planning planning) {
+        return Sql.format("SELECT %s FROM (%s) braid_keys WHERE braid_key IS NOT NULL", planning.host.syntax().asText(Sql.of("braid_key")), keys);
     }
 
     /** The block's conditions on own tables alone. It adds the tables that equalities join to those given. */

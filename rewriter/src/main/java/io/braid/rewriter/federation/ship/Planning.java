@@ -97,7 +97,7 @@ final class Planning {
     boolean isStoredTable(TableUse use) throws SQLException {
         if (!stored.containsKey(use)) {
             try {
-                TableMetadata table = use.table.catalog().metadata().table(use.name);
+                TableMetadata table = use.table.catalog().table(use.name);
                 stored.put(
                         use,
                         table != null

@@ -1,5 +1,7 @@
 package io.braid.rewriter.federation.ship;
 
+import java.util.Optional;
+import java.util.function.IntFunction;
 import io.braid.rewriter.federation.bind.Constants;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Catalogs;
@@ -43,6 +45,7 @@ public final class ShipmentPlanner {
     private final Scopes scopes;
     private final Filters filters;
     private @Nullable List<Expr.Ref> flags;
+    private @Nullable List<Filters.Filter> allFilters;
     private int choiceOfFlags;
 
     /** {@code isPrepared} tells whether the user's text already has its question marks escaped. */
@@ -111,7 +114,17 @@ public final class ShipmentPlanner {
 
     /** With all the work that the catalogs can take. {@code usesOwnKeys} if the server's own tables may be asked for join keys. */
     public Shipment pushedDown(boolean usesOwnKeys) throws SQLException {
-        return hasNoRows() ? withoutRows() : plan(reductions(), usesOwnKeys);
+        return hasNoRows() ? withoutRows() : plan(reductions(), usesOwnKeys, 0);
+    }
+
+    /** As {@link Preview#of}. */
+    public Optional<Preview> preview(int earlier, long maxRows, IntFunction<@Nullable Object> parameters) {
+        return Preview.of(earlier, maxRows, parameters, planning);
+    }
+
+    /** As {@link #pushedDown}, with only the first rows of the largest table that may be cut short; empty if there is none. */
+    public Optional<Shipment> cutShort(Preview preview, boolean usesOwnKeys) throws SQLException {
+        return Optional.of(plan(reductions(), usesOwnKeys, preview.first())).filter(Shipment::isCutShort);
     }
 
     /** With the outermost block joined and grouped by the local engine, so that only its groups are shipped. */
@@ -125,7 +138,7 @@ public final class ShipmentPlanner {
         if (top == null || !isReducible(top) || Clauses.hasSetOperator(text)) {
             throw new Declined("the statement is no single SELECT");
         }
-        return plan(List.of(new Reducer(planning, top, allFilters(), engine).best()), false);
+        return plan(List.of(new Reducer(planning, top, allFilters(), engine).best()), false, 0);
     }
 
     /** The queries by which the server's own tables are locked. */
@@ -163,13 +176,8 @@ public final class ShipmentPlanner {
     /** Whether its text shows that it has no rows, as in the probes by which tools learn a query's columns. */
     private boolean hasNoRows() {
         Span text = planning.query.statement();
-        Block top = scopes.blockOf(text.rest(text.size() - 1));
-        if (!planning.query.isRead()
-                || top == null
-                || Levels.around(top.span()).from() > 0
-                || Clauses.hasSetOperator(text)) {
-            return false;
-        }
+        Block top = Preview.top(planning);
+ if (top == null) { return false; }
         Traits traits = planning.query.traits(top.selectList());
         return text.isSequence(text.size() - 2, "limit", "0")
                 || (traits.combinesRows() == null
@@ -183,12 +191,15 @@ public final class ShipmentPlanner {
                                         .matches("(?i)false|1=0|0=1|1=2|1<>1")));
     }
 
+    /** For after the server's check, which settles how each column is adopted. */
     private List<Filters.Filter> allFilters() throws SQLException {
-        List<Filters.Filter> all = new ArrayList<>();
-        for (Condition condition : planning.conditions) {
-            all.addAll(filters.of(condition));
+        if (allFilters == null) {
+            allFilters = new ArrayList<>();
+            for (Condition condition : planning.conditions) {
+                allFilters.addAll(filters.of(condition));
+            }
         }
-        return all;
+        return allFilters;
     }
 
     /** Outer blocks first, as they take the inner ones with them. */
@@ -269,7 +280,7 @@ public final class ShipmentPlanner {
                         && references.stream().anyMatch(reference -> isNeeded(reference.span(), gone, seen)));
     }
 
-    private Shipment plan(List<Reduction> reductions, boolean usesOwnKeys) throws SQLException {
+    private Shipment plan(List<Reduction> reductions, boolean usesOwnKeys, int firstRows) throws SQLException {
         List<Span> reduced = StatementText.gone(reductions, List.of());
         List<TableUse> uses = scopes.shipped().stream()
                 .filter(use -> reduced.stream().noneMatch(span -> span.contains(use.name.span())))
@@ -328,7 +339,25 @@ public final class ShipmentPlanner {
                                     .map(PushdownPolicy.Offer::rows)
                                     .orElse(UNKNOWN_ROWS));
         }
-        return new KeyPlanner(planning, holders, rows).plan(text, usesOwnKeys);
+        boolean isCut = firstRows > 0 && cutLargest(tables, rows, firstRows);
+        return new KeyPlanner(planning, holders, rows).plan(text, usesOwnKeys, isCut ? 0 : firstRows);
+    }
+
+    private boolean cutLargest(Map<TableUse, ShippedTable> tables, Map<ShippedTable, Double> rows, int firstRows) throws SQLException {
+        ShippedTable largest = null;
+        double most = firstRows;
+        for (Map.Entry<TableUse, ShippedTable> each : tables.entrySet()) {
+            ShippedTable table = each.getValue();
+            if (rows.getOrDefault(table, 0.0) > most && Preview.mayCut(each.getKey(), planning) && planning.pushdown.make(table.query().limitedTo(firstRows)).isPresent()) {
+                largest = table;
+                most = rows.getOrDefault(table, 0.0);
+            }
+        }
+        if (largest != null) {
+            largest.cutAt(firstRows);
+            rows.put(largest, (double) firstRows);
+        }
+        return largest != null;
     }
 
     private ShippedTable table(TableUse use, List<Expr> where, List<Span> gone, ShippedTable.Reader reader)

@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.ship;
 
+import io.braid.rewriter.federation.split.KeyTarget;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host;
@@ -21,7 +22,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that go to the connection's own server: some columns of a catalog's table, or what a {@link Reduction} makes of a block's tables. */
-public final class ShippedTable {
+public final class ShippedTable implements KeyTarget {
     private final String name;
     private final Rel.Select query;
     private final List<Host.Column> columns;
@@ -30,6 +31,7 @@ public final class ShippedTable {
     private final Set<Integer> probed = new LinkedHashSet<>();
     private @Nullable Lookup lookup;
     private boolean mayBeReadTwice;
+    private int cutAt;
 
     /** Who gives the rows. */
     public sealed interface Reader {}
@@ -83,12 +85,27 @@ public final class ShippedTable {
         return mayBeReadTwice;
     }
 
-    /** The query for its catalog, with more conditions; they are left out if the source cannot take them. */
+    /** The most rows that are read of it, if some of them may be enough; otherwise 0. */
+    public int cutAt() {
+        return cutAt;
+    }
+
+    @Override
+    public Catalog catalog() {
+        return ((AtCatalog) reader).catalog;
+    }
+
+    @Override
+    public boolean isRowByRow() {
+        return cutAt == 0 && query.from() instanceof Input input && input.body() instanceof Input.Table && query.equals(Rel.Select.of(query.items(), input, query.where()));
+    }
+
+    @Override
     public Fragment.Remote remote(List<Expr> keyFilters, boolean showsHints) throws SQLException {
         List<Expr> items = IntStream.range(0, columns.size())
                 .mapToObj(i -> item(query.items().get(i), columns.get(i).reader()))
                 .toList();
-        return Fragment.Remote.of(((AtCatalog) reader).catalog, query.withItems(items), keyFilters, showsHints);
+        return Fragment.Remote.of(catalog(), (cutAt == 0 ? query : query.limitedTo(cutAt)).withItems(items), keyFilters, showsHints);
     }
 
     Rel.Select query() {
@@ -118,7 +135,9 @@ public final class ShippedTable {
         }
     }
 
-    void noteReadTwice() {
+        void cutAt(int rows) { cutAt = rows; }
+
+void noteReadTwice() {
         mayBeReadTwice = true;
     }
 

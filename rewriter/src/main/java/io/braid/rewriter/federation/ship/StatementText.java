@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.ship;
 
+import java.util.LinkedHashMap;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.query.Query;
@@ -33,6 +34,7 @@ final class StatementText {
     private final List<Reduction> reductions;
     private final List<Span> dropped;
     private final List<Span> gone;
+    private final Map<OwnKeys.Restriction, List<String>> restrictions = new LinkedHashMap<>();
 
     /** The conditions that are {@code dropped} hold for all the rows that are shipped. */
     StatementText(
@@ -67,7 +69,11 @@ final class StatementText {
         return Compensation.apply(planning, new Splice(), gone, all());
     }
 
-    List<ShippedTable> all() {
+        void restrict(OwnKeys.Restriction restriction, List<String> keys) {
+        restrictions.put(restriction, keys);
+    }
+
+List<ShippedTable> all() {
         return Stream.concat(tables.values().stream(), reductions.stream().map(Reduction::table))
                 .toList();
     }
@@ -110,7 +116,18 @@ final class StatementText {
                 splice.wrap(last, Sql.EMPTY, Sql.of(placed.hints().toSql()));
             }
         }
+        addRestrictions(splice);
         return splice.render(text);
+    }
+
+    private void addRestrictions(Splice splice) {
+        Map<Block, List<Sql>> conditions = new LinkedHashMap<>();
+        restrictions.forEach((restriction, keys) -> conditions.computeIfAbsent(restriction.block(), block -> new ArrayList<>())
+                .add(keys.isEmpty() ? Sql.of("1 = 0") : planning.host.syntax().hasTextAmong(restriction.column(), keys)));
+        conditions.forEach((block, all) -> {
+            Span where = block.where();
+            splice.wrap(where == null ? block.fromClause() : where, Sql.of(where == null ? "" : "("), Sql.format(where == null ? " WHERE %s " : ") AND %s ", Sql.join(" AND ", all)));
+        });
     }
 
     private void replace(TableUse use, Sql relation, Splice splice) {

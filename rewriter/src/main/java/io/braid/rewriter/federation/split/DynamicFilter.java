@@ -7,9 +7,12 @@ package io.braid.rewriter.federation.split;
  */
 public record DynamicFilter(Fragment source, String keysColumn, Fragment target, JoinKeys keys)
         implements ReadOrder.Link<Fragment> {
-    /** A query for the keys as text, and one more than can be sent if there are too many. */
+    /** A query for the keys as text. If they are too many, it gives only a NULL. */
     public String keysQuery() {
-        return "SELECT CAST(key AS VARCHAR) FROM (SELECT DISTINCT " + keysColumn + " AS key FROM " + source.table()
-                + " WHERE " + keysColumn + " IS NOT NULL LIMIT " + (JoinKeys.MAX_KEYS + 1) + ") ORDER BY key";
+        int most = keys.most(target.estimatedRows());
+        return """
+                WITH found AS MATERIALIZED (SELECT DISTINCT %s AS key FROM %s WHERE %1$s IS NOT NULL LIMIT %d)
+                SELECT CAST(key AS VARCHAR) FROM (FROM found WHERE (SELECT count(*) FROM found) < %3$d
+                  UNION ALL SELECT NULL WHERE (SELECT count(*) FROM found) = %3$d ORDER BY key)""".formatted(keysColumn, source.table(), most + 1);
     }
 }

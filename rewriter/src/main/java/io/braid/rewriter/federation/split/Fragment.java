@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A query that one source runs, and whose rows become a table in DuckDB. It selects only the columns that are asked for. */
-public final class Fragment {
+public final class Fragment implements KeyTarget {
     private final Catalog catalog;
     private final Relation from;
     private final List<Expr> where;
@@ -37,7 +37,7 @@ public final class Fragment {
         this.estimatedRows = estimatedRows;
     }
 
-    public Catalog catalog() {
+    @Override public Catalog catalog() {
         return catalog;
     }
 
@@ -95,7 +95,12 @@ public final class Fragment {
         }
     }
 
-    /** As {@link Remote#of}. */
+    @Override
+    public boolean isRowByRow() {
+        return from instanceof Input input && input.body() instanceof Input.Table;
+    }
+
+    @Override
     public Remote remote(List<Expr> keyFilters, boolean showsHints) throws SQLException {
         return Remote.of(catalog, Rel.Select.of(items(), from, where), keyFilters, showsHints);
     }

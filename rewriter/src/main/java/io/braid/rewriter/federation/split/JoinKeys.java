@@ -1,5 +1,7 @@
 package io.braid.rewriter.federation.split;
 
+import io.braid.rewriter.spi.Column;
+import static java.util.Objects.requireNonNull;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Meaning;
@@ -22,8 +24,13 @@ import org.jspecify.annotations.Nullable;
  * @param holder the table's column that has the keys, if they are stored
  */
 public record JoinKeys(Type type, Catalog.@Nullable Column holder, Expr.Ref target) {
-    /** More keys than this are not sent. */
+    /** More keys than this are not sent as one list. */
     public static final int MAX_KEYS = 50_000;
+
+    // They are all held in the heap.
+    private static final int MOST_IN_BATCHES = 250_000;
+    // Looking a key up takes as long as reading so many rows.
+    private static final int ROWS_PER_LOOKUP = 8;
 
     // They must fit the smallest packet that servers are set to take.
     private static final int MAX_CHARACTERS = 400_000;
@@ -46,7 +53,31 @@ public record JoinKeys(Type type, Catalog.@Nullable Column holder, Expr.Ref targ
                 || (source.kind() == target.kind() && (source.is(Kind.DATE) || source.is(Kind.TIMESTAMP)));
     }
 
-    /** The condition for the target; none if the keys are too many, or one of them cannot be written. */
+        /** The most keys that are worth gathering for a query that has so many rows without them. */
+    public int most(double targetRows) {
+        return hasCanonicalValues() ? (int) Math.max(MAX_KEYS, Math.min(MOST_IN_BATCHES, targetRows / ROWS_PER_LOOKUP)) : MAX_KEYS;
+    }
+
+    /** The keys in order, of which no two equal the same value of the target; none if that is not sure. */
+    List<Expr.Constant> sorted(List<String> keys) {
+        if (!hasCanonicalValues()) {
+            return List.of();
+        }
+        try {
+            Stream<Object> values = keys.stream().map(key -> requireNonNull(value(key)));
+            return (type.isExact() ? values.map(number -> ((BigDecimal) number).stripTrailingZeros()).sorted().distinct().map(number -> number.setScale(Math.max(0, number.scale()))) : values.sorted().distinct())
+                    .map(value -> new Expr.Constant(type, value))
+                    .toList();
+        } catch (NumberFormatException notANumber) {
+            return List.of();
+        }
+    }
+
+    private boolean hasCanonicalValues() {
+        return (type.isExact() && target.type().isExact()) || (type.is(Kind.UUID) && target.type().is(Kind.UUID));
+    }
+
+/** The condition for the target; none if the keys are too many, or one of them cannot be written. */
     public Optional<Expr> filter(List<String> keys, Meaning meaning) {
         if (keys.size() > MAX_KEYS || keys.stream().mapToLong(String::length).sum() > MAX_CHARACTERS) {
             return Optional.empty();

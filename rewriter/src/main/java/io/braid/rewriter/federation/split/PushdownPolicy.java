@@ -62,8 +62,7 @@ public final class PushdownPolicy {
         Catalog catalog = tables.get(0).catalog();
         try {
             String sql = SqlWriter.forSource(catalog).write(query);
-            if (!catalog.metadata().hasEstimates()
-                    || estimateIfGiven(catalog, sql).isEmpty()) {
+            if (estimateIfGiven(catalog, sql).isEmpty()) {
                 return Optional.of(new Offer(catalog, UNKNOWN_ROWS));
             }
             Estimate estimate = estimate(catalog, sql);
@@ -142,7 +141,7 @@ public final class PushdownPolicy {
     private Optional<Estimate> estimateIfGiven(Catalog catalog, String sql) throws SQLException, Declined {
         Map<String, Optional<Estimate>> known = estimates.computeIfAbsent(catalog, unused -> new HashMap<>());
         if (!known.containsKey(sql)) {
-            known.put(sql, catalog.metadata().estimate(Sql.of(sql)));
+            known.put(sql, catalog.estimate(Sql.of(sql)));
         }
         return requireNonNull(known.get(sql));
     }

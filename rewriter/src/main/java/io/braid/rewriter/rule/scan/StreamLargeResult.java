@@ -34,8 +34,8 @@ public final class StreamLargeResult implements Rule {
         if (!hinted) {
             context.metadata().requireStreaming();
         }
-        if (!hinted && !context.request().streamsAll()) {
-            context.repeats().noteSizeDecides();
+        context.repeats().noteSizeDecides();
+ if (!hinted && !context.request().streamsAll()) {
             Declined.unless(!needsNoEstimate(context), "its groups are read as typed, and streamed if they turn out many");
             Optional<Estimate> estimate = ResultSize.requireLarge(sql, context);
             if (!context.repeats().wasLarge() && estimate.filter(known -> known.parallel() && ResultSize.isSparedCursor(known, context)).isPresent()) {

@@ -55,11 +55,15 @@ public final class TokenHeuristics {
                 || TableNames.in(query).size() > 1;
     }
 
-    /** A hash of the query in which constants count only as constants, and letter case not at all. */
+    /** A hash of the query in which constants count only as constants, a list of them as one, and letter case not at all. */
     public static long fingerprint(Span query) {
         String text = query.tokens().text();
         long hash = 0;
         for (int i = 0; i < query.size(); i++) {
+            if (query.is(i, ",") && isConstant(query, i - 1) && isConstant(query, i + 1) && !query.is(i - 2, "limit")) {
+                i++;
+                continue;
+            }
             TokenKind kind = query.kind(i);
             hash = hash * 31 + kind.hashCode();
             if ((kind != TokenKind.NUMBER && kind != TokenKind.STRING) || query.is(i - 1, "limit")) {
@@ -69,5 +73,9 @@ public final class TokenHeuristics {
             }
         }
         return hash;
+    }
+
+    private static boolean isConstant(Span query, int index) {
+        return query.is(index, TokenKind.NUMBER) || query.is(index, TokenKind.STRING) || query.is(index, TokenKind.PARAMETER);
     }
 }

@@ -1,18 +1,18 @@
 package io.braid.bench;
 
-import java.util.stream.Stream;
-import java.io.IOException;
-import java.nio.file.Files;
 import io.braid.bench.data.GeoRanges;
 import io.braid.bench.suite.Benchmark;
 import io.braid.bench.suite.BenchmarkContext;
 import io.braid.testkit.Engine;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -77,14 +77,18 @@ public final class BenchmarkRunner implements Callable<Integer> {
         }
         List<Benchmark> chosen = names.isEmpty()
                 ? Benchmark.all()
-                : names.stream().flatMap(name -> name.equals("far") ? Benchmark.FAR.stream() : Stream.of(name)).map(this::named).toList();
+                : names.stream()
+                        .flatMap(name -> name.equals("far") ? Benchmark.FAR.stream() : Stream.of(name))
+                        .map(this::named)
+                        .toList();
         try (BenchmarkContext context =
                 new BenchmarkContext(engines, rows, rounds, Duration.ofMinutes(minutes), chart)) {
             chosen.forEach(benchmark -> run(benchmark, context));
             System.out.println(context.report().markdown());
             System.out.println(conditions());
             if (chosen.stream().map(Benchmark::name).toList().containsAll(Benchmark.FAR)) {
-                Files.writeString(chart.resolveSibling("far.svg"), context.farChart().svg());
+                Files.writeString(
+                        chart.resolveSibling("far.svg"), context.farChart().svg());
             }
             return context.report().passed() ? 0 : 1;
         }

@@ -1,10 +1,11 @@
 package io.braid.it;
 
-import java.time.Duration;
 import io.braid.testkit.JdbcUrl;
-import java.sql.SQLException;
 import io.braid.testkit.Relay;
 import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+
 /** A database behind a relay that counts round trips. */
 public record Link(Database database, Relay relay) implements AutoCloseable {
     private static final int TRIES = 3;

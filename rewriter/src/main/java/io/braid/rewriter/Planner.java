@@ -1,8 +1,5 @@
 package io.braid.rewriter;
 
-import io.braid.rewriter.rule.Lookahead;
-import org.jspecify.annotations.Nullable;
-import io.braid.rewriter.rule.Repeats;
 import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.Plan;
@@ -10,7 +7,9 @@ import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.Lookahead;
 import io.braid.rewriter.rule.PlainNames;
+import io.braid.rewriter.rule.Repeats;
 import io.braid.rewriter.rule.Rule;
 import io.braid.rewriter.rule.range.ChooseRangeJoin;
 import io.braid.rewriter.rule.scan.ReadResultInPieces;
@@ -26,6 +25,7 @@ import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses how to run a query. It tries each rule in turn, and forwards the text if all decline. */
 public final class Planner {
@@ -94,7 +94,9 @@ public final class Planner {
         if (candidate.asked) {
             return null;
         }
-        return !candidate.isPlanned() ? Caps.NONE : cache.get(candidate.fingerprint) instanceof ShapeCache.Trusted trusted ? trusted.caps() : null;
+        return !candidate.isPlanned()
+                ? Caps.NONE
+                : cache.get(candidate.fingerprint) instanceof ShapeCache.Trusted trusted ? trusted.caps() : null;
     }
 
     public Decision plan(Candidate candidate, Request request, SourceMetadata metadata) throws SQLException {
@@ -127,7 +129,10 @@ public final class Planner {
         } else if (repeats.dependsOnSize()) {
             cache.put(candidate.fingerprint, ShapeCache.Size.SMALL);
         }
-        return context.decide(plan, later != null && request.mayBeCapped() ? later.withSeconds(repeats.trialSeconds()) : Caps.NONE, later);
+        return context.decide(
+                plan,
+                later != null && request.mayBeCapped() ? later.withSeconds(repeats.trialSeconds()) : Caps.NONE,
+                later);
     }
 
     /**
@@ -145,7 +150,9 @@ public final class Planner {
         } else if (decision.plan() instanceof Plan.Trial) {
             cache.put(candidate.fingerprint, timed(caps, seconds));
         } else {
-            cache.put(candidate.fingerprint, known == ShapeCache.Size.SMALL ? new ShapeCache.Trusted(caps, 0) : ShapeCache.Size.SMALL);
+            cache.put(
+                    candidate.fingerprint,
+                    known == ShapeCache.Size.SMALL ? new ShapeCache.Trusted(caps, 0) : ShapeCache.Size.SMALL);
         }
     }
 
@@ -154,15 +161,20 @@ public final class Planner {
         ShapeCache.Lesson known = cache.get(candidate.fingerprint);
         if (known instanceof ShapeCache.Untimed untimed) {
             cache.put(candidate.fingerprint, timed(untimed.caps(), seconds));
-        } else if (known instanceof ShapeCache.Trusted trusted && trusted.usualSeconds() > 0 && seconds > 2 * trusted.usualSeconds() + JITTER_SECONDS) {
+        } else if (known instanceof ShapeCache.Trusted trusted
+                && trusted.usualSeconds() > 0
+                && seconds > 2 * trusted.usualSeconds() + JITTER_SECONDS) {
             forget(candidate);
         }
     }
 
-        /** The source's estimate knows little of how long a computed value is. */
+    /** The source's estimate knows little of how long a computed value is. */
     public void observeRowBytes(Candidate candidate, int rowBytes) {
-        if (cache.get(candidate.fingerprint) instanceof ShapeCache.Trusted trusted && (long) trusted.caps().rows() * rowBytes > 2 * trusted.caps().bytes()) {
-            cache.put(candidate.fingerprint, new ShapeCache.Trusted(trusted.caps().forRowsOf(rowBytes), trusted.usualSeconds()));
+        if (cache.get(candidate.fingerprint) instanceof ShapeCache.Trusted trusted
+                && (long) trusted.caps().rows() * rowBytes > 2 * trusted.caps().bytes()) {
+            cache.put(
+                    candidate.fingerprint,
+                    new ShapeCache.Trusted(trusted.caps().forRowsOf(rowBytes), trusted.usualSeconds()));
         }
     }
 
@@ -173,7 +185,7 @@ public final class Planner {
         }
     }
 
-/** For a query that has passed its cap on rows. */
+    /** For a query that has passed its cap on rows. */
     public void observeLarge(Candidate candidate) {
         cache.put(candidate.fingerprint, ShapeCache.Size.LARGE);
     }
@@ -183,11 +195,13 @@ public final class Planner {
         cache.put(candidate.fingerprint, ShapeCache.Size.UNKNOWN);
     }
 
-        private static ShapeCache.Lesson timed(Caps caps, double seconds) {
-        return seconds < QUICK_SECONDS ? new ShapeCache.Trusted(caps.withSeconds(LEAST_PATIENCE_SECONDS + 3 * seconds), seconds) : ShapeCache.Size.UNKNOWN;
+    private static ShapeCache.Lesson timed(Caps caps, double seconds) {
+        return seconds < QUICK_SECONDS
+                ? new ShapeCache.Trusted(caps.withSeconds(LEAST_PATIENCE_SECONDS + 3 * seconds), seconds)
+                : ShapeCache.Size.UNKNOWN;
     }
 
-private static Plan firstToFire(Context context, List<Rule> rules) throws SQLException {
+    private static Plan firstToFire(Context context, List<Rule> rules) throws SQLException {
         if (context.query().isRead()) {
             PartitionColumn.checkHints(context);
         }

@@ -1,9 +1,10 @@
 package io.braid.rewriter;
 
+import io.braid.rewriter.plan.Caps;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import io.braid.rewriter.plan.Caps;
+
 /**
  * Remembers for about a minute how each shape of query has fared, so that a small one needs no parse and no round trip. It is one fixed
  * array, in which a shape may push out another.

@@ -32,8 +32,6 @@ class ShapeCacheTest {
                 .isNotEqualTo(LOOKUP);
     }
 
-
-
     @Test
     void keepsTheLatestLessonOfEachShape() {
         cache.put(LOOKUP, ShapeCache.Size.SMALL);
@@ -55,7 +53,9 @@ class ShapeCacheTest {
     void isBounded() {
         LongStream.range(0, 1_000_000).forEach(fingerprint -> cache.put(fingerprint, ShapeCache.Size.SMALL));
 
-        assertThat(LongStream.range(0, 1_000_000).filter(fingerprint -> cache.get(fingerprint) == ShapeCache.Size.SMALL).count())
+        assertThat(LongStream.range(0, 1_000_000)
+                        .filter(fingerprint -> cache.get(fingerprint) == ShapeCache.Size.SMALL)
+                        .count())
                 .isBetween(1_000L, 100_000L);
     }
 

@@ -1,7 +1,5 @@
 package io.braid.testkit;
 
-import java.util.function.IntConsumer;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
@@ -19,9 +17,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 
 /**
@@ -67,12 +67,12 @@ public final class Relay implements AutoCloseable {
         return bytesFromServer.sum();
     }
 
-        /** How often a client has sent something after hearing from the server, on all connections together. */
+    /** How often a client has sent something after hearing from the server, on all connections together. */
     public long roundTrips() {
         return roundTrips.sum();
     }
 
-public int openConnections() {
+    public int openConnections() {
         return openConnections.get();
     }
 
@@ -124,7 +124,9 @@ public int openConnections() {
                 bytesFromServer.add(length);
                 isAnswered.set(true);
             };
-            carry(new DelayLine(client, upstream, roundTrip, windowBytes, up, isStalled), new DelayLine(upstream, client, roundTrip, windowBytes, down, isStalled));
+            carry(
+                    new DelayLine(client, upstream, roundTrip, windowBytes, up, isStalled),
+                    new DelayLine(upstream, client, roundTrip, windowBytes, down, isStalled));
         } catch (IOException e) {
             System.getLogger(Relay.class.getName()).log(Level.WARNING, "Could not relay to " + server, e);
         } catch (InterruptedException e) {

@@ -83,17 +83,24 @@ public final class ExtraTables {
         return make(data, "hits_" + count, "SELECT id, ip FROM hits WHERE id <= " + count);
     }
 
-        /** 256 ranges that cover all addresses. */
+    /** 256 ranges that cover all addresses. */
     public static String fewBands(Dataset data) throws SQLException {
-        return make(data, "bands", "SELECT id, (id - 1) * 16777216 AS lo, id * 16777216 - 1 AS hi FROM hits WHERE id <= 256");
+        return make(
+                data,
+                "bands",
+                "SELECT id, (id - 1) * 16777216 AS lo, id * 16777216 - 1 AS hi FROM hits WHERE id <= 256");
     }
 
     /** The {@link #keyedRanges}, with an index on their key. */
     public static String indexedPeriods(Dataset data) throws SQLException {
-        return make(data, "periods_indexed", "SELECT * FROM " + keyedRanges(data), "CREATE INDEX periods_account ON periods_indexed (account)");
+        return make(
+                data,
+                "periods_indexed",
+                "SELECT * FROM " + keyedRanges(data),
+                "CREATE INDEX periods_account ON periods_indexed (account)");
     }
 
-/** Makes {@code geo6}, the real IPv6 ranges, and {@code hits6}, with as many points as {@code hits}, each in or just past a range. */
+    /** Makes {@code geo6}, the real IPv6 ranges, and {@code hits6}, with as many points as {@code hits}, each in or just past a range. */
     public static void ipv6(Dataset data) throws SQLException, IOException {
         try (Connection connection = data.stock();
                 Statement statement = connection.createStatement();

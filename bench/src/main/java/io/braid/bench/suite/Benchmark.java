@@ -7,10 +7,11 @@ import java.util.stream.Stream;
 
 /** A measurement that can be asked for by name. */
 public record Benchmark(String name, Body body) {
-        /** Those that the name {@code far} stands for. */
-    public static final List<String> FAR = List.of("round-trips", "lookup-range", "partitions", "relay", "cross-limit", "tpch-dimensions", "tpch-orders");
+    /** Those that the name {@code far} stands for. */
+    public static final List<String> FAR = List.of(
+            "round-trips", "lookup-range", "partitions", "relay", "cross-limit", "tpch-dimensions", "tpch-orders");
 
-public interface Body {
+    public interface Body {
         void run(BenchmarkContext context) throws Exception;
     }
 
@@ -23,7 +24,10 @@ public interface Body {
         return Stream.of(
                         RangeJoinBenchmarks.all(),
                         ScanBenchmarks.all(),
-                        SmallResultBenchmarks.all(), List.of(new Benchmark("round-trips", RoundTripBenchmark::run), on(List.of(Engine.POSTGRES), "partitions", PartitionBenchmark::run)),
+                        SmallResultBenchmarks.all(),
+                        List.of(
+                                new Benchmark("round-trips", RoundTripBenchmark::run),
+                                on(List.of(Engine.POSTGRES), "partitions", PartitionBenchmark::run)),
                         SmallHeapBenchmarks.all(),
                         RewriteBenchmarks.all(),
                         PhrasingBenchmarks.all(),

@@ -1,9 +1,9 @@
 package io.braid.bench.suite;
 
-import io.braid.bench.report.SpeedChart;
 import io.braid.bench.data.Dataset;
 import io.braid.bench.measure.InterleavedRuns;
 import io.braid.bench.report.Report;
+import io.braid.bench.report.SpeedChart;
 import io.braid.testkit.Engine;
 import io.braid.testkit.Server;
 import java.io.IOException;
@@ -39,12 +39,12 @@ public final class BenchmarkContext implements AutoCloseable {
         return report;
     }
 
-        /** It is drawn if all of {@link Benchmark#FAR} have run. */
+    /** It is drawn if all of {@link Benchmark#FAR} have run. */
     public SpeedChart farChart() {
         return farChart;
     }
 
-List<Engine> engines() {
+    List<Engine> engines() {
         return engines;
     }
 

@@ -1,20 +1,21 @@
 package io.braid.bench.suite;
 
+import io.braid.bench.data.Dataset;
 import io.braid.bench.data.Query;
+import io.braid.bench.measure.Measurement;
+import io.braid.testkit.JdbcUrl;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import io.braid.bench.measure.Measurement;
-import java.util.concurrent.locks.LockSupport;
-import java.util.UUID;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.FutureTask;
 import java.sql.SQLException;
-import io.braid.bench.data.Dataset;
-import io.braid.testkit.JdbcUrl;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ExecutionException;
 import java.sql.Statement;
 import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
 /** A writer that keeps moving a byte from one row of MySQL's {@code hits} to another and back, and an account that may only read. */
 final class BusyTable implements AutoCloseable {
     private static final String READER = "braid_bench_reader";
@@ -43,14 +44,24 @@ final class BusyTable implements AutoCloseable {
     /** Its checksum is the same for every snapshot, and differs if a move is seen by half. */
     static Measurement scan(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            return Measurement.reading(() -> statement.executeQuery(Query.SCAN.sql()),
-                    row -> row.getInt(3) + Query.hashHit(row.getLong(1), row.getLong(2), 0, row.getTimestamp(4).getTime(), row.getBigDecimal(5), row.getString(6)));
+            return Measurement.reading(
+                    () -> statement.executeQuery(Query.SCAN.sql()),
+                    row -> row.getInt(3)
+                            + Query.hashHit(
+                                    row.getLong(1),
+                                    row.getLong(2),
+                                    0,
+                                    row.getTimestamp(4).getTime(),
+                                    row.getBigDecimal(5),
+                                    row.getString(6)));
         }
     }
 
     Dataset forReader() {
         JdbcUrl url = data.url();
-        String login = url.parameters().replaceFirst("\\buser=[^&]*", "user=" + READER).replaceFirst("\\bpassword=[^&]*", "password=" + password);
+        String login = url.parameters()
+                .replaceFirst("\\buser=[^&]*", "user=" + READER)
+                .replaceFirst("\\bpassword=[^&]*", "password=" + password);
         return data.at(new JdbcUrl(url.scheme(), url.host(), url.port(), url.database(), login));
     }
 
@@ -68,7 +79,8 @@ final class BusyTable implements AutoCloseable {
     private long write() throws SQLException {
         Random random = new Random(1);
         try (Connection connection = data.stock();
-                PreparedStatement move = connection.prepareStatement("UPDATE hits SET bytes = bytes + IF(id = ?, 1, -1) WHERE id IN (?, ?)")) {
+                PreparedStatement move = connection.prepareStatement(
+                        "UPDATE hits SET bytes = bytes + IF(id = ?, 1, -1) WHERE id IN (?, ?)")) {
             while (!isClosed) {
                 long first = 1 + random.nextLong(data.rows() / 2);
                 move.setLong(2, first);
@@ -85,7 +97,8 @@ final class BusyTable implements AutoCloseable {
     }
 
     private void execute(String sql) throws SQLException {
-        try (Connection connection = data.stock(); Statement statement = connection.createStatement()) {
+        try (Connection connection = data.stock();
+                Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
     }

@@ -1,6 +1,5 @@
 package io.braid.bench.suite;
 
-import java.time.Duration;
 import io.braid.bench.data.AnyQuery;
 import io.braid.bench.data.Dataset;
 import io.braid.bench.data.Inserts;
@@ -19,6 +18,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
@@ -32,7 +32,8 @@ final class FederationBenchmarks {
     private static final int GROWTH = 10;
     private static final int KEYS = 300;
     private static final int MOST_BYTES = 1_000_000;
-    private static final Table PREVIEWS = Table.judged("The first rows of a join across two servers", "The stock driver's scan of one side", "Braid");
+    private static final Table PREVIEWS =
+            Table.judged("The first rows of a join across two servers", "The stock driver's scan of one side", "Braid");
 
     private FederationBenchmarks() {}
 
@@ -41,11 +42,13 @@ final class FederationBenchmarks {
         return List.of(
                 Benchmark.on(postgres, "cross-country", FederationBenchmarks::perCountry),
                 Benchmark.on(postgres, "cross-keys", FederationBenchmarks::byKey),
-                Benchmark.onEachServer("cross-limit", FederationBenchmarks::preview), Benchmark.on(postgres, "cross-land", FederationBenchmarks::land),
+                Benchmark.onEachServer("cross-limit", FederationBenchmarks::preview),
+                Benchmark.on(postgres, "cross-land", FederationBenchmarks::land),
                 Benchmark.on(postgres, "cross-heap", FederationBenchmarks::inSmallHeap));
     }
 
-    /** A connection on which the other server is the catalog {@code my}. */ static Connection connect(JdbcUrl own, JdbcUrl other) throws SQLException {
+    /** A connection on which the other server is the catalog {@code my}. */
+    static Connection connect(JdbcUrl own, JdbcUrl other) throws SQLException {
         Properties properties = new Properties();
         properties.setProperty("braid.catalog.my.url", other.text());
         return DriverManager.getConnection(JdbcUrl.throughBraid(own.text()), properties);
@@ -106,24 +109,38 @@ final class FederationBenchmarks {
         }
     }
 
-        private static void preview(BenchmarkContext context, Dataset own) throws Exception {
+    private static void preview(BenchmarkContext context, Dataset own) throws Exception {
         boolean isOnPostgres = own.engine() == Engine.POSTGRES;
         Dataset other = context.dataset(isOnPostgres ? Engine.MYSQL : Engine.POSTGRES);
         String table = "my." + (isOnPostgres ? other.url().database() : "public") + ".hits";
-        try (Connection stock = own.stock(); Connection braid = connect(own.url(), other.url())) {
-            Duration scan = context.longRace().run(new Subject("scan", () -> Query.SCAN.read(stock))).get(0).median();
+        try (Connection stock = own.stock();
+                Connection braid = connect(own.url(), other.url())) {
+            Duration scan = context.longRace()
+                    .run(new Subject("scan", () -> Query.SCAN.read(stock)))
+                    .get(0)
+                    .median();
             for (String join : List.of("JOIN", "LEFT JOIN")) {
-                AnyQuery query = new AnyQuery("SELECT * FROM hits h " + join + " " + table + " o ON o.id = h.id LIMIT 200");
-                Measurements laps = context.race().run(new Subject("Braid", () -> query.read(braid))).get(0);
+                AnyQuery query =
+                        new AnyQuery("SELECT * FROM hits h " + join + " " + table + " o ON o.id = h.id LIMIT 200");
+                Measurements laps = context.race()
+                        .run(new Subject("Braid", () -> query.read(braid)))
+                        .get(0);
                 if (laps.laps().get(0).checksum().rows() != 200) {
-                    throw new IllegalStateException("The preview gave " + laps.laps().get(0).checksum());
+                    throw new IllegalStateException(
+                            "The preview gave " + laps.laps().get(0).checksum());
                 }
-                context.report().judge(PREVIEWS, own.serverName() + ": `" + join + " … LIMIT 200`", scan, laps.median(), Bar.atMostAsLong(0.1).withGoal(0.02));
+                context.report()
+                        .judge(
+                                PREVIEWS,
+                                own.serverName() + ": `" + join + " … LIMIT 200`",
+                                scan,
+                                laps.median(),
+                                Bar.atMostAsLong(0.1).withGoal(0.02));
             }
         }
     }
 
-private static void land(BenchmarkContext context, Dataset own) throws Exception {
+    private static void land(BenchmarkContext context, Dataset own) throws Exception {
         Dataset other = context.dataset(Engine.MYSQL);
         try (Connection mysql = other.stock();
                 Connection postgres = own.stock();

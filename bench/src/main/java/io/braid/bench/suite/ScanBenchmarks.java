@@ -53,11 +53,19 @@ final class ScanBenchmarks {
             try (RemoteDataset far = RemoteDataset.to(data)) {
                 duel = scan(context, far.data(), SCAN);
             }
-            duel.judge(context.report(), "scan through the relay, no hint", Bar.atLeastAsFast(7).withGoal(10));
+            duel.judge(
+                    context.report(),
+                    "scan through the relay, no hint",
+                    Bar.atLeastAsFast(7).withGoal(10));
         } else {
-            try (BusyTable busy = BusyTable.start(data); RemoteDataset far = RemoteDataset.to(busy.forReader())) {
+            try (BusyTable busy = BusyTable.start(data);
+                    RemoteDataset far = RemoteDataset.to(busy.forReader())) {
                 duel = StockAndBraid.overSameRows(context.race(), far.data(), BusyTable::scan, BusyTable::scan);
-                duel.judge(context.report(), "scan through the relay, no hint, only `SELECT`, " + busy.commitsPerSecond() + " commits a second", Bar.atLeastAsFast(3).withGoal(7));
+                duel.judge(
+                        context.report(),
+                        "scan through the relay, no hint, only `SELECT`, " + busy.commitsPerSecond()
+                                + " commits a second",
+                        Bar.atLeastAsFast(3).withGoal(7));
             }
         }
         context.farChart().add(data.serverName() + ": a scan from 20 ms away", List.of(duel.stock(), duel.braid()));

@@ -1,10 +1,10 @@
 package io.braid.bench.suite;
 
-import io.braid.bench.data.ExtraTables;
 import static io.braid.bench.data.Query.AGGREGATE;
 import static io.braid.bench.data.Query.SCAN;
 
 import io.braid.bench.data.Dataset;
+import io.braid.bench.data.ExtraTables;
 import io.braid.bench.measure.Checksum;
 import io.braid.bench.measure.InterleavedRuns;
 import io.braid.bench.measure.Measurement;
@@ -33,7 +33,8 @@ final class SmallResultBenchmarks {
         return List.of(
                 Benchmark.onEachServer("lookup-prepared", SmallResultBenchmarks::preparedLookups),
                 Benchmark.onEachServer("lookup-literal", SmallResultBenchmarks::literalLookups),
-                Benchmark.onEachServer("lookup-range", SmallResultBenchmarks::rangeLookups), Benchmark.onEachServer("aggregate", SmallResultBenchmarks::aggregate));
+                Benchmark.onEachServer("lookup-range", SmallResultBenchmarks::rangeLookups),
+                Benchmark.onEachServer("aggregate", SmallResultBenchmarks::aggregate));
     }
 
     private static void preparedLookups(BenchmarkContext context, Dataset data) throws Exception {
@@ -48,16 +49,18 @@ final class SmallResultBenchmarks {
         judgeOneLookup(context, duel, "lookup by primary key, a new literal each time", 1.25);
     }
 
-        private static void rangeLookups(BenchmarkContext context, Dataset data) throws Exception {
-        String sql = "SELECT h.id, h.ip, p.lo, h.ts, h.amount, h.url FROM hits h JOIN " + ExtraTables.indexedPeriods(data)
-                + " p ON p.account = h.id % 20000 AND h.bytes % 1000 BETWEEN p.lo AND p.hi WHERE h.id = ?";
+    private static void rangeLookups(BenchmarkContext context, Dataset data) throws Exception {
+        String sql =
+                "SELECT h.id, h.ip, p.lo, h.ts, h.amount, h.url FROM hits h JOIN " + ExtraTables.indexedPeriods(data)
+                        + " p ON p.account = h.id % 20000 AND h.bytes % 1000 BETWEEN p.lo AND p.hi WHERE h.id = ?";
         Lookups ofStock = new Lookups(data);
         Lookups ofBraid = new Lookups(data);
-        StockAndBraid duel = StockAndBraid.overSameRows(longRace(context), data, stock -> ofStock.prepared(stock, sql), braid -> ofBraid.prepared(braid, sql));
+        StockAndBraid duel = StockAndBraid.overSameRows(
+                longRace(context), data, stock -> ofStock.prepared(stock, sql), braid -> ofBraid.prepared(braid, sql));
         judgeOneLookup(context, duel, "lookup by key and range, prepared", 1.2);
     }
 
-private static void aggregate(BenchmarkContext context, Dataset data) throws Exception {
+    private static void aggregate(BenchmarkContext context, Dataset data) throws Exception {
         InterleavedRuns race =
                 new InterleavedRuns(context.race().warmUps(), 3 * context.race().rounds());
         StockAndBraid.overSameRows(race, data, AGGREGATE::read, AGGREGATE::read)
@@ -88,9 +91,11 @@ private static void aggregate(BenchmarkContext context, Dataset data) throws Exc
         }
 
         Measurement prepared(Connection connection) throws Exception {
-            return prepared(connection, LOOKUP + "?"); }
+            return prepared(connection, LOOKUP + "?");
+        }
 
- Measurement prepared(Connection connection, String sql) throws Exception { try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        Measurement prepared(Connection connection, String sql) throws Exception {
+            try (PreparedStatement statement = connection.prepareStatement(sql)) {
                 return lap(id -> {
                     statement.setLong(1, id);
                     return statement.executeQuery();

@@ -1,27 +1,28 @@
 package io.braid.bench.suite;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.sql.SQLException;
-import io.braid.bench.measure.Times;
-import io.braid.testkit.JdbcUrl;
 import io.braid.bench.data.TpchData;
-import io.braid.bench.measure.ChildJvm;
-import io.braid.bench.report.Bar;
-import io.braid.testkit.Engine;
-import java.util.Locale;
-import java.io.File;
-import java.sql.Connection;
-import io.braid.bench.measure.Measurement;
-import java.util.stream.Stream;
-import io.braid.testkit.Tpch;
 import io.braid.bench.measure.Checksum;
-import java.sql.DriverManager;
+import io.braid.bench.measure.ChildJvm;
+import io.braid.bench.measure.Measurement;
 import io.braid.bench.measure.Measurements;
-import java.io.IOException;
+import io.braid.bench.measure.Times;
 import io.braid.bench.measure.TpchMeasurements;
+import io.braid.bench.report.Bar;
 import io.braid.bench.report.Table;
+import io.braid.testkit.Engine;
+import io.braid.testkit.JdbcUrl;
+import io.braid.testkit.Tpch;
+import java.io.File;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
 /** TPC-H with its tables split between the two servers: Braid in a 1 GB heap, beside Trino, Spark and PostgreSQL with all the tables. */
 final class TpchBenchmarks {
     private static final Table JUDGED = Table.judged("TPC-H across two servers: geometric means", "The peer", "Braid");
@@ -31,7 +32,10 @@ final class TpchBenchmarks {
 
     static List<Benchmark> all() {
         return Stream.concat(
-                        Stream.of(Tpch.Split.values()).map(split -> new Benchmark("tpch-" + split.name().toLowerCase(Locale.ROOT), context -> besideTrino(context, split))),
+                        Stream.of(Tpch.Split.values())
+                                .map(split -> new Benchmark(
+                                        "tpch-" + split.name().toLowerCase(Locale.ROOT),
+                                        context -> besideTrino(context, split))),
                         Stream.of(new Benchmark("tpch-spark", TpchBenchmarks::besideSpark)))
                 .toList();
     }
@@ -42,17 +46,39 @@ final class TpchBenchmarks {
         Measurements braid = onBraid(urls, split, alone);
         Measurements trino;
         try (Trino server = Trino.start(urls.get(0), urls.get(1))) {
-            trino = warm("Trino", List.of(server.url(), urls.get(1)), OnTrino.class, split, File.pathSeparator + Trino.DOWNLOADS.resolve("trino-jdbc.jar"));
+            trino = warm(
+                    "Trino",
+                    List.of(server.url(), urls.get(1)),
+                    OnTrino.class,
+                    split,
+                    File.pathSeparator + Trino.DOWNLOADS.resolve("trino-jdbc.jar"));
         }
         String work = describe(split);
         list(context, work, List.of(alone, braid, trino));
         boolean isFirst = split == Tpch.Split.DIMENSIONS;
-        context.report().judge(JUDGED, work + ", against Trino", mean(trino), mean(braid), Bar.atLeastAsFast(isFirst ? 3.5 : 2.5).withGoal(5));
+        context.report()
+                .judge(
+                        JUDGED,
+                        work + ", against Trino",
+                        mean(trino),
+                        mean(braid),
+                        Bar.atLeastAsFast(isFirst ? 3.5 : 2.5).withGoal(5));
         if (isFirst) {
-            context.report().judge(JUDGED, work + ", against PostgreSQL alone", mean(alone), mean(braid), Bar.atMostAsLong(1.15).withGoal(1));
+            context.report()
+                    .judge(
+                            JUDGED,
+                            work + ", against PostgreSQL alone",
+                            mean(alone),
+                            mean(braid),
+                            Bar.atMostAsLong(1.15).withGoal(1));
         }
-        context.farChart().add("TPC-H with " + work, Stream.of(trino, alone, braid)
-                .map(laps -> new Measurements(laps.name(), List.of(new Measurement(mean(laps), mean(laps), Checksum.EMPTY)))).toList());
+        context.farChart()
+                .add(
+                        "TPC-H with " + work,
+                        Stream.of(trino, alone, braid)
+                                .map(laps -> new Measurements(
+                                        laps.name(), List.of(new Measurement(mean(laps), mean(laps), Checksum.EMPTY))))
+                                .toList());
     }
 
     private static void besideSpark(BenchmarkContext context) throws Exception {
@@ -62,7 +88,13 @@ final class TpchBenchmarks {
             Measurements braid = onBraid(urls, split, alone);
             Measurements spark = laps("Spark", urls, SparkJvm.arguments("SparkTpch", List.of(split.name())), 1);
             list(context, describe(split), List.of(alone, braid, spark));
-            context.report().judge(JUDGED, describe(split) + ", against Spark", mean(spark), mean(braid), Bar.atLeastAsFast(2).withGoal(5));
+            context.report()
+                    .judge(
+                            JUDGED,
+                            describe(split) + ", against Spark",
+                            mean(spark),
+                            mean(braid),
+                            Bar.atLeastAsFast(2).withGoal(5));
         }
     }
 
@@ -84,28 +116,45 @@ final class TpchBenchmarks {
         return braid;
     }
 
-    private static Measurements warm(String name, List<JdbcUrl> urls, Class<?> program, Tpch.Split split, String moreClassPath) throws Exception {
-        return laps(name, urls, List.of("-Xmx1g", "-cp", System.getProperty("java.class.path") + moreClassPath, program.getName(), split.name()), 2);
+    private static Measurements warm(
+            String name, List<JdbcUrl> urls, Class<?> program, Tpch.Split split, String moreClassPath)
+            throws Exception {
+        return laps(
+                name,
+                urls,
+                List.of(
+                        "-Xmx1g",
+                        "-cp",
+                        System.getProperty("java.class.path") + moreClassPath,
+                        program.getName(),
+                        split.name()),
+                2);
     }
 
     /** The last of so many passes over the queries. */
-    private static Measurements laps(String name, List<JdbcUrl> urls, List<String> command, int passes) throws Exception {
+    private static Measurements laps(String name, List<JdbcUrl> urls, List<String> command, int passes)
+            throws Exception {
         List<Measurement> laps = new ArrayList<>();
         try (ChildJvm child = ChildJvm.start(urls, command)) {
             for (int i = 0; i < passes * Tpch.QUERIES; i++) {
                 laps.add(child.lap());
-                System.err.println("  " + name + ", query " + (i % Tpch.QUERIES + 1) + ": " + Times.format(laps.get(i).total()));
+                System.err.println("  " + name + ", query " + (i % Tpch.QUERIES + 1) + ": "
+                        + Times.format(laps.get(i).total()));
             }
         }
         return new Measurements(name, laps.subList(laps.size() - Tpch.QUERIES, laps.size()));
     }
 
     private static void list(BenchmarkContext context, String work, List<Measurements> contenders) {
-        Table table = new Table("TPC-H with " + work, Stream.concat(Stream.of("Query"), contenders.stream().map(Measurements::name)).toList());
+        Table table = new Table(
+                "TPC-H with " + work,
+                Stream.concat(Stream.of("Query"), contenders.stream().map(Measurements::name))
+                        .toList());
         for (int i = 0; i < Tpch.QUERIES; i++) {
             List<String> cells = new ArrayList<>(List.of(Integer.toString(i + 1)));
             for (Measurements each : contenders) {
-                cells.add(cell(each.laps().get(i), contenders.get(0).laps().get(i).checksum()));
+                cells.add(
+                        cell(each.laps().get(i), contenders.get(0).laps().get(i).checksum()));
             }
             context.report().add(table, cells);
         }
@@ -118,7 +167,10 @@ final class TpchBenchmarks {
     }
 
     private static Duration mean(Measurements laps) {
-        return Duration.ofNanos((long) Math.exp(laps.laps().stream().mapToDouble(lap -> Math.log((double) lap.total().toNanos())).average().orElseThrow()));
+        return Duration.ofNanos((long) Math.exp(laps.laps().stream()
+                .mapToDouble(lap -> Math.log((double) lap.total().toNanos()))
+                .average()
+                .orElseThrow()));
     }
 
     static final class OnPostgres {
@@ -126,7 +178,8 @@ final class TpchBenchmarks {
 
         public static void main(String[] arguments) throws Exception {
             try (Connection stock = ChildJvm.url().connect()) {
-                TpchMeasurements.of(arguments).serve(table -> table, PATIENCE, sql -> TpchMeasurements.read(stock, sql));
+                TpchMeasurements.of(arguments)
+                        .serve(table -> table, PATIENCE, sql -> TpchMeasurements.read(stock, sql));
             }
         }
     }
@@ -138,7 +191,10 @@ final class TpchBenchmarks {
             TpchMeasurements laps = TpchMeasurements.of(arguments);
             JdbcUrl mysql = ChildJvm.urls().get(1);
             try (Connection braid = FederationBenchmarks.connect(ChildJvm.url(), mysql)) {
-                laps.serve(table -> laps.isInMysql(table) ? "my." + mysql.database() + "." + table : table, PATIENCE, sql -> TpchMeasurements.read(braid, sql));
+                laps.serve(
+                        table -> laps.isInMysql(table) ? "my." + mysql.database() + "." + table : table,
+                        PATIENCE,
+                        sql -> TpchMeasurements.read(braid, sql));
             }
         }
     }
@@ -150,7 +206,10 @@ final class TpchBenchmarks {
             TpchMeasurements laps = TpchMeasurements.of(arguments);
             String database = ChildJvm.urls().get(1).database();
             try (Connection trino = DriverManager.getConnection(ChildJvm.url().text())) {
-                laps.serve(table -> (laps.isInMysql(table) ? "my." + database : "pg.public") + "." + table, PATIENCE, sql -> TpchMeasurements.read(trino, sql));
+                laps.serve(
+                        table -> (laps.isInMysql(table) ? "my." + database : "pg.public") + "." + table,
+                        PATIENCE,
+                        sql -> TpchMeasurements.read(trino, sql));
             }
         }
     }

@@ -1,15 +1,16 @@
 package io.braid.bench.suite;
 
+import io.braid.testkit.JdbcUrl;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
-import io.braid.testkit.JdbcUrl;
-import java.util.Map;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.net.ServerSocket;
-import java.net.InetAddress;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
 /** A Trino server on a loopback port, with PostgreSQL as the catalog {@code pg} and MySQL as {@code my}. */
 record Trino(Process process, JdbcUrl url) implements AutoCloseable {
     static final Path DOWNLOADS = Path.of("bench/target/trino").toAbsolutePath();
@@ -38,15 +39,31 @@ record Trino(Process process, JdbcUrl url) implements AutoCloseable {
                 discovery.uri=http://127.0.0.1:%<d
                 query.max-memory-per-node=4GB
                 """.formatted(port));
-        Files.writeString(home.resolve("etc/catalog/pg.properties"), catalog("postgresql", postgres.withScheme("postgresql"), "PG"));
-        Files.writeString(home.resolve("etc/catalog/my.properties"), catalog("mariadb", mysql.withScheme("mariadb").withDatabase(""), "MY"));
+        Files.writeString(
+                home.resolve("etc/catalog/pg.properties"),
+                catalog("postgresql", postgres.withScheme("postgresql"), "PG"));
+        Files.writeString(
+                home.resolve("etc/catalog/my.properties"),
+                catalog("mariadb", mysql.withScheme("mariadb").withDatabase(""), "MY"));
         Path log = home.resolve("log");
-        ProcessBuilder builder = new ProcessBuilder(Path.of(javaHome, "bin", "java").toString(), "-Xmx7g", "--add-modules=jdk.incubator.vector", "--enable-native-access=ALL-UNNAMED",
-                        "-Djdk.attach.allowAttachSelf=true", "-Dconfig=etc/config.properties", "-cp", "lib/*", "io.trino.server.TrinoServer")
-                .directory(home.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
+        ProcessBuilder builder = new ProcessBuilder(
+                        Path.of(javaHome, "bin", "java").toString(),
+                        "-Xmx7g",
+                        "--add-modules=jdk.incubator.vector",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-Djdk.attach.allowAttachSelf=true",
+                        "-Dconfig=etc/config.properties",
+                        "-cp",
+                        "lib/*",
+                        "io.trino.server.TrinoServer")
+                .directory(home.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
         builder.environment().putAll(Map.of("PG", postgres.parameter("password"), "MY", mysql.parameter("password")));
         Trino trino = new Trino(builder.start(), new JdbcUrl("trino", "127.0.0.1", port, "pg", "user=bench"));
-        for (Instant deadline = Instant.now().plus(STARTUP); !Files.readString(log).contains("SERVER STARTED"); Thread.sleep(500)) {
+        for (Instant deadline = Instant.now().plus(STARTUP);
+                !Files.readString(log).contains("SERVER STARTED");
+                Thread.sleep(500)) {
             if (!trino.process.isAlive() || Instant.now().isAfter(deadline)) {
                 trino.close();
                 throw new IOException("Trino did not start. See " + log);
@@ -65,12 +82,19 @@ record Trino(Process process, JdbcUrl url) implements AutoCloseable {
         Path home = DOWNLOADS.resolve("server");
         if (!Files.exists(home.resolve("plugin"))) {
             Files.createDirectories(home);
-            if (new ProcessBuilder("tar", "-xzf", "../trino-server.tar.gz", "--strip-components=1").directory(home.toFile()).inheritIO().start().waitFor() != 0) {
+            if (new ProcessBuilder("tar", "-xzf", "../trino-server.tar.gz", "--strip-components=1")
+                            .directory(home.toFile())
+                            .inheritIO()
+                            .start()
+                            .waitFor()
+                    != 0) {
                 throw new IOException("Could not unpack Trino");
             }
             Path all = Files.move(home.resolve("plugin"), home.resolve("unused"));
             for (String plugin : List.of("postgresql", "mariadb", "geospatial")) {
-                Files.move(all.resolve(plugin), Files.createDirectories(home.resolve("plugin")).resolve(plugin));
+                Files.move(
+                        all.resolve(plugin),
+                        Files.createDirectories(home.resolve("plugin")).resolve(plugin));
             }
         }
         return home;
@@ -82,6 +106,13 @@ record Trino(Process process, JdbcUrl url) implements AutoCloseable {
                 connection-url=jdbc:%s://%s:%d/%s?allowPublicKeyRetrieval=true
                 connection-user=%s
                 connection-password=${ENV:%s}
-                """.formatted(connector, url.scheme(), url.host(), url.port(), url.database(), url.parameter("user"), passwordVariable);
+                """.formatted(
+                        connector,
+                        url.scheme(),
+                        url.host(),
+                        url.port(),
+                        url.database(),
+                        url.parameter("user"),
+                        passwordVariable);
     }
 }

@@ -1,13 +1,12 @@
 package io.braid.driver.engine;
 
-import io.braid.driver.spi.RowStream;
-import io.braid.rewriter.plan.Caps;
-import java.util.List;
 import io.braid.driver.buffer.Budget;
 import io.braid.driver.scan.ReadContext;
 import io.braid.driver.spi.ConcurrentChange;
+import io.braid.driver.spi.RowStream;
 import io.braid.driver.spi.Source;
 import io.braid.rewriter.Planner;
+import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.query.Request;
@@ -15,6 +14,7 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientException;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +88,7 @@ final class Attempts implements AutoCloseable {
         }
     }
 
-        Output resume(RowStream rows) throws SQLException {
+    Output resume(RowStream rows) throws SQLException {
         // Nothing may have been asked about its side effects.
         Plan.Scan scan = new Plan.Scan(candidate.query().sql(), 0, 0, null, null, true);
         decision = new Decision(scan, List.of(), List.of(), List.of(), decision.warnings(), Caps.NONE, null);
@@ -100,7 +100,7 @@ final class Attempts implements AutoCloseable {
         request = request.tried(seconds);
     }
 
-/** Gives back all that the last launch holds. */
+    /** Gives back all that the last launch holds. */
     void reset() throws SQLException {
         memory.hold(0);
         launch.close();

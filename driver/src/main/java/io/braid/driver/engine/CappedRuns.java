@@ -1,20 +1,22 @@
 package io.braid.driver.engine;
 
-import io.braid.driver.spi.Source;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.CopyingVendor;
-import java.util.concurrent.TimeUnit;
-import io.braid.rewriter.Planner;
-import java.sql.SQLException;
-import io.braid.rewriter.spi.Overflow;
-import io.braid.driver.support.Resources;
+import io.braid.driver.spi.Source;
 import io.braid.driver.support.Call;
-import io.braid.driver.spi.CancellationScope;
-import static java.util.Objects.requireNonNull;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.Planner;
+import io.braid.rewriter.spi.Overflow;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
 /** Runs one connection's forwarded queries within their {@link Caps}, and tells the planner how they fared. */
 public final class CappedRuns {
-    
+
     // The vendor's own timeout has the better error, so it gets a head start.
     private static final long TIMEOUT_LAG_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
@@ -41,7 +43,9 @@ public final class CappedRuns {
         }
         long start = System.nanoTime();
         CappedQuery.Outcome outcome = isWatched(query) ? watched(query) : vendor().run(query);
-        if (outcome instanceof CappedQuery.Whole whole) { observe(candidate, start); planner.observeRowBytes(candidate, whole.rowBytes());
+        if (outcome instanceof CappedQuery.Whole whole) {
+            observe(candidate, start);
+            planner.observeRowBytes(candidate, whole.rowBytes());
         } else if (outcome == CappedQuery.GivenUp.TOO_SLOW) {
             planner.forget(candidate);
         } else {
@@ -58,7 +62,8 @@ public final class CappedRuns {
     private CappedQuery.Outcome watched(CappedQuery query) throws SQLException {
         CancellationScope scope = query.scope();
         double seconds = query.caps().seconds();
-        watchdog.start(Math.min(seconds > 0 ? (long) (seconds * 1e9) : Long.MAX_VALUE, scope.remainingNanos() + TIMEOUT_LAG_NANOS));
+        watchdog.start(Math.min(
+                seconds > 0 ? (long) (seconds * 1e9) : Long.MAX_VALUE, scope.remainingNanos() + TIMEOUT_LAG_NANOS));
         CappedQuery.Outcome outcome;
         try {
             outcome = scope.during(watchdog::fire, () -> vendor().run(query));
@@ -80,11 +85,11 @@ public final class CappedRuns {
         return outcome;
     }
 
-        private void observe(Planner.Candidate candidate, long start) {
+    private void observe(Planner.Candidate candidate, long start) {
         planner.observeTime(candidate, (System.nanoTime() - start) / 1e9);
     }
 
-private void interrupt() throws SQLException {
+    private void interrupt() throws SQLException {
         vendor().interrupt(List.of(vendor()), user.pool().factory());
     }
 

@@ -1,32 +1,31 @@
 package io.braid.driver.engine;
 
-import java.util.Objects;
-import io.braid.driver.spi.RowStream;
-import io.braid.driver.spi.CappedQuery;
-import java.sql.Statement;
-import io.braid.rewriter.plan.Caps;
-import io.braid.driver.support.Call;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.scan.Read;
 import io.braid.driver.scan.ReadContext;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.RowStream;
+import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.driver.support.Warnings;
 import io.braid.rewriter.Planner;
+import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.explain.PlanPrinter;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.SqlState;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -88,7 +87,8 @@ public final class Execution implements Run {
     private @Nullable Output start(boolean forwardsItself) throws SQLException {
         return start(() -> switch (candidate.query().explain()) {
             case NO -> Optional.ofNullable(forwardsItself ? runOrForward() : run());
-            case PLAN -> Optional.of(PlanText.of(PlanPrinter.print(candidate.query(), attempts.plan(), plan -> List.of())));
+            case PLAN ->
+                Optional.of(PlanText.of(PlanPrinter.print(candidate.query(), attempts.plan(), plan -> List.of())));
             case ANALYZE -> Optional.of(analyze());
         });
     }
@@ -122,12 +122,12 @@ public final class Execution implements Run {
         session.vacate(this);
     }
 
-        @Override
+    @Override
     public Caps caps() {
         return attempts.decision().caps();
     }
 
-@Override
+    @Override
     public List<String> warnings() {
         return attempts.decision().warnings();
     }
@@ -150,7 +150,13 @@ public final class Execution implements Run {
         if (read != null) {
             read.finish();
             if (attempts.request().isOrdinary()) {
-                session.planner().observe(candidate, attempts.decision(), rows, read.bytes(), attempts.launch().trialSeconds());
+                session.planner()
+                        .observe(
+                                candidate,
+                                attempts.decision(),
+                                rows,
+                                read.bytes(),
+                                attempts.launch().trialSeconds());
             }
         }
     }
@@ -251,7 +257,7 @@ public final class Execution implements Run {
 
     private Output runOrForward() throws SQLException {
         session.planner().expectSmall(candidate);
- Caps known = attempts.request().mayBeCapped() ? session.planner().knownCaps(candidate) : null;
+        Caps known = attempts.request().mayBeCapped() ? session.planner().knownCaps(candidate) : null;
         Output output = known == null ? null : forward(known);
         return logged(output != null ? output : planAndRun());
     }
@@ -273,9 +279,10 @@ public final class Execution implements Run {
     private void logPlan() {
         if (candidate.read() && LOG.isDebugEnabled()) {
             // A part of a statement across databases has the parameters and the join keys in its text.
-            log(attempts.request().streamsAll() || candidate.query().isGenerated()
-                    ? PlanPrinter.outline(candidate.query(), attempts.decision())
-                    : PlanPrinter.print(candidate.query(), attempts.decision(), plan -> List.of()));
+            log(
+                    attempts.request().streamsAll() || candidate.query().isGenerated()
+                            ? PlanPrinter.outline(candidate.query(), attempts.decision())
+                            : PlanPrinter.print(candidate.query(), attempts.decision(), plan -> List.of()));
         }
     }
 
@@ -286,7 +293,9 @@ public final class Execution implements Run {
                     SqlState.FEATURE_NOT_SUPPORTED.code());
         }
         Output output = planAndRun();
- Rows rows = output instanceof Output.Cursor cursor ? cursor.rows() : metrics.measure(attempts.decision().plan(), output.rows());
+        Rows rows = output instanceof Output.Cursor cursor
+                ? cursor.rows()
+                : metrics.measure(attempts.decision().plan(), output.rows());
         while (rows.nextBatch() > 0) {
             scope.check();
         }
@@ -301,9 +310,21 @@ public final class Execution implements Run {
         query.requireExactTranslation(context.bindings()::value);
         metrics.connected(null);
         RemoteQuery remote = new RemoteQuery(query.sql(), context.bindings());
-        Statement statement = attempts.launch().open(remote, attempts.request(), query.isGenerated() && caps.isNone() ? query.dialect().defaultFetchSize() : 0);
-        CappedQuery.Outcome outcome = session.cappedRuns().run(candidate, new CappedQuery(
-                query, caps, statement, () -> scope.run(statement, () -> remote.executeQuery(statement)), context.bindings(), scope));
+        Statement statement = attempts.launch()
+                .open(
+                        remote,
+                        attempts.request(),
+                        query.isGenerated() && caps.isNone() ? query.dialect().defaultFetchSize() : 0);
+        CappedQuery.Outcome outcome = session.cappedRuns()
+                .run(
+                        candidate,
+                        new CappedQuery(
+                                query,
+                                caps,
+                                statement,
+                                () -> scope.run(statement, () -> remote.executeQuery(statement)),
+                                context.bindings(),
+                                scope));
         if (outcome instanceof CappedQuery.Whole whole) {
             Statement owner = Objects.requireNonNullElse(whole.standIn(), statement);
             attempts.launch().own(owner);

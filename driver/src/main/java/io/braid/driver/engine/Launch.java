@@ -1,7 +1,5 @@
 package io.braid.driver.engine;
 
-import io.braid.driver.spi.RowStream;
-import io.braid.driver.support.Call;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.Budget;
@@ -13,10 +11,12 @@ import io.braid.driver.scan.Read;
 import io.braid.driver.scan.ReadContext;
 import io.braid.driver.spi.ReaderGroup;
 import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.RowStream;
 import io.braid.driver.spi.SnapshotProvider;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.TableReloadedException;
 import io.braid.driver.spi.Vendor;
+import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
@@ -128,12 +128,17 @@ final class Launch implements AutoCloseable {
             started.complete();
         }
         ResultSet description = started.description(scan);
-        return new Output.Cursor(metrics.measure(scan, started.rows(scan).get(0)), description, description.getMetaData().getColumnCount());
+        return new Output.Cursor(
+                metrics.measure(scan, started.rows(scan).get(0)),
+                description,
+                description.getMetaData().getColumnCount());
     }
 
     /** A statement for a query on the user's connection, with the vendor's own result. */
     Statement open(RemoteQuery query, Request request, int fetchSize) throws SQLException {
-        Statement statement = query.open(context.user().connection(), request.scrollable() ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY);
+        Statement statement = query.open(
+                context.user().connection(),
+                request.scrollable() ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY);
         own(statement);
         // Even 0 is set, as the connection may have a default.
         statement.setFetchSize(fetchSize);
@@ -156,13 +161,13 @@ final class Launch implements AutoCloseable {
                 Stream.generate(resources::poll).takeWhile(Objects::nonNull).toList());
     }
 
-        private ResultSet query(Sql sql, Request request) throws SQLException {
+    private ResultSet query(Sql sql, Request request) throws SQLException {
         RemoteQuery query = new RemoteQuery(sql, context.bindings());
         Statement statement = open(query, request, 0);
         return context.scope().run(statement, () -> query.executeQuery(statement));
     }
 
-private @Nullable ResultSet description(@Nullable Sql sql) throws SQLException, ReplanException {
+    private @Nullable ResultSet description(@Nullable Sql sql) throws SQLException, ReplanException {
         if (sql == null) {
             return null;
         }
@@ -189,16 +194,18 @@ private @Nullable ResultSet description(@Nullable Sql sql) throws SQLException, 
     /** A statement whose rows are pouring in is not waiting for its join. */
     private void watch(Read started, Plan.Trial trial) throws SQLException, ReplanException {
         long start = System.nanoTime();
- long deadline = start + (long) (trial.seconds() * 1e9);
+        long deadline = start + (long) (trial.seconds() * 1e9);
         while (!started.drain(Math.min(POLL_MILLIS, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()) + 1))) {
             context.scope().check();
             if (System.nanoTime() - deadline > 0) {
                 if (started.bytes() > trial.seconds() * POURING_BYTES_PER_SECOND) {
                     return;
                 }
-                throw new ReplanException(ReplanException.Kind.TOO_SLOW, "as typed, it was slow"); } }
- trialSeconds = (System.nanoTime() - start) / 1e9;
- started.complete();
+                throw new ReplanException(ReplanException.Kind.TOO_SLOW, "as typed, it was slow");
+            }
+        }
+        trialSeconds = (System.nanoTime() - start) / 1e9;
+        started.complete();
     }
 
     /** {@code maxRows} is 0 unless the scan's rows are the result's. A read that {@code runsAhead} does not wait for the program's cursor. */

@@ -1,6 +1,5 @@
 package io.braid.driver.engine;
 
-import java.util.OptionalInt;
 import io.braid.driver.scan.Read;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.scan.SourceRows;
@@ -11,6 +10,7 @@ import java.sql.SQLException;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Counts and times each step of a plan for {@code EXPLAIN ANALYZE FORMATTED}. Times run from the start of the statement. */
@@ -52,12 +52,13 @@ final class PlanMetrics {
                 + connections);
     }
 
-        private static String connections(Read read) {
+    private static String connections(Read read) {
         OptionalInt referred = read.partsOfReferee();
-        return ", connections: " + read.connections() + (referred.isEmpty() ? "" : ", parts read by the first: " + referred.getAsInt());
+        return ", connections: " + read.connections()
+                + (referred.isEmpty() ? "" : ", parts read by the first: " + referred.getAsInt());
     }
 
-private Meter meter(Plan step) {
+    private Meter meter(Plan step) {
         return metrics.computeIfAbsent(step, unused -> new Meter());
     }
 

@@ -1,10 +1,9 @@
 package io.braid.driver.engine;
 
-import org.jspecify.annotations.Nullable;
-import io.braid.rewriter.plan.Caps;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.federation.model.CatalogNames;
+import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.SqlState;
@@ -12,6 +11,7 @@ import io.braid.rewriter.sql.lexer.Span;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Decides who runs a connection's statements: the vendor's driver, an {@link Execution} on the own source, or the catalogs. */
 public record Router(Session session, Catalogs catalogs) {
@@ -44,7 +44,9 @@ public record Router(Session session, Catalogs catalogs) {
 
     /** The fast path: the caps under which a statement goes to the vendor's driver with no planning; null if it must be planned. */
     public @Nullable Caps knownCaps(Planner.Candidate candidate) {
-        return candidate.query().explain() == Query.Explain.NO && !isFederated(candidate.query()) ? session.planner().knownCaps(candidate) : null;
+        return candidate.query().explain() == Query.Explain.NO && !isFederated(candidate.query())
+                ? session.planner().knownCaps(candidate)
+                : null;
     }
 
     public boolean isFederated(Query query) {

@@ -1,7 +1,7 @@
 package io.braid.driver.engine;
 
-import io.braid.rewriter.plan.Caps;
 import io.braid.driver.support.Warnings;
+import io.braid.rewriter.plan.Caps;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +12,12 @@ public interface Run extends AutoCloseable {
     @Nullable
     Output start() throws SQLException;
 
-        /** The caps for a statement that is to be forwarded. */
+    /** The caps for a statement that is to be forwarded. */
     default Caps caps() {
         return Caps.NONE;
     }
 
-/** The hints that were not followed. */
+    /** The hints that were not followed. */
     List<String> warnings();
 
     Warnings serverWarnings();

@@ -12,8 +12,8 @@ import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
-import io.braid.rewriter.ShapeCache;
 import io.braid.rewriter.Planner;
+import io.braid.rewriter.ShapeCache;
 import io.braid.rewriter.federation.split.Fragment;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Settings;
@@ -258,11 +258,11 @@ public final class Session {
         return planner;
     }
 
-        public CappedRuns cappedRuns() {
+    public CappedRuns cappedRuns() {
         return cappedRuns;
     }
 
-public Source.User user() {
+    public Source.User user() {
         return user;
     }
 

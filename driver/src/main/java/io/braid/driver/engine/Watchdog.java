@@ -1,14 +1,15 @@
 package io.braid.driver.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.support.Threads;
+import java.sql.SQLException;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.braid.driver.support.Threads;
-import java.util.OptionalLong;
-import java.sql.SQLException;
-import java.util.concurrent.TimeUnit;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.util.concurrent.CompletableFuture;
-import io.braid.driver.spi.CancellationScope;
+
 /** Interrupts a connection's statement that has run for too long. A statement that ends in time costs no timer of its own. */
 final class Watchdog {
     private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
@@ -34,11 +35,11 @@ final class Watchdog {
     }
 
     /** A time of over a day is none. */
- synchronized void start(long nanos) {
+    synchronized void start(long nanos) {
         isWatching = true;
         hasFired = false;
         deadline = System.nanoTime() + nanos;
- setAlarm();
+        setAlarm();
     }
 
     /** Tells whether the statement was interrupted. From here on, no interrupt can reach the next one. */
@@ -61,7 +62,9 @@ final class Watchdog {
         long due = deadline;
         if (due - System.nanoTime() < TimeUnit.DAYS.toNanos(1) && (alarm.isEmpty() || due - alarm.getAsLong() < 0)) {
             alarm = OptionalLong.of(due);
-            CompletableFuture.delayedExecutor(due - System.nanoTime(), TimeUnit.NANOSECONDS, Threads.executor("braid-watchdog")).execute(() -> ring(due));
+            CompletableFuture.delayedExecutor(
+                            due - System.nanoTime(), TimeUnit.NANOSECONDS, Threads.executor("braid-watchdog"))
+                    .execute(() -> ring(due));
         }
     }
 

@@ -1,40 +1,40 @@
 package io.braid.driver.federation;
 
-import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.spi.TableMetadata;
-import io.braid.rewriter.spi.Estimate;
-import io.braid.driver.support.Threads;
-import io.braid.rewriter.spi.Column;
-import io.braid.driver.scan.LiveRows;
-import io.braid.driver.spi.Facts;
-import io.braid.rewriter.sql.Sql;
-import java.util.Optional;
-import io.braid.rewriter.plan.Caps;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Statement;
-import io.braid.rewriter.sql.syntax.Name;
-import java.sql.ResultSet;
 import static java.util.Objects.requireNonNull;
+
 import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Session;
 import io.braid.driver.pool.Lease;
+import io.braid.driver.scan.LiveRows;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CatalogAccess;
+import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Stage;
+import io.braid.driver.support.Threads;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Request;
+import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Dialect;
-import io.braid.rewriter.spi.SourceMetadata;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.TableMetadata;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.syntax.Name;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -60,12 +60,15 @@ final class CatalogSession implements Catalog, AutoCloseable {
             Session session,
             CancellationScope scope,
             @Nullable Lease lease,
-            RemoteQuery.Bindings bindings, Notes.OfSource notes) { this.name = name; this.notes = notes;
+            RemoteQuery.Bindings bindings,
+            Notes.OfSource notes) {
+        this.name = name;
+        this.notes = notes;
         this.session = session;
         this.scope = scope;
         this.source = session.user().open(bindings, scope);
         this.access = session.user().connector().catalog(session.user(), source);
-access.remember(notes.facts());
+        access.remember(notes.facts());
         this.lease = lease == null ? null : new CatalogLease(lease, session, access);
         this.tables = new BoundTables(
                 (table, mentioned) -> access.columns(table, measuresScales ? mentioned : column -> false));
@@ -83,7 +86,7 @@ access.remember(notes.facts());
     Execution execution(Planner.Candidate candidate, Request request, RemoteQuery.Bindings bindings)
             throws SQLException {
         access.ready();
- Execution execution = new Execution(session, candidate, request, bindings, scope.remainingSeconds());
+        Execution execution = new Execution(session, candidate, request, bindings, scope.remainingSeconds());
         scope.add(execution::cancel);
         scope.check();
         return execution;
@@ -95,7 +98,8 @@ access.remember(notes.facts());
     }
 
     /** A query that was started before its turn. */
-    private record Ahead(Fragment.Remote query, Execution execution, CompletableFuture<Output> output) implements AutoCloseable {
+    private record Ahead(Fragment.Remote query, Execution execution, CompletableFuture<Output> output)
+            implements AutoCloseable {
         @Override
         public void close() throws SQLException {
             // Closing stops a start that is under way, which may then still get hold of something.
@@ -110,7 +114,8 @@ access.remember(notes.facts());
     void startAhead(Fragment.Remote query) throws SQLException {
         if (ahead == null && name != null && session.user().copiesRows() && !access.hasRecalled()) {
             Execution execution = execution(session.read(query), STREAMED, RemoteQuery.Bindings.NONE);
-            ahead = new Ahead(query, execution, Threads.async(Threads.executor("braid-ahead"), execution::startOrForward));
+            ahead = new Ahead(
+                    query, execution, Threads.async(Threads.executor("braid-ahead"), execution::startOrForward));
         }
     }
 
@@ -135,7 +140,9 @@ access.remember(notes.facts());
             started = null;
         }
         ahead = null;
-        try (Execution execution = started != null ? started.execution : execution(session.read(query), STREAMED, RemoteQuery.Bindings.NONE)) {
+        try (Execution execution = started != null
+                ? started.execution
+                : execution(session.read(query), STREAMED, RemoteQuery.Bindings.NONE)) {
             try {
                 Output output = started != null ? Threads.join(started.output) : execution.startOrForward();
                 execution.finish(consumer.accept(output.rows(), execution.warnings()));
@@ -150,8 +157,11 @@ access.remember(notes.facts());
     boolean readAtOnce(Fragment.Remote query, Consumer consumer) throws SQLException {
         Planner.Candidate candidate = session.read(query);
         Caps caps = session.planner().knownCaps(candidate);
-        Sql limited = !access.hasRecalled() || caps == null || caps.seconds() > 0 ? null
-                : caps.rows() == 0 ? candidate.query().sql() : candidate.query().limitedTo(caps.rows()).orElse(null);
+        Sql limited = !access.hasRecalled() || caps == null || caps.seconds() > 0
+                ? null
+                : caps.rows() == 0
+                        ? candidate.query().sql()
+                        : candidate.query().limitedTo(caps.rows()).orElse(null);
         ResultSet rows = limited == null ? null : access.readAndEnd(limited, scope);
         if (rows == null) {
             return false;
@@ -177,7 +187,9 @@ access.remember(notes.facts());
 
     /** For after the rows have been read. */
     void requireSameTypes() throws SQLException {
-        if (access.hasRecalled()) { access.confirmFacts(); } else if (access.rechecksTypes()) {
+        if (access.hasRecalled()) {
+            access.confirmFacts();
+        } else if (access.rechecksTypes()) {
             tables.requireSameTypes();
         }
     }
@@ -212,7 +224,10 @@ access.remember(notes.facts());
         long shape = session.read(query.text(), true).fingerprint();
         if (!notes.facts().isRecalled() || !notes.estimates().containsKey(shape)) {
             access.ready();
-            notes.estimates().put(shape, source.metadata().hasEstimates() ? source.metadata().estimate(query) : Optional.empty());
+            notes.estimates()
+                    .put(
+                            shape,
+                            source.metadata().hasEstimates() ? source.metadata().estimate(query) : Optional.empty());
         }
         return requireNonNull(notes.estimates().get(shape));
     }
@@ -221,7 +236,8 @@ access.remember(notes.facts());
     public @Nullable TableMetadata table(Name table) throws SQLException, Declined {
         if (!notes.tables().containsKey(table.toString())) {
             access.ready();
-            notes.tables().put(table.toString(), Optional.ofNullable(source.metadata().table(table)));
+            notes.tables()
+                    .put(table.toString(), Optional.ofNullable(source.metadata().table(table)));
         }
         return requireNonNull(notes.tables().get(table.toString())).orElse(null);
     }
@@ -238,6 +254,8 @@ access.remember(notes.facts());
 
     @Override
     public void close() throws SQLException {
-        try (lease) { stopAhead(); }
+        try (lease) {
+            stopAhead();
+        }
     }
 }

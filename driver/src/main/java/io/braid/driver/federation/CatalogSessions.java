@@ -32,7 +32,8 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
     private final ServerValues values;
     private @Nullable ZoneId zone;
 
-    CatalogSessions(FederatedStatement statement, Notes notes) throws SQLException { this.notes = notes;
+    CatalogSessions(FederatedStatement statement, Notes notes) throws SQLException {
+        this.notes = notes;
         this.others = statement.catalogs();
         this.scope = statement.scope();
         this.own = new CatalogSession(null, statement.session(), scope, null, statement.bindings(), notes.of(null));
@@ -82,14 +83,14 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
         return own;
     }
 
-        /** For those catalogs that no read has done it for. */
+    /** For those catalogs that no read has done it for. */
     void confirmFacts() throws SQLException {
         for (CatalogSession source : attached.values()) {
             source.access().confirmFacts();
         }
     }
 
-CatalogSession own() {
+    CatalogSession own() {
         return own;
     }
 

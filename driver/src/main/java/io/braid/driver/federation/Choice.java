@@ -1,11 +1,11 @@
 package io.braid.driver.federation;
 
-import org.jspecify.annotations.Nullable;
-import io.braid.rewriter.federation.ship.Preview;
 import io.braid.rewriter.federation.bind.Binder;
+import io.braid.rewriter.federation.ship.Preview;
 import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.federation.split.Federation;
+import org.jspecify.annotations.Nullable;
 
 /** Where a statement's rows are joined. */
 sealed interface Choice {

@@ -1,8 +1,5 @@
 package io.braid.driver.federation;
 
-import io.braid.rewriter.federation.model.Catalog;
-import io.braid.rewriter.federation.split.KeyFilters;
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.Budget;
@@ -10,15 +7,15 @@ import io.braid.driver.scan.LiveRows;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.spi.ValueReader;
+import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Errors;
-import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.ship.OwnKeys;
 import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.federation.split.Fragment;
-import io.braid.rewriter.federation.split.JoinKeys;
+import io.braid.rewriter.federation.split.KeyFilters;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
@@ -30,6 +27,7 @@ import java.sql.SQLTransientException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -45,8 +43,9 @@ import org.jspecify.annotations.Nullable;
 final class Delivery implements AutoCloseable {
     // A character is held as it is gathered, as a string, and as the driver's bytes.
     private static final int BYTES_PER_CHARACTER = 4;
-    // Up to a fiftieth of braid.threshold, rows go as parameters even where a table could be made. Parameters have no index
- // and no statistics, so for a table that is probed or has company it is a fiftieth of that.
+    // Up to a fiftieth of braid.threshold, rows go as parameters even where a table could be made. Parameters have no
+    // index
+    // and no statistics, so for a table that is probed or has company it is a fiftieth of that.
     private static final int SHARE_OF_THRESHOLD = 50;
     private static final int MOST_WAITING_CHARACTERS = 1 << 20;
 
@@ -123,7 +122,8 @@ final class Delivery implements AutoCloseable {
             for (Map.Entry<CatalogSession, List<Fragment.Remote>> source : bySource.entrySet()) {
                 if (source.getValue().size() == 1 && source.getKey().access().hasRecalled()) {
                     readOnce.add(source.getKey());
-                } else if (!snapshots.hold(source.getKey(), source.getValue()) && source.getValue().size() > 1) {
+                } else if (!snapshots.hold(source.getKey(), source.getValue())
+                        && source.getValue().size() > 1) {
                     throw new Reloaded(String.valueOf(source.getKey().name()));
                 }
             }
@@ -146,12 +146,12 @@ final class Delivery implements AutoCloseable {
         return rows;
     }
 
-        /** Whether rows have been left out that might have given more of the result. */
+    /** Whether rows have been left out that might have given more of the result. */
     boolean isCutShort() {
         return isCutShort;
     }
 
-@Override
+    @Override
     public void close() {
         memory.close();
     }
@@ -175,7 +175,10 @@ final class Delivery implements AutoCloseable {
     private void startOthers(ShippedTable present) throws SQLException {
         Set<Catalog> seen = new HashSet<>();
         for (ShippedTable table : shipment.tables()) {
-            if (!relations.containsKey(table) && table.reader() instanceof ShippedTable.AtCatalog && seen.add(table.catalog()) && !table.equals(present)
+            if (!relations.containsKey(table)
+                    && table.reader() instanceof ShippedTable.AtCatalog
+                    && seen.add(table.catalog())
+                    && !table.equals(present)
                     && shipment.keys().stream().noneMatch(link -> link.target().equals(table))) {
                 ((CatalogSession) table.catalog()).startAhead(table.remote(List.of(), false));
             }
@@ -189,9 +192,13 @@ final class Delivery implements AutoCloseable {
         KeyFilters filters = new KeyFilters(table);
         List<Sql> guards = new ArrayList<>();
         for (Shipment.Keys link : shipment.keys()) {
-            List<String> found = link.target().equals(table) && keys.containsKey(link) ? List.copyOf(keys.remove(link)) : null;
+            List<String> found =
+                    link.target().equals(table) && keys.containsKey(link) ? List.copyOf(keys.remove(link)) : null;
             OwnKeys own = link.own();
-            if (found != null && found.size() <= link.most() && filters.add(link.keys(), found, stage.meaning()) && own != null) {
+            if (found != null
+                    && found.size() <= link.most()
+                    && filters.add(link.keys(), found, stage.meaning())
+                    && own != null) {
                 if (own.restriction() != null) {
                     shipment.restrict(own.restriction(), found);
                     isCutShort = true;
@@ -202,16 +209,25 @@ final class Delivery implements AutoCloseable {
         }
         try (Transfer transfer = new Transfer(table)) {
             if (table.reader() instanceof ShippedTable.Locally reader) {
-                try (LocalEngine engine = local.compute(reader.plan(), true, 0, () -> {}).engine()) {
-                    List<Type> types = table.columns().stream().map(Host.Column::type).toList();
+                try (LocalEngine engine =
+                        local.compute(reader.plan(), true, 0, () -> {}).engine()) {
+                    List<Type> types =
+                            table.columns().stream().map(Host.Column::type).toList();
                     ResultSet result = engine.result(types, 0);
-                    transfer.addAll(new LiveRows(new FederatedRow(result, types, result.getMetaData()), () -> null), ValueReader.TRUSTING);
+                    transfer.addAll(
+                            new LiveRows(new FederatedRow(result, types, result.getMetaData()), () -> null),
+                            ValueReader.TRUSTING);
                 }
             } else {
                 read(table, filters, transfer);
             }
             isCutShort |= table.cutAt() > 0 && transfer.count == table.cutAt();
-            local.printer().noteRows(table, filters.shown(), transfer.count, statement.scope().elapsedNanos());
+            local.printer()
+                    .noteRows(
+                            table,
+                            filters.shown(),
+                            transfer.count,
+                            statement.scope().elapsedNanos());
             return transfer.finish(Sql.join(" AND ", guards));
         }
     }
@@ -309,12 +325,20 @@ final class Delivery implements AutoCloseable {
             return bytes == null ? null : HexFormat.of().formatHex(bytes);
         }
 
-        private void gatherKeys(@Nullable String[] row) { for (int i = links.size() - 1; i >= 0; i--) {
+        private void gatherKeys(@Nullable String[] row) {
+            for (int i = links.size() - 1; i >= 0; i--) {
                 Set<String> found = requireNonNull(keys.get(links.get(i)));
                 String key = row[links.get(i).column()];
-                if (key != null && found.add(key) && (found.size() > links.get(i).most() || key.length() > LONGEST_KEY)) { keys.remove(links.remove(i)); } } }
+                if (key != null
+                        && found.add(key)
+                        && (found.size() > links.get(i).most() || key.length() > LONGEST_KEY)) {
+                    keys.remove(links.remove(i));
+                }
+            }
+        }
 
- private void add(@Nullable String[] row) throws SQLException { gatherKeys(row);
+        private void add(@Nullable String[] row) throws SQLException {
+            gatherKeys(row);
             String unfit = isTable ? null : whyNoParameters(row);
             if (load == null) {
                 waitingCharacters += Stream.of(row)

@@ -1,6 +1,5 @@
 package io.braid.driver.federation;
 
-import io.braid.driver.spi.Facts;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.engine.Output;
@@ -8,6 +7,7 @@ import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
 import io.braid.driver.engine.Write;
 import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
@@ -82,8 +82,10 @@ public final class FederatedRun implements Run {
     @Override
     public Output start() throws SQLException {
         statement.bindings().requireAllSet();
- if (mayRemember()) { notes = statement.catalogs().small().take(statement.query()); }
- Output output = persist(local -> {
+        if (mayRemember()) {
+            notes = statement.catalogs().small().take(statement.query());
+        }
+        Output output = persist(local -> {
             Output started = query(local);
             scope.check();
             return started;
@@ -198,7 +200,8 @@ public final class FederatedRun implements Run {
     private Output query(LocalJoin local) throws SQLException {
         Stage host = stage;
         WholeStatement whole = mayBeWhole ? WholeStatement.of(statement, local.sources()) : null;
-        if (whole != null && (host == null || whole.meansTheSame(host))) { requireNothingRecalled();
+        if (whole != null && (host == null || whole.meansTheSame(host))) {
+            requireNothingRecalled();
             step = Step.AT_CATALOG;
             return whole.start(holdings);
         }
@@ -212,7 +215,7 @@ public final class FederatedRun implements Run {
             hosted = checked(local);
         } catch (SQLException e) {
             requireNothingRecalled();
- WholeStatement there = onlyAtCatalog(e, local);
+            WholeStatement there = onlyAtCatalog(e, local);
             requireNonNull(host).end(true);
             step = Step.AT_CATALOG;
             mayBeWhole = false;
@@ -299,13 +302,16 @@ public final class FederatedRun implements Run {
                 SQLException timeout = scope.remainingNanos() <= 0 ? scope.timeout() : null;
                 SQLException failure = Resources.asSqlException(e);
                 boolean mayBeOutdated = notes.isRecalled() && holdings.atServer() == null;
- notes = new Notes();
- boolean isServers = step == Step.SENT || (step != Step.AT_CATALOG && holdings.atServer() != null);
+                notes = new Notes();
+                boolean isServers = step == Step.SENT || (step != Step.AT_CATALOG && holdings.atServer() != null);
                 noteFailure(failure);
                 Resources.closeAfter(e, holdings);
                 boolean hadFailed = session.isTransactionFailed();
                 Resources.closeAfter(e, this::undoStage);
-                if (timeout == null && !closed && !session.isTransactionFailed() && (mayBeOutdated || learn(failure, isServers))) {
+                if (timeout == null
+                        && !closed
+                        && !session.isTransactionFailed()
+                        && (mayBeOutdated || learn(failure, isServers))) {
                     continue;
                 }
                 if (isServers || hadFailed) {
@@ -331,7 +337,9 @@ public final class FederatedRun implements Run {
             mayBeWhole = false;
         } else if (stage.isFailedGuard(failure) && changedKeys < MOST_TRIES) {
             changedKeys++;
-        } else if (failure instanceof HostedStatement.TooFewRows) { previews++; } else if (failure instanceof Delivery.Reloaded && reloads < MOST_TRIES) {
+        } else if (failure instanceof HostedStatement.TooFewRows) {
+            previews++;
+        } else if (failure instanceof Delivery.Reloaded && reloads < MOST_TRIES) {
             reloads++;
         } else if (failure instanceof Delivery.TooLarge
                 && joinAt == JoinAt.AUTO

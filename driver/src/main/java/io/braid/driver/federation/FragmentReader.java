@@ -1,22 +1,21 @@
 package io.braid.driver.federation;
 
-import java.util.Arrays;
-import io.braid.rewriter.federation.split.KeyFilters;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.spi.CancellationScope;
 import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.model.Catalog;
-import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.split.DynamicFilter;
 import io.braid.rewriter.federation.split.Federation;
 import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.federation.split.KeyFilters;
 import io.braid.rewriter.sql.hint.Hints;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -59,17 +58,24 @@ record FragmentReader(
             Map<Fragment, KeyFilters> filters = new HashMap<>();
             for (List<Fragment> ready = ready(done); !ready.isEmpty(); ready = ready(done)) {
                 // The own source cannot be started ahead, so it goes first while the catalogs work.
-                Fragment next = ready.stream().filter(fragment -> fragment.catalog().name() == null && !readAtOnce.contains(fragment.catalog())).findFirst().orElse(ready.get(0));
+                Fragment next = ready.stream()
+                        .filter(fragment ->
+                                fragment.catalog().name() == null && !readAtOnce.contains(fragment.catalog()))
+                        .findFirst()
+                        .orElse(ready.get(0));
                 for (Fragment other : ready) {
                     CatalogSession source = (CatalogSession) other.catalog();
                     if (!other.equals(next) && !readAtOnce.contains(source) && !source.isAhead()) {
-                        List<Fragment.Remote> queries = keyFilters(other, done, filters).queries();
+                        List<Fragment.Remote> queries =
+                                keyFilters(other, done, filters).queries();
                         if (queries.size() == 1) {
                             source.startAhead(queries.get(0));
                         }
                     }
                 }
-                List<Fragment> group = readAtOnce.contains(next.catalog()) ? requireNonNull(bySource.get(next.catalog())) : List.of(next);
+                List<Fragment> group = readAtOnce.contains(next.catalog())
+                        ? requireNonNull(bySource.get(next.catalog()))
+                        : List.of(next);
                 read(group, done, filters, snapshots);
                 done.addAll(group);
             }
@@ -89,14 +95,17 @@ record FragmentReader(
     }
 
     /** Several fragments go as one statement, which is the only way to one snapshot under {@code READ COMMITTED}. */
-    private void read(List<Fragment> group, Set<Fragment> loaded, Map<Fragment, KeyFilters> known, Snapshots snapshots) throws SQLException {
+    private void read(List<Fragment> group, Set<Fragment> loaded, Map<Fragment, KeyFilters> known, Snapshots snapshots)
+            throws SQLException {
         CatalogSession source = (CatalogSession) group.get(0).catalog();
         List<Fragment.Remote> parts = new ArrayList<>();
         for (Fragment fragment : group) {
             parts.add(fragment.remote(keyFilters(fragment, loaded, known).single(), false));
         }
         long[] counts = new long[group.size()];
-        for (Fragment.Remote query : group.size() == 1 ? snapshots.queries(group.get(0), keyFilters(group.get(0), loaded, known)) : List.of(union(group, parts, source.renderer()))) {
+        for (Fragment.Remote query : group.size() == 1
+                ? snapshots.queries(group.get(0), keyFilters(group.get(0), loaded, known))
+                : List.of(union(group, parts, source.renderer()))) {
             source.read(query, (rows, ignoredHints) -> {
                 warnings.addAll(ignoredHints);
                 long[] added = engine.load(rows, group, source.access().values());
@@ -105,11 +114,13 @@ record FragmentReader(
             });
         }
         for (int i = 0; i < group.size(); i++) {
-            printer.noteRows(group.get(i), keyFilters(group.get(i), loaded, known).shown(), counts[i], scope.elapsedNanos());
+            printer.noteRows(
+                    group.get(i), keyFilters(group.get(i), loaded, known).shown(), counts[i], scope.elapsedNanos());
         }
     }
 
-    private KeyFilters keyFilters(Fragment fragment, Set<Fragment> loaded, Map<Fragment, KeyFilters> known) throws SQLException {
+    private KeyFilters keyFilters(Fragment fragment, Set<Fragment> loaded, Map<Fragment, KeyFilters> known)
+            throws SQLException {
         KeyFilters filters = known.get(fragment);
         if (filters == null) {
             filters = new KeyFilters(fragment);

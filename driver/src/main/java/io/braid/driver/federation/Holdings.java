@@ -8,7 +8,6 @@ import io.braid.rewriter.Planner;
 import io.braid.rewriter.query.Request;
 import java.sql.SQLException;
 import java.util.Deque;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;

@@ -1,7 +1,5 @@
 package io.braid.driver.federation;
 
-import io.braid.rewriter.federation.ship.Preview;
-import java.sql.SQLTransientException;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.engine.Execution;
@@ -19,6 +17,7 @@ import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.bind.Binder;
 import io.braid.rewriter.federation.bind.PartBinder;
 import io.braid.rewriter.federation.model.Errors;
+import io.braid.rewriter.federation.ship.Preview;
 import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.ship.ShipmentPlanner;
 import io.braid.rewriter.federation.ship.ShippedTable;
@@ -37,6 +36,7 @@ import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLTransientException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -49,7 +49,7 @@ final class HostedStatement {
     // No fewer shipped rows are worth planning another way for.
     private static final double FEW_ROWS = 1_000;
     // A try that may be in vain must cost only a small share of the whole.
-    private static final int ROWS_PER_PREVIEWED = 10;
+    private static final int ROWS_PER_PREVIEWED = 3;
 
     private final FederatedStatement statement;
     private final CatalogSessions sources;
@@ -125,8 +125,10 @@ final class HostedStatement {
             return Optional.ofNullable(joinAt == JoinAt.AUTO ? cheaperLocally(Double.MAX_VALUE) : null)
                     .orElseThrow(() -> lacking);
         }
-        Preview preview = prefersLocal || statement.request().whyVendorStatement() != null ? null
-                : planner.preview(previews, statement.request().maxRows(), statement.bindings()::value).orElse(null);
+        Preview preview = prefersLocal || statement.request().whyVendorStatement() != null
+                ? null
+                : planner.preview(previews, statement.request().maxRows(), statement.bindings()::value)
+                        .orElse(null);
         if (preview != null && shipment.rows() > ROWS_PER_PREVIEWED * preview.first()) {
             Optional<Shipment> part = planner.cutShort(preview, usesOwnKeys);
             if (part.isPresent()) {
@@ -160,7 +162,7 @@ final class HostedStatement {
             return local.start(whole.bound(), whole.plan(), shape);
         }
         Shipment shipment = ((Choice.Shipped) choice).shipment();
- Preview preview = ((Choice.Shipped) choice).preview();
+        Preview preview = ((Choice.Shipped) choice).preview();
         if (statement.query().explain() == Query.Explain.PLAN) {
             stage.end(true);
             return PlanText.of(lines(shipment, FederationPrinter.Values.SHOWN));
@@ -170,7 +172,8 @@ final class HostedStatement {
         AutoCloseable snapshot = needsSnapshot ? holdOwnTables() : null;
         Delivery delivery = deliver(shipment, !needsSnapshot || snapshot != null);
         Sql text = shipment.hintedStatement(delivery::relation);
-        if (delivery.rows() > 1 && shipment.hasAllOwnKeys()
+        if (delivery.rows() > 1
+                && shipment.hasAllOwnKeys()
                 && TokenHeuristics.hasSubquery(statement.query().statement())) {
             stage.avoidRescans(remote(shipment.statement(delivery::relation)));
         }
@@ -178,8 +181,12 @@ final class HostedStatement {
         // A cursor would cost the server its parallel plan, which only a result that may be large is worth.
         boolean mayBeLarge = delivery.rows() >= statement.session().settings().threshold()
                 && statement.query().statement().find("group") < 0;
-        Request request =
-                new Request(asked.maxRows(), asked.scrollable() || preview != null, Fetch.ANY, asked.whyVendorStatement(), mayBeLarge);
+        Request request = new Request(
+                asked.maxRows(),
+                asked.scrollable() || preview != null,
+                Fetch.ANY,
+                asked.whyVendorStatement(),
+                mayBeLarge);
         Output output = holdings.start(
                 sources.own(),
                 statement.session().read((preview == null ? statement.explainPrefix() : "") + text.text(), true),
@@ -217,12 +224,12 @@ final class HostedStatement {
         return described(output);
     }
 
-        /** Whether it has started, and few rows were shipped for it. */
+    /** Whether it has started, and few rows were shipped for it. */
     boolean wasSmall() {
         return wasSmall;
     }
 
-<T> T write(Shipment shipment, Write.Sender<T> sender) throws SQLException {
+    <T> T write(Shipment shipment, Write.Sender<T> sender) throws SQLException {
         try (Delivery delivery = deliver(shipment, true)) {
             Sql text = shipment.statement(delivery::relation);
             RemoteQuery query = remote(text);
@@ -238,17 +245,22 @@ final class HostedStatement {
         }
     }
 
-        /** A preview's rows, which scroll so that they can be counted first. */
+    /** A preview's rows, which scroll so that they can be counted first. */
     private Output enough(Output.Whole output, long wanted) throws SQLException {
         if (wanted > 0 && !output.result().absolute((int) wanted)) {
             local.holdings().closeAtServer();
             throw new TooFewRows();
         }
         output.result().beforeFirst();
-        return statement.request().scrollable() ? output : new Output.Cursor(output.rows(), output.description(), output.description().getMetaData().getColumnCount());
+        return statement.request().scrollable()
+                ? output
+                : new Output.Cursor(
+                        output.rows(),
+                        output.description(),
+                        output.description().getMetaData().getColumnCount());
     }
 
-private RemoteQuery remote(Sql text) {
+    private RemoteQuery remote(Sql text) {
         return new RemoteQuery(
                 new Sql(
                         text.text(),
@@ -261,7 +273,7 @@ private RemoteQuery remote(Sql text) {
     private Delivery deliver(Shipment shipment, boolean usesOwnKeys) throws SQLException {
         Delivery delivery = local.holdings().add(new Delivery(shipment, local, stage, parameters));
         delivery.run(usesOwnKeys);
- sources.confirmFacts();
+        sources.confirmFacts();
         sources.close();
         return delivery;
     }
@@ -329,8 +341,8 @@ private RemoteQuery remote(Sql text) {
     }
 
     private boolean isCheaper(Federation plan, double shipping) {
-        boolean isCheaper =
-                JoinCosts.isCheaperLocally(plan, shipping, sources.own().probe().delay().isNear());
+        boolean isCheaper = JoinCosts.isCheaperLocally(
+                plan, shipping, sources.own().probe().delay().isNear());
         whyNotLocal = isCheaper
                 ? whyNotLocal
                 : "the server is expected to be faster than " + plan.engine() + ", which would have to read its tables";

@@ -1,14 +1,15 @@
 package io.braid.driver.federation;
 
-import java.util.Map;
-import io.braid.rewriter.spi.TableMetadata;
-import java.util.Objects;
-import java.time.Duration;
-import io.braid.rewriter.spi.Estimate;
-import java.util.HashMap;
 import io.braid.driver.spi.Facts;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.TableMetadata;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+
 /** What one statement across databases has learnt of its sources. If it was small, its next run starts from the same. */
 final class Notes {
     private final long takenNanos = System.nanoTime();

@@ -100,9 +100,11 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
         return full == null ? typed : session.read(full, prepared);
     }
 
-        SmallStatements small() { return small; }
+    SmallStatements small() {
+        return small;
+    }
 
-/** Borrows a connection to a catalog, and makes it read-only. */
+    /** Borrows a connection to a catalog, and makes it read-only. */
     CatalogSession attach(String name, CancellationScope scope, Notes.OfSource notes) throws SQLException {
         Config config = requireNonNull(configs.get(name));
         Lease lease = lease(name, pool(config), scope);

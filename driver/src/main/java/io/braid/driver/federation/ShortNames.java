@@ -96,8 +96,10 @@ final class ShortNames {
     }
 
     private String defaultSchema(String catalog, Name table, Dialect own) throws SQLException {
- String known = defaultSchemas.get(catalog);
- if (known != null) { return known; }
+        String known = defaultSchemas.get(catalog);
+        if (known != null) {
+            return known;
+        }
         try (CatalogSession source = catalogs.attach(catalog, new CancellationScope(0, own), Notes.OfSource.blank())) {
             String schema = source.access().defaultSchema();
             if (schema == null) {
@@ -107,7 +109,7 @@ final class ShortNames {
                         SqlState.UNDEFINED_TABLE.code());
             }
             defaultSchemas.put(catalog, schema);
- return schema;
+            return schema;
         }
     }
 

@@ -1,11 +1,12 @@
 package io.braid.driver.federation;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.time.Duration;
-import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.braid.rewriter.query.Query;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 /** The {@link Notes} of the statements across databases that have lately been small on one connection. */
 final class SmallStatements {
     private static final int MOST = 128;

@@ -1,9 +1,9 @@
 package io.braid.driver.federation;
 
-import io.braid.rewriter.federation.split.KeyTarget;
-import io.braid.rewriter.federation.split.KeyFilters;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.federation.split.KeyFilters;
+import io.braid.rewriter.federation.split.KeyTarget;
 import io.braid.rewriter.sql.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -15,7 +15,8 @@ final class Snapshots implements AutoCloseable {
 
     /** False if only a single query can be given a snapshot. */
     boolean hold(CatalogSession source, List<Fragment.Remote> queries) throws SQLException {
-        AutoCloseable snapshot = source.access().holdSnapshot(queries.stream().map(query -> Sql.of(query.sql())).toList());
+        AutoCloseable snapshot = source.access()
+                .holdSnapshot(queries.stream().map(query -> Sql.of(query.sql())).toList());
         if (snapshot != null) {
             held.add(snapshot);
             // A query that was started ahead must be gone before the connection is used to end the snapshot.
@@ -28,7 +29,9 @@ final class Snapshots implements AutoCloseable {
     List<Fragment.Remote> queries(KeyTarget target, KeyFilters filters) throws SQLException {
         List<Fragment.Remote> queries = filters.queries();
         Fragment.Remote whole = target.remote(List.of(), false);
-        return queries.size() == 1 || hold((CatalogSession) target.catalog(), List.of(whole, whole)) ? queries : List.of(target.remote(filters.single(), false));
+        return queries.size() == 1 || hold((CatalogSession) target.catalog(), List.of(whole, whole))
+                ? queries
+                : List.of(target.remote(filters.single(), false));
     }
 
     @Override

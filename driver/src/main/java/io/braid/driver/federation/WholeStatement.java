@@ -62,11 +62,11 @@ record WholeStatement(FederatedStatement statement, CatalogSession source, Sql t
                 .read(
                         statement.explainPrefix() + text.text(),
                         statement.bindings().isPrepared());
-                Traits traits = statement.query().traits(statement.query().statement());
+        Traits traits = statement.query().traits(statement.query().statement());
         if (!traits.unknownFunctions().isEmpty() || traits.sideEffect() != null) {
             source.session().user().pool().readied().remove(source.session().connection());
         }
-Output output = holdings.start(source, candidate, statement.request().streamingAll(), statement.bindings());
+        Output output = holdings.start(source, candidate, statement.request().streamingAll(), statement.bindings());
         if (source.access().mustReadAgain(source.session()::claim)) {
             holdings.closeAtServer();
             output = holdings.start(source, candidate, statement.request().streamingAll(), statement.bindings());

@@ -1,12 +1,9 @@
 package io.braid.driver.jdbc;
 
-import java.util.Optional;
-import io.braid.driver.spi.CappedQuery;
-import io.braid.rewriter.plan.Caps;
-import io.braid.driver.engine.Execution;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.engine.Effect;
+import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Router;
 import io.braid.driver.engine.Run;
@@ -20,11 +17,13 @@ import io.braid.driver.jdbc.result.WholeResultSet;
 import io.braid.driver.jdbc.result.WrappedResultSet;
 import io.braid.driver.scan.ScrollingRows;
 import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
+import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
@@ -37,6 +36,7 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that offers each query to the planner, and gives everything else to the vendor's statement. */
@@ -549,7 +549,8 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     /** Gives the result, which is Braid's or else that of the vendor's statement; null if that has none. */
-    private @Nullable ResultSet answer(Planner.Candidate candidate, Call<Optional<ResultSet>> vendor) throws SQLException {
+    private @Nullable ResultSet answer(Planner.Candidate candidate, Call<Optional<ResultSet>> vendor)
+            throws SQLException {
         Caps known = router.knownCaps(candidate);
         if (known != null && known.isNone()) {
             Execution.logForward(candidate);
@@ -573,7 +574,10 @@ public class BraidStatement implements ForwardingStatement {
             // Closing a result that was cut off would close the statement.
             caps = closesOnCompletion ? caps.onlyTime() : caps;
             if (caps.isNone()) {
-                return session.cappedRuns().uncapped(candidate, vendor).map(this::wrap).orElse(null);
+                return session.cappedRuns()
+                        .uncapped(candidate, vendor)
+                        .map(this::wrap)
+                        .orElse(null);
             }
             CappedQuery.Outcome outcome = runCapped(candidate, caps, vendor);
             if (!(outcome instanceof CappedQuery.GivenUp)) {
@@ -583,17 +587,29 @@ public class BraidStatement implements ForwardingStatement {
         }
     }
 
-    private CappedQuery.Outcome runCapped(Planner.Candidate candidate, Caps caps, Call<Optional<ResultSet>> vendor) throws SQLException {
-        CancellationScope scope = new CancellationScope(statement.getQueryTimeout(), session.user().dialect());
+    private CappedQuery.Outcome runCapped(Planner.Candidate candidate, Caps caps, Call<Optional<ResultSet>> vendor)
+            throws SQLException {
+        CancellationScope scope = new CancellationScope(
+                statement.getQueryTimeout(), session.user().dialect());
         waiting = scope;
         try {
-            return session.cappedRuns().run(candidate, new CappedQuery(candidate.query(), caps, statement, () -> vendor.call().orElseThrow(), bindings(), scope));
+            return session.cappedRuns()
+                    .run(
+                            candidate,
+                            new CappedQuery(
+                                    candidate.query(),
+                                    caps,
+                                    statement,
+                                    () -> vendor.call().orElseThrow(),
+                                    bindings(),
+                                    scope));
         } finally {
             waiting = null;
         }
     }
 
-    private ResultSet resultOf(CappedQuery.Outcome outcome, Planner.Candidate candidate, Request request) throws SQLException {
+    private ResultSet resultOf(CappedQuery.Outcome outcome, Planner.Candidate candidate, Request request)
+            throws SQLException {
         if (outcome instanceof CappedQuery.Unfinished unfinished) {
             Execution run = new Execution(session, candidate, request, bindings(), statement.getQueryTimeout());
             adopt(run, () -> Optional.of(run.resume(unfinished.rows())));
@@ -608,7 +624,8 @@ public class BraidStatement implements ForwardingStatement {
         standInWarnings = other.getWarnings();
         answeredByBraid = true;
         discardVendorResult();
-        ownResult = new WholeResultSet(face(), session, new Output.Whole(whole.result(), whole.result()), this::closeIfComplete);
+        ownResult = new WholeResultSet(
+                face(), session, new Output.Whole(whole.result(), whole.result()), this::closeIfComplete);
         return ownResult;
     }
 
@@ -627,7 +644,10 @@ public class BraidStatement implements ForwardingStatement {
                     ? cursor.rows() instanceof ScrollingRows
                             ? new ScrollingResultSet(face(), session, started, cursor, this::closeIfComplete)
                             : new StreamResultSet(face(), session, started, cursor, this::closeIfComplete)
-                    : new WholeResultSet(face(), session, (Output.Whole) output,
+                    : new WholeResultSet(
+                            face(),
+                            session,
+                            (Output.Whole) output,
                             () -> Resources.closeAll(List.<AutoCloseable>of(started, this::closeIfComplete)));
             return true;
         } finally {

@@ -2,6 +2,7 @@ package io.braid.driver.pool;
 
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAccumulator;
+
 /** The quickest that a server has answered one login's questions. */
 public final class LinkDelay {
     private static final long NEAR_NANOS = TimeUnit.MILLISECONDS.toNanos(2);

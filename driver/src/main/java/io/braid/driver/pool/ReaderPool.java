@@ -1,23 +1,23 @@
 package io.braid.driver.pool;
 
-import java.util.Set;
-import java.sql.Connection;
-import java.util.Collections;
-import java.util.WeakHashMap;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.braid.driver.config.ConnectionFactory;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.sql.SqlState;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransientConnectionException;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -77,14 +77,16 @@ public final class ReaderPool {
         timer.setRemoveOnCancelPolicy(true);
     }
 
-        public LinkDelay delay() { return delay; }
+    public LinkDelay delay() {
+        return delay;
+    }
 
     /** The vendor's connections whose sessions have been made read-only, and have since run nothing that could undo it. */
     public Set<Connection> readied() {
         return readied;
     }
 
-public ConnectionFactory factory() {
+    public ConnectionFactory factory() {
         return factory;
     }
 

@@ -1,26 +1,27 @@
 package io.braid.driver.scan;
 
-import io.braid.driver.spi.Probe;
-import java.sql.SQLException;
 import io.braid.driver.buffer.Page;
-import io.braid.driver.spi.Referee;
-import io.braid.driver.support.Threads;
-import io.braid.driver.spi.RemoteQuery;
-import io.braid.driver.spi.CopyingVendor;
-import io.braid.driver.spi.ReaderGroup;
-import java.util.Optional;
-import java.sql.Statement;
-import java.util.Iterator;
-import org.slf4j.Logger;
-import java.util.SortedMap;
-import io.braid.driver.spi.RowStream;
 import io.braid.driver.buffer.PageBuilder;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.CompletableFuture;
-import org.slf4j.LoggerFactory;
-import java.util.List;
-import java.util.ArrayList;
+import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.Probe;
+import io.braid.driver.spi.ReaderGroup;
+import io.braid.driver.spi.Referee;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.RowStream;
+import io.braid.driver.support.Threads;
+import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** The work of readers that have a {@link Referee}. The others hold each part back until its checksum has come. */
 final class CheckedReading {
     private static final Logger LOG = LoggerFactory.getLogger(CheckedReading.class);
@@ -71,7 +72,10 @@ final class CheckedReading {
         SQLWarning warnings;
         boolean isWhole;
         canceller.noteBusy(vendor, true);
-        try (RowStream stream = vendor.stream(new RemoteQuery(jobs.sql(job), context.bindings()), 0, context.fetch().mostRows())) {
+        try (RowStream stream = vendor.stream(
+                new RemoteQuery(jobs.sql(job), context.bindings()),
+                0,
+                context.fetch().mostRows())) {
             isWhole = hold(stream, page, pages);
             warnings = isWhole ? stream.warnings() : null;
         } finally {
@@ -113,10 +117,14 @@ final class CheckedReading {
     /** If the server will not compute them, no part agrees. Whatever is wrong with the parts themselves shows when the referee reads them. */
     private void compute(SortedMap<Integer, CompletableFuture<String>> checksums) throws SQLException {
         CopyingVendor vendor = referee.reader().copier();
-        RemoteQuery query = new RemoteQuery(referee.checksums().query(checksums.keySet().stream().map(jobs::sql).toList()), context.bindings());
+        RemoteQuery query = new RemoteQuery(
+                referee.checksums()
+                        .query(checksums.keySet().stream().map(jobs::sql).toList()),
+                context.bindings());
         canceller.noteBusy(vendor, true);
         try (Statement statement = query.open(vendor.connection())) {
-            Iterator<@Nullable String> values = Probe.text(query.executeQuery(statement)).get(0).iterator();
+            Iterator<@Nullable String> values =
+                    Probe.text(query.executeQuery(statement)).get(0).iterator();
             checksums.values().forEach(checksum -> checksum.complete(String.valueOf(values.next())));
         } catch (SQLException e) {
             // Some failures roll the transaction back, and its snapshot with it.

@@ -1,6 +1,5 @@
 package io.braid.driver.scan;
 
-import java.util.OptionalInt;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.Page;
@@ -21,6 +20,7 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongPredicate;
@@ -181,12 +181,12 @@ public final class CopiedRead implements Read {
         return workers.connections();
     }
 
-        @Override
+    @Override
     public OptionalInt partsOfReferee() {
         return workers.partsOfReferee();
     }
 
-@Override
+    @Override
     public long bytes() {
         return workers.bytes();
     }

@@ -1,10 +1,10 @@
 package io.braid.driver.scan;
 
-import java.util.OptionalInt;
 import io.braid.rewriter.plan.Plan;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -58,12 +58,12 @@ public interface Read extends AutoCloseable {
     /** How many connections have been used. */
     int connections();
 
-        /** How many parts the referee has read itself, if there is one. */
+    /** How many parts the referee has read itself, if there is one. */
     default OptionalInt partsOfReferee() {
         return OptionalInt.empty();
     }
 
-/** How many bytes of rows have been read, where that is known. */
+    /** How many bytes of rows have been read, where that is known. */
     default long bytes() {
         return 0;
     }

@@ -1,12 +1,13 @@
 package io.braid.driver.scan;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import org.jspecify.annotations.Nullable;
-import java.util.SortedMap;
-import java.util.NavigableMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.BitSet;
+import java.util.NavigableMap;
+import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
 /** What has become of each job of a read that has a {@link Referee}, and what that reader is to do next. */
 final class Verdicts {
     private static final int MOST_CHECKED_AT_ONCE = 16;
@@ -50,7 +51,9 @@ final class Verdicts {
 
     synchronized CompletableFuture<String> checksumOf(int job) {
         notifyAll();
-        return isStopped ? CompletableFuture.completedFuture("") : wanted.computeIfAbsent(job, unused -> new CompletableFuture<>());
+        return isStopped
+                ? CompletableFuture.completedFuture("")
+                : wanted.computeIfAbsent(job, unused -> new CompletableFuture<>());
     }
 
     synchronized void judge(int job, boolean agrees) {

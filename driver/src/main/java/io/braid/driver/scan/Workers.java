@@ -1,7 +1,5 @@
 package io.braid.driver.scan;
 
-import java.util.OptionalInt;
-import io.braid.driver.spi.Referee;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
@@ -10,6 +8,7 @@ import io.braid.driver.buffer.PageBuffer;
 import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.ReaderGroup;
+import io.braid.driver.spi.Referee;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.RowStream;
@@ -21,6 +20,7 @@ import io.braid.rewriter.sql.Declined;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -104,11 +104,11 @@ final class Workers implements QueryCanceller.Readers {
         return members.size();
     }
 
-        OptionalInt partsOfReferee() {
+    OptionalInt partsOfReferee() {
         return checks == null ? OptionalInt.empty() : OptionalInt.of(checks.referred());
     }
 
-boolean isStopping() {
+    boolean isStopping() {
         return stopping;
     }
 
@@ -131,7 +131,9 @@ boolean isStopping() {
     void stop(SQLException reason, boolean urgent) {
         stopping = true;
         buffer.fail(reason);
- if (checks != null) { checks.stop(); }
+        if (checks != null) {
+            checks.stop();
+        }
         formats.forEach(format -> format.completeExceptionally(reason));
         canceller.stop(this, urgent);
     }
@@ -231,8 +233,9 @@ boolean isStopping() {
             RemoteQuery query = new RemoteQuery(
                     scanIndex == jobs.scanCount() - 1 ? member.check().guarded(jobs.sql(job)) : jobs.sql(job),
                     context.bindings());
-            try (RowStream stream =
-                    member.check().open(() -> vendor.stream(query, scan.fetchSize(), context.fetch().mostRows()))) {
+            try (RowStream stream = member.check()
+                    .open(() -> vendor.stream(
+                            query, scan.fetchSize(), context.fetch().mostRows()))) {
                 member.check().started(query);
                 if (first) {
                     formats.get(scanIndex).complete(described != null ? described : requireNonNull(stream.format()));
@@ -253,7 +256,8 @@ boolean isStopping() {
         }
     }
 
-        private void runChecked(int job, ReaderGroup.Reader member, PageBuilder page, CheckedReading checks) throws SQLException, InterruptedException {
+    private void runChecked(int job, ReaderGroup.Reader member, PageBuilder page, CheckedReading checks)
+            throws SQLException, InterruptedException {
         List<Page> pages = checks.read(job, member.copier(), page).orElse(null);
         if (pages != null) {
             for (Page each : pages) {
@@ -264,7 +268,7 @@ boolean isStopping() {
         }
     }
 
-private void copy(RowStream stream, PageBuilder page, int job, int firstRows, int laterRows)
+    private void copy(RowStream stream, PageBuilder page, int job, int firstRows, int laterRows)
             throws SQLException, InterruptedException {
         int maxRows = Math.min(firstRows, laterRows);
         boolean more = true;

@@ -92,11 +92,11 @@ public final class CancellationScope {
         return new SQLException("The query was cancelled.", sqlState);
     }
 
-        public boolean isCancelled() {
+    public boolean isCancelled() {
         return cancelled;
     }
 
-public boolean hasTimeout() {
+    public boolean hasTimeout() {
         return timeoutNanos != NO_TIMEOUT;
     }
 

@@ -1,18 +1,25 @@
 package io.braid.driver.spi;
 
+import io.braid.driver.support.Call;
+import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Query;
 import java.sql.ResultSet;
-import org.jspecify.annotations.Nullable;
 import java.sql.Statement;
-import io.braid.rewriter.plan.Caps;
-import io.braid.driver.support.Call;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A query that is to run as typed, for as long as it stays within its caps.
  *
  * @param own the statement that would have run it anyway
  * @param asTyped runs that statement
  */
-public record CappedQuery(Query query, Caps caps, Statement own, Call<ResultSet> asTyped, RemoteQuery.Bindings bindings, CancellationScope scope) {
+public record CappedQuery(
+        Query query,
+        Caps caps,
+        Statement own,
+        Call<ResultSet> asTyped,
+        RemoteQuery.Bindings bindings,
+        CancellationScope scope) {
     public sealed interface Outcome {}
 
     /**

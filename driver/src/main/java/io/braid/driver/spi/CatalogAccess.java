@@ -1,8 +1,8 @@
 package io.braid.driver.spi;
 
-import java.sql.ResultSet;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.sql.Sql;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.ZoneId;
@@ -16,7 +16,7 @@ public interface CatalogAccess {
     /** Readies a catalog's connection, so that nothing can be written on it. */
     void beginReadOnly() throws SQLException;
 
-        /** Sends what {@link #beginReadOnly} has put off, before the connection is used by other means than this. */
+    /** Sends what {@link #beginReadOnly} has put off, before the connection is used by other means than this. */
     default void ready() throws SQLException {}
 
     /** Has it keep its facts here, if it can save a round trip by them. */
@@ -37,7 +37,7 @@ public interface CatalogAccess {
         return null;
     }
 
-/** Undoes what a rollback of the connection would not. */
+    /** Undoes what a rollback of the connection would not. */
     void end() throws SQLException;
 
     /** As {@link Catalog#columns}. */

@@ -1,7 +1,7 @@
 package io.braid.driver.spi;
 
-import io.braid.rewriter.spi.Overflow;
 import io.braid.driver.config.ConnectionFactory;
+import io.braid.rewriter.spi.Overflow;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -43,15 +43,19 @@ public interface CopyingVendor extends Vendor {
      */
     RowStream stream(RemoteQuery query, int fetchSize, int mostRows) throws SQLException;
 
-        Overflow overflow();
+    default Overflow overflow() {
+        return Overflow.BUFFERS;
+    }
 
-    /** Runs a query, and heeds its cap on rows. */
-    CappedQuery.Outcome run(CappedQuery query) throws SQLException;
+    /** Runs a query, and heeds its cap on rows as its {@link #overflow} says. */
+    default CappedQuery.Outcome run(CappedQuery query) throws SQLException {
+        return new CappedQuery.Whole(query.asTyped().call(), null);
+    }
 
     /** Readies the connection again after a query with a cap on time has been {@linkplain #interrupt interrupted}. */
     default void recover() throws SQLException {}
 
-/** Stops whatever these connections, all of this vendor, are running. */
+    /** Stops whatever these connections, all of this vendor, are running. */
     void interrupt(List<CopyingVendor> running, ConnectionFactory factory) throws SQLException;
 
     /** From now on, leaves the connection free between fetches. That also costs the server least. */

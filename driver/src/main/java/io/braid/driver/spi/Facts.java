@@ -1,13 +1,14 @@
 package io.braid.driver.spi;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import io.braid.rewriter.sql.SqlState;
-import java.sql.SQLTransientException;
-import java.util.List;
-import java.sql.SQLException;
 import io.braid.driver.support.Call;
+import io.braid.rewriter.sql.SqlState;
+import java.sql.SQLException;
+import java.sql.SQLTransientException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What a source has told one statement across databases of its session and its tables. The statement's next run can plan by the same
  * answers, and confirm them all later, in a round trip that it makes anyway.
@@ -22,7 +23,9 @@ public final class Facts {
         private static final long serialVersionUID = 1;
 
         public Outdated() {
-            super("A table or a setting has changed since the statement last ran.", SqlState.SERIALIZATION_FAILURE.code());
+            super(
+                    "A table or a setting has changed since the statement last ran.",
+                    SqlState.SERIALIZATION_FAILURE.code());
         }
     }
 
@@ -36,7 +39,8 @@ public final class Facts {
         return isRecalled;
     }
 
-    public List<List<@Nullable String>> answer(String question, Call<List<List<@Nullable String>>> ask) throws SQLException {
+    public List<List<@Nullable String>> answer(String question, Call<List<List<@Nullable String>>> ask)
+            throws SQLException {
         List<List<@Nullable String>> answer = isRecalled ? answers.get(question) : null;
         if (answer == null) {
             answer = ask.call();

@@ -59,12 +59,12 @@ public abstract class JdbcMetadata implements SourceMetadata {
         requireShareableSession(mode, hinted);
     }
 
-        @Override
+    @Override
     public double delaySeconds() {
         return probe.delay().seconds();
     }
 
-@Override
+    @Override
     public boolean hasEstimates() {
         return true;
     }

@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,6 @@ public class Probe {
 
     // Connections, logins, privileges, limits, locks, and names that mean nothing.
     private static final Pattern ACCESS_STATE = Pattern.compile("08|25|28|3[DF]|42(501|703|883|P01|S)|53|55|57");
-    
 
     private final Connection connection;
     private final RemoteQuery.Bindings bindings;
@@ -37,7 +35,9 @@ public class Probe {
         T read(ResultSet result) throws SQLException;
     }
 
-    public Probe(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) { this.connection = user.connection(); this.delay = user.pool().delay();
+    public Probe(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) {
+        this.connection = user.connection();
+        this.delay = user.pool().delay();
         this.bindings = bindings;
         this.scope = scope;
     }
@@ -50,7 +50,9 @@ public class Probe {
         return bindings;
     }
 
-     public LinkDelay delay() { return delay; }
+    public LinkDelay delay() {
+        return delay;
+    }
 
     /** Rows as text, for a query that is made of the user's text and takes the user's parameters. */
     public List<List<@Nullable String>> rows(Sql sql) throws SQLException, Declined {
@@ -135,11 +137,11 @@ public class Probe {
                 : "SQLState " + e.getSQLState() + (e.getErrorCode() == 0 ? "" : ", error " + e.getErrorCode());
     }
 
-        protected List<List<@Nullable String>> rows(RemoteQuery query) throws SQLException, Declined {
+    protected List<List<@Nullable String>> rows(RemoteQuery query) throws SQLException, Declined {
         return ask(query, Probe::text);
     }
 
-protected boolean isFatal(SQLException e) {
+    protected boolean isFatal(SQLException e) {
         return e instanceof SQLTimeoutException
                 || FATAL_STATE.matcher(String.valueOf(e.getSQLState())).lookingAt();
     }

@@ -1,10 +1,9 @@
 package io.braid.driver.spi;
 
-import org.jspecify.annotations.Nullable;
-import io.braid.driver.support.Call;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.pool.Lease;
+import io.braid.driver.support.Call;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
@@ -15,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The connections that read one result.
@@ -24,15 +24,20 @@ import java.util.function.Supplier;
  * @param referee one of the members, if they do not share a snapshot
  */
 public record ReaderGroup(
-        List<Reader> members, boolean isOwn, boolean mayPause, Supplier<Optional<LateReader>> lateReaders, @Nullable Referee referee) {
+        List<Reader> members,
+        boolean isOwn,
+        boolean mayPause,
+        Supplier<Optional<LateReader>> lateReaders,
+        @Nullable Referee referee) {
     // A reader that does not answer in this time while it is being set up is given up on.
     private static final int SETUP_TIMEOUT_MILLIS = 10_000;
 
-        public ReaderGroup(List<Reader> members, boolean isOwn, boolean mayPause, Supplier<Optional<LateReader>> lateReaders) {
+    public ReaderGroup(
+            List<Reader> members, boolean isOwn, boolean mayPause, Supplier<Optional<LateReader>> lateReaders) {
         this(members, isOwn, mayPause, lateReaders, null);
     }
 
-/** One connection. Releasing it ends its transaction. */
+    /** One connection. Releasing it ends its transaction. */
     public record Reader(Vendor vendor, Release release, Check check) {
         public Reader(Vendor vendor, Release release) {
             this(vendor, release, new Check() {});
@@ -50,12 +55,12 @@ public record ReaderGroup(
             return query;
         }
 
-                /** Starts a query, or gives its rows from elsewhere. */
+        /** Starts a query, or gives its rows from elsewhere. */
         default RowStream open(Call<RowStream> query) throws SQLException {
             return query.call();
         }
 
-/** Looks at a query that has just started, and throws if its rows must not be passed on. */
+        /** Looks at a query that has just started, and throws if its rows must not be passed on. */
         default void started(RemoteQuery query) throws SQLException {}
 
         /** The error to report for one that the guarded text has raised. */
@@ -89,9 +94,12 @@ public record ReaderGroup(
                         .map(member -> new Reader(member.vendor, member.release, check))
                         .toList(),
                 isOwn,
-                mayPause, lateReaders, referee); }
+                mayPause,
+                lateReaders,
+                referee);
+    }
 
- public void releaseCleanly() throws SQLException {
+    public void releaseCleanly() throws SQLException {
         for (Reader member : members) {
             member.release.run(true);
         }

@@ -3,6 +3,7 @@ package io.braid.driver.spi;
 import io.braid.driver.buffer.Page;
 import io.braid.rewriter.sql.Sql;
 import java.util.List;
+
 /**
  * A reader whose snapshot is the truth, among others that each have one of their own. A part that another has read is passed on only if
  * its checksum is the one that this reader's server computes.

@@ -1,28 +1,30 @@
 package io.braid.it.stream;
 
-import io.braid.it.PlanLog;
-import java.util.List;
-import java.sql.SQLException;
-import io.braid.it.OnMysql;
-import io.braid.it.Sql;
-import java.util.concurrent.ExecutionException;
-import io.braid.it.Target;
-import java.util.ArrayList;
-import java.sql.PreparedStatement;
-import io.braid.it.Orders;
-import org.junit.jupiter.api.Test;
-import java.sql.ResultSet;
-import java.sql.Connection;
-import io.braid.it.Outcome;
-import java.sql.SQLTimeoutException;
-import io.braid.it.Database;
-import java.util.concurrent.TimeUnit;
-import io.braid.it.Activity;
-import io.braid.it.OnServers;
-import java.util.concurrent.FutureTask;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.braid.it.Activity;
+import io.braid.it.Database;
+import io.braid.it.OnMysql;
+import io.braid.it.OnServers;
+import io.braid.it.Orders;
+import io.braid.it.Outcome;
+import io.braid.it.PlanLog;
+import io.braid.it.Sql;
+import io.braid.it.Target;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
 /** A statement that has been small and quick, and then is not. */
 class OutgrownIT {
     private static final String[] SMALL_CAPS = {"braid.threshold", "2000"};
@@ -36,13 +38,16 @@ class OutgrownIT {
             for (boolean autoCommit : new boolean[] {true, false}) {
                 braid.setAutoCommit(autoCommit);
                 for (String sql : List.of(
-                        "SELECT id, amount, placed, note FROM orders WHERE id <= ? ORDER BY id", "SELECT id, MAX(note) FROM orders WHERE id <= ? GROUP BY id ORDER BY id",
+                        "SELECT id, amount, placed, note FROM orders WHERE id <= ? ORDER BY id",
+                        "SELECT id, MAX(note) FROM orders WHERE id <= ? GROUP BY id ORDER BY id",
                         "SELECT id, COUNT(*) FROM orders WHERE id <= ? GROUP BY id ORDER BY id LIMIT 1000000")) {
                     String own = sql.replace("SELECT", autoCommit ? "SELECT" : "SELECT 1,");
                     for (int small = 0; small < 4; small++) {
                         Outcome.sameAs(stock, braid, own, small).assertRan("Forward");
                     }
-                    assertThat(Outcome.sameAs(stock, braid, own, ROWS).plan()).contains("Remote: ").doesNotContain("Forward");
+                    assertThat(Outcome.sameAs(stock, braid, own, ROWS).plan())
+                            .contains("Remote: ")
+                            .doesNotContain("Forward");
                     Outcome.sameAs(stock, braid, own, 5);
                 }
             }
@@ -64,11 +69,18 @@ class OutgrownIT {
     /** Cutting it off would lose some of its effects, and running it again would double others. */
     @Test
     void aViewWithASideEffectRunsOnce() throws SQLException {
-        try (Database database = Orders.in(Target.POSTGRES, ROWS, "CREATE SEQUENCE calls",
+        try (Database database = Orders.in(
+                Target.POSTGRES,
+                ROWS,
+                "CREATE SEQUENCE calls",
                 "CREATE VIEW counted AS SELECT id, note FROM orders WHERE nextval('calls') > id - id")) {
             Connection braid = database.braid(SMALL_CAPS);
             for (int rows : new int[] {1, 1, 1, 1, ROWS}) {
-                assertThat(Sql.rows(braid, "SELECT * FROM counted WHERE id + 0 <= ? AND id + 1 > 0 AND id + 2 > 0 AND id + 3 > 0", rows)).hasSize(rows);
+                assertThat(Sql.rows(
+                                braid,
+                                "SELECT * FROM counted WHERE id + 0 <= ? AND id + 1 > 0 AND id + 2 > 0 AND id + 3 > 0",
+                                rows))
+                        .hasSize(rows);
             }
 
             assertThat(Sql.rows(braid, "SELECT last_value FROM calls")).containsExactly(String.valueOf(4 + ROWS));
@@ -77,9 +89,14 @@ class OutgrownIT {
 
     @OnServers
     void aSlowRangeJoinIsStoppedAndSpedUp(Target target) throws SQLException {
-        String sql = "SELECT COUNT(*), SUM(b.id) FROM orders o JOIN bands b ON o.id + 0 BETWEEN b.lo AND b.hi WHERE o.id <= ?";
-        try (Database database = Orders.in(target, ROWS, "CREATE TABLE log (n INT)",
-                "CREATE TABLE bands AS SELECT id, id AS lo, id AS hi FROM orders", target.choose("ANALYZE bands", "ANALYZE TABLE bands"))) {
+        String sql =
+                "SELECT COUNT(*), SUM(b.id) FROM orders o JOIN bands b ON o.id + 0 BETWEEN b.lo AND b.hi WHERE o.id <= ?";
+        try (Database database = Orders.in(
+                target,
+                ROWS,
+                "CREATE TABLE log (n INT)",
+                "CREATE TABLE bands AS SELECT id, id AS lo, id AS hi FROM orders",
+                target.choose("ANALYZE bands", "ANALYZE TABLE bands"))) {
             Connection braid = database.braid();
             braid.setAutoCommit(false);
             Sql.execute(braid, "INSERT INTO log VALUES (1)");
@@ -99,28 +116,32 @@ class OutgrownIT {
     /** The first rows fill the server's buffer, so the driver has returned by the time that the query slows down. */
     @OnMysql
     void aTimeoutAndACancelReachTheRowsThatAreReadAhead(Target target) throws Exception {
-        String sql = "SELECT id, note, IF(id = ?, (SELECT COUNT(*) FROM orders a, orders b WHERE a.id + b.id + o.id <> 0), 0) FROM orders o WHERE id <= ?";
-        try (Database database = Orders.in(target, ROWS); PreparedStatement statement = database.braid().prepareStatement(sql)) {
+        String sql =
+                "SELECT id, note, IF(id = ?, (SELECT COUNT(*) FROM orders a, orders b WHERE a.id + b.id + o.id <> 0), 0) FROM orders o WHERE id <= ?";
+        try (Database database = Orders.in(target, ROWS);
+                PreparedStatement statement = database.braid().prepareStatement(sql)) {
             statement.setInt(1, 900);
             makeTrusted(statement);
             statement.setQueryTimeout(1);
             assertThatExceptionOfType(SQLTimeoutException.class).isThrownBy(statement::executeQuery);
 
             statement.setQueryTimeout(0);
- makeTrusted(statement);
+            makeTrusted(statement);
             Activity activity = new Activity(target, database);
             FutureTask<ResultSet> run = new FutureTask<>(statement::executeQuery);
             new Thread(run).start();
             Thread.sleep(500);
             statement.cancel();
 
-            assertThatExceptionOfType(ExecutionException.class).isThrownBy(() -> run.get(10, TimeUnit.SECONDS)).withCauseInstanceOf(SQLException.class);
+            assertThatExceptionOfType(ExecutionException.class)
+                    .isThrownBy(() -> run.get(10, TimeUnit.SECONDS))
+                    .withCauseInstanceOf(SQLException.class);
             assertThat(activity.running()).isEmpty();
             assertThat(Sql.rows(statement.getConnection(), "SELECT 1")).containsExactly("1");
         }
     }
 
-        /** Runs it on few rows until it is forwarded, and then asks for more. */
+    /** Runs it on few rows until it is forwarded, and then asks for more. */
     private static void makeTrusted(PreparedStatement statement) throws SQLException {
         statement.setInt(2, 10);
         try (PlanLog log = PlanLog.open()) {
@@ -132,15 +153,25 @@ class OutgrownIT {
         statement.setInt(2, 1_000);
     }
 
-private static List<Object> facts(PreparedStatement statement, int rows) throws SQLException {
+    private static List<Object> facts(PreparedStatement statement, int rows) throws SQLException {
         statement.setInt(1, rows);
-        List<Object> facts = new ArrayList<>(List.of(statement.execute(), statement.getFetchSize(), statement.getMaxRows()));
+        List<Object> facts =
+                new ArrayList<>(List.of(statement.execute(), statement.getFetchSize(), statement.getMaxRows()));
         ResultSet result = statement.getResultSet();
-        facts.addAll(List.of(result.unwrap(ResultSet.class).getType(), result.getFetchSize(), result.getStatement() == statement, result.isBeforeFirst(), Sql.metadata(result.getMetaData())));
+        facts.addAll(List.of(
+                result.unwrap(ResultSet.class).getType(),
+                result.getFetchSize(),
+                result.getStatement() == statement,
+                result.isBeforeFirst(),
+                Sql.metadata(result.getMetaData())));
         while (result.next()) {
             facts.addAll(List.of(Sql.row(result), result.getRow(), result.isLast()));
         }
-        facts.addAll(List.of(String.valueOf(catchThrowable(result::first)), statement.getMoreResults(), statement.getUpdateCount(), result.isClosed()));
+        facts.addAll(List.of(
+                String.valueOf(catchThrowable(result::first)),
+                statement.getMoreResults(),
+                statement.getUpdateCount(),
+                result.isClosed()));
         return facts;
     }
 }

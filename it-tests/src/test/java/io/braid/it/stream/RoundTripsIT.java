@@ -1,24 +1,28 @@
 package io.braid.it.stream;
 
-import java.time.Duration;
-import java.util.List;
-import io.braid.it.Orders;
-import java.sql.Connection;
-import io.braid.it.Sql;
-import io.braid.it.Outcome;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.braid.it.Database;
 import io.braid.it.Link;
 import io.braid.it.OnServers;
+import io.braid.it.Orders;
+import io.braid.it.Outcome;
+import io.braid.it.Sql;
 import io.braid.it.Target;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+
 /** From far away, a small statement costs little more than with the stock driver. */
 class RoundTripsIT {
     private static final Duration FAR = Duration.ofMillis(10);
-    private static final String BANDS = "CREATE TABLE bands AS SELECT id, id * 10 AS lo, id * 10 + 9 AS hi FROM orders WHERE id <= 100";
+    private static final String BANDS =
+            "CREATE TABLE bands AS SELECT id, id * 10 AS lo, id * 10 + 9 AS hi FROM orders WHERE id <= 100";
 
     @OnServers
     void aSmallGroupingAsksOneQuestionAtFirst(Target target) throws Exception {
-        try (Database database = Orders.in(target, 2_000); Link link = Link.to(database, FAR)) {
+        try (Database database = Orders.in(target, 2_000);
+                Link link = Link.to(database, FAR)) {
             Connection stock = database.stock();
             Connection braid = link.database().braid();
             for (String sql : List.of(
@@ -37,7 +41,8 @@ class RoundTripsIT {
 
     @OnServers
     void aSmallRangeJoinIsNotPlannedAgain(Target target) throws Exception {
-        try (Database database = Orders.in(target, 2_000, BANDS); Link link = Link.to(database, FAR)) {
+        try (Database database = Orders.in(target, 2_000, BANDS);
+                Link link = Link.to(database, FAR)) {
             Connection braid = link.database().braid();
             for (boolean autoCommit : new boolean[] {true, false}) {
                 braid.setAutoCommit(autoCommit);
@@ -45,7 +50,8 @@ class RoundTripsIT {
                         "SELECT b.id, COUNT(*) FROM orders o JOIN bands b ON o.id BETWEEN b.lo AND b.hi WHERE o.customer >= ? GROUP BY 1 ORDER BY 1",
                         "SELECT b.id FROM orders o JOIN bands b ON o.id BETWEEN b.lo AND b.hi WHERE o.id = ? + 20;")) {
                     List<String> expected = Sql.rows(database.stock(), sql, 1);
-                    Link.Work work = () -> assertThat(Sql.rows(braid, sql, 1)).isNotEmpty().isEqualTo(expected);
+                    Link.Work work = () ->
+                            assertThat(Sql.rows(braid, sql, 1)).isNotEmpty().isEqualTo(expected);
 
                     assertThat(link.roundTrips(work)).as(sql).isLessThanOrEqualTo(target.choose(2, 6));
                     assertThat(link.roundTripsAgain(work)).as(sql).isOne();

@@ -1,12 +1,12 @@
 package io.braid.it.stream;
 
-import io.braid.it.Sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.it.Database;
 import io.braid.it.OnServers;
 import io.braid.it.Orders;
+import io.braid.it.Sql;
 import io.braid.it.Target;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -45,7 +45,12 @@ class SmallHeapIT {
                     .start();
             try {
                 assertThat(new String(child.getInputStream().readAllBytes(), UTF_8).lines())
-                        .containsExactly("many 120000000", "spooled 120000000", "wide 120000000", "prepared 120000000", "outgrown 120000000");
+                        .containsExactly(
+                                "many 120000000",
+                                "spooled 120000000",
+                                "wide 120000000",
+                                "prepared 120000000",
+                                "outgrown 120000000");
                 assertThat(child.waitFor()).isZero();
             } finally {
                 child.destroyForcibly();
@@ -74,8 +79,14 @@ class SmallHeapIT {
                 for (int small = 1; small < 6; small++) {
                     Sql.rows(connection, "SELECT REPEAT(note, 12) FROM orders WHERE id <= " + small);
                 }
-                connection.createStatement().executeUpdate("INSERT INTO orders (id, note) SELECT 1, note FROM orders WHERE id = 2");
-                print("outgrown", connection.createStatement().executeQuery("SELECT REPEAT(note, 12) FROM orders WHERE id <= " + ROWS));
+                connection
+                        .createStatement()
+                        .executeUpdate("INSERT INTO orders (id, note) SELECT 1, note FROM orders WHERE id = 2");
+                print(
+                        "outgrown",
+                        connection
+                                .createStatement()
+                                .executeQuery("SELECT REPEAT(note, 12) FROM orders WHERE id <= " + ROWS));
             }
         }
 

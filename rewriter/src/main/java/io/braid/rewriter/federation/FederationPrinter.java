@@ -75,7 +75,8 @@ public final class FederationPrinter {
         if (plan.isCutShort()) {
             lines.add("  Preview: from the first rows of a table, and from more if they give too few");
         }
-        for (ShippedTable table : tables) { if (table.reader() instanceof ShippedTable.Locally local) {
+        for (ShippedTable table : tables) {
+            if (table.reader() instanceof ShippedTable.Locally local) {
                 List<String> steps = steps(local.plan(), values);
                 lines.add("+- " + steps.get(0) + " as " + name.apply(table));
                 steps.stream().skip(1).forEach(step -> lines.add("   " + step));

@@ -9,10 +9,10 @@ package io.braid.rewriter.plan;
  * @param seconds how long it may run, or 0
  */
 public record Caps(int rows, long bytes, boolean inText, double seconds) {
-        /** A result that reaches its cap counts as large, which one of a single row never is. */
+    /** A result that reaches its cap counts as large, which one of a single row never is. */
     public static final int FEWEST_ROWS = 2;
 
-public static final Caps NONE = new Caps(0, 0, false, 0);
+    public static final Caps NONE = new Caps(0, 0, false, 0);
 
     public boolean isNone() {
         return rows == 0 && seconds == 0;
@@ -22,11 +22,15 @@ public static final Caps NONE = new Caps(0, 0, false, 0);
         return new Caps(rows, bytes, inText, most);
     }
 
-        public Caps forRowsOf(int rowBytes) {
+    public Caps forRowsOf(int rowBytes) {
         return new Caps((int) Math.max(FEWEST_ROWS, bytes / rowBytes), bytes, inText, seconds);
     }
 
-public Caps onlyTime() {
+    public Caps times(double scale) {
+        return new Caps((int) (rows * scale), (long) (bytes * scale), inText, seconds);
+    }
+
+    public Caps onlyTime() {
         return NONE.withSeconds(seconds);
     }
 }

@@ -1,7 +1,7 @@
 package io.braid.rewriter.plan;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plan, with what the user should know of how it was reached.
@@ -19,7 +19,8 @@ public record Decision(
         List<String> declined,
         List<String> slowJoins,
         List<String> warnings,
-        Caps caps, @Nullable Caps capsOfRepeats) {
+        Caps caps,
+        @Nullable Caps capsOfRepeats) {
     public static final Decision FORWARD =
             new Decision(new Plan.Forward(), List.of(), List.of(), List.of(), List.of(), Caps.NONE, null);
 }

@@ -1,8 +1,5 @@
 package io.braid.rewriter.query;
 
-import java.util.Optional;
-import java.util.OptionalLong;
-import io.braid.rewriter.sql.lexer.Literals;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.query.ilike.Ilike;
@@ -15,6 +12,7 @@ import io.braid.rewriter.sql.hint.HintClause;
 import io.braid.rewriter.sql.hint.Hints;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.LexicalRules;
+import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.lexer.Tokens;
@@ -26,6 +24,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
@@ -216,7 +216,7 @@ public final class Query {
         return Sql.format("%s LIMIT 0", translation.render(statement.slice(0, end)));
     }
 
-        /** The whole text, comments too, with a limit of at most so many rows; empty if it has one that is no plain number. */
+    /** The whole text, comments too, with a limit of at most so many rows; empty if it has one that is no plain number. */
     public Optional<Sql> limitedTo(int rows) {
         Splice splice = splice();
         int limit = statement.find("limit");
@@ -225,7 +225,8 @@ public final class Query {
             return Optional.of(splice.render(statement.tokens()));
         }
         OptionalLong own = limit > 0 && (limit + 2 == statement.size() || statement.is(limit + 2, "offset"))
-                ? Literals.count(statement.slice(limit + 1, limit + 2)) : OptionalLong.empty();
+                ? Literals.count(statement.slice(limit + 1, limit + 2))
+                : OptionalLong.empty();
         if (own.isEmpty()) {
             return Optional.empty();
         }
@@ -233,7 +234,7 @@ public final class Query {
         return Optional.of(splice.render(statement.tokens()));
     }
 
-/** Whether a comment holds Databricks' {@code RANGE_JOIN} hint. On Databricks itself, that is the source's. */
+    /** Whether a comment holds Databricks' {@code RANGE_JOIN} hint. On Databricks itself, that is the source's. */
     public boolean ordersRangeJoin() {
         String typed = statement.tokens().text();
         if (!typed.contains("/*+") || dialect.hasRangeJoin()) {

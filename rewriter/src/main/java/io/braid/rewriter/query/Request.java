@@ -35,7 +35,7 @@ public record Request(
         return isOrdinary() && fetch.cursor() == Fetch.Cursor.NONE;
     }
 
-        /** The caps under which it may be forwarded, from those that are known for its text; null if it must be planned. */
+    /** The caps under which it may be forwarded, from those that are known for its text; null if it must be planned. */
     public @Nullable Caps fit(Caps known) {
         if (mayBeCapped()) {
             return known;
@@ -43,7 +43,7 @@ public record Request(
         return known.seconds() > 0 || (known.rows() > 0 && (streamsAll || maxRows > known.rows())) ? null : Caps.NONE;
     }
 
-/** Whether it is like any other execution of its text, so that what is learnt from it holds for those. */
+    /** Whether it is like any other execution of its text, so that what is learnt from it holds for those. */
     public boolean isOrdinary() {
         return equals(new Request(0, false, fetch, null, streamsAll));
     }

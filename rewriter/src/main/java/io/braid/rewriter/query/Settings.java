@@ -35,13 +35,17 @@ public record Settings(
         return rows >= threshold || bytes >= threshold * TYPICAL_ROW_BYTES;
     }
 
-        /** Caps at the size from which a result of such rows is large. */
+    /** Caps at the size from which a result of such rows is large. */
     public Caps capsFor(double rowBytes, boolean inText) {
         double bytes = threshold * TYPICAL_ROW_BYTES;
-        return new Caps((int) Math.max(Caps.FEWEST_ROWS, bytes / Math.max(TYPICAL_ROW_BYTES, rowBytes)), (long) bytes, inText, 0);
+        return new Caps(
+                (int) Math.max(Caps.FEWEST_ROWS, bytes / Math.max(TYPICAL_ROW_BYTES, rowBytes)),
+                (long) bytes,
+                inText,
+                0);
     }
 
-/** The hints that properties give to a table. */
+    /** The hints that properties give to a table. */
     public Hints hintsFor(Name table) {
         List<String> parts = table.parts().stream()
                 .map(part -> part.value().toLowerCase(Locale.ROOT))

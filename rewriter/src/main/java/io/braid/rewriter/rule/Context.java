@@ -1,8 +1,8 @@
 package io.braid.rewriter.rule;
 
-import io.braid.rewriter.plan.Caps;
 import static java.util.Objects.requireNonNull;
 
+import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.query.Query;
@@ -16,7 +16,6 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -128,12 +127,12 @@ public final class Context {
         return estimate(typed().splice().render(typed().planned()));
     }
 
-        /** That estimate, if it has been asked for. */
+    /** That estimate, if it has been asked for. */
     public Optional<Estimate> knownEstimateAsTyped() {
         return round.estimates.getOrDefault(typed().splice().render(typed().planned()), Optional.empty());
     }
 
-/** The one row of a query. */
+    /** The one row of a query. */
     public List<@Nullable String> row(Sql sql) throws SQLException, Declined {
         if (!round.rows.containsKey(sql)) {
             round.rows.put(sql, metadata.rows(sql).get(0));
@@ -145,7 +144,10 @@ public final class Context {
     public List<Name> namesThatMayHoldJoins() {
         boolean looksAfresh = query.explain() != Query.Explain.NO || typed().ordersRangeJoin();
         try {
-            return query.tree().tables().stream().map(From.Table::name).filter(name -> looksAfresh || !round.plainNames.has(name)).toList();
+            return query.tree().tables().stream()
+                    .map(From.Table::name)
+                    .filter(name -> looksAfresh || !round.plainNames.has(name))
+                    .toList();
         } catch (Declined notParsed) {
             return List.of();
         }
@@ -216,13 +218,9 @@ public final class Context {
         return round.repeats;
     }
 
-
-
     public void noteCosts(String estimates) {
         round.costs.add(estimates);
     }
-
-
 
     public void decline(String rule, Declined why) {
         round.declined.add(rule + ": " + why.reason());
@@ -237,7 +235,8 @@ public final class Context {
                 List.copyOf(round.declined),
                 List.copyOf(round.slowJoins),
                 round.hints.warnings(),
-                caps, capsOfRepeats);
+                caps,
+                capsOfRepeats);
     }
 
     private static void refuse(@Nullable String reason) throws Declined {

@@ -1,13 +1,14 @@
 package io.braid.rewriter.rule;
 
-import io.braid.rewriter.spi.Estimate;
-import io.braid.rewriter.plan.Plan;
-import java.sql.SQLException;
-import io.braid.rewriter.spi.Overflow;
-import org.jspecify.annotations.Nullable;
-import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.plan.Caps;
+import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.Overflow;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
 /** What a round of planning has found out about running the same shape of statement again, with other constants and nothing asked. */
 public final class Repeats {
     private boolean isForbidden;
@@ -68,12 +69,17 @@ public final class Repeats {
             return null;
         }
         Overflow overflow = context.metadata().overflow();
-        if (!hasRangeJoin && (!dependsOnSize || (overflow == Overflow.BUFFERS && !context.request().streamsAll()))) {
+        if (!hasRangeJoin
+                && (!dependsOnSize
+                        || (overflow == Overflow.BUFFERS && !context.request().streamsAll()))) {
             return Caps.NONE;
         }
         Estimate estimate = context.knownEstimateAsTyped().orElse(null);
         boolean restarts = hasRangeJoin || overflow == Overflow.RESTARTS;
-        if (overflow == Overflow.BUFFERS || (hasRangeJoin ? estimate == null || !context.typed().isRead() : restarts && isForward && !wasSmall)) {
+        if (overflow == Overflow.BUFFERS
+                || (hasRangeJoin
+                        ? estimate == null || !context.typed().isRead()
+                        : restarts && isForward && !wasSmall)) {
             return null;
         }
         try {
@@ -87,8 +93,12 @@ public final class Repeats {
         if (!ResultSize.mayBeLarge(context)) {
             return Caps.NONE;
         }
-        boolean inText = overflow == Overflow.RESTARTS && ((estimate != null && estimate.parallel()) || TokenHeuristics.groups(context.typed().statement()));
-        Caps caps = context.settings().capsFor(estimate == null ? 0 : estimate.bytes() / Math.max(1, estimate.rows()), inText);
+        boolean inText = overflow == Overflow.RESTARTS
+                && ((estimate != null && estimate.parallel())
+                        || TokenHeuristics.groups(context.typed().statement()));
+        Caps caps = context.settings()
+                .capsFor(estimate == null ? 0 : estimate.bytes() / Math.max(1, estimate.rows()), inText)
+                .times(estimate == null ? 1 : ResultSize.scale(estimate, context));
         return inText && context.typed().limitedTo(caps.rows()).isEmpty() ? null : caps;
     }
 }

@@ -1,6 +1,7 @@
 package io.braid.rewriter.rule;
 
 import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
@@ -13,6 +14,8 @@ public final class ResultSize {
     // Rows in a vendor's result take a few times their size on the wire.
     private static final int HEAP_BYTES_PER_BYTE = 4;
     private static final int SMALL_FETCH = 10_000;
+    private static final int RELATIONS_PER_SCALE = 60;
+    private static final int SCALE_WHEN_FAR = 3;
 
     private ResultSize() {}
 
@@ -33,7 +36,7 @@ public final class ResultSize {
             return Optional.empty();
         }
         Declined.unless(
-                context.repeats().wasLarge() || context.settings().isLarge(estimate.rows(), estimate.bytes()),
+                context.repeats().wasLarge() || isLarge(estimate, context),
                 "the result is small, about " + Math.round(estimate.rows()) + " rows");
         // The program's fetch size caps Braid's fetches even where the vendor's driver would ignore it, and make just
         // one.
@@ -50,10 +53,33 @@ public final class ResultSize {
 
     /** Whether a query is large and reads its table whole, so that parts of it would cost the source no more. */
     public static boolean isLargeScan(Sql query, Context context) throws SQLException {
-        try { return requireLarge(query, context).filter(estimate -> estimate.fullScan() && context.settings().isLarge(estimate.rows(), estimate.bytes())).isPresent();
+        try {
+            return requireLarge(query, context)
+                    .filter(estimate -> estimate.fullScan() && isLarge(estimate, context))
+                    .isPresent();
         } catch (Declined reportedByTheRuleForStreams) {
             return false;
         }
+    }
+
+    /**
+     * How many times the usual size a result must have to count as large. Braid's own reading has the source plan a query several times, which
+     * takes long for one that reads many partitions; and from far away, its round trips take as long as many rows do.
+     */
+    static double scale(Estimate estimate, Context context) {
+        Settings settings = context.settings();
+        double mostHeld = (double) settings.memoryLimit()
+                / HEAP_BYTES_PER_BYTE
+                / Math.max(1, settings.capsFor(0, false).bytes());
+        double wanted = Math.max(
+                (double) estimate.relations().size() / RELATIONS_PER_SCALE,
+                context.metadata().delaySeconds() > 0 ? SCALE_WHEN_FAR : 1);
+        return Math.max(1, Math.min(wanted, mostHeld));
+    }
+
+    private static boolean isLarge(Estimate estimate, Context context) {
+        double scale = scale(estimate, context);
+        return context.settings().isLarge(estimate.rows() / scale, estimate.bytes() / scale);
     }
 
     /** Whether Braid would need a cursor for a result that the vendor's driver can hold whole. */

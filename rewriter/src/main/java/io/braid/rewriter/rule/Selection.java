@@ -95,12 +95,12 @@ public final class Selection {
         return part(fromClause, List.of());
     }
 
-        /** A query for how many rows of another {@code FROM} clause pass its filters, of which it must have one. */
+    /** A query for how many rows of another {@code FROM} clause pass its filters, of which it must have one. */
     public Sql count(Sql from) {
         return Sql.format("SELECT COUNT(*) FROM %s WHERE %s", from, Sql.join(" AND ", conjuncts));
     }
 
-/** The query over another {@code FROM} clause, with more conjuncts. */
+    /** The query over another {@code FROM} clause, with more conjuncts. */
     public Sql part(Sql from, List<Sql> more) {
         List<Sql> list = new ArrayList<>();
         for (int slot = 0; slot < slots.size(); slot++) {

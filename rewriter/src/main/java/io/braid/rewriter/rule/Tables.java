@@ -1,8 +1,8 @@
 package io.braid.rewriter.rule;
 
-import io.braid.rewriter.spi.Questions;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Traits;
+import io.braid.rewriter.spi.Questions;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
@@ -13,9 +13,7 @@ import io.braid.rewriter.sql.lexer.Tokens;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TableNames;
 import java.sql.SQLException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -147,7 +145,10 @@ public final class Tables {
 
     /** Has the source look these names up together. */
     public void foresee(List<Name> names) throws SQLException {
-        List<Name> unknown = names.stream().filter(name -> !known.containsKey(name.toString())).limit(MAX_RELATIONS).toList();
+        List<Name> unknown = names.stream()
+                .filter(name -> !known.containsKey(name.toString()))
+                .limit(MAX_RELATIONS)
+                .toList();
         if (!unknown.isEmpty()) {
             metadata.foresee(Questions.aboutTables(unknown));
         }

@@ -83,12 +83,12 @@ public interface BucketSyntax {
         return key;
     }
 
-        /** A query for the different values of an expression that searches the boundaries. */
+    /** A query for the different values of an expression that searches the boundaries. */
     default Sql distinct(Sql search, String name, Sql from, Sql where) {
         return Sql.format("SELECT DISTINCT %s AS " + name + " FROM %s%s", search, from, where);
     }
 
-/** Division that drops the remainder. */
+    /** Division that drops the remainder. */
     Sql divide(Sql dividend, Sql divisor);
 
     /** How many of the ascending thresholds a number reaches. */

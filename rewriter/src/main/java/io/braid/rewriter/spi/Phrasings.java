@@ -30,10 +30,10 @@ public interface Phrasings {
     Optional<Difference> difference(Span expression);
 
     /** What {@code lesser <= greater + constant} implies with the constant moved to one side; or with its negative. Nothing for another kind of term. */
-    List<Implication> shifted(Expression lesser, Expression greater, Shift shift, Operands operands) throws SQLException, Declined;
+    List<Implication> shifted(Expression lesser, Expression greater, Shift shift, Operands operands)
+            throws SQLException, Declined;
 
     record Shift(Span constant, boolean isNegative, boolean movesLesser) {}
-
 
     /** The arguments of {@code greatest} and {@code least} in one comparison, in forms that compare with one another as they do there. */
     List<Expression> asCompared(List<Expression> arguments, Operands operands) throws SQLException, Declined;

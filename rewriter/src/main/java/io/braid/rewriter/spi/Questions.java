@@ -1,10 +1,11 @@
 package io.braid.rewriter.spi;
 
-import java.util.List;
+import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Name;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import io.braid.rewriter.sql.Sql;
+
 /**
  * What planning is about to ask of the source.
  *
@@ -14,7 +15,13 @@ import io.braid.rewriter.sql.Sql;
  * @param functions those for {@link SourceMetadata#requireHarmless}
  * @param session whether the session's settings and overloads are needed
  */
-public record Questions(List<Name> mayBeViews, List<Name> relations, @Nullable Sql estimate, List<Name> tables, Set<String> functions, boolean session) {
+public record Questions(
+        List<Name> mayBeViews,
+        List<Name> relations,
+        @Nullable Sql estimate,
+        List<Name> tables,
+        Set<String> functions,
+        boolean session) {
     public static Questions aboutTables(List<Name> tables) {
         return new Questions(List.of(), List.of(), null, tables, Set.of(), true);
     }

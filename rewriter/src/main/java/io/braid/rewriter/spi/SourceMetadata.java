@@ -1,12 +1,12 @@
 package io.braid.rewriter.spi;
 
-import java.util.Map;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.syntax.Name;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ public interface SourceMetadata {
     @Nullable
     Object parameter(int number);
 
-        /** Lets a source answer several questions in one round trip. Each must still be asked. */
+    /** Lets a source answer several questions in one round trip. Each must still be asked. */
     default void foresee(Questions questions) throws SQLException {}
 
     /** The time that a question takes to reach a distant source and come back; 0 for one that is near. */
@@ -32,7 +32,7 @@ public interface SourceMetadata {
         return Overflow.BUFFERS;
     }
 
-/** The columns of a query that returns no rows. */
+    /** The columns of a query that returns no rows. */
     List<Column> describe(Sql query) throws SQLException, Declined;
 
     /** The rows of a small query, as text. */
@@ -108,11 +108,11 @@ public interface SourceMetadata {
     /** Declines unless other connections can see what the user's connection sees. */
     void requireReaders(SnapshotMode mode, boolean hinted) throws SQLException, Declined;
 
-        /** Whether readers here are worth having even if each of their parts must be {@linkplain SnapshotMode#CHECKED checked}. */
+    /** Whether readers here are worth having even if each of their parts must be {@linkplain SnapshotMode#CHECKED checked}. */
     default boolean checksParts() {
         return false;
     }
 
-/** Whether two queries in a row on the user's connection can be made to see the same data. */
+    /** Whether two queries in a row on the user's connection can be made to see the same data. */
     boolean canHoldSnapshot() throws SQLException, Declined;
 }

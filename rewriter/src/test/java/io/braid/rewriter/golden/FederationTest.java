@@ -1,11 +1,5 @@
 package io.braid.rewriter.golden;
 
-import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.spi.TableMetadata;
-import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.spi.Estimate;
-import io.braid.rewriter.sql.Sql;
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.rewriter.dialect.duckdb.DuckDbRenderer;
@@ -21,8 +15,12 @@ import io.braid.rewriter.federation.split.PushdownPolicy;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Dialect;
-import io.braid.rewriter.spi.SourceMetadata;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.TableMetadata;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +29,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;

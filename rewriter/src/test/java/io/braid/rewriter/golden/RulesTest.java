@@ -2,8 +2,8 @@ package io.braid.rewriter.golden;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.braid.rewriter.ShapeCache;
 import io.braid.rewriter.Planner;
+import io.braid.rewriter.ShapeCache;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.explain.PlanPrinter;
 import io.braid.rewriter.query.Fetch;

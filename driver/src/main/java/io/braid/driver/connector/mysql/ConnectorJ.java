@@ -1,12 +1,5 @@
 package io.braid.driver.connector.mysql;
 
-import io.braid.driver.buffer.Page;
-import java.util.ArrayList;
-import io.braid.driver.support.Call;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import com.mysql.cj.protocol.a.result.NativeResultset;
-import com.mysql.cj.protocol.ValueDecoder;
 import com.mysql.cj.conf.PropertyKey;
 import com.mysql.cj.conf.RuntimeProperty;
 import com.mysql.cj.exceptions.CJException;
@@ -17,12 +10,15 @@ import com.mysql.cj.jdbc.result.ResultSetImpl;
 import com.mysql.cj.protocol.ColumnDefinition;
 import com.mysql.cj.protocol.ResultsetRows;
 import com.mysql.cj.protocol.ServerSession;
+import com.mysql.cj.protocol.ValueDecoder;
 import com.mysql.cj.protocol.a.MysqlBinaryValueDecoder;
 import com.mysql.cj.protocol.a.MysqlTextValueDecoder;
 import com.mysql.cj.protocol.a.result.ByteArrayRow;
+import com.mysql.cj.protocol.a.result.NativeResultset;
 import com.mysql.cj.protocol.a.result.ResultsetRowsStatic;
 import com.mysql.cj.result.Field;
 import com.mysql.cj.result.Row;
+import io.braid.driver.buffer.Page;
 import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.connector.CellDecoder;
 import io.braid.driver.connector.TextRow;
@@ -32,6 +28,7 @@ import io.braid.driver.spi.DriverQuirks;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.RowStream;
+import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.sql.SqlState;
@@ -42,6 +39,9 @@ import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -112,7 +112,7 @@ final class ConnectorJ extends MySqlProtocol {
         return new Streaming(statement, run, false);
     }
 
-        @Override
+    @Override
     void forEachCell(byte[] page, int rowStart, int columns, CellVisitor visitor) {
         for (int column = 0, offset = rowStart; column < columns; column++) {
             int length = Page.cellLength(page, offset);
@@ -121,16 +121,13 @@ final class ConnectorJ extends MySqlProtocol {
         }
     }
 
-private static ValueDecoder values(boolean binary) {
+    private static ValueDecoder values(boolean binary) {
         return binary ? new MysqlBinaryValueDecoder() : new MysqlTextValueDecoder();
     }
 
     private static Decoder decoder(ConnectionImpl user, ColumnDefinition columns, boolean binary) throws SQLException {
         byte[][] cells = new byte[columns.getFields().length][];
-        Row only = new ByteArrayRow(
-                cells,
-                user.getExceptionInterceptor(),
-                values(binary));
+        Row only = new ByteArrayRow(cells, user.getExceptionInterceptor(), values(binary));
         ResultSet row = new ResultSetImpl(new ResultsetRowsStatic(List.of(only), columns), user, null);
         row.next();
         Decoder vendor = new CellDecoder(row, cells);
@@ -186,7 +183,7 @@ private static ValueDecoder values(boolean binary) {
                 // Below the result set, which holds the lock that decoders need while it waits for the server.
                 rows = result.getRows();
                 columns = result.getColumnDefinition();
- result.setFetchSize(0);
+                result.setFetchSize(0);
             } catch (SQLException | RuntimeException e) {
                 netTimeout.setValue(usersNetTimeout);
                 if (ownsStatement) {
@@ -281,7 +278,9 @@ private static ValueDecoder values(boolean binary) {
 
         @Override
         public void close() throws SQLException {
-            try { Resources.closeAll(List.of(ownsStatement ? statement : result)); } finally {
+            try {
+                Resources.closeAll(List.of(ownsStatement ? statement : result));
+            } finally {
                 netTimeout.setValue(usersNetTimeout);
             }
         }

@@ -1,8 +1,9 @@
 package io.braid.driver.connector.mysql;
 
 import io.braid.driver.spi.RowStream;
-import java.sql.SQLException;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+
 /** A stream that can read ahead. The rows that it holds are copied first, unless they become an ordinary result. */
 interface HoldingStream extends RowStream {
     /** Holds one more row and returns its size in bytes, or -1 at the end. */

@@ -1,8 +1,5 @@
 package io.braid.driver.connector.mysql;
 
-import java.util.Deque;
-import java.util.ArrayDeque;
-import io.braid.driver.support.Call;
 import io.braid.driver.buffer.Page;
 import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.spi.CopyingVendor;
@@ -11,6 +8,7 @@ import io.braid.driver.spi.DriverQuirks;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.RowStream;
+import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.query.Fetch;
 import java.lang.reflect.Field;
@@ -21,7 +19,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -38,13 +38,13 @@ final class MariaDbClient extends MySqlProtocol {
     private final org.mariadb.jdbc.Connection connection;
     private final Field columnsField = Result.class.getDeclaredField("metadataList");
     private final Field rowField = Result.class.getDeclaredField("rowBuf");
- private final Field resultField = org.mariadb.jdbc.Statement.class.getDeclaredField("currResult");
+    private final Field resultField = org.mariadb.jdbc.Statement.class.getDeclaredField("currResult");
 
     private MariaDbClient(org.mariadb.jdbc.Connection connection) throws NoSuchFieldException {
         this.connection = connection;
         columnsField.setAccessible(true);
         rowField.setAccessible(true);
-resultField.setAccessible(true);
+        resultField.setAccessible(true);
     }
 
     static Optional<CopyingVendor> of(Connection connection) throws SQLException, NoSuchFieldException {
@@ -111,12 +111,14 @@ resultField.setAccessible(true);
         }
     }
 
-        /** In a packet, a value's first byte is its length, or says that it is NULL or that its length is in the next 2, 3 or 8 bytes. */
+    /** In a packet, a value's first byte is its length, or says that it is NULL or that its length is in the next 2, 3 or 8 bytes. */
     @Override
     void forEachCell(byte[] page, int rowStart, int columns, CellVisitor visitor) {
         for (int column = 0, offset = rowStart + Page.LENGTH_BYTES; column < columns; column++) {
             int first = Byte.toUnsignedInt(page[offset++]);
-            int lengthBytes = first <= PacketFormat.NULL ? 0 : first == PacketFormat.EIGHT_BYTE_LENGTH ? Long.BYTES : first - PacketFormat.NULL + 1;
+            int lengthBytes = first <= PacketFormat.NULL
+                    ? 0
+                    : first == PacketFormat.EIGHT_BYTE_LENGTH ? Long.BYTES : first - PacketFormat.NULL + 1;
             int length = first < PacketFormat.NULL ? first : first == PacketFormat.NULL ? -1 : 0;
             for (int i = 0; i < Math.min(lengthBytes, Integer.BYTES); i++) {
                 length |= Byte.toUnsignedInt(page[offset + i]) << (i * Byte.SIZE);
@@ -126,7 +128,7 @@ resultField.setAccessible(true);
         }
     }
 
-private final class Streaming implements HoldingStream {
+    private final class Streaming implements HoldingStream {
         private final Statement statement;
         private final boolean ownsStatement;
         private final ResultSet rows;
@@ -153,7 +155,8 @@ private final class Streaming implements HoldingStream {
 
         @Override
         public ResultSet toWhole() {
-            Result whole = new CompleteResult(columns, held.toArray(byte[][]::new), connection.getContext(), ResultSet.TYPE_FORWARD_ONLY);
+            Result whole = new CompleteResult(
+                    columns, held.toArray(byte[][]::new), connection.getContext(), ResultSet.TYPE_FORWARD_ONLY);
             whole.setStatement(statement);
             try {
                 resultField.set(statement, whole);
@@ -170,7 +173,10 @@ private final class Streaming implements HoldingStream {
 
         @Override
         public boolean copyNext(PageBuilder page) throws SQLException {
-            if (held.isEmpty() && !rows.next()) { return false; } page.addCell(held.isEmpty() ? packet.buf() : held.poll());
+            if (held.isEmpty() && !rows.next()) {
+                return false;
+            }
+            page.addCell(held.isEmpty() ? packet.buf() : held.poll());
             page.endRow();
             return true;
         }

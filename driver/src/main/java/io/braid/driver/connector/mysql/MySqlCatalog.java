@@ -1,15 +1,15 @@
 package io.braid.driver.connector.mysql;
 
-import io.braid.driver.spi.Facts;
-import io.braid.driver.spi.Vendor;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.connector.standard.StandardCatalog;
 import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.spi.ValueReader;
+import io.braid.driver.spi.Vendor;
 import io.braid.rewriter.dialect.mysql.MySqlDialect;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Type;
@@ -41,7 +41,10 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
             connection.setAutoCommit(user.copiesRows());
         }
         if (!user.pool().readied().contains(connection)) {
-            Probe.execute(connection, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ" + ((MySqlDialect) user.dialect()).readOnlyClause());
+            Probe.execute(
+                    connection,
+                    "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+                            + ((MySqlDialect) user.dialect()).readOnlyClause());
             user.pool().readied().add(connection);
         }
     }
@@ -59,7 +62,8 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
 
     @Override
     public List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException {
-        return MySqlColumns.of(rows("SHOW FULL COLUMNS FROM " + table),
+        return MySqlColumns.of(
+                rows("SHOW FULL COLUMNS FROM " + table),
                 user.dialect().lexicalRules(true),
                 user.isCatalog()
                         ? user.pool().factory().option("zeroDateTimeBehavior").orElse("")
@@ -68,7 +72,9 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
 
     @Override
     public void end() throws SQLException {
-        if (user.vendor() == null || user.vendor().transaction() != Vendor.Transaction.NONE) { super.end(); }
+        if (user.vendor() == null || user.vendor().transaction() != Vendor.Transaction.NONE) {
+            super.end();
+        }
         if (ownSettings != null) {
             Probe.execute(connection, ownSettings);
         }
@@ -76,7 +82,9 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
 
     @Override
     public @Nullable Stage stage(Catalog own, CancellationScope scope) {
-        return !user.connector().finishesStatements(user) ? null : new MySqlStage(user, (MySqlMetadata) source.metadata(), scope);
+        return !user.connector().finishesStatements(user)
+                ? null
+                : new MySqlStage(user, (MySqlMetadata) source.metadata(), scope);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package io.braid.driver.connector.mysql;
 
-import io.braid.driver.spi.Probe;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.spi.Probe;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.Type.Kind;
@@ -11,7 +11,6 @@ import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -20,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The columns of a MySQL table, as the PostgreSQL types that hold all their values. */
 final class MySqlColumns {
@@ -50,13 +50,23 @@ final class MySqlColumns {
                         : zeroDates.matches("(?i)convert_?to_?null")
                                 ? "NULL"
                                 : zeroDates.equalsIgnoreCase("round")
-                                        ? column.type().is(Kind.DATE) ? "DATE '0001-01-01'" : "TIMESTAMP '0001-01-01 00:00:00'"
+                                        ? column.type().is(Kind.DATE)
+                                                ? "DATE '0001-01-01'"
+                                                : "TIMESTAMP '0001-01-01 00:00:00'"
                                         : null;
                 columns.add(new Catalog.Column(
                         column.name(),
                         column.type(),
-                        zero == null ? column.sql() : "CASE WHEN {0} + 0 = 0 THEN " + zero + " ELSE " + column.sql() + " END",
-                        new Catalog.Declared(declared, row.get(COLLATION), zero == null ? null : Catalog.Quirk.ZERO_REPLACED, null, null, "PRI".equals(row.get(KEY)))));
+                        zero == null
+                                ? column.sql()
+                                : "CASE WHEN {0} + 0 = 0 THEN " + zero + " ELSE " + column.sql() + " END",
+                        new Catalog.Declared(
+                                declared,
+                                row.get(COLLATION),
+                                zero == null ? null : Catalog.Quirk.ZERO_REPLACED,
+                                null,
+                                null,
+                                "PRI".equals(row.get(KEY)))));
             }
         }
         return columns;

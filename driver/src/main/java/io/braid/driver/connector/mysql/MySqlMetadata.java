@@ -1,16 +1,16 @@
 package io.braid.driver.connector.mysql;
 
-import io.braid.driver.spi.Vendor;
-import io.braid.rewriter.spi.Overflow;
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
+
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.Vendor;
 import io.braid.rewriter.dialect.mysql.EarlyEvaluation;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.Overflow;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.spi.ViewTerms;
@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Facts from the optimizer and the catalog of MySQL or MariaDB. */
@@ -62,7 +63,7 @@ final class MySqlMetadata extends JdbcMetadata {
     private final LexicalRules rules;
     private final EarlyEvaluation early;
     // By the name as typed: nothing for a table, and no text for a view that the account may not see into.
- private final Map<String, Optional<String>> viewDefinitions = new HashMap<>();
+    private final Map<String, Optional<String>> viewDefinitions = new HashMap<>();
     private final Map<String, Double> rowWidths = new HashMap<>();
 
     MySqlMetadata(Probe probe, MySqlSession session) {
@@ -72,9 +73,11 @@ final class MySqlMetadata extends JdbcMetadata {
         this.early = new EarlyEvaluation(session.dialect(), rules);
     }
 
-        MySqlSession session() { return session; }
+    MySqlSession session() {
+        return session;
+    }
 
-@Override
+    @Override
     public void requireStreaming() throws SQLException, Declined {
         session.requireKnownEscapes();
     }
@@ -199,7 +202,7 @@ final class MySqlMetadata extends JdbcMetadata {
                 "TIMESTAMP values repeat when the session's clocks go back (set time_zone to an offset)");
     }
 
-        /** A checksum costs the server nearly as much as sending the rows, so it pays only where the link is the limit. */
+    /** A checksum costs the server nearly as much as sending the rows, so it pays only where the link is the limit. */
     @Override
     public boolean checksParts() {
         Vendor vendor = session.vendor();
@@ -207,7 +210,7 @@ final class MySqlMetadata extends JdbcMetadata {
         return delaySeconds() >= FAR_SECONDS && vendor instanceof CopyingVendor && hasTextRows;
     }
 
-@Override
+    @Override
     public int spareConnections() throws SQLException, Declined {
         return session.spareConnections();
     }
@@ -277,7 +280,8 @@ final class MySqlMetadata extends JdbcMetadata {
         }
         Map<String, String> affected = new HashMap<>();
         for (Name name : viewsAmong(tablesIn(query))) {
-            String definition = requireNonNull(viewDefinitions.get(name.toString())).orElseThrow();
+            String definition =
+                    requireNonNull(viewDefinitions.get(name.toString())).orElseThrow();
             String whole = definition.isEmpty()
                     ? ""
                     : withViewsWrittenOut(Sql.of(definition), depth + 1).text();
@@ -288,14 +292,21 @@ final class MySqlMetadata extends JdbcMetadata {
         return affected.isEmpty() ? query : early.withViews(query, affected);
     }
 
-        private List<Name> viewsAmong(List<Name> names) throws SQLException, Declined {
-        List<Name> unknown = names.stream().filter(name -> !viewDefinitions.containsKey(name.toString())).toList();
+    private List<Name> viewsAmong(List<Name> names) throws SQLException, Declined {
+        List<Name> unknown = names.stream()
+                .filter(name -> !viewDefinitions.containsKey(name.toString()))
+                .toList();
         Map<Name, String> found = lookUp("VIEWS", "MAX(CONCAT_WS('', ' ', VIEW_DEFINITION))", unknown);
-        unknown.forEach(name -> viewDefinitions.put(name.toString(), Optional.ofNullable(found.get(name)).map(String::strip)));
-        return names.stream().filter(name -> requireNonNull(viewDefinitions.get(name.toString())).isPresent()).distinct().toList();
+        unknown.forEach(name -> viewDefinitions.put(
+                name.toString(), Optional.ofNullable(found.get(name)).map(String::strip)));
+        return names.stream()
+                .filter(name ->
+                        requireNonNull(viewDefinitions.get(name.toString())).isPresent())
+                .distinct()
+                .toList();
     }
 
-private List<Name> tablesIn(Sql query) {
+    private List<Name> tablesIn(Sql query) {
         return TableNames.in(Lexer.lex(query.text(), rules, true).all());
     }
 

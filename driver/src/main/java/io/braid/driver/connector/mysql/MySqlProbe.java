@@ -1,10 +1,9 @@
 package io.braid.driver.connector.mysql;
 
-import io.braid.driver.spi.Source;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
-import java.sql.Connection;
+import io.braid.driver.spi.Source;
 import java.sql.SQLException;
 import java.util.Set;
 
@@ -13,7 +12,8 @@ final class MySqlProbe extends Probe {
     private static final int LOCK_TIMEOUT = 1205;
     private static final Set<Integer> ACCESS_ERRORS = Set.of(1044, 1142, 1143, 1203, LOCK_TIMEOUT, 1226, 1227, 1345);
 
-    MySqlProbe(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) { super(user, bindings, scope);
+    MySqlProbe(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) {
+        super(user, bindings, scope);
     }
 
     @Override

@@ -1,22 +1,22 @@
 package io.braid.driver.connector.mysql;
 
-import java.sql.ResultSet;
-import io.braid.driver.spi.Probe;
-import io.braid.driver.spi.CappedQuery;
-import io.braid.rewriter.spi.Overflow;
-import io.braid.driver.support.Resources;
-import io.braid.rewriter.plan.Caps;
-import io.braid.driver.support.Call;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.config.ConnectionFactory;
+import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Decoder;
+import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.RowStream;
+import io.braid.driver.support.Call;
+import io.braid.driver.support.Resources;
+import io.braid.rewriter.plan.Caps;
+import io.braid.rewriter.spi.Overflow;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -27,7 +27,7 @@ abstract class MySqlProtocol implements CopyingVendor {
     private static final int NO_BACKSLASH_ESCAPES = 512;
     private static final int UNKNOWN_THREAD = 1094;
 
-        /** Is shown a value as the server sent it. The length of NULL is -1. */
+    /** Is shown a value as the server sent it. The length of NULL is -1. */
     interface CellVisitor {
         void visit(int column, byte[] data, int offset, int length);
     }
@@ -35,10 +35,10 @@ abstract class MySqlProtocol implements CopyingVendor {
     /** Goes through the values of a row that this driver's stream has copied. */
     abstract void forEachCell(byte[] page, int rowStart, int columns, CellVisitor visitor);
 
-/** The flags of the server's last reply. */
+    /** The flags of the server's last reply. */
     abstract int status();
 
-        /** Makes one run of a statement stream. Closing the stream leaves the statement open. */
+    /** Makes one run of a statement stream. Closing the stream leaves the statement open. */
     abstract HoldingStream stream(Statement statement, Call<ResultSet> run) throws SQLException;
 
     @Override
@@ -49,7 +49,9 @@ abstract class MySqlProtocol implements CopyingVendor {
     @Override
     public CappedQuery.Outcome run(CappedQuery query) throws SQLException {
         Caps caps = query.caps();
-        return caps.rows() == 0 ? new CappedQuery.Whole(query.asTyped().call(), null) : hold(stream(query.own(), query.asTyped()), caps);
+        return caps.rows() == 0
+                ? new CappedQuery.Whole(query.asTyped().call(), null)
+                : hold(stream(query.own(), query.asTyped()), caps);
     }
 
     private static CappedQuery.Outcome hold(HoldingStream stream, Caps caps) throws SQLException {
@@ -69,7 +71,7 @@ abstract class MySqlProtocol implements CopyingVendor {
         }
     }
 
-@Override
+    @Override
     public Transaction transaction() {
         return (status() & IN_TRANSACTION) == 0 ? Transaction.NONE : Transaction.OPEN;
     }
@@ -99,13 +101,19 @@ abstract class MySqlProtocol implements CopyingVendor {
         }
         Decoder decoder = format.decoder(connection());
         decoder.show(page.build().data(), 0);
-        return "7".equals(decoder.row().getString(1)) && "seven".equals(decoder.row().getObject(2)) && holdsSample();
+        return "7".equals(decoder.row().getString(1))
+                && "seven".equals(decoder.row().getObject(2))
+                && holdsSample();
     }
 
     private boolean holdsSample() throws SQLException {
         try (Statement statement = connection().createStatement()) {
-            return hold(stream(statement, () -> statement.executeQuery("SELECT 7 LIMIT 1")), new Caps(2, Long.MAX_VALUE, false, 0)) instanceof CappedQuery.Whole whole
-                    && Probe.text(statement.getResultSet()).equals(List.of(List.of("7"))) && whole.result().isAfterLast();
+            return hold(
+                                    stream(statement, () -> statement.executeQuery("SELECT 7 LIMIT 1")),
+                                    new Caps(2, Long.MAX_VALUE, false, 0))
+                            instanceof CappedQuery.Whole whole
+                    && Probe.text(statement.getResultSet()).equals(List.of(List.of("7")))
+                    && whole.result().isAfterLast();
         }
     }
 

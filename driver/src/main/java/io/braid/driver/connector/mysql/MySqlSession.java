@@ -1,8 +1,8 @@
 package io.braid.driver.connector.mysql;
 
-import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Probe;
+import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.SessionState;
 import io.braid.driver.spi.Vendor;
 import io.braid.rewriter.dialect.mysql.MySqlDialect;
@@ -57,7 +57,11 @@ final class MySqlSession {
             "tx_isolation",
             "transaction_isolation",
             "system_time_zone",
-            "max_allowed_packet", "collation_database", "group_concat_max_len", "tmp_table_size", "max_heap_table_size");
+            "max_allowed_packet",
+            "collation_database",
+            "group_concat_max_len",
+            "tmp_table_size",
+            "max_heap_table_size");
 
     private final Probe probe;
     private final Vendor vendor;
@@ -104,17 +108,17 @@ final class MySqlSession {
     }
 
     boolean canHoldSnapshot() throws SQLException, Declined {
-        
+
         // Starting a transaction would release the user's table locks.
         return vendor instanceof CopyingVendor
                 && (inTransaction() ? !isolation().startsWith("READ-") : !marks.maybeHoldsTableLocks());
     }
 
-        String isolation() throws SQLException, Declined {
+    String isolation() throws SQLException, Declined {
         return variables().getOrDefault("transaction_isolation", variable("tx_isolation"));
     }
 
-/** The limit would cut every query of ours short, not just the user's result. */
+    /** The limit would cut every query of ours short, not just the user's result. */
     void requireNoRowLimit() throws SQLException, Declined {
         Declined.unless(
                 variable("sql_select_limit").equals("18446744073709551615"), "the session has an sql_select_limit");
@@ -139,12 +143,12 @@ final class MySqlSession {
                 "a proxy stands between Braid and the server (connect directly)");
     }
 
-        /** The character set in which texts are sent, or empty if each is sent in its own. */
+    /** The character set in which texts are sent, or empty if each is sent in its own. */
     String resultCharset() throws SQLException, Declined {
         return variable("character_set_results");
     }
 
-/** Whether a {@code TIMESTAMP} has one local time and each local time one {@code TIMESTAMP}. */
+    /** Whether a {@code TIMESTAMP} has one local time and each local time one {@code TIMESTAMP}. */
     boolean hasFixedOffset() throws SQLException, Declined {
         String zone = variable("time_zone");
         return zone.equals("SYSTEM") ? variable("system_time_zone").equals("UTC") : zone.matches("[+-].*|(Etc/)?UTC");
@@ -227,8 +231,11 @@ final class MySqlSession {
     /** For a statement that cannot do without them. */
     Map<String, String> requiredVariables() throws SQLException {
         if (variables == null) {
-            String names = Stream.concat(COPIED.stream(), CONSULTED.stream()).collect(Collectors.joining("', '", "'", "'"));
-            variables = Probe.pairs(probe.run(RemoteQuery.of("SHOW SESSION VARIABLES WHERE Variable_name IN (" + names + ")", List.of()), Probe::text));
+            String names =
+                    Stream.concat(COPIED.stream(), CONSULTED.stream()).collect(Collectors.joining("', '", "'", "'"));
+            variables = Probe.pairs(probe.run(
+                    RemoteQuery.of("SHOW SESSION VARIABLES WHERE Variable_name IN (" + names + ")", List.of()),
+                    Probe::text));
         }
         return variables;
     }

@@ -1,12 +1,12 @@
 package io.braid.driver.connector.mysql;
 
-import io.braid.driver.spi.Referee;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.ReaderGroup;
+import io.braid.driver.spi.Referee;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.SnapshotProvider;
 import io.braid.driver.spi.Vendor;
@@ -66,14 +66,17 @@ final class MySqlSnapshotProvider implements SnapshotProvider {
                 settings.mayPause(),
                 clean -> Resources.closeAll(List.<AutoCloseable>of(
                         () -> Probe.execute(connection, "COMMIT AND NO CHAIN NO RELEASE"), settings::releaseCleanly)));
-        List<Sql> mentions = queries.stream().distinct()
+        List<Sql> mentions = queries.stream()
+                .distinct()
                 .map(query -> Sql.format("EXISTS (%s\n)", metadata.forDescription(query)))
                 .toList();
         try {
             if (!session.isolation().equals("REPEATABLE-READ")) {
                 session.probe().prepare("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
             }
-            session.probe().prepare("START TRANSACTION" + session.dialect().readOnlyClause().replace(",", ""));
+            session.probe()
+                    .prepare("START TRANSACTION"
+                            + session.dialect().readOnlyClause().replace(",", ""));
             if (mentions.size() > 1) {
                 metadata.rows(Sql.format("SELECT %s FROM DUAL WHERE 1 = 0", Sql.join(", ", mentions)));
             }
@@ -118,9 +121,12 @@ final class MySqlSnapshotProvider implements SnapshotProvider {
     public ReaderGroup readers(Split split, List<RemoteQuery> scans, int wanted) throws SQLException, Declined {
         MySqlSession.Login login = session.login();
         String settings = "SET " + session.assignments() + ", net_write_timeout = " + WRITE_TIMEOUT_SECONDS
-                + ", lock_wait_timeout = " + LOCK_WAIT_SECONDS + ", group_concat_max_len = " + 2 * Referee.MOST_PART_BYTES;
+                + ", lock_wait_timeout = " + LOCK_WAIT_SECONDS + ", group_concat_max_len = "
+                + 2 * Referee.MOST_PART_BYTES;
         String restore = session.restoring(List.of("net_write_timeout", "lock_wait_timeout", "group_concat_max_len"));
-        Referee.Checksums checksums = split.snapshot() == SnapshotMode.CHECKED ? checksums(scans.get(scans.size() - 1).sql()) : null;
+        Referee.Checksums checksums = split.snapshot() == SnapshotMode.CHECKED
+                ? checksums(scans.get(scans.size() - 1).sql())
+                : null;
         List<Lease> leases = pool.reserve(wanted, session.spareConnections());
         leases.forEach(lease -> lease.resetWith(restore));
         try {
@@ -129,22 +135,30 @@ final class MySqlSnapshotProvider implements SnapshotProvider {
                     leases,
                     split.order() == Split.Order.SORTED ? wanted : Math.min(2, wanted),
                     reader -> imitate(reader.connection(), login, settings));
-            if (split.snapshot() == SnapshotMode.NONE || checksums != null) { begin(members, split);
+            if (split.snapshot() == SnapshotMode.NONE || checksums != null) {
+                begin(members, split);
             } else {
                 beginUnderLock(members, split);
             }
-            return new ReaderGroup(members, false, session.mayPause(false), Optional::empty, checksums == null ? null : new Referee(members.get(0), checksums));
+            return new ReaderGroup(
+                    members,
+                    false,
+                    session.mayPause(false),
+                    Optional::empty,
+                    checksums == null ? null : new Referee(members.get(0), checksums));
         } catch (SQLException | Declined | RuntimeException e) {
             leases.forEach(Lease::close);
             throw e;
         }
     }
 
-        private Referee.Checksums checksums(Sql scan) throws SQLException, Declined {
-        return new PartChecksums(metadata.describe(Sql.format("%s LIMIT 0", scan)), session.resultCharset(), (MySqlProtocol) session.vendor());
+    private Referee.Checksums checksums(Sql scan) throws SQLException, Declined {
+        return new PartChecksums(
+                metadata.describe(Sql.format("%s LIMIT 0", scan)), session.resultCharset(), (MySqlProtocol)
+                        session.vendor());
     }
 
-private static void imitate(Connection reader, MySqlSession.Login login, String settings)
+    private static void imitate(Connection reader, MySqlSession.Login login, String settings)
             throws SQLException, Declined {
         try (Statement statement = reader.createStatement()) {
             statement.execute("SET ROLE " + login.role());

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.braid.driver.connector.ShippedTexts;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CopyingVendor;
-import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
@@ -63,7 +62,7 @@ final class MySqlStage implements Stage {
             "default_week_format",
             "group_concat_max_len",
             "max_sort_length");
-    
+
     private static final Pattern COLLATIONS = Pattern.compile("\\((utf8mb4_\\w+),IMPLICIT\\)");
     private static final Set<Integer> MIXED_COLLATIONS = Set.of(1267, 1270);
     private static final Set<Integer> UNKNOWN_FUNCTION = Set.of(1305, 1630, 1370, 1046);
@@ -100,8 +99,13 @@ final class MySqlStage implements Stage {
     }
 
     static Map<String, String> settings(Probe probe) throws SQLException {
-        List<@Nullable String> row = probe.run(RemoteQuery.of("SELECT @@" + String.join(", @@", SETTINGS) + " LIMIT 1", List.of()), Probe::text).get(0);
-        return IntStream.range(0, SETTINGS.size()).boxed().collect(Collectors.toMap(SETTINGS::get, i -> String.valueOf(row.get(i))));
+        List<@Nullable String> row = probe.run(
+                        RemoteQuery.of("SELECT @@" + String.join(", @@", SETTINGS) + " LIMIT 1", List.of()),
+                        Probe::text)
+                .get(0);
+        return IntStream.range(0, SETTINGS.size())
+                .boxed()
+                .collect(Collectors.toMap(SETTINGS::get, i -> String.valueOf(row.get(i))));
     }
 
     @Override
@@ -364,6 +368,4 @@ final class MySqlStage implements Stage {
         }
         return variables;
     }
-
-
 }

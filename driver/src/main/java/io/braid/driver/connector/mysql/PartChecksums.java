@@ -1,17 +1,18 @@
 package io.braid.driver.connector.mysql;
 
 import io.braid.driver.buffer.Page;
-import java.util.HexFormat;
 import io.braid.driver.spi.Referee;
-import io.braid.rewriter.sql.Sql;
-import java.security.NoSuchAlgorithmException;
-import java.util.function.IntFunction;
-import java.util.stream.Collectors;
-import java.security.MessageDigest;
-import java.util.List;
-import java.util.stream.IntStream;
 import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.sql.Sql;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /**
  * SHA-256 over all of a part's values, as the server sends them. Each ends in a comma, and any but a number or a time starts with its length, so
  * no two results have the same text. Where the two sides write a value differently, that costs only a second read.
@@ -34,9 +35,14 @@ final class PartChecksums implements Referee.Checksums {
     @Override
     public Sql query(List<Sql> parts) {
         String names = list(columns.size(), i -> "c" + i);
-        String checksum = "CONCAT(COUNT(*), ' ', SHA2(IFNULL(GROUP_CONCAT(CONCAT_WS(_binary'', " + list(columns.size(), this::cell) + ") SEPARATOR ''), ''), 256))";
-        List<Sql> named = IntStream.range(0, parts.size()).mapToObj(i -> Sql.format("braid_part_" + i + " (" + names + ") AS (%s)", parts.get(i))).toList();
-        return Sql.format("WITH %s SELECT " + list(parts.size(), i -> "(SELECT " + checksum + " FROM braid_part_" + i + ")"), Sql.join(", ", named));
+        String checksum = "CONCAT(COUNT(*), ' ', SHA2(IFNULL(GROUP_CONCAT(CONCAT_WS(_binary'', "
+                + list(columns.size(), this::cell) + ") SEPARATOR ''), ''), 256))";
+        List<Sql> named = IntStream.range(0, parts.size())
+                .mapToObj(i -> Sql.format("braid_part_" + i + " (" + names + ") AS (%s)", parts.get(i)))
+                .toList();
+        return Sql.format(
+                "WITH %s SELECT " + list(parts.size(), i -> "(SELECT " + checksum + " FROM braid_part_" + i + ")"),
+                Sql.join(", ", named));
     }
 
     @Override
@@ -56,7 +62,10 @@ final class PartChecksums implements Referee.Checksums {
 
     private String cell(int column) {
         String name = "c" + column;
-        String value = charset.isEmpty() || BYTES.matcher(columns.get(column).typeName()).matches() ? name : "CONVERT(" + name + " USING " + charset + ")";
+        String value = charset.isEmpty()
+                        || BYTES.matcher(columns.get(column).typeName()).matches()
+                ? name
+                : "CONVERT(" + name + " USING " + charset + ")";
         return (hasNoComma(columns.get(column)) ? name : "LENGTH(" + value + "), ':', " + value) + ", ','";
     }
 

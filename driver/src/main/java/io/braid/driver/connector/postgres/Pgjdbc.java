@@ -1,11 +1,10 @@
 package io.braid.driver.connector.postgres;
 
-import io.braid.driver.spi.CappedQuery;
-import io.braid.rewriter.spi.Overflow;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.config.ConnectionFactory;
+import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Decoder;
 import io.braid.driver.spi.DriverQuirks;
@@ -14,6 +13,7 @@ import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.RowStream;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.spi.Overflow;
 import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -188,7 +188,7 @@ final class Pgjdbc implements CopyingVendor {
         return new RemoteQuery(Sql.format("%s /* braid */", query.sql()), query.bindings());
     }
 
-        @Override
+    @Override
     public Overflow overflow() {
         return Overflow.RESTARTS;
     }
@@ -203,7 +203,7 @@ final class Pgjdbc implements CopyingVendor {
         caps.recover();
     }
 
-@Override
+    @Override
     public void interrupt(List<CopyingVendor> running, ConnectionFactory factory) throws SQLException {
         // Statement.cancel does nothing once the first rows have come.
         Threads.runAll("braid-cancel", running, vendor -> ((Pgjdbc) vendor).connection.cancelQuery());

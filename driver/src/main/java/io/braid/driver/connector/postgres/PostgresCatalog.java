@@ -1,24 +1,24 @@
 package io.braid.driver.connector.postgres;
 
-import io.braid.driver.support.Resources;
-import io.braid.driver.spi.Facts;
-import java.sql.ResultSet;
-import java.sql.Statement;
-import io.braid.driver.support.Call;
 import io.braid.driver.connector.standard.StandardCatalog;
 import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.spi.TableReloadedException;
 import io.braid.driver.spi.ValueReader;
+import io.braid.driver.support.Call;
+import io.braid.driver.support.Resources;
 import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -100,7 +100,8 @@ final class PostgresCatalog extends StandardCatalog {
             return super.holdSnapshot(queries);
         }
         ready();
- try { PostgresSnapshot.pin(source.metadata(), queries);
+        try {
+            PostgresSnapshot.pin(source.metadata(), queries);
         } catch (Declined | TableReloadedException outdated) {
             giveUpSnapshot();
             return null;
@@ -113,7 +114,10 @@ final class PostgresCatalog extends StandardCatalog {
         claim.run();
         try (Statement statement = connection.createStatement()) {
             // The result needs its transaction no more.
-            if (Probe.text(firstResult(statement, PostgresSnapshot.CHANGED_TABLE + "; ROLLBACK")).get(0).get(0) == null) {
+            if (Probe.text(firstResult(statement, PostgresSnapshot.CHANGED_TABLE + "; ROLLBACK"))
+                            .get(0)
+                            .get(0)
+                    == null) {
                 return false;
             }
         } catch (SQLException e) {
@@ -189,16 +193,16 @@ final class PostgresCatalog extends StandardCatalog {
         return String.valueOf(value("SELECT current_setting('TimeZone')"));
     }
 
-        /** As {@link #rows}, for a question whose failure is the statement's own. */
+    /** As {@link #rows}, for a question whose failure is the statement's own. */
     List<List<@Nullable String>> facts(String question, Call<List<List<@Nullable String>>> ask) throws SQLException {
         return facts.answer(question, ask);
     }
 
-Dialect dialect() {
+    Dialect dialect() {
         return user.dialect();
     }
 
-        /** Runs a batch, after the opening if that is due. */
+    /** Runs a batch, after the opening if that is due. */
     private ResultSet firstResult(Statement statement, String batch) throws SQLException {
         boolean opens = isOpeningDue;
         isOpeningDue = false;
@@ -209,7 +213,7 @@ Dialect dialect() {
         return statement.getResultSet();
     }
 
-/** Under {@code READ COMMITTED}, a statement takes its snapshot once it has its locks. */
+    /** Under {@code READ COMMITTED}, a statement takes its snapshot once it has its locks. */
     private void giveUpSnapshot() throws SQLException {
         connection.rollback();
         Probe.execute(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY" + imitation);

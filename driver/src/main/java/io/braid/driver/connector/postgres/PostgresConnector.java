@@ -7,7 +7,6 @@ import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.Connector;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
-import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.SharedSnapshot;
 import io.braid.driver.spi.Source;

@@ -1,17 +1,12 @@
 package io.braid.driver.connector.postgres;
 
-import java.util.Map;
-import io.braid.rewriter.spi.Questions;
-import java.util.ArrayList;
-import io.braid.rewriter.spi.Overflow;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
-import io.braid.driver.spi.Probe;
-import io.braid.driver.spi.RemoteQuery;
-import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.Overflow;
 import io.braid.rewriter.spi.Overloads;
+import io.braid.rewriter.spi.Questions;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.spi.ViewTerms;
 import io.braid.rewriter.sql.Declined;
@@ -20,10 +15,11 @@ import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.syntax.Name;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Facts from PostgreSQL's planner and catalog. */
@@ -32,7 +28,6 @@ final class PostgresMetadata extends JdbcMetadata {
     private static final Set<String> FULL_SCAN_NODES = Set.of("Seq Scan", "Append", "Gather", "Result");
 
     private static final int FEW_ROWS = 16;
-    
 
     private final PostgresProbe batches;
     private final PostgresSession session;
@@ -103,7 +98,8 @@ final class PostgresMetadata extends JdbcMetadata {
                 rows * width,
                 plan.joins(),
                 !stored.isEmpty() && FULL_SCAN_NODES.containsAll(nodes),
-                nodes.contains("Gather") || nodes.contains("Gather Merge"), stored));
+                nodes.contains("Gather") || nodes.contains("Gather Merge"),
+                stored));
     }
 
     @Override
@@ -133,8 +129,7 @@ final class PostgresMetadata extends JdbcMetadata {
 
     @Override
     public void requireHarmless(Set<String> functions) throws SQLException, Declined {
-        List<List<@Nullable String>> found =
-                probe.rows(volatileAmong(functions).text());
+        List<List<@Nullable String>> found = probe.rows(volatileAmong(functions).text());
         if (!found.isEmpty()) {
             throw new Declined(
                     found.get(0).get(0) + " is volatile, and may have side effects",
@@ -190,9 +185,8 @@ final class PostgresMetadata extends JdbcMetadata {
         return SystemCatalog.read(name.toString(), probe.rows(SystemCatalog.query(name.toString())));
     }
 
-
-
     private static Sql volatileAmong(Set<String> functions) {
-        return Sql.of("SELECT proname FROM pg_catalog.pg_proc WHERE provolatile = 'v' AND proname IN (" + PostgresRelations.literals(functions) + ")");
+        return Sql.of("SELECT proname FROM pg_catalog.pg_proc WHERE provolatile = 'v' AND proname IN ("
+                + PostgresRelations.literals(functions) + ")");
     }
 }

@@ -1,13 +1,12 @@
 package io.braid.driver.connector.postgres;
 
-import org.jspecify.annotations.Nullable;
-import io.braid.rewriter.sql.Sql;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +15,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One node of a plan from {@code EXPLAIN (FORMAT JSON)}. */
 record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
@@ -35,7 +35,7 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
     private static final Pattern SEARCH =
             Pattern.compile("\\((\\S+) >=? .*\\(\\1 <=? |\\((\\S+) <=? .*\\(\\2 >=? | (@>|<@|&&|<<=?|>>=?) ");
 
-        static Sql question(Sql query) {
+    static Sql question(Sql query) {
         return Sql.format("EXPLAIN (FORMAT JSON) %s", query);
     }
 
@@ -43,7 +43,7 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
         return parse(String.valueOf(answer.get(0).get(0)));
     }
 
-static PostgresPlan parse(String json) throws Declined {
+    static PostgresPlan parse(String json) throws Declined {
         try {
             return of(JsonParser.parseString(json)
                     .getAsJsonArray()

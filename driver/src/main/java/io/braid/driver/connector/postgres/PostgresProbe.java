@@ -1,21 +1,22 @@
 package io.braid.driver.connector.postgres;
 
-import java.util.Map;
-import io.braid.driver.spi.Source;
-import java.util.List;
-import java.sql.ResultSet;
-import org.jspecify.annotations.Nullable;
-import io.braid.rewriter.sql.Declined;
-import java.sql.Statement;
-import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
+
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Resources;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** An error ends a PostgreSQL transaction, so in the user's a question runs inside a savepoint, in the same round trip. */
 final class PostgresProbe extends Probe {
@@ -31,23 +32,28 @@ final class PostgresProbe extends Probe {
 
     /** Asks all these in one round trip, and keeps each answer until {@link #rows} asks for it. If any fails, each will be asked by itself. */
     void foresee(List<Sql> questions) throws SQLException {
-        List<Sql> batch = questions.stream().filter(question -> !foreseen.containsKey(question)).distinct().toList();
+        List<Sql> batch = questions.stream()
+                .filter(question -> !foreseen.containsKey(question))
+                .distinct()
+                .toList();
         if (batch.size() < 2) {
             return;
         }
         long start = System.nanoTime();
         try {
             // The server's own time is no part of the link's.
-            long atServer = ask(new RemoteQuery(Sql.format(CLOCK + "; %s\n; " + CLOCK, Sql.join("\n; ", batch)), bindings()), first -> {
-                Statement statement = first.getStatement();
-                long before = nanos(first);
-                for (Sql question : batch) {
-                    statement.getMoreResults();
-                    foreseen.put(question, text(statement.getResultSet()));
-                }
-                statement.getMoreResults();
-                return nanos(statement.getResultSet()) - before;
-            });
+            long atServer = ask(
+                    new RemoteQuery(Sql.format(CLOCK + "; %s\n; " + CLOCK, Sql.join("\n; ", batch)), bindings()),
+                    first -> {
+                        Statement statement = first.getStatement();
+                        long before = nanos(first);
+                        for (Sql question : batch) {
+                            statement.getMoreResults();
+                            foreseen.put(question, text(statement.getResultSet()));
+                        }
+                        statement.getMoreResults();
+                        return nanos(statement.getResultSet()) - before;
+                    });
             delay().note(System.nanoTime() - start - atServer);
         } catch (Declined oneHasFailed) {
             foreseen.clear();

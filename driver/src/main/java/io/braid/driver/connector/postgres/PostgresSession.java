@@ -1,7 +1,5 @@
 package io.braid.driver.connector.postgres;
 
-import java.util.Optional;
-import io.braid.rewriter.sql.Sql;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.spi.CopyingVendor;
@@ -12,11 +10,13 @@ import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.spi.FunctionKind;
 import io.braid.rewriter.spi.Overloads;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -75,12 +75,12 @@ final class PostgresSession {
         this.marks = marks;
     }
 
-        /** The question that its first use will ask. */
+    /** The question that its first use will ask. */
     Optional<Sql> question() {
         return values == null ? Optional.of(Sql.of(QUERY)) : Optional.empty();
     }
 
-SessionState marks() {
+    SessionState marks() {
         return marks;
     }
 

@@ -26,7 +26,6 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -158,11 +157,12 @@ final class PostgresStage implements Stage {
         }
         Sql sql = Sql.format(
                 statement.isRead() ? "SELECT * FROM (%s) braid_described LIMIT 0" : "EXPLAIN %s", statement.sql());
-        ResultSetMetaData columns = probe.run(new RemoteQuery(Sql.format("%s%s", sql, Sql.of(access.andFacts())), bindings), result -> {
-            ResultSetMetaData described = result.getMetaData();
-            access.confirmFacts(result.getStatement());
-            return described;
-        });
+        ResultSetMetaData columns =
+                probe.run(new RemoteQuery(Sql.format("%s%s", sql, Sql.of(access.andFacts())), bindings), result -> {
+                    ResultSetMetaData described = result.getMetaData();
+                    access.confirmFacts(result.getStatement());
+                    return described;
+                });
         return !statement.isRead()
                 ? null
                 : new Shape(columns, vendor instanceof CopyingVendor ? ((Pgjdbc) vendor).format(columns) : null);
@@ -294,7 +294,8 @@ final class PostgresStage implements Stage {
     }
 
     private PostgresPlan plan(RemoteQuery statement) throws SQLException, Declined {
-        return PostgresPlan.parse(probe.ask(new RemoteQuery(PostgresPlan.question(statement.sql()), statement.bindings()), Probe::text));
+        return PostgresPlan.parse(
+                probe.ask(new RemoteQuery(PostgresPlan.question(statement.sql()), statement.bindings()), Probe::text));
     }
 
     @Override
@@ -375,7 +376,8 @@ final class PostgresStage implements Stage {
 
     private String fact(int index) throws SQLException {
         if (facts == null) {
-            facts = access.facts(FACTS, () -> probe.run(RemoteQuery.of(FACTS, List.of()), Probe::text)).get(0);
+            facts = access.facts(FACTS, () -> probe.run(RemoteQuery.of(FACTS, List.of()), Probe::text))
+                    .get(0);
         }
         return String.valueOf(facts.get(index));
     }

@@ -1,8 +1,5 @@
 package io.braid.driver.connector.postgres;
 
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import io.braid.driver.spi.Probe;
 import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.spi.TableMetadata;
@@ -11,9 +8,11 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Name;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What PostgreSQL's catalog says of views. */
@@ -41,13 +40,16 @@ record PostgresViews(Probe probe) {
                   SELECT pg_get_viewdef(oid) FROM unnest(ARRAY(TABLE below)) found(oid)
                   WHERE (SELECT relkind FROM pg_catalog.pg_class c WHERE c.oid = found.oid) = 'v'))
                 FROM unnest((SELECT ARRAY[%s])) WITH ORDINALITY names(name, n)
-                WHERE (SELECT relkind FROM pg_catalog.pg_class WHERE oid = to_regclass(name)) = 'v'""".formatted(PostgresRelations.literals(names.stream().map(Name::toString).toList())));
+                WHERE (SELECT relkind FROM pg_catalog.pg_class WHERE oid = to_regclass(name)) = 'v'""".formatted(PostgresRelations.literals(
+                names.stream().map(Name::toString).toList())));
     }
 
     Map<Name, List<String>> among(List<Name> names) throws SQLException, Declined {
         Map<Name, List<String>> views = new LinkedHashMap<>();
         for (List<@Nullable String> row : probe.rows(question(names).text())) {
-            views.computeIfAbsent(names.get(Integer.parseInt(String.valueOf(row.get(0))) - 1), name -> new ArrayList<>()).add(String.valueOf(row.get(1)));
+            views.computeIfAbsent(
+                            names.get(Integer.parseInt(String.valueOf(row.get(0))) - 1), name -> new ArrayList<>())
+                    .add(String.valueOf(row.get(1)));
         }
         return views;
     }

@@ -1,11 +1,9 @@
 package io.braid.driver.connector.postgres;
 
 import static java.util.Objects.requireNonNull;
+
 import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.spi.TableMetadata;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -66,9 +64,20 @@ final class SystemCatalog {
             boolean mayBeDistributed) {
         static Member read(List<@Nullable String> row) {
             return new Member(
-                    requireNonNull(row.get(0)), requireNonNull(row.get(1)), requireNonNull(row.get(2)), row.get(3), row.get(4), row.get(5),
-                    String.valueOf(row.get(6)), requireNonNull(row.get(7)), "t".equals(row.get(8)),
-                    number(row.get(9)), number(row.get(10)), number(row.get(11)), requireNonNull(row.get(12)), "t".equals(row.get(13)));
+                    requireNonNull(row.get(0)),
+                    requireNonNull(row.get(1)),
+                    requireNonNull(row.get(2)),
+                    row.get(3),
+                    row.get(4),
+                    row.get(5),
+                    String.valueOf(row.get(6)),
+                    requireNonNull(row.get(7)),
+                    "t".equals(row.get(8)),
+                    number(row.get(9)),
+                    number(row.get(10)),
+                    number(row.get(11)),
+                    requireNonNull(row.get(12)),
+                    "t".equals(row.get(13)));
         }
 
         /** A table that has just been dropped has no size. */
@@ -88,7 +97,7 @@ final class SystemCatalog {
     }
 
     static Optional<Entry> read(String name, List<List<@Nullable String>> rows) {
- List<Member> members = rows.stream().map(Member::read).toList();
+        List<Member> members = rows.stream().map(Member::read).toList();
         if (members.isEmpty()) {
             return Optional.empty();
         }

@@ -1,7 +1,7 @@
 package io.braid.driver.connector.standard;
 
-import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.CatalogAccess;
+import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.SnapshotProvider;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.TableReloadedException;
@@ -139,7 +139,8 @@ public class StandardCatalog implements CatalogAccess {
         try {
             return source.metadata().rows(Sql.of(sql));
         } catch (Declined declined) {
-            throw new SQLException("Cannot plan the statement: " + declined.reason() + ".", SqlState.SYNTAX_OR_ACCESS.code());
+            throw new SQLException(
+                    "Cannot plan the statement: " + declined.reason() + ".", SqlState.SYNTAX_OR_ACCESS.code());
         }
     }
 

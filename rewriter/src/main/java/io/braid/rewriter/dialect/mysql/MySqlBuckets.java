@@ -1,6 +1,5 @@
 package io.braid.rewriter.dialect.mysql;
 
-import java.util.stream.IntStream;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Implication.Scale;
@@ -20,6 +19,7 @@ import java.util.StringJoiner;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -190,13 +190,20 @@ final class MySqlBuckets implements BucketSyntax {
         Sql width = Sql.of(name + "_width");
         Sql first = repeat.first(Sql.of(name + "_first"), width);
         Sql last = repeat.last(Sql.of(name + "_last"), width);
-        Sql low = repeat.isCostly() ? repeat.low().search().apply(Sql.of(name + "_low")) : repeat.low().bucket();
-        Sql high = repeat.isCostly() ? repeat.high().search().apply(Sql.of(name + "_high")) : repeat.high().bucket();
+        Sql low = repeat.isCostly()
+                ? repeat.low().search().apply(Sql.of(name + "_low"))
+                : repeat.low().bucket();
+        Sql high = repeat.isCostly()
+                ? repeat.high().search().apply(Sql.of(name + "_high"))
+                : repeat.high().bucket();
         Searches searches = searches(List.of(low, high), List.of(name + "_first", name + "_last"));
         Sql ends = repeat.isCostly()
                 ? Sql.format(
                         "images.*, %s FROM (SELECT %s, %s AS " + name + "_low, %s AS " + name + "_high",
-                        searches.items(), carried, repeat.low().image(), repeat.high().image())
+                        searches.items(),
+                        carried,
+                        repeat.low().image(),
+                        repeat.high().image())
                 : Sql.format("%s, %s", carried, searches.items());
         Sql searched = repeat.isCostly()
                 ? Sql.format("%s" + MATERIALIZE + ") images%s", repeat.where(), searches.join())
@@ -213,7 +220,8 @@ final class MySqlBuckets implements BucketSyntax {
                 "%s" + MATERIALIZE
                         + ") ends%s, JSON_TABLE(CONCAT('[0', REPEAT(',0', %s - (%s)), ']'), '$[*]' COLUMNS (" + name
                         + "_step FOR ORDINALITY)) steps%s" + MATERIALIZE + ") AS %s",
-                searched, widths(repeat.cells(), width),
+                searched,
+                widths(repeat.cells(), width),
                 last,
                 first,
                 Sql.of(check.toString()),
@@ -221,13 +229,13 @@ final class MySqlBuckets implements BucketSyntax {
         return new Repeated(prefix, suffix, Sql.of(alias.text() + "." + name));
     }
 
-        @Override
+    @Override
     public Sql distinct(Sql search, String name, Sql from, Sql where) {
         Searches searches = searches(List.of(search), List.of(name));
         return Sql.format("SELECT DISTINCT %s FROM %s%s%s", searches.items(), from, searches.join(), where);
     }
 
-@Override
+    @Override
     public Sql divide(Sql dividend, Sql divisor) {
         return Sql.format("%s DIV %s", dividend, divisor);
     }
@@ -239,7 +247,7 @@ final class MySqlBuckets implements BucketSyntax {
                 number);
     }
 
-        /** Searches as the items of a select list, and what must be added to its {@code FROM} clause. */
+    /** Searches as the items of a select list, and what must be added to its {@code FROM} clause. */
     private record Searches(Sql items, Sql join) {}
 
     /**
@@ -248,15 +256,25 @@ final class MySqlBuckets implements BucketSyntax {
      */
     private Searches searches(List<Sql> values, List<String> names) {
         if (isMariaDb) {
-            return new Searches(Sql.join(", ", IntStream.range(0, names.size()).mapToObj(i -> Sql.format("%s AS " + names.get(i), values.get(i))).toList()), Sql.EMPTY);
+            return new Searches(
+                    Sql.join(
+                            ", ",
+                            IntStream.range(0, names.size())
+                                    .mapToObj(i -> Sql.format("%s AS " + names.get(i), values.get(i)))
+                                    .toList()),
+                    Sql.EMPTY);
         }
-        String columns = IntStream.range(0, names.size()).mapToObj(i -> names.get(i) + " BIGINT PATH '$[" + i + "]'").collect(Collectors.joining(", "));
+        String columns = IntStream.range(0, names.size())
+                .mapToObj(i -> names.get(i) + " BIGINT PATH '$[" + i + "]'")
+                .collect(Collectors.joining(", "));
         return new Searches(
                 Sql.of(String.join(", ", names)),
-                Sql.format(", JSON_TABLE(JSON_ARRAY(%s), '$' COLUMNS (" + columns + ")) braid_searched", Sql.join(", ", values)));
+                Sql.format(
+                        ", JSON_TABLE(JSON_ARRAY(%s), '$' COLUMNS (" + columns + ")) braid_searched",
+                        Sql.join(", ", values)));
     }
 
-private static Sql combined(List<Sql> hashes) {
+    private static Sql combined(List<Sql> hashes) {
         return Sql.format("CAST((%s) >> 1 AS SIGNED) * 2147483648", Sql.join(" ^ ", hashes));
     }
 

@@ -1,12 +1,12 @@
 package io.braid.rewriter.dialect.mysql;
 
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Name;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,13 +38,17 @@ public final class MySqlHostSyntax implements HostSyntax {
         return Sql.format("CONVERT(%s USING utf8mb4)", value);
     }
 
-        @Override
+    @Override
     public Sql hasTextAmong(Sql value, List<String> texts) {
-        return Sql.format("CAST(%s AS BINARY) IN (%s)", asText(value), Sql.of(texts.stream()
-                .map(text -> "X'" + HexFormat.of().formatHex(text.getBytes(StandardCharsets.UTF_8)) + "'").collect(Collectors.joining(", "))));
+        return Sql.format(
+                "CAST(%s AS BINARY) IN (%s)",
+                asText(value),
+                Sql.of(texts.stream()
+                        .map(text -> "X'" + HexFormat.of().formatHex(text.getBytes(StandardCharsets.UTF_8)) + "'")
+                        .collect(Collectors.joining(", "))));
     }
 
-/** {@code FIELD} gives 0 for NULL, which sorts first as NULL does. */
+    /** {@code FIELD} gives 0 for NULL, which sorts first as NULL does. */
     @Override
     public List<String> position(List<String> labels) {
         return List.of(

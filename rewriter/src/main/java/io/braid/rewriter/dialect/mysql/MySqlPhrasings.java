@@ -1,6 +1,5 @@
 package io.braid.rewriter.dialect.mysql;
 
-import java.util.Locale;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Implication.Scale;
@@ -10,9 +9,11 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Expression;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Name;
+import java.security.Key;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -103,10 +104,13 @@ final class MySqlPhrasings implements Phrasings {
                 low, collation.weights(text, collation.isOfFirst(), ""), low.in("RPAD($1, 32, X'FF')"), BYTES);
     }
 
-        @Override
-    public List<Implication> shifted(Expression lesser, Expression greater, Shift shift, Operands operands) throws SQLException, Declined {
+    @Override
+    public List<Implication> shifted(Expression lesser, Expression greater, Shift shift, Operands operands)
+            throws SQLException, Declined {
         Span constant = shift.constant();
-        boolean isInterval = constant.size() == 3 && constant.is(0, "interval") && constant.lowerText(2).matches("second|minute|hour|day|week");
+        boolean isInterval = constant.size() == 3
+                && constant.is(0, "interval")
+                && constant.lowerText(2).matches("second|minute|hour|day|week");
         Span number = isInterval ? constant.slice(1, 2) : constant;
         if (number.size() != 1 || !number.text(0).matches(isInterval ? "\\d{1,9}" : "[\\d.]{1,30}")) {
             return List.of();
@@ -114,12 +118,18 @@ final class MySqlPhrasings implements Phrasings {
         KeyType a = operands.type(lesser).type();
         KeyType b = operands.type(greater).type();
         return (isInterval ? a.isTime() && b.isTime() : a.isNumber() && b.isNumber())
-                ? new MySqlDifference(lesser, greater, isInterval ? constant.text(2).toUpperCase(Locale.ROOT) : null, false)
-                        .within(lesser, greater, Expression.of(number).in(NUMBER).in(shift.isNegative() ? "(-($1))" : "($1)"), shift.movesLesser(), operands)
+                ? new MySqlDifference(
+                                lesser, greater, isInterval ? constant.text(2).toUpperCase(Locale.ROOT) : null, false)
+                        .within(
+                                lesser,
+                                greater,
+                                Expression.of(number).in(NUMBER).in(shift.isNegative() ? "(-($1))" : "($1)"),
+                                shift.movesLesser(),
+                                operands)
                 : List.of();
     }
 
-@Override
+    @Override
     public Optional<Difference> difference(Span expression) {
         return MySqlDifference.of(expression);
     }

@@ -56,12 +56,12 @@ public final class PostgresHostSyntax implements HostSyntax {
         return Sql.format("CAST(%s AS text)", value);
     }
 
-        @Override
+    @Override
     public Sql hasTextAmong(Sql value, List<String> texts) {
         return Sql.format("%s COLLATE \"C\" = ANY (%s)", asText(value), Sql.of(array(texts)));
     }
 
-@Override
+    @Override
     public List<String> position(List<String> labels) {
         return List.of("array_position(" + array(labels) + ", CAST(", " AS text))");
     }

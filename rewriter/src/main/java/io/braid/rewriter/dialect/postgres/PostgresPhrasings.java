@@ -8,6 +8,7 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Expression;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Call;
+import java.security.Key;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -77,16 +78,25 @@ final class PostgresPhrasings implements Phrasings {
                 PostgresImages.BYTES);
     }
 
-        @Override
-    public List<Implication> shifted(Expression lesser, Expression greater, Shift shift, Operands operands) throws SQLException, Declined {
+    @Override
+    public List<Implication> shifted(Expression lesser, Expression greater, Shift shift, Operands operands)
+            throws SQLException, Declined {
         Span constant = shift.constant();
-        return constant.size() == 1 && constant.text(0).matches("[\\d.]{1,30}") && operands.type(lesser).type().isNumber() && operands.type(greater).type().isNumber()
+        return constant.size() == 1
+                        && constant.text(0).matches("[\\d.]{1,30}")
+                        && operands.type(lesser).type().isNumber()
+                        && operands.type(greater).type().isNumber()
                 ? new PostgresDifference(lesser, greater, constant, false)
-                        .within(lesser, greater, Expression.of(constant).in(shift.isNegative() ? "(-($1)::float8)" : "($1)::float8"), shift.movesLesser(), operands)
+                        .within(
+                                lesser,
+                                greater,
+                                Expression.of(constant).in(shift.isNegative() ? "(-($1)::float8)" : "($1)::float8"),
+                                shift.movesLesser(),
+                                operands)
                 : List.of();
     }
 
-@Override
+    @Override
     public Optional<Difference> difference(Span expression) {
         return PostgresDifference.of(expression);
     }

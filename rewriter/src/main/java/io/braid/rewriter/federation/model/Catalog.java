@@ -1,15 +1,15 @@
 package io.braid.rewriter.federation.model;
 
-import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.spi.TableMetadata;
-import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.spi.Estimate;
-import io.braid.rewriter.sql.Sql;
-import java.util.Optional;
 import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.SourceMetadata;
+import io.braid.rewriter.spi.TableMetadata;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.syntax.Name;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -95,7 +95,8 @@ public interface Catalog {
     Optional<Estimate> estimate(Sql query) throws SQLException, Declined;
 
     /** As {@link SourceMetadata#table}, and it may be as old. */
-    @Nullable TableMetadata table(Name name) throws SQLException, Declined;
+    @Nullable
+    TableMetadata table(Name name) throws SQLException, Declined;
 
     /**
      * The columns of a table, or none if there is no such table.

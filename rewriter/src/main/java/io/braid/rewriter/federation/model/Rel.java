@@ -50,11 +50,11 @@ public sealed interface Rel {
                     .toList();
         }
 
-                public Select limitedTo(long rows) {
+        public Select limitedTo(long rows) {
             return new Select(distinct, items, from, where, groupBy, having, orderBy, rows, offset);
         }
 
-public Select withItems(List<Expr> others) {
+        public Select withItems(List<Expr> others) {
             return new Select(distinct, others, from, where, groupBy, having, orderBy, limit, offset);
         }
 

@@ -18,7 +18,7 @@ record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, Map<Sh
             implements ReadOrder.Link<ShippedTable> {}
 
     /** If {@code firstOwnRows} is not 0, a large table is sent the keys of only so many own rows, where those give rows of the whole result. */
- Shipment plan(StatementText text, boolean usesOwnKeys, int firstOwnRows) throws SQLException {
+    Shipment plan(StatementText text, boolean usesOwnKeys, int firstOwnRows) throws SQLException {
         List<Shipment.Keys> keys = new ArrayList<>();
         List<Between> between = new ArrayList<>();
         Map<ShippedTable, Double> expected = new LinkedHashMap<>(rows);
@@ -38,7 +38,9 @@ record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, Map<Sh
                 try {
                     double whole = rows.getOrDefault(target, 0.0);
                     int most = link.keys().most(whole);
-                    OwnKeys own = firstOwnRows > 0 && whole > firstOwnRows && Preview.mayCut(link.source().use(), planning)
+                    OwnKeys own = firstOwnRows > 0
+                                    && whole > firstOwnRows
+                                    && Preview.mayCut(link.source().use(), planning)
                             ? OwnKeys.ofFirst(firstOwnRows, link.source(), planning)
                             : OwnKeys.of(link.source(), whole, most, planning, StatementText.escaped(planning));
                     keys.add(new Shipment.Keys(target, link.keys(), null, -1, own, most));
@@ -53,7 +55,13 @@ record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, Map<Sh
         List<ShippedTable> tables = List.copyOf(order.keySet());
         between.stream()
                 .filter(link -> tables.indexOf(link.source) < tables.indexOf(link.target))
-                .forEach(link -> keys.add(new Shipment.Keys(link.target, link.keys, link.source, link.column, null, link.keys.most(rows.getOrDefault(link.target, 0.0)))));
+                .forEach(link -> keys.add(new Shipment.Keys(
+                        link.target,
+                        link.keys,
+                        link.source,
+                        link.column,
+                        null,
+                        link.keys.most(rows.getOrDefault(link.target, 0.0)))));
         return new Shipment(text, order, keys, planning.pushdown.kept());
     }
 

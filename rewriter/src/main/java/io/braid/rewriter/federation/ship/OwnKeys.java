@@ -1,11 +1,8 @@
 package io.braid.rewriter.federation.ship;
 
-import io.braid.rewriter.sql.syntax.From;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.bind.ConstantOperands;
-import io.braid.rewriter.federation.split.JoinKeys;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.sql.Declined;
@@ -14,6 +11,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Comparison;
+import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
@@ -26,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query for the join keys that the connection's own tables have, after their own conditions.
@@ -35,7 +34,13 @@ import java.util.stream.Collectors;
  * @param description the column, for people to read
  * @param restriction null if these are all the keys
  */
-public record OwnKeys(Sql query, Sql guarded, String description, double expectedKeys, boolean readsClock, @Nullable Restriction restriction) {
+public record OwnKeys(
+        Sql query,
+        Sql guarded,
+        String description,
+        double expectedKeys,
+        boolean readsClock,
+        @Nullable Restriction restriction) {
     // Below this, reading the catalog's table costs less than asking.
     private static final int FEWEST_ROWS = 1_000;
     // The server reads so many of its own rows in the time in which one is shipped.
@@ -50,11 +55,14 @@ public record OwnKeys(Sql query, Sql guarded, String description, double expecte
             TableUse source = key.use();
             Block block = requireNonNull(source.block);
             From.Table node = requireNonNull(source.node);
-            Declined.unless(planning.meaning.agreesOnColumn(key.column(), source.table.catalog()), "its keys are of an unusual type");
+            Declined.unless(
+                    planning.meaning.agreesOnColumn(key.column(), source.table.catalog()),
+                    "its keys are of an unusual type");
             Declined.unless(isPlain(source, planning), source.name + " is no plain table");
             Set<TableUse> tables = new LinkedHashSet<>(List.of(source));
             return new Rows(
-                    Sql.of(node.exposedName() + "." + planning.query.dialect().quote(key.column().name())),
+                    Sql.of(node.exposedName() + "."
+                            + planning.query.dialect().quote(key.column().name())),
                     tables,
                     Scopes.isOptional(node, block.from()) ? List.of() : OwnKeys.conditions(block, tables, planning));
         }
@@ -64,26 +72,44 @@ public record OwnKeys(Sql query, Sql guarded, String description, double expecte
             return Sql.format(
                     "%s AS braid_key FROM %s%s",
                     column,
-                    Sql.of(tables.stream().map(use -> requireNonNull(use.node).span().text()).collect(Collectors.joining(", "))),
-                    conditions.isEmpty() ? Sql.EMPTY
-                            : Sql.format(" WHERE %s", Sql.join(" AND ", conditions.stream().map(each -> each.predicate().asConjunct(splice)).toList())));
+                    Sql.of(tables.stream()
+                            .map(use -> requireNonNull(use.node).span().text())
+                            .collect(Collectors.joining(", "))),
+                    conditions.isEmpty()
+                            ? Sql.EMPTY
+                            : Sql.format(
+                                    " WHERE %s",
+                                    Sql.join(
+                                            " AND ",
+                                            conditions.stream()
+                                                    .map(each ->
+                                                            each.predicate().asConjunct(splice))
+                                                    .toList())));
         }
     }
 
     /** Declines unless it is expected to save more than it costs. At most so many keys can be sent. */
-    static OwnKeys of(Scopes.Origin key, double targetRows, int most, Planning planning, Splice escaped) throws SQLException, Declined {
+    static OwnKeys of(Scopes.Origin key, double targetRows, int most, Planning planning, Splice escaped)
+            throws SQLException, Declined {
         TableUse source = key.use();
         Declined.unless(targetRows >= FEWEST_ROWS, "the table is small");
         Rows rows = Rows.of(key, planning);
-        Estimate estimate = source.table.catalog().estimate(Sql.format("SELECT %s", rows.keys(planning.query.splice()))).orElseThrow(SourceMetadata::noEstimate);
+        Estimate estimate = source.table
+                .catalog()
+                .estimate(Sql.format("SELECT %s", rows.keys(planning.query.splice())))
+                .orElseThrow(SourceMetadata::noEstimate);
         double whole = planning.pushdown.wholeRows(source.table);
-        double keys = estimate.rows() * (!rows.conditions.isEmpty() && estimate.rows() >= whole ? source.table.catalog().renderer().unknownSelectivity() : 1);
+        double keys = estimate.rows()
+                * (!rows.conditions.isEmpty() && estimate.rows() >= whole
+                        ? source.table.catalog().renderer().unknownSelectivity()
+                        : 1);
         Declined.unless(
                 keys <= Math.min(most, targetRows / 4)
                         && estimate.joins().seconds() < 0.1
                         && (!estimate.fullScan() || whole <= targetRows * OWN_ROWS_PER_SHIPPED),
                 "its keys would be too many, or too slow to find");
-        Function<Splice, Sql> distinct = splice -> asTexts(Sql.format("SELECT DISTINCT %s LIMIT " + (most + 2), rows.keys(splice)), planning);
+        Function<Splice, Sql> distinct =
+                splice -> asTexts(Sql.format("SELECT DISTINCT %s LIMIT " + (most + 2), rows.keys(splice)), planning);
         return new OwnKeys(
                 distinct.apply(planning.query.splice()),
                 distinct.apply(escaped),
@@ -97,11 +123,19 @@ public record OwnKeys(Sql query, Sql guarded, String description, double expecte
     static OwnKeys ofFirst(int count, Scopes.Origin key, Planning planning) throws SQLException, Declined {
         Rows rows = Rows.of(key, planning);
         Sql query = asTexts(Sql.format("SELECT %s LIMIT " + count, rows.keys(planning.query.splice())), planning);
-        return new OwnKeys(query, Sql.EMPTY, rows.column.text() + " in the first " + count + " rows", count, false, new Restriction(requireNonNull(key.use().block), rows.column));
+        return new OwnKeys(
+                query,
+                Sql.EMPTY,
+                rows.column.text() + " in the first " + count + " rows",
+                count,
+                false,
+                new Restriction(requireNonNull(key.use().block), rows.column));
     }
 
     private static Sql asTexts(Sql keys, Planning planning) {
-        return Sql.format("SELECT %s FROM (%s) braid_keys WHERE braid_key IS NOT NULL", planning.host.syntax().asText(Sql.of("braid_key")), keys);
+        return Sql.format(
+                "SELECT %s FROM (%s) braid_keys WHERE braid_key IS NOT NULL",
+                planning.host.syntax().asText(Sql.of("braid_key")), keys);
     }
 
     /** The block's conditions on own tables alone. It adds the tables that equalities join to those given. */

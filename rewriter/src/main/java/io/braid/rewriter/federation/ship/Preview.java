@@ -1,20 +1,22 @@
 package io.braid.rewriter.federation.ship;
 
+import static java.util.Objects.requireNonNull;
+
+import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.sql.Declined;
-import java.util.List;
-import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Clauses;
+import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Clauses;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Tail;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
-import io.braid.rewriter.query.Traits;
-import io.braid.rewriter.sql.lexer.Literals;
-import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
-import io.braid.rewriter.sql.syntax.Tail;
-import static java.util.Objects.requireNonNull;
+
 /**
  * A try at a query that wants only some of its rows, in any order. Where a table is only joined and filtered, a part of it gives a part
  * of the whole result. If that has the rows that are wanted, they are an answer.
@@ -30,7 +32,8 @@ public record Preview(long wanted, int first) {
     private static final List<Integer> GROWTH = List.of(1, 30);
 
     /** The next try after so many, if the query has a small limit, or the statement has one of {@code maxRows}. */
-    static Optional<Preview> of(int earlier, long maxRows, IntFunction<@Nullable Object> parameters, Planning planning) {
+    static Optional<Preview> of(
+            int earlier, long maxRows, IntFunction<@Nullable Object> parameters, Planning planning) {
         Block top = top(planning);
         Traits traits = planning.query.traits(planning.query.statement());
         if (earlier >= GROWTH.size() || top == null || traits.sideEffect() != null) {
@@ -39,10 +42,14 @@ public record Preview(long wanted, int first) {
         try {
             Tail tail = Tail.read(top.tail());
             Declined.unless(tail.orderBy().isEmpty(), "its rows are sorted");
-            long wanted = Math.min(count(tail.limit(), Long.MAX_VALUE, parameters), maxRows > 0 ? maxRows : Long.MAX_VALUE);
+            long wanted =
+                    Math.min(count(tail.limit(), Long.MAX_VALUE, parameters), maxRows > 0 ? maxRows : Long.MAX_VALUE);
             long skipped = count(tail.offset(), 0, parameters);
-            return wanted > MOST_WANTED || skipped > MOST_WANTED ? Optional.empty()
-                    : Optional.of(new Preview(wanted, (int) Math.max(FEWEST_READ, READ_PER_WANTED * (wanted + skipped)) * GROWTH.get(earlier)));
+            return wanted > MOST_WANTED || skipped > MOST_WANTED
+                    ? Optional.empty()
+                    : Optional.of(new Preview(
+                            wanted,
+                            (int) Math.max(FEWEST_READ, READ_PER_WANTED * (wanted + skipped)) * GROWTH.get(earlier)));
         } catch (Declined needsAllRows) {
             return Optional.empty();
         }
@@ -53,22 +60,33 @@ public record Preview(long wanted, int first) {
         return use.node != null && use.block != null && passesOn(use.node, use.block, planning, 0);
     }
 
-    private static boolean passesOn(From.Relation relation, Block block, Planning planning, int depth) throws SQLException {
+    private static boolean passesOn(From.Relation relation, Block block, Planning planning, int depth)
+            throws SQLException {
         Scopes scopes = planning.scopes;
         boolean isTop = block.equals(top(planning));
         Traits items = block.items().isEmpty() ? null : planning.query.traits(block.selectList());
-        if (items == null || items.combinesRows() != null || !planning.calls(items.unknownFunctions()).areScalar() || block.modifiers().find("on") >= 0
-                || !(isTop || block.tail().isEmpty()) || Scopes.isOptional(relation, block.from()) || depth > scopes.blocks().size()) {
+        if (items == null
+                || items.combinesRows() != null
+                || !planning.calls(items.unknownFunctions()).areScalar()
+                || block.modifiers().find("on") >= 0
+                || !(isTop || block.tail().isEmpty())
+                || Scopes.isOptional(relation, block.from())
+                || depth > scopes.blocks().size()) {
             return false;
         }
         if (isTop) {
             return true;
         }
         Span definition = scopes.definitionAround(block.span());
-        List<From.Table> uses = definition != null && definition.to() == block.span().to() + 1 ? scopes.referencesTo(definition) : List.of();
+        List<From.Table> uses =
+                definition != null && definition.to() == block.span().to() + 1
+                        ? scopes.referencesTo(definition)
+                        : List.of();
         for (Block outer : Levels.around(block.span()).equals(block.span()) ? scopes.blocks() : List.<Block>of()) {
             for (From.Relation holder : outer.from().relations()) {
-                if (uses.equals(List.of(holder)) || (holder instanceof From.Subquery && holder.span().from() == block.span().from() - 1)) {
+                if (uses.equals(List.of(holder))
+                        || (holder instanceof From.Subquery
+                                && holder.span().from() == block.span().from() - 1)) {
                     return passesOn(holder, outer, planning, depth + 1);
                 }
             }
@@ -80,15 +98,25 @@ public record Preview(long wanted, int first) {
     static @Nullable Block top(Planning planning) {
         Span text = planning.query.statement();
         Block last = planning.scopes.blockOf(text.rest(text.size() - 1));
-        return planning.query.isRead() && last != null && Levels.around(last.span()).from() == 0 && !Clauses.hasSetOperator(text) ? last : null;
+        return planning.query.isRead()
+                        && last != null
+                        && Levels.around(last.span()).from() == 0
+                        && !Clauses.hasSetOperator(text)
+                ? last
+                : null;
     }
 
-    private static long count(@Nullable Span given, long otherwise, IntFunction<@Nullable Object> parameters) throws Declined {
+    private static long count(@Nullable Span given, long otherwise, IntFunction<@Nullable Object> parameters)
+            throws Declined {
         if (given == null) {
             return otherwise;
         }
-        Object value = given.is(0, TokenKind.PARAMETER) ? parameters.apply(given.parameter(0)) : Literals.count(given).orElse(-1);
-        Declined.unless((value instanceof Integer || value instanceof Long) && ((Number) value).longValue() >= 0, "its limit is no plain number");
+        Object value = given.is(0, TokenKind.PARAMETER)
+                ? parameters.apply(given.parameter(0))
+                : Literals.count(given).orElse(-1);
+        Declined.unless(
+                (value instanceof Integer || value instanceof Long) && ((Number) value).longValue() >= 0,
+                "its limit is no plain number");
         return ((Number) requireNonNull(value)).longValue();
     }
 }

@@ -25,7 +25,9 @@ public final class Shipment {
             ShippedTable target,
             JoinKeys keys,
             @Nullable ShippedTable holder,
-            int column, @Nullable OwnKeys own, int most) {}
+            int column,
+            @Nullable OwnKeys own,
+            int most) {}
 
     Shipment(StatementText text, Map<ShippedTable, Double> expectedRows, List<Keys> keys, List<String> kept) {
         this.text = text;
@@ -48,9 +50,11 @@ public final class Shipment {
         return expectedRows.values().stream().mapToDouble(Double::doubleValue).sum();
     }
 
-        /** Whether it is a {@link Preview}'s, and may give only some of the result. */
+    /** Whether it is a {@link Preview}'s, and may give only some of the result. */
     public boolean isCutShort() {
-        return tables().stream().anyMatch(table -> table.cutAt() > 0) || keys.stream().anyMatch(link -> link.own() != null && link.own().restriction() != null);
+        return tables().stream().anyMatch(table -> table.cutAt() > 0)
+                || keys.stream()
+                        .anyMatch(link -> link.own() != null && link.own().restriction() != null);
     }
 
     /** Whether the statement relies on having been sent all the keys of some own table. */
@@ -58,17 +62,17 @@ public final class Shipment {
         return keys.stream().anyMatch(link -> link.own() != null && link.own().restriction() == null);
     }
 
-/** Why anything that a catalog might have done is left to the server. */
+    /** Why anything that a catalog might have done is left to the server. */
     public List<String> kept() {
         return kept;
     }
 
-        /** Has the statement take only those rows of an own table that have these keys. */
+    /** Has the statement take only those rows of an own table that have these keys. */
     public void restrict(OwnKeys.Restriction restriction, List<String> keys) {
         text.restrict(restriction, keys);
     }
 
-/** The statement for the vendor's driver. Its parameters are the user's, and those of the subqueries that {@code relations} gives. */
+    /** The statement for the vendor's driver. Its parameters are the user's, and those of the subqueries that {@code relations} gives. */
     public Sql statement(Function<ShippedTable, Sql> relations) throws SQLException {
         return text.render(relations, false);
     }

@@ -1,7 +1,5 @@
 package io.braid.rewriter.federation.ship;
 
-import java.util.Optional;
-import java.util.function.IntFunction;
 import io.braid.rewriter.federation.bind.Constants;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Catalogs;
@@ -30,7 +28,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -177,7 +177,9 @@ public final class ShipmentPlanner {
     private boolean hasNoRows() {
         Span text = planning.query.statement();
         Block top = Preview.top(planning);
- if (top == null) { return false; }
+        if (top == null) {
+            return false;
+        }
         Traits traits = planning.query.traits(top.selectList());
         return text.isSequence(text.size() - 2, "limit", "0")
                 || (traits.combinesRows() == null
@@ -343,12 +345,17 @@ public final class ShipmentPlanner {
         return new KeyPlanner(planning, holders, rows).plan(text, usesOwnKeys, isCut ? 0 : firstRows);
     }
 
-    private boolean cutLargest(Map<TableUse, ShippedTable> tables, Map<ShippedTable, Double> rows, int firstRows) throws SQLException {
+    private boolean cutLargest(Map<TableUse, ShippedTable> tables, Map<ShippedTable, Double> rows, int firstRows)
+            throws SQLException {
         ShippedTable largest = null;
         double most = firstRows;
         for (Map.Entry<TableUse, ShippedTable> each : tables.entrySet()) {
             ShippedTable table = each.getValue();
-            if (rows.getOrDefault(table, 0.0) > most && Preview.mayCut(each.getKey(), planning) && planning.pushdown.make(table.query().limitedTo(firstRows)).isPresent()) {
+            if (rows.getOrDefault(table, 0.0) > most
+                    && Preview.mayCut(each.getKey(), planning)
+                    && planning.pushdown
+                            .make(table.query().limitedTo(firstRows))
+                            .isPresent()) {
                 largest = table;
                 most = rows.getOrDefault(table, 0.0);
             }

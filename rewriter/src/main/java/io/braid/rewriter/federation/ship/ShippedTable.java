@@ -1,6 +1,5 @@
 package io.braid.rewriter.federation.ship;
 
-import io.braid.rewriter.federation.split.KeyTarget;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host;
@@ -10,6 +9,7 @@ import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.TypeMapping;
 import io.braid.rewriter.federation.split.Federation;
 import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.federation.split.KeyTarget;
 import io.braid.rewriter.sql.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -97,7 +97,10 @@ public final class ShippedTable implements KeyTarget {
 
     @Override
     public boolean isRowByRow() {
-        return cutAt == 0 && query.from() instanceof Input input && input.body() instanceof Input.Table && query.equals(Rel.Select.of(query.items(), input, query.where()));
+        return cutAt == 0
+                && query.from() instanceof Input input
+                && input.body() instanceof Input.Table
+                && query.equals(Rel.Select.of(query.items(), input, query.where()));
     }
 
     @Override
@@ -105,7 +108,8 @@ public final class ShippedTable implements KeyTarget {
         List<Expr> items = IntStream.range(0, columns.size())
                 .mapToObj(i -> item(query.items().get(i), columns.get(i).reader()))
                 .toList();
-        return Fragment.Remote.of(catalog(), (cutAt == 0 ? query : query.limitedTo(cutAt)).withItems(items), keyFilters, showsHints);
+        return Fragment.Remote.of(
+                catalog(), (cutAt == 0 ? query : query.limitedTo(cutAt)).withItems(items), keyFilters, showsHints);
     }
 
     Rel.Select query() {
@@ -135,9 +139,11 @@ public final class ShippedTable implements KeyTarget {
         }
     }
 
-        void cutAt(int rows) { cutAt = rows; }
+    void cutAt(int rows) {
+        cutAt = rows;
+    }
 
-void noteReadTwice() {
+    void noteReadTwice() {
         mayBeReadTwice = true;
     }
 

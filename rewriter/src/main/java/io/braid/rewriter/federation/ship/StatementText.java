@@ -1,6 +1,5 @@
 package io.braid.rewriter.federation.ship;
 
-import java.util.LinkedHashMap;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.query.Query;
@@ -16,6 +15,7 @@ import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.SelectItem;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,11 +69,11 @@ final class StatementText {
         return Compensation.apply(planning, new Splice(), gone, all());
     }
 
-        void restrict(OwnKeys.Restriction restriction, List<String> keys) {
+    void restrict(OwnKeys.Restriction restriction, List<String> keys) {
         restrictions.put(restriction, keys);
     }
 
-List<ShippedTable> all() {
+    List<ShippedTable> all() {
         return Stream.concat(tables.values().stream(), reductions.stream().map(Reduction::table))
                 .toList();
     }
@@ -122,11 +122,18 @@ List<ShippedTable> all() {
 
     private void addRestrictions(Splice splice) {
         Map<Block, List<Sql>> conditions = new LinkedHashMap<>();
-        restrictions.forEach((restriction, keys) -> conditions.computeIfAbsent(restriction.block(), block -> new ArrayList<>())
-                .add(keys.isEmpty() ? Sql.of("1 = 0") : planning.host.syntax().hasTextAmong(restriction.column(), keys)));
+        restrictions.forEach((restriction, keys) -> conditions
+                .computeIfAbsent(restriction.block(), block -> new ArrayList<>())
+                .add(
+                        keys.isEmpty()
+                                ? Sql.of("1 = 0")
+                                : planning.host.syntax().hasTextAmong(restriction.column(), keys)));
         conditions.forEach((block, all) -> {
             Span where = block.where();
-            splice.wrap(where == null ? block.fromClause() : where, Sql.of(where == null ? "" : "("), Sql.format(where == null ? " WHERE %s " : ") AND %s ", Sql.join(" AND ", all)));
+            splice.wrap(
+                    where == null ? block.fromClause() : where,
+                    Sql.of(where == null ? "" : "("),
+                    Sql.format(where == null ? " WHERE %s " : ") AND %s ", Sql.join(" AND ", all)));
         });
     }
 

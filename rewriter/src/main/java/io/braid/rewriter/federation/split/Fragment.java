@@ -37,7 +37,8 @@ public final class Fragment implements KeyTarget {
         this.estimatedRows = estimatedRows;
     }
 
-    @Override public Catalog catalog() {
+    @Override
+    public Catalog catalog() {
         return catalog;
     }
 

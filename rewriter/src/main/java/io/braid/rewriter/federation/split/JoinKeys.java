@@ -1,7 +1,7 @@
 package io.braid.rewriter.federation.split;
 
-import io.braid.rewriter.spi.Column;
 import static java.util.Objects.requireNonNull;
+
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Meaning;
@@ -53,9 +53,11 @@ public record JoinKeys(Type type, Catalog.@Nullable Column holder, Expr.Ref targ
                 || (source.kind() == target.kind() && (source.is(Kind.DATE) || source.is(Kind.TIMESTAMP)));
     }
 
-        /** The most keys that are worth gathering for a query that has so many rows without them. */
+    /** The most keys that are worth gathering for a query that has so many rows without them. */
     public int most(double targetRows) {
-        return hasCanonicalValues() ? (int) Math.max(MAX_KEYS, Math.min(MOST_IN_BATCHES, targetRows / ROWS_PER_LOOKUP)) : MAX_KEYS;
+        return hasCanonicalValues()
+                ? (int) Math.max(MAX_KEYS, Math.min(MOST_IN_BATCHES, targetRows / ROWS_PER_LOOKUP))
+                : MAX_KEYS;
     }
 
     /** The keys in order, of which no two equal the same value of the target; none if that is not sure. */
@@ -65,7 +67,12 @@ public record JoinKeys(Type type, Catalog.@Nullable Column holder, Expr.Ref targ
         }
         try {
             Stream<Object> values = keys.stream().map(key -> requireNonNull(value(key)));
-            return (type.isExact() ? values.map(number -> ((BigDecimal) number).stripTrailingZeros()).sorted().distinct().map(number -> number.setScale(Math.max(0, number.scale()))) : values.sorted().distinct())
+            return (type.isExact()
+                            ? values.map(number -> ((BigDecimal) number).stripTrailingZeros())
+                                    .sorted()
+                                    .distinct()
+                                    .map(number -> number.setScale(Math.max(0, number.scale())))
+                            : values.sorted().distinct())
                     .map(value -> new Expr.Constant(type, value))
                     .toList();
         } catch (NumberFormatException notANumber) {
@@ -74,10 +81,11 @@ public record JoinKeys(Type type, Catalog.@Nullable Column holder, Expr.Ref targ
     }
 
     private boolean hasCanonicalValues() {
-        return (type.isExact() && target.type().isExact()) || (type.is(Kind.UUID) && target.type().is(Kind.UUID));
+        return (type.isExact() && target.type().isExact())
+                || (type.is(Kind.UUID) && target.type().is(Kind.UUID));
     }
 
-/** The condition for the target; none if the keys are too many, or one of them cannot be written. */
+    /** The condition for the target; none if the keys are too many, or one of them cannot be written. */
     public Optional<Expr> filter(List<String> keys, Meaning meaning) {
         if (keys.size() > MAX_KEYS || keys.stream().mapToLong(String::length).sum() > MAX_CHARACTERS) {
             return Optional.empty();

@@ -1,20 +1,22 @@
 package io.braid.rewriter.federation.split;
 
-import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.federation.model.Operator;
-import io.braid.rewriter.federation.model.Catalog;
-import java.util.List;
-import io.braid.rewriter.federation.model.Type;
-import java.math.BigDecimal;
-import java.util.stream.IntStream;
-import io.braid.rewriter.federation.model.Expr;
-import java.util.ArrayList;
-import java.util.stream.DoubleStream;
-import io.braid.rewriter.sql.Sql;
-import java.sql.SQLException;
-import java.util.Optional;
-import io.braid.rewriter.federation.model.Meaning;
 import static java.util.Objects.requireNonNull;
+
+import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Meaning;
+import io.braid.rewriter.federation.model.Operator;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
 /** The conditions by which one query is sent its join keys: as lists; or if they are many, as a few ranges or in batches. */
 public final class KeyFilters {
     // MySQL gives up its index for a longer list.
@@ -40,13 +42,22 @@ public final class KeyFilters {
         }
         boolean areNumbers = link.target().type().isExact();
         List<List<Expr.Constant>> runs = areNumbers ? runs(sorted) : List.of();
-        boolean isTight = areNumbers && runs.stream().mapToDouble(run -> gap(run.get(0), run.get(run.size() - 1))).sum() <= SLACK * sorted.size();
+        boolean isTight = areNumbers
+                && runs.stream()
+                                .mapToDouble(run -> gap(run.get(0), run.get(run.size() - 1)))
+                                .sum()
+                        <= SLACK * sorted.size();
         if (areNumbers) {
-            common.add(Expr.junction(Operator.OR, runs.stream().map(run -> between(link.target(), run)).toList()));
+            common.add(Expr.junction(
+                    Operator.OR,
+                    runs.stream().map(run -> between(link.target(), run)).toList()));
         }
-        if (!isTight && batches.isEmpty() && searchesIndex(Expr.isIn(link.target(), sorted.subList(0, Math.min(sorted.size(), MOST_RANGES))))) {
+        if (!isTight
+                && batches.isEmpty()
+                && searchesIndex(Expr.isIn(link.target(), sorted.subList(0, Math.min(sorted.size(), MOST_RANGES))))) {
             batches = IntStream.iterate(0, first -> first < sorted.size(), first -> first + BATCH)
-                    .mapToObj(first -> Expr.isIn(link.target(), sorted.subList(first, Math.min(sorted.size(), first + BATCH))))
+                    .mapToObj(first ->
+                            Expr.isIn(link.target(), sorted.subList(first, Math.min(sorted.size(), first + BATCH))))
                     .toList();
             return true;
         }
@@ -78,8 +89,12 @@ public final class KeyFilters {
     private boolean searchesIndex(Expr some) throws SQLException {
         Catalog catalog = target.catalog();
         try {
-            return target.isRowByRow() && catalog.renderer().loosen(some).equals(some)
-                    && catalog.estimate(Sql.of(target.remote(List.of(some), false).sql())).filter(estimate -> !estimate.fullScan()).isPresent();
+            return target.isRowByRow()
+                    && catalog.renderer().loosen(some).equals(some)
+                    && catalog.estimate(
+                                    Sql.of(target.remote(List.of(some), false).sql()))
+                            .filter(estimate -> !estimate.fullScan())
+                            .isPresent();
         } catch (Declined unknown) {
             return false;
         }
@@ -87,7 +102,9 @@ public final class KeyFilters {
 
     /** The numbers, cut at their widest gaps. */
     private static List<List<Expr.Constant>> runs(List<Expr.Constant> sorted) {
-        double[] gaps = IntStream.range(1, sorted.size()).mapToDouble(i -> gap(sorted.get(i - 1), sorted.get(i))).toArray();
+        double[] gaps = IntStream.range(1, sorted.size())
+                .mapToDouble(i -> gap(sorted.get(i - 1), sorted.get(i)))
+                .toArray();
         double[] ascending = DoubleStream.of(gaps).sorted().toArray();
         double narrow = ascending.length < MOST_RANGES ? 0 : ascending[ascending.length - MOST_RANGES];
         List<List<Expr.Constant>> runs = new ArrayList<>();
@@ -101,12 +118,16 @@ public final class KeyFilters {
     }
 
     private static double gap(Expr.Constant low, Expr.Constant high) {
-        return ((BigDecimal) requireNonNull(high.value())).subtract((BigDecimal) low.value()).doubleValue();
+        return ((BigDecimal) requireNonNull(high.value()))
+                .subtract((BigDecimal) low.value())
+                .doubleValue();
     }
 
     private static Expr between(Expr column, List<Expr.Constant> run) {
-        return Expr.junction(Operator.AND, List.of(
-                Expr.call(Operator.ORDERED, "<=", Type.BOOLEAN, run.get(0), column),
-                Expr.call(Operator.ORDERED, "<=", Type.BOOLEAN, column, run.get(run.size() - 1))));
+        return Expr.junction(
+                Operator.AND,
+                List.of(
+                        Expr.call(Operator.ORDERED, "<=", Type.BOOLEAN, run.get(0), column),
+                        Expr.call(Operator.ORDERED, "<=", Type.BOOLEAN, column, run.get(run.size() - 1))));
     }
 }

@@ -1,9 +1,10 @@
 package io.braid.rewriter.federation.split;
 
-import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Catalog;
-import java.util.List;
+import io.braid.rewriter.federation.model.Expr;
 import java.sql.SQLException;
+import java.util.List;
+
 /** A query for a source that can be narrowed by join keys. */
 public interface KeyTarget {
     Catalog catalog();

@@ -5,7 +5,6 @@ import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.Span;
 import java.util.ArrayList;

@@ -85,12 +85,12 @@ record Buckets(int stride, List<String> boundaries, List<Integer> widths, double
                 keyed.rows * tested);
     }
 
-        /** Its work, in pairs tested. */
+    /** Its work, in pairs tested. */
     double cost() {
         return repeats * PAIRS_PER_REPEAT + pairs;
     }
 
-/** The same without its lists, for people to read. */
+    /** The same without its lists, for people to read. */
     Buckets outline() {
         return new Buckets(stride, List.of(), widths, repeats, pairs);
     }

@@ -37,7 +37,7 @@ public final class ChooseRangeJoin implements Rule {
         }
     }
 
-        /** Whether the text itself seems to have a range join. */
+    /** Whether the text itself seems to have a range join. */
     public static boolean mayApply(Query query) {
         try {
             return !new RangeWords(query.dialect()).blocksIn(query.tree()).isEmpty();
@@ -46,7 +46,7 @@ public final class ChooseRangeJoin implements Rule {
         }
     }
 
-private static ExpandedViews withViews(Context context) throws SQLException {
+    private static ExpandedViews withViews(Context context) throws SQLException {
         try {
             return context.dialect().bucketSyntax().isPresent()
                             && context.query().isParsed()

@@ -44,12 +44,12 @@ final class Costs {
         return syntax.relativeCost() * rows * SCANNED_ROW;
     }
 
-        /** What the questions about a join, and the start of another way, spend on the link. */
+    /** What the questions about a join, and the start of another way, spend on the link. */
     static double ofQuestions(double delaySeconds) {
         return ROUND_TRIPS * delaySeconds;
     }
 
-/** No way is quicker than this, so a join that is needs no closer look. */
+    /** No way is quicker than this, so a join that is needs no closer look. */
     static double least() {
         return SETUP;
     }

@@ -1,6 +1,5 @@
 package io.braid.rewriter.rule.range;
 
-import java.util.ArrayList;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Qualifiers;
@@ -16,6 +15,7 @@ import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -44,7 +44,10 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
         Query query = context.query();
         List<Name> unknown = context.namesThatMayHoldJoins();
         List<Name> views = new ArrayList<>();
-        for (Map.Entry<Name, List<String>> view : (unknown.isEmpty() ? Map.<Name, List<String>>of() : context.metadata().views(unknown)).entrySet()) {
+        for (Map.Entry<Name, List<String>> view : (unknown.isEmpty()
+                        ? Map.<Name, List<String>>of()
+                        : context.metadata().views(unknown))
+                .entrySet()) {
             if (mayHoldJoin(view.getValue(), query)) {
                 views.add(view.getKey());
             }
@@ -72,7 +75,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                         writer.isComputedEarly);
     }
 
-        /** With no definitions, nothing is known of it. */
+    /** With no definitions, nothing is known of it. */
     private static boolean mayHoldJoin(List<String> definitions, Query query) throws SQLException {
         for (String text : definitions) {
             Query definition = query.rewritten(text);
@@ -83,7 +86,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
         return definitions.isEmpty();
     }
 
-boolean isEmpty() {
+    boolean isEmpty() {
         return guards.isEmpty();
     }
 

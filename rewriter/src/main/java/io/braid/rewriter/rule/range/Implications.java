@@ -48,14 +48,17 @@ final class Implications {
                     Expression lesser = Expression.of(isInGreater ? test.lesser() : terms.get(0));
                     Expression greater = Expression.of(isInGreater ? terms.get(0) : test.greater());
                     if (scope.areApart(lesser, greater)) {
-                        all.addAll(phrasings.shifted(lesser, greater, new Phrasings.Shift(terms.get(1), adds != isInGreater, isInGreater), scope));
+                        all.addAll(phrasings.shifted(
+                                lesser,
+                                greater,
+                                new Phrasings.Shift(terms.get(1), adds != isInGreater, isInGreater),
+                                scope));
                     }
                 }
             }
         }
         return all;
     }
-
 
     /** With {@code negated}, what follows from its being false. */
     private List<Implication> of(Predicate condition, boolean negated) throws SQLException, Declined {

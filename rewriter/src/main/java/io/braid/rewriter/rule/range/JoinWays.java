@@ -56,7 +56,9 @@ final class JoinWays {
     Optional<Plan> choose() throws SQLException, Declined {
         if (estimate != null && tried == 0) {
             double asking = Costs.ofQuestions(context.metadata().delaySeconds());
-            Declined.unless(estimate.worstSeconds() > (Costs.least() + asking) * MARGIN, "as typed, it takes only about " + Costs.format(estimate.seconds()));
+            Declined.unless(
+                    estimate.worstSeconds() > (Costs.least() + asking) * MARGIN,
+                    "as typed, it takes only about " + Costs.format(estimate.seconds()));
             tryBeforeAsking(estimate, asking);
         }
         findWays();
@@ -88,17 +90,18 @@ final class JoinWays {
         return cheapest(() -> asTyped(estimate, false));
     }
 
-        /** From far away, the statement may be done before the questions about it would be. */
+    /** From far away, the statement may be done before the questions about it would be. */
     private void tryBeforeAsking(JoinEstimate plan, double asking) throws SQLException, Declined {
         if (plan.seconds() < asking && context.request().mayBeCapped()) {
             context.repeats().noteTrial(asking);
-            Declined.unless(context.repeats().caps(context, new Plan.Forward(), true) == null,
+            Declined.unless(
+                    context.repeats().caps(context, new Plan.Forward(), true) == null,
                     "the source is far away, so it first runs as typed for up to " + Costs.format(asking));
             context.repeats().noteTrial(0);
         }
     }
 
-/** The statement has not been quick, so the source's estimate no longer counts, and neither does a hope of stopping early. */
+    /** The statement has not been quick, so the source's estimate no longer counts, and neither does a hope of stopping early. */
     private Optional<Plan> afterTrial(JoinEstimate plan, double best) throws SQLException, Declined {
         context.noteCosts("as typed, it was stopped after " + Costs.format(tried));
         countRows(best);

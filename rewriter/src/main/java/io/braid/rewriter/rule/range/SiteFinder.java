@@ -85,13 +85,20 @@ final class SiteFinder {
             implied(conjunct).forEach(implication -> clues.add(new Clue(conjunct, implication)));
         }
         List<RangeSite> found = pair(clues, anchors, conjuncts, repeatable);
-        if (!found.isEmpty() && found.stream().noneMatch(site -> site.keyed().isPoint() || site.repeated().isPoint())) {
+        if (!found.isEmpty()
+                && found.stream()
+                        .noneMatch(site ->
+                                site.keyed().isPoint() || site.repeated().isPoint())) {
             for (Predicate conjunct : conjuncts) {
                 if (!implied(conjunct).isEmpty()) {
-                    implications.withConstantsMoved(conjunct).forEach(implication -> clues.add(new Clue(conjunct, implication)));
+                    implications
+                            .withConstantsMoved(conjunct)
+                            .forEach(implication -> clues.add(new Clue(conjunct, implication)));
                 }
             }
-            found.addAll(pair(clues, anchors, conjuncts, repeatable).stream().filter(site -> site.keyed().isPoint()).toList());
+            found.addAll(pair(clues, anchors, conjuncts, repeatable).stream()
+                    .filter(site -> site.keyed().isPoint())
+                    .toList());
         }
         for (RangeSite site : bestFirst(found)) {
             if (sites.stream().noneMatch(earlier -> excludes(earlier, site))) {
@@ -100,7 +107,8 @@ final class SiteFinder {
         }
     }
 
-    private List<RangeSite> pair(List<Clue> clues, List<Predicate> anchors, List<Predicate> conjuncts, List<From> repeatable)
+    private List<RangeSite> pair(
+            List<Clue> clues, List<Predicate> anchors, List<Predicate> conjuncts, List<From> repeatable)
             throws SQLException, Declined {
         List<RangeSite> found = new ArrayList<>();
         for (Clue first : clues) {

@@ -114,12 +114,19 @@ final class SiteSurvey {
         int basisRows = syntax.writesBoundaries() ? Math.max(SAMPLE_ROWS, most.applyAsInt(0)) : SAMPLE_ROWS;
         Sample ofRepeated = sample(repeated, points ? basisRows : SAMPLE_ROWS, true);
         boolean canSampleKeyed = keyed.interval().relations().size() == 1 && keyed.rows() > FIRST_ROWS / 2.0;
-        boolean samplesKeyed = !points || (canSampleKeyed && keyed.rows() + keyed.skippedRows() < FEW_POINTS && keyed.estimate().joins().seconds() == 0);
+        boolean samplesKeyed = !points
+                || (canSampleKeyed
+                        && keyed.rows() + keyed.skippedRows() < FEW_POINTS
+                        && keyed.estimate().joins().seconds() == 0);
         Sample ofKeyed = samplesKeyed ? sample(keyed, points ? SAMPLE_ROWS : basisRows, false) : null;
         Buckets buckets = Buckets.choose(ofRepeated, other(ofKeyed), !points, most);
         // Where ranges overlap in places that few points reach, boundaries among the points repeat them far less.
-        if (points && syntax.writesBoundaries() && buckets.repeats() > Math.max(MANY_REPEATS, 2 * repeated.rows())
-                && canSampleKeyed && !callsFunction && keyed.estimate().joins().seconds() == 0) {
+        if (points
+                && syntax.writesBoundaries()
+                && buckets.repeats() > Math.max(MANY_REPEATS, 2 * repeated.rows())
+                && canSampleKeyed
+                && !callsFunction
+                && keyed.estimate().joins().seconds() == 0) {
             Buckets amongPoints = Buckets.choose(ofRepeated, other(sample(keyed, basisRows, false)), true, most);
             return amongPoints.cost() < buckets.cost() ? amongPoints : buckets;
         }

@@ -1,6 +1,5 @@
 package io.braid.rewriter.rule.scan;
 
-import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Qualifiers;
@@ -9,10 +8,12 @@ import io.braid.rewriter.rule.RowQuery;
 import io.braid.rewriter.rule.Rule;
 import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.rule.split.Partitioner;
+import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.hint.Hints;
 import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +66,9 @@ public final class ScanWithOperators implements Rule {
     }
 
     private static boolean isLargeScan(Context context) throws SQLException {
-        if (!ResultSize.mayBeLarge(context) || TokenHeuristics.groups(context.query().statement())) { return false;
+        if (!ResultSize.mayBeLarge(context)
+                || TokenHeuristics.groups(context.query().statement())) {
+            return false;
         }
         try {
             context.requireStreamable();
@@ -84,6 +87,8 @@ public final class ScanWithOperators implements Rule {
         }
         List<MergeKeys.Key> keys;
         try {
+            Estimate whole = hinted ? null : context.knownEstimateAsTyped().orElse(null);
+            Declined.unless(whole == null || Partitioner.automaticCount(whole, context) > 1, "one part is enough");
             keys = MergeKeys.of(query, selection, context);
         } catch (Declined declined) {
             Partitioner.report(declined, context);

@@ -1,16 +1,16 @@
 package io.braid.rewriter.rule.scan;
 
-import io.braid.rewriter.spi.Estimate;
-import io.braid.rewriter.spi.Overflow;
-import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.ResultSize;
 import io.braid.rewriter.rule.Rule;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.Overflow;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -35,10 +35,13 @@ public final class StreamLargeResult implements Rule {
             context.metadata().requireStreaming();
         }
         context.repeats().noteSizeDecides();
- if (!hinted && !context.request().streamsAll()) {
-            Declined.unless(!needsNoEstimate(context), "its groups are read as typed, and streamed if they turn out many");
+        if (!hinted && !context.request().streamsAll()) {
+            Declined.unless(
+                    !needsNoEstimate(context), "its groups are read as typed, and streamed if they turn out many");
             Optional<Estimate> estimate = ResultSize.requireLarge(sql, context);
-            if (!context.repeats().wasLarge() && estimate.filter(known -> known.parallel() && ResultSize.isSparedCursor(known, context)).isPresent()) {
+            if (!context.repeats().wasLarge()
+                    && estimate.filter(known -> known.parallel() && ResultSize.isSparedCursor(known, context))
+                            .isPresent()) {
                 context.repeats().forbid();
                 throw new Declined("a cursor would turn off the server's parallel plan");
             }

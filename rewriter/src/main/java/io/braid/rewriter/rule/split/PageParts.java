@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -24,6 +25,9 @@ import java.util.stream.Collectors;
  * </pre>
  */
 final class PageParts {
+
+    // Each repeats the statement's parameters.
+    private static final int MOST_LEAVES = 64;
 
     private PageParts() {}
 
@@ -47,12 +51,38 @@ final class PageParts {
         }
         String alias = table.exposedName().text();
         HeapSyntax syntax = context.dialect().heapSyntax().orElseThrow();
-        return new Parts(syntax.position(), ranges.size(), index -> {
-            Range range = ranges.get(index);
+        Function<Range, Sql> query = range -> {
             List<Sql> conjuncts = new ArrayList<>(syntax.onPages(alias, range.firstPage, range.endPage));
             conjuncts.add(syntax.isSameTable(range.leaf.qualifiedName(), range.leaf.id()));
             return selection.part(syntax.only(Sql.of(range.leaf.qualifiedName() + " AS " + alias)), conjuncts);
-        });
+        };
+        List<List<Range>> parts = packed(ranges, pages / count);
+        return new Parts(
+                syntax.position(),
+                parts.size(),
+                index -> parts.get(index).size() == 1
+                        ? query.apply(parts.get(index).get(0))
+                        : Sql.format(
+                                "(%s)",
+                                Sql.join(
+                                        ") UNION ALL (",
+                                        parts.get(index).stream().map(query).toList())));
+    }
+
+    /** Puts small leaves together, up to so many pages, so that each does not cost a round trip. */
+    private static List<List<Range>> packed(List<Range> ranges, long pagesOfPart) {
+        List<List<Range>> parts = new ArrayList<>();
+        long room = 0;
+        for (Range range : ranges) {
+            long size = range.firstPage == 0 && range.endPage.isEmpty() ? range.leaf.pages() : pagesOfPart + 1;
+            if (parts.isEmpty() || size > room || parts.get(parts.size() - 1).size() == MOST_LEAVES) {
+                parts.add(new ArrayList<>());
+                room = pagesOfPart;
+            }
+            parts.get(parts.size() - 1).add(range);
+            room -= size;
+        }
+        return parts;
     }
 
     /** The leaves that the source's own plan reads. It is asked after they were listed, so that it knows them all. */

@@ -6,6 +6,7 @@ import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.ResultSize;
 import io.braid.rewriter.rule.Selection;
+import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.hint.Hint;
@@ -64,8 +65,8 @@ public final class Partitioner {
                         !context.dialect().isRelativeTime(value), "a parameter may be read as the present time");
             }
         }
-                context.tables().foresee(TableNames.in(text));
-context.metadata().requireReaders(mode, hinted);
+        context.tables().foresee(TableNames.in(text));
+        context.metadata().requireReaders(mode, hinted);
         context.metadata().overloads().requireNoneIn(text);
         Declined.unless(
                 PartSource.timeTravel(mode, context).isEmpty()
@@ -89,7 +90,10 @@ context.metadata().requireReaders(mode, hinted);
         Declined.unless(
                 context.settings().readers() > 1, "braid.parallelism or braid.maxConnections allows no second reader");
         SnapshotMode asked = hints.snapshot(context.settings().snapshot());
-        SnapshotMode mode = asked == SnapshotMode.AUTO && !hinted && context.metadata().checksParts() ? SnapshotMode.CHECKED : asked;
+        SnapshotMode mode =
+                asked == SnapshotMode.AUTO && !hinted && context.metadata().checksParts()
+                        ? SnapshotMode.CHECKED
+                        : asked;
         if (mode == SnapshotMode.CHECKED) {
             CheckedParts.requireLarge(context.estimate(selection.whole()).bytes(), context);
         }
@@ -99,7 +103,9 @@ context.metadata().requireReaders(mode, hinted);
         if (mode == SnapshotMode.CHECKED && selection.isFiltered()) {
             CheckedParts.requireLargeWhenFiltered(table, hints, selection, context);
         }
-        int count = hinted ? hintedCount(hints, table, context) : automaticCount(selection, context);
+        int count = hinted
+                ? hintedCount(hints, table, context)
+                : automaticCount(context.estimate(selection.whole()), context);
         count = sorted ? Math.min(count, context.settings().readers()) : count;
         Declined.unless(
                 count > 1,
@@ -136,8 +142,8 @@ context.metadata().requireReaders(mode, hinted);
         return (int) Math.min(Hints.MAX_PARTITIONS, Math.ceil(context.metadata().size(table.name()) / size));
     }
 
-    private static int automaticCount(Selection selection, Context context) throws SQLException, Declined {
-        double parts = Math.ceil(context.estimate(selection.whole()).bytes() / AUTOMATIC_PART_BYTES);
+    public static int automaticCount(Estimate estimate, Context context) {
+        double parts = Math.ceil(estimate.bytes() / AUTOMATIC_PART_BYTES);
         int fewest = context.settings().threshold() < Settings.DEFAULT_THRESHOLD
                 ? context.settings().readers()
                 : 1;

@@ -1,7 +1,7 @@
 package io.braid.rewriter.sql.hint;
 
-import java.util.List;
 import java.sql.SQLException;
+import java.util.List;
 
 /** How the connections that read one result come to see the same data. */
 public enum SnapshotMode {

@@ -177,7 +177,9 @@ public final class Operand {
         for (; span.is(end, "+") || span.is(end, "-"); end = productEnd(span, end + 1)) {
             last = end;
         }
-        return end == span.size() && span.is(last, sign) ? List.of(span.slice(0, last), span.rest(last + 1)) : List.of();
+        return end == span.size() && span.is(last, sign)
+                ? List.of(span.slice(0, last), span.rest(last + 1))
+                : List.of();
     }
 
     /** Whether it has no operator that binds more loosely than {@code *}. */

@@ -31,12 +31,12 @@ public final class TokenHeuristics {
         return (aggregates && !manyRows) || !query.mentions("from");
     }
 
-        /** Whether its rows are groups, so that the source has done most of its work before the first. */
+    /** Whether its rows are groups, so that the source has done most of its work before the first. */
     public static boolean groups(Span query) {
         return query.find("group") > 0 || query.is(query.find("select") + 1, "distinct");
     }
 
-/** Whether there is a {@code SELECT} after the first token. */
+    /** Whether there is a {@code SELECT} after the first token. */
     public static boolean hasSubquery(Span span) {
         return !span.isEmpty() && span.rest(1).mentions("select");
     }
@@ -76,6 +76,8 @@ public final class TokenHeuristics {
     }
 
     private static boolean isConstant(Span query, int index) {
-        return query.is(index, TokenKind.NUMBER) || query.is(index, TokenKind.STRING) || query.is(index, TokenKind.PARAMETER);
+        return query.is(index, TokenKind.NUMBER)
+                || query.is(index, TokenKind.STRING)
+                || query.is(index, TokenKind.PARAMETER);
     }
 }

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.braid</groupId>
     <artifactId>braid-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>braid-it-tests</artifactId>
@@ -151,6 +151,24 @@
       <version>${flyway.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jooq</groupId>
+      <artifactId>jooq</artifactId>
+      <version>3.19.40</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.liquibase</groupId>
+      <artifactId>liquibase-core</artifactId>
+      <version>4.33.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>us.fatehi</groupId>
+      <artifactId>schemacrawler</artifactId>
+      <version>16.29.1</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The excluded part holds only annotations for its report designer. -->
     <dependency>
       <groupId>net.sf.jasperreports</groupId>
@@ -216,6 +234,7 @@
         <configuration>
           <systemPropertyVariables>
             <jars.directory>${project.basedir}/../driver/target</jars.directory>
+            <liquibase.analytics.enabled>false</liquibase.analytics.enabled>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -4,6 +4,7 @@ import io.braid.driver.config.BraidUrl;
 import io.braid.driver.config.Config;
 import io.braid.driver.engine.Session;
 import io.braid.driver.jdbc.BraidConnection;
+import io.braid.driver.support.Version;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -40,7 +41,7 @@ public sealed class BraidDriver implements Driver permits VendorUrlDriver {
     static Connection open(String url, @Nullable Properties info) throws SQLException {
         Config config = Config.read(BraidUrl.parse(url), info);
         Connection connection = config.factory().connect();
-        return config.enabled() ? new BraidConnection(Session.open(connection, config), config.catalogs()) : connection;
+        return config.enabled() ? new BraidConnection(Session.open(connection, config), config) : connection;
     }
 
     @Override
@@ -50,12 +51,12 @@ public sealed class BraidDriver implements Driver permits VendorUrlDriver {
 
     @Override
     public int getMajorVersion() {
-        return 0;
+        return Version.part(0);
     }
 
     @Override
     public int getMinorVersion() {
-        return 1;
+        return Version.part(1);
     }
 
     @Override

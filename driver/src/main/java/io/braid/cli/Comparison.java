@@ -8,11 +8,16 @@ import io.braid.rewriter.query.Traits;
 import java.io.IOException;
 import java.io.Writer;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Locale;
 
 /** Runs a query through Braid and then with the stock driver, which so gets any benefit of the server's warm cache. */
 record Comparison(Login login, int timeoutSeconds) {
+    private static final int MOST_LAPS = 3;
+    // From here on, the time that Java takes to warm up is a small part of a run.
+    private static final double LONG_RUN_SECONDS = 15;
+
     /** Reports to {@code out}, and returns whether the rows agree. */
     boolean run(Connection braid, String sql, Writer out) throws SQLException, IOException {
         String plain = withoutHints(braid, sql);
@@ -34,13 +39,33 @@ record Comparison(Login login, int timeoutSeconds) {
         try (Job job = new Job(connection, timeoutSeconds)) {
             fingerprint = Fingerprint.of(job, requireNonNull(job.execute(sql)));
         }
+        double spent = fingerprint.seconds();
+        for (int lap = 0; lap < MOST_LAPS && spent < LONG_RUN_SECONDS; lap++) {
+            double seconds = read(connection, sql);
+            spent += seconds;
+            fingerprint = fingerprint.within(seconds);
+        }
         out.write(String.format(
                 Locale.ROOT, "%-12s %,14d rows %10.2f s\n", name, fingerprint.rows(), fingerprint.seconds()));
         out.flush();
         return fingerprint;
     }
 
-    /** Refuses what could do harm by running twice. */
+    /** Reads each value as a program would, and does nothing with it. */
+    private double read(Connection connection, String sql) throws SQLException {
+        try (Job job = new Job(connection, timeoutSeconds)) {
+            ResultSet result = requireNonNull(job.execute(sql));
+            int columns = result.getMetaData().getColumnCount();
+            while (job.next(result)) {
+                for (int i = 1; i <= columns; i++) {
+                    result.getString(i);
+                }
+            }
+            return job.seconds();
+        }
+    }
+
+    /** Refuses what could do harm by running again. */
     private static String withoutHints(Connection connection, String sql) throws SQLException {
         if (!(connection instanceof BraidConnection braid)) {
             throw new SQLException("--compare needs Braid, and braid.enabled is false.");
@@ -50,7 +75,7 @@ record Comparison(Login login, int timeoutSeconds) {
                 || query.explain() != Query.Explain.NO
                 || Traits.of(query.statement(), query.dialect()).sideEffect() != null) {
             throw new SQLException(
-                    "--compare runs the statement twice, so it takes only a query with no side effects.");
+                    "--compare runs the statement at least twice, so it takes only a query with no side effects.");
         }
         if (braid.router().isFederated(query)) {
             throw new SQLException(

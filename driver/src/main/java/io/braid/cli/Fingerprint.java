@@ -43,6 +43,10 @@ record Fingerprint(String columns, long rows, long rowSet, long roundedRowSet, l
         return new Fingerprint(columns.toString(), job.rows(), rowSet, roundedRowSet, order, job.seconds());
     }
 
+    Fingerprint within(double lapSeconds) {
+        return new Fingerprint(columns, rows, rowSet, roundedRowSet, order, Math.min(seconds, lapSeconds));
+    }
+
     private static long hash(String text) {
         long hash = text.length();
         for (int i = 0; i < text.length(); i++) {

@@ -1,5 +1,7 @@
 package io.braid.cli;
 
+import io.braid.driver.scan.LiveRows;
+import io.braid.driver.scan.Rows;
 import io.braid.driver.support.Threads;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -70,6 +72,31 @@ final class Job implements AutoCloseable {
         boolean more = result.next();
         rows.lazySet(rows.getPlain() + (more ? 1 : 0));
         return more;
+    }
+
+    /** The result's rows, counted as they are read. */
+    Rows batches(ResultSet result) {
+        return new Rows() {
+            private final Rows live = new LiveRows(result, () -> null);
+
+            @Override
+            public int nextBatch() throws SQLException {
+                return next(result) ? 1 : 0;
+            }
+
+            @Override
+            public void seek(int index) {}
+
+            @Override
+            public ResultSet holder(int column) {
+                return result;
+            }
+
+            @Override
+            public PinnedRow pin() throws SQLException {
+                return live.pin();
+            }
+        };
     }
 
     long rows() {

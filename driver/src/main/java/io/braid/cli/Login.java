@@ -5,11 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.braid.VendorUrlDriver;
 import io.braid.driver.config.BraidUrl;
 import io.braid.driver.config.Config;
+import io.braid.driver.config.PropertiesFile;
 import java.io.Console;
 import java.io.IOException;
-import java.io.StringReader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -63,7 +61,7 @@ final class Login {
         BraidUrl.parse(url);
         Properties all = new Properties();
         if (file != null) {
-            load(file, all);
+            all.putAll(PropertiesFile.load(file.toString()));
         }
         all.putAll(options);
         if (user != null) {
@@ -82,20 +80,6 @@ final class Login {
     /** The vendors' drivers know their URLs only in small letters. */
     private static String tidy(String url) {
         return SCHEME.matcher(url.strip()).replaceFirst(scheme -> scheme.group().toLowerCase(Locale.ROOT));
-    }
-
-    private static void load(Path file, Properties properties) throws SQLException, IOException {
-        String problem = "Cannot read the properties in " + file + ": ";
-        if (!Files.isReadable(file) || Files.isDirectory(file)) {
-            throw new SQLException(problem + "there is no such file that you may read.");
-        }
-        try {
-            properties.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
-        } catch (CharacterCodingException e) {
-            throw new SQLException(problem + "it is not UTF-8.", e);
-        } catch (IllegalArgumentException e) {
-            throw new SQLException(problem + "a backslash before u begins no Unicode escape. Write it twice.", e);
-        }
     }
 
     @SuppressWarnings("SystemConsoleNull") // It is null with no terminal, on all but Java 22 to 24.

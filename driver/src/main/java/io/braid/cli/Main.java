@@ -1,5 +1,6 @@
 package io.braid.cli;
 
+import io.braid.driver.support.Version;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -53,7 +54,8 @@ public final class Main implements Callable<Integer> {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "Write to this file, once all is read. A name that ends in .csv gives CSV.")
+            description =
+                    "Write to this file, once all is read. A name that ends in .csv or .parquet gives that format.")
     private @Nullable Path output;
 
     @Option(
@@ -71,7 +73,16 @@ public final class Main implements Callable<Integer> {
     @SuppressWarnings("UnusedVariable") // picocli reads it.
     private boolean help;
 
+    @Option(names = "--version", versionHelp = true, description = "Show Braid's version.")
+    @SuppressWarnings("UnusedVariable") // picocli reads it.
+    private boolean version;
+
     private int results;
+
+    /** Takes a statement's result, or null for its count of changed rows. */
+    private interface Sink {
+        void accept(Job job, @Nullable ResultSet result) throws SQLException, IOException;
+    }
 
     private static final class Mode {
         @Option(names = "--csv", description = "Stream CSV in place of a table.")
@@ -93,8 +104,9 @@ public final class Main implements Callable<Integer> {
                     + " or give the SQL on standard input and the properties in a file.");
             System.exit(FAILED);
         }
-        System.exit(new CommandLine(new Main())
-                .setExpandAtFiles(false)
+        CommandLine line = new CommandLine(new Main());
+        line.getCommandSpec().version("Braid " + Version.TEXT);
+        System.exit(line.setExpandAtFiles(false)
                 // SQL may begin with a -- comment.
                 .setUnmatchedOptionsArePositionalParams(
                         Stream.of(arguments).anyMatch(word -> word.matches("(?s)--.*\n.*")))
@@ -111,6 +123,10 @@ public final class Main implements Callable<Integer> {
         if (text.isBlank()) {
             throw new SQLException("The statement is empty.");
         }
+        if (isNamed(".parquet") && (mode.csv || mode.explain || mode.compare)) {
+            throw new SQLException(
+                    "A .parquet file holds only rows, and cannot go with --csv, --explain or --compare.");
+        }
         if (output == null) {
             // Unlike System.out, this reports a closed pipe, which ends the query.
             try (Writer out = new BufferedWriter(
@@ -120,18 +136,13 @@ public final class Main implements Callable<Integer> {
         }
         if (Files.exists(output) && !Files.isRegularFile(output)) {
             // A device or a pipe must not be replaced.
-            try (Writer out = Files.newBufferedWriter(output)) {
-                return run(text, out);
-            }
+            return run(text, output);
         }
         // A failed query must not leave part of a result, or destroy an earlier one.
         Path file = Files.exists(output) ? output.toRealPath() : output.toAbsolutePath();
         Path partial = Files.createTempFile(file.getParent(), "braid", ".part");
         partial.toFile().deleteOnExit();
-        int status;
-        try (Writer out = Files.newBufferedWriter(partial)) {
-            status = run(text, out);
-        }
+        int status = run(text, partial);
         if (Files.size(partial) == 0) {
             System.err.println("Note: no statement gave a result, so " + output + " is as it was.");
         } else {
@@ -140,16 +151,38 @@ public final class Main implements Callable<Integer> {
         return status;
     }
 
-    private int run(String text, Writer out) throws SQLException, IOException {
-        try (Connection braid = login.connect(true)) {
-            if (mode.compare) {
-                return new Comparison(login, timeout).run(braid, text, out) ? 0 : ROWS_DIFFER;
+    private int run(String text, Path file) throws SQLException, IOException {
+        if (!isNamed(".parquet")) {
+            try (Writer out = Files.newBufferedWriter(file)) {
+                return run(text, out);
             }
+        }
+        return runScript(text, (job, result) -> {
+            if (result == null) {
+                job.tell(job.updateCount() + " rows changed");
+            } else {
+                requireFirstResult("Parquet");
+                ParquetOutput.write(job, result, file);
+            }
+        });
+    }
+
+    private int run(String text, Writer out) throws SQLException, IOException {
+        if (!mode.compare) {
+            return runScript(text, (job, result) -> show(job, result, out));
+        }
+        try (Connection braid = login.connect(true)) {
+            return new Comparison(login, timeout).run(braid, text, out) ? 0 : ROWS_DIFFER;
+        }
+    }
+
+    private int runScript(String text, Sink sink) throws SQLException, IOException {
+        try (Connection braid = login.connect(true)) {
             for (String statement : Script.statements(text, braid)) {
                 try (Job job = new Job(braid, timeout)) {
                     ResultSet result = job.execute(mode.explain ? "EXPLAIN FORMATTED " + statement : statement);
                     do {
-                        show(job, result, out);
+                        sink.accept(job, result);
                         result = job.nextResult();
                     } while (result != null);
                 }
@@ -163,8 +196,7 @@ public final class Main implements Callable<Integer> {
             // The rows themselves now show the progress.
             job.hideProgress();
         }
-        boolean isCsv = mode.csv
-                || (output != null && output.toString().toLowerCase(Locale.ROOT).endsWith(".csv"));
+        boolean isCsv = mode.csv || isNamed(".csv");
         if (result == null && (isCsv || output != null)) {
             job.tell(job.updateCount() + " rows changed");
         } else if (result == null) {
@@ -175,13 +207,22 @@ public final class Main implements Callable<Integer> {
             }
         } else if (!isCsv) {
             TableOutput.write(job, result, out);
-        } else if (results++ == 0) {
-            CsvOutput.write(job, result, verbatim, out);
         } else {
-            throw new SQLException(
-                    "The script has a second result, and CSV can hold only one. Run each query by itself.");
+            requireFirstResult("CSV");
+            CsvOutput.write(job, result, verbatim, out);
         }
         out.flush();
+    }
+
+    private boolean isNamed(String extension) {
+        return output != null && output.toString().toLowerCase(Locale.ROOT).endsWith(extension);
+    }
+
+    private void requireFirstResult(String format) throws SQLException {
+        if (results++ > 0) {
+            throw new SQLException(
+                    "The script has a second result, and " + format + " can hold only one. Run each query by itself.");
+        }
     }
 
     private static String standardInput() throws IOException, SQLException {

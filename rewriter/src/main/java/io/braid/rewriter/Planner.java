@@ -7,7 +7,6 @@ import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.rule.Lookahead;
 import io.braid.rewriter.rule.PlainNames;
 import io.braid.rewriter.rule.Repeats;
 import io.braid.rewriter.rule.Rule;
@@ -63,7 +62,8 @@ public final class Planner {
                 read,
                 joiningWrite,
                 asked,
-                read || joiningWrite ? TokenHeuristics.fingerprint(query.statement()) ^ sourceHash : 0);
+                read || joiningWrite ? TokenHeuristics.fingerprint(query.statement()) ^ sourceHash : 0,
+                query.statement().tokens().text());
     }
 
     /**
@@ -72,10 +72,16 @@ public final class Planner {
      * @param joiningWrite whether it is a write in which there may be a range join
      * @param asked whether it has a hint or a residual, which no cache may skip
      */
-    public record Candidate(Query query, boolean read, boolean joiningWrite, boolean asked, long fingerprint) {
+    public record Candidate(
+            Query query, boolean read, boolean joiningWrite, boolean asked, long fingerprint, String typed) {
+        /** For a text that Braid has made of the one that the program gave. */
+        public Candidate typedAs(String text) {
+            return new Candidate(query, read, joiningWrite, asked, fingerprint, text);
+        }
+
         /** For a text that is to go to the vendor's driver whatever it is. */
         public Candidate unplanned() {
-            return new Candidate(query, false, false, false, fingerprint);
+            return new Candidate(query, false, false, false, fingerprint, typed);
         }
 
         private boolean isPlanned() {

@@ -29,6 +29,7 @@ public record Benchmark(String name, Body body) {
                                 new Benchmark("round-trips", RoundTripBenchmark::run),
                                 on(List.of(Engine.POSTGRES), "partitions", PartitionBenchmark::run)),
                         SmallHeapBenchmarks.all(),
+                        List.of(Benchmark.onEachServer("export", ExportBenchmark::run)),
                         RewriteBenchmarks.all(),
                         PhrasingBenchmarks.all(),
                         List.of(Benchmark.onEachServer("sweep", SweepBenchmark::run)),

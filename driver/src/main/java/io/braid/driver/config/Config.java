@@ -30,17 +30,19 @@ public record Config(
         boolean enabled,
         int maxConnections,
         Settings settings,
-        Map<String, Config> catalogs) {
+        Map<String, Config> catalogs,
+        Map<String, String> views) {
     private static final Logger LOG = LoggerFactory.getLogger(Config.class);
     private static final String PREFIX = "braid.";
     private static final String TABLE_PREFIX = "braid.table.";
     private static final String CATALOG_PREFIX = "braid.catalog.";
+    private static final String VIEW_PREFIX = "braid.view.";
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,15}(?:\\.\\d{1,3})?)\\s*(?:([kmgt])i?)?b?");
     private static final long MIN_SIZE = 1 << 20;
     private static final long DEFAULT_SPOOL = 4L << 30;
     private static final int MAX_READERS = 256;
 
-    /** Takes Braid's properties out of both; the URL's win. */
+    /** Takes Braid's properties out of the URL, those given, and the file that either names. They win in that order. */
     public static Config read(BraidUrl url, @Nullable Properties info) throws SQLException {
         Properties vendor = copy(info);
         Map<String, String> own = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -50,6 +52,11 @@ public record Config(
             }
         }
         url.properties().forEach(entry -> own.put(entry.getKey(), entry.getValue()));
+        String file = own.getOrDefault(Property.PROPERTIES.key, "").strip();
+        if (!file.isEmpty()) {
+            addFrom(PropertiesFile.load(file), own, vendor);
+        }
+        Map<String, String> views = new HashMap<>();
 
         Map<Property, String> values = new EnumMap<>(Property.class);
         Map<String, Hints> tableHints = new HashMap<>();
@@ -57,6 +64,8 @@ public record Config(
         for (Map.Entry<String, String> entry : own.entrySet()) {
             if (startsWith(entry.getKey(), CATALOG_PREFIX)) {
                 addCatalogProperty(entry.getKey(), entry.getValue(), catalogProperties);
+            } else if (startsWith(entry.getKey(), VIEW_PREFIX) && entry.getKey().length() > VIEW_PREFIX.length()) {
+                views.put(entry.getKey().substring(VIEW_PREFIX.length()), entry.getValue());
             } else if (startsWith(entry.getKey(), TABLE_PREFIX)) {
                 addTableHint(entry.getKey(), entry.getValue(), tableHints);
             } else {
@@ -65,6 +74,7 @@ public record Config(
         }
         // Tools pass the blank fields of their property editors.
         values.values().removeIf(String::isEmpty);
+        views.values().removeIf(String::isBlank);
 
         int maxConnections = count(values, Property.MAX_CONNECTIONS, 0, MAX_READERS);
         long heap = Runtime.getRuntime().maxMemory();
@@ -88,6 +98,7 @@ public record Config(
                             true,
                             Math.max(1, maxConnections),
                             settings,
+                            Map.of(),
                             Map.of()));
         }
         return new Config(
@@ -95,7 +106,8 @@ public record Config(
                 flag(values, Property.ENABLED),
                 maxConnections,
                 settings,
-                Map.copyOf(catalogs));
+                Map.copyOf(catalogs),
+                Map.copyOf(views));
     }
 
     /** Braid's properties and then the vendor's. Tools call this while the URL is still being typed, so it never fails. */
@@ -117,6 +129,20 @@ public record Config(
         return all.toArray(DriverPropertyInfo[]::new);
     }
 
+    /** A tool passes a field that was left blank, such as the password, which the file may then fill. */
+    private static void addFrom(Properties file, Map<String, String> own, Properties vendor) {
+        for (String name : file.stringPropertyNames()) {
+            if (startsWith(name, PREFIX)) {
+                own.merge(name, file.getProperty(name), (given, saved) -> given.isBlank() ? saved : given);
+            } else {
+                vendor.merge(
+                        name,
+                        file.getProperty(name),
+                        (given, saved) -> given.toString().isEmpty() ? saved : given);
+            }
+        }
+    }
+
     private static void addCatalogProperty(String key, String value, Map<String, Properties> catalogs)
             throws SQLException {
         String[] parts = key.substring(CATALOG_PREFIX.length()).split("\\.", 2);
@@ -130,9 +156,10 @@ public record Config(
     /** A catalog has its own properties only, so that no login can reach a server that it was not meant for. */
     private static ConnectionFactory catalogFactory(String name, Properties properties) throws SQLException {
         String url = String.valueOf(properties.remove("url")).strip();
-        if (!startsWith(url, "jdbc:") || BraidUrl.accepts(url)) {
+        if ((!startsWith(url, "jdbc:") && BuiltInSource.of(url).isEmpty()) || BraidUrl.accepts(url)) {
             throw Hints.invalid(
-                    CATALOG_PREFIX + name + ".url must be set to the vendor's own URL, such as jdbc:mysql://host/db.");
+                    CATALOG_PREFIX + name
+                            + ".url must be set to the vendor's own URL, such as jdbc:mysql://host/db, or to a folder, such as file:/data/exports/.");
         }
         return new ConnectionFactory(url, properties, true);
     }

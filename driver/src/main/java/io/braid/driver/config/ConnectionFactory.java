@@ -1,15 +1,19 @@
 package io.braid.driver.config;
 
+import io.braid.driver.support.Digests;
 import io.braid.rewriter.sql.SqlState;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +25,8 @@ public final class ConnectionFactory {
 
     // The standard's class of states, and then the codes that some drivers give instead.
     private static final Pattern REFUSED_LOGIN = Pattern.compile("28.*|S0001 18456|72000 1017|S1009 .*|42000 -1");
+
+    private static final String PROGRAM_NAME = "ApplicationName|connectionAttributes";
 
     private final String url;
     private final Properties properties;
@@ -35,6 +41,9 @@ public final class ConnectionFactory {
     }
 
     public Connection connect() throws SQLException {
+        if (!isJdbc()) {
+            return BuiltInSource.of(url).orElseThrow().connect(url);
+        }
         try {
             Connection connection = VendorDrivers.find(url).connect(url, (Properties) properties.clone());
             if (connection == null) {
@@ -58,7 +67,9 @@ public final class ConnectionFactory {
 
     /** The server: the URL without its login, database or options. */
     public String server() {
-        return url.replaceFirst("[?;].*", "").replaceFirst("//[^/]*@", "//").replaceFirst("(//[^/]*)/.*", "$1");
+        return !isJdbc()
+                ? url
+                : url.replaceFirst("[?;].*", "").replaceFirst("//[^/]*@", "//").replaceFirst("(//[^/]*)/.*", "$1");
     }
 
     /** One of the vendor's options, in any letter case, from a URL of the form {@code ?name=value} or else the properties. */
@@ -72,6 +83,19 @@ public final class ConnectionFactory {
                         .filter(entry -> name.equalsIgnoreCase(entry.getKey().toString()))
                         .map(entry -> entry.getValue().toString())
                         .findFirst());
+    }
+
+    /** Equal for two that differ at most in the name that the program gives itself. It does not give the password away. */
+    public String identity() {
+        Map<String, String> all = new TreeMap<>();
+        properties.forEach((name, value) -> all.put(name.toString(), value.toString()));
+        all.keySet().removeIf(name -> name.matches("(?i)" + PROGRAM_NAME));
+        String text = url.replaceAll("(?i)[?&;](" + PROGRAM_NAME + ")=[^&;]*", "") + all;
+        return HexFormat.of().formatHex(Digests.sha256().digest(text.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    private boolean isJdbc() {
+        return url.regionMatches(true, 0, "jdbc:", 0, "jdbc:".length());
     }
 
     /** Drivers quote a URL that they cannot read. */

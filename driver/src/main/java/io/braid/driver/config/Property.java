@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 /** Braid's connection properties, other than the per-table ones. */
 enum Property {
     ENABLED("braid.enabled", "true", "false gives the vendor's own connection", "true", "false"),
+    PROPERTIES("braid.properties", "", "A file of more properties, such as catalogs, saved views and passwords"),
     FETCH_SIZE("braid.fetchSize", "0", "Rows in a batch; 0 sizes batches by bytes"),
     SNAPSHOT("braid.snapshot", "auto", "How parallel readers come to see the same data", "auto", "lock", "none"),
     MEMORY_LIMIT(
@@ -58,6 +59,7 @@ enum Property {
                 Stream.of(values()).map(property -> property.key).toList());
         Stream.of(Hint.values()).forEach(hint -> keys.add("braid.table.<table>." + hint));
         keys.add("braid.catalog.<name>.url");
+        keys.add("braid.view.<name>");
         String nearest = Spelling.nearest(
                 name,
                 keys.stream().map(key -> key.replace("table.<table>.", "")).toList());

@@ -91,7 +91,7 @@ final class Attempts implements AutoCloseable {
     Output resume(RowStream rows) throws SQLException {
         // Nothing may have been asked about its side effects.
         Plan.Scan scan = new Plan.Scan(candidate.query().sql(), 0, 0, null, null, true);
-        decision = new Decision(scan, List.of(), List.of(), List.of(), decision.warnings(), Caps.NONE, null);
+        decision = new Decision(scan, List.of(), List.of(), List.of(), decision.warnings(), Caps.NONE, null, null);
         return launch.resume(scan, rows);
     }
 

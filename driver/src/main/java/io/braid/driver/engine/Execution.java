@@ -15,6 +15,7 @@ import io.braid.driver.support.Warnings;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.plan.Decision;
+import io.braid.rewriter.plan.Summary;
 import io.braid.rewriter.plan.explain.PlanPrinter;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Query;
@@ -120,6 +121,11 @@ public final class Execution implements Run {
             throw failure;
         }
         session.vacate(this);
+    }
+
+    @Override
+    public Summary summary() {
+        return Summary.of(attempts.decision());
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.braid.driver.engine;
 
 import io.braid.driver.support.Warnings;
 import io.braid.rewriter.plan.Caps;
+import io.braid.rewriter.plan.Summary;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,8 @@ public interface Run extends AutoCloseable {
     default Caps caps() {
         return Caps.NONE;
     }
+
+    Summary summary();
 
     /** The hints that were not followed. */
     List<String> warnings();

@@ -11,6 +11,7 @@ import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.plan.Summary;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.Declined;
@@ -31,6 +32,7 @@ public final class Write {
     private final RemoteQuery.Bindings bindings;
     private final CancellationScope scope;
     private List<String> warnings = List.of();
+    private Summary summary = Summary.NO_QUERY;
 
     /** Runs the text of a write, or of any other statement whose results are the vendor's business. */
     public interface Sender<T> {
@@ -57,6 +59,7 @@ public final class Write {
                                     : request,
                             source.metadata());
             warnings = decision.warnings();
+            summary = Summary.of(decision);
             if (decision.plan() instanceof Plan.Rewrite found) {
                 release = requireNonNull(source.snapshots())
                         .ownFor(found, Fetch.Cursor.NONE)
@@ -71,6 +74,7 @@ public final class Write {
             }
         } catch (Declined refused) {
             LOG.debug("A write runs as typed, because {}", refused.reason());
+            summary = Summary.asTyped(refused.reason());
         } catch (SQLException e) {
             Resources.closeAfter(e, () -> session.failTransaction(e));
             throw e;
@@ -78,6 +82,10 @@ public final class Write {
         return rewrite == null || release == null
                 ? asTyped.call()
                 : send(new RemoteQuery(rewrite.scan().sql(), bindings), rewritten, release);
+    }
+
+    public Summary summary() {
+        return summary;
     }
 
     public List<String> warnings() {

@@ -34,6 +34,16 @@ public final class CatalogBrowser {
                 throws SQLException;
     }
 
+    /** What a listing is about: the tables whose names match, or else their columns. */
+    public record Subject(@Nullable String tablePattern, boolean isColumns) {
+        /** For a listing of keys or indexes. */
+        public static final Subject NO_TABLE = new Subject("", false);
+
+        boolean covers(String table) {
+            return matches(tablePattern, table);
+        }
+    }
+
     /** Rows of a listing, with the columns of the first source that gave any. */
     public static final class Rows {
         private final List<RowSets.Column> columns = new ArrayList<>();
@@ -63,6 +73,11 @@ public final class CatalogBrowser {
             }
         }
 
+        /** Adds rows of Braid's own, which may lack their last columns. */
+        public void add(List<List<@Nullable Object>> more) {
+            rows.addAll(more);
+        }
+
         public ResultSet toResult() throws SQLException {
             return RowSets.of(columns, rows);
         }
@@ -81,8 +96,10 @@ public final class CatalogBrowser {
     }
 
     /** Adds a listing of one catalog. {@code schema} is a pattern, which a plain name also is. */
-    public void list(String catalog, @Nullable String schema, Listing listing, Rows into) throws SQLException {
+    public void list(String catalog, @Nullable String schema, Subject subject, Listing listing, Rows into)
+            throws SQLException {
         try (CatalogSession source = attach(catalog)) {
+            source.access().prepareListing(subject::covers, subject.isColumns);
             DatabaseMetaData metaData = source.session().connection().getMetaData();
             boolean byDatabase = source.access().hasDatabasesAsSchemas();
             List<String> databases = byDatabase
@@ -109,24 +126,35 @@ public final class CatalogBrowser {
         }
     }
 
+    /** As the metadata calls take a pattern, but in any letter case. */
+    public static boolean matches(@Nullable String pattern, String name) {
+        try {
+            return pattern == null
+                    || IlikePattern.compile(pattern, IlikePattern.DEFAULT_ESCAPE)
+                            .matches(name);
+        } catch (SQLException e) {
+            throw new IllegalStateException("Only an escape can be invalid, and this is the default", e);
+        }
+    }
+
     private CatalogSession attach(String catalog) throws SQLException {
         return catalogs.attach(catalog, new CancellationScope(0, dialect), Notes.OfSource.blank());
     }
 
     private static List<String> schemas(CatalogSession source, @Nullable String pattern) throws SQLException {
         DatabaseMetaData metaData = source.session().connection().getMetaData();
-        IlikePattern wanted = IlikePattern.compile(pattern == null ? "%" : pattern, IlikePattern.DEFAULT_ESCAPE);
+
         List<String> names =
                 new ArrayList<>(Stream.ofNullable(source.access().onlySchema()).toList());
         try (ResultSet rows =
                 source.access().hasDatabasesAsSchemas() ? metaData.getCatalogs() : metaData.getSchemas()) {
-            while (rows.next()) {
+            while (source.access().onlySchema() == null && rows.next()) {
                 names.add(rows.getString(1));
             }
         }
         return names.contains(pattern)
                 ? List.of(requireNonNull(pattern))
-                : names.stream().filter(wanted::matches).toList();
+                : names.stream().filter(name -> matches(pattern, name)).toList();
     }
 
     /** In every listing, a catalog's column is followed by its schema's. */

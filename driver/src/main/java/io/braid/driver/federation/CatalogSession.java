@@ -7,7 +7,6 @@ import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Session;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.scan.LiveRows;
-import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.Facts;
@@ -15,9 +14,9 @@ import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Stage;
+import io.braid.driver.spi.ValueReader;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.Planner;
-import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.split.Fragment;
 import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Fetch;
@@ -35,11 +34,12 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One source, for the length of one federated statement. */
-final class CatalogSession implements Catalog, AutoCloseable {
+final class CatalogSession implements FragmentSource, AutoCloseable {
     private static final Request STREAMED = new Request(0, false, Fetch.ANY, null, true);
 
     private final @Nullable String name;
@@ -92,11 +92,6 @@ final class CatalogSession implements Catalog, AutoCloseable {
         return execution;
     }
 
-    /** Takes a query's rows, and counts them. */
-    interface Consumer {
-        long accept(Rows rows, List<String> warnings) throws SQLException;
-    }
-
     /** A query that was started before its turn. */
     private record Ahead(Fragment.Remote query, Execution execution, CompletableFuture<Output> output)
             implements AutoCloseable {
@@ -110,8 +105,8 @@ final class CatalogSession implements Catalog, AutoCloseable {
         }
     }
 
-    /** Starts the query that is to be read next from this catalog, so that its server works while other sources are read. */
-    void startAhead(Fragment.Remote query) throws SQLException {
+    @Override
+    public void startAhead(Fragment.Remote query) throws SQLException {
         if (ahead == null && name != null && session.user().copiesRows() && !access.hasRecalled()) {
             Execution execution = execution(session.read(query), STREAMED, RemoteQuery.Bindings.NONE);
             ahead = new Ahead(
@@ -119,12 +114,13 @@ final class CatalogSession implements Catalog, AutoCloseable {
         }
     }
 
-    boolean isAhead() {
+    @Override
+    public boolean isAhead() {
         return ahead != null;
     }
 
-    /** Gives up any query that has been started ahead. */
-    void stopAhead() throws SQLException {
+    @Override
+    public void stopAhead() throws SQLException {
         Ahead started = ahead;
         ahead = null;
         if (started != null) {
@@ -132,8 +128,8 @@ final class CatalogSession implements Catalog, AutoCloseable {
         }
     }
 
-    /** Streams a query that Braid has written. */
-    void read(Fragment.Remote query, Consumer consumer) throws SQLException {
+    @Override
+    public void read(Fragment.Remote query, Consumer consumer) throws SQLException {
         Ahead started = ahead;
         if (started == null || !started.query.equals(query)) {
             stopAhead();
@@ -153,8 +149,8 @@ final class CatalogSession implements Catalog, AutoCloseable {
         }
     }
 
-    /** Reads the catalog's only query in a single round trip, if it has lately been small; returns false otherwise. */
-    boolean readAtOnce(Fragment.Remote query, Consumer consumer) throws SQLException {
+    @Override
+    public boolean readAtOnce(Fragment.Remote query, Consumer consumer) throws SQLException {
         Planner.Candidate candidate = session.read(query);
         Caps caps = session.planner().knownCaps(candidate);
         Sql limited = !access.hasRecalled() || caps == null || caps.seconds() > 0
@@ -185,13 +181,28 @@ final class CatalogSession implements Catalog, AutoCloseable {
         }
     }
 
-    /** For after the rows have been read. */
-    void requireSameTypes() throws SQLException {
+    @Override
+    public void requireSameTypes() throws SQLException {
         if (access.hasRecalled()) {
             access.confirmFacts();
         } else if (access.rechecksTypes()) {
             tables.requireSameTypes();
         }
+    }
+
+    @Override
+    public ValueReader values() {
+        return access.values();
+    }
+
+    @Override
+    public @Nullable AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException {
+        return access.holdSnapshot(queries);
+    }
+
+    @Override
+    public boolean hasRecalled() {
+        return access.hasRecalled();
     }
 
     /** Readies it for a statement that a server has the last word on. */

@@ -3,6 +3,7 @@ package io.braid.driver.federation;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.support.Resources;
+import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Catalogs;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
@@ -26,6 +27,7 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
     private final OtherCatalogs others;
     private final CancellationScope scope;
     private final Notes notes;
+    private final @Nullable HistoryCatalog history;
     private final CatalogSession own;
     private final Map<String, CatalogSession> attached = new ConcurrentHashMap<>();
     private final @Nullable Stage stage;
@@ -36,6 +38,8 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
         this.notes = notes;
         this.others = statement.catalogs();
         this.scope = statement.scope();
+        this.history =
+                statement.named().stream().allMatch(others::contains) ? null : new HistoryCatalog(others.history());
         this.own = new CatalogSession(null, statement.session(), scope, null, statement.bindings(), notes.of(null));
         this.stage = own.access().stage(own, scope);
         this.values = new ServerValues(own.probe(), stage);
@@ -69,7 +73,10 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
     }
 
     @Override
-    public CatalogSession get(@Nullable Identifier name) throws SQLException {
+    public Catalog get(@Nullable Identifier name) throws SQLException {
+        if (name != null && history != null && name.value().equalsIgnoreCase(history.name())) {
+            return history;
+        }
         if (name != null && others.contains(name.value())) {
             return get(name.value().toLowerCase(Locale.ROOT));
         }

@@ -64,7 +64,7 @@ final class Delivery implements AutoCloseable {
     private final Map<ShippedTable, Sql> relations = new HashMap<>();
     private final Snapshots snapshots = new Snapshots();
     // The catalogs with one table, which was small when the statement last ran.
-    private final Set<CatalogSession> readOnce = new HashSet<>();
+    private final Set<FragmentSource> readOnce = new HashSet<>();
     private boolean isCutShort;
     private long heldCharacters;
     private long rows;
@@ -106,10 +106,10 @@ final class Delivery implements AutoCloseable {
 
     /** Reads each catalog as of one moment. With {@code usesOwnKeys}, the own tables' keys are first asked for. */
     void run(boolean usesOwnKeys) throws SQLException {
-        Map<CatalogSession, List<Fragment.Remote>> bySource = new LinkedHashMap<>();
+        Map<FragmentSource, List<Fragment.Remote>> bySource = new LinkedHashMap<>();
         for (ShippedTable table : shipment.tables()) {
             if (table.reader() instanceof ShippedTable.AtCatalog source) {
-                bySource.computeIfAbsent((CatalogSession) source.catalog(), unused -> new ArrayList<>())
+                bySource.computeIfAbsent((FragmentSource) source.catalog(), unused -> new ArrayList<>())
                         .add(table.remote(List.of(), false));
             }
         }
@@ -119,8 +119,8 @@ final class Delivery implements AutoCloseable {
             }
         }
         try (snapshots) {
-            for (Map.Entry<CatalogSession, List<Fragment.Remote>> source : bySource.entrySet()) {
-                if (source.getValue().size() == 1 && source.getKey().access().hasRecalled()) {
+            for (Map.Entry<FragmentSource, List<Fragment.Remote>> source : bySource.entrySet()) {
+                if (source.getValue().size() == 1 && source.getKey().hasRecalled()) {
                     readOnce.add(source.getKey());
                 } else if (!snapshots.hold(source.getKey(), source.getValue())
                         && source.getValue().size() > 1) {
@@ -131,7 +131,7 @@ final class Delivery implements AutoCloseable {
                 startOthers(table);
                 relations.put(table, deliver(table));
             }
-            for (CatalogSession source : bySource.keySet()) {
+            for (FragmentSource source : bySource.keySet()) {
                 source.requireSameTypes();
             }
         }
@@ -180,7 +180,7 @@ final class Delivery implements AutoCloseable {
                     && seen.add(table.catalog())
                     && !table.equals(present)
                     && shipment.keys().stream().noneMatch(link -> link.target().equals(table))) {
-                ((CatalogSession) table.catalog()).startAhead(table.remote(List.of(), false));
+                ((FragmentSource) table.catalog()).startAhead(table.remote(List.of(), false));
             }
         }
     }
@@ -233,10 +233,10 @@ final class Delivery implements AutoCloseable {
     }
 
     private void read(ShippedTable table, KeyFilters filters, Transfer transfer) throws SQLException {
-        CatalogSession source = (CatalogSession) table.catalog();
-        CatalogSession.Consumer consumer = (rows, warnings) -> {
+        FragmentSource source = (FragmentSource) table.catalog();
+        FragmentSource.Consumer consumer = (rows, warnings) -> {
             statement.warnings().addAll(warnings);
-            return transfer.addAll(rows, source.access().values());
+            return transfer.addAll(rows, source.values());
         };
         List<Fragment.Remote> queries = snapshots.queries(table, filters);
         if (readOnce.contains(source) && queries.size() == 1) {

@@ -2,6 +2,7 @@ package io.braid.driver.federation;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
@@ -16,6 +17,7 @@ import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.bind.Binder;
 import io.braid.rewriter.federation.split.Federation;
 import io.braid.rewriter.federation.split.PushdownPolicy;
+import io.braid.rewriter.plan.Summary;
 import io.braid.rewriter.query.JoinAt;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.sql.Sql;
@@ -51,6 +53,7 @@ public final class FederatedRun implements Run {
     private int changedKeys;
     private int reloads;
     private int previews;
+    private String way = "Ship";
     private Notes notes = new Notes();
 
     private enum Step {
@@ -88,6 +91,7 @@ public final class FederatedRun implements Run {
         Output output = persist(local -> {
             Output started = query(local);
             scope.check();
+            way = step == Step.AT_CATALOG ? "Catalog" : step == Step.SHIPPING ? "Ship" : "Federate";
             return started;
         });
         scope.executed();
@@ -141,6 +145,12 @@ public final class FederatedRun implements Run {
                 .filter(text -> text.parameters().equals(all))
                 .map(Sql::text)
                 .orElse(null);
+    }
+
+    @Override
+    public Summary summary() {
+        Execution last = holdings.atServer();
+        return new Summary(way, null, last == null ? null : last.summary().secondsAsTyped());
     }
 
     @Override

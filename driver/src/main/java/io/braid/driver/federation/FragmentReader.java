@@ -50,7 +50,7 @@ record FragmentReader(
                 for (Fragment fragment : source.getValue()) {
                     queries.add(fragment.remote(List.of(), false));
                 }
-                if (!snapshots.hold((CatalogSession) source.getKey(), queries)) {
+                if (!snapshots.hold((FragmentSource) source.getKey(), queries)) {
                     readAtOnce.add(source.getKey());
                 }
             }
@@ -64,7 +64,7 @@ record FragmentReader(
                         .findFirst()
                         .orElse(ready.get(0));
                 for (Fragment other : ready) {
-                    CatalogSession source = (CatalogSession) other.catalog();
+                    FragmentSource source = (FragmentSource) other.catalog();
                     if (!other.equals(next) && !readAtOnce.contains(source) && !source.isAhead()) {
                         List<Fragment.Remote> queries =
                                 keyFilters(other, done, filters).queries();
@@ -80,7 +80,7 @@ record FragmentReader(
                 done.addAll(group);
             }
             for (Catalog source : bySource.keySet()) {
-                ((CatalogSession) source).requireSameTypes();
+                ((FragmentSource) source).requireSameTypes();
             }
         }
     }
@@ -97,7 +97,7 @@ record FragmentReader(
     /** Several fragments go as one statement, which is the only way to one snapshot under {@code READ COMMITTED}. */
     private void read(List<Fragment> group, Set<Fragment> loaded, Map<Fragment, KeyFilters> known, Snapshots snapshots)
             throws SQLException {
-        CatalogSession source = (CatalogSession) group.get(0).catalog();
+        FragmentSource source = (FragmentSource) group.get(0).catalog();
         List<Fragment.Remote> parts = new ArrayList<>();
         for (Fragment fragment : group) {
             parts.add(fragment.remote(keyFilters(fragment, loaded, known).single(), false));
@@ -108,7 +108,7 @@ record FragmentReader(
                 : List.of(union(group, parts, source.renderer()))) {
             source.read(query, (rows, ignoredHints) -> {
                 warnings.addAll(ignoredHints);
-                long[] added = engine.load(rows, group, source.access().values());
+                long[] added = engine.load(rows, group, source.values());
                 Arrays.setAll(counts, i -> counts[i] + added[i]);
                 return LongStream.of(added).sum();
             });

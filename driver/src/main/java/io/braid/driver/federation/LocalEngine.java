@@ -8,6 +8,7 @@ import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.split.Fragment;
 import io.braid.rewriter.federation.split.RangeLink;
 import io.braid.rewriter.query.Settings;
+import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;
@@ -29,6 +30,10 @@ public interface LocalEngine extends AutoCloseable {
         void requirePresent() throws SQLException;
 
         LocalEngine open(Settings limits, ZoneId zone, CancellationScope scope) throws SQLException;
+
+        /** Streams rows to a Parquet file. A numeric with no precision gets the digits that its values need. */
+        void writeParquet(Rows rows, List<String> names, List<Type> types, ValueReader values, Path file)
+                throws SQLException;
     }
 
     static Provider provider() {

@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.braid.driver.config.Config;
 import io.braid.driver.engine.Router;
 import io.braid.driver.engine.Session;
+import io.braid.driver.history.History;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
 import io.braid.driver.pool.ReaderPools;
@@ -16,6 +17,7 @@ import io.braid.rewriter.Planner;
 import io.braid.rewriter.federation.model.CatalogNames;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
+import io.braid.rewriter.query.SavedViews;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -32,6 +34,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The catalogs that one connection was given. None is connected to until a statement names it. */
@@ -44,6 +47,8 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
 
     private final Map<String, Config> configs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> lowerCaseNames;
+    private final SavedViews views;
+    private final History history;
     private final ShortNames shortNames = new ShortNames(this);
     private final SmallStatements small = new SmallStatements();
 
@@ -53,7 +58,9 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
     @GuardedBy("this")
     private boolean closed;
 
-    public OtherCatalogs(Map<String, Config> configs) {
+    public OtherCatalogs(Map<String, Config> configs, SavedViews views, History history) {
+        this.views = views;
+        this.history = history;
         this.configs.putAll(configs);
         this.lowerCaseNames = configs.keySet().stream()
                 .map(name -> name.toLowerCase(Locale.ROOT))
@@ -70,12 +77,31 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
         return lowerCaseNames;
     }
 
+    public SavedViews views() {
+        return views;
+    }
+
+    History history() {
+        return history;
+    }
+
+    /** Whether the metadata lists Braid's own catalog, and this is its name. */
+    public boolean isBraids(@Nullable String name) {
+        return !views.names().isEmpty() && SavedViews.CATALOG.equalsIgnoreCase(name) && !contains(name);
+    }
+
     public boolean contains(@Nullable String name) {
         return name != null && configs.containsKey(name);
     }
 
     @Override
     public Set<String> namedIn(Query query) {
+        if (HistoryCatalog.isNamedIn(query) && !contains(SavedViews.CATALOG)) {
+            return CatalogNames.in(
+                    query,
+                    Stream.concat(lowerCaseNames.stream(), Stream.of(SavedViews.CATALOG))
+                            .collect(Collectors.toSet()));
+        }
         return configs.isEmpty() ? Set.of() : CatalogNames.in(query, lowerCaseNames);
     }
 
@@ -96,8 +122,25 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
     @Override
     public Planner.Candidate read(Session session, String sql, boolean prepared) throws SQLException {
         Planner.Candidate typed = session.read(sql, prepared);
-        String full = configs.isEmpty() ? null : shortNames.spellOut(sql, typed.query(), session, prepared);
-        return full == null ? typed : session.read(full, prepared);
+        String named = namesViewsShortly(session, sql) ? views.withSchemas(sql, typed.query(), prepared) : sql;
+        String expanded = views.expand(
+                named,
+                named.equals(sql)
+                        ? typed.query()
+                        : session.read(named, prepared).query(),
+                prepared);
+        Planner.Candidate whole =
+                expanded.equals(sql) ? typed : session.read(expanded, prepared).typedAs(sql);
+        String full = configs.isEmpty() ? null : shortNames.spellOut(expanded, whole.query(), session, prepared);
+        return full == null ? whole : session.read(full, prepared).typedAs(sql);
+    }
+
+    /** In a database that is itself called braid, such a name is a table's. */
+    private boolean namesViewsShortly(Session session, String sql) throws SQLException {
+        return isBraids(SavedViews.CATALOG)
+                && sql.toLowerCase(Locale.ROOT).contains(SavedViews.CATALOG)
+                && !session.connection().getMetaData().supportsSchemasInTableDefinitions()
+                && !SavedViews.CATALOG.equalsIgnoreCase(session.connection().getCatalog());
     }
 
     SmallStatements small() {

@@ -14,9 +14,9 @@ final class Snapshots implements AutoCloseable {
     private final List<AutoCloseable> held = new ArrayList<>();
 
     /** False if only a single query can be given a snapshot. */
-    boolean hold(CatalogSession source, List<Fragment.Remote> queries) throws SQLException {
-        AutoCloseable snapshot = source.access()
-                .holdSnapshot(queries.stream().map(query -> Sql.of(query.sql())).toList());
+    boolean hold(FragmentSource source, List<Fragment.Remote> queries) throws SQLException {
+        AutoCloseable snapshot = source.holdSnapshot(
+                queries.stream().map(query -> Sql.of(query.sql())).toList());
         if (snapshot != null) {
             held.add(snapshot);
             // A query that was started ahead must be gone before the connection is used to end the snapshot.
@@ -29,7 +29,7 @@ final class Snapshots implements AutoCloseable {
     List<Fragment.Remote> queries(KeyTarget target, KeyFilters filters) throws SQLException {
         List<Fragment.Remote> queries = filters.queries();
         Fragment.Remote whole = target.remote(List.of(), false);
-        return queries.size() == 1 || hold((CatalogSession) target.catalog(), List.of(whole, whole))
+        return queries.size() == 1 || hold((FragmentSource) target.catalog(), List.of(whole, whole))
                 ? queries
                 : List.of(target.remote(filters.single(), false));
     }

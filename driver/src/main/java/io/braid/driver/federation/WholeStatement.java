@@ -22,7 +22,9 @@ record WholeStatement(FederatedStatement statement, CatalogSession source, Sql t
     static @Nullable WholeStatement of(FederatedStatement statement, CatalogSessions sources) throws SQLException {
         Query query = statement.query();
         String name = statement.named().iterator().next();
-        Sql text = statement.named().size() == 1 && query.isRead() ? CatalogNames.within(name, query) : null;
+        Sql text = statement.named().size() == 1 && statement.catalogs().contains(name) && query.isRead()
+                ? CatalogNames.within(name, query)
+                : null;
         return text != null
                         && sources.get(name)
                                 .dialect()

@@ -5,10 +5,12 @@ import io.braid.driver.engine.Effect;
 import io.braid.driver.engine.Router;
 import io.braid.driver.engine.Session;
 import io.braid.driver.federation.OtherCatalogs;
+import io.braid.driver.history.History;
 import io.braid.driver.jdbc.forward.ForwardingConnection;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.SavedViews;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -17,7 +19,6 @@ import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
-import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Executor;
 
@@ -27,15 +28,21 @@ public final class BraidConnection implements ForwardingConnection {
 
     private final OtherCatalogs catalogs;
     private final Router router;
+    private final History history;
 
-    public BraidConnection(Session session, Map<String, Config> catalogs) {
+    public BraidConnection(Session session, Config config) {
         this.session = session;
-        this.catalogs = new OtherCatalogs(catalogs);
+        this.history = History.of(config.factory().identity());
+        this.catalogs = new OtherCatalogs(config.catalogs(), new SavedViews(config.views()), history);
         this.router = new Router(session, this.catalogs);
     }
 
     public Router router() {
         return router;
+    }
+
+    History history() {
+        return history;
     }
 
     OtherCatalogs catalogs() {
@@ -129,7 +136,7 @@ public final class BraidConnection implements ForwardingConnection {
     /** Tools select a catalog before they browse it. Names without one go on meaning this source. */
     @Override
     public void setCatalog(String catalog) throws SQLException {
-        if (!catalogs.contains(catalog)) {
+        if (!catalogs.contains(catalog) && !catalogs.isBraids(catalog)) {
             delegate().setCatalog(catalog);
         }
     }

@@ -3,6 +3,7 @@ package io.braid.driver.jdbc;
 import io.braid.driver.jdbc.forward.ForwardingProxy;
 import io.braid.driver.jdbc.forward.ForwardingWrapper;
 import io.braid.driver.jdbc.result.WrappedResultSet;
+import io.braid.driver.support.Version;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,11 +15,16 @@ public interface BraidDatabaseMetaData extends DatabaseMetaData {
     static DatabaseMetaData of(BraidConnection connection) throws SQLException {
         DatabaseMetaData vendors = connection.session().connection().getMetaData();
         ForwardingWrapper wrapper = () -> vendors;
-        Class<? extends DatabaseMetaData> type =
-                connection.catalogs().names().isEmpty() ? BraidDatabaseMetaData.class : FederatedDatabaseMetaData.class;
+        Class<? extends DatabaseMetaData> type = connection.catalogs().names().isEmpty()
+                        && connection.catalogs().views().names().isEmpty()
+                ? BraidDatabaseMetaData.class
+                : FederatedDatabaseMetaData.class;
         return ForwardingProxy.of(type, (method, arguments) -> {
             if (method.getName().equals("getConnection")) {
                 return connection;
+            }
+            if (method.getName().equals("getDriverVersion")) {
+                return vendors.getDriverVersion() + " (Braid " + Version.TEXT + ")";
             }
             connection.session().claim();
             Object answer = method.getName().equals("delegate")

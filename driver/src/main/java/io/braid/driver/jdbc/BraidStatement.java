@@ -10,7 +10,9 @@ import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
 import io.braid.driver.engine.Write;
 import io.braid.driver.federation.FederatedRun;
+import io.braid.driver.history.Entry;
 import io.braid.driver.jdbc.forward.ForwardingStatement;
+import io.braid.driver.jdbc.result.Counted;
 import io.braid.driver.jdbc.result.ScrollingResultSet;
 import io.braid.driver.jdbc.result.StreamResultSet;
 import io.braid.driver.jdbc.result.WholeResultSet;
@@ -24,6 +26,7 @@ import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Caps;
+import io.braid.rewriter.plan.Summary;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
@@ -61,6 +64,7 @@ public class BraidStatement implements ForwardingStatement {
     // Some drivers throw when asked.
     private boolean closesOnCompletion;
     private boolean batchIsPlain = true;
+    private @Nullable Entry recorded;
 
     /** One of the ways to execute a prepared statement. */
     interface Step<T> {
@@ -228,12 +232,12 @@ public class BraidStatement implements ForwardingStatement {
 
     @Override
     public int getUpdateCount() throws SQLException {
-        return answeredByBraid ? -1 : results().getUpdateCount();
+        return answeredByBraid ? -1 : (int) noteChanged(results().getUpdateCount());
     }
 
     @Override
     public long getLargeUpdateCount() throws SQLException {
-        return answeredByBraid ? -1 : results().getLargeUpdateCount();
+        return answeredByBraid ? -1 : noteChanged(results().getLargeUpdateCount());
     }
 
     @Override
@@ -428,10 +432,47 @@ public class BraidStatement implements ForwardingStatement {
             throws SQLException {
         if (needsStandIn(candidate)
                 || (candidate.query().explain() == Query.Explain.NO && router.isFederated(candidate.query()))) {
-            return write(Effect.of(candidate), () -> send(candidate, vendor, prepare, step));
+            return change(candidate, () -> send(candidate, vendor, prepare, step));
         }
         admitToVendor(candidate);
-        return write(Effect.of(candidate), vendor);
+        return change(candidate, vendor);
+    }
+
+    private <T> T change(Planner.Candidate candidate, Call<T> call) throws SQLException {
+        return recording(candidate, () -> write(Effect.of(candidate), call));
+    }
+
+    private <T> T recording(Planner.Candidate candidate, Call<T> call) throws SQLException {
+        Entry entry = connection
+                .history()
+                .begin(candidate.typed(), candidate.query().statement().tokens().rules());
+        entry.notePlan(candidate.read() ? Summary.AS_BEFORE : Summary.NO_QUERY);
+        recorded = entry;
+        try {
+            T result = call.call();
+            if (result instanceof Number changed) {
+                entry.noteRows(changed.longValue());
+            } else if (ownResult instanceof Counted counted) {
+                counted.countIn(entry);
+            }
+            entry.noteEnd();
+            return result;
+        } catch (SQLException e) {
+            entry.noteFailure(e);
+            throw e;
+        }
+    }
+
+    /** Only when the program asks, as some drivers give the count once. */
+    private long noteChanged(long rows) {
+        if (recorded != null && rows >= 0) {
+            recorded.noteRows(rows);
+        }
+        return rows;
+    }
+
+    private void notePlan(Summary plan) {
+        requireNonNull(recorded).notePlan(plan);
     }
 
     /** Runs a call that gives no result set. */
@@ -489,6 +530,7 @@ public class BraidStatement implements ForwardingStatement {
         FederatedRun run = federate(candidate.query());
         execution = run;
         T result = run.write(sender);
+        notePlan(run.summary());
         warnings = run.warnings();
         execution = null;
         return result;
@@ -503,6 +545,7 @@ public class BraidStatement implements ForwardingStatement {
         waiting = scope;
         try {
             T result = write.run(request(), sender, vendor);
+            notePlan(write.summary());
             warnings = write.warnings();
             return result;
         } finally {
@@ -527,7 +570,7 @@ public class BraidStatement implements ForwardingStatement {
     private <T> T run(Planner.Candidate candidate, Call<T> call) throws SQLException {
         reset();
         try {
-            return inTurn(Effect.of(candidate), call);
+            return recording(candidate, () -> inTurn(Effect.of(candidate), call));
         } catch (SQLException e) {
             session.planner().forget(candidate);
             throw e;
@@ -635,6 +678,7 @@ public class BraidStatement implements ForwardingStatement {
         answeredByBraid = true;
         try {
             Output output = start.call().orElse(null);
+            notePlan(started.summary());
             warnings = started.warnings();
             if (output == null) {
                 return false;
@@ -720,6 +764,9 @@ public class BraidStatement implements ForwardingStatement {
     private ResultSet wrap(ResultSet result) {
         if (vendorResult == null || !vendorResult.wraps(result)) {
             vendorResult = new WrappedResultSet(result, face(), session);
+            if (recorded != null) {
+                vendorResult.countIn(recorded);
+            }
         }
         return vendorResult;
     }

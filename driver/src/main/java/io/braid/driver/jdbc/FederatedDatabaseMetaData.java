@@ -4,6 +4,7 @@ import io.braid.driver.federation.CatalogBrowser;
 import io.braid.driver.federation.CatalogBrowser.Listing;
 import io.braid.driver.support.RowSets;
 import io.braid.driver.support.Threads;
+import io.braid.rewriter.query.SavedViews;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Metadata that shows the other catalogs beside the connection's own, so that a tool's tree has them. */
@@ -20,6 +22,9 @@ public interface FederatedDatabaseMetaData extends BraidDatabaseMetaData {
     @Override
     default ResultSet getCatalogs() throws SQLException {
         Set<String> names = new TreeSet<>(connection().catalogs().names());
+        if (listsBraids(null)) {
+            names.add(SavedViews.CATALOG);
+        }
         if (delegate().supportsCatalogsInDataManipulation()) {
             new CatalogBrowser.Rows()
                     .add(delegate().getCatalogs())
@@ -44,7 +49,7 @@ public interface FederatedDatabaseMetaData extends BraidDatabaseMetaData {
                 name -> browser().schemas(name, pattern).forEach(schema -> rows.add(Arrays.asList(schema, name)));
         if (catalog != null && connection().catalogs().contains(catalog)) {
             other.run(catalog);
-        } else {
+        } else if (!connection().catalogs().isBraids(catalog)) {
             String own = connection().getCatalog();
             new CatalogBrowser.Rows()
                     .add(delegate().getSchemas(catalog, pattern))
@@ -53,6 +58,11 @@ public interface FederatedDatabaseMetaData extends BraidDatabaseMetaData {
         if (catalog == null) {
             browser().forEach(other);
         }
+        if (listsBraids(catalog)) {
+            new OwnCatalogListing(connection())
+                    .schemas(pattern)
+                    .forEach(schema -> rows.add(Arrays.asList(schema, SavedViews.CATALOG)));
+        }
         return RowSets.of(List.of(text("TABLE_SCHEM"), text("TABLE_CATALOG")), rows);
     }
 
@@ -60,14 +70,24 @@ public interface FederatedDatabaseMetaData extends BraidDatabaseMetaData {
     default ResultSet getTables(
             @Nullable String catalog, @Nullable String schema, @Nullable String table, String @Nullable [] types)
             throws SQLException {
-        return listEverywhere(catalog, schema, (source, in, of) -> source.getTables(in, of, table, types));
+        return listEverywhere(
+                catalog,
+                schema,
+                new CatalogBrowser.Subject(table, false),
+                (source, in, of) -> source.getTables(in, of, table, types),
+                own -> own.tables(schema, table, types));
     }
 
     @Override
     default ResultSet getColumns(
             @Nullable String catalog, @Nullable String schema, @Nullable String table, @Nullable String column)
             throws SQLException {
-        return listEverywhere(catalog, schema, (source, in, of) -> source.getColumns(in, of, table, column));
+        return listEverywhere(
+                catalog,
+                schema,
+                new CatalogBrowser.Subject(table, true),
+                (source, in, of) -> source.getColumns(in, of, table, column),
+                own -> own.columns(schema, table, column));
     }
 
     @Override
@@ -131,29 +151,65 @@ public interface FederatedDatabaseMetaData extends BraidDatabaseMetaData {
         return true;
     }
 
+    /** Some tools ask this, and not the above, before they list catalogs. */
+    @Override
+    default boolean supportsCatalogsInTableDefinitions() {
+        return true;
+    }
+
     @Override
     default boolean supportsSchemasInDataManipulation() {
         return true;
     }
 
     /** A call that names neither a catalog nor a schema covers all catalogs. One that names a schema means this source's. */
-    private ResultSet listEverywhere(@Nullable String catalog, @Nullable String schema, Listing listing)
+    private ResultSet listEverywhere(
+            @Nullable String catalog,
+            @Nullable String schema,
+            CatalogBrowser.Subject subject,
+            Listing listing,
+            Function<OwnCatalogListing, List<List<@Nullable Object>>> braids)
             throws SQLException {
-        if (catalog != null || (schema != null && !schema.equals("%"))) {
-            return list(catalog, schema, listing);
+        boolean isEverywhere = catalog == null && (schema == null || schema.equals("%"));
+        if (!isEverywhere && !connection().catalogs().isBraids(catalog)) {
+            return list(catalog, schema, subject, listing);
         }
         CatalogBrowser.Rows rows = new CatalogBrowser.Rows();
-        rows.add(listing.from(delegate(), null, schema));
-        browser().forEach(name -> browser().list(name, null, listing, rows));
+        rows.add(isEverywhere ? listing.from(delegate(), null, schema) : withoutRows(listing));
+        if (isEverywhere) {
+            browser().forEach(name -> browser().list(name, null, subject, listing, rows));
+        }
+        if (listsBraids(catalog)) {
+            rows.add(braids.apply(new OwnCatalogListing(connection())));
+        }
         return rows.toResult();
     }
 
+    private boolean listsBraids(@Nullable String catalog) throws SQLException {
+        return connection().catalogs().isBraids(catalog == null ? SavedViews.CATALOG : catalog);
+    }
+
+    /** The vendor's columns for a listing. */
+    private ResultSet withoutRows(Listing listing) throws SQLException {
+        CatalogBrowser.Rows columns = new CatalogBrowser.Rows();
+        columns.add(listing.from(delegate(), connection().getCatalog(), "\1")).clear();
+        return columns.toResult();
+    }
+
     private ResultSet list(@Nullable String catalog, @Nullable String schema, Listing listing) throws SQLException {
+        return connection().catalogs().isBraids(catalog)
+                ? withoutRows(listing)
+                : list(catalog, schema, CatalogBrowser.Subject.NO_TABLE, listing);
+    }
+
+    private ResultSet list(
+            @Nullable String catalog, @Nullable String schema, CatalogBrowser.Subject subject, Listing listing)
+            throws SQLException {
         if (catalog == null || !connection().catalogs().contains(catalog)) {
             return wrap(listing.from(delegate(), catalog, schema));
         }
         CatalogBrowser.Rows rows = new CatalogBrowser.Rows();
-        browser().list(catalog, schema, listing, rows);
+        browser().list(catalog, schema, subject, listing, rows);
         return rows.toResult();
     }
 

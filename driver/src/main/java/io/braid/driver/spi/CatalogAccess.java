@@ -76,6 +76,9 @@ public interface CatalogAccess {
         return false;
     }
 
+    /** Readies the driver's metadata for a listing of these tables. */
+    default void prepareListing(Predicate<String> tables, boolean withColumns) throws SQLException {}
+
     /** Whether what a statement calls a schema is a catalog to the driver. */
     default boolean hasDatabasesAsSchemas() {
         return false;

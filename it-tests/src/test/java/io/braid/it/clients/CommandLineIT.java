@@ -10,6 +10,8 @@ import io.braid.it.Target;
 import io.braid.testkit.JdbcUrl;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Driver;
+import java.sql.DriverManager;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -155,6 +157,17 @@ class CommandLineIT {
             Program program =
                     Program.run(List.of("script", "-qec", command, "/dev/null"), Map.of(), password(database) + "\n");
             assertThat(program.assertSucceeded().out()).contains("Password: ", "0 rows, 1 s", " 42");
+        }
+    }
+
+    @Test
+    void theCommandLineAndTheDriverTellOneVersion() throws Exception {
+        String version = cli("--version").assertSucceeded().out().strip();
+        assertThat(version).matches("Braid \\d+\\.\\d+\\.\\d+.*");
+        try (Database database = Target.POSTGRES.database()) {
+            assertThat(database.braid().getMetaData().getDriverVersion()).endsWith("(" + version + ")");
+            Driver driver = DriverManager.getDriver(database.braidUrl());
+            assertThat(version).startsWith("Braid " + driver.getMajorVersion() + "." + driver.getMinorVersion() + ".");
         }
     }
 

@@ -29,9 +29,9 @@ class RefusedQuestionsIT {
         "SELECT ON pg_settings, Forward",
         "SELECT ON pg_proc, Forward",
         "SELECT ON pg_roles, Scan",
-        "SELECT ON pg_inherits, Forward",
+        "SELECT ON pg_inherits, Scan",
         "EXECUTE ON FUNCTION pg_export_snapshot, Scan",
-        "EXECUTE ON FUNCTION pg_table_size, Forward",
+        "EXECUTE ON FUNCTION pg_table_size, Scan",
         "EXECUTE ON FUNCTION pg_postmaster_start_time, Forward"
     })
     void theStatementStillRunsOnPostgres(String privilege, String step) throws SQLException {

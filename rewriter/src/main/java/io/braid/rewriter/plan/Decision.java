@@ -20,7 +20,8 @@ public record Decision(
         List<String> slowJoins,
         List<String> warnings,
         Caps caps,
-        @Nullable Caps capsOfRepeats) {
+        @Nullable Caps capsOfRepeats,
+        @Nullable Double secondsAsTyped) {
     public static final Decision FORWARD =
-            new Decision(new Plan.Forward(), List.of(), List.of(), List.of(), List.of(), Caps.NONE, null);
+            new Decision(new Plan.Forward(), List.of(), List.of(), List.of(), List.of(), Caps.NONE, null, null);
 }

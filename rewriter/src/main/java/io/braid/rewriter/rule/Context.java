@@ -52,6 +52,9 @@ public final class Context {
 
         final Repeats repeats = new Repeats();
 
+        @Nullable
+        Double secondsAsTyped;
+
         Round(Query typed, Settings settings, PlainNames plainNames) {
             this.typed = typed;
             this.hints = new TableHints(typed, settings);
@@ -218,6 +221,10 @@ public final class Context {
         return round.repeats;
     }
 
+    public void noteSecondsAsTyped(double seconds) {
+        round.secondsAsTyped = seconds;
+    }
+
     public void noteCosts(String estimates) {
         round.costs.add(estimates);
     }
@@ -236,7 +243,8 @@ public final class Context {
                 List.copyOf(round.slowJoins),
                 round.hints.warnings(),
                 caps,
-                capsOfRepeats);
+                capsOfRepeats,
+                round.secondsAsTyped);
     }
 
     private static void refuse(@Nullable String reason) throws Declined {

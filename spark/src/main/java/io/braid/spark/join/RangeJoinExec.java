@@ -1,7 +1,7 @@
 package io.braid.spark.join;
 
-import static io.braid.spark.join.Seqs.list;
-import static io.braid.spark.join.Seqs.seq;
+import static io.braid.spark.compat.Seqs.list;
+import static io.braid.spark.compat.Seqs.seq;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,7 +15,7 @@ import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 import scala.collection.IndexedSeq;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /** The join, as a node of Spark's plan. Spark copies a node by passing its product's elements to its constructor. */
 public final class RangeJoinExec extends SparkPlan {
@@ -82,7 +82,13 @@ public final class RangeJoinExec extends SparkPlan {
                 .rdd();
     }
 
-    @Override
+    // Spark 4 calls this one, and Spark 3.5 the next.
+    @SuppressWarnings("MissingOverride")
+    public SparkPlan withNewChildrenInternal(scala.collection.immutable.IndexedSeq<SparkPlan> children) {
+        return withNewChildrenInternal((IndexedSeq<SparkPlan>) children);
+    }
+
+    @SuppressWarnings("MissingOverride")
     public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
         return new RangeJoinExec(children.apply(0), children.apply(1), keep, point, low, high, condition, output);
     }

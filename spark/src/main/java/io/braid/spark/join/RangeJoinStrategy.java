@@ -1,7 +1,7 @@
 package io.braid.spark.join;
 
-import static io.braid.spark.join.Seqs.list;
-import static io.braid.spark.join.Seqs.seq;
+import static io.braid.spark.compat.Seqs.list;
+import static io.braid.spark.compat.Seqs.seq;
 
 import java.math.BigInteger;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /** Takes the joins of a point to a range for which Spark would test every pair of rows. */
 final class RangeJoinStrategy extends SparkStrategy {
@@ -72,7 +72,7 @@ final class RangeJoinStrategy extends SparkStrategy {
                             above.smaller,
                             below.larger,
                             condition,
-                            join.output()));
+                            seq(list(join.output()))));
                 }
             }
         }

@@ -14,7 +14,7 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.Predicate;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /**
  * One task of the join. The search only proposes pairs; Spark's own code for the whole condition decides.

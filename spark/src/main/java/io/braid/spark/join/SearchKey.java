@@ -1,6 +1,7 @@
 package io.braid.spark.join;
 
 import io.braid.driver.operator.Keys;
+import io.braid.spark.compat.Seqs;
 import java.io.Serializable;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -19,7 +20,8 @@ import scala.collection.Seq;
 /** Reads a key as a long that never falls as the key rises. It may lose digits, as each match is tested again. */
 record SearchKey(Expression bound) implements Serializable {
     static SearchKey of(Expression key, Seq<Attribute> input) {
-        return new SearchKey(BindReferences.bindReference(key, package$.MODULE$.AttributeSeq(input), false));
+        return new SearchKey(
+                BindReferences.bindReference(key, package$.MODULE$.AttributeSeq(Seqs.seq(Seqs.list(input))), false));
     }
 
     static boolean suits(DataType type) {

@@ -3,6 +3,7 @@ package io.braid.spark.join;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.operator.range.RangeIndex;
+import io.braid.spark.compat.Seqs;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,7 +16,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastMode;
 import scala.Option;
 import scala.collection.Iterator;
-import scala.collection.JavaConverters;
 
 /** Broadcasts the ranges in the order of their starts, less those with a NULL end, which match nothing. */
 record SortedRanges(SearchKey low, SearchKey high) implements BroadcastMode, Serializable {
@@ -36,7 +36,7 @@ record SortedRanges(SearchKey low, SearchKey high) implements BroadcastMode, Ser
     @Override
     public Object transform(Iterator<InternalRow> rows, Option<Object> sizeHint) {
         List<InternalRow> all = new ArrayList<>();
-        JavaConverters.asJavaIterator(rows).forEachRemaining(all::add);
+        Seqs.iterator(rows).forEachRemaining(all::add);
         return transform(all.toArray(InternalRow[]::new));
     }
 

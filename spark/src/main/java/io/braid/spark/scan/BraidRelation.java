@@ -3,6 +3,7 @@ package io.braid.spark.scan;
 import io.braid.driver.engine.ScanDivider;
 import io.braid.driver.jdbc.BraidConnection;
 import io.braid.rewriter.spi.Dialect;
+import io.braid.spark.compat.JdbcRows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -12,7 +13,6 @@ import java.util.stream.Stream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
-import org.apache.spark.sql.execution.datasources.jdbc.JdbcUtils;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.sources.PrunedFilteredScan;
@@ -32,7 +32,7 @@ final class BraidRelation extends BaseRelation implements PrunedFilteredScan {
             throws SQLException {
         this.context = context;
         this.options = options;
-        this.schema = JdbcUtils.getSchema(empty, options.login().sparkDialect(), true, false);
+        this.schema = JdbcRows.schema(connection, empty, options.login().sparkDialect());
         this.dialect = connection.session().user().dialect();
         this.filters = new FilterWriter(empty.getMetaData(), dialect);
         this.bytes = new ScanDivider(connection.session()).size(options.table());

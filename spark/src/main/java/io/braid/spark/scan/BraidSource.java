@@ -1,11 +1,11 @@
 package io.braid.spark.scan;
 
+import io.braid.spark.compat.Seqs;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.DataSourceRegister;
 import org.apache.spark.sql.sources.RelationProvider;
-import scala.collection.JavaConverters;
 
 /** The data source {@code braid}. */
 public final class BraidSource implements RelationProvider, DataSourceRegister {
@@ -19,7 +19,6 @@ public final class BraidSource implements RelationProvider, DataSourceRegister {
         // Spark's own map has its keys in lower case, and drivers do not.
         scala.collection.immutable.Map<String, String> asTyped =
                 options instanceof CaseInsensitiveMap<String> folded ? folded.originalMap() : options;
-        return ScanException.guard(
-                () -> BraidRelation.describe(context, ScanOptions.read(JavaConverters.mapAsJavaMap(asTyped))));
+        return ScanException.guard(() -> BraidRelation.describe(context, ScanOptions.read(Seqs.map(asTyped))));
     }
 }

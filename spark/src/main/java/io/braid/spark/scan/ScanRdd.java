@@ -6,6 +6,8 @@ import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.SharedSnapshot;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.sql.SqlState;
+import io.braid.spark.compat.JdbcRows;
+import io.braid.spark.compat.Seqs;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -18,12 +20,10 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.executor.InputMetrics;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.execution.datasources.jdbc.JdbcUtils$;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
-import scala.collection.JavaConverters;
 import scala.reflect.ClassTag;
 
 /** One scan. It is divided, and its snapshot is taken, when a job first needs it. */
@@ -41,10 +41,7 @@ final class ScanRdd extends RDD<InternalRow> {
             @Nullable SharedSnapshot snapshot) implements Partition {}
 
     ScanRdd(SparkContext context, ScanOptions options, String head, String where, StructType schema) {
-        super(
-                context,
-                JavaConverters.asScalaBuffer(List.<Dependency<?>>of()).toList(),
-                ClassTag.apply(InternalRow.class));
+        super(context, Seqs.seq(List.<Dependency<?>>of()), ClassTag.apply(InternalRow.class));
         this.options = options;
         this.login = options.login();
         this.head = head;
@@ -69,11 +66,7 @@ final class ScanRdd extends RDD<InternalRow> {
             InputMetrics metrics = task.taskMetrics().inputMetrics();
             Iterator<InternalRow> plain = PlainRows.of(result, schema, login.sparkDialect(), metrics);
             return new InterruptibleIterator<>(
-                    task,
-                    plain != null
-                            ? plain
-                            : JdbcUtils$.MODULE$.resultSetToSparkInternalRows(
-                                    result, login.sparkDialect(), schema, metrics));
+                    task, plain != null ? plain : JdbcRows.of(result, login.sparkDialect(), schema, metrics));
         });
     }
 

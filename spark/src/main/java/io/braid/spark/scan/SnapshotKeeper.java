@@ -1,5 +1,6 @@
 package io.braid.spark.scan;
 
+import io.braid.spark.compat.Seqs;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -15,7 +16,6 @@ import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import scala.collection.JavaConverters;
 
 /**
  * Keeps the connection that exported a snapshot open on Spark's driver, where no executor's death can take it along: for
@@ -50,8 +50,8 @@ final class SnapshotKeeper extends SparkListener {
 
     @Override
     public void onJobStart(SparkListenerJobStart job) {
-        boolean dependsOnScan = JavaConverters.seqAsJavaList(job.stageInfos()).stream()
-                .flatMap(stage -> JavaConverters.seqAsJavaList(stage.rddInfos()).stream())
+        boolean dependsOnScan = Seqs.list(job.stageInfos()).stream()
+                .flatMap(stage -> Seqs.list(stage.rddInfos()).stream())
                 .anyMatch(info -> info.id() == rdd);
         if (dependsOnScan) {
             synchronized (IDLE) {

@@ -16,6 +16,7 @@ import io.braid.rewriter.federation.split.RangeLink;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.sql.SqlState;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -94,6 +95,13 @@ public final class DuckDb implements LocalEngine {
         }
 
         @Override
+        public void writeParquet(Rows rows, List<String> names, List<Type> types, ValueReader values, Path file)
+                throws SQLException {
+            requirePresent();
+            ParquetWriter.write(rows, names, types, values, file);
+        }
+
+        @Override
         public void preload() {
             if (!PRELOADING.getAndSet(true) && isPresent()) {
                 Threads.create("braid-load", DuckDbNative::preload).start();
@@ -114,7 +122,7 @@ public final class DuckDb implements LocalEngine {
         public void requirePresent() throws SQLException {
             if (!isPresent()) {
                 throw new SQLFeatureNotSupportedException(
-                        "This statement across databases needs DuckDB. Use braid-all.jar, or put the jar of org.duckdb:duckdb_jdbc beside Braid's.",
+                        "This statement needs DuckDB. Use braid-all.jar, or put the jar of org.duckdb:duckdb_jdbc beside Braid's.",
                         SqlState.FEATURE_NOT_SUPPORTED.code());
             }
         }
@@ -133,9 +141,7 @@ public final class DuckDb implements LocalEngine {
             settings.setProperty("memory_limit", granted + "B");
             settings.setProperty("temp_directory", spill.path().resolve("spill").toString());
             settings.setProperty("max_temp_directory_size", disk.available() + "B");
-            settings.setProperty("jdbc_stream_results", "true");
-            settings.setProperty("autoinstall_known_extensions", "false");
-            settings.setProperty("autoload_known_extensions", "false");
+
             duck = new DuckDb(DuckDbNative.connect(settings), spill, memory, disk, scope);
         } catch (SQLException | RuntimeException | LinkageError e) {
             undo.forEach(step -> Resources.closeAfter(e, step));
@@ -168,7 +174,7 @@ public final class DuckDb implements LocalEngine {
         }
     }
 
-    private static ScratchDirectory scratch() throws SQLException {
+    static ScratchDirectory scratch() throws SQLException {
         try {
             return ScratchDirectory.create();
         } catch (IOException e) {

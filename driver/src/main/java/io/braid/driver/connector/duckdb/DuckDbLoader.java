@@ -7,6 +7,7 @@ import io.braid.driver.spi.ValueReader;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.split.Fragment;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.DateTimeException;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBFunctions;
@@ -35,38 +37,35 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
 
     private final Rows rows;
     private final List<ColumnTransfer> transfers = new ArrayList<>();
-    private final List<String> names = new ArrayList<>();
+    private final List<Function<Exception, SQLException>> losses = new ArrayList<>();
     private int batchSize;
     private int nextInBatch;
     private boolean ended;
     // DuckDB keeps only the message of what a function throws.
     private volatile @Nullable SQLException failure;
 
-    private DuckDbLoader(Rows rows) {
+    DuckDbLoader(Rows rows) {
         this.rows = rows;
     }
 
     static long[] load(DuckDb duck, Rows rows, List<Fragment> fragments, ValueReader values) throws SQLException {
         DuckDbLoader loader = new DuckDbLoader(rows);
         boolean shared = fragments.size() > 1;
-        String part = shared ? loader.add(ColumnTransfer.of(Type.INTEGER, values), "the part") : "";
+        String part = shared ? loader.add(Type.INTEGER, values, "the part") : "";
         List<String> inserts = new ArrayList<>();
         for (Fragment fragment : fragments) {
             StringJoiner insert = new StringJoiner(", ", "INSERT INTO " + fragment.table() + " SELECT ", " FROM ");
             for (int i = 0; i < fragment.types().size(); i++) {
-                insert.add(loader.add(ColumnTransfer.of(fragment.types().get(i), values), fragment.describe(i)));
+                insert.add(loader.add(fragment.types().get(i), values, fragment.describe(i)));
             }
             inserts.add(insert.toString());
         }
-        String function = "rows_" + LOADS.incrementAndGet();
-        try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
-            builder.withName(function).withFunction(loader).register(duck.connection());
-        }
+        String function = loader.register(duck.connection());
         try {
             if (!shared) {
-                return new long[] {duck.update(inserts.get(0) + function + "()")};
+                return new long[] {duck.update(inserts.get(0) + function)};
             }
-            duck.execute("CREATE TABLE shared AS FROM " + function + "()");
+            duck.execute("CREATE TABLE shared AS FROM " + function);
             long[] counts = new long[fragments.size()];
             for (int i = 0; i < counts.length; i++) {
                 counts[i] = duck.update(inserts.get(i) + "shared WHERE " + part + " = " + i);
@@ -74,7 +73,7 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
             duck.execute("DROP TABLE shared");
             return counts;
         } catch (SQLException e) {
-            throw Objects.requireNonNullElse(loader.failure, e);
+            throw loader.causeOf(e);
         }
     }
 
@@ -104,11 +103,28 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
         }
     }
 
-    /** Returns the SQL for the column's value. */
-    private String add(ColumnTransfer transfer, String name) {
+    /** Returns the SQL for the column's value. {@code loss} makes the error for one that its type cannot hold. */
+    String add(ColumnTransfer transfer, Function<Exception, SQLException> loss) {
         transfers.add(transfer);
-        names.add(name);
+        losses.add(loss);
         return transfer.arrival().replace("{0}", "v" + (transfers.size() - 1));
+    }
+
+    /** Returns the call that gives the rows, once. */
+    String register(Connection connection) throws SQLException {
+        String function = "rows_" + LOADS.incrementAndGet();
+        try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
+            builder.withName(function).withFunction(this).register(connection);
+        }
+        return function + "()";
+    }
+
+    SQLException causeOf(SQLException reported) {
+        return Objects.requireNonNullElse(failure, reported);
+    }
+
+    private String add(Type type, ValueReader values, String name) {
+        return add(ColumnTransfer.of(type, values), cause -> Errors.lossy(name, type, cause));
     }
 
     private int fill(DuckDBDataChunkWriter chunk) throws SQLException {
@@ -150,7 +166,7 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
                     characters += requireNonNull(texts[i][at]).length();
                 }
             } catch (SQLException | ArithmeticException | DateTimeException | IllegalArgumentException e) {
-                throw Errors.lossy(names.get(i), transfers.get(i).type(), e);
+                throw losses.get(i).apply(e);
             }
         }
         return characters;

@@ -39,6 +39,9 @@ final class DuckDbNative {
 
     static Connection connect(Properties settings) throws SQLException {
         load();
+        settings.setProperty("jdbc_stream_results", "true");
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
         Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", settings);
         try {
             addDecimal(connection, "braid_quotient", Quotients::divide);

@@ -2,10 +2,10 @@ package io.braid.driver.connector.mysql;
 
 import io.braid.driver.buffer.Page;
 import io.braid.driver.spi.Referee;
+import io.braid.driver.support.Digests;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.sql.Sql;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -47,7 +47,7 @@ final class PartChecksums implements Referee.Checksums {
 
     @Override
     public String of(List<Page> pages) {
-        MessageDigest digest = sha256();
+        MessageDigest digest = Digests.sha256();
         Text text = new Text();
         long rows = 0;
         for (Page page : pages) {
@@ -75,14 +75,6 @@ final class PartChecksums implements Referee.Checksums {
 
     private static String list(int count, IntFunction<String> item) {
         return IntStream.range(0, count).mapToObj(item).collect(Collectors.joining(", "));
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("Every JDK has it", e);
-        }
     }
 
     /** What the server's side of the checksum is computed over. */

@@ -47,7 +47,7 @@ public class StandardMetadata extends JdbcMetadata {
     }
 
     @Override
-    public Optional<Estimate> estimate(Sql query) throws Declined {
+    public Optional<Estimate> estimate(Sql query) throws SQLException, Declined {
         throw new Declined(UNKNOWN_SOURCE);
     }
 

@@ -3,6 +3,7 @@ package io.braid.driver.jdbc.result;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
+import io.braid.driver.history.Entry;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.scan.ScrollingRows;
 import io.braid.driver.support.Resources;
@@ -18,7 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A result that Braid makes: a forward-only cursor over an execution's rows. */
-public sealed class StreamResultSet extends RoutingResultSet permits ScrollingResultSet {
+public sealed class StreamResultSet extends RoutingResultSet implements Counted permits ScrollingResultSet {
     private final Statement statement;
     private final Session session;
     private final Run execution;
@@ -37,6 +38,7 @@ public sealed class StreamResultSet extends RoutingResultSet permits ScrollingRe
     private @Nullable ResultSet lastHolder;
     private @Nullable SQLException failure;
     private int fetchSize;
+    private @Nullable Entry recorded;
 
     /** Reads the first batch, so that an error in an early row comes from the execute call, as the vendor's would. */
     public StreamResultSet(
@@ -52,6 +54,12 @@ public sealed class StreamResultSet extends RoutingResultSet permits ScrollingRe
         this.onClose = onClose;
         this.fetchSize = statement.getFetchSize();
         fetch();
+    }
+
+    @Override
+    public void countIn(Entry entry) {
+        recorded = entry;
+        entry.noteRows(0);
     }
 
     @Override
@@ -117,8 +125,10 @@ public sealed class StreamResultSet extends RoutingResultSet permits ScrollingRe
     @Override
     public void close() throws SQLException {
         if (!isClosed()) {
-            readable = 0;
-            // A pool may keep the statement, and so this, long after the memory has been promised to another query.
+            noteProgress();
+            readable =
+                    0; // A pool may keep the statement, and so this, long after the memory has been promised to another
+            // query.
             rows = Rows.CLOSED;
             pinned = null;
             Resources.closeAll(List.of(execution, onClose));
@@ -254,14 +264,25 @@ public sealed class StreamResultSet extends RoutingResultSet permits ScrollingRe
                 if (!(rows instanceof ScrollingRows)) {
                     execution.finish(rowNumber);
                 }
+                noteProgress();
                 ended = true;
             }
             return !ended;
         } catch (SQLException | RuntimeException e) {
             failure = Resources.asSqlException(e);
+            if (recorded != null) {
+                recorded.noteFailure(failure);
+            }
             execution.noteFailure(failure);
             Resources.closeAfter(failure, execution::release);
             throw failure;
+        }
+    }
+
+    private void noteProgress() {
+        if (recorded != null && !ended && failure == null) {
+            recorded.noteRows(rowNumber);
+            recorded.noteEnd();
         }
     }
 

@@ -1,6 +1,7 @@
 package io.braid.driver.jdbc.result;
 
 import io.braid.driver.engine.Session;
+import io.braid.driver.history.Entry;
 import io.braid.driver.jdbc.forward.ForwardingResultSet;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -9,10 +10,12 @@ import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** The vendor's own result. It leads back to Braid's statement, and claims the connection in case the vendor uses it. */
-public class WrappedResultSet implements ForwardingResultSet {
+public class WrappedResultSet implements ForwardingResultSet, Counted {
     private final ResultSet result;
     private final @Nullable Statement statement;
     private final Session session;
+    private @Nullable Entry recorded;
+    private long rows;
 
     public WrappedResultSet(ResultSet result, @Nullable Statement statement, Session session) {
         this.result = result;
@@ -24,6 +27,21 @@ public class WrappedResultSet implements ForwardingResultSet {
     @SuppressWarnings("ReferenceEquality")
     public boolean wraps(ResultSet other) {
         return result == other;
+    }
+
+    @Override
+    public void countIn(Entry entry) {
+        recorded = entry;
+        entry.noteRows(0);
+    }
+
+    @Override
+    public boolean next() throws SQLException {
+        boolean hasRow = delegate().next();
+        if (hasRow && recorded != null) {
+            recorded.noteRows(++rows);
+        }
+        return hasRow;
     }
 
     /** Closes a result that is no longer using the connection, and so need not claim it. */

@@ -16,7 +16,10 @@ public final class DuckDbDialect extends StandardDialect {
     public static final class Provider implements DialectProvider {
         @Override
         public Optional<Dialect> recognise(Product product) {
-            return Optional.of(product.name()).filter("DuckDB"::equals).map(DuckDbDialect::new);
+            return Optional.of(product.name())
+                    .filter("DuckDB"::equals)
+                    .map(name ->
+                            FolderDialect.isFolder(product.address()) ? new FolderDialect() : new DuckDbDialect(name));
         }
     }
 

@@ -54,6 +54,9 @@ final class JoinWays {
     }
 
     Optional<Plan> choose() throws SQLException, Declined {
+        if (estimate != null) {
+            context.noteSecondsAsTyped(estimate.seconds());
+        }
         if (estimate != null && tried == 0) {
             double asking = Costs.ofQuestions(context.metadata().delaySeconds());
             Declined.unless(
@@ -74,6 +77,7 @@ final class JoinWays {
                 inMemory == null ? Double.MAX_VALUE : inMemory.seconds(),
                 atSource == null ? Double.MAX_VALUE : atSource.seconds());
         double expected = asTyped(estimate, false);
+        context.noteSecondsAsTyped(expected);
         noteCosts(expected);
         if (tried > 0) {
             return afterTrial(estimate, best);

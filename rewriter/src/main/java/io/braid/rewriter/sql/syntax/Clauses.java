@@ -25,6 +25,11 @@ public final class Clauses {
     private static final Set<String> BEFORE_BY =
             Set.of("cluster connect distribute group order partition siblings sort".split(" "));
 
+    private static final Set<String> AFTER_TABLE = Set.of(
+            ("cross except fetch for full group having inner intersect into join left limit lock natural offset on order returning right set "
+                            + "straight_join union using when where window with")
+                    .split(" "));
+
     private Clauses() {}
 
     /** Whether a complete operand can end at this token. */
@@ -122,5 +127,10 @@ public final class Clauses {
                 || span.isSequence(i, "option", "(")
                 || (span.is(i, "settings") && span.is(i + 2, "="))
                 || (span.is(i, "with") && span.isAny(i + 1, ISOLATIONS));
+    }
+
+    /** Whether an alias starts at this token, which follows a table's name. */
+    public static boolean startsAlias(Span text, int index) {
+        return text.isName(index) && !text.isAny(index, AFTER_TABLE);
     }
 }

@@ -1,7 +1,9 @@
-package io.braid.rewriter.rule;
+package io.braid.rewriter;
 
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Traits;
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.ResultSize;
 import io.braid.rewriter.rule.range.ChooseRangeJoin;
 import io.braid.rewriter.spi.Questions;
 import io.braid.rewriter.sql.syntax.TableNames;
@@ -9,11 +11,11 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** Tells the source, from the text alone, what the rules will first ask, so that it takes one round trip. */
-public final class Lookahead {
+final class Lookahead {
     private Lookahead() {}
 
     /** A statement that {@code wasSmall} before will also be checked for side effects. */
-    public static void send(Context context, boolean wasSmall) throws SQLException {
+    static void send(Context context, boolean wasSmall) throws SQLException {
         Query query = context.query();
         Traits traits = query.traits(query.statement());
         if (!query.isRead()

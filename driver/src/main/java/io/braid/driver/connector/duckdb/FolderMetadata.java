@@ -1,0 +1,55 @@
+package io.braid.driver.connector.duckdb;
+
+import io.braid.driver.connector.standard.StandardMetadata;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.Source;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.JoinEstimate;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Lexer;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.TableNames;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Set;
+
+/** A file's rows have been counted by the time that a query of it is estimated. */
+final class FolderMetadata extends StandardMetadata {
+    private static final int TYPICAL_ROW_BYTES = 100;
+
+    FolderMetadata(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) {
+        super(user, bindings, scope);
+    }
+
+    /** The one table of a query that Braid has written. */
+    static Name tableIn(String query, Dialect dialect) {
+        return TableNames.in(
+                        Lexer.lex(query, dialect.lexicalRules(false), false).all())
+                .get(0);
+    }
+
+    static Folder folderOf(Source.User user) throws SQLException {
+        return Folder.at(user.pool().factory().server());
+    }
+
+    @Override
+    public boolean hasEstimates() {
+        return true;
+    }
+
+    @Override
+    public Optional<Estimate> estimate(Sql query) throws SQLException {
+        Folder folder = folderOf(user);
+        Optional<Folder.Entry> entry =
+                folder.find(tableIn(query.text(), user.dialect()).last().value());
+        if (entry.isEmpty()) {
+            return Optional.empty();
+        }
+        double rows =
+                (double) FileTable.of(folder, entry.get(), user.connection()).rows();
+        return Optional.of(new Estimate(
+                rows, rows * TYPICAL_ROW_BYTES, new JoinEstimate(0, 0, false, Set.of(), ""), true, false, Set.of()));
+    }
+}

@@ -1,0 +1,85 @@
+package io.braid.rewriter.dialect.duckdb;
+
+import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Operator;
+import io.braid.rewriter.federation.model.Rel;
+import io.braid.rewriter.federation.model.Renderer;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.model.TypeMapping;
+import io.braid.rewriter.sql.Declined;
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One file is asked for some columns of the rows that pass plain filters. Anything more is computed where it meets the other tables. */
+final class FolderRenderer implements Renderer {
+    private static final Set<Operator> FILTERS = EnumSet.of(
+            Operator.AND,
+            Operator.OR,
+            Operator.NOT,
+            Operator.IS_NULL,
+            Operator.IS_TRUTH,
+            Operator.EQUAL,
+            Operator.NOT_EQUAL,
+            Operator.ORDERED,
+            Operator.IN_LIST,
+            Operator.LIKE,
+            Operator.WIDEN);
+    private static final double FILTERED = 0.1;
+
+    private final DuckDbRenderer engine = new DuckDbRenderer();
+
+    @Override
+    public String name() {
+        return "a file";
+    }
+
+    /** The driver's own text of a time has been through the JVM's zone and calendar. */
+    @Override
+    public TypeMapping mapping(Type type) {
+        boolean asText = type.isTime() || type.is(Type.Kind.TIME) || type.is(Type.Kind.OPAQUE);
+        return new TypeMapping(
+                engine.mapping(type).name(),
+                asText ? "CAST({0} AS VARCHAR)" : TypeMapping.AS_IT_IS,
+                TypeMapping.AS_IT_IS);
+    }
+
+    @Override
+    public @Nullable String template(Expr.Call call) {
+        boolean isExact = call.arguments().stream()
+                .map(Expr::type)
+                .noneMatch(type -> type.isFloat() || type.is(Type.Kind.OPAQUE) || type.is(Type.Kind.CHAR));
+        return FILTERS.contains(call.operator()) && isExact ? engine.template(call) : null;
+    }
+
+    @Override
+    public String constant(Expr.Constant constant) {
+        return engine.constant(constant);
+    }
+
+    @Override
+    public double unknownSelectivity() {
+        return FILTERED;
+    }
+
+    @Override
+    public void require(Rel.Select select) throws Declined {
+        Declined.unless(
+                select.from() instanceof Input
+                        && select.groupBy() == null
+                        && !select.distinct()
+                        && select.orderBy().isEmpty(),
+                "a file is asked only for columns and filters");
+    }
+
+    @Override
+    public void require(Rel.SetOperation operation) throws Declined {
+        requireSubquery();
+    }
+
+    @Override
+    public void requireSubquery() throws Declined {
+        throw new Declined("a file is asked only for columns and filters");
+    }
+}

@@ -1,0 +1,179 @@
+package io.braid.rewriter.query;
+
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.lexer.Lexer;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.lexer.Tokens;
+import io.braid.rewriter.sql.syntax.Clauses;
+import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Statements;
+import io.braid.rewriter.sql.syntax.TableNames;
+import io.braid.rewriter.sql.syntax.WithClauses;
+import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The queries that a connection's properties save under a name. Each is written out as a subquery wherever a statement names it. */
+public final class SavedViews {
+    public static final String CATALOG = "braid";
+    public static final String SCHEMA = "views";
+    public static final String HISTORY_SCHEMA = "runtime";
+    public static final String HISTORY = "queries";
+
+    private static final int MOST_USES = 1_000;
+
+    private final Map<String, String> definitions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    public SavedViews(Map<String, String> definitions) {
+        this.definitions.putAll(definitions);
+    }
+
+    /** As the user spelt them. */
+    public Set<String> names() {
+        return definitions.keySet();
+    }
+
+    /** The statement with its views written out; the text itself if it has none. */
+    public String expand(String sql, Query query, boolean prepared) throws SQLException {
+        Span text = query.statement();
+        if (definitions.isEmpty() || IntStream.range(0, text.size()).noneMatch(i -> startsName(text, i))) {
+            return sql;
+        }
+        Tokens tokens = Lexer.lex(sql, text.tokens().rules(), prepared);
+        Splice splice = new Splice();
+        new Expansion(prepared).edit(tokens.all(), splice, List.of());
+        return splice.render(tokens).text();
+    }
+
+    /** Puts the schema into each {@code braid.<view>}, which is how a tool names a view on a database that has no schemas. */
+    public String withSchemas(String sql, Query query, boolean prepared) {
+        Tokens tokens = Lexer.lex(sql, query.statement().tokens().rules(), prepared);
+        Span text = tokens.all();
+        Set<Integer> tables =
+                TableNames.in(text).stream().map(name -> name.span().from()).collect(Collectors.toSet());
+        Splice splice = new Splice();
+        for (int i = 0; i < text.size(); i++) {
+            if (text.isName(i)
+                    && text.is(i + 1, ".")
+                    && text.isName(i + 2)
+                    && !text.is(i - 1, ".")
+                    && !startsName(text, i)
+                    && (tables.contains(text.slice(i, i + 1).from()) || text.is(i + 3, "."))
+                    && Identifier.at(text, i).value().equalsIgnoreCase(CATALOG)) {
+                String name = Identifier.at(text, i + 2).value();
+                if (definitions.containsKey(name) || name.equalsIgnoreCase(HISTORY)) {
+                    splice.replace(
+                            text.slice(i + 1, i + 2),
+                            Sql.of("." + (definitions.containsKey(name) ? SCHEMA : HISTORY_SCHEMA) + "."));
+                }
+            }
+        }
+        return splice.render(tokens).text();
+    }
+
+    private static boolean startsName(Span text, int i) {
+        return text.is(i + 1, ".")
+                && text.is(i + 3, ".")
+                && !text.is(i - 1, ".")
+                && text.isName(i)
+                && text.isName(i + 2)
+                && text.isName(i + 4)
+                && Identifier.at(text, i).value().equalsIgnoreCase(CATALOG)
+                && Identifier.at(text, i + 2).value().equalsIgnoreCase(SCHEMA);
+    }
+
+    private final class Expansion {
+        private final boolean prepared;
+
+        private int uses;
+
+        Expansion(boolean prepared) {
+            this.prepared = prepared;
+        }
+
+        /** {@code around} holds the places of the views that are being written out, outermost first. */
+        void edit(Span text, Splice splice, List<Span> around) throws SQLException {
+            Set<Integer> tables =
+                    TableNames.in(text).stream().map(name -> name.span().from()).collect(Collectors.toSet());
+            for (int i = 0; i < text.size(); i++) {
+                if (!startsName(text, i)) {
+                    continue;
+                }
+                Span name = text.slice(i, i + 5);
+                if (text.is(i + 5, ".")) {
+                    splice.replace(name, Sql.of(name.text(4)));
+                } else if ((tables.contains(name.from())
+                                && !text.isSequence(i - 2, "delete", "from")
+                                && !text.is(i - 1, "table"))
+                        || text.is(i - 1, "using")) {
+                    String subquery = subquery(
+                            name,
+                            Stream.concat(around.stream(), Stream.of(name)).toList());
+                    String alias = Clauses.startsAlias(text, i + 5) ? "" : " " + name.text(4);
+                    splice.replace(name, Sql.of(" (" + subquery + ")" + alias + " "));
+                } else {
+                    throw new SQLException(name + " is a saved view, and can only be read.", SqlState.READ_ONLY.code());
+                }
+            }
+        }
+
+        private String subquery(Span name, List<Span> around) throws SQLException {
+            String view = Identifier.at(name, 4).value();
+            String definition = definitions.get(view);
+            if (definition == null) {
+                throw new SQLSyntaxErrorException(
+                        "There is no saved view " + view + ". The views are " + String.join(", ", names())
+                                + "; add one with braid.view." + view + ".",
+                        SqlState.UNDEFINED_TABLE.code());
+            }
+            if (around.stream()
+                                    .filter(outer ->
+                                            Identifier.at(outer, 4).value().equalsIgnoreCase(view))
+                                    .count()
+                            > 1
+                    || ++uses > MOST_USES) {
+                throw invalid(
+                        view,
+                        uses > MOST_USES ? "is one of over " + MOST_USES + " in this statement." : "reads itself.");
+            }
+            Span all = Lexer.lex(definition, name.tokens().rules(), false).all();
+            Span text = all.slice(0, all.is(all.size() - 1, ";") ? all.size() - 1 : all.size());
+            if (!Statements.isRead(text) || all.tokens().opaqueReason() != null) {
+                throw invalid(view, "must be one whole query, such as SELECT … FROM …");
+            }
+            for (Name table : TableNames.in(text)) {
+                if (table.qualifier() == null
+                        && WithClauses.definition(table.last(), table.span()) == null
+                        && around.stream().anyMatch(place -> WithClauses.definition(table.last(), place) != null)) {
+                    throw invalid(
+                            view,
+                            "reads the table " + table
+                                    + ", which a WITH query of this statement hides. Give that query another name.");
+                }
+            }
+            Splice splice = new Splice();
+            for (int i = 0; prepared && i < text.size(); i++) {
+                if (text.is(i, TokenKind.SYMBOL) && text.text(i).contains("?")) {
+                    splice.replace(text.slice(i, i + 1), Sql.of(text.text(i).replace("?", "??")));
+                }
+            }
+            edit(text, splice, around);
+            return splice.render(text).text();
+        }
+
+        private SQLException invalid(String view, String problem) {
+            return new SQLSyntaxErrorException(
+                    "The saved view braid.view." + view + " " + problem, SqlState.SYNTAX_OR_ACCESS.code());
+        }
+    }
+}

@@ -200,12 +200,30 @@ final class TpchBenchmarks {
     }
 
     static final class OnTrino {
+        private static final int MOST_TRIES = 60;
+
         private OnTrino() {}
+
+        /** Trino takes queries a few seconds before it has found that it is its own worker. */
+        private static void awaitWorker(Connection trino) throws SQLException, InterruptedException {
+            for (int tries = 1; ; tries++) {
+                try {
+                    TpchMeasurements.read(trino, "SELECT n_name FROM pg.public.nation");
+                    return;
+                } catch (SQLException e) {
+                    if (tries == MOST_TRIES) {
+                        throw e;
+                    }
+                    Thread.sleep(1_000);
+                }
+            }
+        }
 
         public static void main(String[] arguments) throws Exception {
             TpchMeasurements laps = TpchMeasurements.of(arguments);
             String database = ChildJvm.urls().get(1).database();
             try (Connection trino = DriverManager.getConnection(ChildJvm.url().text())) {
+                awaitWorker(trino);
                 laps.serve(
                         table -> (laps.isInMysql(table) ? "my." + database : "pg.public") + "." + table,
                         PATIENCE,

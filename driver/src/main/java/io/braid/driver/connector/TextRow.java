@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TextRow implements Decoder, ForwardingResultSet {
     private static final int MAX_LONG_DIGITS = 18;
+    private static final int DATE_LENGTH = "2025-05-01".length();
+    private static final int SECONDS_LENGTH = "2025-05-01 12:00:00".length();
     private static final long NOT_PLAIN = Long.MIN_VALUE;
 
     /** The columns that have a shortcut. */
@@ -29,6 +31,10 @@ public final class TextRow implements Decoder, ForwardingResultSet {
         TEXT,
         /** {@code getTimestamp} gives the wall-clock time in the given zone. */
         LOCAL_TIMESTAMP,
+        /** {@code getString} gives a whole date, with or without a time in whole seconds, as it was sent. */
+        PRINTED_DATE,
+        /** Both of the last two. */
+        PRINTED_TIMESTAMP,
         OTHER
     }
 
@@ -101,7 +107,7 @@ public final class TextRow implements Decoder, ForwardingResultSet {
     @Override
     public @Nullable String getString(int column) throws SQLException {
         int i = column - 1;
-        if (kinds[i] != Kind.TEXT) {
+        if (kinds[i] != Kind.TEXT && !isPrintedAsSent(i)) {
             return delegate().getString(column);
         }
         return isNull(i) ? null : new String(data, offsets[i], lengths[i], StandardCharsets.UTF_8);
@@ -128,9 +134,19 @@ public final class TextRow implements Decoder, ForwardingResultSet {
     @Override
     public @Nullable Timestamp getTimestamp(int column) throws SQLException {
         int i = column - 1;
-        Timestamp value =
-                kinds[i] == Kind.LOCAL_TIMESTAMP && !isNull(i) ? timestamps.read(data, offsets[i], lengths[i]) : null;
+        Timestamp value = (kinds[i] == Kind.LOCAL_TIMESTAMP || kinds[i] == Kind.PRINTED_TIMESTAMP) && !isNull(i)
+                ? timestamps.read(data, offsets[i], lengths[i])
+                : null;
         return value != null ? value : delegate().getTimestamp(column);
+    }
+
+    private boolean isPrintedAsSent(int i) {
+        int start = offsets[i];
+        return (kinds[i] == Kind.PRINTED_DATE || kinds[i] == Kind.PRINTED_TIMESTAMP)
+                && (lengths[i] == DATE_LENGTH || lengths[i] == SECONDS_LENGTH)
+                && digits(start, start + 4, -1) > 0
+                && digits(start + 5, start + 7, -1) > 0
+                && digits(start + 8, start + 10, -1) > 0;
     }
 
     private long integer(int i) {

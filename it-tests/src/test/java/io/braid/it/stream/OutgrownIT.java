@@ -66,6 +66,21 @@ class OutgrownIT {
         }
     }
 
+    /** PostgreSQL would plan for only the rows within a limit. */
+    @Test
+    void noLimitIsWrittenIntoAQueryThatTheServerExpectsToPassIt() throws SQLException {
+        try (Database database = Orders.in(Target.POSTGRES, ROWS)) {
+            Connection braid = database.braid(SMALL_CAPS);
+            for (int run = 0; run < 4; run++) {
+                Outcome.sameAs(
+                                database.stock(),
+                                braid,
+                                "SELECT id, MAX(note) FROM orders WHERE id + 0 <= 5 GROUP BY id ORDER BY id")
+                        .assertRan("\nScan");
+            }
+        }
+    }
+
     /** Cutting it off would lose some of its effects, and running it again would double others. */
     @Test
     void aViewWithASideEffectRunsOnce() throws SQLException {

@@ -99,6 +99,8 @@ public final class Repeats {
         Caps caps = context.settings()
                 .capsFor(estimate == null ? 0 : estimate.bytes() / Math.max(1, estimate.rows()), inText)
                 .times(estimate == null ? 1 : ResultSize.scale(estimate, context));
-        return inText && context.typed().limitedTo(caps.rows()).isEmpty() ? null : caps;
+        // Under a limit that it expects to reach, the server would choose a plan that starts fast and ends slowly.
+        boolean changesPlan = estimate != null && estimate.rows() > caps.rows();
+        return inText && (changesPlan || context.typed().limitedTo(caps.rows()).isEmpty()) ? null : caps;
     }
 }

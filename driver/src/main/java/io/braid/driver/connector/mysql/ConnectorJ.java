@@ -155,7 +155,9 @@ final class ConnectorJ extends MySqlProtocol {
             case DECIMAL -> TextRow.Kind.DECIMAL;
             case CHAR, VARCHAR, TEXT, MEDIUMTEXT, LONGTEXT ->
                 !padsText && "UTF-8".equals(field.getEncoding()) ? TextRow.Kind.TEXT : TextRow.Kind.OTHER;
-            case DATETIME, TIMESTAMP -> oneZone ? TextRow.Kind.LOCAL_TIMESTAMP : TextRow.Kind.OTHER;
+            // It prints these with String.format, which takes longer than all the rest of a row.
+            case DATETIME, TIMESTAMP -> oneZone ? TextRow.Kind.PRINTED_TIMESTAMP : TextRow.Kind.PRINTED_DATE;
+            case DATE -> TextRow.Kind.PRINTED_DATE;
             default -> TextRow.Kind.OTHER;
         };
     }

@@ -3,6 +3,7 @@ package io.braid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
+import io.braid.driver.support.Version;
 import java.lang.reflect.Method;
 import java.sql.CallableStatement;
 import java.sql.Connection;
@@ -62,7 +63,9 @@ class ForwardingTest {
                 if (!(type == DatabaseMetaData.class && method.getName().equals("getConnection"))) {
                     assertReached(vendor.calls(), RecordingDriver.Call.of(type, method, arguments));
                 }
-                if (method.getReturnType() != void.class) {
+                if (method.getName().equals("getDriverVersion")) {
+                    assertThat(answer).isEqualTo(vendor.answer(String.class) + " (Braid " + Version.TEXT + ")");
+                } else if (method.getReturnType() != void.class) {
                     assertStandsFor(answer, vendor.answer(method.getReturnType()));
                 }
             }

@@ -74,6 +74,13 @@ public final class BraidUrl {
         return properties;
     }
 
+    /** Some drivers let {@code Properties} override their URL. */
+    boolean hasVendorProperty(String name) {
+        return Pattern.compile("(?i)[?&;]" + Pattern.quote(name) + "=")
+                .matcher(vendorUrl)
+                .find();
+    }
+
     private static String decode(String name, String text) throws SQLException {
         try {
             return URLDecoder.decode(text, StandardCharsets.UTF_8);

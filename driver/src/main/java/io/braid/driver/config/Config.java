@@ -54,7 +54,7 @@ public record Config(
         url.properties().forEach(entry -> own.put(entry.getKey(), entry.getValue()));
         String file = own.getOrDefault(Property.PROPERTIES.key, "").strip();
         if (!file.isEmpty()) {
-            addFrom(PropertiesFile.load(file), own, vendor);
+            addFrom(PropertiesFile.load(file), url, own, vendor);
         }
         Map<String, String> views = new HashMap<>();
 
@@ -130,11 +130,11 @@ public record Config(
     }
 
     /** A tool passes a field that was left blank, such as the password, which the file may then fill. */
-    private static void addFrom(Properties file, Map<String, String> own, Properties vendor) {
+    private static void addFrom(Properties file, BraidUrl url, Map<String, String> own, Properties vendor) {
         for (String name : file.stringPropertyNames()) {
             if (startsWith(name, PREFIX)) {
                 own.merge(name, file.getProperty(name), (given, saved) -> given.isBlank() ? saved : given);
-            } else {
+            } else if (!url.hasVendorProperty(name)) {
                 vendor.merge(
                         name,
                         file.getProperty(name),

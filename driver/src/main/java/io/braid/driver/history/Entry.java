@@ -53,6 +53,8 @@ public final class Entry {
     }
 
     public void noteFailure(SQLException failure) {
+        // It may have failed before any plan was made.
+        summary = Summary.AS_BEFORE.equals(summary) ? null : summary;
         sqlState = Objects.requireNonNullElse(failure.getSQLState(), "");
         noteEnd();
     }

@@ -48,8 +48,8 @@ class HistoryIT {
             assertThat(
                             Sql.rows(
                                     database.braid(),
-                                    "select count(*) from BRAID.RUNTIME.QUERIES where millis > 0 and started <= now() + interval '1' day and way = 'Forward' and reason is not null"))
-                    .containsExactly("5");
+                                    "select count(*) from BRAID.RUNTIME.QUERIES where millis > 0 and started <= now() + interval '1' day and way = 'Forward' and reason is not null and sql_state is null"))
+                    .containsExactly("4");
         }
     }
 

@@ -81,7 +81,8 @@ class FoldersIT {
                     .containsExactly("0.125|1");
             Files.delete(folder.resolve("targets.csv"));
             assertThatThrownBy(() -> Sql.rows(braid, "SELECT * FROM files.main.targets WHERE person = 1"))
-                    .hasMessageContaining("targets");
+                    .hasMessageContaining("no table targets")
+                    .hasMessageContaining("bands, visits");
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.braid.it.Database;
+import io.braid.it.OnServers;
 import io.braid.it.Sql;
 import io.braid.it.Target;
 import io.braid.testkit.JdbcUrl;
@@ -53,6 +54,7 @@ class SavedViewsIT {
                                     braid,
                                     "SELECT count(*) FROM orders o, braid.views.young y WHERE o.id < y.id AND o.id IN (SELECT id FROM braid.views.buyers)"))
                     .containsExactly("6");
+            assertThat(Sql.rows(braid, "TABLE braid.views.young LIMIT 5")).containsExactly("7");
             Sql.execute(braid, "CREATE TABLE kept AS SELECT * FROM braid.views.young");
             assertThat(Sql.rows(two.own().stock(), "SELECT * FROM kept")).containsExactly("7");
         }
@@ -134,6 +136,15 @@ class SavedViewsIT {
             }
             assertThatThrownBy(() -> DriverManager.getConnection(url + directory.resolve("gone")))
                     .hasMessageContaining("gone: there is no such file");
+        }
+    }
+
+    @OnServers
+    void theUrlWinsOverTheFile(Target target) throws Exception {
+        try (Database database = target.database()) {
+            Path file = Files.writeString(directory.resolve("other.properties"), "password=another");
+            assertThat(Sql.rows(database.braid("braid.properties", file.toString()), "SELECT 1"))
+                    .containsExactly("1");
         }
     }
 }

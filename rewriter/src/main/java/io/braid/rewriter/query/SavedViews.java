@@ -30,6 +30,7 @@ public final class SavedViews {
     public static final String HISTORY_SCHEMA = "runtime";
     public static final String HISTORY = "queries";
 
+    private static final Set<String> BEFORE_QUERY = Set.of("(", ")", "as", "union", "intersect", "except", "all");
     private static final int MOST_USES = 1_000;
 
     private final Map<String, String> definitions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -112,13 +113,15 @@ public final class SavedViews {
                 Span name = text.slice(i, i + 5);
                 if (text.is(i + 5, ".")) {
                     splice.replace(name, Sql.of(name.text(4)));
+                } else if (text.is(i - 1, "table") && (i == 1 || text.isAny(i - 2, BEFORE_QUERY))) {
+                    splice.replace(
+                            text.slice(i - 1, i + 5),
+                            Sql.of("SELECT * FROM (" + subquery(name, around) + ") " + name.text(4) + " "));
                 } else if ((tables.contains(name.from())
                                 && !text.isSequence(i - 2, "delete", "from")
                                 && !text.is(i - 1, "table"))
                         || text.is(i - 1, "using")) {
-                    String subquery = subquery(
-                            name,
-                            Stream.concat(around.stream(), Stream.of(name)).toList());
+                    String subquery = subquery(name, around);
                     String alias = Clauses.startsAlias(text, i + 5) ? "" : " " + name.text(4);
                     splice.replace(name, Sql.of(" (" + subquery + ")" + alias + " "));
                 } else {
@@ -127,7 +130,8 @@ public final class SavedViews {
             }
         }
 
-        private String subquery(Span name, List<Span> around) throws SQLException {
+        private String subquery(Span name, List<Span> outside) throws SQLException {
+            List<Span> around = Stream.concat(outside.stream(), Stream.of(name)).toList();
             String view = Identifier.at(name, 4).value();
             String definition = definitions.get(view);
             if (definition == null) {

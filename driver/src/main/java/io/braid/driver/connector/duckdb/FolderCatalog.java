@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ import org.slf4j.LoggerFactory;
 final class FolderCatalog extends StandardCatalog {
     private static final Logger LOG = LoggerFactory.getLogger(FolderCatalog.class);
     private static final String SCHEMA = "main";
+    private static final int TABLES_SHOWN = 20;
 
     private final Map<Path, FileTable> read = new LinkedHashMap<>();
 
@@ -47,7 +49,15 @@ final class FolderCatalog extends StandardCatalog {
                         ? folder.find(name.last().value()).orElse(null)
                         : null;
         if (entry == null) {
-            return List.of();
+            throw new SQLSyntaxErrorException(
+                    "There is no table " + name.last().value() + " in the folder " + folder.path()
+                            + ". Its tables, in the schema main, are: "
+                            + folder.entries().stream()
+                                    .limit(TABLES_SHOWN)
+                                    .map(Folder.Entry::table)
+                                    .collect(Collectors.joining(", "))
+                            + ".",
+                    SqlState.UNDEFINED_TABLE.code());
         }
         FileTable found = FileTable.of(folder, entry, connection);
         FileTable earlier = read.putIfAbsent(entry.path(), found);

@@ -9,6 +9,7 @@ import io.braid.driver.spi.Source;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
+import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.spi.Overflow;
 import java.sql.SQLException;
 import java.util.List;

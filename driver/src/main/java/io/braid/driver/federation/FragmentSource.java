@@ -1,6 +1,7 @@
 package io.braid.driver.federation;
 
 import io.braid.driver.scan.Rows;
+import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.ValueReader;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.split.Fragment;

@@ -1,6 +1,7 @@
 package io.braid.driver.scan;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.braid.driver.spi.Referee;
 import java.util.BitSet;
 import java.util.NavigableMap;
 import java.util.SortedMap;

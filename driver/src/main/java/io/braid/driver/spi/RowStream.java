@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A running query. Closing it reads whatever is left, so stop it at the server first. */
 public interface RowStream extends AutoCloseable {
-    /** The format of its rows; null if {@link Vendor#describe} tells it instead. */
+    /** The format of its rows; null if {@link CopyingVendor#describe} tells it instead. */
     default @Nullable RowFormat format() throws SQLException {
         return null;
     }

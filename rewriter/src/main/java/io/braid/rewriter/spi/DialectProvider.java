@@ -1,6 +1,7 @@
 package io.braid.rewriter.spi;
 
 import java.util.Optional;
+import java.util.ServiceLoader;
 
 /** Recognises a server. Implementations are found by {@link ServiceLoader}. */
 public interface DialectProvider {

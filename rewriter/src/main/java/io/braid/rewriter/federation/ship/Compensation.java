@@ -38,7 +38,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Edits a statement so that it does not notice what a shipped column {@linkplain Host.Lack lacks}, or else refuses it by name. */
+/** Edits a statement so that it does not notice what a shipped column lacks, or else refuses it by name. */
 final class Compensation {
     private static final Pattern ZERO_DATE = Pattern.compile("'0000-00-00( 00:00(:00(\\.0+)?)?)?'");
     private static final Set<String> EXTREMES = Set.of("min", "max", "greatest", "least");

@@ -55,15 +55,17 @@
     <finalName>braid-spark</finalName>
     <plugins>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
         <executions>
           <execution>
-            <id>default-compile</id>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
             <configuration>
-              <compileSourceRoots>
-                <root>${project.basedir}/src/main/java</root>
-                <root>${project.basedir}/src/spark3/java</root>
-              </compileSourceRoots>
+              <sources>
+                <source>src/spark3/java</source>
+              </sources>
             </configuration>
           </execution>
         </executions>

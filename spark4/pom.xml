@@ -67,15 +67,17 @@
     </testResources>
     <plugins>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
         <executions>
           <execution>
-            <id>default-compile</id>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
             <configuration>
-              <compileSourceRoots>
-                <root>${project.basedir}/../spark/src/main/java</root>
-                <root>${project.basedir}/src/main/java</root>
-              </compileSourceRoots>
+              <sources>
+                <source>../spark/src/main/java</source>
+              </sources>
             </configuration>
           </execution>
         </executions>

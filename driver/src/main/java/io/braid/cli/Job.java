@@ -77,7 +77,6 @@ final class Job implements AutoCloseable {
     /** The result's rows, counted as they are read. */
     Rows batches(ResultSet result) {
         return new Rows() {
-            private final Rows live = new LiveRows(result, () -> null);
 
             @Override
             public int nextBatch() throws SQLException {
@@ -94,7 +93,7 @@ final class Job implements AutoCloseable {
 
             @Override
             public PinnedRow pin() throws SQLException {
-                return live.pin();
+                return new LiveRows(result, () -> null).pin();
             }
         };
     }

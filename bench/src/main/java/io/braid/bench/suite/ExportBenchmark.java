@@ -9,7 +9,6 @@ import io.braid.bench.measure.Measurements;
 import io.braid.bench.measure.Subject;
 import io.braid.bench.report.Bar;
 import io.braid.bench.report.Table;
-import io.braid.cli.Main;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,12 +16,11 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The command line's export to Parquet in a 256 MB heap. Each lap of either side is a new process, timed from its start to its end. */
 final class ExportBenchmark {
     private static final Bar BAR = Bar.atMostAsLong(2);
-    private static final List<String> CLASS_PATH = List.of("-cp", System.getProperty("java.class.path"));
+    private static final String JAR = "driver/target/braid-all.jar";
 
     private ExportBenchmark() {}
 
@@ -46,16 +44,31 @@ final class ExportBenchmark {
 
     private static Measurement read(Dataset data) throws Exception {
         return Measurement.timing(() -> {
-            try (ChildJvm child = start(data, "-Xmx4g", Reader.class.getName())) {
+            try (ChildJvm child = ChildJvm.start(
+                    data.url(),
+                    List.of("-Xmx4g", "-cp", System.getProperty("java.class.path"), Reader.class.getName()))) {
                 return child.lap().checksum();
             }
         });
     }
 
     private static Measurement export(Dataset data, Path file) throws Exception {
-        Files.write(file, new byte[0]);
+
+        ProcessBuilder command = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx256m",
+                        "-jar",
+                        JAR,
+                        "-o",
+                        file.toString(),
+                        data.url().text().replaceFirst("&password=[^&]*", ""),
+                        Query.SCAN.sql())
+                .inheritIO();
+        command.environment().put("BRAID_PASSWORD", data.url().parameter("password"));
         Measurement lap = Measurement.timing(() -> {
-            start(data, "-Xmx256m", Exporter.class.getName(), file.toString()).close();
+            if (command.start().waitFor() != 0) {
+                throw new IOException("The export failed");
+            }
             return Checksum.EMPTY;
         });
         try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
@@ -68,12 +81,6 @@ final class ExportBenchmark {
         }
     }
 
-    private static ChildJvm start(Dataset data, String... arguments) throws IOException {
-        return ChildJvm.start(
-                data.url(),
-                Stream.concat(CLASS_PATH.stream(), Stream.of(arguments)).toList());
-    }
-
     static final class Reader {
         private Reader() {}
 
@@ -81,14 +88,6 @@ final class ExportBenchmark {
             try (Connection stock = DriverManager.getConnection(ChildJvm.url().text())) {
                 ChildJvm.serve(() -> Query.SCAN.read(stock));
             }
-        }
-    }
-
-    static final class Exporter {
-        private Exporter() {}
-
-        public static void main(String[] arguments) {
-            Main.main(new String[] {"-o", arguments[0], ChildJvm.url().text(), Query.SCAN.sql()});
         }
     }
 }

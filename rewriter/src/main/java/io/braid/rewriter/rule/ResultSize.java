@@ -15,7 +15,9 @@ public final class ResultSize {
     private static final int HEAP_BYTES_PER_BYTE = 4;
     private static final int SMALL_FETCH = 10_000;
     private static final int RELATIONS_PER_SCALE = 60;
-    private static final int SCALE_WHEN_FAR = 3;
+    private static final int MOST_SCALE_WHEN_FAR = 3;
+    // A busy machine's first round trip can take a few milliseconds too.
+    private static final double DELAY_PER_SCALE = 0.007;
 
     private ResultSize() {}
 
@@ -73,7 +75,7 @@ public final class ResultSize {
                 / Math.max(1, settings.capsFor(0, false).bytes());
         double wanted = Math.max(
                 (double) estimate.relations().size() / RELATIONS_PER_SCALE,
-                context.metadata().delaySeconds() > 0 ? SCALE_WHEN_FAR : 1);
+                Math.min(MOST_SCALE_WHEN_FAR, context.metadata().delaySeconds() / DELAY_PER_SCALE));
         return Math.max(1, Math.min(wanted, mostHeld));
     }
 

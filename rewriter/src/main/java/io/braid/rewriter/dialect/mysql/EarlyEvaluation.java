@@ -26,25 +26,6 @@ public final class EarlyEvaluation {
     private static final Set<String> SET_OPERATORS = Set.of("union", "intersect", "except");
     private static final Set<String> AFTER_BRANCH = Set.of("union", "intersect", "except", "order", "limit");
     private static final Set<String> CLAUSES = Set.of("select", "from", "join", "where", "group", "having", "order");
-    private static final Set<String> AFTER_RELATION = Set.of(
-            "cross",
-            "except",
-            "group",
-            "having",
-            "inner",
-            "intersect",
-            "join",
-            "left",
-            "limit",
-            "natural",
-            "on",
-            "order",
-            "right",
-            "straight_join",
-            "union",
-            "using",
-            "where",
-            "window");
 
     private final MySqlDialect dialect;
     private final LexicalRules rules;
@@ -71,8 +52,7 @@ public final class EarlyEvaluation {
     /** A query with the same columns, in which the derived tables and the branches that would be computed are empty. */
     public Sql forDescription(Sql query) {
         Sql edited = edit(query, this::removeRows, (subquery, splice) -> {});
-        Span text =
-                Lexer.lex(edited.text(), rules, !edited.parameters().isEmpty()).all();
+        Span text = lex(edited);
         if (text.tokens().isTooDeep() || !Clauses.hasSetOperator(text)) {
             return edited;
         }
@@ -89,14 +69,13 @@ public final class EarlyEvaluation {
 
     /** Writes views out as derived tables, by their names as typed, so that {@link #forEstimate} can reach into them. */
     public Sql withViews(Sql query, Map<String, String> definitions) {
-        Span text =
-                Lexer.lex(query.text(), rules, !query.parameters().isEmpty()).all();
+        Span text = lex(query);
         Splice splice = new Splice();
         for (Name name : TableNames.in(text)) {
             String definition = definitions.get(name.toString());
             int next = name.span().to();
             if (definition != null) {
-                boolean hasAlias = text.isName(next) && !text.isAny(next, AFTER_RELATION);
+                boolean hasAlias = Clauses.startsAlias(text, next);
                 splice.replace(
                         name.span(),
                         Sql.of("(" + definition + ")"
@@ -114,9 +93,12 @@ public final class EarlyEvaluation {
         return render(splice, text, query);
     }
 
+    private Span lex(Sql query) {
+        return Lexer.lex(query.text(), rules, !query.parameters().isEmpty()).all();
+    }
+
     private Sql edit(Sql query, Edit derivedTable, Edit scalarSubquery) {
-        Span text =
-                Lexer.lex(query.text(), rules, !query.parameters().isEmpty()).all();
+        Span text = lex(query);
         if (text.tokens().isTooDeep()) {
             return query;
         }

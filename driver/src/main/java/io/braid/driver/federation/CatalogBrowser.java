@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,10 +39,6 @@ public final class CatalogBrowser {
     public record Subject(@Nullable String tablePattern, boolean isColumns) {
         /** For a listing of keys or indexes. */
         public static final Subject NO_TABLE = new Subject("", false);
-
-        boolean covers(String table) {
-            return matches(tablePattern, table);
-        }
     }
 
     /** Rows of a listing, with the columns of the first source that gave any. */
@@ -99,7 +96,7 @@ public final class CatalogBrowser {
     public void list(String catalog, @Nullable String schema, Subject subject, Listing listing, Rows into)
             throws SQLException {
         try (CatalogSession source = attach(catalog)) {
-            source.access().prepareListing(subject::covers, subject.isColumns);
+            source.access().prepareListing(matcher(subject.tablePattern), subject.isColumns);
             DatabaseMetaData metaData = source.session().connection().getMetaData();
             boolean byDatabase = source.access().hasDatabasesAsSchemas();
             List<String> databases = byDatabase
@@ -127,11 +124,9 @@ public final class CatalogBrowser {
     }
 
     /** As the metadata calls take a pattern, but in any letter case. */
-    public static boolean matches(@Nullable String pattern, String name) {
+    public static Predicate<String> matcher(@Nullable String pattern) {
         try {
-            return pattern == null
-                    || IlikePattern.compile(pattern, IlikePattern.DEFAULT_ESCAPE)
-                            .matches(name);
+            return IlikePattern.compile(pattern == null ? "%" : pattern, IlikePattern.DEFAULT_ESCAPE)::matches;
         } catch (SQLException e) {
             throw new IllegalStateException("Only an escape can be invalid, and this is the default", e);
         }
@@ -154,7 +149,7 @@ public final class CatalogBrowser {
         }
         return names.contains(pattern)
                 ? List.of(requireNonNull(pattern))
-                : names.stream().filter(name -> matches(pattern, name)).toList();
+                : names.stream().filter(matcher(pattern)).toList();
     }
 
     /** In every listing, a catalog's column is followed by its schema's. */

@@ -43,9 +43,8 @@ import org.jspecify.annotations.Nullable;
 final class Delivery implements AutoCloseable {
     // A character is held as it is gathered, as a string, and as the driver's bytes.
     private static final int BYTES_PER_CHARACTER = 4;
-    // Up to a fiftieth of braid.threshold, rows go as parameters even where a table could be made. Parameters have no
-    // index
-    // and no statistics, so for a table that is probed or has company it is a fiftieth of that.
+    // Up to a fiftieth of braid.threshold, rows go as parameters even where a table could be made. Parameters have
+    // no index and no statistics, so for a table that is probed or has company it is a fiftieth of that.
     private static final int SHARE_OF_THRESHOLD = 50;
     private static final int MOST_WAITING_CHARACTERS = 1 << 20;
 

@@ -12,7 +12,6 @@ import io.braid.rewriter.query.SavedViews;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Estimate;
-import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.spi.Product;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Sql;
@@ -27,7 +26,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -80,8 +78,7 @@ final class HistoryCatalog implements FragmentSource {
 
     @Override
     public Optional<Estimate> estimate(Sql query) {
-        return Optional.of(
-                new Estimate(entries.size(), 0, new JoinEstimate(0, 0, false, Set.of(), ""), true, false, Set.of()));
+        return Optional.of(Estimate.ofScan(entries.size(), 0));
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,7 +27,7 @@ record OwnCatalogListing(BraidConnection connection) {
 
     List<String> schemas(@Nullable String pattern) {
         return Stream.of(SavedViews.HISTORY_SCHEMA, SavedViews.SCHEMA)
-                .filter(schema -> CatalogBrowser.matches(pattern, schema))
+                .filter(CatalogBrowser.matcher(pattern))
                 .toList();
     }
 
@@ -41,13 +42,14 @@ record OwnCatalogListing(BraidConnection connection) {
     /** Rows as those of {@link DatabaseMetaData#getColumns} begin. A view that does not run has none, as it may break only what names it. */
     List<List<@Nullable Object>> columns(@Nullable String schema, @Nullable String table, @Nullable String column) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
+        Predicate<String> isWanted = CatalogBrowser.matcher(column);
         for (View view : views(schema, table).toList()) {
             String name = SavedViews.CATALOG + "." + view.schema + "."
                     + connection.session().user().dialect().quote(view.name);
             try (PreparedStatement query = connection.prepareStatement("SELECT * FROM " + name)) {
                 ResultSetMetaData columns = describe(query);
                 for (int i = 1; i <= columns.getColumnCount(); i++) {
-                    if (CatalogBrowser.matches(column, columns.getColumnLabel(i))) {
+                    if (isWanted.test(columns.getColumnLabel(i))) {
                         rows.add(Arrays.asList(
                                 SavedViews.CATALOG,
                                 view.schema,
@@ -98,10 +100,11 @@ record OwnCatalogListing(BraidConnection connection) {
     }
 
     private Stream<View> views(@Nullable String schema, @Nullable String table) {
+        Predicate<String> isSchema = CatalogBrowser.matcher(schema);
+        Predicate<String> isTable = CatalogBrowser.matcher(table);
         return Stream.concat(
                         Stream.of(new View(SavedViews.HISTORY_SCHEMA, SavedViews.HISTORY)),
                         connection.catalogs().views().names().stream().map(name -> new View(SavedViews.SCHEMA, name)))
-                .filter(view ->
-                        CatalogBrowser.matches(schema, view.schema) && CatalogBrowser.matches(table, view.name));
+                .filter(view -> isSchema.test(view.schema) && isTable.test(view.name));
     }
 }

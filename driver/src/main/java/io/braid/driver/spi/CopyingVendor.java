@@ -1,7 +1,6 @@
 package io.braid.driver.spi;
 
 import io.braid.driver.config.ConnectionFactory;
-import io.braid.rewriter.spi.Overflow;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -42,10 +41,6 @@ public interface CopyingVendor extends Vendor {
      * @param mostRows a cap on the rows of a fetch, whoever chooses its size
      */
     RowStream stream(RemoteQuery query, int fetchSize, int mostRows) throws SQLException;
-
-    default Overflow overflow() {
-        return Overflow.BUFFERS;
-    }
 
     /** Runs a query, and heeds its cap on rows as its {@link #overflow} says. */
     default CappedQuery.Outcome run(CappedQuery query) throws SQLException {

@@ -1,6 +1,7 @@
 package io.braid.driver.spi;
 
 import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.spi.Overflow;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -41,5 +42,9 @@ public interface Vendor {
     /** Whether preparing a statement, setting plain parameters and closing it all leave the server alone. */
     default boolean preparesLocally() {
         return false;
+    }
+
+    default Overflow overflow() {
+        return Overflow.BUFFERS;
     }
 }

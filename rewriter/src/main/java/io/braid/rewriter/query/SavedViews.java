@@ -60,8 +60,7 @@ public final class SavedViews {
     public String withSchemas(String sql, Query query, boolean prepared) {
         Tokens tokens = Lexer.lex(sql, query.statement().tokens().rules(), prepared);
         Span text = tokens.all();
-        Set<Integer> tables =
-                TableNames.in(text).stream().map(name -> name.span().from()).collect(Collectors.toSet());
+        Set<Integer> tables = startsOfTables(text);
         Splice splice = new Splice();
         for (int i = 0; i < text.size(); i++) {
             if (text.isName(i)
@@ -80,6 +79,10 @@ public final class SavedViews {
             }
         }
         return splice.render(tokens).text();
+    }
+
+    private static Set<Integer> startsOfTables(Span text) {
+        return TableNames.in(text).stream().map(name -> name.span().from()).collect(Collectors.toSet());
     }
 
     private static boolean startsName(Span text, int i) {
@@ -104,8 +107,7 @@ public final class SavedViews {
 
         /** {@code around} holds the places of the views that are being written out, outermost first. */
         void edit(Span text, Splice splice, List<Span> around) throws SQLException {
-            Set<Integer> tables =
-                    TableNames.in(text).stream().map(name -> name.span().from()).collect(Collectors.toSet());
+            Set<Integer> tables = startsOfTables(text);
             for (int i = 0; i < text.size(); i++) {
                 if (!startsName(text, i)) {
                     continue;

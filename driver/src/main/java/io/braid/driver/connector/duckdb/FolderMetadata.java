@@ -6,14 +6,12 @@ import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Estimate;
-import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TableNames;
 import java.sql.SQLException;
 import java.util.Optional;
-import java.util.Set;
 
 /** A file's rows have been counted by the time that a query of it is estimated. */
 final class FolderMetadata extends StandardMetadata {
@@ -49,7 +47,6 @@ final class FolderMetadata extends StandardMetadata {
         }
         double rows =
                 (double) FileTable.of(folder, entry.get(), user.connection()).rows();
-        return Optional.of(new Estimate(
-                rows, rows * TYPICAL_ROW_BYTES, new JoinEstimate(0, 0, false, Set.of(), ""), true, false, Set.of()));
+        return Optional.of(Estimate.ofScan(rows, rows * TYPICAL_ROW_BYTES));
     }
 }

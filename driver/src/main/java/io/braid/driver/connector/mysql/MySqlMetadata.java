@@ -161,7 +161,7 @@ final class MySqlMetadata extends JdbcMetadata {
 
     @Override
     public Overflow overflow() {
-        return session.vendor() instanceof CopyingVendor copying ? copying.overflow() : Overflow.BUFFERS;
+        return session.vendor().overflow();
     }
 
     @Override

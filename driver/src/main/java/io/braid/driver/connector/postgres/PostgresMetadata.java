@@ -66,7 +66,7 @@ final class PostgresMetadata extends JdbcMetadata {
 
     @Override
     public Overflow overflow() {
-        return session.vendor() instanceof CopyingVendor copying ? copying.overflow() : Overflow.BUFFERS;
+        return session.vendor().overflow();
     }
 
     @Override

@@ -126,9 +126,8 @@ public sealed class StreamResultSet extends RoutingResultSet implements Counted 
     public void close() throws SQLException {
         if (!isClosed()) {
             noteProgress();
-            readable =
-                    0; // A pool may keep the statement, and so this, long after the memory has been promised to another
-            // query.
+            readable = 0;
+            // A pool may keep the statement, and so this, long after the memory has been promised to another query.
             rows = Rows.CLOSED;
             pinned = null;
             Resources.closeAll(List.of(execution, onClose));

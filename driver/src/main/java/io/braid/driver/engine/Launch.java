@@ -79,7 +79,7 @@ final class Launch implements AutoCloseable {
                     ? PieceRead.open(pieces, source.metadata(), context)
                     : startRead(
                             assembler.scans(),
-                            rewrite,
+                            plan,
                             plan instanceof Plan.Scan || rewrite != null ? request.maxRows() : 0,
                             mayFail || plan instanceof Plan.Trial);
             resources.push(started);
@@ -209,12 +209,12 @@ final class Launch implements AutoCloseable {
     }
 
     /** {@code maxRows} is 0 unless the scan's rows are the result's. A read that {@code runsAhead} does not wait for the program's cursor. */
-    private Read startRead(List<Plan.Scan> scans, Plan.@Nullable Rewrite rewrite, long maxRows, boolean runsAhead)
+    private Read startRead(List<Plan.Scan> scans, Plan plan, long maxRows, boolean runsAhead)
             throws SQLException, Declined, ReplanException {
         Split split = scans.get(scans.size() - 1).split();
         SnapshotProvider snapshots = source.snapshots();
         if (split == null && snapshots != null) {
-            return onOwnConnection(scans, rewrite, maxRows, runsAhead, snapshots);
+            return onOwnConnection(scans, plan, maxRows, runsAhead, snapshots);
         }
         try {
             return split == null || snapshots == null || !context.user().copiesRows()
@@ -226,16 +226,17 @@ final class Launch implements AutoCloseable {
     }
 
     private Read onOwnConnection(
-            List<Plan.Scan> scans,
-            Plan.@Nullable Rewrite rewrite,
-            long maxRows,
-            boolean runsAhead,
-            SnapshotProvider snapshots)
+            List<Plan.Scan> scans, Plan plan, long maxRows, boolean runsAhead, SnapshotProvider snapshots)
             throws SQLException, Declined, ReplanException {
         Fetch.Cursor asked = context.fetch().cursor();
-        ReaderGroup group = rewrite != null
-                ? snapshots.ownFor(rewrite, asked)
-                : scans.size() == 1 ? snapshots.own(asked) : withSnapshot(scans, snapshots);
+        ReaderGroup group;
+        if (plan instanceof Plan.Rewrite rewrite) {
+            group = snapshots.ownFor(rewrite, asked);
+        } else if (plan instanceof Plan.Trial) {
+            group = snapshots.ownForTrial(asked);
+        } else {
+            group = scans.size() == 1 ? snapshots.own(asked) : withSnapshot(scans, snapshots);
+        }
         boolean byVendorsCursor = asked == Fetch.Cursor.AT_SERVER && !runsAhead;
         return byVendorsCursor || !context.user().copiesRows()
                 ? new CursorRead(group, maxRows, context)

@@ -23,6 +23,11 @@ public interface SnapshotProvider {
     /** The user's own connection, with the settings that a rewritten statement needs until it is released. */
     ReaderGroup ownFor(Plan.Rewrite rewrite, Fetch.Cursor asked) throws SQLException, Declined;
 
+    /** The user's own connection, for a query that may have to be stopped soon. */
+    default ReaderGroup ownForTrial(Fetch.Cursor asked) throws SQLException, Declined {
+        return own(asked);
+    }
+
     /** As {@link #ownWithSnapshot}, for queries that get their own lanes. It ends when the result is closed. */
     AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException, Declined, TableReloadedException;
 

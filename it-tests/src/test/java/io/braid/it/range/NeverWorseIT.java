@@ -12,6 +12,7 @@ import io.braid.it.Sql;
 import io.braid.it.Target;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The choice of a way where the server's estimates are wrong, and what Braid says when it changes nothing. */
@@ -27,6 +28,8 @@ class NeverWorseIT {
             assumeTrue(
                     target == Target.POSTGRES || !Target.hasOracleMysql(),
                     "MySQL prefers a hash join that tests every pair");
+            // On a busy machine, the one round trip of a first statement can make the server seem far away.
+            assertThat(Sql.explain(database.braid(), sql)).contains("(Braid changed nothing)");
             assertThat(sameAs(database.stock(), database.braid(), sql).plan())
                     .containsPattern("RangeJoin: (as typed|the source is fast enough)");
         }
@@ -36,24 +39,115 @@ class NeverWorseIT {
     void aSearchThatStopsEarlyIsGivenTheTimeToDoSo(Target target) throws SQLException {
         try (Database database =
                 RangeTables.create(target, 20_000, 5_000, "UPDATE ranges SET lo = -lo, hi = hi + 1000000")) {
-            assertThat(Sql.explain(database.braid(), EXISTS)).contains("(Braid changed nothing)", "Trial: ");
+            // MySQL may find every match and then drop the repeats, so that there is no early stop to wait for.
+            boolean findsAll = Sql.rows(database.stock(), "EXPLAIN " + EXISTS)
+                    .toString()
+                    .matches("(?s).*(weedout|End temporary).*");
+
+            assertThat(Sql.explain(database.braid(), EXISTS))
+                    .contains(findsAll ? List.of("Rewrite ") : List.of("(Braid changed nothing)", "Trial: "));
             sameAs(database.stock(), database.braid(), EXISTS);
         }
     }
 
-    /** PostgreSQL expects one row in 200 to pass each such test. */
+    /** PostgreSQL expects one row in 200 to pass each such test, and the first rows bear it out. */
     @Test
     void aJoinThatOnlySeemedCheapIsStoppedAndSpedUp() throws SQLException {
         try (Database database = RangeTables.create(Target.POSTGRES, 50_000, 20_000)) {
-            String sql = "SELECT COUNT(*)" + JOIN + " WHERE p.id - p.id = 0 AND p.k - p.k = 0";
+            String sql = "SELECT COUNT(*)" + JOIN + " WHERE sign(p.id - 5000) = 1 AND p.k - p.k = 0";
             Connection braid = database.braid();
             braid.setAutoCommit(false);
-            Sql.execute(braid, "INSERT INTO points VALUES (-1, 1, 12)");
+            Sql.execute(braid, "INSERT INTO points VALUES (100000, 1, 12)");
             Outcome outcome = Outcome.of(braid, sql);
             outcome.assertRan("Rewrite ", "as typed, it was stopped after");
             braid.commit();
             assertThat(outcome.rows())
-                    .isEqualTo(Sql.rows(database.stock(), "SELECT COUNT(*) FROM points WHERE x >= 12 AND x % 12 < 10"));
+                    .isEqualTo(Sql.rows(
+                            database.stock(),
+                            "SELECT COUNT(*) FROM points WHERE id > 5000 AND x >= 12 AND x % 12 < 10"));
+        }
+    }
+
+    @Test
+    void anEstimateThatTheFirstRowsRefuteCostsNoTrial() throws SQLException {
+        try (Database database = RangeTables.create(Target.POSTGRES, 50_000, 2_000)) {
+            Outcome outcome =
+                    Outcome.of(database.braid(), "SELECT COUNT(*)" + JOIN + " WHERE p.id - p.id = 0 AND p.k - p.k = 0");
+
+            outcome.assertRan("Rewrite ");
+            assertThat(outcome.plan()).doesNotContain("stopped after");
+            assertThat(outcome.rows()).isEqualTo(Sql.rows(database.stock(), "SELECT COUNT(*)" + JOIN));
+        }
+    }
+
+    @OnServers
+    void aSearchThatFindsItsMatchLateCostsNoTrial(Target target) throws SQLException {
+        try (Database database = RangeTables.create(target, 20_000, 500)) {
+            Outcome outcome = sameAs(database.stock(), database.braid(), EXISTS);
+
+            outcome.assertRan("Rewrite ");
+            assertThat(outcome.plan()).doesNotContain("stopped after");
+        }
+    }
+
+    /** The subquery goes through the whole table for each point, however few rows its filter keeps. */
+    @OnServers
+    void fewRangesInALargeTableThatIsReadAgainAreSpedUp(Target target) throws SQLException {
+        try (Database database = RangeTables.create(target, 1_500, 10_000)) {
+            String sql =
+                    "SELECT p.id, (SELECT MAX(r.id) FROM ranges r WHERE r.id % 2000 = 7 AND p.x BETWEEN r.lo AND r.hi) FROM points p";
+
+            sameAs(database.stock(), database.braid(), sql).assertRan("Rewrite ");
+        }
+    }
+
+    /** The server walks the primary key, and expects a match within a few rows. */
+    @OnServers
+    void theFirstMatchInTheOrderOfAnIndexIsSpedUp(Target target) throws SQLException {
+        try (Database database = RangeTables.create(target, 1_500, 10_000)) {
+            String sql =
+                    "SELECT p.id, (SELECT r.k FROM ranges r WHERE p.x BETWEEN r.lo AND r.hi ORDER BY r.id LIMIT 1) FROM points p ORDER BY p.id";
+
+            sameAs(database.stock(), database.braid(), sql).assertRan("Rewrite ");
+        }
+    }
+
+    @OnServers
+    void anIndexThatFindsEachPointManyTimesIsPassedOver(Target target) throws SQLException {
+        try (Database database = RangeTables.create(
+                target, 50_000, 300, "CREATE INDEX by_x ON points (x)", "UPDATE ranges SET hi = lo + 400")) {
+            sameAs(database.stock(), database.braid(), "SELECT COUNT(*)" + JOIN + " WHERE p.id % 100 < 1")
+                    .assertRan("Rewrite ");
+        }
+    }
+
+    @Test
+    void anIndexOnAKeyThatManyRangesShareIsPassedOver() throws SQLException {
+        try (Database database = RangeTables.create(
+                Target.MYSQL,
+                10_000,
+                5_000,
+                "UPDATE ranges SET k = id % 100",
+                "UPDATE points SET k = id % 100",
+                "CREATE INDEX by_k ON ranges (k)")) {
+            sameAs(database.stock(), database.braid(), "SELECT COUNT(*)" + JOIN + " AND p.k = r.k")
+                    .assertRan("Rewrite ");
+        }
+    }
+
+    /** Expecting to stop soon, PostgreSQL would read all the points again for each range. */
+    @Test
+    void aRewriteUnderALimitReadsThePointsOnce() throws SQLException {
+        try (Database database = RangeTables.create(Target.POSTGRES, 200_000, 50_000)) {
+            String plan = Sql.explain(database.braid(), "SELECT /*+ RANGE_JOIN(r, 1) */ 1" + JOIN + " LIMIT 100");
+            String remote = plan.lines()
+                    .filter(line -> line.contains("Remote: "))
+                    .findFirst()
+                    .orElseThrow()
+                    .replaceFirst(" *Remote: ", "");
+
+            assertThat(Sql.rows(database.stock(), "EXPLAIN ANALYZE " + remote).toString())
+                    .containsPattern("Scan on points p [^\\]]*? loops=1\\)");
         }
     }
 

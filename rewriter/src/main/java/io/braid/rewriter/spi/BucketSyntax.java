@@ -21,6 +21,16 @@ public interface BucketSyntax {
     /** About one row in {@code stride} of a query, perhaps with more columns. It leaves the session's random numbers alone. */
     Sql sample(Sql query, int stride);
 
+    /** A stored table in a {@code FROM} clause, such that its first rows do not come from one end of an index. */
+    default Sql inStoredOrder(Sql table) {
+        return table;
+    }
+
+    /** Whether a join that holds one side in memory goes through those rows in the order in which it has read them. */
+    default boolean buffersInOrder() {
+        return true;
+    }
+
     /** An image in the form in which {@link #boundaries} takes a sample of it. */
     default Sql sampled(Sql image, Scale scale) {
         return image;

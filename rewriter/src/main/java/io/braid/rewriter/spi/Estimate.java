@@ -14,6 +14,6 @@ public record Estimate(
         double rows, double bytes, JoinEstimate joins, boolean fullScan, boolean parallel, Set<String> relations) {
     /** For a source that knows how large its table is, and has no plan to show. */
     public static Estimate ofScan(double rows, double bytes) {
-        return new Estimate(rows, bytes, new JoinEstimate(0, 0, false, Set.of(), ""), true, false, Set.of());
+        return new Estimate(rows, bytes, JoinEstimate.NONE, true, false, Set.of());
     }
 }

@@ -1,22 +1,47 @@
 package io.braid.rewriter.spi;
 
-import java.util.Set;
+import java.util.Map;
 
 /**
  * The time that a source's plan spends on testing pairs of rows.
  *
  * @param worstSeconds that time if its filters keep every row, its keys are few and nothing stops early
  * @param usesKeys whether it tests only pairs with equal keys, at whose number it may be guessing
- * @param searched the relations in which it searches an index for a range, in the form in which their names compare
+ * @param innerReads the tables that it reads anew for each outer row, by their names in the form in which those compare
+ * @param duplicateSeconds the time for each match of an {@code EXISTS} that finds them all and then drops the repeats; otherwise 0
  * @param pairFilters the conditions that it tests pair by pair, as text
  */
 public record JoinEstimate(
-        double seconds, double worstSeconds, boolean usesKeys, Set<String> searched, String pairFilters) {
+        double seconds,
+        double worstSeconds,
+        boolean usesKeys,
+        Map<String, InnerRead> innerReads,
+        double duplicateSeconds,
+        String pairFilters) {
+    public static final JoinEstimate NONE = new JoinEstimate(0, 0, false, Map.of(), 0, "");
+
     // Any other way to join must read both inputs, which takes longer than testing them against this many rows.
     private static final int FREE_ROWS = 4;
 
-    /** The rows of one side of a nested loop that count towards its time. */
+    /** Which of a table's rows are read. */
+    public enum Access {
+        /** All, or a good part of an index. */
+        SCAN,
+        /** Those that an index has under one key. */
+        LOOKUP,
+        /** Those that an index has between two ends, if it is one on the points. */
+        SEARCH
+    }
+
+    /** One read of the inner table of a nested loop or a subquery, with its time to start and for each row. */
+    public record InnerRead(Access access, double startSeconds, double rowSeconds) {
+        public double seconds(double rows) {
+            return startSeconds + rows * rowSeconds;
+        }
+    }
+
+    /** The rows of one side of a nested loop, or 0 if they are too few to matter. */
     public static double costly(double rows) {
-        return Math.max(0, rows - FREE_ROWS);
+        return rows <= FREE_ROWS ? 0 : rows;
     }
 }

@@ -51,6 +51,11 @@ public interface SourceMetadata {
     /** How many rows each scan of an index range would find, by the source's estimate. */
     List<Long> estimateRows(List<Sql> scans) throws SQLException, Declined;
 
+    /** Whether it looks into the index for those estimates, so that they need no statistics. */
+    default boolean estimatesByIndex() {
+        return false;
+    }
+
     /** The table or view that the name means now, or null if there is none. */
     @Nullable
     TableMetadata table(Name name) throws SQLException, Declined;

@@ -111,6 +111,11 @@ final class MySqlMetadata extends JdbcMetadata {
                 .rowsOfBranches(scans.size());
     }
 
+    @Override
+    public boolean estimatesByIndex() {
+        return true;
+    }
+
     /** {@code SHOW CREATE TABLE} is the one statement that sees a temporary table in front of a stored one. */
     @Override
     public @Nullable TableMetadata table(Name name) throws SQLException, Declined {

@@ -1,14 +1,14 @@
 package io.braid.driver.connector.mysql;
 
 import io.braid.rewriter.spi.JoinEstimate;
+import io.braid.rewriter.spi.JoinEstimate.InnerRead;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /** What Braid takes from a plan of MySQL's or MariaDB's. */
 sealed interface MySqlPlan permits MySqlTablePlan, MySqlTreePlan {
-    // Measured: a pair that is tested in the join buffer, and one whose row is read from the table or an index.
-    double BUFFERED_PAIR_SECONDS = 30e-9;
-    double READ_PAIR_SECONDS = 80e-9;
+    // Measured: a pair that is tested in the join buffer.
+    double BUFFERED_PAIR_SECONDS = 35e-9;
 
     /** The most rows that it may give. */
     double rows();
@@ -25,14 +25,22 @@ sealed interface MySqlPlan permits MySqlTablePlan, MySqlTreePlan {
     /** The rows of each branch of a {@code UNION ALL} of scans. */
     List<Long> rowsOfBranches(int count);
 
-    /** The tables, in lower case, in which it searches an index anew for each outer row. */
-    Set<String> searched();
+    /** The tables, in lower case, that it reads anew for each outer row. */
+    Map<String, InnerRead> innerReads();
+
+    /** See {@link JoinEstimate#duplicateSeconds}. */
+    double duplicateSeconds();
 
     /** Whether a subquery walks an index for each outer row. The server expects it to stop at once under a limit. */
     boolean walksIndexEachTime();
 
     default JoinEstimate joins() {
         return new JoinEstimate(
-                joinSeconds(), walksIndexEachTime() ? Double.MAX_VALUE : joinSeconds(), hashesKeys(), searched(), "");
+                joinSeconds(),
+                walksIndexEachTime() ? Double.MAX_VALUE : joinSeconds(),
+                hashesKeys(),
+                innerReads(),
+                duplicateSeconds(),
+                "");
     }
 }

@@ -1,6 +1,8 @@
 package io.braid.driver.connector.mysql;
 
 import io.braid.rewriter.spi.JoinEstimate;
+import io.braid.rewriter.spi.JoinEstimate.Access;
+import io.braid.rewriter.spi.JoinEstimate.InnerRead;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -13,14 +15,47 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** A plan with one line for each table, which is MariaDB's only form and older MySQL's. */
 record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
     private static final double EQUAL_KEYS = 0.1;
+    private static final ReadRates RATES = ReadRates.MARIADB;
 
     /** One line of {@code EXPLAIN}; {@code kept} is the share of its rows that pass the conditions. */
-    record Step(int select, boolean dependent, String table, String access, double rows, double kept, String extra) {
+    record Step(
+            int select,
+            boolean dependent,
+            String table,
+            String access,
+            String index,
+            double rows,
+            double kept,
+            String extra) {
+        boolean isBuffered() {
+            return extra.contains("join buffer");
+        }
+
+        /** How it is read if that is done for each outer row. */
+        InnerRead read() {
+            if (extra.contains("Range checked")) {
+                return RATES.search();
+            }
+            // A condition that is pushed to the index spares most rows their visit to the table.
+            return access.startsWith("ref")
+                    ? RATES.lookup(index.equals("PRIMARY") || extra.contains("Using index"))
+                    : RATES.scan();
+        }
+
+        /** The time of one such read. One that finds a few rows by their key, and tests nothing else, is no part of a range join. */
+        double readSeconds() {
+            InnerRead read = read();
+            if (access.equals("eq_ref")
+                    || (read.access() == Access.LOOKUP && !extra.matches(".*Using (where|index condition).*"))) {
+                return RATES.scan().rowSeconds() * JoinEstimate.costly(rows);
+            }
+            return (read.access() == Access.SEARCH ? RATES.scan() : read).seconds(rows);
+        }
+
         boolean hashesKey() {
             return access.startsWith("hash_");
         }
@@ -46,6 +81,7 @@ record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
                     String.valueOf(result.getString("select_type")).startsWith("DEPENDENT"),
                     String.valueOf(result.getString("table")),
                     String.valueOf(result.getString("type")),
+                    String.valueOf(result.getString("key")),
                     Double.parseDouble(rows),
                     filtered > 0 ? filtered / 100 : 1,
                     String.valueOf(result.getString("Extra"))));
@@ -75,9 +111,11 @@ record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
             if (before != null || step.dependent) {
                 seconds += runs
                         * (before == null ? 1 : step.dependent ? before : JoinEstimate.costly(before))
-                        * (step.dependent ? step.rows : JoinEstimate.costly(step.rows))
-                        * (step.hashesKey() ? EQUAL_KEYS : 1)
-                        * (step.extra.contains("join buffer") ? BUFFERED_PAIR_SECONDS : READ_PAIR_SECONDS);
+                        * (step.isBuffered()
+                                ? JoinEstimate.costly(step.rows)
+                                        * (step.hashesKey() ? EQUAL_KEYS : 1)
+                                        * BUFFERED_PAIR_SECONDS
+                                : step.readSeconds());
             }
             double after = (before == null ? 1 : before) * Math.max(1, step.rows * step.kept);
             rowsBySelect.put(step.select, after);
@@ -92,11 +130,21 @@ record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
     }
 
     @Override
-    public Set<String> searched() {
-        return steps.stream()
-                .filter(step -> step.extra.contains("Range checked"))
-                .map(step -> step.table.toLowerCase(Locale.ROOT))
-                .collect(Collectors.toSet());
+    public Map<String, InnerRead> innerReads() {
+        Set<Integer> begun = new HashSet<>();
+        Map<String, InnerRead> reads = new HashMap<>();
+        for (Step step : steps) {
+            boolean isInner = !begun.add(step.select) || step.dependent;
+            if (isInner && !step.isBuffered() && !step.access.matches("eq_ref|const|system")) {
+                reads.put(step.table.toLowerCase(Locale.ROOT), step.read());
+            }
+        }
+        return reads;
+    }
+
+    @Override
+    public double duplicateSeconds() {
+        return steps.stream().anyMatch(step -> step.extra.contains("End temporary")) ? RATES.duplicateSeconds() : 0;
     }
 
     @Override

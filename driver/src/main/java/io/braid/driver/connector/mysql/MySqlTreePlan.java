@@ -1,16 +1,16 @@
 package io.braid.driver.connector.mysql;
 
 import io.braid.rewriter.spi.JoinEstimate;
+import io.braid.rewriter.spi.JoinEstimate.InnerRead;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -29,8 +29,9 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
             Pattern.compile("(Nested loop|Batched key access|Hash) (semi|anti)join");
     private static final Pattern LIMIT = Pattern.compile("Limit(?:/Offset)?: (\\d+)");
     private static final Pattern WHOLE_TABLE = Pattern.compile("(Table|Index|Covering index) scan on ");
-    private static final Pattern SEARCH =
-            Pattern.compile("Index range scan on (.+) \\(re-planned for each iteration\\)");
+    private static final Pattern READ =
+            Pattern.compile("(?:Table|Index|Covering index)(?: range)? (scan|lookup) on (.+?)(?: using .*| \\(.*)?");
+    private static final ReadRates RATES = ReadRates.MYSQL;
     private static final double EQUAL_KEYS = 0.1;
 
     static Optional<MySqlPlan> parse(String tree) {
@@ -54,7 +55,7 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
     @Override
     public double rows() {
         List<MySqlTreePlan> sources = sources();
-        if (sources.isEmpty() || step.contains(" lookup on ")) {
+        if (sources.isEmpty() || isLookup()) {
             return Double.isNaN(statedRows) ? 1 : statedRows;
         }
         if (isJoin()) {
@@ -83,13 +84,20 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
                             * JoinEstimate.costly(sources.get(1).rows())
                             * (hashesKey() ? EQUAL_KEYS : 1)
                             * BUFFERED_PAIR_SECONDS
-                    : outer * JoinEstimate.costly(sources.get(1).rowsReadEachTime()) * READ_PAIR_SECONDS;
+                    : outer * sources.get(1).rereadSeconds(false);
         }
         double runs = sources.stream().mapToDouble(MySqlTreePlan::mostRows).sum();
         for (MySqlTreePlan input : inputs) {
             if (input.isSubquery() && input.step.contains("dependent")) {
-                seconds += runs * input.rowsReadEachTime() * READ_PAIR_SECONDS;
+                seconds += runs * input.rereadSeconds(true);
             }
+        }
+        if (dropsDuplicates()) {
+            seconds += steps().filter(node -> node.inputs.isEmpty())
+                            .mapToDouble(MySqlTreePlan::rows)
+                            .max()
+                            .orElse(0)
+                    * RATES.duplicateSeconds();
         }
         return seconds;
     }
@@ -100,11 +108,22 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
     }
 
     @Override
-    public Set<String> searched() {
-        return steps().map(node -> SEARCH.matcher(node.step))
-                .filter(Matcher::find)
-                .map(found -> found.group(1).toLowerCase(Locale.ROOT))
-                .collect(Collectors.toSet());
+    public Map<String, InnerRead> innerReads() {
+        Map<String, InnerRead> reads = new HashMap<>();
+        steps().flatMap(MySqlTreePlan::rerunInputs)
+                .flatMap(MySqlTreePlan::rereadTables)
+                .forEach(node -> {
+                    Matcher read = READ.matcher(node.step);
+                    if (read.matches()) {
+                        reads.put(read.group(2).toLowerCase(Locale.ROOT), node.read());
+                    }
+                });
+        return reads;
+    }
+
+    @Override
+    public double duplicateSeconds() {
+        return steps().anyMatch(MySqlTreePlan::dropsDuplicates) ? RATES.duplicateSeconds() : 0;
     }
 
     @Override
@@ -152,12 +171,48 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
                         .orElse(0));
     }
 
-    /** What it reads when it runs again for another outer row. A lookup's table is materialized only once. */
-    private double rowsReadEachTime() {
+    /** Its time when it runs again for another outer row. Finding a few rows by their key, with nothing else to test, is no part of a range join. */
+    private double rereadSeconds(boolean isFiltered) {
         List<MySqlTreePlan> sources = sources();
-        return sources.isEmpty() || isJoin() || step.contains(" lookup on ")
-                ? rows()
-                : sources.stream().mapToDouble(MySqlTreePlan::rowsReadEachTime).sum();
+        if (!sources.isEmpty() && !isJoin() && !isLookup()) {
+            return sources.stream()
+                    .mapToDouble(source -> source.rereadSeconds(isFiltered || step.startsWith("Filter: ")))
+                    .sum();
+        }
+        if (step.startsWith("Single-row") || (isLookup() && !isFiltered && !step.contains("with index condition"))) {
+            return RATES.scan().rowSeconds() * JoinEstimate.costly(rows());
+        }
+        return (isLookup() ? read() : RATES.scan()).seconds(rows());
+    }
+
+    /** A condition that is pushed to the index spares most rows their visit to the table. */
+    private InnerRead read() {
+        if (isLookup()) {
+            return RATES.lookup(step.matches("Covering .*|.* using (PRIMARY|<auto_\\w+>) .*|.*with index condition.*"));
+        }
+        return step.contains("re-planned for each iteration") ? RATES.search() : RATES.scan();
+    }
+
+    /** Those that it runs for each outer row. */
+    private Stream<MySqlTreePlan> rerunInputs() {
+        return Stream.concat(
+                isJoin() && !isHashJoin() ? Stream.of(sources().get(1)) : Stream.empty(),
+                inputs.stream().filter(input -> input.isSubquery() && input.step.contains("dependent")));
+    }
+
+    /** A lookup's table is materialized only once, and so is that of a derived table which is scanned. */
+    private Stream<MySqlTreePlan> rereadTables() {
+        return READ.matcher(step).matches() || isLookup()
+                ? Stream.of(this)
+                : sources().stream().flatMap(MySqlTreePlan::rereadTables);
+    }
+
+    private boolean isLookup() {
+        return step.contains(" lookup on ");
+    }
+
+    private boolean dropsDuplicates() {
+        return step.endsWith("(weedout)");
     }
 
     /** A subquery in an aggregate's argument runs for each row that comes in. */

@@ -5,6 +5,8 @@ import com.google.gson.JsonNull;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import io.braid.rewriter.spi.JoinEstimate;
+import io.braid.rewriter.spi.JoinEstimate.Access;
+import io.braid.rewriter.spi.JoinEstimate.InnerRead;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import java.util.ArrayList;
@@ -24,7 +26,15 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
     private static final double COST_UNIT = 2.5e-6;
     private static final double STORED_ROW = 40e-9;
     private static final double INDEXED_ROW = 25e-9;
+    private static final double COVERED_ROW = 80e-9;
+    private static final double FETCHED_ROW = 300e-9;
+    private static final double SCAN_START = 0.1e-6;
+    private static final double INDEX_START = 0.8e-6;
     private static final double INDEX_SEARCH = 2e-6;
+    // What the planner expects of a table between any two ends that come from another.
+    private static final double EXPECTED_SHARE = 1.0 / 9;
+    // An index on both ends of the ranges is walked for half its length.
+    private static final double WALKED_PER_MATCH = 0.5 / EXPECTED_SHARE;
     // A scan costs at most this much for each row that it reads.
     private static final double COST_OF_SCANNED_ROW = 0.02;
     private static final double COSTLY_INPUT = 5_000;
@@ -34,6 +44,13 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
     // networks.
     private static final Pattern SEARCH =
             Pattern.compile("\\((\\S+) >=? .*\\(\\1 <=? |\\((\\S+) <=? .*\\(\\2 >=? | (@>|<@|&&|<<=?|>>=?) ");
+
+    private static final Pattern COMPARES = Pattern.compile(" [<>]=? ");
+    private static final Pattern BOTH_ENDS = Pattern.compile(" <=? .* >=? | >=? .* <=? ");
+    // Properties that only the worst case has: all that a search might find, and a whole walk of an index under a limit
+    // that its filter keeps from being met.
+    private static final String SEARCHED_ROWS = "Searched Rows";
+    private static final String WALKED_COST = "Walked Cost";
 
     static Sql question(Sql query) {
         return Sql.format("EXPLAIN (FORMAT JSON) %s", query);
@@ -100,7 +117,8 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
                 joinSeconds(Double.POSITIVE_INFINITY),
                 atWorst().joinSeconds(Double.POSITIVE_INFINITY),
                 usesKeys(),
-                Set.of(),
+                innerReads(),
+                0,
                 all("Join Filter") + " " + all("Filter"));
     }
 
@@ -134,6 +152,10 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
                 : rows() * growth;
         Map<String, String> changed = new HashMap<>(properties);
         changed.put("Plan Rows", String.valueOf(rows));
+        changed.put(SEARCHED_ROWS, String.valueOf(rows / EXPECTED_SHARE));
+        if (COMPARES.matcher(properties.getOrDefault("Filter", "")).find()) {
+            changed.put(WALKED_COST, String.valueOf(number("Total Cost")));
+        }
         if (filtersKeyedPairs()) {
             changed.put("Total Cost", String.valueOf(number("Total Cost") * WORST_ERROR));
         }
@@ -175,8 +197,7 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
                 // An aggregate runs it for each row that comes in.
                 seconds += (is("Aggregate") ? outerRows() : rows) * input.rerunSeconds();
             } else if (is("Nested Loop") && input.isA("Inner")) {
-                seconds += (JoinEstimate.costly(outerRows()) == 0 ? 0 : Math.min(wanted, outerRows()))
-                                * input.rerunSeconds()
+                seconds += Math.min(wanted, JoinEstimate.costly(outerRows())) * input.rerunSeconds()
                         + input.joinSeconds(Double.POSITIVE_INFINITY);
             } else {
                 seconds += input.joinSeconds(input.isA("Outer") ? wantedBelow : Double.POSITIVE_INFINITY);
@@ -193,19 +214,73 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
     }
 
     private double rerunSeconds() {
-        if (usesIndex() && SEARCH.matcher(indexCondition()).find()) {
-            return INDEX_SEARCH;
+        if (usesIndex()) {
+            return indexSeconds();
         }
-        boolean stopsInIndex = is("Limit") && inputs.stream().allMatch(PostgresPlan::usesIndex);
-        if (usesIndex() || stopsInIndex || is("Materialize") || is("Hash")) {
-            return (is("Materialize") ? JoinEstimate.costly(rows()) : rows())
-                    * (usesIndex() || stopsInIndex ? INDEXED_ROW : STORED_ROW);
+        if (is("Limit") && inputs.stream().allMatch(PostgresPlan::usesIndex)) {
+            return INDEX_SEARCH
+                    + inputs.stream()
+                            .mapToDouble(input -> Math.max(rows() * INDEXED_ROW, input.number(WALKED_COST) * COST_UNIT))
+                            .sum();
+        }
+        if (is("Materialize") || is("Hash")) {
+            return (is("Materialize") ? JoinEstimate.costly(rows()) : rows()) * STORED_ROW;
         }
         List<PostgresPlan> rerun =
-                inputs.stream().filter(input -> !input.isA("InitPlan")).toList();
+                inputs.stream().filter(input -> !runsOnce(input)).toList();
         return rerun.isEmpty()
                 ? number("Total Cost") * COST_UNIT
                 : rerun.stream().mapToDouble(PostgresPlan::rerunSeconds).sum();
+    }
+
+    /** Finding a few rows by their key, with nothing else to test, is no part of a range join. */
+    private double indexSeconds() {
+        InnerRead read = read();
+        if (read.access() == Access.SEARCH) {
+            return read.seconds(number(SEARCHED_ROWS));
+        }
+        if (!COMPARES.matcher(indexCondition()).find()) {
+            return rows() * INDEXED_ROW;
+        }
+        return read.seconds(rows() * (BOTH_ENDS.matcher(indexCondition()).find() ? WALKED_PER_MATCH : 1));
+    }
+
+    /** How a table is read, if that is done for each outer row. */
+    private InnerRead read() {
+        if (!usesIndex()) {
+            return new InnerRead(Access.SCAN, SCAN_START, STORED_ROW);
+        }
+        String condition = indexCondition();
+        double rowSeconds = is("Index Only Scan") ? COVERED_ROW : FETCHED_ROW;
+        if (SEARCH.matcher(condition).find()) {
+            return new InnerRead(Access.SEARCH, INDEX_SEARCH, rowSeconds);
+        }
+        return new InnerRead(
+                condition.contains(" = ") ? Access.LOOKUP : Access.SCAN,
+                INDEX_START,
+                properties.containsKey("Filter") ? COVERED_ROW : INDEXED_ROW);
+    }
+
+    private Map<String, InnerRead> innerReads() {
+        Map<String, InnerRead> reads = new HashMap<>();
+        addInnerReads(false, reads);
+        return reads;
+    }
+
+    private void addInnerReads(boolean isRerun, Map<String, InnerRead> reads) {
+        if (isRerun && properties.containsKey("Relation Name")) {
+            reads.put(String.valueOf(properties.get("Alias")), read());
+        }
+        for (PostgresPlan input : inputs) {
+            boolean isKept = is("Materialize") || is("Hash") || runsOnce(input);
+            input.addInnerReads(
+                    !isKept && (isRerun || input.isA("SubPlan") || (is("Nested Loop") && input.isA("Inner"))), reads);
+        }
+    }
+
+    /** The planner turns {@code min} and {@code max} into a walk of an index, which it shows as if it ran once. */
+    private boolean runsOnce(PostgresPlan input) {
+        return input.isA("InitPlan") && !(is("Result") && input.is("Limit"));
     }
 
     private boolean usesIndex() {

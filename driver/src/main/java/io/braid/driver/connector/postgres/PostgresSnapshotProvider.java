@@ -76,6 +76,12 @@ final class PostgresSnapshotProvider implements SnapshotProvider {
                 "", rewrite.avoidNestedLoops() ? Map.of("jit", "off", "enable_nestloop", "off") : Map.of("jit", "off"));
     }
 
+    /** Compiling can take longer than the whole trial, and cannot be cancelled. */
+    @Override
+    public ReaderGroup ownForTrial(Fetch.Cursor asked) throws SQLException, Declined {
+        return own("", Map.of("jit", "off"));
+    }
+
     @Override
     public AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException, Declined, TableReloadedException {
         if (session.inTransaction()) {

@@ -51,6 +51,16 @@ final class MySqlBuckets implements BucketSyntax {
     }
 
     @Override
+    public Sql inStoredOrder(Sql table) {
+        return Sql.format("%s USE INDEX ()", table);
+    }
+
+    @Override
+    public boolean buffersInOrder() {
+        return false;
+    }
+
+    @Override
     public Sql sampled(Sql image, Scale scale) {
         return Sql.format(
                 scale.equals(MySqlPhrasings.BYTES)
@@ -61,7 +71,7 @@ final class MySqlBuckets implements BucketSyntax {
 
     @Override
     public double relativeCost() {
-        return 2.5;
+        return isMariaDb ? 1.6 : 3.3;
     }
 
     @Override

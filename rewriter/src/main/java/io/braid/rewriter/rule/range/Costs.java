@@ -7,20 +7,20 @@ import java.util.Locale;
 /** The seconds that each way of joining takes. The rates were measured on two cores; only their ratios matter. */
 final class Costs {
     static final double PAIR = 40e-9;
-    /** A search of an index takes as long as testing this many pairs. */
-    static final double PAIRS_PER_SEARCH = 100;
 
     private static final double SETUP = 5e-3;
     private static final int ROUND_TRIPS = 20;
     private static final double POINT_IN_MEMORY = 0.25e-6;
     private static final double RANGE_IN_MEMORY = 0.45e-6;
     private static final double BYTE_SENT = 2e-9;
-    private static final double POINT_AT_SOURCE = 0.4e-6;
-    private static final double RANGE_AT_SOURCE = 1.5e-6;
+    private static final double POINT_AT_SOURCE = 0.15e-6;
+    // What each tenfold of the ranges adds to that, as the search gets longer and leaves the processor's cache.
+    private static final double POINT_PER_DIGIT = 0.05e-6;
+    private static final double RANGE_AT_SOURCE = 1.2e-6;
 
     private static final double REPEAT = 0.4e-6;
     private static final double PROBED_PAIR = 0.3e-6;
-    private static final double SCANNED_ROW = 0.1e-6;
+    private static final double SCANNED_ROW = 0.09e-6;
     // Cells and lookups take several steps for each row, where a bucket takes one.
     private static final double DETOUR_FACTOR = 3;
 
@@ -32,7 +32,8 @@ final class Costs {
 
     static double atSource(double points, double ranges, boolean direct, BucketSyntax syntax) {
         double factor = (direct ? 1 : DETOUR_FACTOR) * syntax.relativeCost();
-        return 2 * SETUP + factor * (points * POINT_AT_SOURCE + ranges * RANGE_AT_SOURCE);
+        double point = POINT_AT_SOURCE + POINT_PER_DIGIT * Math.log10(Math.max(1, ranges));
+        return 2 * SETUP + factor * (points * point + ranges * RANGE_AT_SOURCE);
     }
 
     /** What heavy overlap adds to {@link #atSource}. */

@@ -14,8 +14,20 @@ import java.util.OptionalLong;
 final class EarlyExit {
     private EarlyExit() {}
 
-    static boolean isPossible(RangeSite site, Context context) throws Declined {
-        return site.stopsAtFirstMatch() || around(site, context).stream().anyMatch(block -> hasLimit(block.tail()));
+    /** Whether a limit may be met before the join has given all its rows. One above an aggregate waits for them, but for unsorted groups. */
+    static boolean isUnderLimit(RangeSite site, Context context) throws Declined {
+        List<Block> blocks = around(site, context);
+        for (int i = blocks.size() - 1; i >= 0; i--) {
+            Block block = blocks.get(i);
+            boolean groups = block.tail().find("group") >= 0;
+            if (groups ? block.tail().find("order") >= 0 : aggregates(block, context)) {
+                return false;
+            }
+            if (hasLimit(block.tail())) {
+                return true;
+            }
+        }
+        return Double.isFinite(wantedRows(site, context));
     }
 
     /** How many joined rows are enough, if nothing above the join needs them all. */
@@ -59,6 +71,13 @@ final class EarlyExit {
         return context.query().tree().blocks().stream()
                 .filter(block -> block.span().contains(own.span()) && !(site.isCorrelated() && block.equals(own)))
                 .toList();
+    }
+
+    private static boolean aggregates(Block block, Context context) {
+        return !block.items().isEmpty()
+                && !block.selectList().mentions("over")
+                && !block.selectList().mentions("select")
+                && context.query().traits(block.selectList()).combinesRows() != null;
     }
 
     private static boolean hasLimit(Span tail) {

@@ -86,6 +86,11 @@ final class JoinRangesAtSource {
         return seconds;
     }
 
+    /** The pairs that a site is to test, once it has been {@linkplain #sample sampled}. */
+    double candidates(int site) {
+        return buckets.get(site).pairs();
+    }
+
     /** Has the source check the edits and show its plan, and then reads rows to choose the buckets. */
     void sample() throws SQLException, Declined {
         Sql outline = render(

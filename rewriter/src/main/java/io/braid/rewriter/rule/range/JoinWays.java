@@ -25,8 +25,7 @@ final class JoinWays {
     private static final double MARGIN = 1.3;
     // The share of another way's time for which the statement may first run as typed.
     private static final double TRIAL_SHARE = 0.5;
-    // A trial is not worth it if, as typed, even this share of the pairs would take longer than another way.
-    private static final double LUCKIEST = 0.02;
+
     static final String FAST_ENOUGH =
             "the source is fast enough: it has few points, few ranges, an index or a selective key";
 
@@ -35,14 +34,9 @@ final class JoinWays {
     private final List<Block> blocks;
     private final @Nullable JoinEstimate estimate;
     private final double tried;
-    private double secondsPerPair = Double.NaN;
+
     private @Nullable JoinRangesInMemory inMemory;
     private @Nullable JoinRangesAtSource atSource;
-
-    /** A time that changes as rows are counted. */
-    private interface Seconds {
-        double get() throws SQLException, Declined;
-    }
 
     /** With no {@code estimate}, any other way is taken to be faster than as typed. */
     JoinWays(ExpandedViews views, List<Block> blocks, @Nullable JoinEstimate estimate) {
@@ -71,27 +65,42 @@ final class JoinWays {
         // From here on rows are read, which must not set off what a view calls.
         context.tables().requireHarmlessViews();
         if (estimate == null) {
-            return cheapest(() -> Double.POSITIVE_INFINITY);
+            return cheapest(null);
         }
-        double best = Math.min(
+        TypedJoins typed = new TypedJoins(
+                estimate, sites(), atSource == null ? requireNonNull(inMemory).pairs() : 0);
+        if (tried > 0) {
+            return afterTrial(typed);
+        }
+        if (typed.worstSeconds() > best() * MARGIN) {
+            typed.lookCloser(best() * MARGIN);
+        }
+        double best = best();
+        noteCosts(typed.expectedSeconds());
+        Declined.unless(typed.worstSeconds() > best * MARGIN, FAST_ENOUGH);
+        double expected = typed.expectedSeconds();
+        if (expected < best * MARGIN) {
+            Declined.unless(canTry(), FAST_ENOUGH);
+            return Optional.of(trial(best, expected));
+        }
+        double luckiest = typed.luckiestSeconds();
+
+        boolean maySearchLess = typed.maySearchLess();
+        if ((luckiest < best * MARGIN || maySearchLess) && canTry()) {
+            return Optional.of(trial(best, luckiest < best * MARGIN ? luckiest : 0));
+        }
+        Declined.unless(!maySearchLess && !(luckiest < best * MARGIN && overlapsHeavily()), FAST_ENOUGH);
+        // Counting reads the filtered tables once more, which pays only if it may spare more than that.
+        if (best > 2 * filterSeconds()) {
+            typed.countRows(4 * best);
+        }
+        return cheapest(typed);
+    }
+
+    private double best() throws SQLException, Declined {
+        return Math.min(
                 inMemory == null ? Double.MAX_VALUE : inMemory.seconds(),
                 atSource == null ? Double.MAX_VALUE : atSource.seconds());
-        double expected = asTyped(estimate, false);
-        context.noteSecondsAsTyped(expected);
-        noteCosts(expected);
-        if (tried > 0) {
-            return afterTrial(estimate, best);
-        }
-        Declined.unless(asTyped(estimate, true) > best * MARGIN, FAST_ENOUGH);
-        boolean isLikelyFast = expected < best * MARGIN;
-        boolean mayStopEarly = !isLikelyFast && mayStopEarly(expected * LUCKIEST < best);
-        if ((isLikelyFast || mayStopEarly) && canTry()) {
-            return Optional.of(trial(
-                    Math.max(best * TRIAL_SHARE, isLikelyFast ? Math.min(best, 2 * expected) : 0) + filterSeconds()));
-        }
-        Declined.unless(!isLikelyFast && !(mayStopEarly && overlapsHeavily()), FAST_ENOUGH);
-        countRows(best);
-        return cheapest(() -> asTyped(estimate, false));
     }
 
     /** From far away, the statement may be done before the questions about it would be. */
@@ -106,18 +115,13 @@ final class JoinWays {
     }
 
     /** The statement has not been quick, so the source's estimate no longer counts, and neither does a hope of stopping early. */
-    private Optional<Plan> afterTrial(JoinEstimate plan, double best) throws SQLException, Declined {
+    private Optional<Plan> afterTrial(TypedJoins typed) throws SQLException, Declined {
+        noteCosts(typed.expectedSeconds());
         context.noteCosts("as typed, it was stopped after " + Costs.format(tried));
-        countRows(best);
-        Seconds everyPair = () -> {
-            double seconds = atSource == null ? Double.POSITIVE_INFINITY : 0;
-            for (SiteRewrite site : sites()) {
-                seconds += site.survey().pairs(plan, false) * Costs.PAIR;
-            }
-            return seconds;
-        };
-        Declined.unless(everyPair.get() > best * MARGIN, "its time does not go into the range join");
-        return cheapest(everyPair);
+        typed.countRows(4 * best());
+        typed.lookCloser(best() * MARGIN);
+        Declined.unless(typed.wholeSeconds() > best() * MARGIN, "its time does not go into the range join");
+        return cheapest(typed);
     }
 
     private void findWays() throws SQLException {
@@ -139,12 +143,12 @@ final class JoinWays {
         }
     }
 
-    /** The first way that can be planned, of those that beat this time. */
-    private Optional<Plan> cheapest(Seconds asTyped) throws SQLException, Declined {
+    /** The first way that can be planned, of those that beat the statement as typed. Any does if that has no estimate. */
+    private Optional<Plan> cheapest(@Nullable TypedJoins typed) throws SQLException, Declined {
         // Overlap costs the binary search nothing, and a rewrite's time is only a lower bound until it has been
         // sampled.
         if (inMemory != null) {
-            Declined.unless(estimate == null || inMemory.seconds() * MARGIN < asTyped.get(), FAST_ENOUGH);
+            Declined.unless(typed == null || beats(inMemory.seconds(), typed), FAST_ENOUGH);
             try {
                 return Optional.of(inMemory.plan());
             } catch (Declined declined) {
@@ -155,63 +159,40 @@ final class JoinWays {
         if (rewrite == null) {
             return Optional.empty();
         }
-        Declined.unless(rewrite.seconds() * MARGIN < asTyped.get(), FAST_ENOUGH);
+        double beforeSample = rewrite.seconds();
+        Declined.unless(typed == null || beats(beforeSample, typed), FAST_ENOUGH);
         try {
             rewrite.sample();
+            if (typed == null) {
+                return Optional.of(rewrite.plan());
+            }
+            typed.noteSample(rewrite);
+            double seconds = rewrite.seconds();
             Declined.unless(
-                    rewrite.seconds() * MARGIN < asTyped.get(),
-                    "so many pairs match that it would take " + Costs.format(rewrite.seconds()),
+                    beats(seconds, typed),
+                    "so many pairs match that it would take " + Costs.format(seconds),
                     "narrow the ranges, or add an equality to the join");
-            boolean deservesLongerTrial =
-                    tried > 0 && rewrite.seconds() * TRIAL_SHARE > 4 * tried && canTry() && mayStopEarly(false);
-            return Optional.of(deservesLongerTrial ? trial(rewrite.seconds() * TRIAL_SHARE) : rewrite.plan());
+            boolean deservesTrial = seconds * TRIAL_SHARE > 4 * Math.max(tried, beforeSample * TRIAL_SHARE)
+                    && typed.luckiestSeconds() < seconds
+                    && canTry();
+            return Optional.of(deservesTrial ? trial(seconds, 0) : rewrite.plan());
         } catch (Declined declined) {
             context.decline("RangeJoin rewritten", declined);
             return Optional.empty();
         }
     }
 
-    /** The time of the joins as typed. The source takes a fixed share of all pairs to match, so its own figure can only lower this. */
-    private double asTyped(JoinEstimate plan, boolean atWorst) throws SQLException, Declined {
-        double pairs = atSource == null ? requireNonNull(inMemory).pairs() : 0;
-        boolean hasMeasuredKeys = false;
-        for (SiteRewrite site : sites()) {
-            double all = site.survey().pairs(plan, atWorst);
-            pairs += atWorst ? all : all * site.survey().share(EarlyExit.wantedRows(site.site(), context));
-            hasMeasuredKeys |= plan.usesKeys() && site.survey().equalKeys() < 1;
-        }
-        if (atWorst) {
-            return hasMeasuredKeys ? pairs * Costs.PAIR : Math.min(pairs * Costs.PAIR, plan.worstSeconds());
-        }
-        // Rows that are counted later change the number of pairs, and not the time for each.
-        if (Double.isNaN(secondsPerPair)) {
-            secondsPerPair = hasMeasuredKeys ? Costs.PAIR : Math.min(Costs.PAIR, plan.seconds() / Math.max(1, pairs));
-        }
-        return pairs * secondsPerPair;
-    }
-
-    private boolean mayStopEarly(boolean isClose) throws SQLException, Declined {
-        for (SiteRewrite site : sites()) {
-            if (!EarlyExit.isPossible(site.site(), context)) {
-                return false;
-            }
-        }
-        return atSource != null && (isClose || overlapsHeavily());
+    private boolean beats(double seconds, TypedJoins typed) throws SQLException, Declined {
+        return seconds * MARGIN < (tried > 0 ? typed.wholeSeconds() : typed.expectedSeconds());
     }
 
     private boolean overlapsHeavily() throws SQLException, Declined {
         for (SiteRewrite site : sites()) {
-            if (!site.survey().overlapsHeavily()) {
+            if (!site.survey().firstRows().overlapHeavily()) {
                 return false;
             }
         }
         return true;
-    }
-
-    private void countRows(double best) throws SQLException, Declined {
-        for (SiteRewrite site : sites()) {
-            site.survey().countRows(4 * best / Costs.PAIR);
-        }
     }
 
     private double filterSeconds() throws SQLException, Declined {
@@ -233,7 +214,9 @@ final class JoinWays {
                 && !(typed.parallel() && ResultSize.isSparedCursor(typed, context));
     }
 
-    private Plan trial(double seconds) throws SQLException {
+    /** One that may well end in the {@code hoped} time is given twice that, as stopping it just short would waste the most. */
+    private Plan trial(double otherWay, double hoped) throws SQLException, Declined {
+        double seconds = Math.max(otherWay * TRIAL_SHARE, 2 * hoped) + filterSeconds();
         Query typed = context.typed();
         typed.requireExactTranslation(context.metadata()::parameter);
         return new Plan.Trial(
@@ -241,6 +224,7 @@ final class JoinWays {
     }
 
     private void noteCosts(double asTyped) throws SQLException, Declined {
+        context.noteSecondsAsTyped(asTyped);
         context.noteCosts("as typed " + Costs.format(asTyped)
                 + (inMemory == null ? "" : ", in memory " + Costs.format(inMemory.seconds()))
                 + (atSource == null ? "" : ", rewritten " + Costs.format(atSource.seconds())));

@@ -13,11 +13,18 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One side of a range site as a query of its own, for estimates, samples and boundaries. */
 final class SiteInput {
     // How far off an estimate may be, where no table's size bounds it.
     private static final int WORST_ERROR = 100;
+    // A look at the first rows reads this share of a table, within these bounds. It tells nothing unless a few of them
+    // pass.
+    private static final double PEEKED_SHARE = 0.04;
+    private static final int LEAST_PEEKED = 4_000;
+    private static final int MOST_PEEKED = 100_000;
+    private static final int FEW_PASSED = 4;
 
     private final Interval interval;
     private final Scope scope;
@@ -27,6 +34,7 @@ final class SiteInput {
     private final Sql from;
     private final List<Sql> filters = new ArrayList<>();
     private double countedRows = Double.NaN;
+    private double guessedRows = Double.NaN;
 
     SiteInput(Interval interval, RangeSite site, Splice splice, Context context) throws SQLException, Declined {
         this.interval = interval;
@@ -82,6 +90,9 @@ final class SiteInput {
         if (!Double.isNaN(countedRows)) {
             return countedRows;
         }
+        if (!Double.isNaN(guessedRows)) {
+            return guessedRows;
+        }
         return interval.relations().size() == 1 ? estimate().rows() : largestRelation();
     }
 
@@ -93,9 +104,38 @@ final class SiteInput {
         return hasOnlyTables() ? largestRelation() : rows() * WORST_ERROR;
     }
 
+    /** Its rows without its filters. */
+    double storedRows() throws SQLException, Declined {
+        return isOneTable() ? Math.max(rows(), largestRelation()) : rows();
+    }
+
     /** The rows that are read only to be filtered out. */
     double skippedRows() throws SQLException, Declined {
         return !filters.isEmpty() && estimate().fullScan() ? Math.max(0, largestRelation() - rows()) : 0;
+    }
+
+    /**
+     * Tries its filters on the first rows of its table. MariaDB expects all rows to pass a test that it knows nothing of, and PostgreSQL next to none.
+     * The first rows may be unlike the rest, so they raise an estimate only if they alone are more than that.
+     */
+    void peek() throws SQLException, Declined {
+        if (filters.isEmpty() || !isOneTable() || !estimate().fullScan()) {
+            return;
+        }
+        double stored = largestRelation();
+        long limit = (long) Math.min(MOST_PEEKED, Math.max(LEAST_PEEKED, stored * PEEKED_SHARE));
+        List<@Nullable String> counts = context.row(standalone(Sql.format(
+                "SELECT COUNT(*), COUNT(braid_passed) FROM (SELECT CASE WHEN %s THEN 1 END AS braid_passed FROM %s LIMIT "
+                        + limit + ") braid_rows",
+                Sql.join(" AND ", filters),
+                from)));
+        double passed = Double.parseDouble(String.valueOf(counts.get(1)));
+        double guess = passed * Math.max(1, stored / (double) limit);
+        if (Long.parseLong(String.valueOf(counts.get(0))) < limit) {
+            countedRows = passed;
+        } else if (passed >= FEW_PASSED && (guess < rows() || passed > 2 * rows())) {
+            guessedRows = guess;
+        }
     }
 
     /** Counts it as far as {@code enough} rows, if its size is only a guess. That stops early unless the guess is too high. */
@@ -115,6 +155,11 @@ final class SiteInput {
 
     Estimate estimate() throws SQLException, Declined {
         return context.estimate(standalone(select(Sql.of("1"))));
+    }
+
+    /** Whether it reads just a stored table, whose first rows then cost next to nothing. */
+    boolean isOneTable() throws SQLException, Declined {
+        return interval.relations().size() == 1 && hasOnlyTables();
     }
 
     /** Whether its ends are stored values, so that reading them for more rows cannot fail. */

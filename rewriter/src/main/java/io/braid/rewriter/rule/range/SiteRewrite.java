@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
@@ -85,6 +86,10 @@ final class SiteRewrite {
 
     SiteSurvey survey() {
         return survey;
+    }
+
+    TypedSite asTyped(JoinEstimate plan) {
+        return new TypedSite(site, repeated, keyed, survey, plan, syntax, context);
     }
 
     /** The name that the source's plan shows for the added key. */
@@ -208,10 +213,10 @@ final class SiteRewrite {
         }
         boolean sortsEachTime =
                 site.isCorrelated() && !decides() && site.scope().block().tail().find("order") >= 0;
-        boolean fewPoints = keyed.rows() < repeated.rows();
+        boolean wantsFewPoints = keyed.rows() < repeated.rows() || EarlyExit.isUnderLimit(site, context);
         return Sql.format(
                 "%s = %s",
-                fewPoints
+                wantsFewPoints
                         ? syntax.tied(
                                 added, base.render(site.repeated().operands().get(0)))
                         : added,

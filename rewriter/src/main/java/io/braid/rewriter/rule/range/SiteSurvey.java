@@ -2,12 +2,10 @@ package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.BucketSyntax;
-import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.From;
 import java.sql.SQLException;
-import java.util.HashSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class SiteSurvey {
     private static final int SAMPLE_ROWS = 2_000;
     private static final int FIRST_ROWS = 1_000;
+    private static final int FIRST_POINTS = 300;
     private static final int WIDEST_ROWS = 64;
     // Sampling more points than this would cost a good part of the join.
     private static final int FEW_POINTS = 100_000;
     // Writing a boundary into the statement costs about as much as testing this many pairs.
     private static final int PAIRS_PER_BOUNDARY = 100;
-    // Ranges overlap heavily if this many of the first ones hold a typical start.
-    private static final int HEAVY_OVERLAP = 8;
+
     private static final int MANY_REPEATS = 1_000_000;
 
     private final RangeSite site;
@@ -31,7 +29,7 @@ final class SiteSurvey {
     private final BucketSyntax syntax;
     private final Context context;
     private double equalKeys = Double.NaN;
-    private @Nullable Boolean isHeavy;
+    private @Nullable FirstRows firstRows;
 
     SiteSurvey(RangeSite site, SiteInput repeated, SiteInput keyed, BucketSyntax syntax, Context context) {
         this.site = site;
@@ -39,29 +37,6 @@ final class SiteSurvey {
         this.keyed = keyed;
         this.syntax = syntax;
         this.context = context;
-    }
-
-    /** The pairs that the join would test as typed, by the plan that the source has for it. */
-    double pairs(JoinEstimate plan, boolean atWorst) throws SQLException, Declined {
-        double points = atWorst ? keyed.mostRows() : keyed.rows();
-        double ranges = atWorst ? repeated.mostRows() : repeated.rows();
-        SiteInput pointSide = site.keyed().isPoint() ? keyed : repeated;
-        if (pointSide.interval().isPoint()
-                && pointSide
-                        .interval()
-                        .relation()
-                        .map(From.Relation::exposedName)
-                        .filter(name ->
-                                plan.searched().contains(context.dialect().fold(name)))
-                        .isPresent()) {
-            return (site.keyed().isPoint() ? ranges : points) * Costs.PAIRS_PER_SEARCH;
-        }
-        return points * ranges * (plan.usesKeys() ? equalKeys() : 1);
-    }
-
-    /** The share of the join that gives so many rows, if each point has a match. */
-    double share(double wantedRows) throws SQLException, Declined {
-        return Math.min(1, wantedRows / Math.max(1, (site.keyed().isPoint() ? keyed : repeated).rows()));
     }
 
     /** The share of all pairs that the join's equalities let through. */
@@ -77,28 +52,41 @@ final class SiteSurvey {
         return Costs.scan(keyed.skippedRows() + repeated.skippedRows(), syntax);
     }
 
-    /** Checks that there are as many rows as would make the join slow. */
-    void countRows(double pairs) throws SQLException, Declined {
-        keyed.count(FIRST_ROWS + pairs / Math.max(1, repeated.rows()));
-        repeated.count(FIRST_ROWS + pairs / Math.max(1, keyed.rows()));
-    }
-
-    /** Judged by the first rows, which are those that a search which stops early would meet. */
-    boolean overlapsHeavily() throws SQLException, Declined {
-        if (isHeavy == null) {
-            isHeavy = !site.isAsOf() && firstRowsOverlap();
+    /** The rows that a search which stops early would meet. */
+    FirstRows firstRows() throws SQLException, Declined {
+        if (firstRows == null) {
+            SiteInput intervals = site.repeated().isPoint() ? keyed : repeated;
+            SiteInput points = site.repeated().isPoint() ? repeated : keyed;
+            boolean readsPoints = points.interval().isPoint()
+                    && points.isOneTable()
+                    && !site.scale().isText();
+            firstRows = new FirstRows(
+                    first(intervals, intervals.from(), FIRST_ROWS),
+                    readsPoints ? firstPoints(points) : List.of(),
+                    site.scale().isText());
         }
-        return isHeavy;
+        return firstRows;
     }
 
-    private boolean firstRowsOverlap() throws SQLException, Declined {
-        SiteInput intervals = site.repeated().isPoint() ? keyed : repeated;
-        List<List<@Nullable String>> first = rows(intervals, Sql.format("%s LIMIT " + FIRST_ROWS, ends(intervals)));
-        Sample sample = new Sample(
-                closed(intervals, first), List.of(), first.size(), site.scale().isText());
-        List<String> lows = sample.lows();
-        return sample.share(lows) * first.size() >= HEAVY_OVERLAP
-                || new HashSet<>(lows).size() * HEAVY_OVERLAP <= first.size();
+    private List<List<@Nullable String>> firstPoints(SiteInput points) throws SQLException, Declined {
+        boolean isPlain = ((From.Table) points.interval().relation().orElseThrow())
+                .modifiers()
+                .isEmpty();
+        return first(
+                points,
+                isPlain && points.estimate().fullScan() ? syntax.inStoredOrder(points.from()) : points.from(),
+                FIRST_POINTS);
+    }
+
+    private List<List<@Nullable String>> first(SiteInput input, Sql from, int count) throws SQLException, Declined {
+        return site.isAsOf()
+                ? List.of()
+                : closed(
+                        input,
+                        rows(
+                                input,
+                                Sql.format(
+                                        "SELECT %s FROM %s%s LIMIT " + count, endColumns(input), from, input.where())));
     }
 
     Buckets chooseBuckets(IntUnaryOperator mostBoundaries) throws SQLException, Declined {
@@ -179,9 +167,13 @@ final class SiteSurvey {
     }
 
     private Sql ends(SiteInput input) {
-        return input.select(Sql.format(
+        return input.select(endColumns(input));
+    }
+
+    private Sql endColumns(SiteInput input) {
+        return Sql.format(
                 "%s AS braid_low, %s AS braid_high",
-                syntax.sampled(input.low(), site.scale()), syntax.sampled(input.high(), site.scale())));
+                syntax.sampled(input.low(), site.scale()), syntax.sampled(input.high(), site.scale()));
     }
 
     private List<List<@Nullable String>> rows(SiteInput input, Sql query) throws SQLException, Declined {

@@ -36,6 +36,14 @@ class GeneratedPhrasingsIT {
             "SELECT p.id, (SELECT r.id FROM ranges r WHERE r.lo < p.x AND r.hi = p.y ORDER BY r.lo DESC, r.id DESC LIMIT 1) AS n FROM points p");
     private static final String BY_MAXIMUM =
             "SELECT p.id, r.id FROM points p JOIN ranges r ON r.k = p.k AND r.lo = (SELECT MAX(o.lo) FROM ranges o WHERE o.k = p.k AND o.lo <= p.x)";
+    private static final List<String> FIRST_MATCHES = List.of(
+            "SELECT * FROM (SELECT p.id, r.id + 0 AS found, ROW_NUMBER() OVER (PARTITION BY p.id ORDER BY r.lo DESC, r.id) AS n FROM points p JOIN ranges r ON r.lo <= p.x) t WHERE n = 1",
+            "WITH t AS (SELECT p.k, r.id + 0 AS found, row_number() OVER (PARTITION BY p.k, p.id % 40 ORDER BY r.lo, p.id, r.id DESC) n FROM points p LEFT JOIN ranges r ON r.k = p.k AND r.lo > p.x AND r.id <> 7) SELECT k, found FROM t WHERE t.n < 2",
+            "SELECT p.id, MAX(NULLIF(r.id % 9, 4)) AS found FROM points p, ranges r WHERE r.lo < p.x AND r.k = p.k GROUP BY p.id HAVING MAX(NULLIF(r.id % 9, 4)) > 1",
+            "SELECT p.id, (SELECT MIN(NULLIF(r.id, 1)) FROM ranges r WHERE k = p.k AND lo >= x) AS found FROM points p");
+    private static final String DISTINCT_ON =
+            "SELECT DISTINCT ON (p.id) p.id, r.id + 0 FROM ranges r RIGHT JOIN points p ON r.lo <= p.x ORDER BY 1, r.lo DESC NULLS LAST, r.id";
+
     private static final List<String> LATERALS = List.of(
             "SELECT p.id, n FROM points p LEFT JOIN LATERAL (SELECT r.id AS n FROM ranges r WHERE lo >= x ORDER BY lo, r.id FETCH FIRST ROW ONLY) l ON true",
             "SELECT p.id, l.id FROM points p, LATERAL (SELECT r.id FROM ranges r WHERE x BETWEEN lo AND hi) l");
@@ -93,6 +101,8 @@ class GeneratedPhrasingsIT {
         if (phrasing.lookups()) {
             all.addAll(LOOKUPS);
             all.addAll(List.of(BY_MAXIMUM, IN_ANOTHER_ORDER));
+            all.addAll(FIRST_MATCHES);
+            all.addAll(target == Target.POSTGRES ? List.of(DISTINCT_ON) : List.of());
             if (phrasing.pointType().equals(phrasing.rangeType())
                     && phrasing.pointType().matches("(?i)numeric|date.*|timestamp")) {
                 // These read no stored table.

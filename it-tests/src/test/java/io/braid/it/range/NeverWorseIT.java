@@ -135,6 +135,40 @@ class NeverWorseIT {
         }
     }
 
+    /** MariaDB's plan promises a search of the index for each of these. */
+    @OnServers
+    void anIndexOnThePointsThatOnlyOneEndCanUseIsPassedOver(Target target) throws SQLException {
+        try (Database database = RangeTables.create(target, 10_000, 1_000, "CREATE INDEX by_x ON points (x)")) {
+            String sql =
+                    "SELECT COUNT(p.k) FROM ranges r JOIN points p ON p.x >= r.lo AND (p.x <= r.hi OR r.hi IS NULL)";
+
+            sameAs(database.stock(), database.braid(), sql).assertRan("Rewrite ");
+        }
+    }
+
+    @OnServers
+    void aKeyByUsingNarrowsTheOverlap(Target target) throws SQLException {
+        try (Database database = RangeTables.create(
+                target,
+                50_000,
+                10_000,
+                "UPDATE ranges SET k = id % 50, hi = lo + 599",
+                "UPDATE points SET k = id % 50")) {
+            assertThat(Sql.explain(
+                            database.braid(),
+                            "SELECT COUNT(*) FROM points p JOIN ranges r USING (k) WHERE p.x BETWEEN r.lo AND r.hi"))
+                    .contains("Buckets: ");
+        }
+    }
+
+    @Test
+    void existsNeedsNoSelectList() throws SQLException {
+        try (Database database = RangeTables.create(Target.POSTGRES, 20_000, 500)) {
+            sameAs(database.stock(), database.braid(), EXISTS.replace("SELECT 1", "SELECT"))
+                    .assertRan("Rewrite ");
+        }
+    }
+
     /** Expecting to stop soon, PostgreSQL would read all the points again for each range. */
     @Test
     void aRewriteUnderALimitReadsThePointsOnce() throws SQLException {

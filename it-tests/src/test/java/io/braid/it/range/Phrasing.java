@@ -19,6 +19,8 @@ record Phrasing(String pointType, String rangeType, List<String> values, boolean
             p.x BETWEEN r.lo AND r.hi OR r.lo BETWEEN p.x AND p.y
             (r.lo IS NULL OR p.x >= r.lo) AND (p.x < r.hi OR r.hi IS NULL)
             (p.x >= r.lo AND p.x <= r.hi) IS TRUE
+            p.x >= r.lo AND (r.k = 1 OR p.x < r.hi OR r.hi IS NULL)
+            (p.k = 2 OR r.lo <= p.x) AND (p.x <= r.hi OR r.id > 45)
             NOT (p.x NOT BETWEEN r.lo AND r.hi) OR p.x = r.hi
             CASE WHEN (p.x, p.k) >= (r.lo, 1) AND (p.x, p.k) < (r.hi, 1) THEN 1 ELSE 0 END = 1
             """;
@@ -37,6 +39,9 @@ record Phrasing(String pointType, String rangeType, List<String> values, boolean
             p.x <= r.hi AND r.lo <= p.x + 2
             p.x - 2.1 <= r.hi AND r.lo < p.x - 1
             p.x + 1 <= r.hi AND p.x + 3 > r.lo
+            r.lo BETWEEN p.x - 2 AND p.x
+            p.x BETWEEN r.lo - 1 AND r.lo + 2.1
+            p.x >= r.lo AND (r.hi IS NULL OR p.x < r.hi + 1)
             """;
     private static final String TIMES =
             "2025-03-30 01:59:59|2025-03-30 02:30:00|2025-03-30 03:00:00|2025-03-30 03:10:00|2025-03-30 03:30:00|2025-10-26 01:59:00"
@@ -147,6 +152,9 @@ record Phrasing(String pointType, String rangeType, List<String> values, boolean
                 DATEDIFF(p.x, r.lo) BETWEEN -1 AND 1
                 p.x <= r.hi AND r.lo <= p.x + INTERVAL 30 MINUTE
                 p.x - INTERVAL 1 DAY < r.hi AND r.lo <= p.x
+                r.lo BETWEEN p.x - INTERVAL 1 HOUR AND p.x
+                p.x BETWEEN r.lo - INTERVAL 1 DAY AND r.lo + INTERVAL 30 MINUTE
+                p.x >= r.lo AND (r.hi IS NULL OR p.x < DATE_ADD(r.hi, INTERVAL 1 DAY))
                 p.x + INTERVAL 1 DAY <= r.hi AND r.lo <= p.x + INTERVAL 2 day
                 TIME_TO_SEC(TIMEDIFF(p.x, r.lo)) BETWEEN 0 AND 4000000 AND (ISNULL(r.hi) OR p.x < r.hi)
                 """;

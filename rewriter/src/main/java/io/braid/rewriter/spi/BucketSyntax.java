@@ -31,6 +31,11 @@ public interface BucketSyntax {
         return true;
     }
 
+    /** Whether it can search an index for each row that an outer join keeps. */
+    default boolean searchesUnderOuterJoin() {
+        return true;
+    }
+
     /** An image in the form in which {@link #boundaries} takes a sample of it. */
     default Sql sampled(Sql image, Scale scale) {
         return image;

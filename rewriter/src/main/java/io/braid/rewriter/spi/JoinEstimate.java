@@ -30,7 +30,9 @@ public record JoinEstimate(
         /** Those that an index has under one key. */
         LOOKUP,
         /** Those that an index has between two ends, if it is one on the points. */
-        SEARCH
+        SEARCH,
+        /** As many as it must, once it has seen the outer row. It may search an index, but its plan does not tell which, or by how many ends. */
+        REPLANNED
     }
 
     /** One read of the inner table of a nested loop or a subquery, with its time to start and for each row. */

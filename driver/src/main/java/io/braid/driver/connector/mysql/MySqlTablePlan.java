@@ -38,7 +38,7 @@ record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
         /** How it is read if that is done for each outer row. */
         InnerRead read() {
             if (extra.contains("Range checked")) {
-                return RATES.search();
+                return RATES.replanned();
             }
             // A condition that is pushed to the index spares most rows their visit to the table.
             return access.startsWith("ref")
@@ -53,7 +53,7 @@ record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
                     || (read.access() == Access.LOOKUP && !extra.matches(".*Using (where|index condition).*"))) {
                 return RATES.scan().rowSeconds() * JoinEstimate.costly(rows);
             }
-            return (read.access() == Access.SEARCH ? RATES.scan() : read).seconds(rows);
+            return (read.access() == Access.REPLANNED ? RATES.scan() : read).seconds(rows);
         }
 
         boolean hashesKey() {

@@ -190,7 +190,7 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
         if (isLookup()) {
             return RATES.lookup(step.matches("Covering .*|.* using (PRIMARY|<auto_\\w+>) .*|.*with index condition.*"));
         }
-        return step.contains("re-planned for each iteration") ? RATES.search() : RATES.scan();
+        return step.contains("re-planned for each iteration") ? RATES.replanned() : RATES.scan();
     }
 
     /** Those that it runs for each outer row. */

@@ -31,8 +31,8 @@ enum ReadRates {
         return new InnerRead(Access.LOOKUP, factor * START, factor * (covers ? NEXT_ROW : ROW_OF_KEY));
     }
 
-    InnerRead search() {
-        return new InnerRead(Access.SEARCH, factor * PLANNED_START, factor * SCATTERED_ROW);
+    InnerRead replanned() {
+        return new InnerRead(Access.REPLANNED, factor * PLANNED_START, factor * SCATTERED_ROW);
     }
 
     /** A row is written to a temporary table, to see whether it has come before. */

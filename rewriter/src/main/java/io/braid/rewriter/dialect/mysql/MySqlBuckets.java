@@ -60,6 +60,12 @@ final class MySqlBuckets implements BucketSyntax {
         return false;
     }
 
+    /** MariaDB's plan says that it will, and then it reads the whole table each time. */
+    @Override
+    public boolean searchesUnderOuterJoin() {
+        return !isMariaDb;
+    }
+
     @Override
     public Sql sampled(Sql image, Scale scale) {
         return Sql.format(

@@ -82,16 +82,17 @@ final class PostgresBuckets implements BucketSyntax, BucketSyntax.Probes {
 
     @Override
     public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<Column> checked) {
-        if (repeat.previous() != null) {
+        if (!columns.isEmpty()) {
             String name = repeat.name();
             return new Repeated(
                     Sql.format(
-                            "((SELECT %s, %s AS " + name + "_low, %s AS " + name + "_high, %s AS " + name
-                                    + "_previous FROM ",
+                            "((SELECT %s, %s AS " + name + "_low, %s AS " + name + "_high%s FROM ",
                             Sql.of(String.join(", ", columns)),
                             repeat.low().image(),
                             repeat.high().image(),
-                            repeat.previous()),
+                            repeat.previous() == null
+                                    ? Sql.EMPTY
+                                    : Sql.format(", %s AS " + name + "_previous", repeat.previous())),
                     Sql.format(
                             "%s) %s%s)",
                             repeat.where(),

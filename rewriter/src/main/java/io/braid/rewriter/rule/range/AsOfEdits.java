@@ -71,7 +71,12 @@ final class AsOfEdits {
     @Nullable
     Span exactSubquery() throws SQLException, Declined {
         return AsOfLookup.takesExtreme(block)
-                        && LooseEqualities.isExact(site.scope().type(Expression.of(predecessor.start())))
+                        && LooseEqualities.isExact(site.scope()
+                                .type(Expression.of(block.items()
+                                        .get(0)
+                                        .expression()
+                                        .unwrap()
+                                        .rest(1))))
                 ? block.span().slice(-1, block.span().size() + 1)
                 : null;
     }

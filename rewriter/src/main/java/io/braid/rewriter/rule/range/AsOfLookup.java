@@ -1,11 +1,7 @@
 package io.braid.rewriter.rule.range;
 
-import static java.util.Objects.requireNonNull;
-
 import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.spi.Column;
-import io.braid.rewriter.spi.Implication;
-import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Expression;
@@ -13,26 +9,23 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Call;
 import io.braid.rewriter.sql.syntax.Clauses;
-import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.Tail;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
- * A subquery for the latest row at or before a point, or the first after it. That row's predecessor in the subquery's order has failed the
- * comparison, so the point lies between the two, and the lookup is a range join.
+ * A subquery for the latest row at or before a point, or the first after it.
  *
  * <pre>
  * SELECT r.rate FROM rates r WHERE r.currency = h.currency AND r.since &lt;= h.ts ORDER BY r.since DESC LIMIT 1
- *
- * h.ts BETWEEN r.since AND lag(r.since) OVER (PARTITION BY r.currency ORDER BY r.since DESC)
  * </pre>
  */
 final class AsOfLookup {
@@ -51,89 +44,28 @@ final class AsOfLookup {
     /** The site, if the block is such a lookup. */
     static Optional<RangeSite> find(Scope scope, Phrasings phrasings, Context context) throws SQLException, Declined {
         Block block = scope.block();
-        if (!mayBe(block) || scope.outer() == null) {
+        Scope outer = scope.outer();
+        AsOfCondition condition = mayBe(block) && outer != null
+                ? AsOfCondition.find(scope, Set.copyOf(block.from().relations()), block.conjuncts())
+                        .orElse(null)
+                : null;
+        if (condition == null || outer == null) {
             return Optional.empty();
         }
-        Set<From.Relation> own = Set.copyOf(block.from().relations());
-        List<EqualKey> keys = EqualKey.findAll(block.conjuncts(), own, scope);
-        List<Predicate> others = new ArrayList<>();
-        for (Predicate conjunct : block.conjuncts()) {
-            Set<From.Relation> read = scope.relationsOf(conjunct.span());
-            if (!own.containsAll(read)
-                    && !Collections.disjoint(own, read)
-                    && keys.stream().noneMatch(key -> key.conjunct().equals(conjunct))) {
-                others.add(conjunct);
-            }
+        Call extreme = extreme(block).orElse(null);
+        if (extreme != null) {
+            Expression order = condition.orderOf(extreme);
+            boolean isNearest = condition.isNearestFirst(
+                    extreme.inside(), extreme.lowerCaseName().equals("max"));
+            return Optional.of(condition.site(order, isNearest && isScalar(block, outer.block()), phrasings, context));
         }
-        List<Comparison> tests = others.size() == 1 ? Comparison.of(others.get(0)) : List.of();
-        if (tests.size() != 1 || tests.get(0).operator() == Comparison.Operator.EQUAL) {
-            return Optional.empty();
-        }
-        Expression lesser = Expression.of(tests.get(0).left());
-        Expression greater = Expression.of(tests.get(0).right());
-        boolean takesLatest = scope.relationsOf(lesser).equals(own);
-        Expression start = takesLatest ? lesser : greater;
-        Expression point = takesLatest ? greater : lesser;
-        if (!scope.areApart(lesser, greater) || !scope.relationsOf(start).equals(own)) {
-            return Optional.empty();
-        }
-        Declined.unless(
-                context.dialect()
-                        .comparesByValue(
-                                scope.type(lesser).type(), scope.type(greater).type()),
-                "it compares a date with a time of another type",
-                "cast one to the other's type");
-        Span typedStart = start.operands().get(0);
-        boolean keysAreAlike = true;
-        for (EqualKey key : keys) {
-            phrasings.equalKey(key.own(), key.other(), scope);
-            Column type = scope.type(key.own());
-            // Where a char(n) is padded, it equals more than one varchar.
-            keysAreAlike &= (type.type().isNumber() || type.type().isTime())
-                    ? areAlike(key.own(), key.other(), scope)
-                    : type.type() == scope.type(key.other()).type();
-        }
-        Expression window = Expression.format(
-                (keys.isEmpty() ? "" : "PARTITION BY $1 ") + "ORDER BY $2",
-                Expression.join(", ", keys.stream().map(EqualKey::own).toList()),
-                order(scope, start, takesLatest, context));
-        Implication holds = phrasings.ordered(lesser, greater, scope).get(0);
-        Implication fails = phrasings.ordered(greater, lesser, scope).get(0);
-        Implication.End previous = new Implication.End(
-                Expression.format(
-                        "lag($1) OVER ($2)", (takesLatest ? fails.greater() : fails.lesser()).image(), window),
-                true);
-        return Optional.of(new RangeSite(
-                scope,
-                others.get(0),
-                block.conjuncts(),
-                takesLatest
-                        ? new Interval(own, holds.lesser(), previous)
-                        : new Interval(own, previous, holds.greater()),
-                takesLatest
-                        ? new Interval(scope.relationsOf(point), fails.lesser(), holds.greater())
-                        : new Interval(scope.relationsOf(point), holds.lesser(), fails.greater()),
-                holds.scale(),
-                true,
-                new RangeSite.Predecessor(
-                        typedStart,
-                        Expression.format("lag($1) OVER ($2)", start, window),
-                        keysAreAlike
-                                && areAlike(lesser, greater, scope)
-                                && Name.column(typedStart) != null
-                                && (takesFirstRow(block)
-                                        ? sortsByNearest(scope, start, takesLatest, context)
-                                        : isScalar(
-                                                block,
-                                                requireNonNull(scope.outer()).block())))));
-    }
-
-    /** Whether they compare in the order that each has by itself. */
-    private static boolean areAlike(Expression a, Expression b, Scope scope) throws SQLException, Declined {
-        Column first = scope.type(a);
-        Column second = scope.type(b);
-        KeyType common = first.type().with(second.type());
-        return common.isNumber() || common.isTime();
+        Expression order = order(condition, context);
+        Tail.SortItem first = sorting(block).sortItems().get(0);
+        return Optional.of(condition.site(
+                order,
+                condition.isNearestFirst(meant(first.expression(), scope, context), first.descending()),
+                phrasings,
+                context));
     }
 
     static boolean takesExtreme(Block block) {
@@ -141,25 +73,17 @@ final class AsOfLookup {
     }
 
     /** The order in which the row that the subquery wants comes first. */
-    private static Expression order(Scope scope, Expression start, boolean descending, Context context)
-            throws SQLException, Declined {
+    private static Expression order(AsOfCondition condition, Context context) throws SQLException, Declined {
+        Scope scope = condition.scope();
         Block block = scope.block();
-        Call extreme = extreme(block).orElse(null);
-        if (extreme != null) {
-            Declined.unless(
-                    scope.areSame(Expression.of(extreme.inside()), start)
-                            && extreme.lowerCaseName().equals("max") == descending,
-                    "it does not look for the nearest " + start);
-            return start.in(descending ? "$1 DESC" : "$1");
-        }
         context.query().traits(block.selectList()).requireRowByRow();
         Tail tail = sorting(block);
         List<Expression> items = new ArrayList<>();
         for (Span item : tail.orderBy().split(",")) {
             Span value = tail.sortItems().get(items.size()).expression();
-            Span meant = meant(value, block, context);
+            Span meant = meant(value, scope, context);
             Declined.unless(
-                    scope.relationsOf(meant).equals(scope.relationsOf(start)),
+                    scope.relationsOf(meant).equals(condition.own()),
                     "it does not sort by its own table's columns alone");
             items.add(Expression.format(
                     "($1) $2",
@@ -169,24 +93,34 @@ final class AsOfLookup {
         return Expression.join(", ", items);
     }
 
-    private static boolean sortsByNearest(Scope scope, Expression start, boolean descending, Context context)
-            throws SQLException, Declined {
-        Tail.SortItem first = sorting(scope.block()).sortItems().get(0);
-        return first.descending() == descending
-                && scope.areSame(Expression.of(meant(first.expression(), scope.block(), context)), start);
-    }
-
     private static Tail sorting(Block block) throws Declined {
         int limit = Clauses.next(block.tail(), 1);
         Declined.unless(block.tail().is(limit, "limit") || block.tail().is(limit, "fetch"), "it skips rows");
         return Tail.read(block.tail().slice(0, limit));
     }
 
-    /** A window cannot see the select list, so an ordinal or an alias is replaced by what it stands for. */
-    private static Span meant(Span sortKey, Block block, Context context) {
-        return block.selected(
-                sortKey,
-                (a, b) -> context.dialect().fold(a).equals(context.dialect().fold(b)));
+    /** A window cannot see the select list, so an ordinal or a label is replaced by what it stands for. */
+    static Span meant(Span sortKey, Scope scope, Context context) throws SQLException, Declined {
+        Dialect dialect = context.dialect();
+        Span meant = scope.block().selected(sortKey, (a, b) -> dialect.fold(a).equals(dialect.fold(b)));
+        if (!meant.equals(sortKey) || sortKey.size() != 1 || !sortKey.isName(0)) {
+            return meant;
+        }
+        // PostgreSQL labels since::text as since, and sorts by that.
+        String name = dialect.fold(Identifier.at(sortKey, 0));
+        for (SelectItem item : scope.block().items()) {
+            Span value = item.expression();
+            if (item.alias() == null
+                    && !item.isStar()
+                    && Name.column(value) == null
+                    && IntStream.range(0, value.size())
+                            .anyMatch(i -> value.isName(i)
+                                    && dialect.fold(Identifier.at(value, i)).equals(name))
+                    && scope.label(item).equals(dialect.quote(name))) {
+                return value;
+            }
+        }
+        return sortKey;
     }
 
     /** Whether no row from it is the same as one NULL. */

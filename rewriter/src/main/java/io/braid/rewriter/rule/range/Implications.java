@@ -1,6 +1,7 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.NullTests;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
@@ -10,11 +11,13 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Call;
 import io.braid.rewriter.sql.syntax.Comparison;
+import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Operand;
 import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Derives from a condition, however it is phrased, the plain inequalities between two relations that must hold whenever it does. */
@@ -37,7 +40,8 @@ final class Implications {
     List<Implication> withConstantsMoved(Predicate condition) throws SQLException, Declined {
         List<Implication> all = new ArrayList<>();
         for (Inequality test : Inequality.in(List.of(condition))) {
-            if (test.openWhenNull() != null || Comparison.of(condition).size() > 1) {
+            if (test.openWhenNull() != null
+                    || !scope.areApart(Expression.of(test.lesser()), Expression.of(test.greater()))) {
                 continue;
             }
             for (boolean isInGreater : new boolean[] {true, false}) {
@@ -80,7 +84,12 @@ final class Implications {
             return ofOpen(open.get(0));
         }
         List<List<Implication>> parts = new ArrayList<>();
+        List<Span> escapes = new ArrayList<>();
         for (Predicate operand : operands) {
+            if (isOr && !negated && scope.relationsOf(operand.span()).size() == 1) {
+                escapes.add(operand.span());
+                continue;
+            }
             // By itself an equality is the source's to hash, but as an alternative it is a range of one value.
             List<Comparison> tests = isOr && !negated ? Comparison.of(operand) : List.of();
             boolean isEquality = tests.size() == 1 && tests.get(0).operator() == Comparison.Operator.EQUAL;
@@ -92,9 +101,38 @@ final class Implications {
                                     tests.get(0).right())
                             : of(operand, negated));
         }
-        return isOr && !parts.isEmpty()
+        List<Implication> all = isOr && !parts.isEmpty()
                 ? hull(parts)
                 : parts.stream().flatMap(List::stream).toList();
+        for (Span escape : escapes) {
+            all = unless(escape, all);
+        }
+        return all;
+    }
+
+    /** An alternative that reads one relation, as in {@code r.is_current OR t < r.until + 1}, opens that relation's end wherever it holds. */
+    private List<Implication> unless(Span escape, List<Implication> implications) throws SQLException, Declined {
+        Set<From.Relation> read = scope.relationsOf(escape);
+        List<Implication> opened = new ArrayList<>();
+        for (Implication each : implications) {
+            boolean atGreater = scope.relationsOf(each.greater().image()).containsAll(read);
+            if (atGreater || scope.relationsOf(each.lesser().image()).containsAll(read)) {
+                NullTests.requireMovable(
+                        escape,
+                        scope.ownerOf(read.iterator().next())
+                                .columnsOf(read.iterator().next()),
+                        context);
+                Implication.End end = atGreater ? each.greater() : each.lesser();
+                String template = "CASE WHEN ($1) THEN NULL ELSE $2 END";
+                Implication.End open = new Implication.End(
+                        Expression.format(template, Expression.of(escape), end.image()),
+                        true,
+                        Expression.format(template, Expression.of(escape), end.checked()));
+                opened.add(new Implication(
+                        atGreater ? each.lesser() : open, atGreater ? open : each.greater(), each.scale(), true));
+            }
+        }
+        return opened;
     }
 
     private List<Implication> ofOpen(Inequality open) throws SQLException, Declined {

@@ -148,7 +148,9 @@ final class JoinWays {
         // Overlap costs the binary search nothing, and a rewrite's time is only a lower bound until it has been
         // sampled.
         if (inMemory != null) {
-            Declined.unless(typed == null || beats(inMemory.seconds(), typed), FAST_ENOUGH);
+            if (typed != null && !beats(inMemory.seconds(), typed)) {
+                return leave(inMemory.seconds(), typed, new Declined(FAST_ENOUGH));
+            }
             try {
                 return Optional.of(inMemory.plan());
             } catch (Declined declined) {
@@ -160,7 +162,9 @@ final class JoinWays {
             return Optional.empty();
         }
         double beforeSample = rewrite.seconds();
-        Declined.unless(typed == null || beats(beforeSample, typed), FAST_ENOUGH);
+        if (typed != null && !beats(beforeSample, typed)) {
+            return leave(beforeSample, typed, new Declined(FAST_ENOUGH));
+        }
         try {
             rewrite.sample();
             if (typed == null) {
@@ -168,10 +172,14 @@ final class JoinWays {
             }
             typed.noteSample(rewrite);
             double seconds = rewrite.seconds();
-            Declined.unless(
-                    beats(seconds, typed),
-                    "so many pairs match that it would take " + Costs.format(seconds),
-                    "narrow the ranges, or add an equality to the join");
+            if (!beats(seconds, typed)) {
+                return leave(
+                        seconds,
+                        typed,
+                        new Declined(
+                                "so many pairs match that it would take " + Costs.format(seconds),
+                                "narrow the ranges, or add an equality to the join"));
+            }
             boolean deservesTrial = seconds * TRIAL_SHARE > 4 * Math.max(tried, beforeSample * TRIAL_SHARE)
                     && typed.luckiestSeconds() < seconds
                     && canTry();
@@ -180,6 +188,14 @@ final class JoinWays {
             context.decline("RangeJoin rewritten", declined);
             return Optional.empty();
         }
+    }
+
+    /** Leaves it as typed: for good, or on trial if only the source's own figure speaks for that. */
+    private Optional<Plan> leave(double otherWay, TypedJoins typed, Declined why) throws SQLException, Declined {
+        if (tried == 0 && atSource != null && otherWay * MARGIN < typed.wholeSeconds() && canTry()) {
+            return Optional.of(trial(otherWay, typed.expectedSeconds()));
+        }
+        throw why;
     }
 
     private boolean beats(double seconds, TypedJoins typed) throws SQLException, Declined {

@@ -37,7 +37,7 @@ final class RangeWords {
                 .filter(block -> joinConditions(block, tree).stream()
                                 .mapToInt(this::inequalities)
                                 .sum()
-                        >= (AsOfLookup.mayBe(block) ? 1 : 2))
+                        >= (AsOfLookup.mayBe(block) || AsOfJoin.mayBe(block) ? 1 : 2))
                 .toList();
     }
 

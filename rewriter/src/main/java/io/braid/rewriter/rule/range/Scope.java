@@ -187,9 +187,35 @@ final class Scope implements Phrasings.Operands {
     private Sql withoutRows(Expression list, Expression read) throws SQLException, Declined {
         Splice splice = context.query().splice();
         Set<From.Relation> relations = relationsOf(read);
+        if (!relations.stream().allMatch(this::owns)) {
+            for (Span operand : Set.copyOf(read.operands())) {
+                qualifyShadowing(operand, relations, splice);
+            }
+        }
         return standalone(Sql.format(
                 "SELECT %s FROM %s WHERE 1 = 0",
                 list.render(splice), relations.isEmpty() ? Sql.of("(SELECT 1) braid_none") : from(relations, splice)));
+    }
+
+    /** A bare name means the innermost block's column, but would be ambiguous with the relations of several blocks side by side. */
+    private void qualifyShadowing(Span expression, Set<From.Relation> relations, Splice splice)
+            throws SQLException, Declined {
+        for (int i = 0; i < expression.size(); i++) {
+            if (!mayStartColumn(expression, i) || expression.is(i + 1, ".")) {
+                continue;
+            }
+            Name name = new Name(expression.slice(i, i + 1));
+            From.Relation owner = owner(name).orElse(null);
+            for (From.Relation other : relations) {
+                if (owner != null
+                        && owner.exposedName() != null
+                        && !other.equals(owner)
+                        && !ownerOf(other).columnsNamed(name.last(), other).isEmpty()) {
+                    splice.replace(name.span(), Sql.of(owner.exposedName() + "." + name));
+                    break;
+                }
+            }
+        }
     }
 
     /** Whether the token starts a name that is not a function's, a type's or a typed literal's. */

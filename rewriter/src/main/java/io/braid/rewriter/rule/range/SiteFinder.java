@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
@@ -49,14 +50,8 @@ final class SiteFinder {
         Scope scope = Scope.of(block, context);
         SiteFinder finder = new SiteFinder(scope, phrasings, context);
         for (From.Join join : block.from().joins()) {
-            Stream<From> dropped = switch (join.sides()) {
-                case INNER -> Stream.of(join.left(), join.right());
-                case LEFT -> Stream.of(join.right());
-                case RIGHT -> Stream.of(join.left());
-                case FULL, OTHER -> Stream.empty();
-            };
             List<Predicate> on = Predicate.conjuncts(join.on());
-            finder.find(on, on, dropped.flatMap(SiteFinder::neverNullExtended).toList());
+            finder.find(on, on, droppable(join).toList());
         }
         // An inner join's ON holds for every row that reaches WHERE, so the two halves may stand apart.
         List<From> whole = neverNullExtended(block.from()).toList();
@@ -68,9 +63,10 @@ final class SiteFinder {
                 .forEach(holding::add);
         finder.find(block.conjuncts(), holding, whole);
         if (finder.sites.isEmpty()) {
-            AsOfLookup.find(scope, phrasings, context)
-                    .filter(site -> site.repeated().relation().isPresent())
-                    .ifPresent(finder.sites::add);
+            Optional<RangeSite> nearest = AsOfJoin.mayBe(block)
+                    ? AsOfJoin.find(scope, holding, phrasings, context)
+                    : AsOfLookup.find(scope, phrasings, context);
+            nearest.filter(site -> site.repeated().relation().isPresent()).ifPresent(finder.sites::add);
         }
         if (finder.sites.isEmpty() && finder.obstacle != null) {
             throw finder.obstacle;
@@ -85,10 +81,7 @@ final class SiteFinder {
             implied(conjunct).forEach(implication -> clues.add(new Clue(conjunct, implication)));
         }
         List<RangeSite> found = pair(clues, anchors, conjuncts, repeatable);
-        if (!found.isEmpty()
-                && found.stream()
-                        .noneMatch(site ->
-                                site.keyed().isPoint() || site.repeated().isPoint())) {
+        if (!found.isEmpty() && found.stream().noneMatch(site -> site.keyed().isPoint())) {
             for (Predicate conjunct : conjuncts) {
                 if (!implied(conjunct).isEmpty()) {
                     implications
@@ -216,6 +209,17 @@ final class SiteFinder {
         Set<From.Relation> low = scope.relationsOf(start.lesser().image());
         return new Interval(
                 low.equals(scope.relationsOf(end.greater().image())) ? low : Set.of(), start.lesser(), end.greater());
+    }
+
+    /** The joins and relations in this join whose rows are kept only if they match. */
+    static Stream<From> droppable(From.Join join) {
+        Stream<From> sides = switch (join.sides()) {
+            case INNER -> Stream.of(join.left(), join.right());
+            case LEFT -> Stream.of(join.right());
+            case RIGHT -> Stream.of(join.left());
+            case FULL, OTHER -> Stream.empty();
+        };
+        return sides.flatMap(SiteFinder::neverNullExtended);
     }
 
     /** The joins and relations in this one, itself too, that are not on the optional side of an outer join within it. */

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class SiteInput {
     // How far off an estimate may be, where no table's size bounds it.
     private static final int WORST_ERROR = 100;
+    // PostgreSQL takes a small table that was never analysed to fill ten pages, which is fewer rows than this.
+    private static final int UNANALYSED_ROWS = 3_000;
     // A look at the first rows reads this share of a table, within these bounds. It tells nothing unless a few of them
     // pass.
     private static final double PEEKED_SHARE = 0.04;
@@ -140,7 +142,7 @@ final class SiteInput {
 
     /** Counts it as far as {@code enough} rows, if its size is only a guess. That stops early unless the guess is too high. */
     void count(double enough) throws SQLException, Declined {
-        if (Double.isNaN(countedRows) && !isWholeTable()) {
+        if (Double.isNaN(countedRows) && (!isWholeTable() || rows() < UNANALYSED_ROWS)) {
             long limit = (long) Math.min(enough, Long.MAX_VALUE / 2.0);
             Sql query = Sql.format("SELECT COUNT(*) FROM (%s LIMIT " + limit + ") braid_rows", select(Sql.of("1")));
             long found =

@@ -50,7 +50,7 @@ final class SiteRewrite {
         this.survey = new SiteSurvey(site, repeated, keyed, syntax, context);
         boolean canProbe = repeated.isStoredTable(site.repeatedRelation())
                 && ((From.Table) site.repeatedRelation()).modifiers().isEmpty();
-        this.asOf = site.isAsOf() ? new AsOfEdits(site, name, base, syntax, canProbe) : null;
+        this.asOf = site.isAsOf() && site.isCorrelated() ? new AsOfEdits(site, name, base, syntax, canProbe) : null;
         for (Span operand : Stream.concat(site.repeated().operands().stream(), site.keyed().operands().stream())
                 .toList()) {
             String combining = context.query().traits(operand).combinesRows();
@@ -231,8 +231,11 @@ final class SiteRewrite {
             Splice splice,
             Function<Scope, Stars> stars)
             throws SQLException, Declined {
-        List<Column> copied =
-                syntax.hidesRelation() || decides() ? stars.apply(scope).hide(relation) : List.of();
+        // A window needs a query of its own.
+        boolean isAsOfJoin = site.isAsOf() && asOf == null;
+        List<Column> copied = syntax.hidesRelation() || decides() || isAsOfJoin
+                ? stars.apply(scope).hide(relation)
+                : List.of();
         boolean isStored = !copied.isEmpty() && repeated.isStoredTable(relation);
         List<Column> checked = copied.stream()
                 .filter(column -> syntax.copyMayChange(column, isStored))

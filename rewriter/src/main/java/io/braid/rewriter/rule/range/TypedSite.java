@@ -6,9 +6,12 @@ import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.spi.JoinEstimate.Access;
 import io.braid.rewriter.spi.JoinEstimate.InnerRead;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The time of one range site as typed: by the source's plan, but with the rows that Braid finds there. */
@@ -65,11 +68,10 @@ final class TypedSite {
 
     /** If the filters also keep every row, and each search for points finds them all. */
     double worstSeconds() throws SQLException, Declined {
+        // More searches would mean more ranges, which cost any other way about as much.
+        double outerRows = searchesPoints() ? outer.rows() : outer.mostRows();
         return seconds(
-                outer.mostRows(),
-                inner.mostRows(),
-                Double.isNaN(matches) ? outer.mostRows() * inner.storedRows() : matches,
-                1);
+                outerRows, inner.mostRows(), Double.isNaN(matches) ? outerRows * inner.storedRows() : matches, 1);
     }
 
     /** If it stops as early as its first rows allow. */
@@ -178,7 +180,8 @@ final class TypedSite {
                         * switch (read.access()) {
                             case SCAN -> read.seconds(rows);
                             case LOOKUP -> read.seconds(rows * keys);
-                            case SEARCH -> read.startSeconds() / 4 + Costs.scan(rows * keys * WALKED_SHARE, syntax);
+                            case SEARCH, REPLANNED ->
+                                read.startSeconds() / 4 + Costs.scan(rows * keys * WALKED_SHARE, syntax);
                         };
     }
 
@@ -194,8 +197,23 @@ final class TypedSite {
 
     private boolean searchesPoints() {
         return read != null
-                && read.access() == Access.SEARCH
-                && inner.interval().isPoint();
+                && inner.interval().isPoint()
+                && (read.access() == Access.SEARCH || (read.access() == Access.REPLANNED && canBeSearched()));
+    }
+
+    /** Whether the points are a bare column, with a plain bound on each side. */
+    private boolean canBeSearched() {
+        Span point = inner.interval().operands().get(0);
+        List<Inequality> plain = Inequality.in(site.conjuncts()).stream()
+                .filter(test -> test.openWhenNull() == null)
+                .toList();
+        return Name.column(point) != null
+                && plain.stream().anyMatch(test -> Inequality.same(test.lesser(), point))
+                && plain.stream().anyMatch(test -> Inequality.same(test.greater(), point))
+                && (syntax.searchesUnderOuterJoin()
+                        || site.isCorrelated()
+                        || SiteFinder.neverNullExtended(site.scope().block().from())
+                                .anyMatch(inner.interval().relations()::contains));
     }
 
     private boolean usesKeys() {

@@ -87,10 +87,14 @@ public final class Parser {
         }
         int first = endOfModifiers(span);
         int into = span.slice(0, from).find("into");
-        Clauses.require(first < (into < 0 ? from : into));
+        // PostgreSQL needs no select list, and people leave it out under EXISTS. That counts as one empty item.
+        boolean isBare = from == 1
+                && span.tokens().all().is(span.from() - 2, "exists")
+                && span.tokens().rules().has(LexicalRules.Feature.STRICT_GRAMMAR);
+        Clauses.require(isBare || first < (into < 0 ? from : into));
         List<SelectItem> items = new ArrayList<>();
         for (Span item : span.slice(first, into < 0 ? from : into).split(",")) {
-            Clauses.require(!item.isEmpty());
+            Clauses.require(isBare || !item.isEmpty());
             items.add(SelectItem.of(item));
         }
         Span fromClause = span.slice(from + 1, Clauses.next(span, from + 2));

@@ -69,7 +69,7 @@ public record Tail(
                 : orderBy.split(",").stream().map(Tail::sortItem).toList();
     }
 
-    private static SortItem sortItem(Span item) {
+    public static SortItem sortItem(Span item) {
         int end = item.size();
         Boolean nullsFirst = null;
         if (item.is(end - 2, "nulls")) {

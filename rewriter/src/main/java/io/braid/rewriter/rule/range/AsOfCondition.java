@@ -1,0 +1,145 @@
+package io.braid.rewriter.rule.range;
+
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Implication;
+import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.Phrasings;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Expression;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Call;
+import io.braid.rewriter.sql.syntax.Comparison;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Predicate;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The one inequality by which a relation is joined, beside equality keys and its own filters. If just the first of a point's matches in some order is
+ * wanted, then the row before it in that order has failed the inequality. So the point lies between the two rows, which makes a range join.
+ *
+ * <pre>
+ * r.currency = h.currency AND r.since &lt;= h.ts, in the order of r.since DESC
+ *
+ * h.ts BETWEEN r.since AND lag(r.since) OVER (PARTITION BY r.currency ORDER BY r.since DESC)
+ * </pre>
+ *
+ * @param takesLatest whether the relation's own operand is the lesser
+ */
+record AsOfCondition(
+        Scope scope,
+        Set<From.Relation> own,
+        Predicate conjunct,
+        List<Predicate> conjuncts,
+        List<EqualKey> keys,
+        Expression lesser,
+        Expression greater,
+        boolean takesLatest) {
+    static Optional<AsOfCondition> find(Scope scope, Set<From.Relation> own, List<Predicate> conjuncts)
+            throws SQLException, Declined {
+        List<EqualKey> keys = EqualKey.findAll(conjuncts, own, scope);
+        List<Predicate> others = new ArrayList<>();
+        for (Predicate conjunct : conjuncts) {
+            Set<From.Relation> read = scope.relationsOf(conjunct.span());
+            if (!own.containsAll(read)
+                    && !Collections.disjoint(own, read)
+                    && keys.stream().noneMatch(key -> key.conjunct().equals(conjunct))) {
+                others.add(conjunct);
+            }
+        }
+        List<Comparison> tests = others.size() == 1 ? Comparison.of(others.get(0)) : List.of();
+        if (tests.size() != 1 || tests.get(0).operator() == Comparison.Operator.EQUAL) {
+            return Optional.empty();
+        }
+        Expression lesser = Expression.of(tests.get(0).left());
+        Expression greater = Expression.of(tests.get(0).right());
+        boolean takesLatest = scope.relationsOf(lesser).equals(own);
+        return scope.areApart(lesser, greater)
+                        && (takesLatest || scope.relationsOf(greater).equals(own))
+                ? Optional.of(
+                        new AsOfCondition(scope, own, others.get(0), conjuncts, keys, lesser, greater, takesLatest))
+                : Optional.empty();
+    }
+
+    Expression start() {
+        return takesLatest ? lesser : greater;
+    }
+
+    /** The order in which the row that has the maximum or the minimum comes first. */
+    Expression orderOf(Call extreme) throws SQLException, Declined {
+        Expression value = Expression.of(extreme.inside());
+        Declined.unless(
+                !extreme.inside().is(0, "distinct")
+                        && !extreme.inside().is(0, "all")
+                        && scope.relationsOf(value).equals(own),
+                "it does not look for the nearest " + start());
+        String direction = extreme.lowerCaseName().equals("max") ? " DESC" : "";
+        // A row whose start is NULL fails the inequality, but one whose value is may pass.
+        return value.in(scope.areSame(value, start()) ? "$1" + direction : "($1) IS NULL, ($1)" + direction);
+    }
+
+    /** Whether rows that are sorted by this come nearest first. */
+    boolean isNearestFirst(Span value, boolean descending) throws SQLException, Declined {
+        return descending == takesLatest && scope.areSame(Expression.of(value), start());
+    }
+
+    /** @param mayDecide whether the order is by nearness, and the row's predecessor could take the place of the sort */
+    RangeSite site(Expression order, boolean mayDecide, Phrasings phrasings, Context context)
+            throws SQLException, Declined {
+        Declined.unless(
+                context.dialect()
+                        .comparesByValue(
+                                scope.type(lesser).type(), scope.type(greater).type()),
+                "it compares a date with a time of another type",
+                "cast one to the other's type");
+        Span typedStart = start().operands().get(0);
+        boolean keysAreAlike = true;
+        for (EqualKey key : keys) {
+            phrasings.equalKey(key.own(), key.other(), scope);
+            Column type = scope.type(key.own());
+            // Where a char(n) is padded, it equals more than one varchar.
+            keysAreAlike &= (type.type().isNumber() || type.type().isTime())
+                    ? areAlike(key.own(), key.other())
+                    : type.type() == scope.type(key.other()).type();
+        }
+        Expression window = Expression.format(
+                (keys.isEmpty() ? "" : "PARTITION BY $1 ") + "ORDER BY $2",
+                Expression.join(", ", keys.stream().map(EqualKey::own).toList()),
+                order);
+        Implication holds = phrasings.ordered(lesser, greater, scope).get(0);
+        Implication fails = phrasings.ordered(greater, lesser, scope).get(0);
+        Implication.End previous = new Implication.End(
+                Expression.format(
+                        "lag($1) OVER ($2)", (takesLatest ? fails.greater() : fails.lesser()).image(), window),
+                true);
+        Set<From.Relation> points = scope.relationsOf(takesLatest ? greater : lesser);
+        return new RangeSite(
+                scope,
+                conjunct,
+                conjuncts,
+                takesLatest
+                        ? new Interval(own, holds.lesser(), previous)
+                        : new Interval(own, previous, holds.greater()),
+                takesLatest
+                        ? new Interval(points, fails.lesser(), holds.greater())
+                        : new Interval(points, holds.lesser(), fails.greater()),
+                holds.scale(),
+                true,
+                new RangeSite.Predecessor(
+                        typedStart,
+                        Expression.format("lag($1) OVER ($2)", start(), window),
+                        mayDecide && keysAreAlike && areAlike(lesser, greater) && Name.column(typedStart) != null));
+    }
+
+    /** Whether they compare in the order that each has by itself. */
+    private boolean areAlike(Expression a, Expression b) throws SQLException, Declined {
+        KeyType common = scope.type(a).type().with(scope.type(b).type());
+        return common.isNumber() || common.isTime();
+    }
+}

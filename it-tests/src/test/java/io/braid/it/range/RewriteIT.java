@@ -182,7 +182,7 @@ class RewriteIT {
             braid.setAutoCommit(false);
             String settings = target.choose(
                     "SELECT current_setting('jit'), current_setting('enable_nestloop')",
-                    "SELECT @@tmp_table_size, @@max_heap_table_size");
+                    "SELECT @@tmp_table_size, @@max_heap_table_size, @@join_buffer_size");
             List<String> before = Sql.rows(braid, settings);
             String sql = "SELECT p.id, r.*" + JOIN + " ORDER BY p.id, r.id LIMIT 50";
             try (Statement statement =

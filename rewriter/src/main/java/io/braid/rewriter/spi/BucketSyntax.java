@@ -77,7 +77,12 @@ public interface BucketSyntax {
         return Optional.empty();
     }
 
-    /** A key that a subquery which sorts computes anew for each outer row. */
+    /** A repeated row's key in a form that the source can only hash, if that is faster than what it would do by itself. */
+    default Optional<UnaryOperator<Sql>> forHashJoin() {
+        return Optional.empty();
+    }
+
+/** A key that a subquery which sorts computes anew for each outer row. */
     default Sql beforeSort(Sql key) {
         return key;
     }

@@ -10,6 +10,7 @@ import java.util.Map;
  * @param innerReads the tables that it reads anew for each outer row, by their names in the form in which those compare
  * @param duplicateSeconds the time for each match of an {@code EXISTS} that finds them all and then drops the repeats; otherwise 0
  * @param pairFilters the conditions that it tests pair by pair, as text
+ * @param hashKeys those by which it hashes, where it does so only once and over no product of tables; empty if the source is not asked about them
  */
 public record JoinEstimate(
         double seconds,
@@ -17,8 +18,8 @@ public record JoinEstimate(
         boolean usesKeys,
         Map<String, InnerRead> innerReads,
         double duplicateSeconds,
-        String pairFilters) {
-    public static final JoinEstimate NONE = new JoinEstimate(0, 0, false, Map.of(), 0, "");
+        String pairFilters, String hashKeys) {
+    public static final JoinEstimate NONE = new JoinEstimate(0, 0, false, Map.of(), 0, "", "");
 
     // Any other way to join must read both inputs, which takes longer than testing them against this many rows.
     private static final int FREE_ROWS = 4;

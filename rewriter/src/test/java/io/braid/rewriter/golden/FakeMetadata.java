@@ -103,7 +103,7 @@ record FakeMetadata(Dialect dialect, List<String> options) implements SourceMeta
                 : Optional.of(new Estimate(
                         rows,
                         rows * 4,
-                        new JoinEstimate(pairs * 40e-9, pairs * 40e-9, options.contains("hashed"), Map.of(), 0, ""),
+                        new JoinEstimate(pairs * 40e-9, pairs * 40e-9, options.contains("hashed"), Map.of(), 0, "", ""),
                         fullScan,
                         options.contains("parallel"),
                         Set.copyOf(tables(query))));

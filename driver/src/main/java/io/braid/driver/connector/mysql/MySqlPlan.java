@@ -31,7 +31,12 @@ sealed interface MySqlPlan permits MySqlTablePlan, MySqlTreePlan {
     /** See {@link JoinEstimate#duplicateSeconds}. */
     double duplicateSeconds();
 
-    /** Whether a subquery walks an index for each outer row. The server expects it to stop at once under a limit. */
+    /** See {@link JoinEstimate#hashKeys}. */
+    default String hashKeys() {
+        return "";
+    }
+
+/** Whether a subquery walks an index for each outer row. The server expects it to stop at once under a limit. */
     boolean walksIndexEachTime();
 
     default JoinEstimate joins() {
@@ -40,7 +45,6 @@ sealed interface MySqlPlan permits MySqlTablePlan, MySqlTreePlan {
                 walksIndexEachTime() ? Double.MAX_VALUE : joinSeconds(),
                 hashesKeys(),
                 innerReads(),
-                duplicateSeconds(),
-                "");
+                duplicateSeconds(), "", hashKeys());
     }
 }

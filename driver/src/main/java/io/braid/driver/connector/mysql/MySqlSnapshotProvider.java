@@ -92,11 +92,17 @@ final class MySqlSnapshotProvider implements SnapshotProvider {
         return ownWithSnapshot(queries, Fetch.Cursor.NONE)::releaseCleanly;
     }
 
-    /** The repeated ranges go into a temporary table, where lookups take ten times as long once it has moved to disk. */
+    /**
+     * The repeated ranges go into a temporary table, where lookups take ten times as long once it has moved to disk. MySQL then hashes them in its
+     * join buffer, which it fills only as needed.
+     */
     @Override
     public ReaderGroup ownFor(Plan.Rewrite rewrite, Fetch.Cursor asked) throws SQLException, Declined {
-        return own(
-                Map.of("tmp_table_size", TEMPORARY_TABLE_BYTES, "max_heap_table_size", TEMPORARY_TABLE_BYTES), asked);
+        Map<String, Long> floors = new HashMap<>(Map.of("tmp_table_size", TEMPORARY_TABLE_BYTES, "max_heap_table_size", TEMPORARY_TABLE_BYTES));
+        if (session.dialect().explainsAsTree()) {
+            floors.put("join_buffer_size", TEMPORARY_TABLE_BYTES);
+        }
+        return own(floors, asked);
     }
 
     /** Where no spool takes the rows while the program pauses, the server must wait for it. */

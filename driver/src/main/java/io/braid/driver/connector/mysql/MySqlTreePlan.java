@@ -1,5 +1,6 @@
 package io.braid.driver.connector.mysql;
 
+import java.util.stream.Collectors;
 import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.spi.JoinEstimate.InnerRead;
 import java.util.ArrayList;
@@ -108,6 +109,15 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
     }
 
     @Override
+    public String hashKeys() {
+        List<MySqlTreePlan> rerun = step.startsWith("Repeat until") ? inputs : rerunInputs().toList();
+        return Stream.concat(
+                        Stream.of(hashesKey() && !hasProduct() ? step.replaceFirst(", extra conditions: .*", "") : ""),
+                        inputs.stream().filter(input -> !rerun.contains(input)).map(MySqlTreePlan::hashKeys))
+                .collect(Collectors.joining());
+    }
+
+@Override
     public Map<String, InnerRead> innerReads() {
         Map<String, InnerRead> reads = new HashMap<>();
         steps().flatMap(MySqlTreePlan::rerunInputs)
@@ -207,7 +217,13 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
                 : sources().stream().flatMap(MySqlTreePlan::rereadTables);
     }
 
-    private boolean isLookup() {
+    /** Whether it pairs all the rows of two inputs, which the server may think no worse than a join on a key that it knows nothing of. */
+    private boolean hasProduct() {
+        boolean isProduct = isHashJoin() && !hashesKey() && sources().stream().allMatch(source -> JoinEstimate.costly(source.rows()) > 0);
+        return isProduct || (!step.startsWith("Materialize") && sources().stream().anyMatch(MySqlTreePlan::hasProduct));
+    }
+
+private boolean isLookup() {
         return step.contains(" lookup on ");
     }
 

@@ -119,7 +119,7 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
                 usesKeys(),
                 innerReads(),
                 0,
-                all("Join Filter") + " " + all("Filter"));
+                all("Join Filter") + " " + all("Filter"), "");
     }
 
     /** Whether it reads a costly input again for each outer row, or a common table that could be hashed. */

@@ -1,5 +1,6 @@
 package io.braid.rewriter.dialect.mysql;
 
+import java.util.Optional;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Implication.Scale;
@@ -135,7 +136,13 @@ final class MySqlBuckets implements BucketSyntax {
                 search);
     }
 
-    /** MariaDB goes through every item of the condition before each sort, unless it is in a subquery with a table. */
+    /** MySQL's index on a derived table is a tree, in which a lookup takes three times as long. MariaDB's is a hash table. */
+    @Override
+    public Optional<UnaryOperator<Sql>> forHashJoin() {
+        return isMariaDb ? Optional.empty() : Optional.of(key -> Sql.format("%s + 0", key));
+    }
+
+/** MariaDB goes through every item of the condition before each sort, unless it is in a subquery with a table. */
     @Override
     public Sql beforeSort(Sql key) {
         return isMariaDb

@@ -1,5 +1,6 @@
 package io.braid.rewriter.rule.range;
 
+import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Context;
@@ -93,10 +94,11 @@ final class JoinRangesAtSource {
 
     /** Has the source check the edits and show its plan, and then reads rows to choose the buckets. */
     void sample() throws SQLException, Declined {
-        Sql outline = render(
-                Collections.nCopies(sites.size(), Buckets.STAND_IN),
-                context.query().planned(),
-                false);
+        JoinEstimate first = context.estimate(outline()).joins();
+        if (sites.stream().anyMatch(site -> site.lacksHashIn(first))) {
+            sites.forEach(SiteRewrite::giveUpHash);
+        }
+        Sql outline = outline();
         String filters = context.estimate(outline).joins().pairFilters();
         avoidsNestedLoops = sites.stream()
                 .anyMatch(site -> !site.probes()
@@ -134,7 +136,11 @@ final class JoinRangesAtSource {
                 views.names());
     }
 
-    private @Nullable Sql description() {
+    private Sql outline() throws SQLException, Declined {
+        return render(Collections.nCopies(sites.size(), Buckets.STAND_IN), context.query().planned(), false);
+    }
+
+private @Nullable Sql description() {
         if (syntax.hidesRelation()) {
             return (views.isComputedEarly() ? context.query() : context.typed()).withoutRows();
         }

@@ -35,7 +35,7 @@ final class LooseEqualities {
         }
     }
 
-    /** In a correlated subquery, MySQL would put the compared columns into the index too, ahead of the equality keys. */
+    /** MySQL would prefer an index on the points to a hash join. In a correlated subquery it would put the compared columns into its own index, ahead of the keys. */
     static void hideInequalities(RangeSite site, Splice splice) {
         for (Predicate conjunct : site.conjuncts()) {
             List<Comparison> tests = Comparison.of(conjunct);

@@ -37,6 +37,7 @@ final class SiteRewrite {
     private final SiteSurvey survey;
     private final @Nullable AsOfEdits asOf;
     private final List<Sql> copies = new ArrayList<>();
+private boolean asksForHash;
 
     SiteRewrite(RangeSite site, int number, Splice base, BucketSyntax syntax, Context context)
             throws SQLException, Declined {
@@ -51,6 +52,8 @@ final class SiteRewrite {
         boolean canProbe = repeated.isStoredTable(site.repeatedRelation())
                 && ((From.Table) site.repeatedRelation()).modifiers().isEmpty();
         this.asOf = site.isAsOf() && site.isCorrelated() ? new AsOfEdits(site, name, base, syntax, canProbe) : null;
+        // A hash join may read all the points before it gives a row.
+        this.asksForHash = syntax.forHashJoin().isPresent() && !site.isCorrelated() && !EarlyExit.isUnderLimit(site, context);
         for (Span operand : Stream.concat(site.repeated().operands().stream(), site.keyed().operands().stream())
                 .toList()) {
             String combining = context.query().traits(operand).combinesRows();
@@ -97,7 +100,16 @@ final class SiteRewrite {
         return name;
     }
 
-    /** Its time with these buckets, or before any row has been read. */
+    /** Whether the plan for the edited statement leaves out a hash join that the edits ask for. It would then test every pair. */
+    boolean lacksHashIn(JoinEstimate plan) {
+        return asksForHash && !plan.hashKeys().contains(name + " + 0");
+    }
+
+    void giveUpHash() {
+        asksForHash = false;
+    }
+
+/** Its time with these buckets, or before any row has been read. */
     double seconds(@Nullable Buckets buckets, double wantedRows) throws SQLException, Declined {
         // Only a lookup in a copy gives its first rows early. A hash or a merge may read all the points first.
         double points = syntax.hidesRelation() ? Math.min(keyed.rows(), wantedRows) : keyed.rows();
@@ -208,8 +220,11 @@ final class SiteRewrite {
 
     /** The equality of a repeated row's key and the one that is wanted, in the form that the source's planner takes best. */
     private Sql join(Sql added, Sql wanted, Splice splice) throws SQLException, Declined {
-        if (syntax.hidesRelation() && site.isCorrelated()) {
+        if (asksForHash || (syntax.hidesRelation() && site.isCorrelated())) {
             LooseEqualities.hideInequalities(site, splice);
+        }
+        if (asksForHash) {
+            return Sql.format("%s = %s", syntax.forHashJoin().orElseThrow().apply(added), wanted);
         }
         boolean sortsEachTime =
                 site.isCorrelated() && !decides() && site.scope().block().tail().find("order") >= 0;

@@ -10,7 +10,6 @@ import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
 import io.braid.driver.engine.Write;
 import io.braid.driver.federation.FederatedRun;
-import io.braid.driver.history.Entry;
 import io.braid.driver.jdbc.forward.ForwardingStatement;
 import io.braid.driver.jdbc.result.Counted;
 import io.braid.driver.jdbc.result.ScrollingResultSet;
@@ -26,7 +25,6 @@ import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Caps;
-import io.braid.rewriter.plan.Summary;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
@@ -48,6 +46,7 @@ public class BraidStatement implements ForwardingStatement {
     final Router router;
     private final BraidConnection connection;
     private final Statement statement;
+    private final HistoryRecorder history;
 
     private volatile @Nullable Run execution;
     // Set while it waits for open results to make way, and while a write of its own is planned and sent.
@@ -64,7 +63,6 @@ public class BraidStatement implements ForwardingStatement {
     // Some drivers throw when asked.
     private boolean closesOnCompletion;
     private boolean batchIsPlain = true;
-    private @Nullable Entry recorded;
 
     /** One of the ways to execute a prepared statement. */
     interface Step<T> {
@@ -76,6 +74,7 @@ public class BraidStatement implements ForwardingStatement {
         this.session = connection.session();
         this.router = connection.router();
         this.statement = statement;
+        this.history = new HistoryRecorder(connection.history());
     }
 
     @Override
@@ -211,12 +210,12 @@ public class BraidStatement implements ForwardingStatement {
 
     @Override
     public int[] executeBatch() throws SQLException {
-        return write(batchEffect(), statement::executeBatch);
+        return runBatch(statement::executeBatch);
     }
 
     @Override
     public long[] executeLargeBatch() throws SQLException {
-        return write(batchEffect(), statement::executeLargeBatch);
+        return runBatch(statement::executeLargeBatch);
     }
 
     @Override
@@ -232,12 +231,12 @@ public class BraidStatement implements ForwardingStatement {
 
     @Override
     public int getUpdateCount() throws SQLException {
-        return answeredByBraid ? -1 : (int) noteChanged(results().getUpdateCount());
+        return answeredByBraid ? -1 : (int) history.noteChanged(results().getUpdateCount());
     }
 
     @Override
     public long getLargeUpdateCount() throws SQLException {
-        return answeredByBraid ? -1 : noteChanged(results().getLargeUpdateCount());
+        return answeredByBraid ? -1 : history.noteChanged(results().getLargeUpdateCount());
     }
 
     @Override
@@ -439,44 +438,16 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     private <T> T change(Planner.Candidate candidate, Call<T> call) throws SQLException {
-        return recording(candidate, () -> write(Effect.of(candidate), call));
+        return history.record(candidate, () -> write(Effect.of(candidate), call));
     }
 
-    private <T> T recording(Planner.Candidate candidate, Call<T> call) throws SQLException {
-        Entry entry = connection
-                .history()
-                .begin(candidate.typed(), candidate.query().statement().tokens().rules());
-        entry.notePlan(candidate.read() ? Summary.AS_BEFORE : Summary.NO_QUERY);
-        recorded = entry;
-        try {
-            T result = call.call();
-            if (result instanceof Number changed) {
-                entry.noteRows(changed.longValue());
-            } else if (ownResult instanceof Counted counted) {
-                counted.countIn(entry);
-            }
-            entry.noteEnd();
-            return result;
-        } catch (SQLException e) {
-            entry.noteFailure(e);
-            throw e;
-        }
-    }
-
-    /** Only when the program asks, as some drivers give the count once. */
-    private long noteChanged(long rows) {
-        if (recorded != null && rows >= 0) {
-            recorded.noteRows(rows);
-        }
-        return rows;
-    }
-
-    private void notePlan(Summary plan) {
-        requireNonNull(recorded).notePlan(plan);
+    private <T> T runBatch(Call<T> vendor) throws SQLException {
+        history.skip();
+        return write(batchEffect(), vendor);
     }
 
     /** Runs a call that gives no result set. */
-    final <T> T write(Effect effect, Call<T> vendor) throws SQLException {
+    private <T> T write(Effect effect, Call<T> vendor) throws SQLException {
         reset();
         return inTurn(effect == Effect.QUERY ? Effect.WRITE : effect, vendor);
     }
@@ -530,7 +501,7 @@ public class BraidStatement implements ForwardingStatement {
         FederatedRun run = federate(candidate.query());
         execution = run;
         T result = run.write(sender);
-        notePlan(run.summary());
+        history.notePlan(run.summary());
         warnings = run.warnings();
         execution = null;
         return result;
@@ -545,7 +516,7 @@ public class BraidStatement implements ForwardingStatement {
         waiting = scope;
         try {
             T result = write.run(request(), sender, vendor);
-            notePlan(write.summary());
+            history.notePlan(write.summary());
             warnings = write.warnings();
             return result;
         } finally {
@@ -570,7 +541,13 @@ public class BraidStatement implements ForwardingStatement {
     private <T> T run(Planner.Candidate candidate, Call<T> call) throws SQLException {
         reset();
         try {
-            return recording(candidate, () -> inTurn(Effect.of(candidate), call));
+            return history.record(candidate, () -> {
+                T result = inTurn(Effect.of(candidate), call);
+                if (ownResult instanceof Counted counted) {
+                    history.countRowsOf(counted);
+                }
+                return result;
+            });
         } catch (SQLException e) {
             session.planner().forget(candidate);
             throw e;
@@ -678,7 +655,7 @@ public class BraidStatement implements ForwardingStatement {
         answeredByBraid = true;
         try {
             Output output = start.call().orElse(null);
-            notePlan(started.summary());
+            history.notePlan(started.summary());
             warnings = started.warnings();
             if (output == null) {
                 return false;
@@ -764,9 +741,7 @@ public class BraidStatement implements ForwardingStatement {
     private ResultSet wrap(ResultSet result) {
         if (vendorResult == null || !vendorResult.wraps(result)) {
             vendorResult = new WrappedResultSet(result, face(), session);
-            if (recorded != null) {
-                vendorResult.countIn(recorded);
-            }
+            history.countRowsOf(vendorResult);
         }
         return vendorResult;
     }

@@ -33,6 +33,9 @@ class HistoryIT {
             Statement statement = braid.createStatement();
             statement.execute("DELETE FROM orders WHERE id < 3");
             assertThat(statement.getUpdateCount()).isEqualTo(2);
+            statement.addBatch("DELETE FROM orders WHERE id < 10");
+            assertThat(statement.executeBatch()).containsExactly(7);
+            statement.getUpdateCount();
             assertThatThrownBy(() -> Sql.rows(braid, "SELECT hush_up FROM orders"))
                     .isInstanceOf(SQLException.class);
             braid.close();

@@ -169,16 +169,68 @@ class NeverWorseIT {
         }
     }
 
+    /** Each point costs a scan of the ranges, so the limit decides. */
+    @OnServers
+    void aPreviewInTheOrderOfAnIndexIsSpedUpOnlyIfItIsLong(Target target) throws SQLException {
+        try (Database database = RangeTables.create(target, 3_000, 5_000, "CREATE INDEX by_ends ON ranges (hi, lo)")) {
+            String sql =
+                    "SELECT p.id, r.k FROM points p LEFT JOIN ranges r ON p.x BETWEEN r.lo AND r.hi ORDER BY p.id LIMIT ";
+
+            // MariaDB sorts the whole join all the same.
+            boolean sorts =
+                    Sql.rows(database.stock(), "EXPLAIN " + sql + 2).toString().contains("Using temporary");
+
+            assertThat(Sql.explain(database.braid(), sql + 2)).contains(sorts ? "Rewrite " : "(Braid changed nothing)");
+            sameAs(database.stock(), database.braid(), sql + 2_000).assertRan("Rewrite ");
+        }
+    }
+
+    @OnServers
+    void aLookupThatPicksTheKeyOfAJoinIsSpedUp(Target target) throws SQLException {
+        try (Database database = RangeTables.create(target, 5_000, 2_000)) {
+            String sql =
+                    "SELECT SUM(r.k) FROM points p JOIN ranges r ON r.id = (SELECT MAX(id) FROM ranges WHERE lo <= p.x)";
+
+            sameAs(database.stock(), database.braid(), sql).assertRan("Rewrite ");
+        }
+    }
+
+    /** Beside another condition on the ranges, MySQL would look them up by the key alone. */
+    @Test
+    void theServerUsesTheBucketBesideAKeyAndAFilter() throws SQLException {
+        assumeTrue(Target.hasOracleMysql(), "Only MySQL's plan shows the parts of a key");
+        try (Database database = RangeTables.create(Target.MYSQL, 20_000, 10_000)) {
+            String remote = remote(
+                    database.braid(),
+                    "SELECT SUM(r.id)" + JOIN + " AND p.k = r.k WHERE r.id > 1 AND (r.hi IS NULL OR p.x < r.hi + 1)");
+
+            assertThat(Sql.rows(database.stock(), "EXPLAIN FORMAT=TREE " + remote)
+                            .toString())
+                    .containsPattern("(lookup on r using <auto_key0>|hash join) [^\\n]*braid_bucket_1");
+        }
+    }
+
+    @Test
+    void mySqlHashesThePlainJoin() throws SQLException {
+        assumeTrue(Target.hasOracleMysql(), "MariaDB's own index on the copy is a hash table");
+        try (Database database = RangeTables.create(Target.MYSQL, 20_000, 2_000)) {
+            String sql = "SELECT r.k, COUNT(*)" + JOIN + " GROUP BY r.k";
+
+            assertThat(Sql.rows(database.stock(), "EXPLAIN FORMAT=TREE " + remote(database.braid(), sql))
+                            .toString())
+                    .containsPattern("hash join [^\\n]*braid_bucket_1");
+            Connection braid = database.braid();
+            Sql.execute(braid, "SET optimizer_switch = 'block_nested_loop=off'");
+            assertThat(remote(braid, sql)).as("without hash joins").contains("r.braid_bucket_1 = ");
+            sameAs(database.stock(), braid, sql).assertRan("Rewrite ");
+        }
+    }
+
     /** Expecting to stop soon, PostgreSQL would read all the points again for each range. */
     @Test
     void aRewriteUnderALimitReadsThePointsOnce() throws SQLException {
         try (Database database = RangeTables.create(Target.POSTGRES, 200_000, 50_000)) {
-            String plan = Sql.explain(database.braid(), "SELECT /*+ RANGE_JOIN(r, 1) */ 1" + JOIN + " LIMIT 100");
-            String remote = plan.lines()
-                    .filter(line -> line.contains("Remote: "))
-                    .findFirst()
-                    .orElseThrow()
-                    .replaceFirst(" *Remote: ", "");
+            String remote = remote(database.braid(), "SELECT /*+ RANGE_JOIN(r, 1) */ 1" + JOIN + " LIMIT 100");
 
             assertThat(Sql.rows(database.stock(), "EXPLAIN ANALYZE " + remote).toString())
                     .containsPattern("Scan on points p [^\\]]*? loops=1\\)");
@@ -213,5 +265,15 @@ class NeverWorseIT {
             assertThat(Sql.explain(braid, "SELECT COUNT(*) FROM points p JOIN ranges r ON p.id = r.id AND p.x > r.lo"))
                     .doesNotContain("Slow joins");
         }
+    }
+
+    /** The rewritten text, without its boundaries. */
+    private static String remote(Connection braid, String sql) throws SQLException {
+        return Sql.explain(braid, sql)
+                .lines()
+                .filter(line -> line.contains("Remote: "))
+                .findFirst()
+                .orElseThrow()
+                .replaceFirst(" *Remote: ", "");
     }
 }

@@ -82,7 +82,7 @@ public interface BucketSyntax {
         return Optional.empty();
     }
 
-/** A key that a subquery which sorts computes anew for each outer row. */
+    /** A key that a subquery which sorts computes anew for each outer row. */
     default Sql beforeSort(Sql key) {
         return key;
     }

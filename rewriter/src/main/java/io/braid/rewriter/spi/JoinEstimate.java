@@ -7,6 +7,7 @@ import java.util.Map;
  *
  * @param worstSeconds that time if its filters keep every row, its keys are few and nothing stops early
  * @param usesKeys whether it tests only pairs with equal keys, at whose number it may be guessing
+ * @param streams whether a limit can stop a join, as no sort or aggregate between them waits for all its rows
  * @param innerReads the tables that it reads anew for each outer row, by their names in the form in which those compare
  * @param duplicateSeconds the time for each match of an {@code EXISTS} that finds them all and then drops the repeats; otherwise 0
  * @param pairFilters the conditions that it tests pair by pair, as text
@@ -16,10 +17,12 @@ public record JoinEstimate(
         double seconds,
         double worstSeconds,
         boolean usesKeys,
+        boolean streams,
         Map<String, InnerRead> innerReads,
         double duplicateSeconds,
-        String pairFilters, String hashKeys) {
-    public static final JoinEstimate NONE = new JoinEstimate(0, 0, false, Map.of(), 0, "", "");
+        String pairFilters,
+        String hashKeys) {
+    public static final JoinEstimate NONE = new JoinEstimate(0, 0, false, true, Map.of(), 0, "", "");
 
     // Any other way to join must read both inputs, which takes longer than testing them against this many rows.
     private static final int FREE_ROWS = 4;

@@ -103,7 +103,15 @@ record FakeMetadata(Dialect dialect, List<String> options) implements SourceMeta
                 : Optional.of(new Estimate(
                         rows,
                         rows * 4,
-                        new JoinEstimate(pairs * 40e-9, pairs * 40e-9, options.contains("hashed"), Map.of(), 0, "", ""),
+                        new JoinEstimate(
+                                pairs * 40e-9,
+                                pairs * 40e-9,
+                                options.contains("hashed"),
+                                !query.text().contains("ORDER BY"),
+                                Map.of(),
+                                0,
+                                "",
+                                ""),
                         fullScan,
                         options.contains("parallel"),
                         Set.copyOf(tables(query))));

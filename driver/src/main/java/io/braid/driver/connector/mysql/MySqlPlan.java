@@ -36,15 +36,21 @@ sealed interface MySqlPlan permits MySqlTablePlan, MySqlTreePlan {
         return "";
     }
 
-/** Whether a subquery walks an index for each outer row. The server expects it to stop at once under a limit. */
-    boolean walksIndexEachTime();
+    /** See {@link JoinEstimate#streams}. */
+    boolean streams();
+
+    /** Whether it walks an index under a limit, and so shows only the few rows after which it hopes to stop. */
+    boolean hopesToStop();
 
     default JoinEstimate joins() {
         return new JoinEstimate(
                 joinSeconds(),
-                walksIndexEachTime() ? Double.MAX_VALUE : joinSeconds(),
+                hopesToStop() ? Double.MAX_VALUE : joinSeconds(),
                 hashesKeys(),
+                streams(),
                 innerReads(),
-                duplicateSeconds(), "", hashKeys());
+                duplicateSeconds(),
+                "",
+                hashKeys());
     }
 }

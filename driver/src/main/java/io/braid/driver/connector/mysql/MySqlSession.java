@@ -61,7 +61,8 @@ final class MySqlSession {
             "collation_database",
             "group_concat_max_len",
             "tmp_table_size",
-            "max_heap_table_size", "join_buffer_size");
+            "max_heap_table_size",
+            "join_buffer_size");
 
     private final Probe probe;
     private final Vendor vendor;

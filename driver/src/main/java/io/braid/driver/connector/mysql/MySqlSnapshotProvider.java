@@ -98,7 +98,8 @@ final class MySqlSnapshotProvider implements SnapshotProvider {
      */
     @Override
     public ReaderGroup ownFor(Plan.Rewrite rewrite, Fetch.Cursor asked) throws SQLException, Declined {
-        Map<String, Long> floors = new HashMap<>(Map.of("tmp_table_size", TEMPORARY_TABLE_BYTES, "max_heap_table_size", TEMPORARY_TABLE_BYTES));
+        Map<String, Long> floors = new HashMap<>(
+                Map.of("tmp_table_size", TEMPORARY_TABLE_BYTES, "max_heap_table_size", TEMPORARY_TABLE_BYTES));
         if (session.dialect().explainsAsTree()) {
             floors.put("join_buffer_size", TEMPORARY_TABLE_BYTES);
         }

@@ -19,6 +19,7 @@ import java.util.Set;
 /** A plan with one line for each table, which is MariaDB's only form and older MySQL's. */
 record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
     private static final double EQUAL_KEYS = 0.1;
+    private static final int FEW_ROWS = 100;
     private static final ReadRates RATES = ReadRates.MARIADB;
 
     /** One line of {@code EXPLAIN}; {@code kept} is the share of its rows that pass the conditions. */
@@ -148,8 +149,22 @@ record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
     }
 
     @Override
-    public boolean walksIndexEachTime() {
-        return steps.stream().anyMatch(step -> step.dependent && step.access.equals("index"));
+    public boolean streams() {
+        return steps.stream()
+                .noneMatch(step -> step.extra.contains("Using temporary")
+                        && (step.select == 1
+                                || steps.stream()
+                                                .filter(other -> other.select == step.select)
+                                                .count()
+                                        > 1));
+    }
+
+    @Override
+    public boolean hopesToStop() {
+        return steps.stream()
+                .anyMatch(step -> step.access.equals("index")
+                        && (step.dependent
+                                || (step.rows < FEW_ROWS && !innerReads().isEmpty())));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.braid.driver.connector.mysql;
 
-import java.util.stream.Collectors;
 import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.spi.JoinEstimate.InnerRead;
 import java.util.ArrayList;
@@ -12,6 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -29,6 +29,7 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
     private static final Pattern AT_MOST_ONE_MATCH =
             Pattern.compile("(Nested loop|Batched key access|Hash) (semi|anti)join");
     private static final Pattern LIMIT = Pattern.compile("Limit(?:/Offset)?: (\\d+)");
+    private static final Pattern BLOCKING = Pattern.compile("Sort|Aggregate|Materialize|Temporary table");
     private static final Pattern WHOLE_TABLE = Pattern.compile("(Table|Index|Covering index) scan on ");
     private static final Pattern READ =
             Pattern.compile("(?:Table|Index|Covering index)(?: range)? (scan|lookup) on (.+?)(?: using .*| \\(.*)?");
@@ -76,22 +77,30 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
 
     @Override
     public double joinSeconds() {
+        return joinSeconds(1);
+    }
+
+    /** {@code repeats} is how often it runs, as the inner side of a loop. The loop counts its reads, but not its subqueries. */
+    private double joinSeconds(double repeats) {
         List<MySqlTreePlan> sources = sources();
-        double seconds = inputs.stream().mapToDouble(MySqlTreePlan::joinSeconds).sum();
-        if (isJoin()) {
-            double outer = JoinEstimate.costly(sources.get(0).rows());
-            seconds += isHashJoin()
-                    ? outer
-                            * JoinEstimate.costly(sources.get(1).rows())
-                            * (hashesKey() ? EQUAL_KEYS : 1)
-                            * BUFFERED_PAIR_SECONDS
-                    : outer * sources.get(1).rereadSeconds(false);
-        }
-        double runs = sources.stream().mapToDouble(MySqlTreePlan::mostRows).sum();
+        double outer = isJoin() ? JoinEstimate.costly(sources.get(0).rows()) : 0;
+        double runs =
+                repeats * sources.stream().mapToDouble(MySqlTreePlan::mostRows).sum();
+        double seconds = 0;
         for (MySqlTreePlan input : inputs) {
-            if (input.isSubquery() && input.step.contains("dependent")) {
-                seconds += runs * input.rereadSeconds(true);
+            if (input.isDependent()) {
+                seconds += runs * input.rereadSeconds(true) + input.joinSeconds(1);
+            } else if (isJoin() && !isHashJoin() && input.equals(sources.get(1))) {
+                seconds += outer * input.rereadSeconds(false) + input.joinSeconds(repeats * Math.max(1, outer));
+            } else {
+                seconds += input.joinSeconds(input.isSubquery() || input.step.startsWith("Materialize") ? 1 : repeats);
             }
+        }
+        if (isHashJoin()) {
+            seconds += outer
+                    * JoinEstimate.costly(sources.get(1).rows())
+                    * (hashesKey() ? EQUAL_KEYS : 1)
+                    * BUFFERED_PAIR_SECONDS;
         }
         if (dropsDuplicates()) {
             seconds += steps().filter(node -> node.inputs.isEmpty())
@@ -110,14 +119,15 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
 
     @Override
     public String hashKeys() {
-        List<MySqlTreePlan> rerun = step.startsWith("Repeat until") ? inputs : rerunInputs().toList();
+        List<MySqlTreePlan> rerun =
+                step.startsWith("Repeat until") ? inputs : rerunInputs().toList();
         return Stream.concat(
                         Stream.of(hashesKey() && !hasProduct() ? step.replaceFirst(", extra conditions: .*", "") : ""),
                         inputs.stream().filter(input -> !rerun.contains(input)).map(MySqlTreePlan::hashKeys))
                 .collect(Collectors.joining());
     }
 
-@Override
+    @Override
     public Map<String, InnerRead> innerReads() {
         Map<String, InnerRead> reads = new HashMap<>();
         steps().flatMap(MySqlTreePlan::rerunInputs)
@@ -137,8 +147,13 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
     }
 
     @Override
-    public boolean walksIndexEachTime() {
-        return steps().filter(node -> node.isSubquery() && node.step.contains("dependent"))
+    public boolean streams() {
+        return passesJoinedRowsOn() || steps().anyMatch(MySqlTreePlan::limitsJoin);
+    }
+
+    @Override
+    public boolean hopesToStop() {
+        return steps().filter(node -> node.limitsJoin() || node.isDependent())
                 .flatMap(MySqlTreePlan::steps)
                 .anyMatch(node -> node.step.matches("(Covering i|I)ndex scan on .*"));
     }
@@ -164,7 +179,7 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
 
     /** The most rows that any step of a subquery which runs only once has to read. */
     double rowsReadByConstantSubqueries() {
-        boolean isConstant = isSubquery() && !step.contains("dependent");
+        boolean isConstant = isSubquery() && !isDependent();
         return inputs.stream()
                 .mapToDouble(
                         isConstant ? MySqlTreePlan::rowsOfLargestStep : MySqlTreePlan::rowsReadByConstantSubqueries)
@@ -207,7 +222,7 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
     private Stream<MySqlTreePlan> rerunInputs() {
         return Stream.concat(
                 isJoin() && !isHashJoin() ? Stream.of(sources().get(1)) : Stream.empty(),
-                inputs.stream().filter(input -> input.isSubquery() && input.step.contains("dependent")));
+                inputs.stream().filter(MySqlTreePlan::isDependent));
     }
 
     /** A lookup's table is materialized only once, and so is that of a derived table which is scanned. */
@@ -219,11 +234,27 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
 
     /** Whether it pairs all the rows of two inputs, which the server may think no worse than a join on a key that it knows nothing of. */
     private boolean hasProduct() {
-        boolean isProduct = isHashJoin() && !hashesKey() && sources().stream().allMatch(source -> JoinEstimate.costly(source.rows()) > 0);
-        return isProduct || (!step.startsWith("Materialize") && sources().stream().anyMatch(MySqlTreePlan::hasProduct));
+        boolean isProduct = isHashJoin()
+                && !hashesKey()
+                && sources().stream().allMatch(source -> JoinEstimate.costly(source.rows()) > 0);
+        return isProduct
+                || (!step.startsWith("Materialize") && sources().stream().anyMatch(MySqlTreePlan::hasProduct));
     }
 
-private boolean isLookup() {
+    private boolean limitsJoin() {
+        return LIMIT.matcher(step).lookingAt() && passesJoinedRowsOn();
+    }
+
+    private boolean passesJoinedRowsOn() {
+        return !BLOCKING.matcher(step).lookingAt()
+                && (isJoin() || inputs.stream().anyMatch(input -> input.isDependent() || input.passesJoinedRowsOn()));
+    }
+
+    private boolean isDependent() {
+        return isSubquery() && step.contains("dependent");
+    }
+
+    private boolean isLookup() {
         return step.contains(" lookup on ");
     }
 

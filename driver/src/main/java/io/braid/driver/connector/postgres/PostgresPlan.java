@@ -117,9 +117,11 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
                 joinSeconds(Double.POSITIVE_INFINITY),
                 atWorst().joinSeconds(Double.POSITIVE_INFINITY),
                 usesKeys(),
+                streams(),
                 innerReads(),
                 0,
-                all("Join Filter") + " " + all("Filter"), "");
+                all("Join Filter") + " " + all("Filter"),
+                "");
     }
 
     /** Whether it reads a costly input again for each outer row, or a common table that could be hashed. */
@@ -163,6 +165,20 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
             changed.put("Node Type", "Result");
         }
         return new PostgresPlan(changed, worse);
+    }
+
+    private boolean streams() {
+        return passesJoinedRowsOn() || limitsJoin();
+    }
+
+    private boolean limitsJoin() {
+        return (is("Limit") && passesJoinedRowsOn()) || inputs.stream().anyMatch(PostgresPlan::limitsJoin);
+    }
+
+    private boolean passesJoinedRowsOn() {
+        return !BLOCKING.contains(type())
+                && (properties.containsKey("Join Type")
+                        || inputs.stream().anyMatch(input -> input.isA("SubPlan") || input.passesJoinedRowsOn()));
     }
 
     private boolean filtersKeyedPairs() {

@@ -1,6 +1,5 @@
 package io.braid.rewriter.dialect.mysql;
 
-import java.util.Optional;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Implication.Scale;
@@ -16,6 +15,7 @@ import io.braid.rewriter.sql.syntax.Identifier;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
@@ -142,7 +142,7 @@ final class MySqlBuckets implements BucketSyntax {
         return isMariaDb ? Optional.empty() : Optional.of(key -> Sql.format("%s + 0", key));
     }
 
-/** MariaDB goes through every item of the condition before each sort, unless it is in a subquery with a table. */
+    /** MariaDB goes through every item of the condition before each sort, unless it is in a subquery with a table. */
     @Override
     public Sql beforeSort(Sql key) {
         return isMariaDb

@@ -21,7 +21,6 @@ import io.braid.rewriter.sql.syntax.Tree;
 import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -115,7 +114,7 @@ public final class Binder {
                                             .value()
                                     instanceof OffsetDateTime servers
                     ? servers
-                    : OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
+                    : OffsetDateTime.now(catalogs.clock()).truncatedTo(ChronoUnit.MICROS);
         }
         return now;
     }

@@ -7,6 +7,7 @@ import io.braid.rewriter.sql.hint.Hints;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
@@ -63,5 +64,10 @@ public interface Catalogs {
     /** Has the connection's own server compute an expression with no column in it. Its clock then stands still for this statement. */
     default Expr.Constant evaluate(Sql expression, boolean readsClock) throws SQLException {
         throw Errors.unsupported(expression);
+    }
+
+    /** For a statement whose own server does not tell the time. */
+    default Clock clock() {
+        return Clock.systemUTC();
     }
 }

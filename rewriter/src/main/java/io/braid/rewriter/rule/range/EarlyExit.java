@@ -1,13 +1,17 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.Predicate;
 import io.braid.rewriter.sql.syntax.Tree;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** What may let the source stop a join before it has tested every pair. */
@@ -16,6 +20,9 @@ final class EarlyExit {
 
     /** Whether a limit may be met before the join has given all its rows. One above an aggregate waits for them, but for unsorted groups. */
     static boolean isUnderLimit(RangeSite site, Context context) throws Declined {
+        if (!plan(context).map(JoinEstimate::streams).orElse(true)) {
+            return false;
+        }
         List<Block> blocks = around(site, context);
         for (int i = blocks.size() - 1; i >= 0; i--) {
             Block block = blocks.get(i);
@@ -35,7 +42,10 @@ final class EarlyExit {
         List<Block> blocks = around(site, context);
         for (int i = blocks.size() - 1; i >= 0; i--) {
             Block block = blocks.get(i);
-            Span tail = block.tail();
+            // The source may have the rows in order from an index.
+            boolean needsNoSort = block.tail().is(0, "order")
+                    && plan(context).filter(JoinEstimate::streams).isPresent();
+            Span tail = block.tail().rest(needsNoSort ? Clauses.next(block.tail(), 1) : 0);
             if (block.items().isEmpty()
                     || context.query()
                                     .traits(block.modifiers().through(block.selectList()))
@@ -71,6 +81,10 @@ final class EarlyExit {
         return context.query().tree().blocks().stream()
                 .filter(block -> block.span().contains(own.span()) && !(site.isCorrelated() && block.equals(own)))
                 .toList();
+    }
+
+    private static Optional<JoinEstimate> plan(Context context) {
+        return context.knownEstimateAsTyped().map(Estimate::joins);
     }
 
     private static boolean aggregates(Block block, Context context) {

@@ -1,11 +1,11 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Qualifiers;
 import io.braid.rewriter.spi.BucketSyntax;
+import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
@@ -137,10 +137,13 @@ final class JoinRangesAtSource {
     }
 
     private Sql outline() throws SQLException, Declined {
-        return render(Collections.nCopies(sites.size(), Buckets.STAND_IN), context.query().planned(), false);
+        return render(
+                Collections.nCopies(sites.size(), Buckets.STAND_IN),
+                context.query().planned(),
+                false);
     }
 
-private @Nullable Sql description() {
+    private @Nullable Sql description() {
         if (syntax.hidesRelation()) {
             return (views.isComputedEarly() ? context.query() : context.typed()).withoutRows();
         }

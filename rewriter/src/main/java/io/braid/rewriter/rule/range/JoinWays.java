@@ -25,6 +25,8 @@ final class JoinWays {
     private static final double MARGIN = 1.3;
     // The share of another way's time for which the statement may first run as typed.
     private static final double TRIAL_SHARE = 0.5;
+    // Stopping a statement takes about this long.
+    private static final double LEAST_TRIAL_SECONDS = 0.015;
 
     static final String FAST_ENOUGH =
             "the source is fast enough: it has few points, few ranges, an index or a selective key";
@@ -232,7 +234,7 @@ final class JoinWays {
 
     /** One that may well end in the {@code hoped} time is given twice that, as stopping it just short would waste the most. */
     private Plan trial(double otherWay, double hoped) throws SQLException, Declined {
-        double seconds = Math.max(otherWay * TRIAL_SHARE, 2 * hoped) + filterSeconds();
+        double seconds = Math.max(LEAST_TRIAL_SECONDS, Math.max(otherWay * TRIAL_SHARE, 2 * hoped) + filterSeconds());
         Query typed = context.typed();
         typed.requireExactTranslation(context.metadata()::parameter);
         return new Plan.Trial(

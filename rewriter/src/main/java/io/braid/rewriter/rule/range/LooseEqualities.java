@@ -11,7 +11,6 @@ import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,16 +30,6 @@ final class LooseEqualities {
                                 || isLoose(test.right(), test.left(), repeated, scope, exactSubquery))) {
                     splice.wrap(conjunct.span(), Sql.of("(("), Sql.of(") IS TRUE)"));
                 }
-            }
-        }
-    }
-
-    /** MySQL would prefer an index on the points to a hash join. In a correlated subquery it would put the compared columns into its own index, ahead of the keys. */
-    static void hideInequalities(RangeSite site, Splice splice) {
-        for (Predicate conjunct : site.conjuncts()) {
-            List<Comparison> tests = Comparison.of(conjunct);
-            if (!tests.isEmpty() && tests.get(0).operator() != Comparison.Operator.EQUAL) {
-                splice.wrap(conjunct.span(), Sql.of("(("), Sql.of(") IS TRUE)"));
             }
         }
     }

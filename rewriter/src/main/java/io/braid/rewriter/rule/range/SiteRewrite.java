@@ -37,7 +37,7 @@ final class SiteRewrite {
     private final SiteSurvey survey;
     private final @Nullable AsOfEdits asOf;
     private final List<Sql> copies = new ArrayList<>();
-private boolean asksForHash;
+    private boolean asksForHash;
 
     SiteRewrite(RangeSite site, int number, Splice base, BucketSyntax syntax, Context context)
             throws SQLException, Declined {
@@ -53,7 +53,8 @@ private boolean asksForHash;
                 && ((From.Table) site.repeatedRelation()).modifiers().isEmpty();
         this.asOf = site.isAsOf() && site.isCorrelated() ? new AsOfEdits(site, name, base, syntax, canProbe) : null;
         // A hash join may read all the points before it gives a row.
-        this.asksForHash = syntax.forHashJoin().isPresent() && !site.isCorrelated() && !EarlyExit.isUnderLimit(site, context);
+        this.asksForHash =
+                syntax.forHashJoin().isPresent() && !site.isCorrelated() && !EarlyExit.isUnderLimit(site, context);
         for (Span operand : Stream.concat(site.repeated().operands().stream(), site.keyed().operands().stream())
                 .toList()) {
             String combining = context.query().traits(operand).combinesRows();
@@ -109,7 +110,7 @@ private boolean asksForHash;
         asksForHash = false;
     }
 
-/** Its time with these buckets, or before any row has been read. */
+    /** Its time with these buckets, or before any row has been read. */
     double seconds(@Nullable Buckets buckets, double wantedRows) throws SQLException, Declined {
         // Only a lookup in a copy gives its first rows early. A hash or a merge may read all the points first.
         double points = syntax.hidesRelation() ? Math.min(keyed.rows(), wantedRows) : keyed.rows();
@@ -220,8 +221,8 @@ private boolean asksForHash;
 
     /** The equality of a repeated row's key and the one that is wanted, in the form that the source's planner takes best. */
     private Sql join(Sql added, Sql wanted, Splice splice) throws SQLException, Declined {
-        if (asksForHash || (syntax.hidesRelation() && site.isCorrelated())) {
-            LooseEqualities.hideInequalities(site, splice);
+        if (syntax.forHashJoin().isPresent() || (syntax.hidesRelation() && site.isCorrelated())) {
+            OtherConditions.hide(site, splice, context);
         }
         if (asksForHash) {
             return Sql.format("%s = %s", syntax.forHashJoin().orElseThrow().apply(added), wanted);

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 final class TypedJoins {
     // Figures that are closer than this differ only in their rates.
     private static final double LEAST_DISCOUNT = 0.5;
+    private static final double LEAST_LUCK = 3;
 
     private final JoinEstimate plan;
     private final List<TypedSite> sites;
@@ -28,7 +29,7 @@ final class TypedJoins {
         // The source's figure tells nothing if it is all a guess: at how soon a limit is met, or that one side has next
         // to no rows.
         this.discount = plan.seconds() == 0 || any(TypedSite::isUnderLimit)
-                ? discount(plan.worstSeconds(), sum(TypedSite::worstSeconds))
+                ? discount(plan.worstSeconds(), sum(TypedSite::wholeSeconds))
                 : discount(plan.seconds(), sum(TypedSite::expectedSeconds));
     }
 
@@ -41,9 +42,10 @@ final class TypedJoins {
         return any(TypedSite::correctsPlan) ? seconds : seconds * discount(plan.worstSeconds(), seconds);
     }
 
-    /** If it stops as early as it may. */
+    /** If it stops as early as it may. The first rows are few, so a small gain is taken for chance. */
     double luckiestSeconds() throws SQLException, Declined {
-        return discounted(sum(TypedSite::luckiestSeconds));
+        double luckiest = discounted(sum(TypedSite::luckiestSeconds));
+        return luckiest * LEAST_LUCK < expectedSeconds() ? luckiest : expectedSeconds();
     }
 
     /** With no hope of stopping early, and no faith in the source's figure. */
@@ -80,7 +82,11 @@ final class TypedJoins {
     }
 
     private double discounted(double seconds) throws SQLException, Declined {
-        return any(TypedSite::correctsPlan) ? seconds : seconds * discount;
+        if (any(TypedSite::correctsPlan)) {
+            return seconds;
+        }
+        // A filter that spares the whole join most of its outer rows does not bring a limit any nearer.
+        return Math.max(seconds * discount, any(TypedSite::isUnderLimit) ? Math.min(seconds, plan.seconds()) : 0);
     }
 
     private boolean any(Question<Boolean> question) throws SQLException, Declined {

@@ -1,0 +1,64 @@
+package io.braid.driver.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.history.Entry;
+import io.braid.driver.history.History;
+import io.braid.driver.jdbc.result.Counted;
+import io.braid.driver.support.Call;
+import io.braid.rewriter.Planner;
+import io.braid.rewriter.plan.Summary;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one statement's runs into the history. */
+final class HistoryRecorder {
+    private final History history;
+    // That of the latest run, to which its count of rows may come later.
+    private @Nullable Entry entry;
+
+    HistoryRecorder(History history) {
+        this.history = history;
+    }
+
+    <T> T record(Planner.Candidate candidate, Call<T> run) throws SQLException {
+        Entry begun = history.begin(
+                candidate.typed(), candidate.query().statement().tokens().rules());
+        begun.notePlan(candidate.read() ? Summary.AS_BEFORE : Summary.NO_QUERY);
+        entry = begun;
+        try {
+            T result = run.call();
+            if (result instanceof Number changed) {
+                begun.noteRows(changed.longValue());
+            }
+            begun.noteEnd();
+            return result;
+        } catch (SQLException e) {
+            begun.noteFailure(e);
+            throw e;
+        }
+    }
+
+    /** A batch has no entry, and what it changes is no part of the run before. */
+    void skip() {
+        entry = null;
+    }
+
+    void notePlan(Summary plan) {
+        requireNonNull(entry).notePlan(plan);
+    }
+
+    /** Only when the program asks, as some drivers give the count once. */
+    long noteChanged(long rows) {
+        if (entry != null && rows >= 0) {
+            entry.noteRows(rows);
+        }
+        return rows;
+    }
+
+    void countRowsOf(Counted result) {
+        if (entry != null) {
+            result.countIn(entry);
+        }
+    }
+}

@@ -203,7 +203,7 @@ public final class Planner {
 
     private static ShapeCache.Lesson timed(Caps caps, double seconds) {
         return seconds < QUICK_SECONDS
-                ? new ShapeCache.Trusted(caps.withSeconds(LEAST_PATIENCE_SECONDS + 3 * seconds), seconds)
+                ? new ShapeCache.Trusted(caps.withSeconds(LEAST_PATIENCE_SECONDS + 2 * seconds), seconds)
                 : ShapeCache.Size.UNKNOWN;
     }
 

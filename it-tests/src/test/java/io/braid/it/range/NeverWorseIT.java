@@ -226,6 +226,38 @@ class NeverWorseIT {
         }
     }
 
+    @Test
+    void aLookupThatAnIndexAnswersAtOnceIsLeftToTheServer() throws SQLException {
+        try (Database database =
+                RangeTables.create(Target.POSTGRES, 10_000, 200_000, "CREATE INDEX ON ranges (k, lo)", "ANALYZE")) {
+            for (String lookup : List.of(
+                    "id FROM ranges r WHERE r.k = p.k AND r.lo <= p.x ORDER BY lo DESC LIMIT 1",
+                    "id FROM ranges r WHERE r.k = p.k AND p.x BETWEEN r.lo AND r.hi + 2 ORDER BY lo DESC LIMIT 1",
+                    "max(lo) FROM ranges r WHERE r.k = p.k AND r.lo <= p.x")) {
+                assertThat(Sql.explain(database.braid(), "SELECT sum((SELECT " + lookup + ")) FROM points p"))
+                        .contains("(Braid changed nothing)");
+            }
+        }
+    }
+
+    /** The key leaves few pairs to test, but half of them match and would be sorted. */
+    @Test
+    void theNearestRowUnderASelectiveKeyIsSpedUp() throws SQLException {
+        try (Database database = RangeTables.create(
+                Target.POSTGRES,
+                20_000,
+                5_000,
+                "UPDATE ranges SET k = id % 100",
+                "UPDATE points SET k = id % 100",
+                "CREATE INDEX ON ranges (k)",
+                "ANALYZE")) {
+            String sql =
+                    "SELECT DISTINCT ON (p.id) p.id, r.id FROM points p JOIN ranges r ON r.k = p.k AND r.lo <= p.x ORDER BY p.id, r.lo DESC";
+
+            sameAs(database.stock(), database.braid(), sql).assertRan("Rewrite ");
+        }
+    }
+
     /** Expecting to stop soon, PostgreSQL would read all the points again for each range. */
     @Test
     void aRewriteUnderALimitReadsThePointsOnce() throws SQLException {

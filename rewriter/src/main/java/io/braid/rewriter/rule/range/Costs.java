@@ -7,6 +7,7 @@ import java.util.Locale;
 /** The seconds that each way of joining takes. The rates were measured on two cores; only their ratios matter. */
 final class Costs {
     static final double PAIR = 40e-9;
+    static final double SORTED_ROW = 0.3e-6;
 
     private static final double SETUP = 5e-3;
     private static final int ROUND_TRIPS = 20;

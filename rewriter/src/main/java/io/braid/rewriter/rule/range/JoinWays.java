@@ -71,9 +71,10 @@ final class JoinWays {
         }
         TypedJoins typed = new TypedJoins(
                 estimate, sites(), atSource == null ? requireNonNull(inMemory).pairs() : 0);
-        if (tried > 0) {
-            return afterTrial(typed);
-        }
+        return tried > 0 ? afterTrial(typed) : beforeTrial(typed);
+    }
+
+    private Optional<Plan> beforeTrial(TypedJoins typed) throws SQLException, Declined {
         if (typed.worstSeconds() > best() * MARGIN) {
             typed.lookCloser(best() * MARGIN);
         }
@@ -86,12 +87,11 @@ final class JoinWays {
             return Optional.of(trial(best, expected));
         }
         double luckiest = typed.luckiestSeconds();
-
-        boolean maySearchLess = typed.maySearchLess();
-        if ((luckiest < best * MARGIN || maySearchLess) && canTry()) {
-            return Optional.of(trial(best, luckiest < best * MARGIN ? luckiest : 0));
+        boolean mayStopEarly = luckiest < best * MARGIN;
+        if ((mayStopEarly || typed.maySearchLess()) && canTry()) {
+            return Optional.of(trial(best, mayStopEarly ? luckiest : 0));
         }
-        Declined.unless(!maySearchLess && !(luckiest < best * MARGIN && overlapsHeavily()), FAST_ENOUGH);
+        Declined.unless(!typed.maySearchLess() && !(mayStopEarly && overlapsHeavily()), FAST_ENOUGH);
         // Counting reads the filtered tables once more, which pays only if it may spare more than that.
         if (best > 2 * filterSeconds()) {
             typed.countRows(4 * best);

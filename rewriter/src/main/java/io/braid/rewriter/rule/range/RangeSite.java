@@ -42,6 +42,11 @@ record RangeSite(
         return predecessor != null;
     }
 
+    /** Whether it is an {@link AsOfJoin}, and no subquery. */
+    boolean isAsOfJoin() {
+        return isAsOf() && !isCorrelated();
+    }
+
     From.Relation repeatedRelation() {
         return repeated.relation().orElseThrow();
     }

@@ -247,9 +247,9 @@ final class SiteRewrite {
             Splice splice,
             Function<Scope, Stars> stars)
             throws SQLException, Declined {
-        // A window needs a query of its own.
-        boolean isAsOfJoin = site.isAsOf() && asOf == null;
-        List<Column> copied = syntax.hidesRelation() || decides() || isAsOfJoin
+        // The window of an as-of join needs a query of its own.
+
+        List<Column> copied = syntax.hidesRelation() || decides() || site.isAsOfJoin()
                 ? stars.apply(scope).hide(relation)
                 : List.of();
         boolean isStored = !copied.isEmpty() && repeated.isStoredTable(relation);

@@ -103,7 +103,11 @@ final class TypedSite {
 
     /** Whether Braid has measured something at which the source's plan only guesses. */
     boolean correctsPlan() throws SQLException, Declined {
-        return matches > 0 || (usesKeys() && survey.equalKeys() < 1);
+        // A lookup of one row in the order of an index may read just that row, however many share its key.
+        boolean mayReadOneRow = read != null
+                && site.isCorrelated()
+                && (site.isAsOf() || !site.scope().block().tail().isEmpty());
+        return matches > 0 || site.isAsOfJoin() || (usesKeys() && !mayReadOneRow && survey.equalKeys() < 1);
     }
 
     /** Whether it seems slow by what its searches find, though another table or a filter further out may leave far fewer of them. */
@@ -167,6 +171,10 @@ final class TypedSite {
         double keys = usesKeys() ? survey.equalKeys() : 1;
         double fixed = Costs.scan(outerRows, syntax)
                 + plan.duplicateSeconds() * (searchesPoints() ? found : Math.max(outerRows, innerRows));
+        if (site.isAsOfJoin()) {
+            // About half the pairs match, and only as typed do they all reach the sort or the aggregate.
+            fixed += outerRows * innerRows * keys / 2 * Costs.SORTED_ROW;
+        }
         if (read == null) {
             return fixed + Costs.scan(innerRows, syntax) + outerRows * innerRows * keys * share * Costs.PAIR;
         }
@@ -208,6 +216,7 @@ final class TypedSite {
                 .filter(test -> test.openWhenNull() == null)
                 .toList();
         return Name.column(point) != null
+                && !site.isAsOf()
                 && plain.stream().anyMatch(test -> Inequality.same(test.lesser(), point))
                 && plain.stream().anyMatch(test -> Inequality.same(test.greater(), point))
                 && (syntax.searchesUnderOuterJoin()

@@ -3,6 +3,7 @@ package io.braid.it.range;
 import static io.braid.it.Outcome.sameAs;
 import static io.braid.it.range.RangeTables.JOIN;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.braid.it.Database;
@@ -255,6 +256,22 @@ class NeverWorseIT {
                     "SELECT DISTINCT ON (p.id) p.id, r.id FROM points p JOIN ranges r ON r.k = p.k AND r.lo <= p.x ORDER BY p.id, r.lo DESC";
 
             sameAs(database.stock(), database.braid(), sql).assertRan("Rewrite ");
+        }
+    }
+
+    @Test
+    void aLookupIsNotRewrittenForAnOptimizerThatWouldScanTheCopy() throws SQLException {
+        try (Database database = RangeTables.create(Target.MYSQL, 20_000, 5_000)) {
+            Connection braid = database.braid();
+            String sql = "SELECT SUM((SELECT r.k FROM ranges r WHERE p.x BETWEEN r.lo AND r.hi)) FROM points p";
+            assertThat(Sql.explain(braid, sql)).contains("Buckets: ");
+            assumeTrue(
+                    catchThrowable(() -> Sql.execute(braid, "SET optimizer_switch = 'hypergraph_optimizer=on'"))
+                            == null,
+                    "The server has no such optimizer");
+
+            assertThat(Sql.explain(braid, sql))
+                    .contains("(Braid changed nothing)", "What would help: write it as a join");
         }
     }
 

@@ -202,10 +202,20 @@ final class MySqlSnapshotProvider implements SnapshotProvider {
             try {
                 begin(members, split);
             } finally {
-                Probe.execute(user, "UNLOCK TABLES");
+                unlock(user);
             }
         } finally {
             Probe.execute(user, restore);
+        }
+    }
+
+    /** A cancel that was meant for an earlier statement can stop this one, and the lock must not outlast the read. */
+    private static void unlock(Connection user) throws SQLException {
+        try {
+            Probe.execute(user, "UNLOCK TABLES");
+        } catch (SQLException stopped) {
+            Resources.closeAfter(stopped, () -> Probe.execute(user, "UNLOCK TABLES"));
+            throw stopped;
         }
     }
 

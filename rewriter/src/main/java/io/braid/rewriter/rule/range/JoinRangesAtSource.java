@@ -99,7 +99,11 @@ final class JoinRangesAtSource {
             sites.forEach(SiteRewrite::giveUpHash);
         }
         Sql outline = outline();
-        String filters = context.estimate(outline).joins().pairFilters();
+        JoinEstimate plan = context.estimate(outline).joins();
+        for (SiteRewrite site : sites) {
+            site.requireLookupIn(plan);
+        }
+        String filters = plan.pairFilters();
         avoidsNestedLoops = sites.stream()
                 .anyMatch(site -> !site.probes()
                         && Pattern.compile(site.keyName() + " [=+] |= " + site.keyName() + "\\b")

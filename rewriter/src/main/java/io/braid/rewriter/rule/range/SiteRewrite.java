@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class SiteRewrite {
 
     private static final double SLOW_INPUT_SECONDS = 5;
+    private static final int FEW_ROWS = 1_000;
 
     private final RangeSite site;
     private final Context context;
@@ -104,6 +105,21 @@ final class SiteRewrite {
     /** Whether the plan for the edited statement leaves out a hash join that the edits ask for. It would then test every pair. */
     boolean lacksHashIn(JoinEstimate plan) {
         return asksForHash && !plan.hashKeys().contains(name + " + 0");
+    }
+
+    /** MySQL's hypergraph optimizer builds no index on the copy, and a subquery would go through all of it for each row. */
+    void requireLookupIn(JoinEstimate plan) throws SQLException, Declined {
+        JoinEstimate.InnerRead read = plan.innerReads()
+                .get(context.dialect()
+                        .fold(requireNonNull(site.repeatedRelation().exposedName())));
+        Declined.unless(
+                !syntax.hidesRelation()
+                        || read == null
+                        || read.access() != JoinEstimate.Access.SCAN
+                        || repeated.rows() < FEW_ROWS,
+                "rewritten, the source would still read all of "
+                        + site.repeatedRelation().exposedName() + " for each row",
+                "write it as a join, or turn hypergraph_optimizer off");
     }
 
     void giveUpHash() {

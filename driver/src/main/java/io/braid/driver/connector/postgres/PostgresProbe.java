@@ -55,9 +55,7 @@ final class PostgresProbe extends Probe {
                         return nanos(statement.getResultSet()) - before;
                     });
             delay().note(System.nanoTime() - start - atServer);
-            if (delay().isInDoubt()) {
-                rows("SELECT 1");
-            }
+
         } catch (Declined oneHasFailed) {
             foreseen.clear();
         }

@@ -58,7 +58,10 @@ final class JoinWays {
             Declined.unless(
                     estimate.worstSeconds() > (Costs.least() + asking) * MARGIN,
                     "as typed, it takes only about " + Costs.format(estimate.seconds()));
-            tryBeforeAsking(estimate, asking);
+            if (estimate.seconds() < asking) {
+                context.metadata().confirmDelay();
+                tryBeforeAsking(estimate, Costs.ofQuestions(context.metadata().delaySeconds()));
+            }
         }
         findWays();
         if (inMemory == null && atSource == null) {

@@ -28,9 +28,6 @@ public interface SourceMetadata {
         return 0;
     }
 
-    /** Times one more question, if the delay rests on too few for a statement to be stopped by it. */
-    default void confirmDelay() throws SQLException, Declined {}
-
     default Overflow overflow() {
         return Overflow.BUFFERS;
     }

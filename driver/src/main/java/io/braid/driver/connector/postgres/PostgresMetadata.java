@@ -118,13 +118,6 @@ final class PostgresMetadata extends JdbcMetadata {
     }
 
     @Override
-    public void confirmDelay() throws SQLException, Declined {
-        if (probe.delay().isInDoubt()) {
-            probe.rows("SELECT 1");
-        }
-    }
-
-    @Override
     public boolean canTry() {
         return session.vendor() instanceof CopyingVendor;
     }

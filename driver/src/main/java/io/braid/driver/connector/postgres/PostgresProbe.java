@@ -55,7 +55,6 @@ final class PostgresProbe extends Probe {
                         return nanos(statement.getResultSet()) - before;
                     });
             delay().note(System.nanoTime() - start - atServer);
-
         } catch (Declined oneHasFailed) {
             foreseen.clear();
         }

@@ -58,10 +58,7 @@ final class JoinWays {
             Declined.unless(
                     estimate.worstSeconds() > (Costs.least() + asking) * MARGIN,
                     "as typed, it takes only about " + Costs.format(estimate.seconds()));
-            if (estimate.seconds() < asking) {
-                context.metadata().confirmDelay();
-                tryBeforeAsking(estimate, Costs.ofQuestions(context.metadata().delaySeconds()));
-            }
+            tryBeforeAsking(estimate, asking);
         }
         findWays();
         if (inMemory == null && atSource == null) {

@@ -8,43 +8,29 @@ import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 
 /** Guards the moving of a condition between a filter and a select list, where {@code IS NULL} can change its meaning. */
 public final class NullTests {
     private NullTests() {}
 
+    /** It may ask the source. */
+    public interface Columns {
+        List<Column> of(From.Relation relation) throws SQLException, Declined;
+    }
+
     public static void requireMovable(Span condition, Selection selection, Context context)
             throws SQLException, Declined {
-        for (Identifier name : tested(condition, context)) {
-            for (From relation : selection.from().relations()) {
-                requireMovable(name, context.columnsOf(relation), context);
-            }
-        }
+        requireMovable(condition, selection.from().relations(), context::columnsOf, context);
     }
 
-    /** For a condition that reads only these columns. */
-    public static void requireMovable(Span condition, List<Column> columns, Context context) throws Declined {
-        for (Identifier name : tested(condition, context)) {
-            requireMovable(name, columns, context);
-        }
-    }
-
-    private static void requireMovable(Identifier name, List<Column> columns, Context context) throws Declined {
-        for (Column column : columns) {
-            Declined.unless(
-                    !context.dialect().refersTo(name, column.name())
-                            || !context.dialect().nullTestDependsOnPlace(column),
-                    name + " IS NULL also finds zero dates, but only in a filter");
-        }
-    }
-
-    /** The columns that it tests, on a source where that can matter. */
-    private static List<Identifier> tested(Span condition, Context context) {
-        List<Identifier> names = new ArrayList<>();
+    /** For a condition that reads only these relations. */
+    public static void requireMovable(
+            Span condition, Collection<From.Relation> relations, Columns columns, Context context)
+            throws SQLException, Declined {
         if (!context.dialect().nullTestDependsOnPlace(new Column("", KeyType.DATE, false, Types.DATE, "date"))) {
-            return names;
+            return;
         }
         for (int i = 1; i < condition.size(); i++) {
             int last = condition.isSequence(i, "is", "null")
@@ -53,10 +39,18 @@ public final class NullTests {
             while (condition.is(last, ")")) {
                 last--;
             }
-            if (condition.isName(last)) {
-                names.add(Identifier.at(condition, last));
+            if (!condition.isName(last)) {
+                continue;
+            }
+            Identifier name = Identifier.at(condition, last);
+            for (From.Relation relation : relations) {
+                for (Column column : columns.of(relation)) {
+                    Declined.unless(
+                            !context.dialect().refersTo(name, column.name())
+                                    || !context.dialect().nullTestDependsOnPlace(column),
+                            name + " IS NULL also finds zero dates, but only in a filter");
+                }
             }
         }
-        return names;
     }
 }

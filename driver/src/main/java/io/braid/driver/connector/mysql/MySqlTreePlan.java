@@ -32,7 +32,7 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
     private static final Pattern BLOCKING = Pattern.compile("Sort|Aggregate|Materialize|Temporary table");
     private static final Pattern WHOLE_TABLE = Pattern.compile("(Table|Index|Covering index) scan on ");
     private static final Pattern READ =
-            Pattern.compile("(?:Table|Index|Covering index)(?: range)? (scan|lookup) on (.+?)(?: using .*| \\(.*)?");
+            Pattern.compile("(?:Table|Index|Covering index)(?: range)? (?:scan|lookup) on (.+?)(?: using .*| \\(.*)?");
     private static final ReadRates RATES = ReadRates.MYSQL;
     private static final double EQUAL_KEYS = 0.1;
 
@@ -135,7 +135,7 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
                 .forEach(node -> {
                     Matcher read = READ.matcher(node.step);
                     if (read.matches()) {
-                        reads.put(read.group(2).toLowerCase(Locale.ROOT), node.read());
+                        reads.put(read.group(1).toLowerCase(Locale.ROOT), node.read());
                     }
                 });
         return reads;

@@ -13,6 +13,7 @@ import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Tail;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -82,6 +83,15 @@ record AsOfCondition(
         String direction = extreme.lowerCaseName().equals("max") ? " DESC" : "";
         // A row whose start is NULL fails the inequality, but one whose value is may pass.
         return value.in(scope.areSame(value, start()) ? "$1" + direction : "($1) IS NULL, ($1)" + direction);
+    }
+
+    /** An item of an {@code ORDER BY}, with what its value stands for in the value's place. */
+    static Expression sortItem(Span item, Span meant) {
+        return Expression.format(
+                "($1) $2",
+                Expression.of(meant),
+                Expression.text(
+                        item.rest(Tail.sortItem(item).expression().size()).toString()));
     }
 
     /** Whether rows that are sorted by this come nearest first. */

@@ -9,6 +9,7 @@ import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Call;
 import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
@@ -70,20 +71,15 @@ final class AsOfEdits {
     /** The lookup with its brackets, if it gives an exact number. */
     @Nullable
     Span exactSubquery() throws SQLException, Declined {
-        return AsOfLookup.takesExtreme(block)
-                        && LooseEqualities.isExact(site.scope()
-                                .type(Expression.of(block.items()
-                                        .get(0)
-                                        .expression()
-                                        .unwrap()
-                                        .rest(1))))
+        Call extreme = AsOfLookup.extreme(block).orElse(null);
+        return extreme != null && LooseEqualities.isExact(site.scope().type(Expression.of(extreme.inside())))
                 ? block.span().slice(-1, block.span().size() + 1)
                 : null;
     }
 
     /** For after the equality has been added. Returns a table of the block around that the source must be made to index. */
     From.@Nullable Relation apply(Splice splice, Function<Scope, Stars> stars) throws SQLException, Declined {
-        boolean isExtreme = AsOfLookup.takesExtreme(block);
+        boolean isExtreme = AsOfLookup.extreme(block).isPresent();
         if (decides && isExtreme) {
             splice.replace(block.items().get(0).expression(), base.render(predecessor.start()));
         }

@@ -21,7 +21,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * A join by one inequality, of whose matches only the first for each point is kept. Leaving out others cannot change which row comes first
@@ -214,10 +213,7 @@ final class AsOfJoin {
                 return Optional.empty();
             }
             if (readsOwn(meant)) {
-                own.add(Expression.format(
-                        "($1) $2",
-                        Expression.of(meant),
-                        Expression.text(item.rest(value.size()).toString())));
+                own.add(AsOfCondition.sortItem(item, meant));
             }
         }
         return own.isEmpty() ? Optional.empty() : Optional.of(Expression.join(", ", own));
@@ -225,14 +221,12 @@ final class AsOfJoin {
 
     /** MySQL lets a window name a select item. */
     private boolean mayUseAlias(Span window) {
-        return IntStream.range(0, window.size())
-                .filter(i -> Scope.mayStartColumn(window, i) && !window.is(i + 1, "."))
-                .anyMatch(i -> block.items().stream()
+        return Scope.columnNames(window).stream()
+                .filter(name -> name.qualifier() == null)
+                .anyMatch(name -> block.items().stream()
                         .map(SelectItem::alias)
                         .anyMatch(alias -> alias != null
-                                && alias.value()
-                                        .equalsIgnoreCase(
-                                                Identifier.at(window, i).value())));
+                                && alias.value().equalsIgnoreCase(name.last().value())));
     }
 
     private boolean readsOwn(Span expression) throws SQLException, Declined {

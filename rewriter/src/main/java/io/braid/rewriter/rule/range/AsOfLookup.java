@@ -45,11 +45,13 @@ final class AsOfLookup {
     static Optional<RangeSite> find(Scope scope, Phrasings phrasings, Context context) throws SQLException, Declined {
         Block block = scope.block();
         Scope outer = scope.outer();
-        AsOfCondition condition = mayBe(block) && outer != null
-                ? AsOfCondition.find(scope, Set.copyOf(block.from().relations()), block.conjuncts())
-                        .orElse(null)
-                : null;
-        if (condition == null || outer == null) {
+        if (!mayBe(block) || outer == null) {
+            return Optional.empty();
+        }
+        AsOfCondition condition = AsOfCondition.find(
+                        scope, Set.copyOf(block.from().relations()), block.conjuncts())
+                .orElse(null);
+        if (condition == null) {
             return Optional.empty();
         }
         Call extreme = extreme(block).orElse(null);
@@ -68,27 +70,18 @@ final class AsOfLookup {
                 context));
     }
 
-    static boolean takesExtreme(Block block) {
-        return extreme(block).isPresent();
-    }
-
     /** The order in which the row that the subquery wants comes first. */
     private static Expression order(AsOfCondition condition, Context context) throws SQLException, Declined {
         Scope scope = condition.scope();
         Block block = scope.block();
         context.query().traits(block.selectList()).requireRowByRow();
-        Tail tail = sorting(block);
         List<Expression> items = new ArrayList<>();
-        for (Span item : tail.orderBy().split(",")) {
-            Span value = tail.sortItems().get(items.size()).expression();
-            Span meant = meant(value, scope, context);
+        for (Span item : sorting(block).orderBy().split(",")) {
+            Span meant = meant(Tail.sortItem(item).expression(), scope, context);
             Declined.unless(
                     scope.relationsOf(meant).equals(condition.own()),
                     "it does not sort by its own table's columns alone");
-            items.add(Expression.format(
-                    "($1) $2",
-                    Expression.of(meant),
-                    Expression.text(item.rest(value.size()).toString())));
+            items.add(AsOfCondition.sortItem(item, meant));
         }
         return Expression.join(", ", items);
     }
@@ -145,7 +138,7 @@ final class AsOfLookup {
     }
 
     /** The call, if the block selects only a maximum or a minimum. */
-    private static Optional<Call> extreme(Block block) {
+    static Optional<Call> extreme(Block block) {
         return block.items().size() == 1 && block.tail().isEmpty()
                 ? Call.of(block.items().get(0).expression(), "max", "min")
                 : Optional.empty();

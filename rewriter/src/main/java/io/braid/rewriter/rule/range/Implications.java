@@ -1,7 +1,6 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.rule.NullTests;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
@@ -117,11 +116,7 @@ final class Implications {
         for (Implication each : implications) {
             boolean atGreater = scope.relationsOf(each.greater().image()).containsAll(read);
             if (atGreater || scope.relationsOf(each.lesser().image()).containsAll(read)) {
-                NullTests.requireMovable(
-                        escape,
-                        scope.ownerOf(read.iterator().next())
-                                .columnsOf(read.iterator().next()),
-                        context);
+                scope.requireMovable(escape);
                 Implication.End end = atGreater ? each.greater() : each.lesser();
                 String template = "CASE WHEN ($1) THEN NULL ELSE $2 END";
                 Implication.End open = new Implication.End(

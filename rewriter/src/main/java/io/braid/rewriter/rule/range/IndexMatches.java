@@ -88,12 +88,10 @@ final class IndexMatches {
             return true;
         }
         Scope owner = site.scope().ownerOf(table);
-        Span text = owner.block().span();
+
         List<Column> columns = owner.columnsOf(table);
         return owner.block().items().stream().noneMatch(SelectItem::isStar)
-                && IntStream.range(0, text.size())
-                        .filter(i -> Scope.mayStartColumn(text, i))
-                        .mapToObj(i -> new Name(text.slice(i, Name.end(text, i))))
+                && Scope.columnNames(owner.block().span()).stream()
                         .filter(name ->
                                 name.qualifier() == null || name.qualifier().equals(table.exposedName()))
                         .noneMatch(name -> columns.stream()

@@ -94,11 +94,12 @@ final class JoinRangesAtSource {
 
     /** Has the source check the edits and show its plan, and then reads rows to choose the buckets. */
     void sample() throws SQLException, Declined {
-        JoinEstimate first = context.estimate(outline()).joins();
+        Sql outline = outline();
+        JoinEstimate first = context.estimate(outline).joins();
         if (sites.stream().anyMatch(site -> site.lacksHashIn(first))) {
             sites.forEach(SiteRewrite::giveUpHash);
+            outline = outline();
         }
-        Sql outline = outline();
         JoinEstimate plan = context.estimate(outline).joins();
         for (SiteRewrite site : sites) {
             site.requireLookupIn(plan);

@@ -79,9 +79,9 @@ final class JoinWays {
             typed.lookCloser(best() * MARGIN);
         }
         double best = best();
-        noteCosts(typed.expectedSeconds());
-        Declined.unless(typed.worstSeconds() > best * MARGIN, FAST_ENOUGH);
         double expected = typed.expectedSeconds();
+        noteCosts(expected);
+        Declined.unless(typed.worstSeconds() > best * MARGIN, FAST_ENOUGH);
         if (expected < best * MARGIN) {
             Declined.unless(canTry(), FAST_ENOUGH);
             return Optional.of(trial(best, expected));

@@ -72,8 +72,9 @@ final class KeySelectivity {
             Span using = join.span().rest(join.right().span().to() - join.span().from());
             if (using.isSequence(0, "using", "(") && join.relations().contains(site.repeatedRelation())) {
                 for (Span name : using.slice(2, using.skip(1) - 1).split(",")) {
-                    if (site.scope().columnsOf(site.repeatedRelation()).stream()
-                            .anyMatch(column -> context.dialect().refersTo(Identifier.at(name, 0), column.name()))) {
+                    if (!site.scope()
+                            .columnsNamed(Identifier.at(name, 0), site.repeatedRelation())
+                            .isEmpty()) {
                         keys.add(Sql.of(site.repeatedRelation().exposedName() + "." + name));
                     }
                 }

@@ -1,16 +1,12 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.rule.NullTests;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Comparison;
-import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Predicate;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Keeps MySQL's planner from the conditions on a repeated relation that are not equalities. Given those, it may search an index on the points, put
@@ -19,24 +15,23 @@ import java.util.Set;
 final class OtherConditions {
     private OtherConditions() {}
 
-    static void hide(RangeSite site, Splice splice, Context context) throws SQLException {
+    static void hide(RangeSite site, Splice splice) throws SQLException {
         for (Predicate conjunct : site.scope().block().conditions()) {
             List<Comparison> tests = Comparison.of(conjunct);
             boolean isEquality = !tests.isEmpty() && tests.get(0).operator() == Comparison.Operator.EQUAL;
-            if (!isEquality && canHide(conjunct, site, context)) {
+            if (!isEquality && canHide(conjunct, site)) {
                 splice.wrap(conjunct.span(), Sql.of("(("), Sql.of(") IS TRUE)"));
             }
         }
     }
 
-    private static boolean canHide(Predicate conjunct, RangeSite site, Context context) throws SQLException {
+    private static boolean canHide(Predicate conjunct, RangeSite site) throws SQLException {
         try {
-            Set<From.Relation> read = site.scope().relationsOf(conjunct.span());
-            for (From.Relation relation : read) {
-                NullTests.requireMovable(
-                        conjunct.span(), site.scope().ownerOf(relation).columnsOf(relation), context);
+            if (!site.scope().relationsOf(conjunct.span()).contains(site.repeatedRelation())) {
+                return false;
             }
-            return read.contains(site.repeatedRelation());
+            site.scope().requireMovable(conjunct.span());
+            return true;
         } catch (Declined notUnderstood) {
             return false;
         }

@@ -13,7 +13,6 @@ import io.braid.rewriter.sql.syntax.Tree;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Tells from tokens alone which conditions may be parts of a range join, which spares most statements any question. */
 final class RangeWords {
@@ -83,25 +82,19 @@ final class RangeWords {
                 || (!subtracts
                         && !comparisons.isEmpty()
                         && comparisons.stream()
-                                .noneMatch(test -> !columns(test.left()).isEmpty()
-                                        && !columns(test.right()).isEmpty()))) {
+                                .noneMatch(test -> !Scope.columnNames(test.left())
+                                                .isEmpty()
+                                        && !Scope.columnNames(test.right()).isEmpty()))) {
             return 0;
         }
         return TWO_SIDED.stream().anyMatch(text::mentions) || text.mentions("and") ? 2 : 1;
     }
 
     private static boolean mayReadTwoRelations(Span text) {
-        List<Name> columns = columns(text);
+        List<Name> columns = Scope.columnNames(text);
         return columns.size() > 1
                 && columns.stream()
                         .anyMatch(column -> column.qualifier() == null
                                 || !column.qualifier().equals(columns.get(0).qualifier()));
-    }
-
-    private static List<Name> columns(Span text) {
-        return IntStream.range(0, text.size())
-                .filter(i -> Scope.mayStartColumn(text, i))
-                .mapToObj(i -> new Name(text.slice(i, Name.end(text, i))))
-                .toList();
     }
 }

@@ -3,6 +3,7 @@ package io.braid.rewriter.rule.range;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.NullTests;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
@@ -148,6 +149,12 @@ final class Scope implements Phrasings.Operands {
         context.metadata().requireComparable(type);
     }
 
+    /** Declines unless a condition means the same inside an expression as it does in a filter. */
+    void requireMovable(Span condition) throws SQLException, Declined {
+        NullTests.requireMovable(
+                condition, relationsOf(condition), relation -> ownerOf(relation).columnsOf(relation), context);
+    }
+
     /** The name that the source gives one of the block's items, quoted. */
     String label(SelectItem item) throws SQLException, Declined {
         return context.dialect()
@@ -200,26 +207,35 @@ final class Scope implements Phrasings.Operands {
     /** A bare name means the innermost block's column, but would be ambiguous with the relations of several blocks side by side. */
     private void qualifyShadowing(Span expression, Set<From.Relation> relations, Splice splice)
             throws SQLException, Declined {
-        for (int i = 0; i < expression.size(); i++) {
-            if (!mayStartColumn(expression, i) || expression.is(i + 1, ".")) {
-                continue;
-            }
-            Name name = new Name(expression.slice(i, i + 1));
-            From.Relation owner = owner(name).orElse(null);
-            for (From.Relation other : relations) {
-                if (owner != null
-                        && owner.exposedName() != null
-                        && !other.equals(owner)
-                        && !ownerOf(other).columnsNamed(name.last(), other).isEmpty()) {
-                    splice.replace(name.span(), Sql.of(owner.exposedName() + "." + name));
-                    break;
-                }
+        for (Name name : columnNames(expression)) {
+            From.Relation owner = name.qualifier() == null ? owner(name).orElse(null) : null;
+            if (owner != null && owner.exposedName() != null && isShadowing(name, owner, relations)) {
+                splice.replace(name.span(), Sql.of(owner.exposedName() + "." + name));
             }
         }
     }
 
+    private boolean isShadowing(Name name, From.Relation owner, Set<From.Relation> relations)
+            throws SQLException, Declined {
+        for (From.Relation other : relations) {
+            if (!other.equals(owner)
+                    && !ownerOf(other).columnsNamed(name.last(), other).isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The names in a text that may be columns. */
+    static List<Name> columnNames(Span text) {
+        return IntStream.range(0, text.size())
+                .filter(i -> mayStartColumn(text, i))
+                .mapToObj(i -> new Name(text.slice(i, Name.end(text, i))))
+                .toList();
+    }
+
     /** Whether the token starts a name that is not a function's, a type's or a typed literal's. */
-    static boolean mayStartColumn(Span span, int i) {
+    private static boolean mayStartColumn(Span span, int i) {
         return span.isName(i)
                 && !span.is(i - 1, "::")
                 && !span.is(i - 1, "as")
@@ -312,7 +328,7 @@ final class Scope implements Phrasings.Operands {
                 .toList();
     }
 
-    private List<Column> columnsNamed(Identifier name, From.Relation relation) throws SQLException, Declined {
+    List<Column> columnsNamed(Identifier name, From.Relation relation) throws SQLException, Declined {
         return columnsOf(relation).stream()
                 .filter(column -> context.dialect().refersTo(name, column.name()))
                 .toList();

@@ -2,6 +2,7 @@ package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
@@ -164,6 +165,21 @@ final class SiteInput {
         return interval.relations().size() == 1 && hasOnlyTables();
     }
 
+    /** Whether it is such a table, with no sample or index hint after its name. */
+    boolean isPlainTable() throws SQLException, Declined {
+        return interval.relation().orElse(null) instanceof From.Table table
+                && isStoredTable(table)
+                && table.modifiers().isEmpty();
+    }
+
+    /** Null unless the plan reads it anew for each outer row. */
+    JoinEstimate.@Nullable InnerRead readIn(JoinEstimate plan) {
+        return interval.relation()
+                .map(From.Relation::exposedName)
+                .map(name -> plan.innerReads().get(context.dialect().fold(name)))
+                .orElse(null);
+    }
+
     /** Whether its ends are stored values, so that reading them for more rows cannot fail. */
     boolean isStored() throws SQLException, Declined {
         return hasOnlyTables() && interval.operands().stream().allMatch(operand -> Name.column(operand) != null);
@@ -171,9 +187,8 @@ final class SiteInput {
 
     /** Whether a second read of it in the statement is allowed, and finds the same rows. */
     boolean canBeReadTwice() throws SQLException, Declined {
-        return interval.relation().orElse(null) instanceof From.Table table
-                && isStoredTable(table)
-                && table.modifiers().isEmpty()
+        return isPlainTable()
+                && interval.relation().orElse(null) instanceof From.Table table
                 && context.tables().get(table.name()).whyPrivate() == null;
     }
 

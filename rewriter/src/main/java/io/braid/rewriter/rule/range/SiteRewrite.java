@@ -50,8 +50,7 @@ final class SiteRewrite {
         this.repeated = new SiteInput(site.repeated(), site, base, context);
         this.keyed = new SiteInput(site.keyed(), site, base, context);
         this.survey = new SiteSurvey(site, repeated, keyed, syntax, context);
-        boolean canProbe = repeated.isStoredTable(site.repeatedRelation())
-                && ((From.Table) site.repeatedRelation()).modifiers().isEmpty();
+        boolean canProbe = repeated.isPlainTable();
         this.asOf = site.isAsOf() && site.isCorrelated() ? new AsOfEdits(site, name, base, syntax, canProbe) : null;
         // A hash join may read all the points before it gives a row.
         this.asksForHash =
@@ -104,14 +103,12 @@ final class SiteRewrite {
 
     /** Whether the plan for the edited statement leaves out a hash join that the edits ask for. It would then test every pair. */
     boolean lacksHashIn(JoinEstimate plan) {
-        return asksForHash && !plan.hashKeys().contains(name + " + 0");
+        return asksForHash && !plan.hashKeys().contains(hashed(Sql.of(name)).text());
     }
 
     /** MySQL's hypergraph optimizer builds no index on the copy, and a subquery would go through all of it for each row. */
     void requireLookupIn(JoinEstimate plan) throws SQLException, Declined {
-        JoinEstimate.InnerRead read = plan.innerReads()
-                .get(context.dialect()
-                        .fold(requireNonNull(site.repeatedRelation().exposedName())));
+        JoinEstimate.InnerRead read = repeated.readIn(plan);
         Declined.unless(
                 !syntax.hidesRelation()
                         || read == null
@@ -231,6 +228,10 @@ final class SiteRewrite {
         return withQueries;
     }
 
+    private Sql hashed(Sql key) {
+        return syntax.forHashJoin().orElseThrow().apply(key);
+    }
+
     private boolean decides() {
         return asOf != null && asOf.decides();
     }
@@ -238,10 +239,10 @@ final class SiteRewrite {
     /** The equality of a repeated row's key and the one that is wanted, in the form that the source's planner takes best. */
     private Sql join(Sql added, Sql wanted, Splice splice) throws SQLException, Declined {
         if (syntax.forHashJoin().isPresent() || (syntax.hidesRelation() && site.isCorrelated())) {
-            OtherConditions.hide(site, splice, context);
+            OtherConditions.hide(site, splice);
         }
         if (asksForHash) {
-            return Sql.format("%s = %s", syntax.forHashJoin().orElseThrow().apply(added), wanted);
+            return Sql.format("%s = %s", hashed(added), wanted);
         }
         boolean sortsEachTime =
                 site.isCorrelated() && !decides() && site.scope().block().tail().find("order") >= 0;

@@ -4,7 +4,6 @@ import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.syntax.From;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -69,12 +68,12 @@ final class SiteSurvey {
     }
 
     private List<List<@Nullable String>> firstPoints(SiteInput points) throws SQLException, Declined {
-        boolean isPlain = ((From.Table) points.interval().relation().orElseThrow())
-                .modifiers()
-                .isEmpty();
+
         return first(
                 points,
-                isPlain && points.estimate().fullScan() ? syntax.inStoredOrder(points.from()) : points.from(),
+                points.isPlainTable() && points.estimate().fullScan()
+                        ? syntax.inStoredOrder(points.from())
+                        : points.from(),
                 FIRST_POINTS);
     }
 

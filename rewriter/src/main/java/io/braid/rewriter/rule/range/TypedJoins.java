@@ -45,7 +45,8 @@ final class TypedJoins {
     /** If it stops as early as it may. The first rows are few, so a small gain is taken for chance. */
     double luckiestSeconds() throws SQLException, Declined {
         double luckiest = discounted(sum(TypedSite::luckiestSeconds));
-        return luckiest * LEAST_LUCK < expectedSeconds() ? luckiest : expectedSeconds();
+        double expected = expectedSeconds();
+        return luckiest * LEAST_LUCK < expected ? luckiest : expected;
     }
 
     /** With no hope of stopping early, and no faith in the source's figure. */

@@ -7,7 +7,6 @@ import io.braid.rewriter.spi.JoinEstimate.Access;
 import io.braid.rewriter.spi.JoinEstimate.InnerRead;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
@@ -49,10 +48,10 @@ final class TypedSite {
         this.plan = plan;
         this.syntax = syntax;
         this.context = context;
-        boolean isKeyedInner = readOf(repeated) == null && readOf(keyed) != null;
+        boolean isKeyedInner = repeated.readIn(plan) == null && keyed.readIn(plan) != null;
         this.inner = isKeyedInner ? keyed : repeated;
         this.outer = isKeyedInner ? repeated : keyed;
-        this.read = readOf(inner);
+        this.read = inner.readIn(plan);
     }
 
     /** Under a limit, each point is taken to have one match. */
@@ -231,13 +230,5 @@ final class TypedSite {
 
     private boolean stopsAtFirstMatch() {
         return site.stopsAtFirstMatch() && plan.duplicateSeconds() == 0;
-    }
-
-    private @Nullable InnerRead readOf(SiteInput input) {
-        return input.interval()
-                .relation()
-                .map(From.Relation::exposedName)
-                .map(name -> plan.innerReads().get(context.dialect().fold(name)))
-                .orElse(null);
     }
 }

@@ -40,8 +40,9 @@ public sealed class BraidDriver implements Driver permits VendorUrlDriver {
     /** Takes Braid's URL or the vendor's. */
     static Connection open(String url, @Nullable Properties info) throws SQLException {
         Config config = Config.read(BraidUrl.parse(url), info);
-        Connection connection = config.factory().connect();
-        return config.enabled() ? new BraidConnection(Session.open(connection, config), config) : connection;
+        return config.enabled()
+                ? new BraidConnection(Session.connect(config), config).face()
+                : config.factory().connect();
     }
 
     @Override

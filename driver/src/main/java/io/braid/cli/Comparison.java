@@ -67,9 +67,10 @@ record Comparison(Login login, int timeoutSeconds) {
 
     /** Refuses what could do harm by running again. */
     private static String withoutHints(Connection connection, String sql) throws SQLException {
-        if (!(connection instanceof BraidConnection braid)) {
+        if (!connection.isWrapperFor(BraidConnection.class)) {
             throw new SQLException("--compare needs Braid, and braid.enabled is false.");
         }
+        BraidConnection braid = connection.unwrap(BraidConnection.class);
         Query query = braid.session().read(sql, false).query();
         if (!query.isRead()
                 || query.explain() != Query.Explain.NO

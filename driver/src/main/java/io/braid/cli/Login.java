@@ -68,8 +68,12 @@ final class Login {
             all.setProperty("user", user);
         }
         String password = System.getenv(PASSWORD_VARIABLE);
-        if (password == null && !all.containsKey("password") && !url.matches("(?i).*[?&;](password|pwd)=.*")) {
-            password = all.containsKey("user") || url.matches("(?i).*[?&;](user|uid)=.*") ? prompt() : null;
+        if (url.matches("(?i).*[?&;](password|pwd)=.*")
+                || (all.containsKey("password") && (password == null || password.isEmpty()))) {
+            return all;
+        }
+        if (password == null && (all.containsKey("user") || url.matches("(?i).*[?&;](user|uid)=.*"))) {
+            password = prompt();
         }
         if (password != null) {
             all.setProperty("password", password);

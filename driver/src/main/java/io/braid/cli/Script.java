@@ -13,9 +13,10 @@ final class Script {
     private Script() {}
 
     static List<String> statements(String text, Connection connection) throws SQLException {
-        if (!(connection instanceof BraidConnection braid) || text.indexOf(';') < 0) {
+        if (!connection.isWrapperFor(BraidConnection.class) || text.indexOf(';') < 0) {
             return List.of(text);
         }
+        BraidConnection braid = connection.unwrap(BraidConnection.class);
         // Only the rules are wanted, as a script may have hints that do not parse as one statement's.
         Span rest = Lexer.lex(
                         text,

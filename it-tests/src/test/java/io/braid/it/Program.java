@@ -24,6 +24,7 @@ public record Program(int status, String out, String err) {
 
     public static Program run(List<String> command, Map<String, String> environment, String input) throws Exception {
         ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().remove("BRAID_PASSWORD");
         builder.environment().putAll(environment);
         Process process = builder.start();
         try {

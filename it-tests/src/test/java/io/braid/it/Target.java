@@ -10,9 +10,11 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.UUID;
+import org.postgresql.util.PSQLException;
 
 /** A server and the vendor's driver for it. A server starts when first needed, and serves every test of the run. */
 public enum Target {
@@ -76,6 +78,11 @@ public enum Target {
     /** Whether a large scan can be split with no hint. PostgreSQL has scanned ranges of pages since version 14. */
     public boolean splitsUnasked() {
         return this != POSTGRES || postgresVersion() >= 14;
+    }
+
+    /** The class of the stock driver's error at a query timeout. */
+    public Class<? extends SQLException> timeoutClass() {
+        return choose(PSQLException.class, SQLTimeoutException.class);
     }
 
     public static void assumePostgres(int version) {

@@ -14,8 +14,7 @@ import java.util.List;
 final class Lookahead {
     private Lookahead() {}
 
-    /** A statement that {@code wasSmall} before will also be checked for side effects. */
-    static void send(Context context, boolean wasSmall) throws SQLException {
+    static void send(Context context) throws SQLException {
         Query query = context.query();
         Traits traits = query.traits(query.statement());
         if (!query.isRead()
@@ -36,7 +35,7 @@ final class Lookahead {
                             query.sql(),
                             List.of(),
                             traits.unknownFunctions(),
-                            mayJoin || wasSmall || streams));
+                            mayJoin || streams));
         }
     }
 }

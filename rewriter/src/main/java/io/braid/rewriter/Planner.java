@@ -7,7 +7,7 @@ import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.rule.PlainNames;
+import io.braid.rewriter.rule.KnownNames;
 import io.braid.rewriter.rule.Repeats;
 import io.braid.rewriter.rule.Rule;
 import io.braid.rewriter.rule.range.ChooseRangeJoin;
@@ -23,6 +23,7 @@ import io.braid.rewriter.sql.syntax.TableNames;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ public final class Planner {
             List.of(new ReadResultInPieces(), new ChooseRangeJoin(), new ScanWithOperators(), new StreamLargeResult());
 
     private static final List<Rule> FOR_WRITES = List.of(new ChooseRangeJoin());
-    private static final ShapeCache.Trusted ALWAYS_FORWARDED = new ShapeCache.Trusted(Caps.NONE, 0);
+
     // Beside a join that takes longer than this, planning it costs little.
     private static final double QUICK_SECONDS = 1;
     // A cancel takes about as long as this, and a busy machine adds as much to any statement.
@@ -62,7 +63,7 @@ public final class Planner {
                 read,
                 joiningWrite,
                 asked,
-                read || joiningWrite ? TokenHeuristics.fingerprint(query.statement()) ^ sourceHash : 0,
+                read || joiningWrite ? fingerprint(query) : 0,
                 query.statement().tokens().text());
     }
 
@@ -111,10 +112,19 @@ public final class Planner {
         if (known == ShapeCache.Size.LARGE && !candidate.asked) {
             context.repeats().noteLargeBefore();
         }
+        Caps first = candidate.isPlanned() && !candidate.asked
+                ? FirstRun.caps(context, LEAST_PATIENCE_SECONDS + 2 * metadata.delaySeconds())
+                : null;
+        if (first != null) {
+            if (request.isOrdinary()) {
+                cache.put(candidate.fingerprint, new ShapeCache.Trusted(first, 0));
+            }
+            return context.decide(new Plan.Forward(), request.fitFirstRun(first), null);
+        }
         boolean wasSmall = known != ShapeCache.Size.UNKNOWN && known != ShapeCache.Size.LARGE;
         Plan plan = new Plan.Forward();
         if (candidate.isPlanned()) {
-            Lookahead.send(context, wasSmall);
+            Lookahead.send(context);
             plan = firstToFire(context, candidate.read ? RULES : FOR_WRITES);
         }
         if (!candidate.read && candidate.asked) {
@@ -124,7 +134,7 @@ public final class Planner {
             return context.decide(plan, Caps.NONE, null);
         }
         Repeats repeats = context.repeats();
-        Caps later = repeats.caps(context, plan, wasSmall);
+        Caps later = repeats.caps(context, plan);
         if (!(plan instanceof Plan.Forward)) {
             return context.decide(plan, Caps.NONE, later);
         }
@@ -174,14 +184,25 @@ public final class Planner {
         }
     }
 
-    /** The source's estimate knows little of how long a computed value is. */
-    public void observeRowBytes(Candidate candidate, int rowBytes) {
-        if (cache.get(candidate.fingerprint) instanceof ShapeCache.Trusted trusted
-                && (long) trusted.caps().rows() * rowBytes > 2 * trusted.caps().bytes()) {
-            cache.put(
-                    candidate.fingerprint,
-                    new ShapeCache.Trusted(trusted.caps().forRowsOf(rowBytes), trusted.usualSeconds()));
-        }
+    /** Whether a query that is still running as typed could be sped up, and would do no harm by running again. */
+    public boolean isWorthStopping(Candidate candidate, SourceMetadata reader) throws SQLException, Declined {
+        forget(candidate);
+        Context context = contextOn(reader, candidate);
+        return (ChooseRangeJoin.mayApply(candidate.query) || ChooseRangeJoin.mayApplyInViews(context))
+                && effects(context) == Effects.NONE;
+    }
+
+    /** What a query that is still running may do besides giving rows. It holds its views and functions still meanwhile. */
+    public Effects effects(Candidate candidate, SourceMetadata reader) throws SQLException {
+        return effects(contextOn(reader, candidate));
+    }
+
+    /** The side effects of a query. */
+    public enum Effects {
+        NONE,
+        /** Its definitions could not all be read. */
+        UNKNOWN,
+        POSSIBLE
     }
 
     /** Has one small run be enough to go by, for a part of a statement that has far more round trips to save. */
@@ -199,6 +220,19 @@ public final class Planner {
     /** For a query that has failed: it was forwarded for want of metadata, not because it is small. */
     public void forget(Candidate candidate) {
         cache.put(candidate.fingerprint, ShapeCache.Size.UNKNOWN);
+    }
+
+    private Context contextOn(SourceMetadata reader, Candidate candidate) {
+        return new Context(candidate.query, settings, Request.ORDINARY, reader, new CachedNames());
+    }
+
+    private static Effects effects(Context context) throws SQLException {
+        try {
+            context.tables().requireHarmlessText();
+            return context.tables().requireHarmlessAsFarAsShown().isEmpty() ? Effects.NONE : Effects.UNKNOWN;
+        } catch (Declined found) {
+            return Effects.POSSIBLE;
+        }
     }
 
     private static ShapeCache.Lesson timed(Caps caps, double seconds) {
@@ -228,21 +262,33 @@ public final class Planner {
         return new Plan.Forward();
     }
 
+    /** A comment that the server executes can make it quite another statement. */
+    private long fingerprint(Query query) {
+        return TokenHeuristics.fingerprint(query.statement())
+                ^ sourceHash
+                ^ Objects.hashCode(query.statement().tokens().opaqueReason());
+    }
+
     private boolean hasTableHints(Query query) {
         return !settings.tableHints().isEmpty()
                 && TableNames.in(query.statement()).stream()
                         .anyMatch(name -> !settings.hintsFor(name).isEmpty());
     }
 
-    private final class CachedNames implements PlainNames {
+    private final class CachedNames implements KnownNames {
         @Override
-        public boolean has(Name name) {
-            return cache.get(key(name)) != ShapeCache.Size.UNKNOWN;
+        public boolean holdsJoin(Name name) {
+            return cache.get(key(name)) == ShapeCache.View.WITH_JOIN;
         }
 
         @Override
-        public void add(Name name) {
-            cache.put(key(name), ALWAYS_FORWARDED);
+        public boolean holdsNoJoin(Name name) {
+            return cache.get(key(name)) == ShapeCache.View.WITHOUT_JOIN;
+        }
+
+        @Override
+        public void note(Name name, boolean holdsJoin) {
+            cache.put(key(name), holdsJoin ? ShapeCache.View.WITH_JOIN : ShapeCache.View.WITHOUT_JOIN);
         }
 
         private long key(Name name) {

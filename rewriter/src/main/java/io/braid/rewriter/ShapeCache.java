@@ -28,6 +28,12 @@ public final class ShapeCache {
         LARGE
     }
 
+    /** What is known of a table's name. */
+    enum View implements Lesson {
+        WITH_JOIN,
+        WITHOUT_JOIN
+    }
+
     /** A range join that may be forwarded under these caps, if it proves quick. */
     record Untimed(Caps caps) implements Lesson {}
 

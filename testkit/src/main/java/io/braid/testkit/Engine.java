@@ -2,6 +2,7 @@ package io.braid.testkit;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.UUID;
 
 /** A family of database servers. */
@@ -40,13 +41,13 @@ public enum Engine {
         }
     }
 
-    /** Starts a server from the programs on this machine, which its owner may restart or exhaust. */
-    public Server localServer() throws IOException {
+    /** Starts a server from the programs on this machine, which its owner may restart or exhaust. MySQL takes more {@code options}. */
+    public Server localServer(String... options) throws IOException {
         String password = UUID.randomUUID().toString();
         Cleanup cleanup = new Cleanup();
         return switch (this) {
             case POSTGRES -> LocalPostgres.start(password, cleanup);
-            case MYSQL -> LocalMysql.start(password, cleanup);
+            case MYSQL -> LocalMysql.start(password, List.of(options), cleanup);
         };
     }
 

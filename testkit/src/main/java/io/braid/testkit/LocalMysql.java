@@ -21,7 +21,7 @@ final class LocalMysql {
 
     private LocalMysql() {}
 
-    static Server start(String password, Cleanup cleanup) throws IOException {
+    static Server start(String password, List<String> options, Cleanup cleanup) throws IOException {
         ServerHome home = ServerHome.create("mysql", cleanup);
         JdbcUrl url = Engine.MYSQL.loopbackUrl(home.port(), password);
         List<Path> directories = Programs.chosen("BRAID_TEST_MYSQL_BIN", List.of(Path.of("/usr/sbin")));
@@ -29,11 +29,11 @@ final class LocalMysql {
         if (!Files.exists(program) || Files.exists(program.resolveSibling("mariadbd"))) {
             Path installer = Programs.find("mariadb-install-db", directories, "mariadb-server");
             home.run(command(installer, home, "--skip-test-db", "--skip-name-resolve"));
-            return serve(Programs.find("mariadbd", directories, "mariadb-server"), home, url, cleanup);
+            return serve(Programs.find("mariadbd", directories, "mariadb-server"), home, url, options, cleanup);
         }
         home.run(command(program, home, "--initialize"));
         // MariaDB's driver needs the server's key to send a caching_sha2_password without TLS.
-        return serve(program, home, url.withParameter("allowPublicKeyRetrieval", "true"), cleanup);
+        return serve(program, home, url.withParameter("allowPublicKeyRetrieval", "true"), options, cleanup);
     }
 
     static String createAccount(String password) {
@@ -43,7 +43,8 @@ final class LocalMysql {
                 """.formatted(Engine.USER, password);
     }
 
-    private static Server serve(Path program, ServerHome home, JdbcUrl url, Cleanup cleanup) throws IOException {
+    private static Server serve(Path program, ServerHome home, JdbcUrl url, List<String> options, Cleanup cleanup)
+            throws IOException {
         Path account =
                 Files.writeString(home.directory().resolve("account.sql"), createAccount(url.parameter("password")));
         List<String> command = command(
@@ -55,10 +56,11 @@ final class LocalMysql {
                 "--tmpdir=" + home.directory(),
                 "--init-file=" + account,
                 "--skip-name-resolve",
-                "--skip-log-bin",
+                options.contains("--log-bin") ? "--server-id=1" : "--skip-log-bin",
                 // Oracle's X protocol would take a fixed port on every interface.
                 "--loose-mysqlx=OFF");
         command.addAll(SETTINGS);
+        command.addAll(options);
         AtomicReference<Process> server = new AtomicReference<>(home.start(command));
         cleanup.add(() -> requireNonNull(server.get()).destroyForcibly().waitFor());
         home.awaitLogin(url, requireNonNull(server.get()));

@@ -21,6 +21,18 @@ public final class Budget {
         return DISK.reservation(limit);
     }
 
+    public static long memoryInUse() {
+        return MEMORY.used();
+    }
+
+    public static long diskInUse() {
+        return DISK.used();
+    }
+
+    private synchronized long used() {
+        return used;
+    }
+
     Reservation reservation(long ceiling) {
         return new Reservation(ceiling);
     }

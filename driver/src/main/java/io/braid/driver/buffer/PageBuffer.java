@@ -169,6 +169,15 @@ public final class PageBuffer implements AutoCloseable {
         return entry.spilled != null ? spool.read(entry.spilled) : entry.page;
     }
 
+    /** The next page of so many jobs, which have all ended; null after the last. */
+    public @Nullable Page takeNow(int jobs) throws SQLException {
+        synchronized (this) {
+            wantedFrom = 0;
+            wantedTo = jobs;
+        }
+        return take();
+    }
+
     public synchronized void throwFailure() throws SQLException {
         if (failure != null) {
             throw failure;

@@ -1,5 +1,6 @@
 package io.braid.driver.config;
 
+import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.JoinAt;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.sql.hint.Hint;
@@ -10,6 +11,7 @@ import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -88,7 +90,8 @@ public record Config(
                 Math.min(count(values, Property.PARALLELISM, 1, MAX_READERS), maxConnections),
                 count(values, Property.THRESHOLD, 0, Integer.MAX_VALUE),
                 joinAt(value(values, Property.JOIN_AT)),
-                Map.copyOf(tableHints));
+                Map.copyOf(tableHints),
+                features(value(values, Property.DISABLE)));
         Map<String, Config> catalogs = new HashMap<>();
         for (Map.Entry<String, Properties> catalog : catalogProperties.entrySet()) {
             catalogs.put(
@@ -206,6 +209,21 @@ public record Config(
                 .findFirst()
                 .orElseThrow(() ->
                         Hints.invalid(Property.JOIN_AT.key + " must be auto, server or local, not '" + value + "'."));
+    }
+
+    private static Set<Feature> features(String list) throws SQLException {
+        Set<Feature> features = EnumSet.noneOf(Feature.class);
+        for (String word : Pattern.compile("[,\\s]+")
+                .splitAsStream(list)
+                .filter(word -> !word.isEmpty())
+                .toList()) {
+            features.add(Stream.of(Feature.values())
+                    .filter(feature -> feature.toString().equalsIgnoreCase(word))
+                    .findFirst()
+                    .orElseThrow(() -> Hints.invalid(Property.DISABLE.key + " takes any of " + List.of(Feature.values())
+                            + ", with commas, not '" + word + "'.")));
+        }
+        return Set.copyOf(features);
     }
 
     private static boolean flag(Map<Property, String> values, Property property) throws SQLException {

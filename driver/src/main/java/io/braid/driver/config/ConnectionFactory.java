@@ -57,6 +57,31 @@ public final class ConnectionFactory {
         }
     }
 
+    /** As {@link #connect}, for a connection of Braid's own, which tells the server so where its driver has a way to. */
+    public Connection connectAsBraid() throws SQLException {
+        String role = isCatalog ? "Braid catalog" : "Braid reader";
+        ConnectionFactory named = this;
+        if (url.startsWith("jdbc:postgresql:")) {
+            // Only a name that is sent with the login outlasts a reset.
+            named = with(
+                            "ApplicationName",
+                            option("ApplicationName")
+                                    .map(own -> role + ": " + own)
+                                    .orElse(role))
+                    .with(
+                            "assumeMinServerVersion",
+                            option("assumeMinServerVersion").orElse("9.4"))
+                    // Braid bounds its own fetches.
+                    .with("maxResultBuffer", "")
+                    .with("adaptiveFetch", "false");
+        } else if (url.startsWith("jdbc:mysql:") || url.startsWith("jdbc:mariadb:")) {
+            named = with(
+                    "connectionAttributes",
+                    option("connectionAttributes").map(own -> own + ",").orElse("") + "program_name:" + role);
+        }
+        return named.connect();
+    }
+
     public boolean isCatalog() {
         return isCatalog;
     }
@@ -92,6 +117,13 @@ public final class ConnectionFactory {
         all.keySet().removeIf(name -> name.matches("(?i)" + PROGRAM_NAME));
         String text = url.replaceAll("(?i)[?&;](" + PROGRAM_NAME + ")=[^&;]*", "") + all;
         return HexFormat.of().formatHex(Digests.sha256().digest(text.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    private ConnectionFactory with(String option, String value) {
+        Properties changed = (Properties) properties.clone();
+        changed.keySet().removeIf(name -> option.equalsIgnoreCase(name.toString()));
+        changed.setProperty(option, value);
+        return new ConnectionFactory(url.replaceAll("(?i)(?<=[?&])" + option + "=[^&]*&?", ""), changed, isCatalog);
     }
 
     private boolean isJdbc() {

@@ -30,6 +30,10 @@ enum Property {
             "auto",
             "server",
             "local"),
+    DISABLE(
+            "braid.disable",
+            "",
+            "What Braid must not do: any of rangeJoin, parallelRead, streaming and temporaryTables, with commas"),
     PARALLELISM("braid.parallelism", "8", "The most readers for one query"),
     MAX_CONNECTIONS("braid.maxConnections", "8", "The most extra connections to one server from this process"),
     THRESHOLD(

@@ -1,9 +1,10 @@
 package io.braid.driver.engine;
 
 import io.braid.driver.buffer.Budget;
+import io.braid.driver.operator.LimitedRows;
 import io.braid.driver.scan.ReadContext;
+import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.ConcurrentChange;
-import io.braid.driver.spi.RowStream;
 import io.braid.driver.spi.Source;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Caps;
@@ -82,22 +83,30 @@ final class Attempts implements AutoCloseable {
                     return launch.start(plan, request, memory);
                 } catch (ReplanException replan) {
                     reset();
+                    context.user().gate().noteRestart();
                     learn(replan);
                 }
             }
         }
     }
 
-    Output resume(RowStream rows) throws SQLException {
+    /** Takes over a query that has run as typed, and turned out large. */
+    Output resume(CappedQuery.Large large, CappedRuns runs) throws SQLException {
         // Nothing may have been asked about its side effects.
         Plan.Scan scan = new Plan.Scan(candidate.query().sql(), 0, 0, null, null, true);
         decision = new Decision(scan, List.of(), List.of(), List.of(), decision.warnings(), Caps.NONE, null, null);
-        return launch.resume(scan, rows);
+        Output output = large instanceof CappedQuery.Spooled spooled
+                ? launch.resume(scan, spooled)
+                : launch.resume(scan, ((CappedQuery.Unfinished) large).rows(), () -> runs.examine(candidate));
+        return request.maxRows() > 0 && output instanceof Output.Cursor cursor
+                ? new Output.Cursor(
+                        new LimitedRows(cursor.rows(), 0, request.maxRows()), cursor.description(), cursor.columns())
+                : output;
     }
 
-    /** The statement has been stopped after running as typed for so long. */
-    void noteTrial(double seconds) {
-        request = request.tried(seconds);
+    /** The statement has run as typed within these caps, and has been given up. */
+    void noteGivenUp(CappedQuery.GivenUp outcome, Caps caps) {
+        request = outcome.narrow(request, caps);
     }
 
     /** Gives back all that the last launch holds. */
@@ -122,7 +131,7 @@ final class Attempts implements AutoCloseable {
             }
             case NO_SNAPSHOT -> request = request.notInMemory(replan.reason());
             case REWRITE_FAILED -> request = request.notRewritten(replan.reason());
-            case TOO_SLOW -> noteTrial(((Plan.Trial) decision.plan()).seconds());
+            case TOO_SLOW -> request = request.tried(((Plan.Trial) decision.plan()).seconds());
             case NO_READERS ->
                 request = source.metadata().refuseReaders(new Declined(replan.reason()))
                         ? request

@@ -5,14 +5,17 @@ import static java.util.Objects.requireNonNull;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.JdbcMetadata;
+import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.spi.Overflow;
+import io.braid.rewriter.sql.Declined;
 import java.sql.SQLException;
-import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** Runs one connection's forwarded queries within their {@link Caps}, and tells the planner how they fared. */
@@ -23,7 +26,7 @@ public final class CappedRuns {
 
     private final Planner planner;
     private final Source.User user;
-    private final Watchdog watchdog = new Watchdog(this::interrupt);
+    private final Watchdog watchdog = new Watchdog();
 
     CappedRuns(Planner planner, Source.User user) {
         this.planner = planner;
@@ -40,14 +43,14 @@ public final class CappedRuns {
     public CappedQuery.Outcome run(Planner.Candidate candidate, CappedQuery query) throws SQLException {
         // Another connection of the same login may have had another mode of the driver.
         if (query.caps().isNone() || !user.copiesRows()) {
-            return new CappedQuery.Whole(uncapped(candidate, query.asTyped()), null);
+            return new CappedQuery.Whole(uncapped(candidate, query.asTyped()));
         }
         long start = System.nanoTime();
-        CappedQuery.Outcome outcome = isWatched(query) ? watched(query) : vendor().run(query);
-        if (outcome instanceof CappedQuery.Whole whole) {
+        CappedQuery.Outcome outcome = isWatched(query) ? watched(candidate, query) : vendor().run(query);
+        if (outcome instanceof CappedQuery.Whole) {
             observe(candidate, start);
-            planner.observeRowBytes(candidate, whole.rowBytes());
-        } else if (outcome == CappedQuery.GivenUp.TOO_SLOW) {
+        } else if (outcome instanceof CappedQuery.GivenUp) {
+            user.gate().noteRestart();
             planner.forget(candidate);
         } else {
             planner.observeLarge(candidate);
@@ -60,38 +63,79 @@ public final class CappedRuns {
         return query.caps().seconds() > 0 || vendor().overflow() == Overflow.CONTINUES;
     }
 
-    private CappedQuery.Outcome watched(CappedQuery query) throws SQLException {
+    private CappedQuery.Outcome watched(Planner.Candidate candidate, CappedQuery query) throws SQLException {
         CancellationScope scope = query.scope();
         double seconds = query.caps().seconds();
-        watchdog.start(Math.min(
-                seconds > 0 ? (long) (seconds * 1e9) : Long.MAX_VALUE, scope.remainingNanos() + TIMEOUT_LAG_NANOS));
+        Watchdog.Watch watch = watchdog.start(
+                seconds > 0 ? (long) (seconds * 1e9) : Long.MAX_VALUE,
+                scope.remainingNanos() + TIMEOUT_LAG_NANOS,
+                () -> judge(candidate),
+                () -> vendor().interrupt(
+                                Map.of(vendor(), candidate.query().sql()),
+                                user.pool().factory()));
         CappedQuery.Outcome outcome;
         try {
-            outcome = scope.during(watchdog::fire, () -> vendor().run(query));
+            outcome = scope.during(watch::fire, () -> vendor().run(query));
         } catch (SQLException e) {
-            if (!watchdog.stop() || scope.isCancelled() || user.connection().isClosed()) {
+            if (!watch.stop() || user.connection().isClosed()) {
                 throw e;
             }
-            scope.check();
             vendor().recover();
+            scope.check();
             return CappedQuery.GivenUp.TOO_SLOW;
         } finally {
-            watchdog.stop();
+            watch.stop();
         }
-        if (watchdog.stop() && outcome instanceof CappedQuery.Unfinished unfinished) {
-            Resources.closeAfter(scope.cancellation(), unfinished.rows());
-            scope.check();
-            return CappedQuery.GivenUp.TOO_SLOW;
+        if (!watch.stop()) {
+            return outcome;
         }
-        return outcome;
+        if (!(outcome instanceof CappedQuery.Unfinished unfinished)) {
+            vendor().recover();
+            return outcome;
+        }
+        Resources.closeAfter(scope.cancellation(), unfinished.rows());
+        vendor().recover();
+        scope.check();
+        return CappedQuery.GivenUp.TOO_SLOW;
+    }
+
+    /** Where nothing has kept the query from writing, what was once found of it is no proof. A reader looks at it as it runs. */
+    private Watchdog.Verdict judge(Planner.Candidate candidate) {
+        try {
+            JdbcMetadata metadata = metadata();
+            return !metadata.showsQuestions()
+                            || metadata.askReader(reader -> planner.isWorthStopping(candidate, reader))
+                    ? Watchdog.Verdict.STOP
+                    : Watchdog.Verdict.LET_RUN;
+        } catch (Declined | SQLException unanswered) {
+            return Watchdog.Verdict.ASK_AGAIN;
+        }
+    }
+
+    /** What a reader has found of a query that went first, and has turned out large. */
+    record Findings(Planner.Effects effects, boolean mayPause) {}
+
+    Findings examine(Planner.Candidate candidate) throws SQLException {
+        try {
+            return metadata()
+                    .askReader(reader -> new Findings(
+                            planner.effects(candidate, reader),
+                            !user.gate().mayHaveSetTimeouts() && reader.mayPause()));
+        } catch (Declined unanswered) {
+            return new Findings(Planner.Effects.UNKNOWN, false);
+        }
+    }
+
+    void close() {
+        watchdog.close();
+    }
+
+    private JdbcMetadata metadata() {
+        return user.open(RemoteQuery.Bindings.NONE, user.scope(0)).metadata();
     }
 
     private void observe(Planner.Candidate candidate, long start) {
         planner.observeTime(candidate, (System.nanoTime() - start) / 1e9);
-    }
-
-    private void interrupt() throws SQLException {
-        vendor().interrupt(List.of(vendor()), user.pool().factory());
     }
 
     private CopyingVendor vendor() {

@@ -8,13 +8,15 @@ import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.RemoteQuery;
-import io.braid.driver.spi.RowStream;
+import io.braid.driver.spi.Volume;
 import io.braid.driver.support.Call;
+import io.braid.driver.support.LostConnections;
 import io.braid.driver.support.Resources;
 import io.braid.driver.support.Warnings;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.plan.Decision;
+import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Summary;
 import io.braid.rewriter.plan.explain.PlanPrinter;
 import io.braid.rewriter.query.Fetch;
@@ -27,7 +29,10 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,6 +51,12 @@ public final class Execution implements Run {
     private final Attempts attempts;
     // Whether its failure has yet to abort the transaction in which it began.
     private final AtomicBoolean answersToTransaction = new AtomicBoolean();
+    // Held while it starts, so that another thread cannot give back what is still being set up.
+    private final Object starting = new Object();
+    private final AtomicReference<@Nullable Consumer<Volume>> tally = new AtomicReference<>();
+    // The whole result's, where that has been counted without a read.
+    private volatile @Nullable Volume counted;
+    private volatile long rowsGiven = -1;
     private volatile boolean closed;
 
     public Execution(
@@ -56,9 +67,15 @@ public final class Execution implements Run {
             int timeoutSeconds) {
         this.session = session;
         this.candidate = candidate;
-        this.scope = new CancellationScope(timeoutSeconds, candidate.query().dialect());
+        this.scope = session.user().scope(timeoutSeconds);
         this.context = new ReadContext(
-                session.user(), bindings.frozen(), scope, session.settings(), request.fetch(), new Warnings());
+                session.user(),
+                bindings.frozen(),
+                scope,
+                session.settings(),
+                request.fetch(),
+                new Warnings(),
+                candidate.query().comments());
         this.metrics = new PlanMetrics(scope, candidate.query().explain() == Query.Explain.ANALYZE);
         this.attempts = new Attempts(session.planner(), candidate, request, context, metrics);
     }
@@ -81,8 +98,18 @@ public final class Execution implements Run {
     }
 
     /** Takes over the rows of a forwarded query that has turned out large. */
-    public Output resume(RowStream rows) throws SQLException {
-        return requireNonNull(start(() -> Optional.of(logged(attempts.resume(rows)))));
+    public Output resume(CappedQuery.Large large) throws SQLException {
+        return requireNonNull(start(() -> Optional.of(logged(takeOver(large)))));
+    }
+
+    /** Has this told, once, how much it has read from its server. */
+    public void tallyIn(Consumer<Volume> counter) {
+        tally.set(counter);
+    }
+
+    private Output takeOver(CappedQuery.Large large) throws SQLException {
+        counted = large instanceof CappedQuery.Spooled spooled ? spooled.volume() : null;
+        return attempts.resume(large, session.cappedRuns());
     }
 
     private @Nullable Output start(boolean forwardsItself) throws SQLException {
@@ -95,13 +122,22 @@ public final class Execution implements Run {
     }
 
     private @Nullable Output start(Call<Optional<Output>> way) throws SQLException {
+        synchronized (starting) {
+            return begin(way).orElse(null);
+        }
+    }
+
+    private Optional<Output> begin(Call<Optional<Output>> way) throws SQLException {
         try {
             answersToTransaction.set(session.transaction().isAtStake());
-            Output output = way.call().orElse(null);
+            Optional<Output> output = way.call();
             scope.check();
             scope.executed();
             Read read = read();
             session.register(this, read != null && read.occupiesConnection());
+            if (counted != null) {
+                tally();
+            }
             return output;
         } catch (SQLException | RuntimeException e) {
             noteFailure(Resources.asSqlException(e));
@@ -153,6 +189,8 @@ public final class Execution implements Run {
         Read read = read();
         // A limit may have been met short of a row that fails.
         answersToTransaction.set(false);
+        rowsGiven = rows;
+        tally();
         if (read != null) {
             read.finish();
             if (attempts.request().isOrdinary()) {
@@ -161,10 +199,48 @@ public final class Execution implements Run {
                                 candidate,
                                 attempts.decision(),
                                 rows,
-                                read.bytes(),
+                                read.volume().bytes(),
                                 attempts.launch().trialSeconds());
             }
         }
+    }
+
+    @Override
+    public boolean endedAtServer() {
+        Plan plan = attempts.decision().plan();
+        Read read = read();
+        boolean isOneQuery = plan instanceof Plan.Forward
+                || plan instanceof Plan.Rewrite
+                || plan instanceof Plan.Trial
+                || (plan instanceof Plan.Scan scan && scan.pushed() == null);
+        return isOneQuery && candidate.query().explain() == Query.Explain.NO && (read == null || !read.wasCutShort());
+    }
+
+    @Override
+    public OptionalLong rowCount() {
+        Volume whole = counted;
+        Read read = read();
+        Plan plan = attempts.decision().plan();
+        if (rowsGiven >= 0 || whole != null) {
+            return OptionalLong.of(whole != null ? whole.rows() : rowsGiven);
+        }
+        if (read == null || !(plan instanceof Plan.Scan || plan instanceof Plan.Merge)) {
+            return OptionalLong.empty();
+        }
+        while (!closed && !drain(POLL_MILLIS)) {
+            // The vendor's driver would have had all the rows by now.
+        }
+        return read.wasCutShort() || read.volume().bytes() == 0
+                ? OptionalLong.empty()
+                : OptionalLong.of(read.volume().rows());
+    }
+
+    @Override
+    public SQLException forProgram(SQLException failure) {
+        Read read = read();
+        return read != null && read.hasReaders() && LostConnections.isLoss(failure) && session.isAlive()
+                ? LostConnections.ofReader(failure)
+                : failure;
     }
 
     @Override
@@ -175,7 +251,7 @@ public final class Execution implements Run {
     @Override
     public void close() throws SQLException {
         closed = true;
-        Resources.closeAll(List.<AutoCloseable>of(scope::abandon, this::release));
+        Resources.closeAll(List.<AutoCloseable>of(scope::abandon, this::releaseOnceStarted));
     }
 
     @Override
@@ -183,9 +259,16 @@ public final class Execution implements Run {
         try {
             attempts.close();
         } finally {
+            tally();
             noteUnseenFailure();
             session.forget(this);
             session.settleTransaction();
+        }
+    }
+
+    private void releaseOnceStarted() throws SQLException {
+        synchronized (starting) {
+            release();
         }
     }
 
@@ -244,6 +327,16 @@ public final class Execution implements Run {
         SQLException failure = read == null || isCursor() ? null : read.failure();
         if (failure != null && answersToTransaction.getAndSet(false)) {
             session.transaction().noteFailure(failure, false);
+        }
+    }
+
+    private void tally() {
+        Consumer<Volume> counter = tally.getAndSet(null);
+        Read read = read();
+        Volume whole = counted;
+        Volume volume = whole != null ? whole : read != null ? read.volume() : Volume.NONE;
+        if (counter != null) {
+            counter.accept(new Volume(Math.max(volume.rows(), rowsGiven), volume.bytes()));
         }
     }
 
@@ -315,7 +408,7 @@ public final class Execution implements Run {
         Query query = candidate.query();
         query.requireExactTranslation(context.bindings()::value);
         metrics.connected(null);
-        RemoteQuery remote = new RemoteQuery(query.sql(), context.bindings());
+        RemoteQuery remote = context.query(query.sql());
         Statement statement = attempts.launch()
                 .open(
                         remote,
@@ -330,21 +423,21 @@ public final class Execution implements Run {
                                 statement,
                                 () -> scope.run(statement, () -> remote.executeQuery(statement)),
                                 context.bindings(),
-                                scope));
+                                scope,
+                                session.settings()));
         if (outcome instanceof CappedQuery.Whole whole) {
             Statement owner = Objects.requireNonNullElse(whole.standIn(), statement);
             attempts.launch().own(owner);
+            counted = whole.volume();
             if (!query.isGenerated()) {
                 context.warnings().add(owner.getWarnings());
             }
             return new Output.Whole(whole.result(), whole.result());
         }
-        if (outcome instanceof CappedQuery.Unfinished unfinished) {
-            return attempts.resume(unfinished.rows());
+        if (outcome instanceof CappedQuery.Large large) {
+            return takeOver(large);
         }
-        if (outcome == CappedQuery.GivenUp.TOO_SLOW) {
-            attempts.noteTrial(caps.seconds());
-        }
+        attempts.noteGivenUp((CappedQuery.GivenUp) outcome, caps);
         return null;
     }
 

@@ -6,9 +6,13 @@ import io.braid.driver.buffer.Budget;
 import io.braid.driver.scan.CopiedRead;
 import io.braid.driver.scan.CursorRead;
 import io.braid.driver.scan.LiveRead;
+import io.braid.driver.scan.PagedRows;
 import io.braid.driver.scan.PieceRead;
 import io.braid.driver.scan.Read;
 import io.braid.driver.scan.ReadContext;
+import io.braid.driver.scan.Rows;
+import io.braid.driver.spi.Addition;
+import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.ReaderGroup;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowStream;
@@ -18,12 +22,15 @@ import io.braid.driver.spi.TableReloadedException;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
+import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -72,7 +79,9 @@ final class Launch implements AutoCloseable {
         boolean mayFail = rewrite != null && rewrite.mayFail();
         try {
             if (rewrite != null
-                    && (request.scrollable() || (mayFail && !context.user().copiesRows()))) {
+                    && (request.scrollable()
+                            || !context.settings().allows(Feature.STREAMING)
+                            || (mayFail && !context.user().copiesRows()))) {
                 return readWhole(rewrite, description, request);
             }
             Read started = plan instanceof Plan.Pieces pieces
@@ -111,27 +120,48 @@ final class Launch implements AutoCloseable {
         }
     }
 
-    /** Reads the rest of a query that has started on the user's connection. The server may not wait long, so the rows do not wait for the caller. */
-    Output resume(Plan.Scan scan, RowStream rows) throws SQLException {
-        ReaderGroup group = ReaderGroup.own(requireNonNull(context.user().vendor()), false, clean -> {})
+    /** Reads the rest of a query that has started on the user's connection. Its {@code findings} are asked for while the rows come in. */
+    Output resume(Plan.Scan scan, RowStream rows, Call<CappedRuns.Findings> findings) throws SQLException {
+        ReaderGroup group = ReaderGroup.own(requireNonNull(context.user().vendor()), true, clean -> {})
                 .checkedBy(new ReaderGroup.Check() {
                     @Override
                     public RowStream open(Call<RowStream> query) {
                         return rows;
                     }
                 });
-        Read started = new CopiedRead(List.of(scan), group, 1, context);
+        CopiedRead started = new CopiedRead(List.of(scan), group, 1, context);
         own(started);
         read = started;
         metrics.connected(started);
-        if (context.user().marks().isUnwrapped()) {
-            started.complete();
+        CappedRuns.Findings found = findings.call();
+        if (found.effects() == Planner.Effects.NONE) {
+            started.noteHarmless();
         }
-        ResultSet description = started.description(scan);
-        return new Output.Cursor(
-                metrics.measure(scan, started.rows(scan).get(0)),
-                description,
-                description.getMetaData().getColumnCount());
+        if (found.effects() == Planner.Effects.POSSIBLE
+                || context.user().marks().isUnwrapped()) {
+            started.complete();
+        } else if (!found.mayPause() || context.scope().hasTimeout()) {
+            // A timeout at the server would count the caller's pauses.
+            started.drain(0);
+        }
+        return cursor(metrics.measure(scan, started.rows(scan).get(0)), started.description(scan));
+    }
+
+    /** Gives the rows of a query that has ended. */
+    Output resume(Plan.Scan scan, CappedQuery.Spooled spooled) throws SQLException {
+        own(spooled.pages());
+        metrics.connected(null);
+        context.warnings().add(spooled.warnings());
+        Connection user = context.user().connection();
+        return cursor(
+                metrics.measure(
+                        scan,
+                        new PagedRows(() -> spooled.pages().takeNow(CappedQuery.Spooled.JOBS), spooled.format(), user)),
+                spooled.format().decoder(user).row());
+    }
+
+    private static Output cursor(Rows rows, ResultSet description) throws SQLException {
+        return new Output.Cursor(rows, description, description.getMetaData().getColumnCount());
     }
 
     /** A statement for a query on the user's connection, with the vendor's own result. */
@@ -156,13 +186,12 @@ final class Launch implements AutoCloseable {
     }
 
     @Override
-    public void close() throws SQLException {
+    public synchronized void close() throws SQLException {
         Resources.closeAll(
                 Stream.generate(resources::poll).takeWhile(Objects::nonNull).toList());
     }
 
-    private ResultSet query(Sql sql, Request request) throws SQLException {
-        RemoteQuery query = new RemoteQuery(sql, context.bindings());
+    private ResultSet query(RemoteQuery query, Request request) throws SQLException {
         Statement statement = open(query, request, 0);
         return context.scope().run(statement, () -> query.executeQuery(statement));
     }
@@ -171,9 +200,16 @@ final class Launch implements AutoCloseable {
         if (sql == null) {
             return null;
         }
-        ResultSet description;
+        RemoteQuery query = new RemoteQuery(source.metadata().forDescription(sql), context.bindings());
         try {
-            description = query(source.metadata().forDescription(sql), Request.ORDINARY);
+            return context.user().gate().pass(Addition.DEFINITION, () -> {
+                ResultSet description = query(query, Request.ORDINARY);
+                // pgjdbc would otherwise look the types up when the connection is busy with the scans.
+                for (int column = 1; column <= description.getMetaData().getColumnCount(); column++) {
+                    description.getMetaData().getColumnTypeName(column);
+                }
+                return description;
+            });
         } catch (SQLException e) {
             // In an aborted transaction, the statement as typed could not give its own error.
             Vendor vendor = context.user().vendor();
@@ -184,11 +220,6 @@ final class Launch implements AutoCloseable {
                     ReplanException.Kind.REFUSED,
                     source.metadata().declineOrThrow(e).reason());
         }
-        // pgjdbc would otherwise look the types up when the connection is busy with the scans.
-        for (int column = 1; column <= description.getMetaData().getColumnCount(); column++) {
-            description.getMetaData().getColumnTypeName(column);
-        }
-        return description;
     }
 
     /** A statement whose rows are pouring in is not waiting for its join. */
@@ -198,7 +229,7 @@ final class Launch implements AutoCloseable {
         while (!started.drain(Math.min(POLL_MILLIS, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()) + 1))) {
             context.scope().check();
             if (System.nanoTime() - deadline > 0) {
-                if (started.bytes() > trial.seconds() * POURING_BYTES_PER_SECOND) {
+                if (started.volume().bytes() > trial.seconds() * POURING_BYTES_PER_SECOND) {
                     return;
                 }
                 throw new ReplanException(ReplanException.Kind.TOO_SLOW, "as typed, it was slow");
@@ -284,7 +315,7 @@ final class Launch implements AutoCloseable {
         metrics.connected(null);
         ResultSet result;
         try {
-            result = query(rewrite.scan().sql(), request);
+            result = query(context.query(rewrite.scan().sql()), request);
             context.warnings().add(result.getStatement().getWarnings());
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, () -> release.run(false));

@@ -1,5 +1,7 @@
 package io.braid.driver.engine;
 
+import io.braid.driver.history.CatalogReads;
+import io.braid.driver.spi.Gate;
 import io.braid.driver.support.Warnings;
 import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.plan.Summary;
@@ -8,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One run of one statement that Braid does not simply forward. */
-public interface Run extends AutoCloseable {
+public interface Run extends AutoCloseable, Gate.Result {
     /** Plans the statement and starts it. Returns null if it is to be forwarded after all. */
     @Nullable
     Output start() throws SQLException;
@@ -47,6 +49,14 @@ public interface Run extends AutoCloseable {
 
     /** Called as a failure is thrown to the program. */
     default void noteFailure(SQLException failure) {}
+
+    /** A failure as the program is to see it, so that its pool does not take another connection's loss for its own. */
+    SQLException forProgram(SQLException failure);
+
+    /** What it has read from other catalogs, which grows as it runs; null if it names none. */
+    default @Nullable CatalogReads catalogReads() {
+        return null;
+    }
 
     /** Stops the work and gives back all that it holds, but leaves the result open to report why. */
     void release() throws SQLException;

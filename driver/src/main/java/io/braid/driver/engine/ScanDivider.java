@@ -1,6 +1,5 @@
 package io.braid.driver.engine;
 
-import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.SharedSnapshot;
@@ -39,9 +38,7 @@ public final class ScanDivider {
     public ScanDivider(Session session) {
         this.session = session;
         this.metadata = session.user()
-                .open(
-                        RemoteQuery.Bindings.NONE,
-                        new CancellationScope(0, session.user().dialect()))
+                .open(RemoteQuery.Bindings.NONE, session.user().scope(0))
                 .metadata();
     }
 
@@ -104,7 +101,7 @@ public final class ScanDivider {
     }
 
     private Decision decide(String sql) throws SQLException {
-        return session.planner().plan(session.read(sql, false), Request.ORDINARY, metadata);
+        return session.planner().plan(session.read(sql, false), Request.ORDINARY.streamingAll(), metadata);
     }
 
     private static @Nullable Split splitOf(Decision decision) {

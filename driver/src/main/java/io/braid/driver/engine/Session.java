@@ -2,11 +2,14 @@ package io.braid.driver.engine;
 
 import io.braid.driver.buffer.ScratchDirectory;
 import io.braid.driver.config.Config;
+import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
 import io.braid.driver.pool.ReaderPools;
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CancellationScope;
-import io.braid.driver.spi.Connector;
+import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.DriverQuirks;
+import io.braid.driver.spi.Gate;
 import io.braid.driver.spi.SessionState;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Vendor;
@@ -31,7 +34,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +51,7 @@ public final class Session {
     private final Settings settings;
     private final Planner planner;
     private final CappedRuns cappedRuns;
-    private final Lock lock = new ReentrantLock();
+    private final ReentrantLock lock = new ReentrantLock();
     private final Set<Run> open = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile @Nullable Run occupant;
@@ -64,23 +66,36 @@ public final class Session {
         this.cappedRuns = new CappedRuns(planner, user);
     }
 
-    /** Takes over a connection, and closes it if it cannot. */
-    public static Session open(Connection connection, Config config) throws SQLException {
+    /** Logs in for a program. */
+    public static Session connect(Config config) throws SQLException {
+        Session session = open(config.factory().connect(), config, null);
+        // A driver's internals are tried out once, and not on a connection that the program will see.
+        if (session.user.vendor() instanceof CopyingVendor vendor && vendor.hasSentSample()) {
+            session.close(session.connection());
+            return open(config.factory().connect(), config, null);
+        }
+        return session;
+    }
+
+    /** Takes over a connection, and closes it if it cannot. {@code lease} is null for a program's own. */
+    public static Session open(Connection connection, Config config, @Nullable Lease lease) throws SQLException {
+        ReaderPool pool = ReaderPools.join(config.factory(), config.maxConnections());
         try {
             DatabaseMetaData server = connection.getMetaData();
             Dialect dialect = Dialect.of(new Product(
                     server.getDatabaseProductName(),
                     server.getDatabaseProductVersion(),
                     config.factory().server()));
-            Connector connector = Connector.of(dialect);
-            Vendor vendor = Vendor.of(connection, connector).orElse(null);
+            Source.User user = Source.User.of(connection, dialect, pool, lease);
             ScratchDirectory.removeAbandoned();
-            ReaderPool pool = ReaderPools.join(config.factory(), config.maxConnections());
-            pool.noteLogin();
-            return new Session(
-                    new Source.User(connection, vendor, dialect, connector, new SessionState(), pool), config);
+            pool.noteLogin(user.connector().reset());
+            if (lease == null && user.vendor() != null) {
+                pool.delay().measure(connection);
+            }
+            return new Session(user, config);
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, connection);
+            ReaderPools.leave(pool);
             throw e;
         }
     }
@@ -130,29 +145,57 @@ public final class Session {
 
     /** Makes a call with the connection to itself, so that no other thread can start a stream on it meanwhile. */
     public <T> T exclusively(Call<T> call) throws SQLException {
-        return run(Effect.QUERY, null, call);
+        return inTurn(Effect.QUERY, null, call);
     }
 
-    /** As {@link #exclusively}, for a statement. The results in its way are read to their ends first, for as long as {@code scope} allows. */
-    public <T> T run(Effect effect, @Nullable CancellationScope scope, Call<T> call) throws SQLException {
+    /**
+     * As {@link #exclusively}, for one of the program's statements. The results in its way are read to their ends first, for as long as {@code scope} allows.
+     *
+     * @param statement null for a batch, or for a call that has no text
+     */
+    public <T> T run(@Nullable Query statement, Effect effect, @Nullable CancellationScope scope, Call<T> call)
+            throws SQLException {
+        return inTurn(effect, scope, () -> {
+            Gate gate = user.gate();
+            gate.enter(statement);
+            SQLException failure = null;
+            try {
+                return effect == Effect.COMMIT || effect == Effect.ROLLBACK
+                        ? endTransaction(effect, call)
+                        : call.call();
+            } catch (SQLException e) {
+                failure = e;
+                throw e;
+            } finally {
+                gate.leave(failure);
+            }
+        });
+    }
+
+    private <T> T inTurn(Effect effect, @Nullable CancellationScope scope, Call<T> call) throws SQLException {
         lock.lock();
         try {
             if (!open.isEmpty()) {
                 makeWay(effect, scope);
             }
             transaction.abortIfDue();
-            if (effect != Effect.COMMIT && effect != Effect.ROLLBACK) {
-                return call.call();
-            }
-            open.forEach(Run::noteTransactionEnd);
-            return transaction.end(effect, () -> {
-                T result = call.call();
-                user.marks().noteTransactionEnd();
-                return result;
-            });
+            return call.call();
         } finally {
+            if (lock.getHoldCount() == 1) {
+                user.gate().endTurn();
+            }
             lock.unlock();
         }
+    }
+
+    private <T> T endTransaction(Effect effect, Call<T> call) throws SQLException {
+        open.forEach(Run::noteTransactionEnd);
+        return transaction.end(effect, () -> {
+            T result = call.call();
+            user.marks().noteTransactionEnd();
+            user.gate().noteTransactionEnd();
+            return result;
+        });
     }
 
     /** Whether a result may still be streaming on the connection, so that no statement of the vendor's can be running. */
@@ -167,6 +210,20 @@ public final class Session {
     /** Runs an action, on any thread, once the one result that is open needs the connection no more. */
     public void whenDrained(Runnable action) {
         open.stream().findAny().ifPresentOrElse(run -> run.whenDrained(action), action);
+    }
+
+    /** Whether the server still answers on this connection. One that is in use has just shown that. */
+    public boolean isAlive() {
+        if (isOccupied() || !lock.tryLock()) {
+            return true;
+        }
+        try {
+            return connection().isValid(0);
+        } catch (SQLException e) {
+            return false;
+        } finally {
+            lock.unlock();
+        }
     }
 
     public boolean isTransactionFailed() {
@@ -240,13 +297,14 @@ public final class Session {
         Sql empty = query.dialect()
                 .forDescription(query.withoutRows(), query.statement().tokens().rules());
         try (PreparedStatement statement = connection().prepareStatement(empty.text())) {
-            return statement.getMetaData();
+            return user.gate().pass(Addition.DEFINITION, statement::getMetaData);
         }
     }
 
     /** Stops every open result, and then ends the vendor's connection in the way given. */
     public void close(AutoCloseable ending) throws SQLException {
         List<AutoCloseable> steps = new ArrayList<>(open);
+        steps.add(cappedRuns::close);
         steps.add(ending);
         if (closed.compareAndSet(false, true)) {
             steps.add(() -> ReaderPools.leave(user.pool()));

@@ -1,12 +1,13 @@
 package io.braid.driver.engine;
 
+import io.braid.driver.spi.Addition;
+import io.braid.driver.spi.Gate;
 import io.braid.driver.spi.SessionState;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Call;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.SQLException;
-import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,20 +23,19 @@ final class UserTransaction {
     // Null on a source where a failure costs only its statement, and on a catalog.
     private final @Nullable Vendor vendor;
     private final SessionState marks;
+    private final Gate gate;
     private volatile boolean abortIsDue;
     private volatile @Nullable SQLException unseen;
 
     UserTransaction(Source.User user) {
         this.marks = user.marks();
+        this.gate = user.gate();
         this.vendor = !user.isCatalog() && user.connector().abortsOnFailure() ? user.vendor() : null;
     }
 
     /** Whether a query that failed now would abort a transaction. The connection must be free. */
     boolean isAtStake() throws SQLException {
-        return vendor != null
-                && !marks.isAutoCommitSuspended()
-                && (vendor.transaction() != Vendor.Transaction.NONE
-                        || !vendor.connection().getAutoCommit());
+        return vendor != null && !marks.isAutoCommitSuspended() && vendor.isInTransaction();
     }
 
     /** Notes the failure of a query of this transaction, and whether it has been thrown to the program. */
@@ -63,9 +63,9 @@ final class UserTransaction {
             return;
         }
         abortIsDue = false;
-        try (Statement statement = vendor.connection().createStatement()) {
+        try {
             if (isAtStake() && vendor.transaction() != Vendor.Transaction.FAILED) {
-                statement.execute(ABORT);
+                gate.execute(Addition.ENDING, ABORT);
             }
         } catch (SQLException intended) {
             LOG.trace("The transaction is aborted", intended);

@@ -12,7 +12,6 @@ import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Summary;
-import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Span;
@@ -61,11 +60,7 @@ public final class Write {
             warnings = decision.warnings();
             summary = Summary.of(decision);
             if (decision.plan() instanceof Plan.Rewrite found) {
-                release = requireNonNull(source.snapshots())
-                        .ownFor(found, Fetch.Cursor.NONE)
-                        .members()
-                        .get(0)
-                        .release();
+                release = requireNonNull(source.snapshots()).ownForWrite(found);
                 rewrite = found;
                 // Only the way is logged, as a write can hold secrets.
                 LOG.debug(
@@ -81,7 +76,13 @@ public final class Write {
         }
         return rewrite == null || release == null
                 ? asTyped.call()
-                : send(new RemoteQuery(rewrite.scan().sql(), bindings), rewritten, release);
+                : send(
+                        new RemoteQuery(
+                                rewrite.scan().sql(),
+                                bindings,
+                                candidate.query().comments()),
+                        rewritten,
+                        release);
     }
 
     public Summary summary() {

@@ -2,12 +2,12 @@ package io.braid.driver.federation;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CatalogAccess;
+import io.braid.driver.spi.Source;
+import io.braid.driver.support.LostConnections;
 import io.braid.driver.support.RowSets;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.query.ilike.IlikePattern;
-import io.braid.rewriter.spi.Dialect;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -27,7 +27,7 @@ public final class CatalogBrowser {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogBrowser.class);
 
     private final OtherCatalogs catalogs;
-    private final Dialect dialect;
+    private final Source.User user;
 
     /** One of the metadata calls, made in a source's own terms. */
     public interface Listing {
@@ -80,15 +80,17 @@ public final class CatalogBrowser {
         }
     }
 
-    public CatalogBrowser(OtherCatalogs catalogs, Dialect dialect) {
+    public CatalogBrowser(OtherCatalogs catalogs, Source.User user) {
         this.catalogs = catalogs;
-        this.dialect = dialect;
+        this.user = user;
     }
 
     /** The catalog's schemas whose names match. */
     public List<String> schemas(String catalog, @Nullable String pattern) throws SQLException {
         try (CatalogSession source = attach(catalog)) {
             return schemas(source, pattern);
+        } catch (SQLException e) {
+            throw LostConnections.ofCatalog(e);
         }
     }
 
@@ -109,6 +111,8 @@ public final class CatalogBrowser {
                     rename(row, into.columns, catalog, source.access());
                 }
             }
+        } catch (SQLException e) {
+            throw LostConnections.ofCatalog(e);
         }
     }
 
@@ -133,7 +137,7 @@ public final class CatalogBrowser {
     }
 
     private CatalogSession attach(String catalog) throws SQLException {
-        return catalogs.attach(catalog, new CancellationScope(0, dialect), Notes.OfSource.blank());
+        return catalogs.attach(catalog, user.scope(0));
     }
 
     private static List<String> schemas(CatalogSession source, @Nullable String pattern) throws SQLException {

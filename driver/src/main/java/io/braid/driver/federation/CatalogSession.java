@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Session;
+import io.braid.driver.history.CatalogReads;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.scan.LiveRows;
 import io.braid.driver.spi.CancellationScope;
@@ -32,6 +33,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -49,6 +51,7 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
     private final CatalogAccess access;
     private final @Nullable CatalogLease lease;
     private final BoundTables tables;
+    private final CatalogReads reads;
     private final Notes.OfSource notes;
     private volatile @Nullable Ahead ahead;
     private boolean measuresScales = true;
@@ -61,8 +64,10 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
             CancellationScope scope,
             @Nullable Lease lease,
             RemoteQuery.Bindings bindings,
-            Notes.OfSource notes) {
+            Notes.OfSource notes,
+            CatalogReads reads) {
         this.name = name;
+        this.reads = reads;
         this.notes = notes;
         this.session = session;
         this.scope = scope;
@@ -87,6 +92,10 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
             throws SQLException {
         access.ready();
         Execution execution = new Execution(session, candidate, request, bindings, scope.remainingSeconds());
+        String catalog = name;
+        if (catalog != null) {
+            execution.tallyIn(volume -> reads.add(catalog, volume.rows(), volume.bytes()));
+        }
         scope.add(execution::cancel);
         scope.check();
         return execution;
@@ -167,8 +176,16 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
                 session.planner().observeLarge(candidate);
                 throw new Facts.Outdated();
             }
+            long bytes = 0;
+            for (rows.beforeFirst(); rows.next(); ) {
+                for (int column = rows.getMetaData().getColumnCount(); column > 0; column--) {
+                    bytes += Integer.BYTES
+                            + Objects.requireNonNullElse(rows.getString(column), "")
+                                    .length();
+                }
+            }
             rows.beforeFirst();
-            consumer.accept(new LiveRows(rows, () -> null), List.of());
+            reads.add(requireNonNull(name), consumer.accept(new LiveRows(rows, () -> null), List.of()), bytes);
         }
         return true;
     }

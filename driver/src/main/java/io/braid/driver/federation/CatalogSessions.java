@@ -1,5 +1,9 @@
 package io.braid.driver.federation;
 
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.history.CatalogReads;
+import io.braid.driver.pool.Lease;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.support.Resources;
@@ -27,6 +31,10 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
     private final OtherCatalogs others;
     private final CancellationScope scope;
     private final Notes notes;
+    private final List<String> named;
+    private final CatalogReads reads;
+    // Taken together, when the first is needed.
+    private final Map<String, Lease> unattached = new ConcurrentHashMap<>();
     private final @Nullable HistoryCatalog history;
     private final CatalogSession own;
     private final Map<String, CatalogSession> attached = new ConcurrentHashMap<>();
@@ -38,10 +46,14 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
         this.notes = notes;
         this.others = statement.catalogs();
         this.scope = statement.scope();
+        this.reads = statement.reads();
+        this.named = statement.named().stream().filter(others::contains).toList();
         this.history =
                 statement.named().stream().allMatch(others::contains) ? null : new HistoryCatalog(others.history());
-        this.own = new CatalogSession(null, statement.session(), scope, null, statement.bindings(), notes.of(null));
-        this.stage = own.access().stage(own, scope);
+        this.own =
+                new CatalogSession(null, statement.session(), scope, null, statement.bindings(), notes.of(null), reads);
+        this.stage =
+                own.access().stage(own, statement.query(), statement.session().settings(), scope);
         this.values = new ServerValues(own.probe(), stage);
         follow(own);
     }
@@ -104,7 +116,19 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
     CatalogSession get(String lowerCaseName) throws SQLException {
         CatalogSession opened = attached.get(lowerCaseName);
         if (opened == null) {
-            opened = others.attach(lowerCaseName, scope, notes.of(lowerCaseName));
+            if (!unattached.containsKey(lowerCaseName)) {
+                unattached.putAll(others.lease(
+                        attached.isEmpty() && unattached.isEmpty() && named.contains(lowerCaseName)
+                                ? named
+                                : List.of(lowerCaseName),
+                        scope));
+            }
+            opened = others.attach(
+                    lowerCaseName,
+                    requireNonNull(unattached.remove(lowerCaseName)),
+                    scope,
+                    notes.of(lowerCaseName),
+                    reads);
             attached.put(lowerCaseName, opened);
             follow(opened);
         }
@@ -130,6 +154,10 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
 
     @Override
     public void close() throws SQLException {
+        List.copyOf(unattached.keySet()).stream()
+                .map(unattached::remove)
+                .filter(Objects::nonNull)
+                .forEach(Lease::close);
         Resources.closeAll(List.copyOf(attached.keySet()).stream()
                 .map(attached::remove)
                 .filter(Objects::nonNull)

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.braid.driver.buffer.Budget;
 import io.braid.driver.scan.LiveRows;
 import io.braid.driver.scan.Rows;
+import io.braid.driver.spi.Addition;
+import io.braid.driver.spi.Probe;
+import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.spi.ValueReader;
 import io.braid.rewriter.federation.model.Catalog;
@@ -44,9 +47,11 @@ final class Delivery implements AutoCloseable {
     // A character is held as it is gathered, as a string, and as the driver's bytes.
     private static final int BYTES_PER_CHARACTER = 4;
     // Up to a fiftieth of braid.threshold, rows go as parameters even where a table could be made. Parameters have
-    // no index and no statistics, so for a table that is probed or has company it is a fiftieth of that.
+    // no index and no statistics, so among more rows than that, a table that is probed or has company has a fiftieth of
+    // it.
     private static final int SHARE_OF_THRESHOLD = 50;
     private static final int MOST_WAITING_CHARACTERS = 1 << 20;
+    private static final int MOST_NEEDLESS_CHARACTERS = 4 << 20;
 
     // No server takes a parameter of more than a quarter of this.
     private static final long MOST_PARAMETER_BYTES = 1L << 30;
@@ -162,7 +167,12 @@ final class Delivery implements AutoCloseable {
             }
             keys.put(
                     link,
-                    local.sources().own().probe().rows(own.query()).stream()
+                    local
+                            .sources()
+                            .own()
+                            .probe()
+                            .ask(Addition.EXACT_READ, new RemoteQuery(own.query(), statement.bindings()), Probe::text)
+                            .stream()
                             .map(row -> String.valueOf(row.get(0)))
                             .collect(Collectors.toCollection(LinkedHashSet::new)));
         } catch (Declined declined) {
@@ -256,20 +266,28 @@ final class Delivery implements AutoCloseable {
         private final List<Shipment.Keys> links;
         private final List<@Nullable String[]> waiting = new ArrayList<>();
         private final int mostWaiting;
+        private final int mostWaitingCharacters;
         private Stage.@Nullable Load load;
         private boolean isTable;
         private long waitingCharacters;
         private long count;
 
-        Transfer(ShippedTable table) {
+        Transfer(ShippedTable table) throws SQLException {
             this.table = table;
             this.columns = table.columns().toArray(Host.Column[]::new);
             this.links = new ArrayList<>(shipment.keys().stream()
                     .filter(link -> table.equals(link.holder()))
                     .toList());
-            this.mostWaiting = statement.session().settings().threshold()
-                    / SHARE_OF_THRESHOLD
-                    / (table.probedColumns().isEmpty() && shipment.tables().size() == 1 ? 1 : SHARE_OF_THRESHOLD);
+            int threshold = statement.session().settings().threshold();
+            int few = threshold / SHARE_OF_THRESHOLD;
+            boolean needsStatistics =
+                    (!table.probedColumns().isEmpty() || shipment.tables().size() > 1)
+                            && Math.max(rows, shipment.rows()) > few;
+            boolean isSparing = stage.tables() == Stage.Tables.IF_NEEDED;
+            this.mostWaiting = isSparing ? threshold : needsStatistics ? few / SHARE_OF_THRESHOLD : few;
+            this.mostWaitingCharacters = isSparing
+                    ? (int) Math.min(MOST_NEEDLESS_CHARACTERS, limit / BYTES_PER_CHARACTER / 2)
+                    : MOST_WAITING_CHARACTERS;
             links.forEach(link -> keys.put(link, new LinkedHashSet<>()));
         }
 
@@ -346,9 +364,7 @@ final class Delivery implements AutoCloseable {
                         .sum();
             }
             if (load == null
-                    && (unfit != null
-                            || waiting.size() >= mostWaiting
-                            || waitingCharacters > MOST_WAITING_CHARACTERS)) {
+                    && (unfit != null || waiting.size() >= mostWaiting || waitingCharacters > mostWaitingCharacters)) {
                 Stage.Load intoTable = stage.intoTable(table);
                 isTable = intoTable != null;
                 open(intoTable != null ? intoTable : stage.intoParameters(table, parameters));

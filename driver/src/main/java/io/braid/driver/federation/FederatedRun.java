@@ -7,10 +7,12 @@ import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
 import io.braid.driver.engine.Write;
+import io.braid.driver.history.CatalogReads;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.support.Call;
+import io.braid.driver.support.LostConnections;
 import io.braid.driver.support.Resources;
 import io.braid.driver.support.Warnings;
 import io.braid.rewriter.federation.FederationPrinter;
@@ -27,6 +29,7 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -43,10 +46,12 @@ public final class FederatedRun implements Run {
     private final CancellationScope scope;
     private final Warnings serverWarnings = new Warnings();
     private volatile Holdings holdings = new Holdings();
+    // Held while it starts, so that another thread cannot give back what is still being set up.
+    private final Object starting = new Object();
     private volatile boolean closed;
 
     private @Nullable Stage stage;
-    private Step step = Step.PLANNING;
+    private volatile Step step = Step.PLANNING;
     private JoinAt joinAt;
     private boolean prefersLocal;
     private boolean mayBeWhole = true;
@@ -84,6 +89,12 @@ public final class FederatedRun implements Run {
 
     @Override
     public Output start() throws SQLException {
+        synchronized (starting) {
+            return startQuery();
+        }
+    }
+
+    private Output startQuery() throws SQLException {
         statement.bindings().requireAllSet();
         if (mayRemember()) {
             notes = statement.catalogs().small().take(statement.query());
@@ -92,6 +103,9 @@ public final class FederatedRun implements Run {
             Output started = query(local);
             scope.check();
             way = step == Step.AT_CATALOG ? "Catalog" : step == Step.SHIPPING ? "Ship" : "Federate";
+            if (holdings.atServer() == null || step == Step.AT_CATALOG) {
+                session.user().gate().noteRanElsewhere();
+            }
             return started;
         });
         scope.executed();
@@ -101,6 +115,16 @@ public final class FederatedRun implements Run {
 
     /** Ships the catalogs' rows, and has {@code sender} run the statement on the connection's own server. */
     public <T> T write(Write.Sender<T> sender) throws SQLException {
+        try {
+            synchronized (starting) {
+                return sendWrite(sender);
+            }
+        } catch (SQLException e) {
+            throw forProgram(e);
+        }
+    }
+
+    private <T> T sendWrite(Write.Sender<T> sender) throws SQLException {
         statement.bindings().requireAllSet();
         try (Holdings all = new Holdings()) {
             all.add(this::release);
@@ -182,6 +206,32 @@ public final class FederatedRun implements Run {
     }
 
     @Override
+    public SQLException forProgram(SQLException failure) {
+        Execution last = holdings.atServer();
+        if (step != Step.AT_CATALOG && last != null) {
+            return last.forProgram(failure);
+        }
+        return LostConnections.isLoss(failure) && session.isAlive() ? LostConnections.ofCatalog(failure) : failure;
+    }
+
+    @Override
+    public CatalogReads catalogReads() {
+        return statement.reads();
+    }
+
+    @Override
+    public boolean endedAtServer() {
+        Execution last = holdings.atServer();
+        return last != null && step != Step.AT_CATALOG && last.endedAtServer();
+    }
+
+    @Override
+    public OptionalLong rowCount() {
+        Execution last = holdings.atServer();
+        return last != null ? last.rowCount() : holdings.computedRows();
+    }
+
+    @Override
     public Warnings serverWarnings() {
         Run run = holdings.atServer();
         return run == null ? serverWarnings : run.serverWarnings();
@@ -196,6 +246,12 @@ public final class FederatedRun implements Run {
         }
     }
 
+    private void releaseOnceStarted() throws SQLException {
+        synchronized (starting) {
+            release();
+        }
+    }
+
     @Override
     public boolean isClosed() {
         return closed;
@@ -204,7 +260,7 @@ public final class FederatedRun implements Run {
     @Override
     public void close() throws SQLException {
         closed = true;
-        Resources.closeAll(List.<AutoCloseable>of(scope::abandon, this::release));
+        Resources.closeAll(List.<AutoCloseable>of(scope::abandon, this::releaseOnceStarted));
     }
 
     private Output query(LocalJoin local) throws SQLException {
@@ -291,6 +347,8 @@ public final class FederatedRun implements Run {
             all.add(this::undoStage);
             all.add(this::release);
             return question.run(begin());
+        } catch (SQLException e) {
+            throw forProgram(e);
         }
     }
 
@@ -308,8 +366,11 @@ public final class FederatedRun implements Run {
             try {
                 return attempt.run(begin());
             } catch (SQLException | RuntimeException e) {
-                // A catalog that has gone silent is cut off after the timeout, which is then the cause to report.
-                SQLException timeout = scope.remainingNanos() <= 0 ? scope.timeout() : null;
+                // A catalog that has gone silent is cut off after the timeout, which is then the cause to report, as
+                // the own driver would.
+                SQLException stop = scope.isCancelled()
+                        ? scope.cancellation()
+                        : scope.remainingNanos() <= 0 ? scope.timeout() : null;
                 SQLException failure = Resources.asSqlException(e);
                 boolean mayBeOutdated = notes.isRecalled() && holdings.atServer() == null;
                 notes = new Notes();
@@ -318,19 +379,19 @@ public final class FederatedRun implements Run {
                 Resources.closeAfter(e, holdings);
                 boolean hadFailed = session.isTransactionFailed();
                 Resources.closeAfter(e, this::undoStage);
-                if (timeout == null
+                if (stop == null
                         && !closed
                         && !session.isTransactionFailed()
                         && (mayBeOutdated || learn(failure, isServers))) {
                     continue;
                 }
-                if (isServers || hadFailed) {
-                    Resources.closeAfter(e, () -> session.failTransaction(failure));
+                if (isServers || hadFailed || stop != null) {
+                    Resources.closeAfter(e, () -> session.failTransaction(stop != null ? stop : failure));
                 }
                 Resources.closeAfter(e, this);
-                if (timeout != null) {
-                    timeout.initCause(e);
-                    throw timeout;
+                if (stop != null) {
+                    stop.addSuppressed(e);
+                    throw stop;
                 }
                 throw e;
             }

@@ -1,6 +1,7 @@
 package io.braid.driver.federation;
 
 import io.braid.driver.engine.Session;
+import io.braid.driver.history.CatalogReads;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.rewriter.query.Query;
@@ -22,7 +23,8 @@ record FederatedStatement(
         Request request,
         RemoteQuery.Bindings bindings,
         CancellationScope scope,
-        List<String> warnings) {
+        List<String> warnings,
+        CatalogReads reads) {
     /** What goes before a statement that takes this one's place, so that it is explained if this one is to be. */
     String explainPrefix() {
         return switch (query.explain()) {

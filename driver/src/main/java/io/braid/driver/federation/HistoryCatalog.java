@@ -44,7 +44,10 @@ final class HistoryCatalog implements FragmentSource {
             column("row_count", Type.BIGINT),
             column("millis", MILLIS),
             column("estimated_millis_as_typed", MILLIS),
-            column("sql_state", Type.TEXT));
+            column("sql_state", Type.TEXT),
+            column("catalog_rows", Type.BIGINT),
+            column("catalog_bytes", Type.BIGINT),
+            column("catalog_reads", Type.TEXT));
 
     private final Dialect dialect = Dialect.of(new Product("Braid", "", ""));
     private final List<Entry> entries;

@@ -9,14 +9,16 @@ import io.braid.rewriter.query.Request;
 import java.sql.SQLException;
 import java.util.Deque;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one run of a statement across databases must give back. Any thread may close it. */
+/** What one run of a statement across databases must give back. Any thread may close it, and they take turns, so that nothing goes back before what uses it. */
 final class Holdings implements AutoCloseable {
     private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
     private volatile @Nullable Execution atServer;
+    private volatile OptionalLong computedRows = OptionalLong.empty();
 
     <T extends AutoCloseable> T add(T resource) {
         resources.push(resource);
@@ -45,8 +47,17 @@ final class Holdings implements AutoCloseable {
         }
     }
 
+    /** The rows of the result, if the local engine has computed it. */
+    OptionalLong computedRows() {
+        return computedRows;
+    }
+
+    void noteComputed(long rows) {
+        computedRows = OptionalLong.of(rows);
+    }
+
     @Override
-    public void close() throws SQLException {
+    public synchronized void close() throws SQLException {
         Resources.closeAll(
                 Stream.generate(resources::poll).takeWhile(Objects::nonNull).toList());
     }

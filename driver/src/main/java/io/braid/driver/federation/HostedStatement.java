@@ -23,6 +23,7 @@ import io.braid.rewriter.federation.ship.ShipmentPlanner;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.federation.split.Federation;
 import io.braid.rewriter.federation.split.PushdownPolicy;
+import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.JoinAt;
 import io.braid.rewriter.query.Query;
@@ -32,6 +33,7 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Statements;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -135,7 +137,9 @@ final class HostedStatement {
                 return new Choice.Shipped(part.get(), preview);
             }
         }
-        double cost = prefersLocal ? Double.MAX_VALUE : JoinCosts.ofShipping(shipment, stage);
+        double cost = prefersLocal
+                ? Double.MAX_VALUE
+                : JoinCosts.ofShipping(shipment, stage, statement.session().settings());
         Choice other =
                 joinAt == JoinAt.AUTO && (prefersLocal || shipment.rows() > FEW_ROWS) ? cheaperLocally(cost) : null;
         return other != null ? other : new Choice.Shipped(shipment);
@@ -153,7 +157,17 @@ final class HostedStatement {
                             + " to the connection's own server, which braid.joinAt=local forbids.",
                     SqlState.FEATURE_NOT_SUPPORTED.code());
         }
-        return isOnlyPlanned ? planner.withoutRows() : planner.pushedDown(usesOwnKeys && stage.guardsKeys());
+        return isOnlyPlanned
+                ? planner.withoutRows()
+                : planner.pushedDown(usesOwnKeys && stage.guardsWrites() && meetsGuardsFirst(text));
+    }
+
+    /** A write whose guard fails is run again, so it must not have written a row by then. In a subquery or a later branch, a guard is met late. */
+    private static boolean meetsGuardsFirst(Span write) {
+        long queries = IntStream.range(0, write.size())
+                .filter(i -> write.is(i, "select"))
+                .count();
+        return !Statements.hasWrite(write) && queries <= (write.find("select") >= 0 ? 1 : 0);
     }
 
     Output start(Choice choice) throws SQLException {
@@ -171,7 +185,7 @@ final class HostedStatement {
         Holdings holdings = local.holdings();
         AutoCloseable snapshot = needsSnapshot ? holdOwnTables() : null;
         Delivery delivery = deliver(shipment, !needsSnapshot || snapshot != null);
-        Sql text = shipment.hintedStatement(delivery::relation);
+        Sql text = statement.query().comments().addTo(shipment.hintedStatement(delivery::relation));
         if (delivery.rows() > 1
                 && shipment.hasAllOwnKeys()
                 && TokenHeuristics.hasSubquery(statement.query().statement())) {
@@ -231,7 +245,7 @@ final class HostedStatement {
 
     <T> T write(Shipment shipment, Write.Sender<T> sender) throws SQLException {
         try (Delivery delivery = deliver(shipment, true)) {
-            Sql text = shipment.statement(delivery::relation);
+            Sql text = statement.query().comments().addTo(shipment.statement(delivery::relation));
             RemoteQuery query = remote(text);
             Planner.Candidate candidate = statement.session().read(text.text(), true);
             Call<T> asShipped = () -> sender.send(query, statement.scope());
@@ -341,6 +355,10 @@ final class HostedStatement {
     }
 
     private boolean isCheaper(Federation plan, double shipping) {
+        if (!plan.rangeLinks().isEmpty() && !statement.session().settings().allows(Feature.RANGE_JOIN)) {
+            whyNotLocal = "braid.disable has " + Feature.RANGE_JOIN;
+            return false;
+        }
         boolean isCheaper = JoinCosts.isCheaperLocally(
                 plan, shipping, sources.own().probe().delay().isNear());
         whyNotLocal = isCheaper

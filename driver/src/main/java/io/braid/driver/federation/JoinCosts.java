@@ -4,6 +4,7 @@ import io.braid.driver.spi.Stage;
 import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.split.Federation;
 import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.query.Settings;
 import java.sql.SQLException;
 import java.util.Map;
 
@@ -27,10 +28,10 @@ final class JoinCosts {
 
     private JoinCosts() {}
 
-    static double ofShipping(Shipment shipment, Stage stage) throws SQLException {
-        return shipment.rows()
-                        * (stage.mayCreateTables() ? SHIPPING_INTO_TABLE : SHIPPING_AS_PARAMETER)
-                        * stage.relativeCost()
+    static double ofShipping(Shipment shipment, Stage stage, Settings settings) throws SQLException {
+        boolean usesTables = stage.tables() == Stage.Tables.IF_FASTER
+                || (stage.tables() == Stage.Tables.IF_NEEDED && shipment.rows() >= settings.threshold());
+        return shipment.rows() * (usesTables ? SHIPPING_INTO_TABLE : SHIPPING_AS_PARAMETER) * stage.relativeCost()
                 + Math.max(0, shipment.tables().size() - FEW_TABLES) * FURTHER_TABLE;
     }
 

@@ -78,6 +78,7 @@ record LocalJoin(FederatedStatement statement, CatalogSessions sources, Holdings
             holdings.close();
             return PlanText.of(printer.lines(plan, FederationPrinter.Values.SHOWN));
         }
+        holdings.noteComputed(computed.rows);
         List<Type> types = bound.query().types();
         ResultSetMetaData columns = shape == null ? ResultColumns.of(bound) : shape.columns();
         RowFormat format = shape == null ? null : shape.format();

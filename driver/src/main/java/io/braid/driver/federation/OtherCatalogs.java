@@ -6,12 +6,14 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.braid.driver.config.Config;
 import io.braid.driver.engine.Router;
 import io.braid.driver.engine.Session;
+import io.braid.driver.history.CatalogReads;
 import io.braid.driver.history.History;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
 import io.braid.driver.pool.ReaderPools;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.support.LostConnections;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.federation.model.CatalogNames;
@@ -28,12 +30,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -115,8 +117,9 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
                 namedIn(query),
                 request,
                 bindings.frozen(),
-                new CancellationScope(timeoutSeconds, query.dialect()),
-                new ArrayList<>()));
+                session.user().scope(timeoutSeconds),
+                new ArrayList<>(),
+                new CatalogReads()));
     }
 
     @Override
@@ -147,15 +150,26 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
         return small;
     }
 
-    /** Borrows a connection to a catalog, and makes it read-only. */
-    CatalogSession attach(String name, CancellationScope scope, Notes.OfSource notes) throws SQLException {
+    /** Borrows a connection to one catalog, for a question that is no part of a statement. */
+    CatalogSession attach(String name, CancellationScope scope) throws SQLException {
+        return attach(
+                name,
+                requireNonNull(lease(List.of(name), scope).get(name)),
+                scope,
+                Notes.OfSource.blank(),
+                new CatalogReads());
+    }
+
+    /** Takes over a lease, and makes its connection read-only. */
+    CatalogSession attach(String name, Lease lease, CancellationScope scope, Notes.OfSource notes, CatalogReads reads)
+            throws SQLException {
         Config config = requireNonNull(configs.get(name));
-        Lease lease = lease(name, pool(config), scope);
         try {
             Connection connection = lease.connection();
             scope.check();
-            Session session = Session.open(connection, config);
-            CatalogSession opened = new CatalogSession(name, session, scope, lease, RemoteQuery.Bindings.NONE, notes);
+            Session session = Session.open(connection, config, lease);
+            CatalogSession opened =
+                    new CatalogSession(name, session, scope, lease, RemoteQuery.Bindings.NONE, notes, reads);
             try {
                 if (scope.hasTimeout() && session.user().copiesRows()) {
                     lease.limitSilence(TimeUnit.NANOSECONDS.toMillis(scope.remainingNanos()) + CANCEL_MILLIS);
@@ -168,7 +182,8 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
             return opened;
         } catch (SQLException e) {
             lease.close();
-            throw new SQLException("Catalog " + name + ": " + e.getMessage(), e.getSQLState(), e.getErrorCode(), e);
+            throw LostConnections.ofCatalog(
+                    new SQLException("Catalog " + name + ": " + e.getMessage(), e.getSQLState(), e.getErrorCode(), e));
         }
     }
 
@@ -187,20 +202,23 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
         return pools.computeIfAbsent(config, unused -> ReaderPools.join(config.factory(), config.maxConnections()));
     }
 
-    /** Unlike a reader, this connection cannot be done without, so it is waited for. */
-    private static Lease lease(String name, ReaderPool pool, CancellationScope scope) throws SQLException {
+    /** A lease for each of these catalogs. Unlike readers, they cannot be done without, so they are waited for. */
+    Map<String, Lease> lease(List<String> names, CancellationScope scope) throws SQLException {
+        List<ReaderPool> wanted = new ArrayList<>();
+        for (String name : names) {
+            wanted.add(pool(requireNonNull(configs.get(name))));
+        }
         long start = System.nanoTime();
         while (System.nanoTime() - start < WAIT_NANOS) {
-            List<Lease> leases = pool.reserve(1, 1);
-            Optional<Lease> lease = leases.stream().findFirst().or(pool::reserveHeld);
-            if (lease.isPresent()) {
-                return lease.get();
+            List<Lease> leases = ReaderPools.reserveTogether(wanted).orElse(null);
+            if (leases != null) {
+                return IntStream.range(0, names.size()).boxed().collect(Collectors.toMap(names::get, leases::get));
             }
             scope.check();
             LockSupport.parkNanos(RETRY_NANOS);
         }
         throw new SQLTransientConnectionException(
-                "No connection to catalog " + name
+                "No connection to catalog " + String.join(", ", names)
                         + " came free. Close results that you have finished with, or raise braid.maxConnections.",
                 SqlState.TOO_MANY_CONNECTIONS.code());
     }

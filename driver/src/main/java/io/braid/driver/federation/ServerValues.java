@@ -2,6 +2,7 @@ package io.braid.driver.federation;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Stage;
@@ -89,6 +90,7 @@ final class ServerValues {
                 known.put(
                         expression,
                         probe.ask(
+                                Addition.DEFINITION,
                                 new RemoteQuery(Sql.format("SELECT %s", expression), probe.bindings()),
                                 row -> constant(row, isParameter)));
             }

@@ -3,12 +3,14 @@ package io.braid.driver.federation;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.engine.Session;
-import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.Probe;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.Source;
 import io.braid.rewriter.federation.model.CatalogNames;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.query.Query;
-import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
@@ -54,7 +56,7 @@ final class ShortNames {
                         catalog,
                         isOwnSchema(catalog, session)
                                 ? Optional.empty()
-                                : Optional.of(defaultSchema(catalog, name, query.dialect())));
+                                : Optional.of(defaultSchema(catalog, name, session)));
             }
             shortNames.add(name.toString());
         }
@@ -82,11 +84,23 @@ final class ShortNames {
     }
 
     private boolean isOwnSchema(String name, Session session) throws SQLException {
-        if (!ownSchemas.contains(name)
-                && session.exclusively(() -> hasSchema(session.connection().getMetaData(), name))) {
+        if (!ownSchemas.contains(name) && hasSchema(session, name)) {
             ownSchemas.add(name);
         }
         return ownSchemas.contains(name);
+    }
+
+    /** A statement may be prepared long before it runs, so nothing that it does would hide the question. */
+    private static boolean hasSchema(Session session, String name) throws SQLException {
+        Source.User user = session.user();
+        try {
+            return user.open(RemoteQuery.Bindings.NONE, user.scope(0))
+                    .metadata()
+                    .askReader(reader -> hasSchema(reader.probe().connection().getMetaData(), name));
+        } catch (Declined noReader) {
+            return session.exclusively(() -> user.gate()
+                    .pass(Addition.CATALOG, () -> hasSchema(user.connection().getMetaData(), name)));
+        }
     }
 
     private static boolean hasSchema(DatabaseMetaData own, String name) throws SQLException {
@@ -95,12 +109,12 @@ final class ShortNames {
         }
     }
 
-    private String defaultSchema(String catalog, Name table, Dialect own) throws SQLException {
+    private String defaultSchema(String catalog, Name table, Session own) throws SQLException {
         String known = defaultSchemas.get(catalog);
         if (known != null) {
             return known;
         }
-        try (CatalogSession source = catalogs.attach(catalog, new CancellationScope(0, own), Notes.OfSource.blank())) {
+        try (CatalogSession source = catalogs.attach(catalog, own.user().scope(0))) {
             String schema = source.access().defaultSchema();
             if (schema == null) {
                 throw Errors.invalid(

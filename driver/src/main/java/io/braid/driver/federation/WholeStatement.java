@@ -62,11 +62,12 @@ record WholeStatement(FederatedStatement statement, CatalogSession source, Sql t
     Output start(Holdings holdings) throws SQLException {
         Planner.Candidate candidate = source.session()
                 .read(
-                        statement.explainPrefix() + text.text(),
+                        statement.explainPrefix()
+                                + statement.query().comments().addTo(text).text(),
                         statement.bindings().isPrepared());
         Traits traits = statement.query().traits(statement.query().statement());
         if (!traits.unknownFunctions().isEmpty() || traits.sideEffect() != null) {
-            source.session().user().pool().readied().remove(source.session().connection());
+            source.session().user().noteChanged();
         }
         Output output = holdings.start(source, candidate, statement.request().streamingAll(), statement.bindings());
         if (source.access().mustReadAgain(source.session()::claim)) {

@@ -10,11 +10,13 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The last statements that this process has run with one URL and login. Adding one takes no lock, and reads none of its text. */
 public final class History {
     private static final int STATEMENTS = 1 << 10;
+    private static final int SLOW_STATEMENTS = 1 << 8;
     private static final int LOGINS = 32;
 
     @GuardedBy("History.class")
@@ -22,6 +24,9 @@ public final class History {
 
     private final AtomicReferenceArray<@Nullable Entry> ring = new AtomicReferenceArray<>(STATEMENTS);
     private final AtomicLong count = new AtomicLong();
+    // Apart, so that lookups do not push them out.
+    private final AtomicReferenceArray<@Nullable Entry> slow = new AtomicReferenceArray<>(SLOW_STATEMENTS);
+    private final AtomicLong slowCount = new AtomicLong();
 
     private History() {}
 
@@ -35,16 +40,21 @@ public final class History {
     }
 
     public Entry begin(String text, LexicalRules rules) {
-        Entry entry = new Entry(count.incrementAndGet(), text, rules);
+        Entry entry = new Entry(this, count.incrementAndGet(), text, rules);
         ring.lazySet((int) (entry.id() % STATEMENTS), entry);
         return entry;
     }
 
+    void keepSlow(Entry entry) {
+        slow.set((int) (slowCount.getAndIncrement() % SLOW_STATEMENTS), entry);
+    }
+
     /** Oldest first. */
     public List<Entry> entries() {
-        return IntStream.range(0, STATEMENTS)
-                .mapToObj(ring::get)
+        return Stream.of(ring, slow)
+                .flatMap(kept -> IntStream.range(0, kept.length()).mapToObj(kept::get))
                 .filter(Objects::nonNull)
+                .distinct()
                 .sorted(Comparator.comparingLong(Entry::id))
                 .toList();
     }

@@ -7,6 +7,8 @@ import io.braid.driver.engine.Session;
 import io.braid.driver.federation.OtherCatalogs;
 import io.braid.driver.history.History;
 import io.braid.driver.jdbc.forward.ForwardingConnection;
+import io.braid.driver.monitor.Monitor;
+import io.braid.driver.support.Call;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.query.Query;
@@ -21,6 +23,7 @@ import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.Properties;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A connection that hands out Braid's statements, and is otherwise the vendor's. */
 public final class BraidConnection implements ForwardingConnection {
@@ -29,12 +32,21 @@ public final class BraidConnection implements ForwardingConnection {
     private final OtherCatalogs catalogs;
     private final Router router;
     private final History history;
+    private final Connection face;
+    private final AtomicBoolean isCounted = new AtomicBoolean(true);
 
     public BraidConnection(Session session, Config config) {
         this.session = session;
         this.history = History.of(config.factory().identity());
         this.catalogs = new OtherCatalogs(config.catalogs(), new SavedViews(config.views()), history);
         this.router = new Router(session, this.catalogs);
+        this.face = VendorFace.of(this, session.user().connector().connectionTypes(session.connection()));
+        Monitor.noteOpened();
+    }
+
+    /** The connection as the program knows it. */
+    public Connection face() {
+        return face;
     }
 
     public Router router() {
@@ -61,10 +73,25 @@ public final class BraidConnection implements ForwardingConnection {
 
     @Override
     public <T> T unwrap(Class<T> type) throws SQLException {
+        if (type.isAssignableFrom(Connection.class)) {
+            return type.cast(face);
+        }
         if (!type.isInstance(this)) {
-            session.marks().noteUnwrapped();
+            handOver();
         }
         return ForwardingConnection.super.unwrap(type);
+    }
+
+    /** The vendor's connection, for a program that may from now on use it without Braid's knowing. */
+    Connection handOver() throws SQLException {
+        if (!session.marks().isUnwrapped()) {
+            session.marks().noteUnwrapped();
+            session.exclusively(() -> {
+                session.user().gate().tidy();
+                return true;
+            });
+        }
+        return delegate();
     }
 
     @Override
@@ -138,6 +165,7 @@ public final class BraidConnection implements ForwardingConnection {
     public void setCatalog(String catalog) throws SQLException {
         if (!catalogs.contains(catalog) && !catalogs.isBraids(catalog)) {
             delegate().setCatalog(catalog);
+            session.user().gate().noteCatalog(catalog);
         }
     }
 
@@ -153,10 +181,9 @@ public final class BraidConnection implements ForwardingConnection {
 
     @Override
     public void setAutoCommit(boolean autoCommit) throws SQLException {
-        session.run(autoCommit && !session.autoCommit() ? Effect.COMMIT : Effect.QUERY, null, () -> {
-            session.connection().setAutoCommit(autoCommit);
-            return true;
-        });
+        control(
+                autoCommit && !session.autoCommit() ? Effect.COMMIT : Effect.QUERY,
+                vendor -> vendor.setAutoCommit(autoCommit));
     }
 
     @Override
@@ -200,6 +227,7 @@ public final class BraidConnection implements ForwardingConnection {
 
     @Override
     public void close() throws SQLException {
+        noteClosed();
         try (catalogs) {
             session.close(session.connection());
         }
@@ -208,11 +236,18 @@ public final class BraidConnection implements ForwardingConnection {
     @Override
     public void abort(Executor executor) throws SQLException {
         session.connection().abort(executor);
+        noteClosed();
         Threads.async(executor, () -> {
                     session.close(catalogs);
                     return true;
                 })
                 .exceptionally(connectionIsGone -> false);
+    }
+
+    private void noteClosed() {
+        if (isCounted.getAndSet(false)) {
+            Monitor.noteClosed();
+        }
     }
 
     private PreparedStatement prepare(String sql, WithText<PreparedStatement> vendor) throws SQLException {
@@ -240,9 +275,19 @@ public final class BraidConnection implements ForwardingConnection {
 
     private void endTransaction(Effect effect, Threads.Task<Connection> ending) throws SQLException {
         // In autocommit the vendor refuses the call, and no transaction ends.
-        session.run(session.autoCommit() ? Effect.QUERY : effect, null, () -> {
-            ending.run(session.connection());
+        control(session.autoCommit() ? Effect.QUERY : effect, ending);
+    }
+
+    /** A call that ends no transaction is no statement, and may not even reach the server. */
+    private void control(Effect effect, Threads.Task<Connection> task) throws SQLException {
+        Call<Boolean> call = () -> {
+            task.run(session.connection());
             return true;
-        });
+        };
+        if (effect == Effect.QUERY) {
+            session.exclusively(call);
+        } else {
+            session.run(null, effect, null, call);
+        }
     }
 }

@@ -21,7 +21,7 @@ public interface BraidDatabaseMetaData extends DatabaseMetaData {
                 : FederatedDatabaseMetaData.class;
         return ForwardingProxy.of(type, (method, arguments) -> {
             if (method.getName().equals("getConnection")) {
-                return connection;
+                return connection.face();
             }
             if (method.getName().equals("getDriverVersion")) {
                 return vendors.getDriverVersion() + " (Braid " + Version.TEXT + ")";

@@ -130,6 +130,11 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
     }
 
     @Override
+    Query batchQuery() {
+        return candidate.query();
+    }
+
+    @Override
     Effect batchEffect() {
         return super.batchEffect() == Effect.ANY ? Effect.ANY : Effect.of(candidate);
     }

@@ -28,6 +28,7 @@ import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
+import io.braid.rewriter.spi.Overflow;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -38,6 +39,8 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that offers each query to the planner, and gives everything else to the vendor's statement. */
@@ -47,6 +50,7 @@ public class BraidStatement implements ForwardingStatement {
     private final BraidConnection connection;
     private final Statement statement;
     private final HistoryRecorder history;
+    private final Lock executing = new ReentrantLock();
 
     private volatile @Nullable Run execution;
     // Set while it waits for open results to make way, and while a write of its own is planned and sent.
@@ -57,7 +61,7 @@ public class BraidStatement implements ForwardingStatement {
     private @Nullable WrappedResultSet vendorResult;
     // The vendor's statement that ran in this one's place, with another text, and has its results.
     private @Nullable Statement standIn;
-    private @Nullable SQLWarning standInWarnings;
+
     private List<String> warnings = List.of();
     private @Nullable String vendorOnlySetting;
     // Some drivers throw when asked.
@@ -87,7 +91,7 @@ public class BraidStatement implements ForwardingStatement {
     public Connection getConnection() throws SQLException {
         // For the vendor's error, if the statement is closed.
         statement.getConnection();
-        return connection;
+        return connection.face();
     }
 
     @Override
@@ -264,7 +268,7 @@ public class BraidStatement implements ForwardingStatement {
         // Connector/J would ask the server, which may be busy with this statement's own result.
         Run run = execution;
         SQLWarning chain = standIn != null
-                ? standInWarnings
+                ? results().getWarnings()
                 : !answeredByBraid
                         ? delegate().getWarnings()
                         : run == null ? null : run.serverWarnings().first();
@@ -279,7 +283,9 @@ public class BraidStatement implements ForwardingStatement {
     @Override
     public void clearWarnings() throws SQLException {
         warnings = List.of();
-        standInWarnings = null;
+        if (standIn != null) {
+            standIn.clearWarnings();
+        }
         Run run = execution;
         if (run != null) {
             run.serverWarnings().clear();
@@ -354,8 +360,26 @@ public class BraidStatement implements ForwardingStatement {
         return statement.isClosed();
     }
 
+    /** Where a result that has begun as the vendor's may go on as Braid's, no other thread may close it in between. Those drivers wait too. */
     @Override
     public void close() throws SQLException {
+        Vendor vendor = session.user().vendor();
+        if (vendor == null || vendor.overflow() != Overflow.CONTINUES) {
+            closeAll();
+            return;
+        }
+        if (!executing.tryLock()) {
+            abandonExecution();
+            executing.lock();
+        }
+        try {
+            closeAll();
+        } finally {
+            executing.unlock();
+        }
+    }
+
+    private void closeAll() throws SQLException {
         Resources.closeAll(List.<AutoCloseable>of(
                 this::abandonExecution,
                 this::closeStandIn,
@@ -376,6 +400,12 @@ public class BraidStatement implements ForwardingStatement {
     /** The statement as the program knows it. */
     Statement face() {
         return this;
+    }
+
+    /** The one text of a batch, if it has only one. */
+    @Nullable
+    Query batchQuery() {
+        return null;
     }
 
     /** What the batch that is about to run may do. */
@@ -438,18 +468,24 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     private <T> T change(Planner.Candidate candidate, Call<T> call) throws SQLException {
-        return history.record(candidate, () -> write(Effect.of(candidate), call));
+        return history.record(candidate, () -> write(candidate.query(), Effect.of(candidate), call));
     }
 
     private <T> T runBatch(Call<T> vendor) throws SQLException {
         history.skip();
-        return write(batchEffect(), vendor);
+        Query query = batchQuery();
+        return write(query, batchEffect(), () -> {
+            if (query == null) {
+                session.user().gate().noteUnreadStatements();
+            }
+            return vendor.call();
+        });
     }
 
     /** Runs a call that gives no result set. */
-    private <T> T write(Effect effect, Call<T> vendor) throws SQLException {
+    private <T> T write(@Nullable Query query, Effect effect, Call<T> vendor) throws SQLException {
         reset();
-        return inTurn(effect == Effect.QUERY ? Effect.WRITE : effect, vendor);
+        return inTurn(query, effect == Effect.QUERY ? Effect.WRITE : effect, vendor);
     }
 
     final void admitToVendor(Planner.Candidate candidate) throws SQLException {
@@ -481,15 +517,13 @@ public class BraidStatement implements ForwardingStatement {
             throws SQLException {
         Write.Sender<T> sender = (query, scope) -> {
             closeStandIn();
-            PreparedStatement prepared = prepare.call(query.sql().text());
+            PreparedStatement prepared = prepare.call(query.text());
             standIn = prepared;
             query.bindTo(prepared);
             // Its result must be in hand before the shipped rows or the settings go.
             prepared.setFetchSize(0);
             prepared.setMaxRows(statement.getMaxRows());
-            T answer = scope.run(prepared, () -> step.on(prepared));
-            standInWarnings = prepared.getWarnings();
-            return answer;
+            return scope.run(prepared, () -> step.on(prepared));
         };
         return router.isFederated(candidate.query())
                 ? sendWithCatalogs(candidate, sender)
@@ -500,6 +534,7 @@ public class BraidStatement implements ForwardingStatement {
         router.admitFederated(candidate.query());
         FederatedRun run = federate(candidate.query());
         execution = run;
+        history.noteReads(run.catalogReads());
         T result = run.write(sender);
         history.notePlan(run.summary());
         warnings = run.warnings();
@@ -510,12 +545,11 @@ public class BraidStatement implements ForwardingStatement {
     private <T> T sendRewritten(Planner.Candidate candidate, Write.Sender<T> sender, Call<T> vendor)
             throws SQLException {
         admitToVendor(candidate);
-        CancellationScope scope = new CancellationScope(
-                statement.getQueryTimeout(), session.user().dialect());
+        CancellationScope scope = session.user().scope(statement.getQueryTimeout());
         Write write = new Write(session, candidate, bindings(), scope);
         waiting = scope;
         try {
-            T result = write.run(request(), sender, vendor);
+            T result = write.run(request(candidate.query()), sender, vendor);
             history.notePlan(write.summary());
             warnings = write.warnings();
             return result;
@@ -540,9 +574,10 @@ public class BraidStatement implements ForwardingStatement {
 
     private <T> T run(Planner.Candidate candidate, Call<T> call) throws SQLException {
         reset();
+        executing.lock();
         try {
             return history.record(candidate, () -> {
-                T result = inTurn(Effect.of(candidate), call);
+                T result = inTurn(candidate.query(), Effect.of(candidate), call);
                 if (ownResult instanceof Counted counted) {
                     history.countRowsOf(counted);
                 }
@@ -551,18 +586,19 @@ public class BraidStatement implements ForwardingStatement {
         } catch (SQLException e) {
             session.planner().forget(candidate);
             throw e;
+        } finally {
+            executing.unlock();
         }
     }
 
     /** The wait for open results to make way heeds the statement's timeout and {@link #cancel}. */
-    private <T> T inTurn(Effect effect, Call<T> call) throws SQLException {
+    private <T> T inTurn(@Nullable Query query, Effect effect, Call<T> call) throws SQLException {
         if (!session.hasOpenResults()) {
-            return session.run(effect, null, call);
+            return session.run(query, effect, null, call);
         }
-        waiting = new CancellationScope(
-                statement.getQueryTimeout(), session.user().dialect());
+        waiting = session.user().scope(statement.getQueryTimeout());
         try {
-            return session.run(effect, waiting, call);
+            return session.run(query, effect, waiting, call);
         } finally {
             waiting = null;
         }
@@ -577,7 +613,7 @@ public class BraidStatement implements ForwardingStatement {
             admitToVendor(candidate);
             return vendor.call().map(this::wrap).orElse(null);
         }
-        Request request = request();
+        Request request = request(known == null || known.seconds() > 0 ? candidate.query() : null);
         Caps caps = known == null ? null : request.fit(known);
         if (caps != null) {
             Execution.logForward(candidate);
@@ -600,17 +636,16 @@ public class BraidStatement implements ForwardingStatement {
                         .orElse(null);
             }
             CappedQuery.Outcome outcome = runCapped(candidate, caps, vendor);
-            if (!(outcome instanceof CappedQuery.GivenUp)) {
+            if (!(outcome instanceof CappedQuery.GivenUp givenUp)) {
                 return resultOf(outcome, candidate, request);
             }
-            request = outcome == CappedQuery.GivenUp.TOO_SLOW ? request.tried(caps.seconds()) : request;
+            request = givenUp.narrow(request, caps);
         }
     }
 
     private CappedQuery.Outcome runCapped(Planner.Candidate candidate, Caps caps, Call<Optional<ResultSet>> vendor)
             throws SQLException {
-        CancellationScope scope = new CancellationScope(
-                statement.getQueryTimeout(), session.user().dialect());
+        CancellationScope scope = session.user().scope(statement.getQueryTimeout());
         waiting = scope;
         try {
             return session.cappedRuns()
@@ -622,7 +657,8 @@ public class BraidStatement implements ForwardingStatement {
                                     statement,
                                     () -> vendor.call().orElseThrow(),
                                     bindings(),
-                                    scope));
+                                    scope,
+                                    session.settings()));
         } finally {
             waiting = null;
         }
@@ -630,9 +666,9 @@ public class BraidStatement implements ForwardingStatement {
 
     private ResultSet resultOf(CappedQuery.Outcome outcome, Planner.Candidate candidate, Request request)
             throws SQLException {
-        if (outcome instanceof CappedQuery.Unfinished unfinished) {
+        if (outcome instanceof CappedQuery.Large large) {
             Execution run = new Execution(session, candidate, request, bindings(), statement.getQueryTimeout());
-            adopt(run, () -> Optional.of(run.resume(unfinished.rows())));
+            adopt(run, () -> Optional.of(run.resume(large)));
             return requireNonNull(ownResult);
         }
         CappedQuery.Whole whole = (CappedQuery.Whole) outcome;
@@ -641,7 +677,7 @@ public class BraidStatement implements ForwardingStatement {
             return wrap(whole.result());
         }
         standIn = other;
-        standInWarnings = other.getWarnings();
+
         answeredByBraid = true;
         discardVendorResult();
         ownResult = new WholeResultSet(
@@ -653,6 +689,7 @@ public class BraidStatement implements ForwardingStatement {
     private boolean adopt(Run started, Call<Optional<Output>> start) throws SQLException {
         execution = started;
         answeredByBraid = true;
+        history.noteReads(started.catalogReads());
         try {
             Output output = start.call().orElse(null);
             history.notePlan(started.summary());
@@ -660,6 +697,7 @@ public class BraidStatement implements ForwardingStatement {
             if (output == null) {
                 return false;
             }
+            session.user().gate().noteResult(started);
             discardVendorResult();
             ownResult = output instanceof Output.Cursor cursor
                     ? cursor.rows() instanceof ScrollingRows
@@ -671,6 +709,8 @@ public class BraidStatement implements ForwardingStatement {
                             (Output.Whole) output,
                             () -> Resources.closeAll(List.<AutoCloseable>of(started, this::closeIfComplete)));
             return true;
+        } catch (SQLException e) {
+            throw started.forProgram(e);
         } finally {
             if (ownResult == null) {
                 answeredByBraid = false;
@@ -692,17 +732,19 @@ public class BraidStatement implements ForwardingStatement {
 
     /** A run, not yet started, of a statement across databases. */
     final FederatedRun federate(Query query) throws SQLException {
-        return connection.catalogs().federate(session, query, request(), bindings(), statement.getQueryTimeout());
+        return connection.catalogs().federate(session, query, request(null), bindings(), statement.getQueryTimeout());
     }
 
-    private Request request() throws SQLException {
+    /** {@code toPlan} is the statement, if anything may have to be sent before it. */
+    private Request request(@Nullable Query toPlan) throws SQLException {
         Vendor vendor = session.user().vendor();
         boolean scrollable = statement.getResultSetType() != ResultSet.TYPE_FORWARD_ONLY;
+        String why = whyVendorStatement();
         return new Request(
                 statement.getMaxRows(),
                 scrollable,
                 vendor == null || scrollable ? Fetch.ANY : vendor.fetch(statement),
-                whyVendorStatement(),
+                why == null && toPlan != null ? session.user().gate().whyAlone(toPlan) : why,
                 false);
     }
 

@@ -214,12 +214,12 @@ public interface FederatedDatabaseMetaData extends BraidDatabaseMetaData {
     }
 
     private BraidConnection connection() throws SQLException {
-        return (BraidConnection) getConnection();
+        return getConnection().unwrap(BraidConnection.class);
     }
 
     private CatalogBrowser browser() throws SQLException {
         return new CatalogBrowser(
-                connection().catalogs(), connection().session().user().dialect());
+                connection().catalogs(), connection().session().user());
     }
 
     private ResultSet wrap(ResultSet result) throws SQLException {

@@ -2,8 +2,10 @@ package io.braid.driver.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.history.CatalogReads;
 import io.braid.driver.history.Entry;
 import io.braid.driver.history.History;
+import io.braid.driver.history.Totals;
 import io.braid.driver.jdbc.result.Counted;
 import io.braid.driver.support.Call;
 import io.braid.rewriter.Planner;
@@ -32,9 +34,11 @@ final class HistoryRecorder {
                 begun.noteRows(changed.longValue());
             }
             begun.noteEnd();
+            Totals.noteStatement(begun);
             return result;
         } catch (SQLException e) {
             begun.noteFailure(e);
+            Totals.noteStatement(begun);
             throw e;
         }
     }
@@ -46,6 +50,10 @@ final class HistoryRecorder {
 
     void notePlan(Summary plan) {
         requireNonNull(entry).notePlan(plan);
+    }
+
+    void noteReads(@Nullable CatalogReads reads) {
+        requireNonNull(entry).noteReads(reads);
     }
 
     /** Only when the program asks, as some drivers give the count once. */

@@ -12,6 +12,7 @@ final class Borrowed {
     final Connection pooled;
     // Guarded by the pool.
     int holds;
+    boolean isSpoilt;
 
     Borrowed(HikariDataSource slot, Connection pooled) {
         this.slot = slot;

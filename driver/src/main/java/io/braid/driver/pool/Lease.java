@@ -2,14 +2,14 @@ package io.braid.driver.pool;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.rewriter.sql.SqlState;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The right to one reader connection, which is borrowed on first use. */
+/** The right to one reader connection, which is borrowed on first use. It has one owner, and goes back as it was at login. */
 public final class Lease implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
 
@@ -18,9 +18,9 @@ public final class Lease implements AutoCloseable {
 
     private final ReaderPool pool;
     private @Nullable Borrowed borrowed;
-    private @Nullable String resetStatement;
+    private volatile boolean isChanged;
     private int usersTimeout = -1;
-    private boolean closed;
+    private volatile boolean closed;
 
     Lease(ReaderPool pool, @Nullable Borrowed borrowed) {
         this.pool = pool;
@@ -29,15 +29,24 @@ public final class Lease implements AutoCloseable {
 
     /** The vendor's own connection, as it was last left. */
     public Connection connection() throws SQLException {
+        if (closed) {
+            throw new SQLException("The statement is closed.", SqlState.OBJECT_NOT_READY.code());
+        }
         if (borrowed == null) {
             borrowed = pool.borrow();
         }
         return borrowed.pooled.unwrap(Connection.class);
     }
 
-    /** Has a statement run when the lease ends, to undo settings that the next borrower must not get. */
-    public void resetWith(String statement) {
-        resetStatement = statement;
+    /** For before anything is done on it that a rollback might not undo. */
+    public void noteChanged() throws SQLException {
+        pool.reset().beforeChange(connection());
+        isChanged = true;
+    }
+
+    /** For an owner that has reset it in a round trip of its own. */
+    public void noteReset() {
+        isChanged = false;
     }
 
     /** Keeps the connection open after the lease has ended, for a result whose rows are all in hand, until the hold is closed. */
@@ -56,13 +65,16 @@ public final class Lease implements AutoCloseable {
 
     /** Until the lease ends, gives the connection up if the server is silent for this long. */
     public void limitSilence(long millis) throws SQLException {
-        Connection connection = connection();
+        limitSilence(connection(), millis);
+    }
+
+    private void limitSilence(Connection connection, long millis) throws SQLException {
         usersTimeout = usersTimeout < 0 ? connection.getNetworkTimeout() : usersTimeout;
         connection.setNetworkTimeout(
                 Runnable::run, (int) Math.min(millis, usersTimeout > 0 ? usersTimeout : Integer.MAX_VALUE));
     }
 
-    /** Rolls back, which the pool would not do for work that it has not seen. A connection that cannot is thrown away. */
+    /** Rolls back or resets, which the pool would not do for work that it has not seen. A connection that cannot is thrown away. */
     @Override
     public synchronized void close() {
         if (closed) {
@@ -72,22 +84,25 @@ public final class Lease implements AutoCloseable {
         if (borrowed == null) {
             pool.addReserved(-1);
         } else {
-            pool.endLease(borrowed, !reset());
+            pool.endLease(borrowed, !reset(borrowed));
         }
     }
 
-    private boolean reset() {
+    private boolean reset(Borrowed returned) {
         try {
-            Connection vendor = connection();
-            if (!vendor.getAutoCommit()) {
-                limitSilence(ROLLBACK_MILLIS);
-                vendor.rollback();
-            }
-            if (resetStatement != null) {
-                limitSilence(ROLLBACK_MILLIS);
-                try (Statement statement = vendor.createStatement()) {
-                    statement.execute(resetStatement);
+            Connection vendor = returned.pooled.unwrap(Connection.class);
+            if (isChanged) {
+                pool.readied().remove(vendor);
+                if (pool.reset().equals(Reset.NONE)) {
+                    return false;
                 }
+                limitSilence(vendor, ROLLBACK_MILLIS);
+                if (!pool.reset().run(vendor)) {
+                    return false;
+                }
+            } else if (!vendor.getAutoCommit()) {
+                limitSilence(vendor, ROLLBACK_MILLIS);
+                vendor.rollback();
             }
             if (usersTimeout >= 0) {
                 vendor.setNetworkTimeout(Runnable::run, usersTimeout);

@@ -1,16 +1,53 @@
 package io.braid.driver.pool;
 
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.LongAccumulator;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** The quickest that a server has answered one login's questions. */
+/** The quickest that a server has lately answered this process. */
 public final class LinkDelay {
     private static final long NEAR_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
-    private final LongAccumulator quickestNanos = new LongAccumulator(Math::min, Long.MAX_VALUE);
+    private static final long FRESH_NANOS = TimeUnit.MINUTES.toNanos(1);
+    // A busy machine holds one ping up for as long as a distant server does, but not every ping of such a stretch.
+    private static final long PINGING_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final int FEWEST_PINGS = 3;
+    private static final Map<String, LinkDelay> BY_SERVER = new ConcurrentHashMap<>();
+
+    private final AtomicLong quickestNanos = new AtomicLong(Long.MAX_VALUE);
+    private volatile long measuredAt = System.nanoTime() - FRESH_NANOS;
+
+    private LinkDelay() {}
+
+    static LinkDelay of(String server) {
+        return BY_SERVER.computeIfAbsent(server, unused -> new LinkDelay());
+    }
+
+    /** Pings a connection that has just logged in, unless that has been done in the last minute. A server that is near takes one or two. */
+    public void measure(Connection connection) throws SQLException {
+        long begun = System.nanoTime();
+        if (begun - measuredAt < FRESH_NANOS) {
+            return;
+        }
+        long quickest = Long.MAX_VALUE;
+        for (int pings = 0;
+                quickest >= NEAR_NANOS && (pings < FEWEST_PINGS || System.nanoTime() - begun < PINGING_NANOS);
+                pings++) {
+            long start = System.nanoTime();
+            if (!connection.isValid(0)) {
+                return;
+            }
+            quickest = Math.min(quickest, System.nanoTime() - start);
+        }
+        quickestNanos.set(quickest);
+        measuredAt = begun;
+    }
 
     public void note(long nanos) {
-        quickestNanos.accumulate(nanos);
+        quickestNanos.accumulateAndGet(nanos, Math::min);
     }
 
     /** Whether the server is so close that a reader waits for a processor, and not for the network. */

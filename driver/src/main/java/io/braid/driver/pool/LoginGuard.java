@@ -46,7 +46,7 @@ final class LoginGuard implements DataSource {
             throw new SQLException(earlier.getMessage(), earlier.getSQLState(), earlier);
         }
         try {
-            Connection connection = factory.connect();
+            Connection connection = factory.connectAsBraid();
             lastLogin = System.nanoTime();
             return connection;
         } catch (SQLException e) {

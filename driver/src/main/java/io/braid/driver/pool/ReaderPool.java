@@ -1,5 +1,7 @@
 package io.braid.driver.pool;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -24,6 +26,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,7 +49,8 @@ public final class ReaderPool {
     private final String server;
     private final int maxConnections;
     private final LoginGuard logins;
-    private final LinkDelay delay = new LinkDelay();
+    private final LinkDelay delay;
+    private final AtomicReference<Reset> reset = new AtomicReference<>(Reset.NONE);
     private final Set<Connection> readied = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     private final AtomicInteger reserved = new AtomicInteger();
     private final List<HikariDataSource> slots = new CopyOnWriteArrayList<>();
@@ -74,6 +78,7 @@ public final class ReaderPool {
         this.server = factory.server();
         this.maxConnections = maxConnections;
         this.logins = new LoginGuard(factory);
+        this.delay = LinkDelay.of(server);
         timer.setRemoveOnCancelPolicy(true);
     }
 
@@ -81,7 +86,7 @@ public final class ReaderPool {
         return delay;
     }
 
-    /** The vendor's connections whose sessions have been made read-only, and have since run nothing that could undo it. */
+    /** The vendor's connections whose sessions have been made read-only, and have not been reset since. */
     public Set<Connection> readied() {
         return readied;
     }
@@ -102,7 +107,7 @@ public final class ReaderPool {
     }
 
     /** Leases a connection that only open results are holding, if there is one. */
-    public synchronized Optional<Lease> reserveHeld() {
+    private synchronized Optional<Lease> reserveHeld() {
         Borrowed borrowed = held.poll();
         if (borrowed == null) {
             return Optional.empty();
@@ -111,9 +116,19 @@ public final class ReaderPool {
         return Optional.of(new Lease(this, borrowed));
     }
 
-    /** Called when a program has logged in as the readers do. */
-    public void noteLogin() {
+    /** Called when a connection has logged in as the readers do, and so has shown what kind of server they reach. */
+    public void noteLogin(Reset ofServer) {
         logins.forgetRefusal();
+        reset.compareAndSet(Reset.NONE, ofServer);
+    }
+
+    Reset reset() {
+        return requireNonNull(reset.get());
+    }
+
+    /** A connection that a statement cannot do without, if there is one now. */
+    Optional<Lease> reserveOne() {
+        return reserve(1, 1).stream().findFirst().or(this::reserveHeld);
     }
 
     /** Waits for as long as the vendor's driver takes to log in. */
@@ -143,28 +158,32 @@ public final class ReaderPool {
         AtomicBoolean open = new AtomicBoolean(true);
         return () -> {
             if (open.getAndSet(false) && endHold(borrowed)) {
-                giveBack(borrowed, false);
+                giveBack(borrowed);
             }
         };
     }
 
-    void endLease(Borrowed borrowed, boolean broken) {
+    /** One that is spoilt is leased no more, but stays open for the results that hold it. */
+    void endLease(Borrowed borrowed, boolean isSpoilt) {
         synchronized (this) {
-            if (borrowed.holds > 0 && !broken) {
-                held.add(borrowed);
+            borrowed.isSpoilt = isSpoilt;
+            if (borrowed.holds > 0) {
+                if (!isSpoilt) {
+                    held.add(borrowed);
+                }
                 return;
             }
         }
-        giveBack(borrowed, broken);
+        giveBack(borrowed);
     }
 
     /** Whether the connection is now to go back. */
     private synchronized boolean endHold(Borrowed borrowed) {
-        return --borrowed.holds == 0 && held.remove(borrowed);
+        return --borrowed.holds == 0 && (borrowed.isSpoilt || held.remove(borrowed));
     }
 
-    private void giveBack(Borrowed borrowed, boolean broken) {
-        boolean isReusable = !broken;
+    private void giveBack(Borrowed borrowed) {
+        boolean isReusable = !borrowed.isSpoilt;
         try {
             borrowed.pooled.close();
         } catch (SQLException e) {

@@ -2,9 +2,14 @@ package io.braid.driver.pool;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.braid.driver.config.ConnectionFactory;
+import io.braid.rewriter.sql.SqlState;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The process's pools. Connections that log in alike share one, and it closes with the last of them. */
 public final class ReaderPools {
@@ -34,6 +39,42 @@ public final class ReaderPools {
             POOLS.remove(key);
         }
         pool.close();
+    }
+
+    /**
+     * A lease of each pool, or none at all: statements that each held a part of what they need would wait for each other.
+     *
+     * @throws SQLException if the cap on one server's connections is too low for them ever to be had
+     */
+    public static Optional<List<Lease>> reserveTogether(List<ReaderPool> pools) throws SQLException {
+        List<Lease> leases = new ArrayList<>();
+        for (ReaderPool pool : pools) {
+            long needed = pools.stream()
+                    .filter(other -> other.server().equals(pool.server()))
+                    .count();
+            if (needed > pool.maxConnections()) {
+                throw new SQLNonTransientException(
+                        "The statement names " + needed
+                                + " catalogs of one server, and each needs a connection. Raise braid.maxConnections.",
+                        SqlState.TOO_MANY_CONNECTIONS.code());
+            }
+        }
+        pools.forEach(pool -> pool.reserveOne().ifPresent(leases::add));
+        if (leases.size() == pools.size()) {
+            return Optional.of(leases);
+        }
+        leases.forEach(Lease::close);
+        return Optional.empty();
+    }
+
+    /** The connections that Braid has open besides the programs' own. */
+    public static synchronized int open() {
+        return POOLS.values().stream().mapToInt(ReaderPool::open).sum();
+    }
+
+    /** Those of them that a statement or a result holds. */
+    public static synchronized int inUse() {
+        return POOLS.values().stream().mapToInt(ReaderPool::reserved).sum();
     }
 
     /** Sets aside up to {@code wanted} connections, within the cap that all pools of one server share. */

@@ -71,15 +71,13 @@ final class CheckedReading {
         List<Page> pages = new ArrayList<>();
         SQLWarning warnings;
         boolean isWhole;
-        canceller.noteBusy(vendor, true);
-        try (RowStream stream = vendor.stream(
-                new RemoteQuery(jobs.sql(job), context.bindings()),
-                0,
-                context.fetch().mostRows())) {
+        canceller.noteBusy(vendor, jobs.sql(job));
+        try (RowStream stream =
+                vendor.stream(context.query(jobs.sql(job)), 0, context.fetch().mostRows())) {
             isWhole = hold(stream, page, pages);
             warnings = isWhole ? stream.warnings() : null;
         } finally {
-            canceller.noteBusy(vendor, false);
+            canceller.noteIdle(vendor);
         }
         boolean agrees = isWhole && referee.checksums().of(pages).equals(Threads.join(expected));
         if (agrees) {
@@ -117,11 +115,9 @@ final class CheckedReading {
     /** If the server will not compute them, no part agrees. Whatever is wrong with the parts themselves shows when the referee reads them. */
     private void compute(SortedMap<Integer, CompletableFuture<String>> checksums) throws SQLException {
         CopyingVendor vendor = referee.reader().copier();
-        RemoteQuery query = new RemoteQuery(
-                referee.checksums()
-                        .query(checksums.keySet().stream().map(jobs::sql).toList()),
-                context.bindings());
-        canceller.noteBusy(vendor, true);
+        RemoteQuery query = context.query(referee.checksums()
+                .query(checksums.keySet().stream().map(jobs::sql).toList()));
+        canceller.noteBusy(vendor, query.sql());
         try (Statement statement = query.open(vendor.connection())) {
             Iterator<@Nullable String> values =
                     Probe.text(query.executeQuery(statement)).get(0).iterator();
@@ -133,7 +129,7 @@ final class CheckedReading {
             }
             LOG.debug("The server would not compute checksums (SQLState {})", e.getSQLState());
         } finally {
-            canceller.noteBusy(vendor, false);
+            canceller.noteIdle(vendor);
             checksums.values().forEach(checksum -> checksum.complete(""));
         }
     }

@@ -8,6 +8,7 @@ import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.ReaderGroup;
 import io.braid.driver.spi.RowFormat;
+import io.braid.driver.spi.Volume;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
@@ -17,7 +18,6 @@ import io.braid.rewriter.sql.SqlState;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
@@ -46,7 +46,7 @@ public final class CopiedRead implements Read {
     private final boolean isOwn;
     private final int readers;
     private final Fetch.Cursor cursor;
-    private final boolean runsToEnd;
+    private volatile boolean runsToEnd;
     private long waitedNanos;
 
     /** Starts the scans, in order, on a group that may grow to so many {@code readers}. */
@@ -121,6 +121,11 @@ public final class CopiedRead implements Read {
         return new PagedStore(pages, format(index), user);
     }
 
+    /** For a query that has since been found to have no side effects, so that closing may stop it. */
+    public void noteHarmless() {
+        runsToEnd = false;
+    }
+
     @Override
     public boolean occupiesConnection() {
         return isOwn && !workers.released().isDone();
@@ -187,8 +192,18 @@ public final class CopiedRead implements Read {
     }
 
     @Override
-    public long bytes() {
-        return workers.bytes();
+    public Volume volume() {
+        return workers.volume();
+    }
+
+    @Override
+    public boolean wasCutShort() {
+        return !workers.released().exceptionally(failure -> false).getNow(false);
+    }
+
+    @Override
+    public boolean hasReaders() {
+        return !isOwn;
     }
 
     @Override
@@ -267,7 +282,7 @@ public final class CopiedRead implements Read {
             try {
                 scope.check();
             } catch (SQLException e) {
-                workers.stop(e, e instanceof SQLTimeoutException);
+                workers.stop(e, scope.remainingNanos() <= 0);
                 throw e;
             }
         }

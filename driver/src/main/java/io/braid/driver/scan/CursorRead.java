@@ -127,7 +127,7 @@ public final class CursorRead implements Read {
         if (started != null) {
             return started;
         }
-        RemoteQuery query = new RemoteQuery(member.check().guarded(scan.sql()), context.bindings());
+        RemoteQuery query = context.query(member.check().guarded(scan.sql()));
         Statement statement = query.open(context.user().connection());
         statements.push(statement);
         statement.setMaxRows(maxRows);

@@ -7,6 +7,7 @@ import io.braid.driver.support.Resources;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.plan.Summary;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
@@ -107,6 +108,11 @@ public final class LiveRead implements Read {
     }
 
     @Override
+    public boolean hasReaders() {
+        return !leases.isEmpty();
+    }
+
+    @Override
     public void close() throws SQLException {
         List<AutoCloseable> steps = new ArrayList<>();
         if (!started.stream().allMatch(CompletableFuture::isDone)) {
@@ -129,9 +135,11 @@ public final class LiveRead implements Read {
             Threads.runAll("braid-connect", leases, lease -> {
                 Connection reader = lease.connection(user.connector().readsInTransaction(user.dialect()));
                 if (catalog != null && !catalog.equals(reader.getCatalog())) {
+                    lease.noteChanged();
                     reader.setCatalog(catalog);
                 }
                 if (schema != null && !schema.equals(reader.getSchema())) {
+                    lease.noteChanged();
                     reader.setSchema(schema);
                 }
                 if (!Objects.equals(catalog, reader.getCatalog())) {
@@ -139,7 +147,7 @@ public final class LiveRead implements Read {
                 }
             });
         } catch (SQLException e) {
-            throw new Declined("a reader could not start (" + e.getMessage() + ")");
+            throw new Declined("a reader could not start (" + Summary.SERVERS_WORDS + e.getMessage() + ")");
         }
     }
 
@@ -151,7 +159,7 @@ public final class LiveRead implements Read {
 
     private void startNext(Plan.Scan scan) throws SQLException {
         int part = started.size();
-        RemoteQuery query = new RemoteQuery(Jobs.parts(scan).get(part), context.bindings());
+        RemoteQuery query = context.query(Jobs.parts(scan).get(part));
         Statement statement = query.open(
                 leases.isEmpty()
                         ? context.user().connection()

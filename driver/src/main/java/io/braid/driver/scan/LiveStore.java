@@ -27,7 +27,7 @@ final class LiveStore {
         Connection user = context.user().connection();
         boolean scrolls = user.getMetaData().supportsResultSetType(ResultSet.TYPE_SCROLL_INSENSITIVE);
         long rowBytes = extraPerRow + (long) BYTES_PER_CELL * scan.slots();
-        RemoteQuery query = new RemoteQuery(scan.sql(), context.bindings());
+        RemoteQuery query = context.query(scan.sql());
         Statement statement =
                 query.open(user, scrolls ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY);
         owner.accept(statement);

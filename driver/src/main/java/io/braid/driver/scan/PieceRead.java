@@ -49,7 +49,7 @@ public final class PieceRead implements Read {
     public static PieceRead open(Plan.Pieces plan, JdbcMetadata metadata, ReadContext context) throws SQLException {
         Source.User user = context.user();
         CancellationScope scope = context.scope();
-        RemoteQuery query = new RemoteQuery(plan.input().sql(), context.bindings());
+        RemoteQuery query = context.query(plan.input().sql());
         Statement statement = query.open(user.connection());
         try {
             ResultSet whole = scope.run(statement, () -> query.executeQuery(statement));

@@ -5,9 +5,12 @@ import io.braid.driver.config.ConnectionFactory;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Threads;
+import io.braid.rewriter.sql.Sql;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -33,7 +36,10 @@ final class QueryCanceller {
     // Locked while a cancel is sent, so that none can reach a connection that has moved on to the user's next
     // statement.
     @GuardedBy("busy")
-    private final Set<CopyingVendor> busy = new HashSet<>();
+    private final Map<CopyingVendor, Sql> busy = new HashMap<>();
+
+    @GuardedBy("busy")
+    private final Set<CopyingVendor> interrupted = new HashSet<>();
 
     private final AtomicBoolean cancelling = new AtomicBoolean();
     private volatile boolean aborted;
@@ -52,13 +58,23 @@ final class QueryCanceller {
         this.isOwn = isOwn;
     }
 
-    void noteBusy(CopyingVendor connection, boolean isBusy) {
+    void noteBusy(CopyingVendor connection, Sql query) {
         synchronized (busy) {
-            if (isBusy) {
-                busy.add(connection);
-            } else {
-                busy.remove(connection);
+            busy.put(connection, query);
+        }
+    }
+
+    void noteIdle(CopyingVendor connection) {
+        synchronized (busy) {
+            busy.remove(connection);
+            if (!interrupted.remove(connection)) {
+                return;
             }
+        }
+        try {
+            connection.recover();
+        } catch (SQLException e) {
+            LOG.debug("A connection has not recovered from a cancel", e);
         }
     }
 
@@ -89,7 +105,8 @@ final class QueryCanceller {
         synchronized (busy) {
             try {
                 if (!busy.isEmpty()) {
-                    busy.iterator().next().interrupt(List.copyOf(busy), factory);
+                    interrupted.addAll(busy.keySet());
+                    busy.keySet().iterator().next().interrupt(Map.copyOf(busy), factory);
                 }
             } catch (SQLException e) {
                 LOG.debug("Could not stop a query at the server", e);

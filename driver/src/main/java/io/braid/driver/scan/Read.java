@@ -1,5 +1,6 @@
 package io.braid.driver.scan;
 
+import io.braid.driver.spi.Volume;
 import io.braid.rewriter.plan.Plan;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -63,9 +64,19 @@ public interface Read extends AutoCloseable {
         return OptionalInt.empty();
     }
 
-    /** How many bytes of rows have been read, where that is known. */
-    default long bytes() {
-        return 0;
+    /** How much has been read, where that is known. */
+    default Volume volume() {
+        return Volume.NONE;
+    }
+
+    /** Whether its queries were stopped, or failed, short of their last rows. */
+    default boolean wasCutShort() {
+        return false;
+    }
+
+    /** Whether it uses any connection but the user's. */
+    default boolean hasReaders() {
+        return false;
     }
 
     @Override

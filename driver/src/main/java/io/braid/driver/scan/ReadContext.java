@@ -6,6 +6,8 @@ import io.braid.driver.spi.Source;
 import io.braid.driver.support.Warnings;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Settings;
+import io.braid.rewriter.sql.Comments;
+import io.braid.rewriter.sql.Sql;
 
 /** What all the reads of one execution share. */
 public record ReadContext(
@@ -14,4 +16,10 @@ public record ReadContext(
         CancellationScope scope,
         Settings settings,
         Fetch fetch,
-        Warnings warnings) {}
+        Warnings warnings,
+        Comments comments) {
+    /** A query that reads rows for the program's statement. */
+    public RemoteQuery query(Sql sql) {
+        return new RemoteQuery(sql, bindings, comments);
+    }
+}

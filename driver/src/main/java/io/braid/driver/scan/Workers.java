@@ -13,6 +13,7 @@ import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.RowStream;
 import io.braid.driver.spi.Vendor;
+import io.braid.driver.spi.Volume;
 import io.braid.driver.support.Resources;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.plan.Plan;
@@ -47,6 +48,7 @@ final class Workers implements QueryCanceller.Readers {
     private final List<CompletableFuture<RowFormat>> formats;
     private final CompletableFuture<Boolean> released = new CompletableFuture<>();
     private final LongAdder bytes = new LongAdder();
+    private final LongAdder rows = new LongAdder();
 
     @GuardedBy("this")
     private final List<ReaderGroup.Reader> members = new ArrayList<>();
@@ -118,8 +120,8 @@ final class Workers implements QueryCanceller.Readers {
         return failure;
     }
 
-    long bytes() {
-        return bytes.sum();
+    Volume volume() {
+        return new Volume(rows.sum(), bytes.sum());
     }
 
     /** Completes when every connection has been given back; with an error, if that failed. */
@@ -221,18 +223,17 @@ final class Workers implements QueryCanceller.Readers {
 
     private void run(int job, ReaderGroup.Reader member, PageBuilder page) throws SQLException, InterruptedException {
         CopyingVendor vendor = member.copier();
-        canceller.noteBusy(vendor, true);
+        canceller.noteBusy(vendor, jobs.sql(job));
         try {
             int scanIndex = jobs.scanOf(job);
             Plan.Scan scan = jobs.scan(scanIndex);
             boolean first = job == jobs.first(scanIndex);
-            RowFormat described = first ? vendor.describe(new RemoteQuery(scan.sql(), context.bindings())) : null;
+            RowFormat described = first ? vendor.describe(context.query(scan.sql())) : null;
             if (described != null && group.isOwn()) {
                 vendor.warm(described);
             }
-            RemoteQuery query = new RemoteQuery(
-                    scanIndex == jobs.scanCount() - 1 ? member.check().guarded(jobs.sql(job)) : jobs.sql(job),
-                    context.bindings());
+            RemoteQuery query = context.query(
+                    scanIndex == jobs.scanCount() - 1 ? member.check().guarded(jobs.sql(job)) : jobs.sql(job));
             try (RowStream stream = member.check()
                     .open(() -> vendor.stream(
                             query, scan.fetchSize(), context.fetch().mostRows()))) {
@@ -252,7 +253,7 @@ final class Workers implements QueryCanceller.Readers {
             }
             buffer.finish(job);
         } finally {
-            canceller.noteBusy(vendor, false);
+            canceller.noteIdle(vendor);
         }
     }
 
@@ -261,8 +262,7 @@ final class Workers implements QueryCanceller.Readers {
         List<Page> pages = checks.read(job, member.copier(), page).orElse(null);
         if (pages != null) {
             for (Page each : pages) {
-                bytes.add(each.bytes());
-                buffer.put(job, each);
+                put(job, each);
             }
             buffer.finish(job);
         }
@@ -276,11 +276,15 @@ final class Workers implements QueryCanceller.Readers {
             more = fill(stream, page, maxRows);
             maxRows = laterRows;
             if (page.rows() > 0) {
-                Page built = page.build();
-                bytes.add(built.bytes());
-                buffer.put(job, built);
+                put(job, page.build());
             }
         }
+    }
+
+    private void put(int job, Page page) throws SQLException, InterruptedException {
+        rows.add(page.rows());
+        bytes.add(page.bytes());
+        buffer.put(job, page);
     }
 
     private static boolean fill(RowStream stream, PageBuilder page, int maxRows) throws SQLException {

@@ -1,14 +1,17 @@
 package io.braid.driver.spi;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
-import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.sql.SqlState;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cancel switch and the query timeout of one execution. The timeout counts the time for which the caller is kept
@@ -18,7 +21,7 @@ public final class CancellationScope {
     private static final long NO_TIMEOUT = Long.MAX_VALUE / 4;
 
     private final long timeoutNanos;
-    private final String sqlState;
+    private final Stops stops;
     private final long started = System.nanoTime();
     private final List<Action> actions = new CopyOnWriteArrayList<>();
     private volatile boolean executing = true;
@@ -30,9 +33,18 @@ public final class CancellationScope {
         void cancel() throws SQLException;
     }
 
-    public CancellationScope(int timeoutSeconds, Dialect dialect) {
+    /** Makes the errors of a statement that was stopped, from their messages. Pools go by their classes. */
+    public record Stops(Function<String, SQLException> timeout, Function<String, SQLException> cancellation) {
+        public static Stops standard(SqlState state) {
+            return new Stops(
+                    message -> new SQLTimeoutException(message, state.code()),
+                    message -> new SQLException(message, state.code()));
+        }
+    }
+
+    CancellationScope(int timeoutSeconds, Stops stops) {
         this.timeoutNanos = timeoutSeconds == 0 ? NO_TIMEOUT : TimeUnit.SECONDS.toNanos(timeoutSeconds);
-        this.sqlState = dialect.cancelledState().code();
+        this.stops = stops;
     }
 
     public void cancel() throws SQLException {
@@ -62,14 +74,16 @@ public final class CancellationScope {
         });
     }
 
-    /** Makes a call that a cancel stops with this action. */
+    /** Makes a call that a cancel stops with this action. It outlasts a cancel that is on its way, which could otherwise stop the next statement. */
     public <T> T during(Action action, Call<T> call) throws SQLException {
-        add(action);
+        Revocable registered = new Revocable(action);
+        add(registered);
         try {
             check();
             return call.call();
         } finally {
-            actions.remove(action);
+            registered.revoke();
+            actions.remove(registered);
         }
     }
 
@@ -83,13 +97,12 @@ public final class CancellationScope {
     }
 
     public SQLException timeout() {
-        return new SQLTimeoutException(
-                "The query was stopped after its timeout of " + TimeUnit.NANOSECONDS.toSeconds(timeoutNanos) + " s.",
-                sqlState);
+        return stops.timeout.apply(
+                "The query was stopped after its timeout of " + TimeUnit.NANOSECONDS.toSeconds(timeoutNanos) + " s.");
     }
 
     public SQLException cancellation() {
-        return new SQLException("The query was cancelled.", sqlState);
+        return stops.cancellation.apply("The query was cancelled.");
     }
 
     public boolean isCancelled() {
@@ -123,5 +136,25 @@ public final class CancellationScope {
 
     public void charge(long nanos) {
         waitedNanos += nanos;
+    }
+
+    private static final class Revocable implements Action {
+        @GuardedBy("this")
+        private @Nullable Action action;
+
+        Revocable(Action action) {
+            this.action = action;
+        }
+
+        @Override
+        public synchronized void cancel() throws SQLException {
+            if (action != null) {
+                action.cancel();
+            }
+        }
+
+        synchronized void revoke() {
+            action = null;
+        }
     }
 }

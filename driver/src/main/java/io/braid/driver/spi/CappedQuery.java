@@ -1,9 +1,13 @@
 package io.braid.driver.spi;
 
+import io.braid.driver.buffer.PageBuffer;
 import io.braid.driver.support.Call;
 import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Request;
+import io.braid.rewriter.query.Settings;
 import java.sql.ResultSet;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
@@ -19,26 +23,48 @@ public record CappedQuery(
         Statement own,
         Call<ResultSet> asTyped,
         RemoteQuery.Bindings bindings,
-        CancellationScope scope) {
+        CancellationScope scope,
+        Settings settings) {
     public sealed interface Outcome {}
 
     /**
      * The vendor's own result, with all its rows. It is the current one of {@code own}, unless a {@code standIn} has run another text.
      *
-     * @param rowBytes the size of a row, from a driver that cannot cap the bytes itself; otherwise 0
+     * @param volume null if it was not counted
      */
-    public record Whole(ResultSet result, @Nullable Statement standIn, int rowBytes) implements Outcome {
-        public Whole(ResultSet result, @Nullable Statement standIn) {
-            this(result, standIn, 0);
+    public record Whole(
+            ResultSet result,
+            @Nullable Statement standIn,
+            @Nullable Volume volume) implements Outcome {
+        public Whole(ResultSet result) {
+            this(result, null, null);
         }
     }
 
-    /** The result is large, and the stream has all of it. */
-    public record Unfinished(RowStream rows) implements Outcome {}
+    /** The result is large, and Braid's to give. */
+    public sealed interface Large extends Outcome {}
+
+    /** The query is still running, and the stream has all its rows. */
+    public record Unfinished(RowStream rows) implements Large {}
+
+    /** The query has ended, and the buffer has all its rows, as its first two jobs. */
+    public record Spooled(
+            RowFormat format,
+            PageBuffer pages,
+            Volume volume,
+            @Nullable SQLWarning warnings) implements Large {
+        public static final int JOBS = 2;
+    }
 
     /** It has been given up, and has left no trace. */
     public enum GivenUp implements Outcome {
-        TOO_LARGE,
-        TOO_SLOW
+        TOO_SLOW,
+        /** The server has kept it from writing, so it must run with no cap on time. */
+        WOULD_WRITE;
+
+        /** The request for the next attempt. */
+        public Request narrow(Request request, Caps caps) {
+            return this == TOO_SLOW ? request.tried(caps.seconds()) : request.asTyped("it writes");
+        }
     }
 }

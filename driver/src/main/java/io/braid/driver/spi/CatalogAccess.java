@@ -1,6 +1,8 @@
 package io.braid.driver.spi;
 
 import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -37,7 +39,7 @@ public interface CatalogAccess {
         return null;
     }
 
-    /** Undoes what a rollback of the connection would not. */
+    /** Readies a catalog's connection for the end of its lease. */
     void end() throws SQLException;
 
     /** As {@link Catalog#columns}. */
@@ -50,7 +52,8 @@ public interface CatalogAccess {
     ValueReader values();
 
     /** This source as the one that finishes the statement, if it can take other catalogs' rows. */
-    default @Nullable Stage stage(Catalog own, CancellationScope scope) throws SQLException {
+    default @Nullable Stage stage(Catalog own, Query statement, Settings settings, CancellationScope scope)
+            throws SQLException {
         return null;
     }
 

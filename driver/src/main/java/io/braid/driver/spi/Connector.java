@@ -1,5 +1,6 @@
 package io.braid.driver.spi;
 
+import io.braid.driver.pool.Reset;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.Declined;
@@ -42,6 +43,21 @@ public interface Connector {
     }
 
     Source open(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope);
+
+    /** {@code isPrograms} is false for a connection of Braid's own, which nobody else looks at. */
+    default Gate gate(Vendor vendor, SessionState marks, boolean isPrograms) {
+        return new Gate(vendor.connection());
+    }
+
+    /** The means to reset the connections of one pool. */
+    default Reset reset() {
+        return Reset.NONE;
+    }
+
+    /** The driver's own interfaces to which programs cast a connection. */
+    default List<Class<?>> connectionTypes(Connection connection) {
+        return List.of();
+    }
 
     CatalogAccess catalog(Source.User user, Source source);
 

@@ -1,9 +1,10 @@
 package io.braid.driver.spi;
 
 import io.braid.driver.config.ConnectionFactory;
+import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,11 @@ public interface CopyingVendor extends Vendor {
     /** Uses every internal that reading a row takes, and tells whether the row came out right. It starts no transaction. */
     boolean decodesSample() throws SQLException;
 
+    /** Whether that has sent statements on this connection. */
+    default boolean hasSentSample() {
+        return false;
+    }
+
     /** The format of a query's rows, without running it; null if only {@link RowStream#format} can tell. */
     default @Nullable RowFormat describe(RemoteQuery query) throws SQLException {
         return null;
@@ -42,16 +48,16 @@ public interface CopyingVendor extends Vendor {
      */
     RowStream stream(RemoteQuery query, int fetchSize, int mostRows) throws SQLException;
 
-    /** Runs a query, and heeds its cap on rows as its {@link #overflow} says. */
+    /** Runs a query, and heeds its cap on rows as its {@link #overflow} says. One with a cap on time can be {@linkplain #interrupt interrupted} and {@linkplain #recover recovered} from. */
     default CappedQuery.Outcome run(CappedQuery query) throws SQLException {
-        return new CappedQuery.Whole(query.asTyped().call(), null);
+        return new CappedQuery.Whole(query.asTyped().call());
     }
 
-    /** Readies the connection again after a query with a cap on time has been {@linkplain #interrupt interrupted}. */
+    /** Readies the connection again after it has been interrupted, whether or not that stopped anything. */
     default void recover() throws SQLException {}
 
-    /** Stops whatever these connections, all of this vendor, are running. */
-    void interrupt(List<CopyingVendor> running, ConnectionFactory factory) throws SQLException;
+    /** Stops these queries, each on a connection of this vendor. */
+    void interrupt(Map<CopyingVendor, Sql> running, ConnectionFactory factory) throws SQLException;
 
     /** From now on, leaves the connection free between fetches. That also costs the server least. */
     default void streamByCursor() {}

@@ -44,6 +44,26 @@ public abstract class JdbcMetadata implements SourceMetadata {
         return Integer.MAX_VALUE;
     }
 
+    /** Whether a stream on a connection with this one's settings may wait for its caller, without a timeout at the server counting that time. */
+    public boolean mayPause() throws SQLException, Declined {
+        return false;
+    }
+
+    /** Questions for a reader. */
+    public interface ReaderInquiry<T> {
+        T ask(JdbcMetadata reader) throws SQLException, Declined;
+    }
+
+    /** As {@link #onReader}, for the driver's own questions. */
+    public <T> T askReader(ReaderInquiry<T> inquiry) throws SQLException, Declined {
+        throw ReaderGroup.noFreeConnection();
+    }
+
+    @Override
+    public final <T> T onReader(Inquiry<T> inquiry) throws SQLException, Declined {
+        return askReader(inquiry::ask);
+    }
+
     /** Notes that readers were planned but could not be had, for the next round of planning. False if that was known. */
     public boolean refuseReaders(Declined why) {
         boolean news = readersRefused == null;
@@ -94,7 +114,7 @@ public abstract class JdbcMetadata implements SourceMetadata {
 
     @Override
     public List<Column> describe(Sql query) throws SQLException, Declined {
-        return probe.ask(new RemoteQuery(forDescription(query), probe.bindings()), result -> {
+        return probe.ask(Addition.DEFINITION, new RemoteQuery(forDescription(query), probe.bindings()), result -> {
             ResultSetMetaData metaData = result.getMetaData();
             List<Column> columns = new ArrayList<>();
             for (int i = 1; i <= metaData.getColumnCount(); i++) {

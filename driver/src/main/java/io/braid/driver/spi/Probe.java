@@ -1,6 +1,7 @@
 package io.braid.driver.spi;
 
 import io.braid.driver.pool.LinkDelay;
+import io.braid.rewriter.plan.Summary;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
@@ -26,6 +27,7 @@ public class Probe {
     private static final Pattern ACCESS_STATE = Pattern.compile("08|25|28|3[DF]|42(501|703|883|P01|S)|53|55|57");
 
     private final Connection connection;
+    private final Gate gate;
     private final RemoteQuery.Bindings bindings;
     private final CancellationScope scope;
     private final LinkDelay delay;
@@ -37,6 +39,7 @@ public class Probe {
 
     public Probe(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) {
         this.connection = user.connection();
+        this.gate = user.gate();
         this.delay = user.pool().delay();
         this.bindings = bindings;
         this.scope = scope;
@@ -44,6 +47,10 @@ public class Probe {
 
     public Connection connection() {
         return connection;
+    }
+
+    public Gate gate() {
+        return gate;
     }
 
     public RemoteQuery.Bindings bindings() {
@@ -56,26 +63,31 @@ public class Probe {
 
     /** Rows as text, for a query that is made of the user's text and takes the user's parameters. */
     public List<List<@Nullable String>> rows(Sql sql) throws SQLException, Declined {
-        return rows(new RemoteQuery(sql, bindings));
+        return rows(Addition.READ, new RemoteQuery(sql, bindings));
     }
 
-    /** Rows as text, for a query of our own with these parameters. */
+    /** Rows as text, for a query of our own on the server's catalog, with these parameters. */
     public List<List<@Nullable String>> rows(String sql, String... values) throws SQLException, Declined {
-        return rows(RemoteQuery.of(sql, List.of(values)));
+        return rows(Addition.CATALOG, RemoteQuery.of(sql, List.of(values)));
     }
 
-    public <T> T ask(RemoteQuery query, Answer<T> answer) throws SQLException, Declined {
+    /** The one row of a query about the session itself. */
+    public List<@Nullable String> settings(String sql) throws SQLException, Declined {
+        return rows(Addition.SETTING, RemoteQuery.of(sql, List.of())).get(0);
+    }
+
+    public <T> T ask(Addition kind, RemoteQuery query, Answer<T> answer) throws SQLException, Declined {
         try {
-            return run(query, answer);
+            return run(kind, query, answer);
         } catch (SQLException e) {
             throw declineOrThrow(e);
         }
     }
 
     /** Sets the connection up for a read, which can be done without. */
-    public void prepare(String sql) throws SQLException, Declined {
+    public void prepare(Addition kind, String sql) throws SQLException, Declined {
         try {
-            execute(connection, sql);
+            gate.execute(kind, sql);
         } catch (SQLException e) {
             throw declineOrThrow(e);
         }
@@ -87,20 +99,32 @@ public class Probe {
         if (isFatal(e)) {
             throw e;
         }
-        return new Declined("the source would not answer a question about it (" + summary(e) + ")");
+        return new Declined(
+                e instanceof Gate.Refused refused
+                        ? refused.reason()
+                        : "the source would not answer a question about it (" + summary(e) + ")");
     }
 
     /** Runs a question and reads its first result. */
-    public <T> T run(RemoteQuery query, Answer<T> answer) throws SQLException {
-        try (Statement statement = query.open(connection)) {
+    public <T> T run(Addition kind, RemoteQuery query, Answer<T> answer) throws SQLException {
+        return gate.ask(kind, query, admitted -> send(connection, admitted, answer));
+    }
+
+    protected final <T> T send(Connection target, RemoteQuery query, Answer<T> answer) throws SQLException {
+        try (Statement statement = query.open(target)) {
             long start = System.nanoTime();
             boolean isResult = scope.run(statement, () -> query.execute(statement));
             delay.note(System.nanoTime() - start);
-            while (!isResult && statement.getUpdateCount() != -1) {
-                isResult = statement.getMoreResults();
-            }
-            return answer.read(statement.getResultSet());
+            return answer.read(firstResult(statement, isResult));
         }
+    }
+
+    /** The first result set of a batch that has just been executed. */
+    public static ResultSet firstResult(Statement batch, boolean beginsWithOne) throws SQLException {
+        for (boolean isResult = beginsWithOne; !isResult && batch.getUpdateCount() != -1; ) {
+            isResult = batch.getMoreResults();
+        }
+        return batch.getResultSet();
     }
 
     public static List<List<@Nullable String>> text(ResultSet result) throws SQLException {
@@ -123,7 +147,7 @@ public class Probe {
         return pairs;
     }
 
-    /** Runs statements whose results are not wanted. */
+    /** Runs statements whose results are not wanted, on a connection of Braid's own. Any other has its {@link Gate}. */
     public static void execute(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
@@ -133,12 +157,17 @@ public class Probe {
     /** For a reason, which may be logged. A complaint about data or syntax can quote a parameter's value, so it is not repeated. */
     public String summary(SQLException e) {
         return isAboutAccess(e)
-                ? String.valueOf(e.getMessage()).lines().findFirst().orElse("").replaceFirst("\\.$", "")
+                ? Summary.SERVERS_WORDS
+                        + String.valueOf(e.getMessage())
+                                .lines()
+                                .findFirst()
+                                .orElse("")
+                                .replaceFirst("\\.$", "")
                 : "SQLState " + e.getSQLState() + (e.getErrorCode() == 0 ? "" : ", error " + e.getErrorCode());
     }
 
-    protected List<List<@Nullable String>> rows(RemoteQuery query) throws SQLException, Declined {
-        return ask(query, Probe::text);
+    protected List<List<@Nullable String>> rows(Addition kind, RemoteQuery query) throws SQLException, Declined {
+        return ask(kind, query, Probe::text);
     }
 
     protected boolean isFatal(SQLException e) {

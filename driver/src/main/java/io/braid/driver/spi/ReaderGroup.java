@@ -29,8 +29,8 @@ public record ReaderGroup(
         boolean mayPause,
         Supplier<Optional<LateReader>> lateReaders,
         @Nullable Referee referee) {
-    // A reader that does not answer in this time while it is being set up is given up on.
-    private static final int SETUP_TIMEOUT_MILLIS = 10_000;
+    /** A reader that does not answer in this time while it is being set up, or is asked a question, is given up on. */
+    public static final int SETUP_TIMEOUT_MILLIS = 10_000;
 
     public ReaderGroup(
             List<Reader> members, boolean isOwn, boolean mayPause, Supplier<Optional<LateReader>> lateReaders) {
@@ -115,6 +115,7 @@ public record ReaderGroup(
             int usersTimeout = connection.getNetworkTimeout();
             connection.setNetworkTimeout(Runnable::run, SETUP_TIMEOUT_MILLIS);
             try {
+                lease.noteChanged();
                 reader.becomeReader();
                 setup.run(reader);
             } finally {

@@ -1,6 +1,7 @@
 package io.braid.driver.spi;
 
 import io.braid.driver.support.Resources;
+import io.braid.rewriter.sql.Comments;
 import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -11,8 +12,22 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** SQL, with the means to bind the user's parameters to it. */
-public record RemoteQuery(Sql sql, Bindings bindings) {
+/** SQL, with the means to bind the user's parameters to it, and the user's comments that go around whatever is sent for it. */
+public record RemoteQuery(Sql sql, Bindings bindings, Comments comments) {
+    public RemoteQuery(Sql sql, Bindings bindings) {
+        this(sql, bindings, Comments.NONE);
+    }
+
+    /** The same query inside another text. */
+    public RemoteQuery within(String template) {
+        return new RemoteQuery(Sql.format(template, sql), bindings, comments);
+    }
+
+    /** What is sent. */
+    public String text() {
+        return comments.addTo(sql).text();
+    }
+
     /** The parameters of the user's statement. */
     public interface Bindings {
         /** For a plain statement, in which {@code ?} is not a parameter. */
@@ -78,18 +93,15 @@ public record RemoteQuery(Sql sql, Bindings bindings) {
     }
 
     public ResultSet executeQuery(Statement statement) throws SQLException {
-        return bindings.isPrepared()
-                ? ((PreparedStatement) statement).executeQuery()
-                : statement.executeQuery(sql.text());
+        return bindings.isPrepared() ? ((PreparedStatement) statement).executeQuery() : statement.executeQuery(text());
     }
 
     public boolean execute(Statement statement) throws SQLException {
-        return bindings.isPrepared() ? ((PreparedStatement) statement).execute() : statement.execute(sql.text());
+        return bindings.isPrepared() ? ((PreparedStatement) statement).execute() : statement.execute(text());
     }
 
     public PreparedStatement prepare(Connection connection, int resultSetType) throws SQLException {
-        PreparedStatement statement =
-                connection.prepareStatement(sql.text(), resultSetType, ResultSet.CONCUR_READ_ONLY);
+        PreparedStatement statement = connection.prepareStatement(text(), resultSetType, ResultSet.CONCUR_READ_ONLY);
         try {
             bindTo(statement);
             return statement;

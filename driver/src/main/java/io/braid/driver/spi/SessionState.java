@@ -4,6 +4,7 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.lexer.Span;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** What the program has done on its connection that no server will tell us. A stale mark only costs speed. */
 public final class SessionState {
@@ -27,6 +28,10 @@ public final class SessionState {
             "explain");
     private static final Set<String> OF_THE_SESSION = Set.of("session", "temp", "temporary", "volatile", ";");
 
+    // The locks of these fit a backend's share of the lock table, and their numbers its cache of subtransactions.
+    private static final int MOST_SUBTRANSACTIONS = 8;
+
+    private final AtomicInteger subtransactions = new AtomicInteger();
     private volatile boolean settings;
     private volatile boolean savepoint;
     private volatile boolean tableLocks;
@@ -49,6 +54,16 @@ public final class SessionState {
 
     public void noteTransactionEnd() {
         savepoint = false;
+        subtransactions.set(0);
+    }
+
+    /** Notes that Braid has written inside a savepoint of its own, which the program's transaction must keep track of until it ends. */
+    public void noteSubtransaction() {
+        subtransactions.incrementAndGet();
+    }
+
+    public boolean mayAddSubtransaction() {
+        return subtransactions.get() < MOST_SUBTRANSACTIONS;
     }
 
     public void noteAutoCommitSuspended(boolean suspended) {

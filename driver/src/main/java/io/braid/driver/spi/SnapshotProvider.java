@@ -28,6 +28,11 @@ public interface SnapshotProvider {
         return own(asked);
     }
 
+    /** As {@link #ownFor}, for a write. That is never stopped to be run again. */
+    default ReaderGroup.Release ownForWrite(Plan.Rewrite rewrite) throws SQLException, Declined {
+        return ownFor(rewrite, Fetch.Cursor.NONE).members().get(0).release();
+    }
+
     /** As {@link #ownWithSnapshot}, for queries that get their own lanes. It ends when the result is closed. */
     AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException, Declined, TableReloadedException;
 

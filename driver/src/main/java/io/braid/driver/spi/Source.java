@@ -1,8 +1,10 @@
 package io.braid.driver.spi;
 
+import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
 import io.braid.rewriter.spi.Dialect;
 import java.sql.Connection;
+import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +20,34 @@ public record Source(JdbcMetadata metadata, @Nullable SnapshotProvider snapshots
             Dialect dialect,
             Connector connector,
             SessionState marks,
-            ReaderPool pool) {
+            Gate gate,
+            ReaderPool pool,
+            @Nullable Lease lease) {
+
+        /** {@code lease} is null for a program's own connection. */
+        public static User of(Connection connection, Dialect dialect, ReaderPool pool, @Nullable Lease lease)
+                throws SQLException {
+            Connector connector = Connector.of(dialect);
+            Vendor vendor = Vendor.of(connection, connector).orElse(null);
+            SessionState marks = new SessionState();
+            Gate gate = vendor == null ? new Gate(connection) : connector.gate(vendor, marks, lease == null);
+            return new User(connection, vendor, dialect, connector, marks, gate, pool, lease);
+        }
+
+        /** The cancel switch and the timeout of one execution, whose errors are those of this connection's driver. */
+        public CancellationScope scope(int timeoutSeconds) {
+            return new CancellationScope(
+                    timeoutSeconds,
+                    vendor != null ? vendor.stops() : CancellationScope.Stops.standard(dialect.cancelledState()));
+        }
+
+        /** For before anything that would outlast a rollback is done on a connection of Braid's own. */
+        public void noteChanged() throws SQLException {
+            if (lease != null) {
+                lease.noteChanged();
+            }
+        }
+
         public Source open(RemoteQuery.Bindings bindings, CancellationScope scope) {
             return connector.open(this, bindings, scope);
         }

@@ -72,6 +72,11 @@ public interface Stage extends Host {
         return false;
     }
 
+    /** Whether a write can be undone if its guard fails. */
+    default boolean guardsWrites() throws SQLException {
+        return false;
+    }
+
     /** A condition that fails the statement if {@code query} gives any text but these. */
     default Sql guard(Sql query, List<String> keys, Values parameters) throws SQLException {
         return Sql.EMPTY;
@@ -86,8 +91,15 @@ public interface Stage extends Host {
         return 1;
     }
 
-    /** Whether a table may be worth trying. */
-    boolean mayCreateTables() throws SQLException;
+    /** When the rows of a catalog go into a temporary table. */
+    enum Tables {
+        NEVER,
+        /** Only for many rows, or for values that no parameter can hold, as the program's transaction would keep something of it. */
+        IF_NEEDED,
+        IF_FASTER
+    }
+
+    Tables tables() throws SQLException;
 
     /** A load into a temporary table, or null if the session may not have one. */
     @Nullable

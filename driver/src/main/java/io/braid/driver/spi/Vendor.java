@@ -25,8 +25,15 @@ public interface Vendor {
 
     DriverQuirks quirks();
 
+    CancellationScope.Stops stops();
+
     /** The state that the server last reported. Where the driver does not tell, a transaction is taken to be open. */
     Transaction transaction();
+
+    /** Whether the next statement would be part of a longer transaction. */
+    default boolean isInTransaction() throws SQLException {
+        return transaction() != Transaction.NONE || !connection().getAutoCommit();
+    }
 
     /** Whether a backslash in a string is an escape, as the server last reported. */
     boolean backslashEscapes();

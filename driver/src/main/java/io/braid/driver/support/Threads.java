@@ -7,11 +7,22 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Braid's threads are daemons that live for one task, so that none outlasts the work. */
 public final class Threads {
+    private static final ScheduledThreadPoolExecutor TIMER =
+            new ScheduledThreadPoolExecutor(1, task -> create("braid-timer", task));
+
+    static {
+        TIMER.setRemoveOnCancelPolicy(true);
+        TIMER.setKeepAliveTime(1, TimeUnit.SECONDS);
+        TIMER.allowCoreThreadTimeOut(true);
+    }
+
     private Threads() {}
 
     /** Work on one item. */
@@ -27,6 +38,11 @@ public final class Threads {
 
     public static Executor executor(String name) {
         return task -> create(name, task).start();
+    }
+
+    /** Runs a task that must not block. Once it is cancelled, nothing refers to it. */
+    public static Future<?> schedule(Runnable task, long delayNanos) {
+        return TIMER.schedule(task, delayNanos, TimeUnit.NANOSECONDS);
     }
 
     /** Runs the task on all items at once, so that their round trips overlap, and waits for every one. */

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(10)
 class PageBufferTest {
     private static final Settings SETTINGS =
-            new Settings(0, SnapshotMode.AUTO, 1 << 30, 1 << 30, 2, 0, JoinAt.AUTO, Map.of());
+            new Settings(0, SnapshotMode.AUTO, 1 << 30, 1 << 30, 2, 0, JoinAt.AUTO, Map.of(), Set.of());
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
     @Test

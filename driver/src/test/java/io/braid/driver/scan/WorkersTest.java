@@ -7,6 +7,7 @@ import io.braid.driver.buffer.Page;
 import io.braid.driver.buffer.PageBuffer;
 import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.config.ConnectionFactory;
+import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.DriverQuirks;
 import io.braid.driver.spi.ReaderGroup;
@@ -19,7 +20,9 @@ import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.JoinAt;
 import io.braid.rewriter.query.Settings;
+import io.braid.rewriter.sql.Comments;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -29,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -40,7 +44,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(10)
 class WorkersTest {
     private static final Settings SETTINGS =
-            new Settings(0, SnapshotMode.AUTO, 1 << 30, 1 << 30, 2, 0, JoinAt.AUTO, Map.of());
+            new Settings(0, SnapshotMode.AUTO, 1 << 30, 1 << 30, 2, 0, JoinAt.AUTO, Map.of(), Set.of());
 
     private final Queue<Boolean> releases = new ConcurrentLinkedQueue<>();
     private final PageBuffer buffer = new PageBuffer(1 << 20, SETTINGS, PageBuffer.WhenIdle.WAIT);
@@ -85,8 +89,8 @@ class WorkersTest {
         List<ReaderGroup.Reader> readers = Stream.generate(() -> new ReaderGroup.Reader(new Counter(), releases::add))
                 .limit(2)
                 .toList();
-        ReadContext context =
-                new ReadContext(null, RemoteQuery.Bindings.NONE, null, SETTINGS, Fetch.ANY, new Warnings());
+        ReadContext context = new ReadContext(
+                null, RemoteQuery.Bindings.NONE, null, SETTINGS, Fetch.ANY, new Warnings(), Comments.NONE);
         Workers workers = new Workers(
                 new Jobs(List.of(new Plan.Scan(Sql.of(""), 0, 0, null, split))),
                 new ReaderGroup(readers, false, true, Optional::empty),
@@ -141,7 +145,12 @@ class WorkersTest {
         }
 
         @Override
-        public void interrupt(List<CopyingVendor> running, ConnectionFactory factory) {}
+        public void interrupt(Map<CopyingVendor, Sql> running, ConnectionFactory factory) {}
+
+        @Override
+        public CancellationScope.Stops stops() {
+            return CancellationScope.Stops.standard(SqlState.QUERY_CANCELED);
+        }
 
         @Override
         public long serverId() {

@@ -2,8 +2,10 @@ package io.braid.it.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.braid.it.Database;
+import io.braid.it.OnServers;
 import io.braid.it.Orders;
 import io.braid.it.ScratchUser;
 import io.braid.it.Sql;
@@ -94,14 +96,38 @@ class HistoryIT {
     }
 
     @Test
-    void keepsOnlyTheLastStatements() throws SQLException {
+    void keepsOnlyTheLastStatementsAndTheSlowOnes() throws SQLException {
         try (Database database = Target.POSTGRES.database()) {
             Connection braid = database.braid();
+            Sql.rows(braid, "SELECT pg_sleep(0.11)");
             for (int i = 0; i < 1_500; i++) {
                 Sql.rows(braid, "SELECT " + i);
             }
-            assertThat(Sql.rows(braid, "SELECT count(*), max(id) FROM braid.runtime.queries"))
-                    .containsExactly("1024|1501");
+            assertThat(
+                            Sql.rows(
+                                    braid,
+                                    "SELECT count(*) FILTER (WHERE id > 478 OR millis < 100), min(id), max(id) FROM braid.runtime.queries"))
+                    .containsExactly("1024|1|1502");
+        }
+    }
+
+    @OnServers
+    void noConstantShowsThroughAnErrorOrAnOddName(Target target) throws SQLException {
+        try (Database database = Orders.in(target, 10)) {
+            Connection braid = database.braid();
+            Sql.execute(braid, target.choose("SELECT 1", "SET sql_mode = 'ANSI_QUOTES'"));
+            Statement statement = braid.createStatement();
+            for (String sql : target.choose(
+                    List.of("SELECT 'Hush.x'::regclass FROM orders", "SELECT 'hush(int)'::regprocedure FROM orders"),
+                    List.of(
+                            "SELECT id AS \"a\\\", 'x\" hush' FROM orders",
+                            "SELECT id AS \"a\\\", '\"', 'hush' FROM orders"))) {
+                catchThrowable(() -> statement.execute("EXPLAIN FORMATTED " + sql));
+                catchThrowable(() -> statement.execute(sql));
+            }
+            assertThat(Sql.rows(database.braid(), "SELECT query, reason FROM braid.runtime.queries"))
+                    .hasSize(6)
+                    .noneMatch(row -> row.contains("hush"));
         }
     }
 }

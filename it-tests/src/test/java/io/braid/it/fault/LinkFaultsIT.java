@@ -118,7 +118,9 @@ class LinkFaultsIT {
             ResultSet result = scan.execute();
             relay.stall(stalled);
 
-            assertThat((Throwable) Faults.assertFails(result)).isInstanceOf(SQLTimeoutException.class);
+            assertThat((Throwable) Faults.assertFails(result))
+                    .isInstanceOf(target.timeoutClass())
+                    .hasMessageContaining("timeout");
             result.close();
 
             relay.stall(number -> false);

@@ -15,6 +15,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collections;
+import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -72,6 +73,18 @@ class ProcessMemoryIT {
                     + ".documents d USING (id)";
             assertThat(Heap.run(512, temporary, AcrossDatabases.class, own.braidUrl(), other.url(), sql))
                     .containsExactly("100000000");
+        }
+    }
+
+    /** No estimate knows how long a computed value is. */
+    @OnServers
+    void wideValuesThatAreComputedFitASmallHeap(Target target) throws Exception {
+        try (Database own = Orders.in(target, 600)) {
+            for (String sql : List.of(
+                    "SELECT REPEAT(note, 10000) FROM orders", "SELECT REPEAT(note, 10000) FROM orders LIMIT 600")) {
+                assertThat(Heap.run(256, temporary, AcrossDatabases.class, own.braidUrl(), own.url(), sql))
+                        .containsExactly("600000000");
+            }
         }
     }
 

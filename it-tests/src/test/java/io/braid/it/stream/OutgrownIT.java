@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.braid.it.Activity;
 import io.braid.it.Database;
+import io.braid.it.Link;
 import io.braid.it.OnMysql;
 import io.braid.it.OnServers;
 import io.braid.it.Orders;
@@ -18,6 +19,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -66,18 +68,24 @@ class OutgrownIT {
         }
     }
 
-    /** PostgreSQL would plan for only the rows within a limit. */
+    /** Under a limit, PostgreSQL would plan for only the first rows, and give up its parallel plan. */
     @Test
-    void noLimitIsWrittenIntoAQueryThatTheServerExpectsToPassIt() throws SQLException {
-        try (Database database = Orders.in(Target.POSTGRES, ROWS)) {
-            Connection braid = database.braid(SMALL_CAPS);
-            for (int run = 0; run < 4; run++) {
-                Outcome.sameAs(
-                                database.stock(),
-                                braid,
-                                "SELECT id, MAX(note) FROM orders WHERE id + 0 <= 5 GROUP BY id ORDER BY id")
-                        .assertRan("\nScan");
+    void aQueryIsSentAsTypedWhateverItsCaps() throws Exception {
+        String sql = "SELECT id, MAX(note) FROM orders WHERE id + 0 <= 5 GROUP BY id ORDER BY id";
+        try (Database database = Orders.in(Target.POSTGRES, ROWS);
+                Link link = Link.to(database, Duration.ZERO)) {
+            List<Long> bytes = new ArrayList<>();
+            for (Connection connection :
+                    List.of(link.database().stock(), link.database().braid(SMALL_CAPS))) {
+                long least = Long.MAX_VALUE;
+                for (int run = 0; run < 6; run++) {
+                    long before = link.relay().bytesToServer();
+                    assertThat(Sql.rows(connection, sql)).hasSize(5);
+                    least = Math.min(least, link.relay().bytesToServer() - before);
+                }
+                bytes.add(least);
             }
+            assertThat(bytes.get(1)).isEqualTo(bytes.get(0));
         }
     }
 

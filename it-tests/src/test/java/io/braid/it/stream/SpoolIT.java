@@ -16,7 +16,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.concurrent.FutureTask;
 
@@ -53,7 +52,9 @@ class SpoolIT {
             try (PreparedStatement delete = braid.prepareStatement("DELETE FROM orders WHERE id = ?")) {
                 delete.setInt(1, 1);
                 delete.setQueryTimeout(1);
-                assertThatThrownBy(delete::executeUpdate).isInstanceOf(SQLTimeoutException.class);
+                assertThatThrownBy(delete::executeUpdate)
+                        .isInstanceOf(target.timeoutClass())
+                        .hasMessageContaining("timeout");
 
                 delete.setQueryTimeout(0);
                 FutureTask<Integer> waiting = new FutureTask<>(delete::executeUpdate);

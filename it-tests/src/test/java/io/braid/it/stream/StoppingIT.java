@@ -125,8 +125,9 @@ class StoppingIT {
         }
     }
 
+    /** As the stock driver gives it. Connector/J gives none. */
     private static String stopped(Target target) {
-        return target.choose("57014", "70100");
+        return target == Target.MYSQL ? null : target.choose("57014", "70100");
     }
 
     private static List<String> braidsThreads() {

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Summary(
         String way, @Nullable String reason, @Nullable Double secondsAsTyped) {
+    /** In a reason, what follows this is a server's own message, which may quote any part of a constant. */
+    public static final String SERVERS_WORDS = "it said: ";
+
     public static final Summary AS_BEFORE =
             new Summary("Forward", "it is small, by its text or by its last runs", null);
     public static final Summary NO_QUERY = new Summary("Forward", "it is not a query", null);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.braid.rewriter.query.ilike.Ilike;
 import io.braid.rewriter.query.ilike.IlikeTranslation;
 import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.sql.Comments;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
@@ -207,13 +208,20 @@ public final class Query {
         return translation.render(statement);
     }
 
-    /** The query with a limit of no rows in place of its own, for its metadata. */
+    public Comments comments() {
+        return Comments.around(statement);
+    }
+
+    /** The query with a limit of no rows in place of its own limit and locks, for its metadata. */
     public Sql withoutRows() {
-        int end = IntStream.of(statement.find("limit"), statement.find("fetch"))
-                .filter(i -> i > 0)
-                .min()
-                .orElse(statement.size());
-        return Sql.format("%s LIMIT 0", translation.render(statement.slice(0, end)));
+        int end = 0;
+        while (end < statement.size()
+                && !statement.is(end, "limit")
+                && !statement.is(end, "fetch")
+                && !Statements.startsLock(statement, end)) {
+            end = statement.skip(end);
+        }
+        return Sql.format("%s LIMIT 0", translation.render(statement.slice(0, Math.min(end, statement.size()))));
     }
 
     /** The whole text, comments too, with a limit of at most so many rows; empty if it has one that is no plain number. */
@@ -291,7 +299,7 @@ public final class Query {
         }
     }
 
-    public Tree tree() throws Declined {
+    public synchronized Tree tree() throws Declined {
         if (tree == null) {
             if (notParsed != null) {
                 throw notParsed;

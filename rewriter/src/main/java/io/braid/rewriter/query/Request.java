@@ -43,6 +43,13 @@ public record Request(
         return known.seconds() > 0 || (known.rows() > 0 && (streamsAll || maxRows > known.rows())) ? null : Caps.NONE;
     }
 
+    /** Those of the caps for a statement's first run that this execution can keep to. */
+    public Caps fitFirstRun(Caps caps) {
+        boolean keepsVendorsResult =
+                scrollable || fetch.cursor() != Fetch.Cursor.NONE || (maxRows > 0 && maxRows <= caps.rows());
+        return keepsVendorsResult ? caps.onlyTime() : caps;
+    }
+
     /** Whether it is like any other execution of its text, so that what is learnt from it holds for those. */
     public boolean isOrdinary() {
         return equals(new Request(0, false, fetch, null, streamsAll));

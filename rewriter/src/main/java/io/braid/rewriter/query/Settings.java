@@ -1,12 +1,14 @@
 package io.braid.rewriter.query;
 
 import io.braid.rewriter.plan.Caps;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.hint.Hints;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.syntax.Name;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The connection properties that planning reads.
@@ -25,7 +27,8 @@ public record Settings(
         int readers,
         int threshold,
         JoinAt joinAt,
-        Map<String, Hints> tableHints) {
+        Map<String, Hints> tableHints,
+        Set<Feature> disabled) {
     public static final int DEFAULT_THRESHOLD = 50_000;
 
     private static final double TYPICAL_ROW_BYTES = 100;
@@ -35,14 +38,19 @@ public record Settings(
         return rows >= threshold || bytes >= threshold * TYPICAL_ROW_BYTES;
     }
 
+    public boolean allows(Feature feature) {
+        return !disabled.contains(feature);
+    }
+
+    public void require(Feature feature) throws Declined {
+        Declined.unless(allows(feature), "braid.disable has " + feature, "take it out of braid.disable");
+    }
+
     /** Caps at the size from which a result of such rows is large. */
-    public Caps capsFor(double rowBytes, boolean inText) {
+    public Caps capsFor(double rowBytes) {
         double bytes = threshold * TYPICAL_ROW_BYTES;
         return new Caps(
-                (int) Math.max(Caps.FEWEST_ROWS, bytes / Math.max(TYPICAL_ROW_BYTES, rowBytes)),
-                (long) bytes,
-                inText,
-                0);
+                (int) Math.max(Caps.FEWEST_ROWS, bytes / Math.max(TYPICAL_ROW_BYTES, rowBytes)), (long) bytes, 0);
     }
 
     /** The hints that properties give to a table. */

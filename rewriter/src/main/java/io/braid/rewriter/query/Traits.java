@@ -6,6 +6,7 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Statements;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +49,6 @@ public record Traits(
             "tablesample");
     private static final Set<String> VOLATILE_WORDS = Set.of("rownum", "sysdate");
     private static final Set<String> EFFECTS = Set.of(":=", "sql_calc_found_rows", "nextval");
-    private static final Set<String> LOCKS = Set.of("update", "share", "no", "key");
 
     public static Traits of(Span span, Dialect dialect) {
         String combinesRows = null;
@@ -81,8 +81,7 @@ public record Traits(
                     || span.isAny(i, EFFECTS)
                     || (span.isName(i) && span.text(i).equalsIgnoreCase("nextval"))) {
                 sideEffect = span.text(i);
-            } else if ((span.is(i, "for") && span.isAny(i + 1, LOCKS))
-                    || span.isSequence(i, "lock", "in")
+            } else if (Statements.startsLock(span, i)
                     || span.isSequence(i, "procedure", "analyse")
                     || span.isSequence(i, "next", "value")) {
                 sideEffect = span.slice(i, i + 2).toString();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.plan.Decision;
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.query.Settings;
@@ -39,7 +40,7 @@ public final class Context {
     private static final class Round {
         final Query typed;
         final TableHints hints;
-        final PlainNames plainNames;
+        final KnownNames names;
         final Map<Sql, Optional<Estimate>> estimates = new HashMap<>();
         final Map<Sql, List<Column>> descriptions = new HashMap<>();
         final Map<Sql, List<@Nullable String>> rows = new HashMap<>();
@@ -55,15 +56,15 @@ public final class Context {
         @Nullable
         Double secondsAsTyped;
 
-        Round(Query typed, Settings settings, PlainNames plainNames) {
+        Round(Query typed, Settings settings, KnownNames names) {
             this.typed = typed;
             this.hints = new TableHints(typed, settings);
-            this.plainNames = plainNames;
+            this.names = names;
         }
     }
 
-    public Context(Query query, Settings settings, Request request, SourceMetadata metadata, PlainNames plainNames) {
-        this(query, settings, request, metadata, new Tables(query, metadata), new Round(query, settings, plainNames));
+    public Context(Query query, Settings settings, Request request, SourceMetadata metadata, KnownNames names) {
+        this(query, settings, request, metadata, new Tables(query, metadata), new Round(query, settings, names));
     }
 
     private Context(
@@ -79,6 +80,11 @@ public final class Context {
     /** The same round, for another text that is to run in the statement's place. */
     public Context over(Query other) {
         return new Context(other, settings, request, metadata, tables, round);
+    }
+
+    /** A round of its own for the same statement, whose questions go to a reader. */
+    public Context askedOf(SourceMetadata reader) {
+        return new Context(query, settings, request, reader, round.names);
     }
 
     /** The user's own statement. */
@@ -149,15 +155,15 @@ public final class Context {
         try {
             return query.tree().tables().stream()
                     .map(From.Table::name)
-                    .filter(name -> looksAfresh || !round.plainNames.has(name))
+                    .filter(name -> looksAfresh || !round.names.holdsNoJoin(name))
                     .toList();
         } catch (Declined notParsed) {
             return List.of();
         }
     }
 
-    public void noteHoldsNoJoin(Name name) {
-        round.plainNames.add(name);
+    public KnownNames names() {
+        return round.names;
     }
 
     public void noteSlowJoin(List<String> lines) {
@@ -202,6 +208,10 @@ public final class Context {
     /** As {@link #requireOwnResult}, for a result that may be closed before the source has finished. */
     public void requireStreamable() throws SQLException, Declined {
         requireOwnResult();
+        // Braid's own reads of a catalog must stay within bounds.
+        if (!request.streamsAll()) {
+            settings.require(Feature.STREAMING);
+        }
         tables.requireHarmlessText();
     }
 

@@ -5,7 +5,6 @@ import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.Overflow;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +26,9 @@ public final class Repeats {
         hasRangeJoin = true;
     }
 
-    /** It would be streamed if its result were large. */
-    public void noteSizeDecides() {
-        dependsOnSize = true;
+    /** Whether it would be streamed if its result were large. */
+    public void noteSizeDecides(boolean decides) {
+        dependsOnSize = decides;
     }
 
     public void noteLargeBefore() {
@@ -58,49 +57,30 @@ public final class Repeats {
         return trialSeconds;
     }
 
-    /**
-     * The caps that make it safe, but for one on time; null if there are none.
-     *
-     * @param wasSmall whether it has come before, and so is worth the questions that show whether it may run twice
-     */
-    public @Nullable Caps caps(Context context, Plan plan, boolean wasSmall) throws SQLException {
+    /** The caps that make it safe, but for one on time; null if there are none. */
+    public @Nullable Caps caps(Context context, Plan plan) throws SQLException {
         boolean isForward = plan instanceof Plan.Forward;
         if (isForbidden || !(isForward || (hasRangeJoin ? plan instanceof Plan.Trial : plan instanceof Plan.Scan))) {
             return null;
         }
-        Overflow overflow = context.metadata().overflow();
-        if (!hasRangeJoin
-                && (!dependsOnSize
-                        || (overflow == Overflow.BUFFERS && !context.request().streamsAll()))) {
-            return Caps.NONE;
+        if (context.metadata().overflow() == Overflow.BUFFERS) {
+            return hasRangeJoin || (dependsOnSize && context.request().streamsAll()) ? null : Caps.NONE;
         }
         Estimate estimate = context.knownEstimateAsTyped().orElse(null);
-        boolean restarts = hasRangeJoin || overflow == Overflow.RESTARTS;
-        if (overflow == Overflow.BUFFERS
-                || (hasRangeJoin
-                        ? estimate == null || !context.typed().isRead()
-                        : restarts && isForward && !wasSmall)) {
+        if (hasRangeJoin && (estimate == null || !context.typed().isRead() || !isHarmless(context))) {
             return null;
         }
+        boolean isHeld = hasRangeJoin || dependsOnSize || !ResultSize.mayBeLarge(context);
+        return isHeld ? ResultSize.caps(estimate, context) : Caps.NONE;
+    }
+
+    private static boolean isHarmless(Context context) throws SQLException {
         try {
-            if (restarts) {
-                context.tables().requireHarmlessText();
-                context.tables().requireHarmlessViews();
-            }
+            context.tables().requireHarmlessText();
+            context.tables().requireHarmlessViews();
+            return true;
         } catch (Declined mayHaveSideEffects) {
-            return hasRangeJoin || !isForward ? null : Caps.NONE;
+            return false;
         }
-        if (!ResultSize.mayBeLarge(context)) {
-            return Caps.NONE;
-        }
-        boolean inText = overflow == Overflow.RESTARTS
-                && ((estimate != null && estimate.parallel())
-                        || TokenHeuristics.groups(context.typed().statement()));
-        Caps caps = context.settings()
-                .capsFor(estimate == null ? 0 : estimate.bytes() / Math.max(1, estimate.rows()), inText)
-                .times(estimate == null ? 1 : ResultSize.scale(estimate, context));
-        // Under a limit that it expects to reach, the server would choose a plan that starts fast and ends slowly.
-        boolean changesPlan = estimate != null && estimate.rows() > caps.rows();
-        return inText && (changesPlan || context.typed().limitedTo(caps.rows()).isEmpty()) ? null : caps;
     }
 }

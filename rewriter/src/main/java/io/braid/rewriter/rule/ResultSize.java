@@ -1,6 +1,9 @@
 package io.braid.rewriter.rule;
 
+import io.braid.rewriter.plan.Caps;
+import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.sql.Declined;
@@ -8,6 +11,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a result is large enough for Braid's own reading to pay. */
 public final class ResultSize {
@@ -64,15 +68,32 @@ public final class ResultSize {
         }
     }
 
+    /** The size past which a result that was run as typed is Braid's to hold. Even a few rows may be too large for the heap. */
+    public static Caps caps(@Nullable Estimate estimate, Context context) {
+        Query query = context.typed();
+        if (!query.isRead()
+                || !query.statement().mentions("from")
+                || query.traits(query.statement()).sideEffect() != null
+                || !(context.settings().allows(Feature.STREAMING)
+                        || context.request().streamsAll())) {
+            return Caps.NONE;
+        }
+        return estimate == null
+                ? context.settings().capsFor(0)
+                : context.settings()
+                        .capsFor(estimate.bytes() / Math.max(1, estimate.rows()))
+                        .times(scale(estimate, context));
+    }
+
     /**
      * How many times the usual size a result must have to count as large. Braid's own reading has the source plan a query several times, which
      * takes long for one that reads many partitions; and from far away, its round trips take as long as many rows do.
      */
-    static double scale(Estimate estimate, Context context) {
+    private static double scale(Estimate estimate, Context context) {
         Settings settings = context.settings();
         double mostHeld = (double) settings.memoryLimit()
                 / HEAP_BYTES_PER_BYTE
-                / Math.max(1, settings.capsFor(0, false).bytes());
+                / Math.max(1, settings.capsFor(0).bytes());
         double wanted = Math.max(
                 (double) estimate.relations().size() / RELATIONS_PER_SCALE,
                 Math.min(MOST_SCALE_WHEN_FAR, context.metadata().delaySeconds() / DELAY_PER_SCALE));

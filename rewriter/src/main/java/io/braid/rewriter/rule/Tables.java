@@ -60,7 +60,7 @@ public final class Tables {
         requireHarmless(part, query.traits(part));
     }
 
-    /** Declines unless every view that the statement reads, and every added operator or cast, is free of side effects and locks. */
+    /** Declines unless every view and policy that the statement reads, and every added operator or cast, is free of side effects and locks. */
     public void requireHarmlessViews() throws SQLException, Declined {
         Optional<TableMetadata> hidden = requireHarmlessAsFarAsShown();
         if (hidden.isPresent()) {
@@ -78,9 +78,9 @@ public final class Tables {
         }
         List<TableMetadata> tables = behind(metadata.withoutTables(names));
         for (TableMetadata table : tables) {
-            if (table.viewDefinition() != null) {
+            for (String text : table.texts()) {
                 try {
-                    Span definition = lex(table.viewDefinition());
+                    Span definition = lex(text);
                     requireHarmless(definition, Traits.of(definition, query.dialect()));
                     requireNoVolatileOverload(definition);
                 } catch (Declined declined) {
@@ -154,15 +154,18 @@ public final class Tables {
         }
     }
 
-    private List<TableMetadata> behind(List<Name> names) throws SQLException, Declined {
+    /** What these names mean, and all that those read. */
+    public List<TableMetadata> behind(List<Name> names) throws SQLException, Declined {
         Map<String, TableMetadata> found = new LinkedHashMap<>();
         for (List<Name> level = names; !level.isEmpty(); ) {
             foresee(level);
             List<Name> below = new ArrayList<>();
             for (Name name : level) {
                 TableMetadata table = find(name).orElse(null);
-                if (table != null && found.putIfAbsent(table.name(), table) == null && table.viewDefinition() != null) {
-                    below.addAll(TableNames.in(lex(table.viewDefinition())));
+                if (table != null && found.putIfAbsent(table.name(), table) == null) {
+                    for (String text : table.texts()) {
+                        below.addAll(TableNames.in(lex(text)));
+                    }
                 }
             }
             level = below;
@@ -187,6 +190,7 @@ public final class Tables {
     }
 
     private static Declined inView(TableMetadata view, Declined declined) {
-        return declined.prefixed("in the view " + view.name() + ", ");
+        return declined.prefixed(
+                (view.viewDefinition() == null ? "in a policy of " : "in the view ") + view.name() + ", ");
     }
 }

@@ -4,8 +4,8 @@ package io.braid.rewriter.spi;
 public enum Overflow {
     /** The driver holds all its rows. */
     BUFFERS,
-    /** It is cut off, and must be run again. */
-    RESTARTS,
+    /** The rest of its rows go to disk, and the statement returns once it has ended. */
+    SPOOLS,
     /** It goes on as a stream. */
     CONTINUES
 }

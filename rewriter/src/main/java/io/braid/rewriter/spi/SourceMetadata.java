@@ -32,6 +32,31 @@ public interface SourceMetadata {
         return Overflow.BUFFERS;
     }
 
+    /** Whether the program could tell that a question has been asked on its connection. */
+    default boolean showsQuestions() {
+        return false;
+    }
+
+    /** Whether readers could be had for a scan with no hint, as far as is known without asking. */
+    default boolean mayHaveReaders(SnapshotMode mode) {
+        return true;
+    }
+
+    /** Asks on another connection of the same login. It declines if none is free. */
+    default <T> T onReader(Inquiry<T> inquiry) throws SQLException, Declined {
+        throw new Declined("the source has no readers to ask");
+    }
+
+    /** Questions for a reader. */
+    interface Inquiry<T> {
+        T ask(SourceMetadata reader) throws SQLException, Declined;
+    }
+
+    /** Whether a row that another transaction changes under a write is tested again, against only the rows that it had been joined to. */
+    default boolean rechecksChangedRows() throws SQLException, Declined {
+        return false;
+    }
+
     /** The columns of a query that returns no rows. */
     List<Column> describe(Sql query) throws SQLException, Declined;
 
@@ -65,7 +90,7 @@ public interface SourceMetadata {
         return Map.of();
     }
 
-    /** The names less those that are known to mean no view. */
+    /** The names less those that are known to mean no view, and no table with policies. */
     default List<Name> withoutTables(List<Name> names) throws SQLException, Declined {
         return names;
     }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the name as the user typed it
  * @param qualifiedName a name that means the same on any connection
  * @param viewDefinition the query, if it is a view
+ * @param policies the conditions of its row-level security
  * @param whyPrivate why another connection might see other rows, if it might
  * @param hasSnapshots whether its storage can show its rows as of one moment
  * @param keyColumn the first column of its primary key
@@ -21,6 +22,7 @@ public record TableMetadata(
         String qualifiedName,
 
         @Nullable String viewDefinition,
+        List<String> policies,
         @Nullable String whyPrivate,
         boolean hasSnapshots,
 
@@ -33,11 +35,16 @@ public record TableMetadata(
 
     /** A relation of which nothing is known. It may be a view that calls anything. */
     public static TableMetadata hidden(String name) {
-        return new TableMetadata(name, name, null, HIDDEN, false, null, List.of(), List.of(), "");
+        return new TableMetadata(name, name, null, List.of(), HIDDEN, false, null, List.of(), List.of(), "");
     }
 
     public boolean isHidden() {
         return HIDDEN.equals(whyPrivate);
+    }
+
+    /** The SQL that runs when it is read. */
+    public List<String> texts() {
+        return viewDefinition == null ? policies : List.of(viewDefinition);
     }
 
     public record Member(long id, String schema, String name) {}

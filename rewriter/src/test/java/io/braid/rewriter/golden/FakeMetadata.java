@@ -133,6 +133,7 @@ record FakeMetadata(Dialect dialect, List<String> options) implements SourceMeta
                 table,
                 "public." + table,
                 VIEWS.get(table),
+                List.of(),
                 table.equals("scratch") ? "is temporary" : null,
                 true,
                 "id",

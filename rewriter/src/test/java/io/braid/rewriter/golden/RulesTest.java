@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -38,7 +39,8 @@ class RulesTest {
                 options.contains("one-reader") ? 1 : 8,
                 Settings.DEFAULT_THRESHOLD,
                 JoinAt.AUTO,
-                Map.of());
+                Map.of(),
+                Set.of());
         Fetch fetch = options.contains("cursor")
                 ? new Fetch(20, Fetch.Cursor.AT_SERVER)
                 : options.contains("fetch-size") ? new Fetch(20, Fetch.Cursor.NONE) : Fetch.ANY;

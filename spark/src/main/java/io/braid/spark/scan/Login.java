@@ -37,8 +37,8 @@ record Login(String url, Properties properties) implements Serializable {
         all.keySet().removeIf(name -> overrides.containsKey(name.toString().toLowerCase(Locale.ROOT)));
         all.putAll(overrides);
         Connection connection = requireNonNull(new VendorUrlDriver().connect(url, all));
-        if (connection instanceof BraidConnection braid) {
-            return braid;
+        if (connection.isWrapperFor(BraidConnection.class)) {
+            return connection.unwrap(BraidConnection.class);
         }
         connection.close();
         throw Hints.invalid("braid.enabled is false. Use format(\"jdbc\") to read without Braid.");

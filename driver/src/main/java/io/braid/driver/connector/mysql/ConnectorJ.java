@@ -5,6 +5,8 @@ import com.mysql.cj.conf.RuntimeProperty;
 import com.mysql.cj.exceptions.CJException;
 import com.mysql.cj.jdbc.ConnectionImpl;
 import com.mysql.cj.jdbc.ServerPreparedStatement;
+import com.mysql.cj.jdbc.exceptions.MySQLStatementCancelledException;
+import com.mysql.cj.jdbc.exceptions.MySQLTimeoutException;
 import com.mysql.cj.jdbc.exceptions.SQLExceptionsMapping;
 import com.mysql.cj.jdbc.result.ResultSetImpl;
 import com.mysql.cj.protocol.ColumnDefinition;
@@ -13,6 +15,7 @@ import com.mysql.cj.protocol.ServerSession;
 import com.mysql.cj.protocol.ValueDecoder;
 import com.mysql.cj.protocol.a.MysqlBinaryValueDecoder;
 import com.mysql.cj.protocol.a.MysqlTextValueDecoder;
+import com.mysql.cj.protocol.a.NativeProtocol;
 import com.mysql.cj.protocol.a.result.ByteArrayRow;
 import com.mysql.cj.protocol.a.result.NativeResultset;
 import com.mysql.cj.protocol.a.result.ResultsetRowsStatic;
@@ -22,6 +25,7 @@ import io.braid.driver.buffer.Page;
 import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.connector.CellDecoder;
 import io.braid.driver.connector.TextRow;
+import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Decoder;
 import io.braid.driver.spi.DriverQuirks;
@@ -34,6 +38,7 @@ import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.sql.SqlState;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
@@ -45,11 +50,18 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL's Connector/J. */
 final class ConnectorJ extends MySqlProtocol {
+    private static final CancellationScope.Stops STOPS =
+            new CancellationScope.Stops(MySQLTimeoutException::new, MySQLStatementCancelledException::new);
+
+    private static final boolean HAS_LOCK = Stream.of(ConnectionImpl.class.getMethods())
+            .anyMatch(method -> method.getName().equals("getConnectionLock"));
+
     private final ConnectionImpl connection;
 
     private final java.lang.reflect.Field rowsField = NativeResultset.class.getDeclaredField("rowData");
@@ -74,6 +86,25 @@ final class ConnectorJ extends MySqlProtocol {
     }
 
     @Override
+    public CancellationScope.Stops stops() {
+        return STOPS;
+    }
+
+    @Override
+    void resetSession() throws SQLException {
+        try {
+            connection.getSession().resetSessionState();
+        } catch (CJException | NoSuchMethodError e) {
+            throw Resources.asSqlException(e);
+        }
+    }
+
+    @Override
+    PreparedStatement prepareAtServer(String sql) throws SQLException {
+        return connection.serverPrepareStatement(sql);
+    }
+
+    @Override
     int status() {
         return connection.getSession().getServerSession().getStatusFlags();
     }
@@ -95,6 +126,35 @@ final class ConnectorJ extends MySqlProtocol {
     @Override
     public boolean preparesLocally() {
         return !isSet(PropertyKey.useServerPrepStmts);
+    }
+
+    private @Nullable ResultsetRows activeStream() {
+        return ((NativeProtocol) connection.getSession().getProtocol()).getStreamingData();
+    }
+
+    /** A query that is stopped may have sent its columns first. The driver then throws, and leaves the rest of the result in its own way. */
+    private void endAbandonedStream(@Nullable ResultsetRows earlier) {
+        ResultsetRows abandoned = earlier == null && !connection.isClosed() ? activeStream() : null;
+        while (abandoned != null && abandoned.next() != null) {
+            // The error of the stop ends it.
+        }
+    }
+
+    /** Before version 9 the lock was the connection's monitor. */
+    @Override
+    <T> T withDriversLock(Call<T> call) throws SQLException {
+        if (HAS_LOCK) {
+            Lock lock = connection.getConnectionLock();
+            lock.lock();
+            try {
+                return call.call();
+            } finally {
+                lock.unlock();
+            }
+        }
+        synchronized (connection) {
+            return call.call();
+        }
     }
 
     private boolean isSet(PropertyKey option) {
@@ -177,6 +237,7 @@ final class ConnectorJ extends MySqlProtocol {
             this.statement = statement;
             this.ownsStatement = ownsStatement;
             int fetchSize = statement.getFetchSize();
+            ResultsetRows earlier = connection.isClosed() ? null : activeStream();
             try {
                 // Or the driver would overwrite the session's net_write_timeout, in two more round trips.
                 netTimeout.setValue(0);
@@ -188,6 +249,7 @@ final class ConnectorJ extends MySqlProtocol {
                 result.setFetchSize(0);
             } catch (SQLException | RuntimeException e) {
                 netTimeout.setValue(usersNetTimeout);
+                Resources.closeAfter(e, () -> endAbandonedStream(earlier));
                 if (ownsStatement) {
                     Resources.closeAfter(e, statement);
                 }

@@ -58,8 +58,19 @@ final class JsonTable implements Stage.Load {
 
     /** A query for the rows of one piece. */
     static Sql select(List<Host.Column> columns, Sql json) {
-        StringJoiner items = new StringJoiner(", ");
-        StringJoiner paths = new StringJoiner(", ");
+        return select(new StringJoiner(", "), new StringJoiner(", "), columns, json);
+    }
+
+    /** The same, with a first column that numbers them from after {@code before}. */
+    static Sql numbered(long before, List<Host.Column> columns, Sql json) {
+        return select(
+                new StringJoiner(", ").add(before + " + place"),
+                new StringJoiner(", ").add("place FOR ORDINALITY"),
+                columns,
+                json);
+    }
+
+    private static Sql select(StringJoiner items, StringJoiner paths, List<Host.Column> columns, Sql json) {
         for (int i = 0; i < columns.size(); i++) {
             Host.Column column = columns.get(i);
             Matcher binary = SIZED_BINARY.matcher(column.declaration());

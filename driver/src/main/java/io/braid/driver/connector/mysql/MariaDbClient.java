@@ -2,6 +2,7 @@ package io.braid.driver.connector.mysql;
 
 import io.braid.driver.buffer.Page;
 import io.braid.driver.buffer.PageBuilder;
+import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Decoder;
 import io.braid.driver.spi.DriverQuirks;
@@ -15,6 +16,7 @@ import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -29,6 +31,8 @@ import org.mariadb.jdbc.client.ColumnDecoder;
 import org.mariadb.jdbc.client.ReadableByteBuf;
 import org.mariadb.jdbc.client.result.CompleteResult;
 import org.mariadb.jdbc.client.result.Result;
+import org.mariadb.jdbc.client.util.ClosableLock;
+import org.mariadb.jdbc.message.client.ResetPacket;
 
 /** MariaDB's driver. It decodes from the server's packet, so a copied row is that packet as one cell. */
 final class MariaDbClient extends MySqlProtocol {
@@ -36,18 +40,22 @@ final class MariaDbClient extends MySqlProtocol {
     private static final int DEFAULT_FETCH_SIZE = 4;
 
     private final org.mariadb.jdbc.Connection connection;
+    private final ClosableLock lock;
     private final Field columnsField = Result.class.getDeclaredField("metadataList");
     private final Field rowField = Result.class.getDeclaredField("rowBuf");
     private final Field resultField = org.mariadb.jdbc.Statement.class.getDeclaredField("currResult");
 
-    private MariaDbClient(org.mariadb.jdbc.Connection connection) throws NoSuchFieldException {
+    private MariaDbClient(org.mariadb.jdbc.Connection connection) throws ReflectiveOperationException {
         this.connection = connection;
         columnsField.setAccessible(true);
         rowField.setAccessible(true);
         resultField.setAccessible(true);
+        Field lockField = org.mariadb.jdbc.Connection.class.getDeclaredField("lock");
+        lockField.setAccessible(true);
+        this.lock = (ClosableLock) lockField.get(connection);
     }
 
-    static Optional<CopyingVendor> of(Connection connection) throws SQLException, NoSuchFieldException {
+    static Optional<CopyingVendor> of(Connection connection) throws SQLException, ReflectiveOperationException {
         org.mariadb.jdbc.Connection mariaDb = (org.mariadb.jdbc.Connection) connection;
         // Only a result of text rows can be made from outside the driver.
         boolean textRows = connection.getMetaData().getDriverMajorVersion() == 3
@@ -63,6 +71,33 @@ final class MariaDbClient extends MySqlProtocol {
     @Override
     public DriverQuirks quirks() {
         return PlainMySql.MARIADB;
+    }
+
+    @Override
+    public CancellationScope.Stops stops() {
+        return PlainMySql.MARIADB_STOPS;
+    }
+
+    @Override
+    void resetSession() throws SQLException {
+        connection.getClient().execute(ResetPacket.INSTANCE, false);
+        connection.getClient().reset();
+    }
+
+    @Override
+    <T> T withDriversLock(Call<T> call) throws SQLException {
+        lock.lock();
+        try {
+            return call.call();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    PreparedStatement prepareAtServer(String sql) throws SQLException {
+        return connection.prepareInternal(
+                sql, Statement.NO_GENERATED_KEYS, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY, true);
     }
 
     @Override

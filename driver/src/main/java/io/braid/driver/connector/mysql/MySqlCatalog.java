@@ -1,11 +1,11 @@
 package io.braid.driver.connector.mysql;
 
-import static java.util.Objects.requireNonNull;
-
 import io.braid.driver.connector.standard.StandardCatalog;
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.Probe;
+import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.spi.ValueReader;
@@ -13,23 +13,27 @@ import io.braid.driver.spi.Vendor;
 import io.braid.rewriter.dialect.mysql.MySqlDialect;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.query.Feature;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL in a statement across databases. A catalog stays in autocommit, where readers can be used. */
 final class MySqlCatalog extends StandardCatalog implements ValueReader {
     private static final int OUT_OF_RANGE = 1690;
-
-    private @Nullable String ownSettings;
+    private static final Set<Integer> NO_SUCH_TABLE_OR_DATABASE = Set.of(1146, 1049);
+    private static final String SHOW_COLUMNS = "SHOW FULL COLUMNS FROM ";
 
     MySqlCatalog(Source.User user, Source source) {
         super(user, source);
@@ -57,13 +61,32 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
 
     @Override
     protected List<List<@Nullable String>> ask(String sql) throws SQLException {
-        return MySqlColumns.ask(sql, connection);
+        Probe probe = source.metadata().probe();
+        try {
+            return probe.run(
+                    columnsOfTemporaryTable(sql) ? Addition.DEFINITION : Addition.CATALOG,
+                    RemoteQuery.of(sql, List.of()),
+                    Probe::text);
+        } catch (SQLException e) {
+            if (NO_SUCH_TABLE_OR_DATABASE.contains(e.getErrorCode())) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
+    /** It matters only where the question would otherwise go to a reader, which cannot see such a table. */
+    private boolean columnsOfTemporaryTable(String question) throws SQLException {
+        MySqlMetadata metadata = (MySqlMetadata) source.metadata();
+        return user.gate() instanceof MySqlGate gate
+                && gate.wouldShow(Addition.CATALOG, metadata.session())
+                && metadata.isTemporary(question.substring(SHOW_COLUMNS.length()));
     }
 
     @Override
     public List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException {
         return MySqlColumns.of(
-                rows("SHOW FULL COLUMNS FROM " + table),
+                rows(SHOW_COLUMNS + table),
                 user.dialect().lexicalRules(true),
                 user.isCatalog()
                         ? user.pool().factory().option("zeroDateTimeBehavior").orElse("")
@@ -75,16 +98,18 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
         if (user.vendor() == null || user.vendor().transaction() != Vendor.Transaction.NONE) {
             super.end();
         }
-        if (ownSettings != null) {
-            Probe.execute(connection, ownSettings);
-        }
     }
 
     @Override
-    public @Nullable Stage stage(Catalog own, CancellationScope scope) {
+    public @Nullable Stage stage(Catalog own, Query statement, Settings settings, CancellationScope scope) {
         return !user.connector().finishesStatements(user)
                 ? null
-                : new MySqlStage(user, (MySqlMetadata) source.metadata(), scope);
+                : new MySqlStage(
+                        user,
+                        (MySqlMetadata) source.metadata(),
+                        scope,
+                        !statement.isRead(),
+                        settings.allows(Feature.TEMPORARY_TABLES));
     }
 
     @Override
@@ -96,27 +121,18 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
         if (differing.contains(MySqlStage.SYSTEM_ZONE) && "SYSTEM".equals(wanted.get("time_zone"))) {
             return false;
         }
-        List<String> changed = differing.stream()
-                .filter(name -> !name.equals(MySqlStage.SYSTEM_ZONE))
-                .toList();
+        Map<String, String> changed = new HashMap<>(wanted);
+        changed.keySet().retainAll(differing);
+        changed.remove(MySqlStage.SYSTEM_ZONE);
         try {
             if (!changed.isEmpty()) {
-                ownSettings = assignments(changed, present);
-                source.metadata().probe().prepare(assignments(changed, wanted));
+                user.noteChanged();
+                source.metadata().probe().prepare(Addition.SETTING, "SET " + MySqlSession.assignments(changed));
             }
             return true;
         } catch (Declined unknownValue) {
             return false;
         }
-    }
-
-    private static String assignments(List<String> names, Map<String, String> values) {
-        return names.stream()
-                .map(name -> {
-                    String value = requireNonNull(values.get(name));
-                    return name + " = " + (value.matches("\\d+") ? value : MySqlDialect.string(value));
-                })
-                .collect(Collectors.joining(", ", "SET ", ""));
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.braid.driver.connector.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.driver.spi.Probe;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.Type.Kind;
@@ -10,13 +9,9 @@ import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The columns of a MySQL table, as the PostgreSQL types that hold all their values. */
 final class MySqlColumns {
     private static final Pattern TYPE = Pattern.compile("(?s)(\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?.*");
-    private static final Set<Integer> NO_SUCH_TABLE_OR_DATABASE = Set.of(1146, 1049);
+
     // Places in a row of SHOW FULL COLUMNS.
     private static final int DECLARED = 1;
     private static final int COLLATION = 2;
@@ -70,18 +65,6 @@ final class MySqlColumns {
             }
         }
         return columns;
-    }
-
-    /** The rows of {@code SHOW FULL COLUMNS}, or none if there is no such table. */
-    static List<List<@Nullable String>> ask(String question, Connection connection) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            return Probe.text(statement.executeQuery(question));
-        } catch (SQLException e) {
-            if (NO_SUCH_TABLE_OR_DATABASE.contains(e.getErrorCode())) {
-                return List.of();
-            }
-            throw e;
-        }
     }
 
     private static Catalog.Column column(String name, String declared, LexicalRules rules) {

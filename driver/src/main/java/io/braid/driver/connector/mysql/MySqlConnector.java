@@ -2,13 +2,15 @@ package io.braid.driver.connector.mysql;
 
 import io.braid.driver.connector.Linkage;
 import io.braid.driver.connector.standard.StandardConnector;
+import io.braid.driver.pool.Reset;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.Connector;
 import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.Gate;
 import io.braid.driver.spi.JdbcMetadata;
-import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.SessionState;
 import io.braid.driver.spi.SharedSnapshot;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Vendor;
@@ -47,10 +49,19 @@ public final class MySqlConnector implements Connector {
         if (vendor == null) {
             return new StandardConnector().open(user, bindings, scope);
         }
-        Probe probe = new MySqlProbe(user, bindings, scope);
-        MySqlSession session = new MySqlSession(probe, vendor, (MySqlDialect) user.dialect(), user.marks());
-        JdbcMetadata metadata = new MySqlMetadata(probe, session);
-        return new Source(metadata, new MySqlSnapshotProvider(session, metadata, user.pool()));
+        MySqlProbe probe = new MySqlProbe(user, bindings, scope);
+        JdbcMetadata metadata = new MySqlMetadata(probe);
+        return new Source(metadata, new MySqlSnapshotProvider(probe.session(), metadata, user.pool()));
+    }
+
+    @Override
+    public Gate gate(Vendor vendor, SessionState marks, boolean isPrograms) {
+        return isPrograms ? new MySqlGate(vendor, marks) : new Gate(vendor.connection());
+    }
+
+    @Override
+    public Reset reset() {
+        return new MySqlReset();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.braid.driver.connector.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.Probe;
@@ -59,6 +60,7 @@ final class MySqlMetadata extends JdbcMetadata {
     private static final Set<Integer> FLOATING_PRECISIONS = Set.of(12, 22);
     private static final int COMPUTED_PRECISION = 23;
 
+    private final MySqlProbe asking;
     private final MySqlSession session;
     private final LexicalRules rules;
     private final EarlyEvaluation early;
@@ -66,9 +68,10 @@ final class MySqlMetadata extends JdbcMetadata {
     private final Map<String, Optional<String>> viewDefinitions = new HashMap<>();
     private final Map<String, Double> rowWidths = new HashMap<>();
 
-    MySqlMetadata(Probe probe, MySqlSession session) {
+    MySqlMetadata(MySqlProbe probe) {
         super(probe);
-        this.session = session;
+        this.asking = probe;
+        this.session = probe.session();
         this.rules = session.dialect().lexicalRules(session.vendor().backslashEscapes());
         this.early = new EarlyEvaluation(session.dialect(), rules);
     }
@@ -122,9 +125,7 @@ final class MySqlMetadata extends JdbcMetadata {
         session.requireNoRowLimit();
         String definition;
         try {
-            definition = String.valueOf(probe.run(RemoteQuery.of("SHOW CREATE TABLE " + name, List.of()), Probe::text)
-                    .get(0)
-                    .get(1));
+            definition = definition(name.toString());
         } catch (SQLException e) {
             if (e.getErrorCode() == NO_SUCH_TABLE) {
                 return null;
@@ -144,12 +145,31 @@ final class MySqlMetadata extends JdbcMetadata {
                 name.toString(),
                 name.toString(),
                 view,
+                List.of(),
                 whyPrivate,
                 view != null || "InnoDB".equals(group(ENGINE, definition)),
                 key == null ? null : new Identifier(key).value(),
                 List.of(),
                 List.of(),
                 "");
+    }
+
+    boolean isTemporary(String table) throws SQLException {
+        try {
+            return definition(table).startsWith("CREATE TEMPORARY");
+        } catch (SQLException e) {
+            if (e.getErrorCode() == TABLE_ACCESS_DENIED) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private String definition(String table) throws SQLException {
+        return String.valueOf(
+                probe.run(Addition.DEFINITION, RemoteQuery.of("SHOW CREATE TABLE " + table, List.of()), Probe::text)
+                        .get(0)
+                        .get(1));
     }
 
     @Override
@@ -170,6 +190,27 @@ final class MySqlMetadata extends JdbcMetadata {
     }
 
     @Override
+    public boolean showsQuestions() {
+        return asking.programsGate() != null;
+    }
+
+    @Override
+    public boolean mayHaveReaders(SnapshotMode mode) {
+        MySqlGate gate = asking.programsGate();
+        return (gate == null || !gate.isInTransaction()) && (mode != SnapshotMode.AUTO || checksParts());
+    }
+
+    @Override
+    public <T> T askReader(ReaderInquiry<T> inquiry) throws SQLException, Declined {
+        return asking.askReader(inquiry);
+    }
+
+    @Override
+    public boolean mayPause() throws SQLException, Declined {
+        return session.mayPause(true);
+    }
+
+    @Override
     public ViewTerms viewTerms(Name name, TableMetadata view) throws SQLException, Declined {
         return new MySqlViews(probe, session, this).terms(name, String.valueOf(view.viewDefinition()));
     }
@@ -177,8 +218,13 @@ final class MySqlMetadata extends JdbcMetadata {
     /** In a strict mode, what gives a query a warning gives a write an error. */
     @Override
     public void rehearse(Sql query) throws SQLException, Declined {
+        MySqlGate gate = asking.programsGate();
+        // A write reads the latest rows, as a reader does.
+        Addition kind =
+                gate != null && gate.hasOnlyCommittedValues(tablesIn(query)) ? Addition.READ : Addition.EXACT_READ;
         Declined.unless(
                 probe.ask(
+                        kind,
                         new RemoteQuery(query, probe.bindings()),
                         result -> result.getStatement().getWarnings() == null),
                 "rewritten, it would meet a value that the statement as typed may spare");
@@ -264,6 +310,7 @@ final class MySqlMetadata extends JdbcMetadata {
         boolean asTree = session.dialect().explainsAsTree();
         try {
             return probe.run(
+                    Addition.READ,
                     new RemoteQuery(
                             Sql.format(asTree ? "EXPLAIN FORMAT=TREE %s" : "EXPLAIN %s", query), probe.bindings()),
                     asTree

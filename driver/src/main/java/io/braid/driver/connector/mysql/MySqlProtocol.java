@@ -11,21 +11,26 @@ import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.RowStream;
+import io.braid.driver.spi.Volume;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.spi.Overflow;
-import java.sql.Connection;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.SqlState;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 
 /** What the two drivers for MySQL have in common. */
 abstract class MySqlProtocol implements CopyingVendor {
     private static final int IN_TRANSACTION = 1;
     private static final int NO_BACKSLASH_ESCAPES = 512;
-    private static final int UNKNOWN_THREAD = 1094;
+
+    private boolean hasSentSample;
 
     /** Is shown a value as the server sent it. The length of NULL is -1. */
     interface CellVisitor {
@@ -37,6 +42,15 @@ abstract class MySqlProtocol implements CopyingVendor {
 
     /** The flags of the server's last reply. */
     abstract int status();
+
+    /** Keeps the program's other threads out, as the driver does while it reads a result whole. */
+    abstract <T> T withDriversLock(Call<T> call) throws SQLException;
+
+    /** Sends {@code COM_RESET_CONNECTION}. */
+    abstract void resetSession() throws SQLException;
+
+    /** A statement whose parameters travel apart from its text, whatever the driver's options are. */
+    abstract PreparedStatement prepareAtServer(String sql) throws SQLException;
 
     /** Makes one run of a statement stream. Closing the stream leaves the statement open. */
     abstract HoldingStream stream(Statement statement, Call<ResultSet> run) throws SQLException;
@@ -50,8 +64,8 @@ abstract class MySqlProtocol implements CopyingVendor {
     public CappedQuery.Outcome run(CappedQuery query) throws SQLException {
         Caps caps = query.caps();
         return caps.rows() == 0
-                ? new CappedQuery.Whole(query.asTyped().call(), null)
-                : hold(stream(query.own(), query.asTyped()), caps);
+                ? new CappedQuery.Whole(query.asTyped().call())
+                : withDriversLock(() -> hold(stream(query.own(), query.asTyped()), caps));
     }
 
     private static CappedQuery.Outcome hold(HoldingStream stream, Caps caps) throws SQLException {
@@ -60,7 +74,7 @@ abstract class MySqlProtocol implements CopyingVendor {
             for (int rows = 0; rows < caps.rows() && bytes < caps.bytes(); rows++) {
                 int size = stream.holdNext();
                 if (size < 0) {
-                    return new CappedQuery.Whole(stream.toWhole(), null);
+                    return new CappedQuery.Whole(stream.toWhole(), null, new Volume(rows, bytes));
                 }
                 bytes += size;
             }
@@ -86,7 +100,9 @@ abstract class MySqlProtocol implements CopyingVendor {
         // These have no value to check, and need only link.
         transaction();
         serverId();
-        preparesLocally();
+        withDriversLock(this::preparesLocally);
+        stops();
+        hasSentSample = true;
         PageBuilder page = new PageBuilder();
         RowFormat format;
         try (RowStream stream = stream(RemoteQuery.of("SELECT 7, 'seven', NOW() LIMIT 1", List.of()), 0, 1)) {
@@ -106,30 +122,35 @@ abstract class MySqlProtocol implements CopyingVendor {
                 && holdsSample();
     }
 
+    @Override
+    public boolean hasSentSample() {
+        return hasSentSample;
+    }
+
     private boolean holdsSample() throws SQLException {
         try (Statement statement = connection().createStatement()) {
             return hold(
                                     stream(statement, () -> statement.executeQuery("SELECT 7 LIMIT 1")),
-                                    new Caps(2, Long.MAX_VALUE, false, 0))
+                                    new Caps(2, Long.MAX_VALUE, 0))
                             instanceof CappedQuery.Whole whole
                     && Probe.text(statement.getResultSet()).equals(List.of(List.of("7")))
                     && whole.result().isAfterLast();
         }
     }
 
-    /** The protocol has no cancel message, so this takes one more connection for a moment, as the drivers' own does. */
     @Override
-    public void interrupt(List<CopyingVendor> running, ConnectionFactory factory) throws SQLException {
-        try (Connection killer = factory.connect();
-                Statement statement = killer.createStatement()) {
-            for (CopyingVendor vendor : running) {
-                try {
-                    statement.execute("KILL QUERY " + vendor.serverId());
-                } catch (SQLException e) {
-                    if (e.getErrorCode() != UNKNOWN_THREAD) {
-                        throw e;
-                    }
-                }
+    public void interrupt(Map<CopyingVendor, Sql> running, ConnectionFactory factory) throws SQLException {
+        QueryKiller.kill(running, factory);
+    }
+
+    /** A kill that has come just too late for its query would stop the next one. */
+    @Override
+    public void recover() throws SQLException {
+        try {
+            Probe.execute(connection(), "DO 0");
+        } catch (SQLException e) {
+            if (!SqlState.QUERY_INTERRUPTED.isOf(e)) {
+                throw e;
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.braid.driver.connector.mysql;
 
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
@@ -9,9 +10,11 @@ import io.braid.rewriter.dialect.mysql.MySqlDialect;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import java.math.BigInteger;
+import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.sql.Statement;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -62,7 +65,15 @@ final class MySqlSession {
             "group_concat_max_len",
             "tmp_table_size",
             "max_heap_table_size",
-            "join_buffer_size");
+            "join_buffer_size",
+            "tx_read_only",
+            "transaction_read_only",
+            "log_bin",
+            "sql_log_bin",
+            "binlog_format",
+            "performance_schema",
+            "performance_schema_max_sql_text_length",
+            "slow_query_log");
 
     private final Probe probe;
     private final Vendor vendor;
@@ -104,19 +115,20 @@ final class MySqlSession {
     boolean inTransaction() throws SQLException, Declined {
         // After an error MariaDB's driver reports a transaction, until the server's next reply.
         variables();
-        return vendor.transaction() != Vendor.Transaction.NONE
-                || !vendor.connection().getAutoCommit();
+        return vendor.isInTransaction();
     }
 
     boolean canHoldSnapshot() throws SQLException, Declined {
 
         // Starting a transaction would release the user's table locks.
         return vendor instanceof CopyingVendor
-                && (inTransaction() ? !isolation().startsWith("READ-") : !marks.maybeHoldsTableLocks());
+                && !hasOneTimeSettings()
+                && (inTransaction() ? !requiredIsolation().startsWith("READ-") : !marks.maybeHoldsTableLocks());
     }
 
-    String isolation() throws SQLException, Declined {
-        return variables().getOrDefault("transaction_isolation", variable("tx_isolation"));
+    String requiredIsolation() throws SQLException {
+        return requiredVariables()
+                .getOrDefault("transaction_isolation", requiredVariables().getOrDefault("tx_isolation", ""));
     }
 
     /** The limit would cut every query of ours short, not just the user's result. */
@@ -137,6 +149,7 @@ final class MySqlSession {
                 hinted || mode != SnapshotMode.AUTO,
                 "readers on a MySQL server that is near need a read lock for a moment (allow it with braid.snapshot=lock, or give a hint)");
         Declined.unless(!inTransaction(), "readers cannot join a MySQL transaction (use autocommit)");
+        Declined.unless(!hasOneTimeSettings(), "SET TRANSACTION does not reach readers");
         Declined.unless(!marks.maybeHoldsTableLocks(), "the connection may hold table locks (run UNLOCK TABLES)");
         Declined.unless(variable("system_versioning_asof").matches("|DEFAULT"), "the session reads as of another time");
         Declined.unless(
@@ -195,32 +208,68 @@ final class MySqlSession {
         return statement.toString();
     }
 
-    /** The assignments that give a reader the user's settings. */
-    String assignments() throws SQLException, Declined {
-        List<String> assignments = new ArrayList<>();
+    /** The means to give a reader the user's role, database and settings. */
+    Imitation imitation() throws SQLException, Declined {
+        Map<String, String> copied = new LinkedHashMap<>();
         for (String name : COPIED) {
-            String value = variables().get(name);
-            if (value != null) {
-                Declined.unless(value.matches("[\\w,:+/.= -]*"), "the session's " + name + " cannot be copied");
-                boolean unset = value.isEmpty() && name.equals("character_set_results");
-                assignments.add(name + " = " + (unset ? "NULL" : value.matches("[\\d.]+") ? value : "'" + value + "'"));
+            if (variables().containsKey(name)) {
+                copied.put(name, variable(name));
             }
         }
-        return String.join(", ", assignments);
+        return new Imitation(login(), "SET " + assignments(copied));
     }
 
-    Login login() throws SQLException, Declined {
+    record Imitation(Login login, String settings) {
+        Imitation and(String more) {
+            return new Imitation(login, settings + ", " + more);
+        }
+
+        void apply(Connection reader) throws SQLException, Declined {
+            try (Statement statement = reader.createStatement()) {
+                statement.execute("SET ROLE " + login.role);
+                if (login.database != null) {
+                    statement.execute("USE " + MySqlDialect.quoted(login.database));
+                }
+                statement.execute(settings);
+                // Under any other level the server ignores a request for a snapshot.
+                statement.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+                String identity = Probe.text(statement.executeQuery("SELECT " + IDENTITY))
+                        .get(0)
+                        .get(0);
+                Declined.unless(
+                        login.identity.equals(identity),
+                        "a reader reached another server or logged in as another user");
+            }
+        }
+    }
+
+    /** The list for a {@code SET}, from values as {@code SHOW VARIABLES} gives them. */
+    static String assignments(Map<String, String> values) {
+        StringJoiner list = new StringJoiner(", ");
+        values.forEach((name, value) -> list.add(name + " = "
+                + (value.isEmpty() && name.equals("character_set_results")
+                        ? "NULL"
+                        : value.matches("[\\d.]+") ? value : MySqlDialect.string(value))));
+        return list.toString();
+    }
+
+    /** What {@code CURRENT_ROLE()} gives, as {@code SET ROLE} takes it. */
+    static String role(@Nullable String current, @Nullable String version) {
+        return current == null
+                ? "NONE"
+                : String.valueOf(version).contains("MariaDB") ? MySqlDialect.quoted(current) : current;
+    }
+
+    private boolean hasOneTimeSettings() {
+        return probe.gate() instanceof MySqlGate gate && gate.hasOneTimeSettings();
+    }
+
+    private Login login() throws SQLException, Declined {
         if (login == null) {
-            List<@Nullable String> row = probe.rows(
-                            "SELECT " + IDENTITY + ", CONNECTION_ID(), DATABASE(), CURRENT_ROLE(), VERSION()")
-                    .get(0);
-            String role = row.get(3);
-            boolean bareRole = String.valueOf(row.get(4)).contains("MariaDB");
+            List<@Nullable String> row = probe.settings(
+                    "SELECT " + IDENTITY + ", CONNECTION_ID(), DATABASE(), CURRENT_ROLE(), VERSION() LIMIT 1");
             login = new Login(
-                    String.valueOf(row.get(0)),
-                    String.valueOf(row.get(1)),
-                    row.get(2),
-                    role == null ? "NONE" : bareRole ? dialect.quote(role) : role);
+                    String.valueOf(row.get(0)), String.valueOf(row.get(1)), row.get(2), role(row.get(3), row.get(4)));
         }
         return login;
     }
@@ -235,6 +284,7 @@ final class MySqlSession {
             String names =
                     Stream.concat(COPIED.stream(), CONSULTED.stream()).collect(Collectors.joining("', '", "'", "'"));
             variables = Probe.pairs(probe.run(
+                    Addition.SETTING,
                     RemoteQuery.of("SHOW SESSION VARIABLES WHERE Variable_name IN (" + names + ")", List.of()),
                     Probe::text));
         }

@@ -2,7 +2,9 @@ package io.braid.driver.connector.mysql;
 
 import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.Gate;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.ReaderGroup;
@@ -12,16 +14,13 @@ import io.braid.driver.spi.SnapshotProvider;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Resources;
 import io.braid.driver.support.Threads;
-import io.braid.rewriter.dialect.mysql.MySqlDialect;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.SnapshotMode;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,25 +59,33 @@ final class MySqlSnapshotProvider implements SnapshotProvider {
         if (session.inTransaction() || !session.canHoldSnapshot()) {
             return settings;
         }
-        Connection connection = session.vendor().connection();
         ReaderGroup group = ReaderGroup.own(
                 session.vendor(),
                 settings.mayPause(),
                 clean -> Resources.closeAll(List.<AutoCloseable>of(
-                        () -> Probe.execute(connection, "COMMIT AND NO CHAIN NO RELEASE"), settings::releaseCleanly)));
+                        () -> gate().execute(Addition.ENDING, "COMMIT AND NO CHAIN NO RELEASE"),
+                        settings::releaseCleanly)));
         List<Sql> mentions = queries.stream()
                 .distinct()
                 .map(query -> Sql.format("EXISTS (%s\n)", metadata.forDescription(query)))
                 .toList();
         try {
-            if (!session.isolation().equals("REPEATABLE-READ")) {
-                session.probe().prepare("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+            if (!session.requiredIsolation().equals("REPEATABLE-READ")) {
+                session.probe().prepare(Addition.BEGINNING, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
             }
             session.probe()
-                    .prepare("START TRANSACTION"
-                            + session.dialect().readOnlyClause().replace(",", ""));
+                    .prepare(
+                            Addition.BEGINNING,
+                            "START TRANSACTION"
+                                    + session.dialect().readOnlyClause().replace(",", ""));
             if (mentions.size() > 1) {
-                metadata.rows(Sql.format("SELECT %s FROM DUAL WHERE 1 = 0", Sql.join(", ", mentions)));
+                session.probe()
+                        .ask(
+                                Addition.DEFINITION,
+                                new RemoteQuery(
+                                        Sql.format("SELECT %s FROM DUAL WHERE 1 = 0", Sql.join(", ", mentions)),
+                                        session.probe().bindings()),
+                                Probe::text);
             }
         } catch (SQLException | Declined | RuntimeException e) {
             Resources.closeAfter(e, group::releaseCleanly);
@@ -120,28 +127,26 @@ final class MySqlSnapshotProvider implements SnapshotProvider {
             return ReaderGroup.own(vendor, mayPause, clean -> {});
         }
         String restore = session.restoring(settings.keySet());
-        session.probe().prepare(session.raising(settings));
-        return ReaderGroup.own(vendor, mayPause, clean -> Probe.execute(vendor.connection(), restore));
+        session.probe().prepare(Addition.SETTING, session.raising(settings));
+        return ReaderGroup.own(vendor, mayPause, clean -> gate().undo(restore));
     }
 
     @Override
     public ReaderGroup readers(Split split, List<RemoteQuery> scans, int wanted) throws SQLException, Declined {
-        MySqlSession.Login login = session.login();
-        String settings = "SET " + session.assignments() + ", net_write_timeout = " + WRITE_TIMEOUT_SECONDS
-                + ", lock_wait_timeout = " + LOCK_WAIT_SECONDS + ", group_concat_max_len = "
-                + 2 * Referee.MOST_PART_BYTES;
-        String restore = session.restoring(List.of("net_write_timeout", "lock_wait_timeout", "group_concat_max_len"));
+        MySqlSession.Imitation imitation = session.imitation()
+                .and("net_write_timeout = " + WRITE_TIMEOUT_SECONDS + ", lock_wait_timeout = " + LOCK_WAIT_SECONDS
+                        + ", group_concat_max_len = " + 2 * Referee.MOST_PART_BYTES);
         Referee.Checksums checksums = split.snapshot() == SnapshotMode.CHECKED
                 ? checksums(scans.get(scans.size() - 1).sql())
                 : null;
         List<Lease> leases = pool.reserve(wanted, session.spareConnections());
-        leases.forEach(lease -> lease.resetWith(restore));
+
         try {
             List<ReaderGroup.Reader> members = ReaderGroup.enlistAll(
                     metadata.probe(),
                     leases,
                     split.order() == Split.Order.SORTED ? wanted : Math.min(2, wanted),
-                    reader -> imitate(reader.connection(), login, settings));
+                    reader -> imitation.apply(reader.connection()));
             if (split.snapshot() == SnapshotMode.NONE || checksums != null) {
                 begin(members, split);
             } else {
@@ -165,35 +170,21 @@ final class MySqlSnapshotProvider implements SnapshotProvider {
                         session.vendor());
     }
 
-    private static void imitate(Connection reader, MySqlSession.Login login, String settings)
-            throws SQLException, Declined {
-        try (Statement statement = reader.createStatement()) {
-            statement.execute("SET ROLE " + login.role());
-            if (login.database() != null) {
-                statement.execute("USE " + MySqlDialect.quoted(login.database()));
-            }
-            statement.execute(settings);
-            // Under any other level the server ignores the request for a snapshot.
-            statement.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-            String identity = Probe.text(statement.executeQuery("SELECT " + MySqlSession.IDENTITY))
-                    .get(0)
-                    .get(0);
-            Declined.unless(
-                    login.identity().equals(identity), "a reader reached another server or logged in as another user");
-        }
+    private Gate gate() {
+        return session.probe().gate();
     }
 
     private void beginUnderLock(List<ReaderGroup.Reader> members, Split split) throws SQLException, Declined {
-        Connection user = session.vendor().connection();
+
         String restore = session.restoring(List.of("lock_wait_timeout"));
         // With aliases, as one table may be named in two ways.
         String tables = IntStream.range(0, split.tables().size())
                 .mapToObj(i -> split.tables().get(i).name() + " AS t" + i + " READ")
                 .collect(Collectors.joining(", "));
-        session.probe().prepare("SET lock_wait_timeout = " + LOCK_WAIT_SECONDS);
+        session.probe().prepare(Addition.SETTING, "SET lock_wait_timeout = " + LOCK_WAIT_SECONDS);
         try {
             try {
-                Probe.execute(user, "LOCK TABLES " + tables);
+                gate().execute(Addition.BEGINNING, "LOCK TABLES " + tables);
             } catch (SQLException e) {
                 throw new Declined("the read lock for a shared snapshot was not granted ("
                         + metadata.probe().summary(e)
@@ -202,19 +193,19 @@ final class MySqlSnapshotProvider implements SnapshotProvider {
             try {
                 begin(members, split);
             } finally {
-                unlock(user);
+                unlock();
             }
         } finally {
-            Probe.execute(user, restore);
+            gate().execute(Addition.ENDING, restore);
         }
     }
 
     /** A cancel that was meant for an earlier statement can stop this one, and the lock must not outlast the read. */
-    private static void unlock(Connection user) throws SQLException {
+    private void unlock() throws SQLException {
         try {
-            Probe.execute(user, "UNLOCK TABLES");
+            gate().execute(Addition.ENDING, "UNLOCK TABLES");
         } catch (SQLException stopped) {
-            Resources.closeAfter(stopped, () -> Probe.execute(user, "UNLOCK TABLES"));
+            Resources.closeAfter(stopped, () -> gate().execute(Addition.ENDING, "UNLOCK TABLES"));
             throw stopped;
         }
     }

@@ -3,6 +3,7 @@ package io.braid.driver.connector.mysql;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.connector.ShippedTexts;
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Probe;
@@ -12,7 +13,6 @@ import io.braid.driver.spi.RowStream;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.spi.Vendor;
-import io.braid.driver.support.Resources;
 import io.braid.rewriter.dialect.mysql.MySqlDialect;
 import io.braid.rewriter.dialect.mysql.MySqlHostSyntax;
 import io.braid.rewriter.dialect.mysql.MySqlMeaning;
@@ -22,6 +22,7 @@ import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.query.Query;
+import io.braid.rewriter.rule.Tables;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
@@ -38,7 +39,6 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicLong;
@@ -69,6 +69,7 @@ final class MySqlStage implements Stage {
     // The catalog may hold dates that the session would not let in.
     private static final String LOADING_MODE = "sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES'";
     private static final int MOST_INLINED = 256 << 10;
+    private static final int MOST_PADDING = 8 << 10;
     private static final int INDEXED_PREFIX = 64;
     private static final int SECONDS_LENGTH = "2025-05-01 12:00:00".length();
     private static final AtomicLong TABLES = new AtomicLong();
@@ -80,15 +81,20 @@ final class MySqlStage implements Stage {
     private final Probe probe;
     private final CancellationScope scope;
     private final MySqlHostTypes types;
+    private final boolean isWrite;
     private final Deque<String> undo = new ArrayDeque<>();
     private @Nullable Map<String, String> variables;
     private @Nullable String otherCollation;
     private long inlined;
     private int pieces;
     private boolean holdsClock;
-    private boolean mayCreateTables = true;
+    private boolean hasStoppedClock;
+    private boolean mayCreateTables;
 
-    MySqlStage(Source.User user, MySqlMetadata metadata, CancellationScope scope) {
+    MySqlStage(
+            Source.User user, MySqlMetadata metadata, CancellationScope scope, boolean isWrite, boolean allowsTables) {
+        this.isWrite = isWrite;
+        this.mayCreateTables = allowsTables;
         this.vendor = requireNonNull(user.vendor());
         this.connection = user.connection();
         this.dialect = (MySqlDialect) user.dialect();
@@ -100,6 +106,7 @@ final class MySqlStage implements Stage {
 
     static Map<String, String> settings(Probe probe) throws SQLException {
         List<@Nullable String> row = probe.run(
+                        Addition.SETTING,
                         RemoteQuery.of("SELECT @@" + String.join(", @@", SETTINGS) + " LIMIT 1", List.of()),
                         Probe::text)
                 .get(0);
@@ -156,12 +163,14 @@ final class MySqlStage implements Stage {
         }
         RemoteQuery query = new RemoteQuery(metadata.forDescription(statement.withoutRows()), bindings);
         if (!(vendor instanceof CopyingVendor copying) || !vendor.preparesLocally()) {
-            return new Shape(probe.run(query, ResultSet::getMetaData), null);
+            return new Shape(probe.run(Addition.DEFINITION, query, ResultSet::getMetaData), null);
         }
-        try (RowStream stream = copying.stream(query, 0, 1)) {
-            RowFormat format = requireNonNull(stream.format());
-            return new Shape(format.decoder(connection).row().getMetaData(), format);
-        }
+        return probe.gate().pass(Addition.DEFINITION, () -> {
+            try (RowStream stream = copying.stream(query, 0, 1)) {
+                RowFormat format = requireNonNull(stream.format());
+                return new Shape(format.decoder(connection).row().getMetaData(), format);
+            }
+        });
     }
 
     @Override
@@ -186,16 +195,17 @@ final class MySqlStage implements Stage {
         return otherCollation != null;
     }
 
+    /** The clock must start again at once, and after a write nothing could then bring back its {@code ROW_COUNT()}. */
     @Override
     public void holdClock() throws SQLException, Declined {
+        Declined.unless(!isWrite, "a write's own clock cannot be known beforehand");
         // A clock that is not near the system's is one that the user has stopped.
         if (!holdsClock
                 && "1"
-                        .equals(probe.rows("SELECT ABS(@@timestamp - UNIX_TIMESTAMP(SYSDATE(6))) < 0.5")
-                                .get(0)
+                        .equals(probe.settings("SELECT ABS(@@timestamp - UNIX_TIMESTAMP(SYSDATE(6))) < 0.5 LIMIT 1")
                                 .get(0))) {
-            probe.prepare("SET timestamp = UNIX_TIMESTAMP(NOW(6))");
-            undo.push("SET timestamp = DEFAULT");
+            probe.prepare(Addition.SETTING, "SET timestamp = UNIX_TIMESTAMP(NOW(6))");
+            hasStoppedClock = true;
         }
         holdsClock = true;
     }
@@ -205,20 +215,28 @@ final class MySqlStage implements Stage {
         return 3;
     }
 
+    /** Only a binary log of rows leaves temporary tables out. In a transaction, one gives the rollback a warning. */
     @Override
-    public boolean mayCreateTables() throws SQLException {
-        return mayCreateTables && !connection.isReadOnly();
+    public Tables tables() throws SQLException {
+        if (!mayCreateTables
+                || (logsWrites() && !variable("binlog_format").equals("ROW"))
+                || (variable("transaction_read_only") + variable("tx_read_only")).contains("ON")) {
+            return Tables.NEVER;
+        }
+        return probe.gate() instanceof MySqlGate gate && gate.isInTransaction() ? Tables.IF_NEEDED : Tables.IF_FASTER;
     }
 
     @Override
     public @Nullable Load intoTable(ShippedTable table) throws SQLException {
         // MySQL opens a temporary table only once in a statement.
-        if (!mayCreateTables() || (table.mayBeReadTwice() && !dialect.isMariaDb())) {
+        if (tables() == Tables.NEVER || (table.mayBeReadTwice() && !dialect.isMariaDb())) {
             return null;
         }
         String name = "braid_shipped_" + TABLES.incrementAndGet();
         List<Column> columns = table.columns();
         StringJoiner definition = new StringJoiner(", ", "CREATE TEMPORARY TABLE " + name + " (", ")");
+        // With no key of its own, the server might add one that counts, and so change LAST_INSERT_ID().
+        definition.add("braid_row BIGINT PRIMARY KEY");
         columns.forEach(
                 column -> definition.add(MySqlDialect.quoted(column.name()) + " " + JsonTable.declaration(column)));
         Stream.concat(table.joinedColumns().stream(), table.probedColumns().stream())
@@ -227,7 +245,7 @@ final class MySqlStage implements Stage {
                 .filter(column -> !column.declaration().equals("JSON"))
                 .forEach(column -> definition.add("KEY (" + keyPart(column) + ")"));
         try {
-            probe.prepare(definition.toString());
+            probe.prepare(Addition.TEMPORARY_TABLE, definition.toString());
         } catch (Declined refused) {
             mayCreateTables = false;
             return null;
@@ -239,21 +257,29 @@ final class MySqlStage implements Stage {
         return new JsonTable(
                 table,
                 new JsonTable.Sink() {
+                    private long firstRow;
+
                     @Override
                     public boolean add(String json, boolean isOnlyPiece) throws SQLException {
-                        execute(insert + " INTO " + name + " " + JsonTable.select(columns, Sql.of("?")), json);
+                        execute(
+                                Addition.TEMPORARY_TABLE,
+                                insert + " INTO " + name + " " + JsonTable.numbered(firstRow, columns, Sql.of("?")),
+                                json);
+                        firstRow += json.length();
                         return false;
                     }
 
                     @Override
                     public Sql finish(List<Column> narrowed) {
-                        return Sql.of("(SELECT * FROM " + name + ")");
+                        return Sql.of(columns.stream()
+                                .map(column -> MySqlDialect.quoted(column.name()))
+                                .collect(Collectors.joining(", ", "(SELECT ", " FROM " + name + ")")));
                     }
                 },
                 packet());
     }
 
-    /** A small table goes in the statement itself, and a larger one ahead of it, in the session's variables. */
+    /** The rows go ahead of the statement, in the session's variables. A few go in its text, which saves three round trips, if they can stand past what the server keeps of that. */
     @Override
     public Load intoParameters(ShippedTable table, Values parameters) throws SQLException {
         List<Sql> sent = new ArrayList<>();
@@ -262,13 +288,15 @@ final class MySqlStage implements Stage {
                 new JsonTable.Sink() {
                     @Override
                     public boolean add(String json, boolean isOnlyPiece) throws SQLException {
-                        if (isOnlyPiece && inlined + json.length() < Math.min(MOST_INLINED, packet() / 4)) {
+                        if (isOnlyPiece
+                                && !keepsWholeTexts()
+                                && inlined + json.length() < Math.min(MOST_INLINED, packet() / 4)) {
                             inlined += json.length();
-                            sent.add(parameters.add(json));
+                            sent.add(parameters.add(" ".repeat(keptCharacters()) + json));
                         } else {
                             String variable = "@braid_piece_" + ++pieces;
                             undo.push("SET " + variable + " = NULL");
-                            execute("SET " + variable + " = ?", json);
+                            execute(Addition.SETTING, "SET " + variable + " = ?", json);
                             sent.add(Sql.of(variable));
                         }
                         return true;
@@ -315,16 +343,36 @@ final class MySqlStage implements Stage {
 
     @Override
     public boolean isSetUp() {
-        return !undo.isEmpty();
+        return hasStoppedClock || !undo.isEmpty();
     }
 
     @Override
     public void end(boolean succeeded) throws SQLException {
         holdsClock = false;
-        Resources.closeAll(Stream.generate(undo::poll)
-                .takeWhile(Objects::nonNull)
-                .<AutoCloseable>map(step -> () -> Probe.execute(connection, step))
-                .toList());
+        for (String step = undo.pollLast(); step != null; step = undo.pollLast()) {
+            probe.gate().undo(step);
+        }
+        if (hasStoppedClock) {
+            hasStoppedClock = false;
+            probe.gate().execute(Addition.ENDING, "SET timestamp = DEFAULT");
+        }
+    }
+
+    private boolean logsWrites() throws SQLException {
+        return variable("log_bin").equals("ON") && variable("sql_log_bin").equals("ON");
+    }
+
+    /** The general log has every parameter too, so it makes no difference. */
+    private boolean keepsWholeTexts() throws SQLException {
+        return keptCharacters() > MOST_PADDING || variable("slow_query_log").equals("ON") || (isWrite && logsWrites());
+    }
+
+    /** How much of each statement stays in {@code performance_schema}. */
+    private int keptCharacters() throws SQLException {
+        String length = variable("performance_schema_max_sql_text_length");
+        return !variable("performance_schema").equals("ON")
+                ? 0
+                : length.isEmpty() ? Integer.MAX_VALUE : Integer.parseInt(length);
     }
 
     private static String keyPart(Column column) {
@@ -337,11 +385,15 @@ final class MySqlStage implements Stage {
                         : "");
     }
 
-    private void execute(String sql, String json) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            statement.setString(1, json);
-            scope.run(statement, statement::execute);
-        }
+    private void execute(Addition kind, String sql, String json) throws SQLException {
+        probe.gate().pass(kind, () -> {
+            try (PreparedStatement statement = vendor instanceof MySqlProtocol known
+                    ? known.prepareAtServer(sql)
+                    : connection.prepareStatement(sql)) {
+                statement.setString(1, json);
+                return scope.run(statement, statement::execute);
+            }
+        });
     }
 
     private long packet() throws SQLException {

@@ -2,6 +2,7 @@ package io.braid.driver.connector.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.Probe;
 import io.braid.rewriter.dialect.mysql.MySqlDialect;
 import io.braid.rewriter.spi.SourceMetadata;
@@ -28,6 +29,12 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
     private static final Pattern COLUMN_LIST = Pattern.compile("(?s).*\\) AS ");
 
     ViewTerms terms(Name name, String definition) throws SQLException, Declined {
+        // Its guard would start the snapshot. A transaction that has opened the view needs none, as nobody can then
+        // replace it.
+        boolean isPinned = probe.gate() instanceof MySqlGate gate && gate.wouldShow(Addition.CATALOG, session);
+        if (isPinned) {
+            metadata.describe(Sql.of("SELECT 1 FROM " + name + " LIMIT 0"));
+        }
         String where = " FROM information_schema.VIEWS WHERE TABLE_NAME = "
                 + MySqlDialect.string(name.last().value()) + " AND TABLE_SCHEMA = "
                 + (name.qualifier() == null
@@ -67,8 +74,11 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
                 "its texts have the collation " + facts.get(1) + ", and this session's have " + facts.get(2),
                 "create it again from this session");
         return new ViewTerms(
-                Sql.of("~0 + (NOT EXISTS (SELECT 1" + where + " AND SHA2(VIEW_DEFINITION, 256) = "
-                        + MySqlDialect.string(String.valueOf(facts.get(0))) + ")) > 0"),
+                Sql.of(
+                        isPinned
+                                ? "1 = 1"
+                                : "~0 + (NOT EXISTS (SELECT 1" + where + " AND SHA2(VIEW_DEFINITION, 256) = "
+                                        + MySqlDialect.string(String.valueOf(facts.get(0))) + ")) > 0"),
                 false);
     }
 

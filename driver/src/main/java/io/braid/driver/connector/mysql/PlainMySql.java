@@ -1,5 +1,6 @@
 package io.braid.driver.connector.mysql;
 
+import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.DriverQuirks;
 import io.braid.driver.spi.PlainVendor;
 import io.braid.driver.spi.Vendor;
@@ -24,6 +25,11 @@ record PlainMySql(Connection connection, boolean isMariaDb) implements PlainVend
             null,
             SqlState.FEATURE_NOT_SUPPORTED.code(),
             true);
+    private static final CancellationScope.Stops STANDARD_STOPS =
+            CancellationScope.Stops.standard(SqlState.QUERY_INTERRUPTED);
+    // Its driver goes by the server's SQLState, which is the same for both.
+    static final CancellationScope.Stops MARIADB_STOPS =
+            new CancellationScope.Stops(STANDARD_STOPS.timeout(), STANDARD_STOPS.timeout());
 
     static Optional<Vendor> of(Connection connection) throws SQLException {
         String driver = connection.getMetaData().getDriverName();
@@ -36,6 +42,11 @@ record PlainMySql(Connection connection, boolean isMariaDb) implements PlainVend
     @Override
     public DriverQuirks quirks() {
         return isMariaDb ? MARIADB : CONNECTOR_J;
+    }
+
+    @Override
+    public CancellationScope.Stops stops() {
+        return isMariaDb ? MARIADB_STOPS : STANDARD_STOPS;
     }
 
     @Override

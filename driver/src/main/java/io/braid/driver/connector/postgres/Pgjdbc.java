@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.config.ConnectionFactory;
+import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Decoder;
@@ -23,7 +24,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.postgresql.core.BaseStatement;
 import org.postgresql.core.Field;
 import org.postgresql.core.Oid;
@@ -32,25 +36,32 @@ import org.postgresql.jdbc.AutoSave;
 import org.postgresql.jdbc.PgConnection;
 import org.postgresql.jdbc.PgResultSetMetaData;
 import org.postgresql.jdbc.PreferQueryMode;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.PSQLState;
 
 /** PostgreSQL's driver. */
 final class Pgjdbc implements CopyingVendor {
     private static final int OLDEST_MINOR = 3;
+    private static final Function<String, SQLException> STOPPED =
+            message -> new PSQLException(message, PSQLState.QUERY_CANCELED);
+    private static final CancellationScope.Stops STOPS = new CancellationScope.Stops(STOPPED, STOPPED);
 
     private final PgConnection connection;
     private final java.lang.reflect.Field fields;
     private final PgjdbcCaps caps;
+    private final PgjdbcStream stream;
 
     private boolean cursorsOnly;
 
-    private Pgjdbc(PgConnection connection) throws NoSuchFieldException {
+    private Pgjdbc(PgConnection connection) throws ReflectiveOperationException {
         this.connection = connection;
         this.fields = PgResultSetMetaData.class.getDeclaredField("fields");
         fields.setAccessible(true);
-        this.caps = new PgjdbcCaps(this);
+        this.stream = new PgjdbcStream(connection);
+        this.caps = new PgjdbcCaps(this, stream.valve());
     }
 
-    static Optional<CopyingVendor> of(Connection connection) throws SQLException, NoSuchFieldException {
+    static Optional<CopyingVendor> of(Connection connection) throws SQLException, ReflectiveOperationException {
         PgConnection pg = (PgConnection) connection;
         DatabaseMetaData driver = pg.getMetaData();
         boolean known = driver.getDriverMajorVersion() == 42 && driver.getDriverMinorVersion() >= OLDEST_MINOR;
@@ -67,6 +78,11 @@ final class Pgjdbc implements CopyingVendor {
     @Override
     public DriverQuirks quirks() {
         return DriverQuirks.USUAL;
+    }
+
+    @Override
+    public CancellationScope.Stops stops() {
+        return STOPS;
     }
 
     @Override
@@ -131,11 +147,8 @@ final class Pgjdbc implements CopyingVendor {
     /** Through a cursor, as only a planned query has the precisions that a result would: planning folds expressions. */
     @Override
     public RowFormat describe(RemoteQuery query) throws SQLException {
-        RemoteQuery described = new RemoteQuery(
-                Sql.format(
-                        "DECLARE braid_shape NO SCROLL CURSOR FOR %s; FETCH 0 FROM braid_shape; CLOSE braid_shape",
-                        query.sql()),
-                query.bindings());
+        RemoteQuery described = query.within(
+                "DECLARE braid_shape NO SCROLL CURSOR FOR %s; FETCH 0 FROM braid_shape; CLOSE braid_shape");
         try (Statement statement = described.open(connection)) {
             neverPrepareAtServer(statement);
             described.execute(statement);
@@ -147,10 +160,25 @@ final class Pgjdbc implements CopyingVendor {
     /** pgjdbc has no public way to a result's fields. */
     RowFormat format(ResultSetMetaData columns) {
         try {
-            return new PgjdbcFormat((Field[]) fields.get(columns));
+            return new PgjdbcFormat(
+                    Stream.of((Field[]) fields.get(columns)).map(Pgjdbc::copy).toArray(Field[]::new));
         } catch (IllegalAccessException e) {
             throw new AssertionError("The field was made accessible", e);
         }
+    }
+
+    /** A statement that is run again turns its fields to binary in place. */
+    private static Field copy(Field field) {
+        Field copy = new Field(
+                field.getColumnLabel(),
+                field.getOID(),
+                field.getLength(),
+                field.getMod(),
+                field.getTableOid(),
+                field.getPositionInTable());
+        copy.setFormat(field.getFormat());
+        copy.setMetadata(field.getMetadata());
+        return copy;
     }
 
     /** A named statement at the server would give binary rows, be planned without its values, and upset poolers. */
@@ -160,6 +188,13 @@ final class Pgjdbc implements CopyingVendor {
 
     @Override
     public void warm(RowFormat format) throws SQLException {
+        stream.withoutResultLimit(() -> {
+            lookUpTypes(format);
+            return true;
+        });
+    }
+
+    private void lookUpTypes(RowFormat format) throws SQLException {
         TypeInfo types = connection.getTypeInfo();
         ResultSetMetaData columns = format.decoder(connection).row().getMetaData();
         for (int column = 1; column <= columns.getColumnCount(); column++) {
@@ -179,18 +214,18 @@ final class Pgjdbc implements CopyingVendor {
                 && query.sql().parameters().isEmpty()
                 && (query.bindings().isPrepared() || query.sql().text().indexOf('?') < 0);
         return copies
-                ? new PgjdbcCopy(connection, query.sql())
-                : new PgjdbcCursor(connection, apart(query), fetchSize, mostRows);
+                ? new PgjdbcCopy(connection, query)
+                : new PgjdbcCursor(connection, stream, apart(query), fetchSize, mostRows);
     }
 
     /** pgjdbc caches statements by their text, and one that the program has run five times gives binary rows. */
     private static RemoteQuery apart(RemoteQuery query) {
-        return new RemoteQuery(Sql.format("%s /* braid */", query.sql()), query.bindings());
+        return query.within("%s /* braid */");
     }
 
     @Override
     public Overflow overflow() {
-        return Overflow.RESTARTS;
+        return Overflow.SPOOLS;
     }
 
     @Override
@@ -204,8 +239,9 @@ final class Pgjdbc implements CopyingVendor {
     }
 
     @Override
-    public void interrupt(List<CopyingVendor> running, ConnectionFactory factory) throws SQLException {
+    public void interrupt(Map<CopyingVendor, Sql> running, ConnectionFactory factory) throws SQLException {
         // Statement.cancel does nothing once the first rows have come.
-        Threads.runAll("braid-cancel", running, vendor -> ((Pgjdbc) vendor).connection.cancelQuery());
+        Threads.runAll(
+                "braid-cancel", List.copyOf(running.keySet()), vendor -> ((Pgjdbc) vendor).connection.cancelQuery());
     }
 }

@@ -3,99 +3,117 @@ package io.braid.driver.connector.postgres;
 import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Resources;
-import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Query;
-import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.SqlState;
 import java.lang.reflect.Field;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Optional;
-import org.postgresql.core.Tuple;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.jdbc.PgResultSet;
 
-/** Runs a query within caps. pgjdbc cannot hand a result over half read, so one that reaches its cap on rows is cut off there. */
+/** Runs a query within caps. Past the one on rows it goes on into a spool. One with a cap on time may be stopped, so it runs read-only. */
 final class PgjdbcCaps {
-    private static final String SAVEPOINT = "braid_capped";
-
-    private final Vendor vendor;
+    private final Pgjdbc vendor;
+    private final @Nullable RowValve valve;
     private final Field rows = PgResultSet.class.getDeclaredField("rows");
 
-    PgjdbcCaps(Vendor vendor) throws NoSuchFieldException {
+    private @Nullable Fence fence;
+
+    PgjdbcCaps(Pgjdbc vendor, @Nullable RowValve valve) throws NoSuchFieldException {
         this.vendor = vendor;
+        this.valve = valve;
         rows.setAccessible(true);
     }
 
     CappedQuery.Outcome run(CappedQuery query) throws SQLException {
-        Caps caps = query.caps();
-        // A cancel would abort the transaction.
-        boolean needsSavepoint = caps.seconds() > 0
-                && (vendor.transaction() != Vendor.Transaction.NONE
-                        || !vendor.connection().getAutoCommit());
-        CappedQuery.Whole whole =
-                caps.inText() || needsSavepoint ? byStandIn(query, needsSavepoint) : byOwnStatement(query);
-        List<?> all = rowsOf(whole.result());
-        if (caps.rows() == 0 || all.size() < caps.rows()) {
-            return new CappedQuery.Whole(
-                    whole.result(), whole.standIn(), all.isEmpty() ? 0 : ((Tuple) all.get(all.size() / 2)).length());
-        }
-        try (Statement standIn = whole.standIn()) {
-            whole.result().close();
-        }
-        return CappedQuery.GivenUp.TOO_LARGE;
-    }
-
-    /** Under {@code autosave=always} the driver has already done so. */
-    void recover() throws SQLException {
-        if (vendor.transaction() == Vendor.Transaction.FAILED) {
-            Probe.execute(vendor.connection(), "ROLLBACK TO " + SAVEPOINT + "; RELEASE " + SAVEPOINT);
-        }
-    }
-
-    /** The limit travels beside the text, and plays no part in planning. */
-    private static CappedQuery.Whole byOwnStatement(CappedQuery query) throws SQLException {
-        Statement own = query.own();
-        own.setMaxRows(query.caps().rows());
+        Fence around = query.caps().seconds() > 0 && vendor.transaction() != Vendor.Transaction.FAILED
+                ? Fence.of(vendor, true)
+                : null;
+        fence = around;
         try {
-            return new CappedQuery.Whole(query.asTyped().call(), null);
-        } finally {
-            if (!own.isClosed()) {
-                own.setMaxRows(0);
+            CappedQuery.Outcome outcome =
+                    valve == null || query.caps().rows() == 0 ? start(query) : withinCaps(query, valve);
+            fence = null;
+            return outcome;
+        } catch (SQLException e) {
+            boolean wouldWrite = around != null && SqlState.READ_ONLY.isOf(e);
+            // Any other failure is to abort the program's transaction, as it would have.
+            if (around != null && (wouldWrite || !around.isInTransaction())) {
+                Resources.closeAfter(e, around::undo);
             }
-        }
-    }
-
-    private CappedQuery.Whole byStandIn(CappedQuery query, boolean inSavepoint) throws SQLException {
-        Query typed = query.query();
-        Optional<Sql> limited =
-                query.caps().inText() ? typed.limitedTo(query.caps().rows()) : Optional.empty();
-        Sql text =
-                limited.orElseGet(() -> typed.splice().render(typed.statement().tokens()));
-        RemoteQuery remote = new RemoteQuery(
-                inSavepoint ? Sql.format("SAVEPOINT " + SAVEPOINT + "; %s\n; RELEASE " + SAVEPOINT, text) : text,
-                query.bindings());
-        Statement standIn = remote.open(vendor.connection());
-        try {
-            standIn.setFetchSize(0);
-            standIn.setMaxRows(limited.isPresent() ? 0 : query.caps().rows());
-            if (!query.scope().run(standIn, () -> remote.execute(standIn))) {
-                standIn.getMoreResults();
+            // Only a stop is to be recovered from.
+            fence = SqlState.QUERY_CANCELED.isOf(e)
+                            && !query.scope().isCancelled()
+                            && query.scope().remainingNanos() > 0
+                            && around != null
+                            && around.isInTransaction()
+                    ? around
+                    : null;
+            if (wouldWrite) {
+                return CappedQuery.GivenUp.WOULD_WRITE;
             }
-            return new CappedQuery.Whole(standIn.getResultSet(), standIn);
-        } catch (SQLException | RuntimeException e) {
-            Resources.closeAfter(e, standIn);
             throw e;
         }
     }
 
-    private List<?> rowsOf(ResultSet result) {
+    /** Undoes the query that was last fenced, if it has been stopped. */
+    void recover() throws SQLException {
+        Fence last = fence;
+        fence = null;
+        if (last != null) {
+            last.undo();
+        }
+    }
+
+    private CappedQuery.Outcome withinCaps(CappedQuery query, RowValve watching) throws SQLException {
+        OverflowRows overflow = new OverflowRows(query.settings());
+        RowValve.Watch watch = watching.watch(query.caps(), overflow);
         try {
-            return (List<?>) rows.get(result);
+            CappedQuery.Whole whole = start(query);
+            if (overflow.isEmpty()) {
+                return new CappedQuery.Whole(whole.result(), whole.standIn(), watch.volume());
+            }
+            try (Statement standIn = whole.standIn();
+                    ResultSet first = whole.result()) {
+                RowFormat format = vendor.format(first.getMetaData());
+                vendor.warm(format);
+                return new CappedQuery.Spooled(
+                        format,
+                        overflow.finish((List<?>) rows.get(first)),
+                        watch.volume(),
+                        (standIn == null ? query.own() : standIn).getWarnings());
+            }
         } catch (IllegalAccessException e) {
             throw new AssertionError("The field was made accessible", e);
+        } catch (SQLException | RuntimeException | Error e) {
+            Resources.closeAfter(e, overflow);
+            throw e;
+        } finally {
+            watching.stopWatching();
+        }
+    }
+
+    private CappedQuery.Whole start(CappedQuery query) throws SQLException {
+        if (fence == null) {
+            return new CappedQuery.Whole(query.asTyped().call());
+        }
+        Query typed = query.query();
+        RemoteQuery remote = fence.around(new RemoteQuery(typed.comments().addTo(typed.sql()), query.bindings()));
+        Statement standIn = remote.open(vendor.connection());
+        try {
+            standIn.setFetchSize(0);
+            return new CappedQuery.Whole(
+                    Probe.firstResult(standIn, query.scope().run(standIn, () -> remote.execute(standIn))),
+                    standIn,
+                    null);
+        } catch (SQLException | RuntimeException e) {
+            Resources.closeAfter(e, standIn);
+            throw e;
         }
     }
 }

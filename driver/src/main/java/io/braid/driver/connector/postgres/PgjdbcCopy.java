@@ -1,6 +1,7 @@
 package io.braid.driver.connector.postgres;
 
 import io.braid.driver.buffer.PageBuilder;
+import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowStream;
 import io.braid.rewriter.sql.Sql;
 import java.lang.invoke.MethodHandles;
@@ -24,11 +25,16 @@ final class PgjdbcCopy implements RowStream {
     private final PgConnection connection;
     private final CopyOut copy;
 
-    PgjdbcCopy(PgConnection connection, Sql query) throws SQLException {
+    PgjdbcCopy(PgConnection connection, RemoteQuery query) throws SQLException {
         this.connection = connection;
         // Notices that came earlier are the connection's, and this makes it take them.
         connection.getWarnings();
-        this.copy = connection.getCopyAPI().copyOut("COPY (" + connection.nativeSQL(query.text()) + ") TO STDOUT");
+        this.copy = connection
+                .getCopyAPI()
+                .copyOut(query.comments()
+                        .addTo(Sql.of(
+                                "COPY (" + connection.nativeSQL(query.sql().text()) + ") TO STDOUT"))
+                        .text());
     }
 
     @Override

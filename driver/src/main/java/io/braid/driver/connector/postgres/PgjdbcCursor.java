@@ -3,6 +3,7 @@ package io.braid.driver.connector.postgres;
 import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowStream;
+import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -25,6 +26,8 @@ final class PgjdbcCursor implements RowStream {
 
     private final Statement statement;
     private final ResultSet rows;
+    private final PgjdbcStream stream;
+    private final Call<Boolean> next;
     private final boolean[] isBytea;
     private final boolean adaptive;
     private final int mostRows;
@@ -32,16 +35,20 @@ final class PgjdbcCursor implements RowStream {
     private int rowsOfFetch;
     private long widestRow = 1;
 
-    PgjdbcCursor(Connection connection, RemoteQuery query, int fetchSize, int mostRows) throws SQLException {
+    PgjdbcCursor(Connection connection, PgjdbcStream stream, RemoteQuery query, int fetchSize, int mostRows)
+            throws SQLException {
         this.adaptive = fetchSize == 0;
         this.mostRows = mostRows;
+        this.stream = stream;
         this.fetchRows = Math.min(mostRows, adaptive ? FIRST_ROWS : fetchSize);
         this.statement = query.open(connection);
         try {
             // A statement that the server has prepared switches to binary rows.
             statement.unwrap(PGStatement.class).setPrepareThreshold(0);
             statement.setFetchSize(fetchRows);
-            this.rows = query.executeQuery(statement);
+            statement.unwrap(PGStatement.class).setAdaptiveFetch(false);
+            this.rows = stream.withoutResultLimit(() -> query.executeQuery(statement));
+            this.next = rows::next;
             this.isBytea = new boolean[rows.getMetaData().getColumnCount()];
             for (int i = 0; i < isBytea.length; i++) {
                 isBytea[i] = rows.unwrap(PgResultSet.class).getColumnOID(i + 1) == Oid.BYTEA;
@@ -54,7 +61,7 @@ final class PgjdbcCursor implements RowStream {
 
     @Override
     public boolean copyNext(PageBuilder page) throws SQLException {
-        if (!rows.next()) {
+        if (!stream.withoutResultLimit(next)) {
             return false;
         }
         long width = 0;

@@ -17,7 +17,7 @@ import org.postgresql.core.Field;
 import org.postgresql.core.Oid;
 import org.postgresql.core.Tuple;
 
-/** Decodes text-format rows with a {@code PgResultSet} that holds one row, whose cells are swapped. */
+/** Decodes rows with a {@code PgResultSet} that holds one row, whose cells are swapped. */
 final class PgjdbcFormat implements RowFormat {
     private final Field[] fields;
 
@@ -35,7 +35,11 @@ final class PgjdbcFormat implements RowFormat {
         boolean utf8 = "UTF8".equals(user.unwrap(PGConnection.class).getParameterStatus("client_encoding"));
         return new TextRow(
                 vendorDecoder(user),
-                Stream.of(fields).map(field -> kind(field.getOID(), utf8)).toList(),
+                Stream.of(fields)
+                        .map(field -> field.getFormat() == Field.TEXT_FORMAT
+                                ? kind(field.getOID(), utf8)
+                                : TextRow.Kind.OTHER)
+                        .toList(),
                 TimeZone.getDefault());
     }
 

@@ -1,14 +1,17 @@
 package io.braid.driver.connector.postgres;
 
+import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.DriverQuirks;
 import io.braid.driver.spi.PlainVendor;
 import io.braid.driver.spi.Vendor;
 import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.sql.SqlState;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Any pgjdbc. Its getters are public in every version, and are called by name so that its class loader does not matter. */
 record PlainPgjdbc(Connection connection, Method transactionState, Method standardStrings) implements PlainVendor {
@@ -25,6 +28,13 @@ record PlainPgjdbc(Connection connection, Method transactionState, Method standa
     @Override
     public DriverQuirks quirks() {
         return DriverQuirks.USUAL;
+    }
+
+    /** pgjdbc's own timeout is no {@link java.sql.SQLTimeoutException}, for which some pools close the connection. */
+    @Override
+    public CancellationScope.Stops stops() {
+        Function<String, SQLException> stopped = message -> new SQLException(message, SqlState.QUERY_CANCELED.code());
+        return new CancellationScope.Stops(stopped, stopped);
     }
 
     @Override

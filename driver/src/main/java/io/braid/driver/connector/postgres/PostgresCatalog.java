@@ -1,5 +1,7 @@
 package io.braid.driver.connector.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.driver.connector.standard.StandardCatalog;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Facts;
@@ -12,6 +14,9 @@ import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.query.Feature;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
@@ -28,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL in a statement across databases. A catalog is read in a {@code REPEATABLE READ} transaction. */
 final class PostgresCatalog extends StandardCatalog {
+    /** It can end a batch, but only under the extended protocol. */
+    static final String ROLLBACK_AND_RESET = "ROLLBACK; DISCARD ALL";
+
     private static final String OPENING = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY";
 
     private boolean isOpeningDue;
@@ -40,6 +48,7 @@ final class PostgresCatalog extends StandardCatalog {
 
     @Override
     public void beginReadOnly() throws SQLException {
+        user.noteChanged();
         connection.setAutoCommit(false);
         isOpeningDue = true;
     }
@@ -59,7 +68,7 @@ final class PostgresCatalog extends StandardCatalog {
 
     @Override
     public @Nullable ResultSet readAndEnd(Sql query, CancellationScope scope) throws SQLException {
-        String batch = query.text() + "\n; " + PostgresSnapshot.CHANGED_TABLE + andFacts() + "; ROLLBACK";
+        String batch = query.text() + "\n; " + PostgresSnapshot.CHANGED_TABLE + andFacts() + "; " + ending();
         Statement statement = connection.createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY);
         try {
             scope.run(statement, () -> firstResult(statement, batch));
@@ -69,6 +78,7 @@ final class PostgresCatalog extends StandardCatalog {
                 throw new Facts.Outdated();
             }
             confirmFacts(statement);
+            noteEnded();
             return rows;
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, statement);
@@ -106,7 +116,7 @@ final class PostgresCatalog extends StandardCatalog {
             giveUpSnapshot();
             return null;
         }
-        return queries.size() == 1 ? () -> {} : () -> PostgresSnapshot.checkAtEnd(connection);
+        return queries.size() == 1 ? () -> {} : () -> PostgresSnapshot.checkAtEnd(user.gate(), connection);
     }
 
     @Override
@@ -114,10 +124,11 @@ final class PostgresCatalog extends StandardCatalog {
         claim.run();
         try (Statement statement = connection.createStatement()) {
             // The result needs its transaction no more.
-            if (Probe.text(firstResult(statement, PostgresSnapshot.CHANGED_TABLE + "; ROLLBACK"))
+            if (Probe.text(firstResult(statement, PostgresSnapshot.CHANGED_TABLE + "; " + ending()))
                             .get(0)
                             .get(0)
                     == null) {
+                noteEnded();
                 return false;
             }
         } catch (SQLException e) {
@@ -141,10 +152,17 @@ final class PostgresCatalog extends StandardCatalog {
     }
 
     @Override
-    public @Nullable Stage stage(Catalog own, CancellationScope scope) {
+    public @Nullable Stage stage(Catalog own, Query statement, Settings settings, CancellationScope scope) {
         return !user.connector().finishesStatements(user)
                 ? null
-                : new PostgresStage(this, own, user, source.metadata().probe(), scope);
+                : new PostgresStage(
+                        this,
+                        own,
+                        user,
+                        source.metadata().probe(),
+                        scope,
+                        !statement.isRead(),
+                        settings.allows(Feature.TEMPORARY_TABLES));
     }
 
     @Override
@@ -207,10 +225,17 @@ final class PostgresCatalog extends StandardCatalog {
         boolean opens = isOpeningDue;
         isOpeningDue = false;
         statement.setFetchSize(0);
-        if (!statement.execute(opens ? OPENING + "; " + batch : batch)) {
-            statement.getMoreResults();
+        return Probe.firstResult(statement, statement.execute(opens ? OPENING + "; " + batch : batch));
+    }
+
+    private String ending() {
+        return user.copiesRows() ? ROLLBACK_AND_RESET : "ROLLBACK";
+    }
+
+    private void noteEnded() {
+        if (user.copiesRows()) {
+            requireNonNull(user.lease()).noteReset();
         }
-        return statement.getResultSet();
     }
 
     /** Under {@code READ COMMITTED}, a statement takes its snapshot once it has its locks. */

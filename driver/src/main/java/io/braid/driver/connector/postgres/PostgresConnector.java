@@ -2,12 +2,16 @@ package io.braid.driver.connector.postgres;
 
 import io.braid.driver.connector.Linkage;
 import io.braid.driver.connector.standard.StandardConnector;
+import io.braid.driver.pool.Reset;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.Connector;
 import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.Gate;
 import io.braid.driver.spi.JdbcMetadata;
+import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.SessionState;
 import io.braid.driver.spi.SharedSnapshot;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Vendor;
@@ -16,7 +20,9 @@ import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.spi.Dialect;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 public final class PostgresConnector implements Connector {
     @Override
@@ -44,6 +50,36 @@ public final class PostgresConnector implements Connector {
         PostgresSession session = new PostgresSession(probe, vendor, user.marks());
         JdbcMetadata metadata = new PostgresMetadata(probe, session);
         return new Source(metadata, new PostgresSnapshotProvider(session, metadata, user.pool()));
+    }
+
+    @Override
+    public Gate gate(Vendor vendor, SessionState marks, boolean isPrograms) {
+        return new PostgresGate(vendor);
+    }
+
+    /** The driver's own rollback would take a round trip of its own. */
+    @Override
+    public Reset reset() {
+        return connection -> {
+            if (!connection.getAutoCommit() && CopyingVendor.of(connection).isPresent()) {
+                Probe.execute(connection, PostgresCatalog.ROLLBACK_AND_RESET);
+            } else {
+                if (!connection.getAutoCommit()) {
+                    connection.rollback();
+                }
+                connection.setAutoCommit(true);
+                Probe.execute(connection, "DISCARD ALL");
+            }
+            return true;
+        };
+    }
+
+    /** Programs cast to these for {@code COPY}, large objects and notifications. */
+    @Override
+    public List<Class<?>> connectionTypes(Connection connection) {
+        return Stream.of(connection.getClass().getInterfaces())
+                .filter(type -> type.getName().startsWith("org.postgresql."))
+                .toList();
     }
 
     @Override

@@ -71,7 +71,7 @@ final class PostgresMetadata extends JdbcMetadata {
 
     @Override
     public List<Name> withoutTables(List<Name> names) throws SQLException, Declined {
-        return relations.views(names);
+        return relations.withText(names);
     }
 
     @Override
@@ -120,6 +120,11 @@ final class PostgresMetadata extends JdbcMetadata {
     @Override
     public boolean canTry() {
         return session.vendor() instanceof CopyingVendor;
+    }
+
+    @Override
+    public boolean rechecksChangedRows() throws SQLException, Declined {
+        return !session.isolatesTransactions();
     }
 
     @Override

@@ -1,13 +1,10 @@
 package io.braid.driver.connector.postgres;
 
-import static java.util.Objects.requireNonNull;
-
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
-import io.braid.driver.spi.Vendor;
-import io.braid.driver.support.Resources;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import java.sql.ResultSet;
@@ -18,16 +15,14 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An error ends a PostgreSQL transaction, so in the user's a question runs inside a savepoint, in the same round trip. */
+/** Can ask several questions in one round trip. */
 final class PostgresProbe extends Probe {
     private static final String CLOCK = "SELECT (extract(epoch FROM clock_timestamp()) * 1e9)::int8";
 
-    private final Vendor vendor;
     private final Map<Sql, List<List<@Nullable String>>> foreseen = new HashMap<>();
 
     PostgresProbe(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) {
         super(user, bindings, scope);
-        this.vendor = requireNonNull(user.vendor());
     }
 
     /** Asks all these in one round trip, and keeps each answer until {@link #rows} asks for it. If any fails, each will be asked by itself. */
@@ -43,6 +38,7 @@ final class PostgresProbe extends Probe {
         try {
             // The server's own time is no part of the link's.
             long atServer = ask(
+                    Addition.READ,
                     new RemoteQuery(Sql.format(CLOCK + "; %s\n; " + CLOCK, Sql.join("\n; ", batch)), bindings()),
                     first -> {
                         Statement statement = first.getStatement();
@@ -65,34 +61,13 @@ final class PostgresProbe extends Probe {
     }
 
     @Override
-    protected List<List<@Nullable String>> rows(RemoteQuery query) throws SQLException, Declined {
+    protected List<List<@Nullable String>> rows(Addition kind, RemoteQuery query) throws SQLException, Declined {
         List<List<@Nullable String>> answer = foreseen.remove(query.sql());
-        return answer != null ? answer : super.rows(query);
+        return answer != null ? answer : super.rows(kind, query);
     }
 
     private static long nanos(ResultSet clock) throws SQLException {
         clock.next();
         return clock.getLong(1);
-    }
-
-    @Override
-    public <T> T run(RemoteQuery query, Answer<T> answer) throws SQLException {
-        Vendor.Transaction before = vendor.transaction();
-        if (before == Vendor.Transaction.FAILED
-                || (before == Vendor.Transaction.NONE && connection().getAutoCommit())) {
-            return super.run(query, answer);
-        }
-        try {
-            return super.run(
-                    new RemoteQuery(
-                            Sql.format("SAVEPOINT braid_probe; %s; RELEASE braid_probe", query.sql()),
-                            query.bindings()),
-                    answer);
-        } catch (SQLException e) {
-            if (vendor.transaction() == Vendor.Transaction.FAILED) {
-                Resources.closeAfter(e, () -> execute(connection(), "ROLLBACK TO braid_probe; RELEASE braid_probe"));
-            }
-            throw e;
-        }
     }
 }

@@ -26,7 +26,7 @@ final class PostgresRelations {
     private static final int MOST_MEASURED = 16;
 
     private final Probe probe;
-    private final Map<String, Boolean> isView = new HashMap<>();
+    private final Map<String, Boolean> hasText = new HashMap<>();
     // By the name that a plan shows.
     private final Map<String, Double> outOfLine = new HashMap<>();
 
@@ -39,7 +39,7 @@ final class PostgresRelations {
         List<String> unknown = unknown(names);
         return unknown.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Sql.of("SELECT name, relname, relkind = 'v', " + OUT_OF_LINE_BYTES
+                : Optional.of(Sql.of("SELECT name, relname, relkind = 'v' OR relrowsecurity,  " + OUT_OF_LINE_BYTES
                         + " FROM unnest(ARRAY[" + literals(unknown) + "]) name,"
                         + " LATERAL (SELECT * FROM pg_catalog.pg_class WHERE oid = to_regclass(name) LIMIT 1) found"));
     }
@@ -48,16 +48,17 @@ final class PostgresRelations {
         Sql question = question(names).orElse(null);
         for (List<@Nullable String> row :
                 question == null ? List.<List<@Nullable String>>of() : probe.rows(question.text())) {
-            isView.put(String.valueOf(row.get(0)), "t".equals(row.get(2)));
+            hasText.put(String.valueOf(row.get(0)), "t".equals(row.get(2)));
             outOfLine.merge(String.valueOf(row.get(1)), number(row.get(3)), Math::max);
         }
-        unknown(names).forEach(name -> isView.put(name, false));
+        unknown(names).forEach(name -> hasText.put(name, false));
     }
 
-    List<Name> views(List<Name> names) throws SQLException, Declined {
+    /** The views, and the tables with row-level security. */
+    List<Name> withText(List<Name> names) throws SQLException, Declined {
         lookUp(names);
         return names.stream()
-                .filter(name -> isView.getOrDefault(name.toString(), true))
+                .filter(name -> hasText.getOrDefault(name.toString(), true))
                 .toList();
     }
 
@@ -94,7 +95,7 @@ final class PostgresRelations {
     private List<String> unknown(List<Name> names) {
         return names.stream()
                 .map(Name::toString)
-                .filter(name -> !isView.containsKey(name))
+                .filter(name -> !hasText.containsKey(name))
                 .distinct()
                 .toList();
     }

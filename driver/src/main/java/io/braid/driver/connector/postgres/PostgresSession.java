@@ -33,7 +33,7 @@ final class PostgresSession {
     // Settings made in the session, and those that shape values, whose defaults may have changed since it began.
     private static final String QUERY = """
             SELECT name, setting FROM pg_catalog.pg_settings
-            WHERE (source = 'session' AND context = 'user' AND name !~ '^(default_)?transaction_')
+            WHERE (source = 'session' AND context = 'user' AND name !~ '^((default_)?transaction_|application_name)')
                OR name IN ('search_path', 'TimeZone', 'DateStyle', 'IntervalStyle', 'extra_float_digits', 'bytea_output', 'lc_monetary',
                   'lc_numeric', 'lc_time', 'standard_conforming_strings', 'transform_null_equals', 'array_nulls', 'xmlbinary', 'xmloption',
                   'default_text_search_config', 'timezone_abbreviations', 'statement_timeout', 'idle_in_transaction_session_timeout')
@@ -89,8 +89,7 @@ final class PostgresSession {
     }
 
     boolean inTransaction() throws SQLException {
-        return vendor.transaction() != Vendor.Transaction.NONE
-                || !vendor.connection().getAutoCommit();
+        return vendor.isInTransaction();
     }
 
     /** Whether the user's transaction has a snapshot of its own, which readers must take over. */

@@ -1,6 +1,8 @@
 package io.braid.driver.connector.postgres;
 
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.ConcurrentChange;
+import io.braid.driver.spi.Gate;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.ReaderGroup;
@@ -74,10 +76,11 @@ public final class PostgresSnapshot {
     }
 
     /** For after the last query, as no lock stops a schema from being renamed or a partition from being attached. */
-    public static void checkAtEnd(Connection connection) throws SQLException {
+    public static void checkAtEnd(Gate gate, Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            String changed =
-                    Probe.text(statement.executeQuery(CHANGED_TABLE)).get(0).get(0);
+            String changed = Probe.text(gate.pass(Addition.CATALOG, () -> statement.executeQuery(CHANGED_TABLE)))
+                    .get(0)
+                    .get(0);
             if (changed != null) {
                 throw ConcurrentChange.betweenParts(changed + " was replaced or attached meanwhile");
             }

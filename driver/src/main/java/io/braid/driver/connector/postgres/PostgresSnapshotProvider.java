@@ -2,7 +2,9 @@ package io.braid.driver.connector.postgres;
 
 import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.Gate;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.ReaderGroup;
@@ -39,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 final class PostgresSnapshotProvider implements SnapshotProvider {
     // A reader must not queue behind an ALTER that is itself waiting for us: the server sees no deadlock there.
     private static final String LOCK_WAIT = "100ms";
+    private static final Map<String, String> NO_JIT = Map.of("jit", "off");
 
     private final PostgresSession session;
     private final JdbcMetadata metadata;
@@ -52,14 +55,14 @@ final class PostgresSnapshotProvider implements SnapshotProvider {
 
     @Override
     public ReaderGroup own(Fetch.Cursor asked) throws SQLException, Declined {
-        return own("", Map.of());
+        return own("", Map.of(), false);
     }
 
     /** The check's cost would have the server compile the query. */
     @Override
     public ReaderGroup ownWithSnapshot(List<Sql> queries, Fetch.Cursor asked)
             throws SQLException, Declined, TableReloadedException {
-        ReaderGroup group = own(snapshotIsolation(), Map.of("jit", "off"));
+        ReaderGroup group = own(snapshotIsolation(), NO_JIT, false);
         try {
             PostgresSnapshot.pin(metadata, queries);
         } catch (SQLException | Declined | TableReloadedException | RuntimeException e) {
@@ -69,17 +72,41 @@ final class PostgresSnapshotProvider implements SnapshotProvider {
         return group.checkedBy(PostgresSnapshot.BEFORE_FIRST_ROW);
     }
 
-    /** The planner expects far too many joined rows, which would have it compile the query for nothing. */
+    /** One that may fail is then run again as typed. */
     @Override
     public ReaderGroup ownFor(Plan.Rewrite rewrite, Fetch.Cursor asked) throws SQLException, Declined {
-        return own(
-                "", rewrite.avoidNestedLoops() ? Map.of("jit", "off", "enable_nestloop", "off") : Map.of("jit", "off"));
+        return own("", settingsFor(rewrite), rewrite.mayFail());
+    }
+
+    /** With no savepoint, as the program's transaction would have to keep track of each one that has written. */
+    @Override
+    public ReaderGroup.Release ownForWrite(Plan.Rewrite rewrite) throws SQLException, Declined {
+        Map<String, String> settings = settingsFor(rewrite);
+        if (!session.inTransaction()) {
+            return own("", settings, false).members().get(0).release();
+        }
+        String restore = assignments(session.current(settings.keySet()));
+        gate().execute(Addition.SETTING, assignments(settings));
+        return clean -> {
+            if (session.vendor().transaction() == Vendor.Transaction.OPEN) {
+                gate().undo(restore);
+            }
+        };
+    }
+
+    /** The planner expects far too many joined rows, which would have it compile the query for nothing. */
+    private static Map<String, String> settingsFor(Plan.Rewrite rewrite) {
+        return rewrite.avoidNestedLoops() ? Map.of("jit", "off", "enable_nestloop", "off") : NO_JIT;
+    }
+
+    private Gate gate() {
+        return metadata.probe().gate();
     }
 
     /** Compiling can take longer than the whole trial, and cannot be cancelled. */
     @Override
     public ReaderGroup ownForTrial(Fetch.Cursor asked) throws SQLException, Declined {
-        return own("", Map.of("jit", "off"));
+        return own("", NO_JIT, true);
     }
 
     @Override
@@ -89,19 +116,20 @@ final class PostgresSnapshotProvider implements SnapshotProvider {
         }
         ReaderGroup group = ownWithSnapshot(queries, Fetch.Cursor.NONE);
         return () -> Resources.closeAll(List.<AutoCloseable>of(
-                () -> PostgresSnapshot.checkAtEnd(session.vendor().connection()), group::releaseCleanly));
+                () -> PostgresSnapshot.checkAtEnd(gate(), session.vendor().connection()), group::releaseCleanly));
     }
 
     private String snapshotIsolation() throws SQLException, Declined {
         return session.isolatesTransactions() ? "" : " ISOLATION LEVEL REPEATABLE READ";
     }
 
-    /** {@code isolation} applies only if a transaction has to be begun. */
-    private ReaderGroup own(String isolation, Map<String, String> settings) throws SQLException, Declined {
+    /** {@code isolation} applies only if a transaction has to be begun. A query that {@code mayRunAgain} is kept from writing. */
+    private ReaderGroup own(String isolation, Map<String, String> settings, boolean mayRunAgain)
+            throws SQLException, Declined {
         Vendor vendor = session.vendor();
         Connection connection = vendor.connection();
         boolean mayPause = session.mayPause(true);
-        String set = assignments(settings);
+        String set = assignments(settings) + (mayRunAgain ? "; " + Fence.READ_ONLY : "");
         if (!session.inTransaction()) {
             begin("BEGIN" + isolation + set, "ROLLBACK");
             // Most versions of pgjdbc fetch by cursor only if they know of the transaction.
@@ -111,7 +139,7 @@ final class PostgresSnapshotProvider implements SnapshotProvider {
                     vendor,
                     mayPause,
                     clean -> Resources.closeAll(List.<AutoCloseable>of(
-                            () -> Probe.execute(connection, clean ? "COMMIT" : "ROLLBACK"),
+                            () -> gate().undo(clean ? "COMMIT" : "ROLLBACK"),
                             () -> connection.setAutoCommit(true),
                             () -> session.marks().noteAutoCommitSuspended(false))));
         }
@@ -120,15 +148,15 @@ final class PostgresSnapshotProvider implements SnapshotProvider {
         // Rolling back would undo the settings too, but also close the cursor of a result that is still open.
         String keep = "RELEASE braid_read" + assignments(session.current(settings.keySet()));
         begin("SAVEPOINT braid_read" + set, undo);
-        return ReaderGroup.own(vendor, mayPause, clean -> Probe.execute(connection, clean ? keep : undo));
+        return ReaderGroup.own(vendor, mayPause, clean -> gate().undo(clean ? keep : undo));
     }
 
     private void begin(String statements, String undo) throws SQLException, Declined {
         try {
-            Probe.execute(session.vendor().connection(), statements);
+            gate().execute(Addition.BEGINNING, statements);
         } catch (SQLException e) {
             if (session.vendor().transaction() == Vendor.Transaction.FAILED) {
-                Resources.closeAfter(e, () -> Probe.execute(session.vendor().connection(), undo));
+                Resources.closeAfter(e, () -> gate().undo(undo));
             }
             throw metadata.declineOrThrow(e);
         }
@@ -152,8 +180,11 @@ final class PostgresSnapshotProvider implements SnapshotProvider {
             }
             boolean shares = split.snapshot() != SnapshotMode.NONE;
             Entrance entrance = new Entrance(split, scans, session.copyQuery(), session.identity());
-            String users =
-                    shares && session.hasSnapshot() ? export(session.vendor().connection()) : null;
+            String users = shares && session.hasSnapshot()
+                    ? gate().pass(
+                                    Addition.SETTING,
+                                    () -> export(session.vendor().connection()))
+                    : null;
             AtomicReference<@Nullable String> exported = new AtomicReference<>();
             List<ReaderGroup.Reader> members = new ArrayList<>();
             members.add(ReaderGroup.enlist(metadata.probe(), leases.get(0), reader -> {

@@ -2,6 +2,7 @@ package io.braid.driver.connector.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Probe;
@@ -20,6 +21,7 @@ import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.query.Query;
+import io.braid.rewriter.rule.Tables;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
@@ -62,7 +64,8 @@ final class PostgresStage implements Stage {
                             + "transform_null_equals array_nulls timezone_abbreviations default_text_search_config")
                     .split(" "));
     private static final String FACTS = "SELECT " + LOCALE + ", current_setting('extra_float_digits')::int > 0,"
-            + " has_database_privilege(current_database(), 'TEMP') AND current_setting('transaction_read_only') = 'off',"
+            + " has_database_privilege(current_database(), 'TEMP') AND current_setting('transaction_read_only') = 'off'"
+            + " AND NOT EXISTS (SELECT FROM pg_catalog.pg_event_trigger WHERE evtenabled <> 'D' AND evtevent <> 'login'),"
             + " current_setting('max_prepared_transactions') <> '0'"
             + SETTINGS.stream().map(name -> ", current_setting('" + name + "')").collect(Collectors.joining());
     private static final int FIRST_SETTING = 4;
@@ -82,6 +85,8 @@ final class PostgresStage implements Stage {
     private final Probe probe;
     private final CancellationScope scope;
     private final PostgresHostTypes types;
+    private final boolean isWrite;
+    private final boolean allowsTables;
     private final List<String> tables = new ArrayList<>();
     private @Nullable List<@Nullable String> facts;
     private Holder holder = Holder.NONE;
@@ -94,7 +99,16 @@ final class PostgresStage implements Stage {
         SAVEPOINT
     }
 
-    PostgresStage(PostgresCatalog access, Catalog own, Source.User user, Probe probe, CancellationScope scope) {
+    PostgresStage(
+            PostgresCatalog access,
+            Catalog own,
+            Source.User user,
+            Probe probe,
+            CancellationScope scope,
+            boolean isWrite,
+            boolean allowsTables) {
+        this.isWrite = isWrite;
+        this.allowsTables = allowsTables;
         this.access = access;
         this.own = own;
         this.vendor = requireNonNull(user.vendor());
@@ -157,8 +171,10 @@ final class PostgresStage implements Stage {
         }
         Sql sql = Sql.format(
                 statement.isRead() ? "SELECT * FROM (%s) braid_described LIMIT 0" : "EXPLAIN %s", statement.sql());
-        ResultSetMetaData columns =
-                probe.run(new RemoteQuery(Sql.format("%s%s", sql, Sql.of(access.andFacts())), bindings), result -> {
+        ResultSetMetaData columns = probe.run(
+                Addition.DEFINITION,
+                new RemoteQuery(Sql.format("%s%s", sql, Sql.of(access.andFacts())), bindings),
+                result -> {
                     ResultSetMetaData described = result.getMetaData();
                     access.confirmFacts(result.getStatement());
                     return described;
@@ -181,7 +197,7 @@ final class PostgresStage implements Stage {
     /** Its clock is that of the transaction. */
     @Override
     public void holdClock() throws SQLException {
-        if (!isInTransaction()) {
+        if (!vendor.isInTransaction()) {
             begin();
         }
     }
@@ -189,6 +205,11 @@ final class PostgresStage implements Stage {
     @Override
     public boolean guardsKeys() {
         return true;
+    }
+
+    @Override
+    public boolean guardsWrites() throws SQLException {
+        return !isInProgramsTransaction() || marks.mayAddSubtransaction();
     }
 
     /** The planner tests it once, before the first of the rows that it guards. */
@@ -208,16 +229,21 @@ final class PostgresStage implements Stage {
                 && String.valueOf(failure.getMessage()).contains(NEW_KEY);
     }
 
-    /** A transaction that has had a temporary table can no longer be prepared. */
+    /** A table sets off event triggers. A transaction that has had one keeps its locks until the end, and can no longer be prepared. */
     @Override
-    public boolean mayCreateTables() throws SQLException {
-        boolean mayBePrepared = fact(3).equals("t") && holder != Holder.TRANSACTION && isInTransaction();
-        return vendor instanceof CopyingVendor && fact(2).equals("t") && !connection.isReadOnly() && !mayBePrepared;
+    public Tables tables() throws SQLException {
+        if (!allowsTables || !(vendor instanceof CopyingVendor) || !fact(2).equals("t") || connection.isReadOnly()) {
+            return Tables.NEVER;
+        }
+        if (!isInProgramsTransaction()) {
+            return Tables.IF_FASTER;
+        }
+        return fact(3).equals("f") && marks.mayAddSubtransaction() ? Tables.IF_NEEDED : Tables.NEVER;
     }
 
     @Override
     public @Nullable Load intoTable(ShippedTable table) throws SQLException {
-        if (!mayCreateTables()) {
+        if (tables() == Tables.NEVER) {
             return null;
         }
         begin();
@@ -225,6 +251,7 @@ final class PostgresStage implements Stage {
         List<Column> columns = table.columns();
         try {
             probe.run(
+                    Addition.TEMPORARY_TABLE,
                     RemoteQuery.of(
                             "CREATE TEMPORARY TABLE " + name
                                     + list(
@@ -249,10 +276,14 @@ final class PostgresStage implements Stage {
             return null;
         }
         tables.add(name);
-        return new PgjdbcCopyIn(connection, name, guard -> {
-            execute(index(name, table) + "ANALYZE " + name);
+        if (holder == Holder.SAVEPOINT) {
+            marks.noteSubtransaction();
+        }
+        PgjdbcCopyIn.Finisher finisher = guard -> {
+            execute(Addition.TEMPORARY_TABLE, index(name, table) + "ANALYZE " + name);
             return PostgresArrays.subquery(columns, i -> "c" + i, Sql.of(name), guard);
-        });
+        };
+        return probe.gate().pass(Addition.TEMPORARY_TABLE, () -> new PgjdbcCopyIn(connection, name, finisher));
     }
 
     @Override
@@ -283,9 +314,9 @@ final class PostgresStage implements Stage {
             if (looped.rescans()) {
                 begin();
                 nestedLoops = access.value("SELECT current_setting('enable_nestloop')");
-                execute("SET LOCAL enable_nestloop = off");
+                execute(Addition.SETTING, "SET LOCAL enable_nestloop = off");
                 if (!plan(statement).costsLittleMoreThan(looped)) {
-                    execute("SET LOCAL enable_nestloop = " + nestedLoops);
+                    execute(Addition.SETTING, "SET LOCAL enable_nestloop = " + nestedLoops);
                 }
             }
         } catch (Declined unknown) {
@@ -294,8 +325,10 @@ final class PostgresStage implements Stage {
     }
 
     private PostgresPlan plan(RemoteQuery statement) throws SQLException, Declined {
-        return PostgresPlan.parse(
-                probe.ask(new RemoteQuery(PostgresPlan.question(statement.sql()), statement.bindings()), Probe::text));
+        return PostgresPlan.parse(probe.ask(
+                Addition.READ,
+                new RemoteQuery(PostgresPlan.question(statement.sql()), statement.bindings()),
+                Probe::text));
     }
 
     @Override
@@ -310,37 +343,42 @@ final class PostgresStage implements Stage {
         if (ended == Holder.TRANSACTION) {
             Resources.closeAll(List.<AutoCloseable>of(
                     // The driver's own commit is a named statement, which a pooler may hand to another client.
-                    () -> Probe.execute(connection, succeeded ? "COMMIT" : "ROLLBACK"),
+                    () -> probe.gate().undo(succeeded ? "COMMIT" : "ROLLBACK"),
                     () -> connection.setAutoCommit(true),
                     () -> marks.noteAutoCommitSuspended(false)));
         } else if (ended == Holder.SAVEPOINT) {
             String undo = !succeeded
                     ? "ROLLBACK TO braid_stage; "
                     : tables.isEmpty() ? "" : "DROP TABLE " + String.join(", ", tables) + "; ";
-            Probe.execute(
-                    connection,
-                    undo + "RELEASE braid_stage"
+            probe.gate()
+                    .undo(undo + "RELEASE braid_stage"
                             + (nestedLoops == null ? "" : "; SET LOCAL enable_nestloop = " + nestedLoops));
         }
         tables.clear();
     }
 
     private void begin() throws SQLException {
-        if (holder == Holder.NONE && isInTransaction()) {
-            Probe.execute(connection, "SAVEPOINT braid_stage");
+        if (holder == Holder.NONE && vendor.isInTransaction()) {
+            probe.gate().execute(Addition.BEGINNING, "SAVEPOINT braid_stage");
             holder = Holder.SAVEPOINT;
+            if (isWrite) {
+                marks.noteSubtransaction();
+            }
         } else if (holder == Holder.NONE) {
             // The connection waits here while the catalogs are read. What it knows of their rows would have it compile
             // for nothing.
-            Probe.execute(connection, "BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL jit = off");
+            probe.gate()
+                    .execute(
+                            Addition.BEGINNING,
+                            "BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL jit = off");
             holder = Holder.TRANSACTION;
             marks.noteAutoCommitSuspended(true);
             connection.setAutoCommit(false);
         }
     }
 
-    private boolean isInTransaction() throws SQLException {
-        return vendor.transaction() != Vendor.Transaction.NONE || !connection.getAutoCommit();
+    private boolean isInProgramsTransaction() throws SQLException {
+        return holder != Holder.TRANSACTION && !marks.isAutoCommitSuspended() && vendor.isInTransaction();
     }
 
     /** For a correlated subquery. An entry of a B-tree must fit a third of a page, so a text of any length gets a hash index. */
@@ -364,9 +402,9 @@ final class PostgresStage implements Stage {
                         + "); ";
     }
 
-    private void execute(String sql) throws SQLException {
+    private void execute(Addition kind, String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            scope.run(statement, () -> statement.execute(sql));
+            probe.gate().pass(kind, () -> scope.run(statement, () -> statement.execute(sql)));
         }
     }
 
@@ -376,7 +414,8 @@ final class PostgresStage implements Stage {
 
     private String fact(int index) throws SQLException {
         if (facts == null) {
-            facts = access.facts(FACTS, () -> probe.run(RemoteQuery.of(FACTS, List.of()), Probe::text))
+            facts = access.facts(
+                            FACTS, () -> probe.run(Addition.CATALOG, RemoteQuery.of(FACTS, List.of()), Probe::text))
                     .get(0);
         }
         return String.valueOf(facts.get(index));

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks a table up in PostgreSQL's catalog, with its partitions and children. */
@@ -32,7 +33,8 @@ final class SystemCatalog {
               has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE') AND current_setting('server_version_num')::int >= 140000
                 AND (c.relkind = 'p' OR c.relam = (SELECT oid FROM pg_catalog.pg_am WHERE amname = 'heap')),
               pg_relation_size(c.oid) / current_setting('block_size')::int,
-              pg_table_size(c.oid), c.oid, n.nspname, to_regclass('pg_catalog.pg_dist_partition') IS NOT NULL
+              pg_table_size(c.oid), c.oid, n.nspname, to_regclass('pg_catalog.pg_dist_partition') IS NOT NULL,
+              CASE WHEN c.relrowsecurity THEN (SELECT string_agg(pg_get_expr(polqual, polrelid), ' AND ') FROM pg_catalog.pg_policy WHERE polrelid = c.oid) END
             FROM unnest(ARRAY(
                 WITH RECURSIVE tree(oid) AS (
                   SELECT to_regclass(%s)::oid
@@ -61,7 +63,8 @@ final class SystemCatalog {
             long bytes,
             long id,
             String schema,
-            boolean mayBeDistributed) {
+            boolean mayBeDistributed,
+            @Nullable String policies) {
         static Member read(List<@Nullable String> row) {
             return new Member(
                     requireNonNull(row.get(0)),
@@ -77,7 +80,8 @@ final class SystemCatalog {
                     number(row.get(10)),
                     number(row.get(11)),
                     requireNonNull(row.get(12)),
-                    "t".equals(row.get(13)));
+                    "t".equals(row.get(13)),
+                    row.get(14));
         }
 
         /** A table that has just been dropped has no size. */
@@ -120,6 +124,7 @@ final class SystemCatalog {
                         name,
                         root.qualifiedName,
                         root.viewDefinition,
+                        Stream.ofNullable(root.policies).toList(),
                         whyPrivate,
                         // Citus has no snapshot across its nodes.
                         !root.mayBeDistributed,

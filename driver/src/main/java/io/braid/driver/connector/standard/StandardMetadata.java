@@ -89,6 +89,7 @@ public class StandardMetadata extends JdbcMetadata {
                 name.toString(),
                 name.toString(),
                 null,
+                List.of(),
                 stored ? null : "is not known to be a stored table",
                 true,
                 key,

@@ -268,11 +268,12 @@ public sealed class StreamResultSet extends RoutingResultSet implements Counted 
             }
             return !ended;
         } catch (SQLException | RuntimeException e) {
-            failure = Resources.asSqlException(e);
+            SQLException cause = Resources.asSqlException(e);
+            failure = execution.forProgram(cause);
             if (recorded != null) {
                 recorded.noteFailure(failure);
             }
-            execution.noteFailure(failure);
+            execution.noteFailure(cause);
             Resources.closeAfter(failure, execution::release);
             throw failure;
         }

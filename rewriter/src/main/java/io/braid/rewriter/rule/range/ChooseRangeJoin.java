@@ -1,17 +1,21 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Rule;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.JoinEstimate;
+import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Finds a statement's range joins, in its views too, and has the cheapest exact way run them. */
@@ -46,9 +50,26 @@ public final class ChooseRangeJoin implements Rule {
         }
     }
 
+    /** Whether one of the statement's views seems to have one. It asks only about names of which that is not known. */
+    public static boolean mayApplyInViews(Context context) throws SQLException, Declined {
+        List<Name> unknown = context.namesThatMayHoldJoins();
+        List<Name> views = unknown.isEmpty() ? unknown : context.metadata().withoutTables(unknown);
+        for (Name name : unknown) {
+            List<String> definitions =
+                    context.tables().behind(views.contains(name) ? List.of(name) : List.of()).stream()
+                            .map(TableMetadata::viewDefinition)
+                            .filter(Objects::nonNull)
+                            .toList();
+            context.names()
+                    .note(name, !definitions.isEmpty() && ExpandedViews.mayHoldJoin(definitions, context.query()));
+        }
+        return unknown.stream().anyMatch(context.names()::holdsJoin);
+    }
+
     private static ExpandedViews withViews(Context context) throws SQLException {
         try {
             return context.dialect().bucketSyntax().isPresent()
+                            && context.settings().allows(Feature.RANGE_JOIN)
                             && context.query().isParsed()
                     ? ExpandedViews.of(context)
                     : ExpandedViews.none(context);
@@ -70,6 +91,7 @@ public final class ChooseRangeJoin implements Rule {
         if (blocks.isEmpty()) {
             return Optional.empty();
         }
+        context.settings().require(Feature.RANGE_JOIN);
         Declined.unless(!dialect.hasRangeJoin(), dialect.name() + " has a range join of its own");
         Declined.unless(
                 !dialect.billsPerQuery() || isOrdered(context),

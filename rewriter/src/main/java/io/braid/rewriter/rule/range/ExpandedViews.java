@@ -52,7 +52,9 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                 views.add(view.getKey());
             }
         }
-        unknown.stream().filter(name -> !views.contains(name)).forEach(context::noteHoldsNoJoin);
+        unknown.stream()
+                .filter(name -> !views.contains(name))
+                .forEach(name -> context.names().note(name, false));
         if (views.isEmpty()) {
             return none(context);
         }
@@ -76,7 +78,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
     }
 
     /** With no definitions, nothing is known of it. */
-    private static boolean mayHoldJoin(List<String> definitions, Query query) throws SQLException {
+    static boolean mayHoldJoin(List<String> definitions, Query query) throws SQLException {
         for (String text : definitions) {
             Query definition = query.rewritten(text);
             if (!definition.isParsed() || ChooseRangeJoin.mayApply(definition)) {
@@ -166,9 +168,10 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                     && new RangeWords(context.dialect())
                             .blocksIn(definition.tree())
                             .isEmpty()) {
-                context.noteHoldsNoJoin(name);
+                context.names().note(name, false);
                 return null;
             }
+            context.names().note(name, true);
             context.repeats().noteRangeJoin();
             try {
                 ViewTerms terms = requireSameRows(name, view, definition);

@@ -3,6 +3,7 @@ package io.braid.rewriter.rule.range;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.rule.Context;
@@ -110,7 +111,7 @@ final class JoinWays {
         if (plan.seconds() < asking && context.request().mayBeCapped()) {
             context.repeats().noteTrial(asking);
             Declined.unless(
-                    context.repeats().caps(context, new Plan.Forward(), true) == null,
+                    context.repeats().caps(context, new Plan.Forward()) == null,
                     "the source is far away, so it first runs as typed for up to " + Costs.format(asking));
             context.repeats().noteTrial(0);
         }
@@ -227,6 +228,7 @@ final class JoinWays {
         Estimate typed = context.estimateAsTyped();
         return context.typed().isRead()
                 && context.metadata().canTry()
+                && context.settings().allows(Feature.STREAMING)
                 && !request.scrollable()
                 && request.maxRows() == 0
                 && !(typed.parallel() && ResultSize.isSparedCursor(typed, context));

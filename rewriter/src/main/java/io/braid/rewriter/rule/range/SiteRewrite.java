@@ -11,6 +11,7 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Statements;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,7 @@ final class SiteRewrite {
     private final SiteSurvey survey;
     private final @Nullable AsOfEdits asOf;
     private final List<Sql> copies = new ArrayList<>();
+    private final boolean isRechecked;
     private boolean asksForHash;
 
     SiteRewrite(RangeSite site, int number, Splice base, BucketSyntax syntax, Context context)
@@ -50,6 +53,7 @@ final class SiteRewrite {
         this.repeated = new SiteInput(site.repeated(), site, base, context);
         this.keyed = new SiteInput(site.keyed(), site, base, context);
         this.survey = new SiteSurvey(site, repeated, keyed, syntax, context);
+        this.isRechecked = isRechecked(site, context);
         boolean canProbe = repeated.isPlainTable();
         this.asOf = site.isAsOf() && site.isCorrelated() ? new AsOfEdits(site, name, base, syntax, canProbe) : null;
         // A hash join may read all the points before it gives a row.
@@ -78,6 +82,10 @@ final class SiteRewrite {
                         && (site.keyed().isPoint() || keyed.estimate().joins().seconds() < SLOW_INPUT_SECONDS),
                 "one of its inputs is a slow join itself",
                 "save that input in a table first");
+        Declined.unless(
+                !isRechecked || canProbe,
+                "rewritten, it could skip a row that another transaction changes meanwhile",
+                "save " + site.repeatedRelation().exposedName() + " in a table first, or use REPEATABLE READ");
         Declined.unless(
                 !probes() || canProbe,
                 "a subquery that runs for each row can be sped up only over a stored table",
@@ -168,11 +176,29 @@ final class SiteRewrite {
         return queries;
     }
 
-    /** Whether the source runs the block for each outer row, so that the rows must be looked up instead of joined. */
+    /** Whether the rows must be looked up for each row of the other side, instead of joined to it. */
     boolean probes() {
         return syntax.probes().isPresent()
-                && site.isCorrelated()
-                && (asOf == null ? !site.isFlattened(context) : !asOf.decides());
+                && (isRechecked
+                        || (site.isCorrelated() && (asOf == null ? !site.isFlattened(context) : !asOf.decides())));
+    }
+
+    /**
+     * A row that has changed is tested again beside the repeated row that it had met, whose bucket it may have left though the user's condition
+     * still holds. A lookup holds whenever that condition does. Under {@code NOT EXISTS} it has met no row.
+     */
+    private static boolean isRechecked(RangeSite site, Context context) throws SQLException, Declined {
+        Span all = context.query().statement();
+        boolean isLocked = IntStream.range(0, all.size()).anyMatch(i -> Statements.startsLock(all, i));
+        for (From.Relation relation : site.keyed().relations()) {
+            Block owner = site.scope().ownerOf(relation).block();
+            isLocked |=
+                    owner.items().isEmpty() && owner.from().relations().get(0).equals(relation);
+        }
+        boolean isJoined = !site.isCorrelated()
+                || (site.isFlattened(context)
+                        && !all.is(site.scope().block().span().from() - 3, "not"));
+        return isLocked && isJoined && context.metadata().rechecksChangedRows();
     }
 
     /** Adds the edits, and returns the {@code WITH} queries that they need. */
@@ -296,6 +322,7 @@ final class SiteRewrite {
     private boolean findsUsedWidths() throws SQLException, Declined {
         return !site.keyed().isPoint()
                 && !site.isCorrelated()
+                && !isRechecked
                 && keyed.canBeReadTwice()
                 && keyed.estimate().rows() < repeated.estimate().rows();
     }

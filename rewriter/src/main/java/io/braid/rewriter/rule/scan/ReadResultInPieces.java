@@ -1,6 +1,7 @@
 package io.braid.rewriter.rule.scan;
 
 import io.braid.rewriter.plan.Plan;
+import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Rule;
 import io.braid.rewriter.sql.Declined;
@@ -29,6 +30,7 @@ public final class ReadResultInPieces implements Rule {
             return Optional.empty();
         }
         context.requireOwnResult();
+        context.settings().require(Feature.PARALLEL_READ);
         context.metadata().requireResultPieces();
         context.hints().noteWholeResultSplit();
         return Optional.of(new Plan.Pieces(

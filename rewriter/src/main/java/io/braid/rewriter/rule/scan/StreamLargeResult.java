@@ -34,7 +34,7 @@ public final class StreamLargeResult implements Rule {
         if (!hinted) {
             context.metadata().requireStreaming();
         }
-        context.repeats().noteSizeDecides();
+        context.repeats().noteSizeDecides(true);
         if (!hinted && !context.request().streamsAll()) {
             Declined.unless(
                     !needsNoEstimate(context), "its groups are read as typed, and streamed if they turn out many");
@@ -50,7 +50,13 @@ public final class StreamLargeResult implements Rule {
                 throw new Declined("the program has asked for the driver's own cursor, which streams it");
             }
         }
-        boolean runsToEnd = context.tables().requireHarmlessAsFarAsShown().isPresent();
+        boolean runsToEnd;
+        try {
+            runsToEnd = context.tables().requireHarmlessAsFarAsShown().isPresent();
+        } catch (Declined mayHaveSideEffects) {
+            context.repeats().noteSizeDecides(false);
+            throw mayHaveSideEffects;
+        }
         Declined.unless(
                 !runsToEnd || context.request().maxRows() == 0,
                 "only the source can stop a view that may have side effects at a row limit");

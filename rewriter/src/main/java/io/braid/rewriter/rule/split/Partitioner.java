@@ -1,6 +1,7 @@
 package io.braid.rewriter.rule.split;
 
 import io.braid.rewriter.plan.Split;
+import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.rule.Context;
@@ -55,6 +56,7 @@ public final class Partitioner {
     /** The tables that readers of this text must share, provided that they would compute what the user's connection does. */
     public static List<TableMetadata> requireReaders(Span text, SnapshotMode mode, boolean hinted, Context context)
             throws SQLException, Declined {
+        context.settings().require(Feature.PARALLEL_READ);
         Traits traits = context.query().traits(text);
         traits.requireRowByRow();
         traits.requireRepeatable();

@@ -6,6 +6,7 @@ import java.util.Set;
 /** Tells kinds of statement apart. */
 public final class Statements {
     private static final Set<String> WRITES = Set.of("insert", "update", "delete", "merge");
+    private static final Set<String> LOCKS = Set.of("update", "share", "no", "key");
     private static final Set<String> TABLE_OPTIONS =
             Set.of("or", "replace", "global", "local", "temp", "temporary", "unlogged");
 
@@ -19,14 +20,27 @@ public final class Statements {
                 && !hasWrite(statement);
     }
 
-    /** Whether a write begins after a bracket, as in a {@code WITH} query or after one. */
+    /** Whether a write begins where a statement can: in a {@code WITH} query, or after the last one. */
     public static boolean hasWrite(Span text) {
         for (int i = 1; i < text.size(); i++) {
-            if ((text.is(i - 1, "(") || text.is(i - 1, ")")) && text.isAny(i, WRITES) && !text.is(i + 1, "(")) {
+            if (text.isAny(i, WRITES) && !text.is(i + 1, "(") && (text.is(i - 1, "(") || endsWithQuery(text, i - 1))) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** Whether a clause that locks rows, such as {@code FOR UPDATE}, begins here. */
+    public static boolean startsLock(Span text, int index) {
+        return (text.is(index, "for") && text.isAny(index + 1, LOCKS)) || text.isSequence(index, "lock", "in");
+    }
+
+    /** A recursive one may go on with {@code SEARCH … SET column}, {@code CYCLE … USING column} or {@code CYCLE … RESTRICT}. */
+    private static boolean endsWithQuery(Span text, int index) {
+        return text.is(index, ")")
+                || text.is(index, "restrict")
+                || text.is(index - 1, "set")
+                || text.is(index - 1, "using");
     }
 
     /** Whether it is one write that reads tables now, and keeps none of its text as a view or a routine does. */

@@ -1,0 +1,97 @@
+package io.braid.rewriter;
+
+import io.braid.rewriter.plan.Caps;
+import io.braid.rewriter.query.Feature;
+import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Request;
+import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.ResultSize;
+import io.braid.rewriter.rule.RowQuery;
+import io.braid.rewriter.rule.range.ChooseRangeJoin;
+import io.braid.rewriter.spi.Overflow;
+import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Name;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has a statement go to the source first and alone, where the program could tell that Braid had asked something before it. It needs no
+ * estimate, as a result that turns out large goes on as a stream; and its views can wait until it has proved slow.
+ */
+final class FirstRun {
+    private FirstRun() {}
+
+    /** The caps for such a run; null if Braid is likely to change the statement, and so plans it. */
+    static @Nullable Caps caps(Context context, double patienceSeconds) throws SQLException {
+        Query query = context.query();
+        Request request = context.request();
+        if (!context.metadata().showsQuestions() || request.streamsAll() || query.explain() != Query.Explain.NO) {
+            return null;
+        }
+        try {
+            context.requireOtherStatement();
+            query.traits(query.statement()).requireNoSideEffect();
+            Declined.unless(query.statement().tokens().opaqueReason() == null, "its text is not understood");
+        } catch (Declined forEveryRule) {
+            context.decline("Every rule", forEveryRule);
+            return Caps.NONE;
+        }
+        boolean findsJoins = context.settings().allows(Feature.RANGE_JOIN);
+        List<Name> unknown = findsJoins ? context.namesThatMayHoldJoins() : List.of();
+        if (context.settings().threshold() == 0
+                || context.settings().readers() == 0
+                || context.repeats().wasLarge()
+                || request.triedSeconds() > 0
+                || (findsJoins && ChooseRangeJoin.mayApply(query))
+                || unknown.stream().anyMatch(context.names()::holdsJoin)
+                || (query.isRead() && gainsFromEstimate(context) && looksLikeScan(context))) {
+            return null;
+        }
+        if (query.isRead() && context.metadata().overflow() == Overflow.CONTINUES) {
+            return ResultSize.caps(null, context).withSeconds(unknown.isEmpty() ? 0 : patienceSeconds);
+        }
+        // It can neither be stopped nor taken over, so a reader is asked beforehand.
+        boolean mayBeLarge = query.isRead() && ResultSize.mayBeLarge(context);
+        try {
+            boolean gains = (mayBeLarge || !unknown.isEmpty())
+                    && context.metadata().onReader(reader -> {
+                        Context aside = context.askedOf(reader);
+                        return (findsJoins && ChooseRangeJoin.mayApplyInViews(aside)) || (mayBeLarge && isLarge(aside));
+                    });
+            return gains ? null : Caps.NONE;
+        } catch (Declined unanswered) {
+            return null;
+        }
+    }
+
+    /** A scan cannot be split once it has begun, and the vendor's own stream cannot be taken over. */
+    private static boolean gainsFromEstimate(Context context) {
+        return context.request().fetch().cursor() == Fetch.Cursor.STREAM
+                || context.metadata().mayHaveReaders(context.settings().snapshot());
+    }
+
+    /** Whether it reads the rows of one table, and picks none by equality, as a lookup would. */
+    private static boolean looksLikeScan(Context context) {
+        try {
+            Block block = RowQuery.of(context).block();
+            return ResultSize.mayBeLarge(context)
+                    && block.from() instanceof From.Table
+                    && block.conjuncts().stream()
+                            .allMatch(test ->
+                                    test.span().find("=") < 0 && test.span().find("in") < 0);
+        } catch (Declined anotherShape) {
+            return false;
+        }
+    }
+
+    private static boolean isLarge(Context context) throws SQLException, Declined {
+        context.tables().requireHarmlessText();
+        return context.estimateIfGiven(context.query().sql())
+                .map(estimate -> context.settings().isLarge(estimate.rows(), estimate.bytes()))
+                .orElse(true);
+    }
+}

@@ -80,8 +80,8 @@ public final class CappedRuns {
             if (!watch.stop() || user.connection().isClosed()) {
                 throw e;
             }
-            vendor().recover();
             scope.check();
+            vendor().recover();
             return CappedQuery.GivenUp.TOO_SLOW;
         } finally {
             watch.stop();

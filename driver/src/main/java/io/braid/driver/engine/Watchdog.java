@@ -134,8 +134,9 @@ final class Watchdog implements AutoCloseable {
             return;
         }
         alarm = null;
-        if (watch != null && System.nanoTime() - watch.due >= 0) {
-            Threads.create("braid-watchdog", watch::ring).start();
+        Watch current = watch;
+        if (current != null && System.nanoTime() - current.due >= 0) {
+            Threads.create("braid-watchdog", current::ring).start();
         } else {
             setAlarm();
         }

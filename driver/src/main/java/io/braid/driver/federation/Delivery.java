@@ -282,7 +282,7 @@ final class Delivery implements AutoCloseable {
             int few = threshold / SHARE_OF_THRESHOLD;
             boolean needsStatistics =
                     (!table.probedColumns().isEmpty() || shipment.tables().size() > 1)
-                            && Math.max(rows, shipment.rows()) > few;
+                            && (rows > few || shipment.rows() > few);
             boolean isSparing = stage.tables() == Stage.Tables.IF_NEEDED;
             this.mostWaiting = isSparing ? threshold : needsStatistics ? few / SHARE_OF_THRESHOLD : few;
             this.mostWaitingCharacters = isSparing

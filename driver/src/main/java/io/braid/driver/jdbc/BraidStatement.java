@@ -350,7 +350,7 @@ public class BraidStatement implements ForwardingStatement {
             running.cancel();
         }
         // MariaDB's driver would stop whatever is running on the connection.
-        if (!answeredByBraid && !session.isOccupied()) {
+        if (!answeredByBraid && !session.isOccupied() && (wait == null || wait.equals(waiting))) {
             statement.cancel();
         }
     }

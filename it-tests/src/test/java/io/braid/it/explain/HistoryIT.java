@@ -2,7 +2,6 @@ package io.braid.it.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.braid.it.Database;
 import io.braid.it.OnServers;
@@ -122,8 +121,13 @@ class HistoryIT {
                     List.of(
                             "SELECT id AS \"a\\\", 'x\" hush' FROM orders",
                             "SELECT id AS \"a\\\", '\"', 'hush' FROM orders"))) {
-                catchThrowable(() -> statement.execute("EXPLAIN FORMATTED " + sql));
-                catchThrowable(() -> statement.execute(sql));
+                for (String typed : List.of("EXPLAIN FORMATTED " + sql, sql)) {
+                    try {
+                        statement.execute(typed);
+                    } catch (SQLException e) {
+                        // The history has it either way.
+                    }
+                }
             }
             assertThat(Sql.rows(database.braid(), "SELECT query, reason FROM braid.runtime.queries"))
                     .hasSize(6)

@@ -2,7 +2,6 @@ package io.braid.it.twin;
 
 import static io.braid.it.twin.Twin.JOIN;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.braid.it.Eventually;
 import io.braid.it.Sql;
@@ -250,7 +249,11 @@ final class Steps {
             FutureTask<Boolean> running = inThread(() -> statement.execute(twin.text(sql)));
             Thread.sleep(millis);
             statement.close();
-            catchThrowable(running::get);
+            try {
+                running.get();
+            } catch (ExecutionException e) {
+                // The close came first.
+            }
             rollBack(twin);
             return Sql.rows(twin.connection, "SELECT count(*) FROM seats");
         });

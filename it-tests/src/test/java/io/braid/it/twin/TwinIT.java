@@ -30,7 +30,7 @@ class TwinIT {
             List<String> done = new ArrayList<>();
             int first = Integer.getInteger("twin.first", 1);
             for (int seed = first; seed < first + SEEDS; seed++) {
-                Random random = new Random(seed * 31L + target.ordinal());
+                Random random = new Random(seed * 31L + target.name().hashCode());
                 Steps steps = new Steps(target, random, seed * 1_000);
                 for (int draw = 0; draw < DRAWS; draw++) {
                     for (Steps.Step step : steps.next()) {

@@ -15,7 +15,6 @@ import com.mysql.cj.protocol.ServerSession;
 import com.mysql.cj.protocol.ValueDecoder;
 import com.mysql.cj.protocol.a.MysqlBinaryValueDecoder;
 import com.mysql.cj.protocol.a.MysqlTextValueDecoder;
-import com.mysql.cj.protocol.a.NativeProtocol;
 import com.mysql.cj.protocol.a.result.ByteArrayRow;
 import com.mysql.cj.protocol.a.result.NativeResultset;
 import com.mysql.cj.protocol.a.result.ResultsetRowsStatic;
@@ -129,7 +128,7 @@ final class ConnectorJ extends MySqlProtocol {
     }
 
     private @Nullable ResultsetRows activeStream() {
-        return ((NativeProtocol) connection.getSession().getProtocol()).getStreamingData();
+        return connection.getSession().getProtocol().getStreamingData();
     }
 
     /** A query that is stopped may have sent its columns first. The driver then throws, and leaves the rest of the result in its own way. */

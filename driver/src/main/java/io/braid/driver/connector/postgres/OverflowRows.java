@@ -47,7 +47,7 @@ final class OverflowRows implements RowValve.Sink, AutoCloseable {
             if (length < 0) {
                 page.addCell(null);
             } else {
-                page.addCell(row.array(), row.position(), length);
+                page.addCell(row.array(), row.arrayOffset() + row.position(), length);
                 row.position(row.position() + length);
             }
         }

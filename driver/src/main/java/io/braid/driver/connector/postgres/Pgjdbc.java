@@ -26,7 +26,6 @@ import java.sql.Types;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.postgresql.core.BaseStatement;
 import org.postgresql.core.Field;
@@ -42,9 +41,8 @@ import org.postgresql.util.PSQLState;
 /** PostgreSQL's driver. */
 final class Pgjdbc implements CopyingVendor {
     private static final int OLDEST_MINOR = 3;
-    private static final Function<String, SQLException> STOPPED =
-            message -> new PSQLException(message, PSQLState.QUERY_CANCELED);
-    private static final CancellationScope.Stops STOPS = new CancellationScope.Stops(STOPPED, STOPPED);
+
+    private static final CancellationScope.Stops STOPS = new CancellationScope.Stops(Pgjdbc::stopped, Pgjdbc::stopped);
 
     private final PgConnection connection;
     private final java.lang.reflect.Field fields;
@@ -83,6 +81,10 @@ final class Pgjdbc implements CopyingVendor {
     @Override
     public CancellationScope.Stops stops() {
         return STOPS;
+    }
+
+    private static SQLException stopped(String message) {
+        return new PSQLException(message, PSQLState.QUERY_CANCELED);
     }
 
     @Override

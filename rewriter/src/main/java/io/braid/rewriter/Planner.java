@@ -39,6 +39,9 @@ public final class Planner {
     // A cancel takes about as long as this, and a busy machine adds as much to any statement.
     private static final double LEAST_PATIENCE_SECONDS = 0.1;
     private static final double JITTER_SECONDS = 0.005;
+    // A fence takes the server about 10 microseconds, which is a quarter of a lookup.
+    private static final double INSTANT_SECONDS = 0.001;
+    private static final int MOST_FENCED_INSTANT_RUNS = 100;
 
     private final Settings settings;
     private final ShapeCache cache;
@@ -182,6 +185,18 @@ public final class Planner {
                 && seconds > 2 * trusted.usualSeconds() + JITTER_SECONDS) {
             forget(candidate);
         }
+    }
+
+    /** The same for a query that ran behind a fence, so that it could be stopped. A program's hot lookup goes without, until a run of it is slow. */
+    public void observeFencedTime(Candidate candidate, double seconds) {
+        if (cache.get(candidate.fingerprint) instanceof ShapeCache.Trusted trusted && trusted.usualSeconds() > 0) {
+            int runs = seconds < INSTANT_SECONDS ? trusted.instantRuns() + 1 : 0;
+            Caps caps = runs < MOST_FENCED_INSTANT_RUNS
+                    ? trusted.caps()
+                    : trusted.caps().withSeconds(0);
+            cache.put(candidate.fingerprint, new ShapeCache.Trusted(caps, trusted.usualSeconds(), runs));
+        }
+        observeTime(candidate, seconds);
     }
 
     /** Whether a query that is still running as typed could be sped up, and would do no harm by running again. */

@@ -37,8 +37,17 @@ public final class ShapeCache {
     /** A range join that may be forwarded under these caps, if it proves quick. */
     record Untimed(Caps caps) implements Lesson {}
 
-    /** It may be forwarded with nothing asked. {@code usualSeconds} is 0 unless it has a range join. */
-    record Trusted(Caps caps, double usualSeconds) implements Lesson {}
+    /**
+     * It may be forwarded with nothing asked.
+     *
+     * @param usualSeconds 0 unless it has a range join
+     * @param instantRuns how many of its latest runs were so quick that their fence showed in their time
+     */
+    record Trusted(Caps caps, double usualSeconds, int instantRuns) implements Lesson {
+        Trusted(Caps caps, double usualSeconds) {
+            this(caps, usualSeconds, 0);
+        }
+    }
 
     private record Slot(long key, Lesson lesson) {}
 

@@ -36,7 +36,7 @@ public final class CappedRuns {
     public <T> T uncapped(Planner.Candidate candidate, Call<T> vendor) throws SQLException {
         long start = System.nanoTime();
         T result = vendor.call();
-        observe(candidate, start);
+        planner.observeTime(candidate, secondsSince(start));
         return result;
     }
 
@@ -47,8 +47,12 @@ public final class CappedRuns {
         }
         long start = System.nanoTime();
         CappedQuery.Outcome outcome = isWatched(query) ? watched(candidate, query) : vendor().run(query);
-        if (outcome instanceof CappedQuery.Whole) {
-            observe(candidate, start);
+        if (outcome instanceof CappedQuery.Whole whole) {
+            if (whole.standIn() == null) {
+                planner.observeTime(candidate, secondsSince(start));
+            } else {
+                planner.observeFencedTime(candidate, secondsSince(start));
+            }
         } else if (outcome instanceof CappedQuery.GivenUp) {
             user.gate().noteRestart();
             planner.forget(candidate);
@@ -134,8 +138,8 @@ public final class CappedRuns {
         return user.open(RemoteQuery.Bindings.NONE, user.scope(0)).metadata();
     }
 
-    private void observe(Planner.Candidate candidate, long start) {
-        planner.observeTime(candidate, (System.nanoTime() - start) / 1e9);
+    private static double secondsSince(long start) {
+        return (System.nanoTime() - start) / 1e9;
     }
 
     private CopyingVendor vendor() {

@@ -611,7 +611,10 @@ public class BraidStatement implements ForwardingStatement {
         if (known != null && known.isNone()) {
             Execution.logForward(candidate);
             admitToVendor(candidate);
-            return vendor.call().map(this::wrap).orElse(null);
+            return session.cappedRuns()
+                    .uncapped(candidate, vendor)
+                    .map(this::wrap)
+                    .orElse(null);
         }
         Request request = request(known == null || known.seconds() > 0 ? candidate.query() : null);
         Caps caps = known == null ? null : request.fit(known);

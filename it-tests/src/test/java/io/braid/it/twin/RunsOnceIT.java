@@ -77,6 +77,26 @@ class RunsOnceIT {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"current_setting('transaction_read_only')", "(SELECT shown FROM access_mode)"})
+    void aQuickRangeJoinDoesNotFindItselfReadOnly(String mode) throws SQLException {
+        try (Database database = Orders.in(
+                Target.POSTGRES,
+                20_000,
+                BANDS,
+                "CREATE VIEW access_mode AS SELECT current_setting('transaction_read_only') AS shown")) {
+            Connection braid = database.braid();
+            for (int id = 100; id < 105; id++) {
+                assertThat(Sql.rows(
+                                braid,
+                                "SELECT " + mode
+                                        + " FROM orders o JOIN bands b ON o.id + 0 BETWEEN b.lo AND b.hi WHERE o.id = ?",
+                                id))
+                        .containsExactly("off");
+            }
+        }
+    }
+
     /** It has been quick, so it runs as typed under a cap on time. */
     @OnServers
     void aRangeJoinThatHasGainedASideEffectIsNotStopped(Target target) throws SQLException {

@@ -78,7 +78,7 @@ public final class Repeats {
         try {
             context.tables().requireHarmlessText();
             context.tables().requireHarmlessViews();
-            return true;
+            return !context.tables().maySeeAccessMode();
         } catch (Declined mayHaveSideEffects) {
             return false;
         }

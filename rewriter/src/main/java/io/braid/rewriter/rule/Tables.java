@@ -22,10 +22,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The tables behind a query, views included, looked up once for each round of planning. */
 public final class Tables {
     private static final int MAX_RELATIONS = 64;
+    private static final Pattern ACCESS_MODE = Pattern.compile("(?i)transaction_read_only|pg_show_all_settings");
 
     private final Query query;
     private final SourceMetadata metadata;
@@ -89,6 +91,14 @@ public final class Tables {
             }
         }
         return tables.stream().filter(TableMetadata::isHidden).findFirst();
+    }
+
+    /** Whether the query could tell that it runs read-only, as one does that may be stopped. Its own constants may change from run to run. */
+    public boolean maySeeAccessMode() throws SQLException, Declined {
+        return query.statement().mentions("current_setting")
+                || behind(metadata.withoutTables(TableNames.in(query.statement()))).stream()
+                        .flatMap(table -> table.texts().stream())
+                        .anyMatch(ACCESS_MODE.asPredicate());
     }
 
     /** The tables and views behind these names, provided that any connection with the same snapshot finds the same rows. */

@@ -16,13 +16,17 @@ final class Diagnostics {
     private Diagnostics() {}
 
     static boolean areRead(Span statement) {
-        return calls(statement, "found_rows")
-                || calls(statement, "row_count")
-                || (statement.is(0, "show") && (statement.mentions("warnings") || statement.mentions("errors")))
-                || (statement.is(0, "get") && statement.mentions("diagnostics"))
-                || IntStream.range(0, statement.size())
-                        .anyMatch(i -> statement.is(i, TokenKind.VARIABLE)
-                                && WARNINGS.matcher(statement.text(i)).matches());
+        // Every lookup passes here, so this is one plain loop.
+        for (int i = 1; i < statement.size(); i++) {
+            boolean reads = statement.is(i, TokenKind.VARIABLE)
+                    ? WARNINGS.matcher(statement.text(i)).matches()
+                    : statement.is(i, "(") && (statement.is(i - 1, "found_rows") || statement.is(i - 1, "row_count"));
+            if (reads) {
+                return true;
+            }
+        }
+        return (statement.is(0, "show") && (statement.mentions("warnings") || statement.mentions("errors")))
+                || (statement.is(0, "get") && statement.mentions("diagnostics"));
     }
 
     static boolean calls(Span statement, String function) {

@@ -231,6 +231,7 @@ final class JoinWays {
                 && context.settings().allows(Feature.STREAMING)
                 && !request.scrollable()
                 && request.maxRows() == 0
+                && !context.tables().maySeeAccessMode()
                 && !(typed.parallel() && ResultSize.isSparedCursor(typed, context));
     }
 

@@ -82,10 +82,12 @@ final class NextTransaction {
                         && !statement.is(3, TokenKind.PARAMETER));
         boolean isOfSession =
                 statement.isAny(1, WIDER_SCOPES) || !statement.text().matches("(?is).*@@(tx|transaction)_.*");
-        if (isPlain && !isOpaque) {
+        // The session's own setting takes the place of its like among those pending, and does so again when it is
+        // repeated after them.
+        boolean isOverride = !statements.isEmpty() && statement.isSequence(1, "session", "transaction");
+        if ((isPlain || isOverride) && !isOpaque) {
             statements.add(statement.text());
         } else {
-            // The session's own setting takes the place of one that is pending.
             isInDoubt |= isOpaque || !isOfSession || !statements.isEmpty();
         }
     }

@@ -170,6 +170,18 @@ public final class BraidConnection implements ForwardingConnection {
     }
 
     @Override
+    public void setReadOnly(boolean readOnly) throws SQLException {
+        delegate().setReadOnly(readOnly);
+        session.user().gate().noteTransactionDefaults();
+    }
+
+    @Override
+    public void setTransactionIsolation(int level) throws SQLException {
+        delegate().setTransactionIsolation(level);
+        session.user().gate().noteTransactionDefaults();
+    }
+
+    @Override
     public void commit() throws SQLException {
         endTransaction(Effect.COMMIT, Connection::commit);
     }

@@ -110,4 +110,7 @@ public class Gate {
 
     /** Notes the database that the program has chosen through JDBC. */
     public void noteCatalog(String name) {}
+
+    /** Notes that the program has set the isolation level or the access mode through JDBC. */
+    public void noteTransactionDefaults() {}
 }

@@ -38,6 +38,26 @@ class GoesFirstIT {
     };
 
     @OnMysql
+    void aOneTimeSettingThatJdbcHasOverriddenIsNotSetAgain(Target target) throws Exception {
+        try (Database database = Orders.in(target, 2_000, TABLES)) {
+            database.execute("INSERT INTO bookings VALUES (0, 0)");
+            Connection other = database.stock();
+            other.setAutoCommit(false);
+            Sql.execute(other, "DELETE FROM bookings");
+            for (Connection connection : List.of(database.stock(), database.braid())) {
+                Sql.execute(connection, "SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED");
+                connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+                assertThat(
+                                Sql.rows(
+                                        connection,
+                                        "SELECT (SELECT COUNT(*) FROM bookings), COUNT(*) > 0 FROM orders o JOIN bands b ON o.id + 0 BETWEEN b.lo AND b.hi"))
+                        .containsExactly("1|1");
+            }
+            other.rollback();
+        }
+    }
+
+    @OnMysql
     void aTransactionSendsTheStockDriversStatementsTheFirstTimeToo(Target target) throws Exception {
         try (Database database = Orders.in(LoggingServer.database(target), target, 60_000, TABLES)) {
             for (String[] options : List.of(

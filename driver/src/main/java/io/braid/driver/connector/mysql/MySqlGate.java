@@ -184,6 +184,11 @@ final class MySqlGate extends Gate {
         use = "USE " + MySqlDialect.quoted(name);
     }
 
+    @Override
+    public void noteTransactionDefaults() {
+        next.noteUnreadOverride();
+    }
+
     /** Whether the present transaction, or the next, may differ from what the session's variables say. */
     boolean hasOneTimeSettings() {
         return !next.isNone();

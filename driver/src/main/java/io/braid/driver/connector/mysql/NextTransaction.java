@@ -49,6 +49,11 @@ final class NextTransaction {
         isUnderWay = true;
     }
 
+    /** The driver may or may not have sent a setting that takes the place of one that is pending. */
+    void noteUnreadOverride() {
+        isInDoubt |= !pending().isEmpty();
+    }
+
     /** Notes one of the program's statements, after it has run. */
     void note(Span statement, @Nullable SQLException failure, boolean isInTransaction) {
         boolean isOpaque = statement.tokens().opaqueReason() != null;

@@ -6,26 +6,40 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** A driver that passes one database off as another product, and records the SQL that it is sent. */
+/** A driver that passes one database off as another product, and records the SQL that it is sent and the calls that are made. */
 public final class ImpersonatingDriver implements Driver, AutoCloseable {
+    private static final Set<Class<?>> WATCHED = Set.of(
+            Statement.class,
+            PreparedStatement.class,
+            CallableStatement.class,
+            ResultSet.class,
+            ResultSetMetaData.class,
+            DatabaseMetaData.class);
+
     private final String url;
     private final String realUrl;
     private final String product;
     private final Translation translation;
+    private final List<String> calls = new CopyOnWriteArrayList<>();
     private final List<String> received = new CopyOnWriteArrayList<>();
 
     /** Stands in for what the real database cannot do. */
@@ -45,6 +59,11 @@ public final class ImpersonatingDriver implements Driver, AutoCloseable {
 
     public String url() {
         return url;
+    }
+
+    /** The names of the methods that have been called on its connections, and on all that those have given. */
+    public List<String> calls() {
+        return calls;
     }
 
     public List<String> received() {
@@ -72,6 +91,9 @@ public final class ImpersonatingDriver implements Driver, AutoCloseable {
     }
 
     private @Nullable Object call(Object real, Method method, Object @Nullable [] arguments) throws Throwable {
+        if (method.getDeclaringClass() != Object.class) {
+            calls.add(method.getName());
+        }
         if (method.getName().equals("getDatabaseProductName")) {
             return product;
         }
@@ -82,7 +104,7 @@ public final class ImpersonatingDriver implements Driver, AutoCloseable {
         try {
             Object result = method.invoke(real, arguments);
             Class<?> type = method.getReturnType();
-            return type == Statement.class || type == DatabaseMetaData.class ? wrap(type, result) : result;
+            return result != null && WATCHED.contains(type) ? wrap(type, result) : result;
         } catch (InvocationTargetException e) {
             throw requireNonNull(e.getCause());
         }

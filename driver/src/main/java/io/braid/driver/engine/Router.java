@@ -7,7 +7,9 @@ import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Set;
@@ -47,6 +49,17 @@ public record Router(Session session, Catalogs catalogs) {
         return candidate.query().explain() == Query.Explain.NO && !isFederated(candidate.query())
                 ? session.planner().knownCaps(candidate)
                 : null;
+    }
+
+    /** Whether no rule could apply to a query, on a driver that Braid does not know. Such a driver is asked nothing about it. */
+    public boolean hasNoRuleFor(Planner.Candidate candidate) {
+        Query query = candidate.query();
+        if (session.user().vendor() != null || !candidate.read() || candidate.asked()) {
+            return false;
+        }
+        boolean mayJoinInMemory = session.settings().snapshot() == SnapshotMode.NONE
+                && TokenHeuristics.mayHaveRangeJoin(query.statement());
+        return !mayJoinInMemory && query.explain() == Query.Explain.NO && !isFederated(query);
     }
 
     public boolean isFederated(Query query) {

@@ -12,7 +12,12 @@ final class BraidCallableStatement extends BraidPreparedStatement {
                     method.getDeclaringClass() == CallableStatement.class ? delegate() : this, method, arguments));
 
     BraidCallableStatement(BraidConnection connection, CallableStatement statement, Planner.Candidate candidate) {
-        super(connection, statement, candidate, text -> connection.delegate().prepareStatement(text));
+        super(
+                connection,
+                statement,
+                ResultKind.USUAL,
+                candidate,
+                text -> connection.delegate().prepareStatement(text));
     }
 
     @Override

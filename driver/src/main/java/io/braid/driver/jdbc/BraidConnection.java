@@ -96,17 +96,21 @@ public final class BraidConnection implements ForwardingConnection {
 
     @Override
     public Statement createStatement() throws SQLException {
-        return new BraidStatement(this, session.connection().createStatement());
+        return new BraidStatement(this, session.connection().createStatement(), ResultKind.USUAL);
     }
 
     @Override
     public Statement createStatement(int type, int concurrency) throws SQLException {
-        return new BraidStatement(this, session.connection().createStatement(type, concurrency));
+        return new BraidStatement(
+                this, session.connection().createStatement(type, concurrency), new ResultKind(type, concurrency));
     }
 
     @Override
     public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
-        return new BraidStatement(this, session.connection().createStatement(type, concurrency, holdability));
+        return new BraidStatement(
+                this,
+                session.connection().createStatement(type, concurrency, holdability),
+                new ResultKind(type, concurrency));
     }
 
     @Override
@@ -116,13 +120,17 @@ public final class BraidConnection implements ForwardingConnection {
 
     @Override
     public PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException {
-        return prepare(sql, text -> preparing().prepareStatement(text, type, concurrency));
+        return prepare(
+                sql, new ResultKind(type, concurrency), text -> preparing().prepareStatement(text, type, concurrency));
     }
 
     @Override
     public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
             throws SQLException {
-        return prepare(sql, text -> preparing().prepareStatement(text, type, concurrency, holdability));
+        return prepare(
+                sql,
+                new ResultKind(type, concurrency),
+                text -> preparing().prepareStatement(text, type, concurrency, holdability));
     }
 
     @Override
@@ -194,7 +202,7 @@ public final class BraidConnection implements ForwardingConnection {
     @Override
     public void setAutoCommit(boolean autoCommit) throws SQLException {
         control(
-                autoCommit && !session.autoCommit() ? Effect.COMMIT : Effect.QUERY,
+                autoCommit && mayBeInTransaction() ? Effect.COMMIT : Effect.QUERY,
                 vendor -> vendor.setAutoCommit(autoCommit));
     }
 
@@ -263,8 +271,24 @@ public final class BraidConnection implements ForwardingConnection {
     }
 
     private PreparedStatement prepare(String sql, WithText<PreparedStatement> vendor) throws SQLException {
+        return prepare(sql, ResultKind.USUAL, vendor);
+    }
+
+    private PreparedStatement prepare(String sql, ResultKind kind, WithText<PreparedStatement> vendor)
+            throws SQLException {
         Planner.Candidate candidate = router.read(sql, true);
-        return new BraidPreparedStatement(this, vendor.call(textToPrepare(candidate.query())), candidate, vendor);
+        Query query = candidate.query();
+        PreparedStatement prepared;
+        try {
+            prepared = vendor.call(textToPrepare(query));
+        } catch (SQLException refused) {
+            // Some sources have no query without a table, and no table is known to them all.
+            if (!router.isFederated(query) || session.user().vendor() != null) {
+                throw refused;
+            }
+            prepared = UnpreparedStatement.of(session.connection().createStatement(), query.parameterCount());
+        }
+        return new BraidPreparedStatement(this, prepared, kind, candidate, vendor);
     }
 
     private CallableStatement call(String sql, WithText<CallableStatement> vendor) throws SQLException {
@@ -287,7 +311,12 @@ public final class BraidConnection implements ForwardingConnection {
 
     private void endTransaction(Effect effect, Threads.Task<Connection> ending) throws SQLException {
         // In autocommit the vendor refuses the call, and no transaction ends.
-        control(session.autoCommit() ? Effect.QUERY : effect, ending);
+        control(mayBeInTransaction() ? effect : Effect.QUERY, ending);
+    }
+
+    /** A driver that Braid does not know is asked only if a result of Braid's depends on the answer. */
+    private boolean mayBeInTransaction() throws SQLException {
+        return (session.user().vendor() == null && !session.hasOpenResults()) || !session.autoCommit();
     }
 
     /** A call that ends no transaction is no statement, and may not even reach the server. */

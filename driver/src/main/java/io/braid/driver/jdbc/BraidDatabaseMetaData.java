@@ -7,7 +7,6 @@ import io.braid.driver.support.Version;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.sql.Wrapper;
 
 /** The vendor's metadata, with Braid's objects wherever it leads back to a connection. */
@@ -35,10 +34,9 @@ public interface BraidDatabaseMetaData extends DatabaseMetaData {
         });
     }
 
-    static ResultSet wrap(ResultSet result, BraidConnection connection) throws SQLException {
-        Statement statement = result.getStatement();
+    static ResultSet wrap(ResultSet result, BraidConnection connection) {
         return new WrappedResultSet(
-                result, statement == null ? null : new BraidStatement(connection, statement), connection.session());
+                result, vendors -> new BraidStatement(connection, vendors, ResultKind.USUAL), connection.session());
     }
 
     /** The vendor's own, with the connection free. */

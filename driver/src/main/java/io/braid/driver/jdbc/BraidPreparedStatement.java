@@ -26,9 +26,10 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
     BraidPreparedStatement(
             BraidConnection connection,
             PreparedStatement statement,
+            ResultKind kind,
             Planner.Candidate candidate,
             WithText<PreparedStatement> prepare) {
-        super(connection, statement);
+        super(connection, statement, kind);
         this.statement = statement;
         this.candidate = candidate;
         this.prepare = prepare;
@@ -146,7 +147,7 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
 
     @Override
     @Nullable
-    String whyVendorStatement() throws SQLException {
+    String whyVendorStatement() {
         String why = parameters.whyNotRepeatable();
         return why != null ? why : super.whyVendorStatement();
     }

@@ -25,6 +25,7 @@ import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Caps;
+import io.braid.rewriter.plan.Summary;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
@@ -49,6 +50,7 @@ public class BraidStatement implements ForwardingStatement {
     final Router router;
     private final BraidConnection connection;
     private final Statement statement;
+    private final ResultKind kind;
     private final HistoryRecorder history;
     private final Lock executing = new ReentrantLock();
 
@@ -73,7 +75,8 @@ public class BraidStatement implements ForwardingStatement {
         T on(PreparedStatement prepared) throws SQLException;
     }
 
-    BraidStatement(BraidConnection connection, Statement statement) {
+    BraidStatement(BraidConnection connection, Statement statement, ResultKind kind) {
+        this.kind = kind;
         this.connection = connection;
         this.session = connection.session();
         this.router = connection.router();
@@ -229,8 +232,9 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     @Override
-    public ResultSet getGeneratedKeys() throws SQLException {
-        return new WrappedResultSet(results().getGeneratedKeys(), face(), session);
+    public @Nullable ResultSet getGeneratedKeys() throws SQLException {
+        ResultSet keys = results().getGeneratedKeys();
+        return keys == null ? null : new WrappedResultSet(keys, face(), session);
     }
 
     @Override
@@ -422,10 +426,8 @@ public class BraidStatement implements ForwardingStatement {
 
     /** Why only the vendor's own statement can give the next result, or null if Braid may. */
     @Nullable
-    String whyVendorStatement() throws SQLException {
-        return statement.getResultSetConcurrency() == ResultSet.CONCUR_READ_ONLY
-                ? vendorOnlySetting
-                : "the result is to be updatable";
+    String whyVendorStatement() {
+        return kind.isUpdatable() ? "the result is to be updatable" : vendorOnlySetting;
     }
 
     /** The metadata of the current result, if it is Braid's and is open. */
@@ -445,7 +447,7 @@ public class BraidStatement implements ForwardingStatement {
                 candidate,
                 () -> needsStandIn(candidate)
                         ? wrap(send(candidate, vendor, prepare, PreparedStatement::executeQuery))
-                        : requireNonNull(answer(candidate, () -> Optional.of(vendor.call()))));
+                        : queryOrAnswer(candidate, vendor));
     }
 
     final boolean execute(Planner.Candidate candidate, Call<Boolean> vendor, WithText<PreparedStatement> prepare)
@@ -604,17 +606,17 @@ public class BraidStatement implements ForwardingStatement {
         }
     }
 
-    /** Gives the result, which is Braid's or else that of the vendor's statement; null if that has none. */
-    private @Nullable ResultSet answer(Planner.Candidate candidate, Call<Optional<ResultSet>> vendor)
-            throws SQLException {
-        Caps known = router.knownCaps(candidate);
+    /** Gives Braid's result, or the vendor's from a run under caps; null if the program's call is to be passed on as it is. */
+    private @Nullable ResultSet answer(Planner.Candidate candidate, Call<ResultSet> vendor) throws SQLException {
+        boolean hasNoRule = router.hasNoRuleFor(candidate);
+        Caps known = hasNoRule ? Caps.NONE : router.knownCaps(candidate);
         if (known != null && known.isNone()) {
+            if (hasNoRule) {
+                history.notePlan(Summary.NO_RULE);
+            }
             Execution.logForward(candidate);
             admitToVendor(candidate);
-            return session.cappedRuns()
-                    .uncapped(candidate, vendor)
-                    .map(this::wrap)
-                    .orElse(null);
+            return null;
         }
         Request request = request(known == null || known.seconds() > 0 ? candidate.query() : null);
         Caps caps = known == null ? null : request.fit(known);
@@ -633,10 +635,7 @@ public class BraidStatement implements ForwardingStatement {
             // Closing a result that was cut off would close the statement.
             caps = closesOnCompletion ? caps.onlyTime() : caps;
             if (caps.isNone()) {
-                return session.cappedRuns()
-                        .uncapped(candidate, vendor)
-                        .map(this::wrap)
-                        .orElse(null);
+                return null;
             }
             CappedQuery.Outcome outcome = runCapped(candidate, caps, vendor);
             if (!(outcome instanceof CappedQuery.GivenUp givenUp)) {
@@ -646,7 +645,7 @@ public class BraidStatement implements ForwardingStatement {
         }
     }
 
-    private CappedQuery.Outcome runCapped(Planner.Candidate candidate, Caps caps, Call<Optional<ResultSet>> vendor)
+    private CappedQuery.Outcome runCapped(Planner.Candidate candidate, Caps caps, Call<ResultSet> vendor)
             throws SQLException {
         CancellationScope scope = session.user().scope(statement.getQueryTimeout());
         waiting = scope;
@@ -655,13 +654,7 @@ public class BraidStatement implements ForwardingStatement {
                     .run(
                             candidate,
                             new CappedQuery(
-                                    candidate.query(),
-                                    caps,
-                                    statement,
-                                    () -> vendor.call().orElseThrow(),
-                                    bindings(),
-                                    scope,
-                                    session.settings()));
+                                    candidate.query(), caps, statement, vendor, bindings(), scope, session.settings()));
         } finally {
             waiting = null;
         }
@@ -729,8 +722,14 @@ public class BraidStatement implements ForwardingStatement {
         }
     }
 
+    private ResultSet queryOrAnswer(Planner.Candidate candidate, Call<ResultSet> vendor) throws SQLException {
+        ResultSet answer = answer(candidate, vendor);
+        return answer != null ? answer : wrap(session.cappedRuns().uncapped(candidate, vendor));
+    }
+
     private boolean executeOrAnswer(Planner.Candidate candidate, Call<Boolean> vendor) throws SQLException {
-        return answer(candidate, () -> Optional.ofNullable(vendor.call() ? statement.getResultSet() : null)) != null;
+        Call<ResultSet> query = () -> requireNonNull(vendor.call() ? statement.getResultSet() : null);
+        return answer(candidate, query) != null || session.cappedRuns().uncapped(candidate, vendor);
     }
 
     /** A run, not yet started, of a statement across databases. */
@@ -741,7 +740,7 @@ public class BraidStatement implements ForwardingStatement {
     /** {@code toPlan} is the statement, if anything may have to be sent before it. */
     private Request request(@Nullable Query toPlan) throws SQLException {
         Vendor vendor = session.user().vendor();
-        boolean scrollable = statement.getResultSetType() != ResultSet.TYPE_FORWARD_ONLY;
+        boolean scrollable = kind.isScrollable();
         String why = whyVendorStatement();
         return new Request(
                 statement.getMaxRows(),

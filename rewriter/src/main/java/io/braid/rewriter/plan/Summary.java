@@ -16,6 +16,8 @@ public record Summary(
 
     public static final Summary AS_BEFORE =
             new Summary("Forward", "it is small, by its text or by its last runs", null);
+    public static final Summary NO_RULE =
+            new Summary("Forward", "on this source, only a hint would have Braid act", null);
     public static final Summary NO_QUERY = new Summary("Forward", "it is not a query", null);
 
     public static Summary asTyped(String reason) {

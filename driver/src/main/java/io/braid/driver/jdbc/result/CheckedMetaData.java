@@ -6,6 +6,9 @@ import java.sql.SQLException;
 
 /** The vendor's metadata, without the columns that Braid added. It may ask the server, so it claims the connection. */
 final class CheckedMetaData implements ForwardingResultSetMetaData {
+    /** In place of the number of columns, where none is hidden. */
+    static final int ALL = Integer.MAX_VALUE;
+
     private final ResultSetMetaData metaData;
     private final int columns;
     private final Runnable claim;
@@ -23,8 +26,8 @@ final class CheckedMetaData implements ForwardingResultSetMetaData {
     }
 
     @Override
-    public int getColumnCount() {
-        return columns;
+    public int getColumnCount() throws SQLException {
+        return columns == ALL ? metaData.getColumnCount() : columns;
     }
 
     /** For a hidden column, a number for which the vendor gives its own error. */

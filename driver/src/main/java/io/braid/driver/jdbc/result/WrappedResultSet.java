@@ -7,19 +7,26 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The vendor's own result. It leads back to Braid's statement, and claims the connection in case the vendor uses it. */
 public class WrappedResultSet implements ForwardingResultSet, Counted {
     private final ResultSet result;
-    private final @Nullable Statement statement;
+    private final UnaryOperator<Statement> owner;
     private final Session session;
+    private @Nullable Statement statement;
     private @Nullable Entry recorded;
     private long rows;
 
-    public WrappedResultSet(ResultSet result, @Nullable Statement statement, Session session) {
+    public WrappedResultSet(ResultSet result, Statement statement, Session session) {
+        this(result, vendors -> statement, session);
+    }
+
+    /** {@code owner} gives Braid's statement for the vendor's, if the program asks for it. */
+    public WrappedResultSet(ResultSet result, UnaryOperator<Statement> owner, Session session) {
         this.result = result;
-        this.statement = statement;
+        this.owner = owner;
         this.session = session;
     }
 
@@ -57,7 +64,11 @@ public class WrappedResultSet implements ForwardingResultSet, Counted {
 
     @Override
     public @Nullable Statement getStatement() throws SQLException {
-        return result.getStatement() == null ? null : statement;
+        Statement vendors = result.getStatement();
+        if (vendors != null && statement == null) {
+            statement = owner.apply(vendors);
+        }
+        return vendors == null ? null : statement;
     }
 
     @Override
@@ -65,7 +76,7 @@ public class WrappedResultSet implements ForwardingResultSet, Counted {
         return checked(delegate().getMetaData());
     }
 
-    final ResultSetMetaData checked(ResultSetMetaData metaData) throws SQLException {
-        return new CheckedMetaData(metaData, metaData.getColumnCount(), session::claim);
+    final ResultSetMetaData checked(ResultSetMetaData metaData) {
+        return new CheckedMetaData(metaData, CheckedMetaData.ALL, session::claim);
     }
 }

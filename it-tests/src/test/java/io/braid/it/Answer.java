@@ -103,7 +103,7 @@ public record Answer(
     }
 
     /** MySQL chooses the size of a computed integer or text by its plan, and labels a subquery with its text. */
-    private List<String> types() {
+    public List<String> types() {
         return Stream.of(metadata.split("(?m)^(?=label=)", -1))
                 .map(line -> line.strip()
                         .replaceAll("(?s) name=.* typeName=", " ")
@@ -187,7 +187,8 @@ public record Answer(
         List<Boolean> numeric = new ArrayList<>();
         List<Boolean> floating = new ArrayList<>();
         for (int i = 1; i <= columns.getColumnCount(); i++) {
-            floating.add(FLOATS.contains(columns.getColumnType(i)));
+            floating.add(FLOATS.contains(columns.getColumnType(i))
+                    && !columns.getColumnTypeName(i).equals("money"));
             numeric.add(floating.get(i - 1) || EXACT.contains(columns.getColumnType(i)));
         }
         List<List<String>> rows = new ArrayList<>();

@@ -35,9 +35,11 @@ class CheckedPartsIT {
                         800,
                         "CREATE TABLE kinds (PRIMARY KEY (id)) AS SELECT * FROM orders",
                         "ALTER TABLE kinds ADD f FLOAT, ADD b BIT(9), ADD y YEAR, ADD t TIME(3), ADD z INT(6) ZEROFILL, ADD e ENUM('a,', ''), ADD j JSON,"
-                                + " ADD latin VARCHAR(9) CHARACTER SET latin1, ADD bytes MEDIUMBLOB, ADD flag TINYINT(1), ADD g POINT",
+                                + " ADD latin VARCHAR(9) CHARACTER SET latin1, ADD bytes MEDIUMBLOB, ADD flag TINYINT(1), ADD g POINT,"
+                                + " ADD wide VARCHAR(9) CHARACTER SET utf16, ADD wider TEXT CHARACTER SET utf32, ADD cased VARCHAR(9) COLLATE utf8mb4_bin",
                         "UPDATE kinds SET f = id / 7, b = id % 512, y = 1990 + id % 30, t = SEC_TO_TIME(id / 3), z = id, e = 1 + id % 2, j = JSON_ARRAY(id, 'é'),"
-                                + " latin = 'é,1:', bytes = REPEAT(X'FF00', IF(id % 200 = 0, 40000, id % 200)), flag = id % 3, g = POINT(id, 1) WHERE id % 5 > 0 OR id % 200 = 0");
+                                + " latin = 'é,1:', bytes = REPEAT(X'FF00', IF(id % 200 = 0, 40000, id % 200)), flag = id % 3, g = POINT(id, 1),"
+                                + " wide = 'é😀', wider = id, cased = 'é' WHERE id % 5 > 0 OR id % 200 = 0");
                 ScratchUser user = ScratchUser.create(target, database, "reader");
                 Link link = Link.to(user.view(), FAR)) {
             user.grant("SELECT ON " + database.name() + ".*");

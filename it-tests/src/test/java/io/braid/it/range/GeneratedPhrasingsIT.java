@@ -28,6 +28,11 @@ class GeneratedPhrasingsIT {
             "SELECT p.id, r.id + 0 FROM points p JOIN ranges r USING (k) WHERE %s",
             "SELECT p.id FROM points p WHERE NOT EXISTS (SELECT 1 FROM ranges r WHERE r.id > 40 AND (%s))",
             "SELECT p.id, (SELECT SUM(r.id) FROM ranges r WHERE r.k = p.k AND (%s)) AS n FROM points p");
+    private static final List<String> DISGUISED = List.of(
+            "SELECT p.id, r.id + 0 AS n FROM points p LEFT JOIN ranges r ON %s",
+            "SELECT k, p.id, r.id + 0 AS n FROM points p JOIN ranges r USING (k) WHERE %s",
+            "SELECT k, p.id FROM points p NATURAL JOIN ranges r WHERE %s",
+            "SELECT p.id FROM points p WHERE EXISTS (SELECT 1 FROM ranges r WHERE r.id > 40 AND (%s))");
     private static final String IN_ANOTHER_ORDER =
             "SELECT p.id, (SELECT r.id FROM ranges r WHERE r.lo <= p.x ORDER BY r.k, r.id DESC LIMIT 1) AS n FROM points p";
     private static final List<String> LOOKUPS = List.of(
@@ -85,6 +90,17 @@ class GeneratedPhrasingsIT {
                                         .matches(
                                                 "(?s).*(as typed may spare|SQLState 22|another collation|time of another type).*")) {
                             tally.fault(sql, "no rewrite: " + actual.plan());
+                        }
+                    }
+                }
+                try (Disguise disguise = new Disguise(target, database, random)) {
+                    for (String condition : phrasing.conditions()) {
+                        if (random.nextInt(4) == 0) {
+                            disguise.check(
+                                    DISGUISED
+                                            .get(random.nextInt(DISGUISED.size()))
+                                            .formatted(condition),
+                                    tally);
                         }
                     }
                 }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** The types of a join's points and bounds, with a few values each, so that ends meet and ranges repeat and overlap. */
 record KeyColumns(Column point, Column bound) {
-    /** The values are separated by commas. */
+    /** The values are separated by commas, or by bars if there is one. One that starts with {@code =} is an expression. */
     record Column(String type, String values) {}
 
     private static final Column INT = new Column("INT", "-2147483648,-1,0,1,2,3,7,2147483647");
@@ -87,6 +87,97 @@ record KeyColumns(Column point, Column bound) {
     private static final List<KeyColumns> AT_MYSQL =
             List.of(new KeyColumns(BIGINT, DOUBLE), new KeyColumns(DATETIME, DATE));
 
+    private static final String TEXTS = "|a|A|a |ab|b|é|e|ß|ss|10|9|" + "k".repeat(70) + "a|" + "k".repeat(70) + "b";
+    private static final String LONG_TEXTS = "a|b|=concat(repeat('k', 1100), 'a')|=concat(repeat('k', 1100), 'b')";
+    private static final String OTHER_POSTGRES_TYPES = """
+            smallint: -32768|0|1|32767
+            boolean: t|f
+            money: -1|0|0.01|5
+            oid: 0|1|4294967295
+            "char": a|B|0
+            name: $TEXTS
+            char(80): $TEXTS
+            varchar: $TEXTS
+            text COLLATE "en-x-icu": $TEXTS
+            text: $LONG
+            bytea: |\\x00|\\x5c|\\xff|a
+            time: 00:00|12:00:00.5|24:00
+            timetz: 12:00+01|11:00+00|13:00+02|00:00-12
+            interval: 1 day|24 hours|-1 mon 3 days|30 days|1 mon
+            uuid: 00000000-0000-0000-0000-000000000001|a0000000-0000-0000-0000-000000000000
+            cidr: 10.0.0.0/8|10.1.0.0/16|::/0
+            macaddr: 00:00:00:00:00:01|ff:00:00:00:00:00
+            macaddr8: 00:00:00:00:00:01|ff:00:00:00:00:00
+            bit(3): 000|011|100
+            varbit: |0|00|1
+            json: 1|{"a": 1}
+            jsonb: 1|1.0|"a"|null|[]|{"a": 1}
+            jsonpath: $.a|$[0]
+            xml: <a/>|b
+            point: (0,0)|(0.1,1)
+            line: {1,2,3}|{2,4,6}
+            lseg: (0,0),(1,1)|(1,1),(2,2)|(0,0),(5,5)
+            box: (0,0),(1,1)|(1,1),(2,2)|(0,0),(5,5)
+            path: (0,0),(1,1)|(0,0),(1,1),(2,0)
+            polygon: (0,0),(1,1),(1,0)|(0,0),(2,2),(2,0)
+            circle: (0,0),1|(5,5),1|(0,0),2
+            tsvector: a|b|a b
+            tsquery: a|b|a & b
+            pg_lsn: 0/0|0/10|1/0
+            tid: (0,1)|(1,0)
+            xid: 1|2
+            regclass: pg_class|pg_type
+            int[]: {}|{1}|{1,NULL}|{2}
+            int4range: empty|[1,3)|(,2)|[2,)
+            tstzrange: empty|[2025-01-01,2025-02-01)|(,2025-01-15)
+            mood: sad|fine|happy
+            amount: 0|1.0|1.00|2
+            pair: (1,a)|(1,)|(,)|(2,b)
+            citext: $TEXTS""";
+    private static final String OTHER_MYSQL_TYPES = """
+            TINYINT(1): -1|0|1|2
+            TINYINT UNSIGNED: 0|1|255
+            SMALLINT: -32768|0|7
+            MEDIUMINT: -8388608|0|7
+            FLOAT(5, 2): -1|0.1|0.11|7
+            BIT(1): =0|=1
+            BIT(64): =0|=49|=256|=18446744073709551615
+            YEAR: 0000|1901|1999|2000|2155
+            TIME(1): -100:00:00|00:00:00|06:59:59.5|838:59:59
+            CHAR(80): $TEXTS
+            CHAR(80) COLLATE utf8mb4_bin: $TEXTS
+            VARCHAR(80) CHARACTER SET latin1: $TEXTS
+            VARCHAR(80) CHARACTER SET utf8mb3: $TEXTS
+            VARCHAR(80) CHARACTER SET utf16: $TEXTS
+            VARCHAR(80) CHARACTER SET utf32 COLLATE utf32_unicode_ci: $TEXTS
+            VARCHAR(80) COLLATE $CASED: $TEXTS
+            TINYTEXT: $TEXTS
+            TEXT COLLATE $CASED: $TEXTS
+            MEDIUMTEXT: $LONG
+            LONGTEXT COLLATE utf8mb4_bin: $LONG
+            BINARY(80): $TEXTS
+            VARBINARY(80): $TEXTS
+            TINYBLOB: $TEXTS
+            LONGBLOB: $LONG
+            ENUM('low', 'medium', 'high', '2', '1'): low|medium|high|2|1
+            ENUM('low', 'medium', 'high') COLLATE utf8mb4_czech_ci: low|medium|high
+            ENUM('low', 'medium', 'high') CHARACTER SET binary: low|medium|high
+            SET('z', 'a', 'm'): |z|a|z,m|a,m
+            POINT: =POINT(0, 0)|=POINT(1, 2)
+            GEOMETRY: =POINT(0, 0)|=LINESTRING(POINT(0, 0), POINT(1, 2))
+            """;
+    private static final String ONLY_MYSQL_TYPES = """
+            JSON: 1|1.0|10|9|"a"|null|[1]|{"a": 1}
+            VARCHAR(80) COLLATE utf8mb4_0900_ai_ci: $TEXTS""";
+    private static final String ONLY_MARIADB_TYPES = """
+            INET4: 9.0.0.1|10.0.0.1|200.0.0.1
+            INET6: ::1|::a|::10|2001:db8::|f::
+            UUID: 00000000-0000-1000-8000-000000000002|10000000-0000-1000-8000-000000000001|00000001-0000-4000-8000-000000000000""";
+
+    /** What {@link #ofEveryType} needs in a PostgreSQL database. */
+    static final String ADDED_TYPES =
+            "CREATE TYPE mood AS ENUM ('sad', 'fine', 'happy'); CREATE DOMAIN amount AS numeric; CREATE TYPE pair AS (a int, b text); CREATE EXTENSION citext";
+
     KeyColumns(Column both) {
         this(both, both);
     }
@@ -107,6 +198,26 @@ record KeyColumns(Column point, Column bound) {
 
     static List<KeyColumns> atSource(Target target) {
         return Stream.concat(comparable(target), target.choose(AT_POSTGRES, AT_MYSQL).stream())
+                .toList();
+    }
+
+    /** Each type of the server against itself, whether or not it has an order. On MySQL each is also against text. */
+    static List<KeyColumns> ofEveryType(Target target) {
+        boolean isMySql = target != Target.POSTGRES && Target.hasOracleMysql();
+        List<Column> others = target.choose(
+                        OTHER_POSTGRES_TYPES, OTHER_MYSQL_TYPES + (isMySql ? ONLY_MYSQL_TYPES : ONLY_MARIADB_TYPES))
+                .replace("$TEXTS", TEXTS)
+                .replace("$LONG", LONG_TEXTS)
+                .replace("$CASED", isMySql ? "utf8mb4_0900_as_cs" : "utf8mb4_uca1400_as_cs")
+                .lines()
+                .map(line -> line.split(": ", 2))
+                .map(parts -> new Column(parts[0], parts[1]))
+                .toList();
+        Stream<KeyColumns> againstText = others.stream()
+                .filter(column -> target != Target.POSTGRES && !column.values.contains("="))
+                .map(column -> new KeyColumns(column, new Column("VARCHAR(80)", column.values)));
+        return Stream.of(atSource(target).stream(), others.stream().map(KeyColumns::new), againstText)
+                .flatMap(keys -> keys)
                 .toList();
     }
 
@@ -134,7 +245,11 @@ record KeyColumns(Column point, Column bound) {
     }
 
     private static String value(Column column, Random random) {
-        String[] values = column.values.split(",", -1);
-        return random.nextInt(6) == 0 ? "NULL" : "'" + values[random.nextInt(values.length)] + "'";
+        String[] values = column.values.split(column.values.contains("|") ? "\\|" : ",", -1);
+        if (random.nextInt(6) == 0) {
+            return "NULL";
+        }
+        String value = values[random.nextInt(values.length)];
+        return value.startsWith("=") ? value.substring(1) : "'" + value + "'";
     }
 }

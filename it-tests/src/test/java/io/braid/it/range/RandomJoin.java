@@ -41,6 +41,50 @@ final class RandomJoin {
         };
     }
 
+    /** A join beside columns that {@code USING} or {@code NATURAL} merges. */
+    String merged() {
+        String join = pick(" JOIN ", " LEFT JOIN ", " RIGHT JOIN ");
+        String condition =
+                pick("p.x BETWEEN r.lo AND r.hi", "lo <= x AND (x < hi OR hi IS NULL)", "p.x <= r.hi AND r.lo <= p.y");
+        return switch (random.nextInt(4)) {
+            case 0 ->
+                "SELECT " + pick("*", "k, p.id, hi", "r.*") + " FROM points p" + join + "ranges r USING (k) WHERE "
+                        + condition;
+            case 1 ->
+                "SELECT " + pick("*", "k, id") + " FROM (SELECT k, x, y FROM points) p NATURAL" + join
+                        + "ranges r WHERE " + condition;
+            case 2 ->
+                "SELECT k, COUNT(*) AS n FROM points p" + join + "ranges r USING (k) WHERE k > 1 AND " + condition
+                        + " GROUP BY k";
+            default ->
+                "SELECT " + pick("*", "point, k") + " FROM (SELECT p.id AS point, r.k FROM points p" + join
+                        + "ranges r ON " + condition + ") j NATURAL" + join + "(SELECT 1 AS k) one";
+        };
+    }
+
+    /** A lookup of the nearest row, in which the tables' values are the start, an equality key, a filter, or what is sorted or aggregated. */
+    String lookup() {
+        String condition = pick("r.lo <= p.x", "lo > x", "r.id <= p.id", "r.id > p.id")
+                + pick("", " AND r.hi = p.y", " AND hi IS NOT NULL", " AND r.k = p.k");
+        return switch (random.nextInt(3)) {
+            case 0 ->
+                "SELECT p.id, (SELECT r.id FROM ranges r WHERE " + condition + " ORDER BY "
+                        + pick("r.lo DESC, r.id", "hi, r.id", "r.id DESC") + " LIMIT 1) AS n FROM points p";
+            case 1 ->
+                "SELECT p.id, r.id + 0 AS n FROM points p JOIN ranges r ON r.lo = (SELECT " + pick("MAX", "MIN")
+                        + "(r.lo) FROM ranges r WHERE " + condition + ")";
+            default ->
+                "SELECT p.id, " + pick("MAX", "MIN") + "(r.id) AS n FROM points p LEFT JOIN ranges r ON " + condition
+                        + " GROUP BY p.id";
+        };
+    }
+
+    /** A join on the numbers alone, which only carries the tables' values. */
+    String carrying() {
+        return "SELECT p.id + 0 AS point, x, lo, hi FROM points p LEFT JOIN ranges r ON p.id BETWEEN r.id AND r.id + r.k"
+                + pick("", " AND p.y = r.hi");
+    }
+
     private List<String> overlap() {
         List<String> conjuncts = new ArrayList<>(List.of(
                 maybeOpen(pick("p.y >= r.lo", "r.lo < p.y"), pick("r.lo", "p.y")),

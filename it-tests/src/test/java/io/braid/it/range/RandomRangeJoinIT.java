@@ -8,6 +8,7 @@ import io.braid.it.OnAllTargets;
 import io.braid.it.OnServers;
 import io.braid.it.Outcome;
 import io.braid.it.Sql;
+import io.braid.it.Tally;
 import io.braid.it.Target;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -51,6 +52,34 @@ class RandomRangeJoinIT {
                 "",
                 () -> new RandomJoin(random).nested(),
                 "RangeJoin: (as typed|the source is fast enough)");
+    }
+
+    /** Whichever way Braid takes, the answer is the same. {@code -Djoins.seed=N} gives other joins. */
+    @OnServers
+    void everyTypeUnderAnyNameAndSetting(Target target) throws SQLException {
+        Random seeded =
+                new Random(Long.getLong("joins.seed", 1) * 31 + target.name().hashCode());
+        RandomJoin joins = new RandomJoin(seeded);
+        Tally tally = new Tally(target + " every type");
+        try (Database database = target.database()) {
+            Connection owner = database.stock();
+            Sql.execute(owner, target.choose(KeyColumns.ADDED_TYPES, "SET sql_mode = ''"));
+            for (KeyColumns key : KeyColumns.ofEveryType(target)) {
+                key.fill(owner, seeded);
+                try (Disguise disguise = new Disguise(target, database, seeded)) {
+                    for (String sql : List.of(
+                            joins.next(),
+                            joins.nested(),
+                            joins.merged(),
+                            joins.carrying(),
+                            joins.lookup(),
+                            joins.lookup())) {
+                        disguise.check(sql + " /* " + key + " */", tally);
+                    }
+                }
+            }
+        }
+        tally.conclude("rewritten", "written out", "joined in memory");
     }
 
     /** Enough rows that there are many buckets, and intervals that span from none of them to all. */

@@ -147,6 +147,36 @@ class RangeWritesIT {
         }
     }
 
+    /** pgjdbc asks for them with {@code RETURNING *}, which covers all that the write joins. */
+    @Test
+    void theGeneratedKeysHaveNoAddedColumn() throws SQLException {
+        try (Database database = RangeTables.create(Target.POSTGRES, 300, 100)) {
+            Connection stock = database.stock();
+            Connection braid = eager(database);
+            braid.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            String ofTable = "UPDATE points p SET k = p.k FROM ranges r WHERE " + BETWEEN;
+            String ofSubquery = ofTable.replace("ranges", "(SELECT * FROM ranges)");
+            for (String sql : List.of(ofTable, ofSubquery)) {
+                try (PlanLog log = PlanLog.open()) {
+                    assertThat(keys(braid, sql)).isNotEmpty().containsExactlyInAnyOrderElementsOf(keys(stock, sql));
+                    assertThat(log.last().contains("Rewrite ")).isEqualTo(sql.equals(ofTable));
+                }
+            }
+            assertThat(Sql.explain(braid, ofSubquery)).contains("Rewrite ");
+        }
+    }
+
+    private static List<String> keys(Connection connection, String sql) throws SQLException {
+        try (PreparedStatement prepared = connection.prepareStatement(sql, Statement.RETURN_GENERATED_KEYS);
+                Statement plain = connection.createStatement()) {
+            prepared.executeUpdate();
+            plain.execute(sql, new String[] {"*"});
+            List<String> rows = new ArrayList<>(Sql.rows(prepared.getGeneratedKeys()));
+            rows.addAll(Sql.rows(plain.getGeneratedKeys()));
+            return rows;
+        }
+    }
+
     @Test
     void aWithQueryThatWritesRunsOnce() throws SQLException {
         try (Database database = RangeTables.create(Target.POSTGRES, 300, 100, TARGET)) {

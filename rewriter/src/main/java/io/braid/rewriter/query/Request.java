@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param scrollable whether the result must be one of the vendor's that scrolls
  * @param whyVendorStatement why only the program's own statement can run it, or null
  * @param streamsAll whether even a result that is expected to be small must be read in bounded memory
+ * @param returnsKeys whether the program has asked for the keys that a write generates
  * @param whyNotInMemory why an earlier attempt to join in memory failed, or null
  * @param whyNotRewritten why an earlier attempt to run it rewritten failed, or null
  * @param triedSeconds for how long it has run as typed before it was stopped, or 0
@@ -20,6 +21,7 @@ public record Request(
         Fetch fetch,
         @Nullable String whyVendorStatement,
         boolean streamsAll,
+        boolean returnsKeys,
         @Nullable String whyNotInMemory,
         @Nullable String whyNotRewritten,
         double triedSeconds) {
@@ -27,7 +29,7 @@ public record Request(
 
     public Request(
             long maxRows, boolean scrollable, Fetch fetch, @Nullable String whyVendorStatement, boolean streamsAll) {
-        this(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, null, null, 0);
+        this(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, false, null, null, 0);
     }
 
     /** Whether a forwarded run of it can be kept within caps. */
@@ -60,23 +62,69 @@ public record Request(
         return new Request(maxRows, scrollable, Fetch.ANY, whyVendorStatement, true);
     }
 
+    public Request returningKeys() {
+        return new Request(
+                maxRows,
+                scrollable,
+                fetch,
+                whyVendorStatement,
+                streamsAll,
+                true,
+                whyNotInMemory,
+                whyNotRewritten,
+                triedSeconds);
+    }
+
     public Request notInMemory(@Nullable String why) {
         return new Request(
-                maxRows, scrollable, fetch, whyVendorStatement, streamsAll, why, whyNotRewritten, triedSeconds);
+                maxRows,
+                scrollable,
+                fetch,
+                whyVendorStatement,
+                streamsAll,
+                returnsKeys,
+                why,
+                whyNotRewritten,
+                triedSeconds);
     }
 
     public Request notRewritten(String why) {
         return new Request(
-                maxRows, scrollable, fetch, whyVendorStatement, streamsAll, whyNotInMemory, why, triedSeconds);
+                maxRows,
+                scrollable,
+                fetch,
+                whyVendorStatement,
+                streamsAll,
+                returnsKeys,
+                whyNotInMemory,
+                why,
+                triedSeconds);
     }
 
     /** Rules out every way but the vendor's own statement. */
     public Request asTyped(String why) {
-        return new Request(maxRows, scrollable, fetch, why, streamsAll, whyNotInMemory, whyNotRewritten, triedSeconds);
+        return new Request(
+                maxRows,
+                scrollable,
+                fetch,
+                why,
+                streamsAll,
+                returnsKeys,
+                whyNotInMemory,
+                whyNotRewritten,
+                triedSeconds);
     }
 
     public Request tried(double seconds) {
         return new Request(
-                maxRows, scrollable, fetch, whyVendorStatement, streamsAll, whyNotInMemory, whyNotRewritten, seconds);
+                maxRows,
+                scrollable,
+                fetch,
+                whyVendorStatement,
+                streamsAll,
+                returnsKeys,
+                whyNotInMemory,
+                whyNotRewritten,
+                seconds);
     }
 }

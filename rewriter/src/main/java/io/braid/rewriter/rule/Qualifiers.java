@@ -8,6 +8,7 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
 import java.util.stream.Collectors;
 
 /** Shortens {@code schema.table.column} to {@code table.column}, so that something else can stand in for the table. */
@@ -41,7 +42,9 @@ public final class Qualifiers {
                 Declined.unless(
                         namesakes == 1 && !text.is(i + 5, "."),
                         table.name() + " shares its name with another relation");
-                splice.replace(text.slice(i, i + 3), Sql.of(text.text(i + 2)));
+                splice.replace(
+                        text.slice(i, i + 3),
+                        Sql.of(new Name(text.slice(i, i + 3)).lastAlone().text()));
             }
         }
     }

@@ -43,6 +43,22 @@ public interface Phrasings {
 
     record Key(Expression own, Expression other) {}
 
+    /** How a window can divide rows by an equality key, so that no partition has two values that the equality tells apart. */
+    default Partition partition(Expression key, Operands operands) throws SQLException, Declined {
+        return new Partition(key, true);
+    }
+
+    /** @param keepsEqualsTogether whether equal values are also sure to share a partition */
+    record Partition(Expression by, boolean keepsEqualsTogether) {}
+
+    /** A form of a value that sorts as {@code max} and {@code min} compare it. */
+    Expression asAggregated(Expression value, Operands operands) throws SQLException, Declined;
+
+    /** A constant that fails with a data error on a value which a sort would not read to its end; nothing if there is no such value. */
+    default Optional<Expression> sortCheck(Expression value, Operands operands) throws SQLException, Declined {
+        return Optional.empty();
+    }
+
     /** One value less another, in some unit. */
     interface Difference {
         Expression minuend();
@@ -69,6 +85,12 @@ public interface Phrasings {
         boolean areApart(Expression a, Expression b) throws SQLException, Declined;
 
         void requireComparable(KeyType type) throws SQLException, Declined;
+    }
+
+    static Declined unsorted(Column column) {
+        return new Declined(
+                "Braid does not know that " + column.typeName() + " sorts as it compares",
+                "cast it to a type of number, time or text");
     }
 
     static Declined incomparable(Column a, Column b) {

@@ -141,7 +141,8 @@ record FakeMetadata(Dialect dialect, List<String> options) implements SourceMeta
                 hasPages && !VIEWS.containsKey(table)
                         ? List.of(new TableMetadata.Leaf(1, table, "public." + table, 900))
                         : List.of(),
-                "");
+                "",
+                new TableMetadata.Layout(List.of(), List.of(), hasPages));
     }
 
     @Override

@@ -15,17 +15,26 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TableNames;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether a view of MySQL's or MariaDB's means what its definition would, typed in this session. */
 record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
     private static final Pattern NO_TEXT = Pattern.compile(
             "select|from|join|on|where|and|or|not|in|exists|between|as|by|over|having|count|sum|avg|min|max|abs|round|floor|date|year|month|datediff|timestampdiff|inet6?_aton");
+    // The modes that leave the reading of a printed definition alone, and the printing of its head.
+    private static final Pattern PLAIN_MODE = Pattern.compile(
+            "|ALLOW_INVALID_DATES|ANSI_QUOTES|ERROR_FOR_DIVISION_BY_ZERO|IGNORE_BAD_TABLE_OPTIONS|IGNORE_SPACE|NO_AUTO_CREATE_USER|NO_AUTO_VALUE_ON_ZERO"
+                    + "|NO_BACKSLASH_ESCAPES|NO_DIR_IN_CREATE|NO_ENGINE_SUBSTITUTION|NO_UNSIGNED_SUBTRACTION|NO_ZERO_(IN_)?DATE|ONLY_FULL_GROUP_BY"
+                    + "|PAD_CHAR_TO_FULL_LENGTH|PIPES_AS_CONCAT|REAL_AS_FLOAT|SIMULTANEOUS_ASSIGNMENT|STRICT_(ALL|TRANS)_TABLES|TIME_(ROUND|TRUNCATE)_FRACTIONAL|TRADITIONAL");
+    private static final Pattern ASCII_INTRODUCER = Pattern.compile("_(utf8(mb[34])?|latin1|ascii|binary)");
+    // A question mark may stand for a character that was lost in printing.
+    private static final Pattern ASCII = Pattern.compile("[\\x01-\\x7E&&[^?]]*");
     private static final Pattern COLUMN_LIST = Pattern.compile("(?s).*\\) AS ");
 
     ViewTerms terms(Name name, String definition) throws SQLException, Declined {
@@ -41,13 +50,15 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
                         ? "DATABASE()"
                         : MySqlDialect.string(requireNonNull(name.qualifier()).value()));
         List<List<@Nullable String>> rows = probe.rows(
-                "SELECT SHA2(VIEW_DEFINITION, 256), COLLATION_CONNECTION, @@collation_connection, @@sql_mode, SECURITY_TYPE = 'INVOKER' OR DEFINER = CURRENT_USER()"
+                "SELECT SHA2(VIEW_DEFINITION, 256), COLLATION_CONNECTION, @@collation_connection, @@sql_mode, SECURITY_TYPE = 'INVOKER' OR DEFINER = CURRENT_USER(),"
+                        + " CAST(TABLE_SCHEMA AS BINARY) = CAST(DATABASE() AS BINARY), @@optimizer_switch LIKE '%derived_merge=on%', @@sql_quote_show_create + 0,"
+                        + " CHARACTER_SET_CLIENT LIKE 'utf8%' AND @@character_set_client = 'utf8mb4' AND IFNULL(@@character_set_results, 'utf8mb4') = 'utf8mb4'"
                         + where);
         // Read again after the hash, so that the hash is known to be of this text.
         String statement =
                 String.valueOf(probe.rows("SHOW CREATE VIEW " + name).get(0).get(1));
         Declined.unless(rows.size() == 1 && statement.endsWith(" AS " + definition), "it has just been replaced");
-        List<@Nullable String> facts = rows.get(0);
+        Facts facts = Facts.of(rows.get(0));
         Span text = lex(definition);
 
         Declined.unless(
@@ -62,24 +73,89 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
                 "sort in the query that reads it");
         Declined.unless(!text.is(text.size() - 1, "option"), "it has a CHECK OPTION");
         Declined.unless(
-                "1".equals(facts.get(4)) || !asksWhoItIs(text),
-                "it runs as its definer",
-                "give it SQL SECURITY INVOKER");
+                facts.runsAsUser || !asksWhoItIs(text), "it runs as its definer", "give it SQL SECURITY INVOKER");
         Declined.unless(
-                !String.valueOf(facts.get(3)).matches(".*(ORACLE|EMPTY_STRING_IS_NULL|HIGH_NOT_PRECEDENCE).*")
+                Stream.of(facts.sqlMode.split(",")).allMatch(PLAIN_MODE.asMatchPredicate())
                         && (session.vendor().backslashEscapes() || !definition.contains("\\")),
                 "this session's sql_mode would read it differently");
         Declined.unless(
-                Objects.equals(facts.get(1), facts.get(2)) || !makesText(text),
-                "its texts have the collation " + facts.get(1) + ", and this session's have " + facts.get(2),
+                facts.quotesNames, "this session prints its names without quotes", "turn sql_quote_show_create on");
+        Declined.unless(
+                facts.collation.equals(facts.sessionsCollation) || !makesText(text),
+                "its texts have the collation " + facts.collation + ", and this session's have "
+                        + facts.sessionsCollation,
                 "create it again from this session");
+        Declined.unless(
+                keepsCharacters(text, facts),
+                "its text has characters or bytes that may not be read back as they are",
+                "write them with UNHEX");
+        Declined.unless(
+                facts.isInCurrentDatabase || !callsStoredFunction(text),
+                "it calls a function of its own database without saying so",
+                "make its database the current one");
+        // A quotient loses its hidden digits in a temporary table, so the subquery must be merged wherever the view is.
+        Declined.unless(
+                facts.mergesSubqueries
+                        && (statement.startsWith("CREATE ALGORITHM=UNDEFINED ")
+                                || (statement.startsWith("CREATE ALGORITHM=MERGE ")
+                                        && !TokenHeuristics.hasSubquery(text))),
+                "its algorithm is not the one that a subquery would get",
+                "give it ALGORITHM=UNDEFINED, and leave derived_merge on");
         return new ViewTerms(
                 Sql.of(
                         isPinned
                                 ? "1 = 1"
                                 : "~0 + (NOT EXISTS (SELECT 1" + where + " AND SHA2(VIEW_DEFINITION, 256) = "
-                                        + MySqlDialect.string(String.valueOf(facts.get(0))) + ")) > 0"),
+                                        + MySqlDialect.string(facts.hash) + ")) > 0"),
                 false);
+    }
+
+    /** What the server says of a view and of the session. */
+    private record Facts(
+            String hash,
+            String collation,
+            String sessionsCollation,
+            String sqlMode,
+            boolean runsAsUser,
+            boolean isInCurrentDatabase,
+            boolean mergesSubqueries,
+            boolean quotesNames,
+            boolean isAllUnicode) {
+        static Facts of(List<@Nullable String> row) {
+            return new Facts(
+                    String.valueOf(row.get(0)),
+                    String.valueOf(row.get(1)),
+                    String.valueOf(row.get(2)),
+                    String.valueOf(row.get(3)),
+                    "1".equals(row.get(4)),
+                    "1".equals(row.get(5)),
+                    "1".equals(row.get(6)),
+                    "1".equals(row.get(7)),
+                    "1".equals(row.get(8)));
+        }
+    }
+
+    /** A constant is printed as its bytes, whatever its character set, and the whole text is then taken for the session's. */
+    private static boolean keepsCharacters(Span text, Facts facts) {
+        for (int i = 0; i < text.size(); i++) {
+            boolean isAscii = ASCII.matcher(text.text(i)).matches();
+            boolean isIntroduced =
+                    text.is(i - 1, TokenKind.WORD) && text.text(i - 1).startsWith("_");
+            if (isIntroduced && text.is(i, TokenKind.STRING)
+                    ? !isAscii
+                            || !ASCII_INTRODUCER.matcher(text.lowerText(i - 1)).matches()
+                    : !isAscii && (!facts.isAllUnicode || text.text(i).contains("\uFFFD"))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Only a stored function's name is printed in quotes. */
+    private static boolean callsStoredFunction(Span text) {
+        return IntStream.range(0, text.size())
+                .anyMatch(i ->
+                        text.isName(i) && !text.is(i, TokenKind.WORD) && text.is(i + 1, "(") && !text.is(i - 1, "."));
     }
 
     /** Whether a view, or one that it reads, depends on the current user. */

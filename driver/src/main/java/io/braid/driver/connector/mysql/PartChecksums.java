@@ -66,7 +66,9 @@ final class PartChecksums implements Referee.Checksums {
                         || BYTES.matcher(columns.get(column).typeName()).matches()
                 ? name
                 : "CONVERT(" + name + " USING " + charset + ")";
-        return (hasNoComma(columns.get(column)) ? name : "LENGTH(" + value + "), ':', " + value) + ", ','";
+        // Texts of two character sets would be converted to one, or refused.
+        return (hasNoComma(columns.get(column)) ? name : "LENGTH(" + value + "), ':', CAST(" + value + " AS BINARY)")
+                + ", ','";
     }
 
     private static boolean hasNoComma(Column column) {

@@ -30,11 +30,11 @@ final class SystemCatalog {
               (SELECT md5(string_agg(attname || ' ' || atttypid || ' ' || atttypmod, ',' ORDER BY attnum)) FROM pg_catalog.pg_attribute
                WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped),
               c.oid || ' ' || coalesce(pg_relation_filenode(c.oid), 0),
-              has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE') AND current_setting('server_version_num')::int >= 140000
-                AND (c.relkind = 'p' OR c.relam = (SELECT oid FROM pg_catalog.pg_am WHERE amname = 'heap')),
+              has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE') AND current_setting('server_version_num')::int >= 140000,
               pg_relation_size(c.oid) / current_setting('block_size')::int,
               pg_table_size(c.oid), c.oid, n.nspname, to_regclass('pg_catalog.pg_dist_partition') IS NOT NULL,
-              CASE WHEN c.relrowsecurity THEN (SELECT string_agg(pg_get_expr(polqual, polrelid), ' AND ') FROM pg_catalog.pg_policy WHERE polrelid = c.oid) END
+              CASE WHEN c.relrowsecurity THEN (SELECT string_agg(pg_get_expr(polqual, polrelid), ' AND ') FROM pg_catalog.pg_policy WHERE polrelid = c.oid) END,
+              c.relkind = 'p' OR c.relam = (SELECT oid FROM pg_catalog.pg_am WHERE amname = 'heap')
             FROM unnest(ARRAY(
                 WITH RECURSIVE tree(oid) AS (
                   SELECT to_regclass(%s)::oid
@@ -43,6 +43,8 @@ final class SystemCatalog {
                 TABLE tree)) WITH ORDINALITY members(oid, position)
               JOIN pg_catalog.pg_class c USING (oid) JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
             ORDER BY position > 1, c.oid""";
+
+    private static final List<String> SYSTEM_COLUMNS = List.of("tableoid", "ctid", "xmin", "xmax", "cmin", "cmax");
 
     private SystemCatalog() {}
 
@@ -64,7 +66,8 @@ final class SystemCatalog {
             long id,
             String schema,
             boolean mayBeDistributed,
-            @Nullable String policies) {
+            @Nullable String policies,
+            boolean isHeap) {
         static Member read(List<@Nullable String> row) {
             return new Member(
                     requireNonNull(row.get(0)),
@@ -81,7 +84,8 @@ final class SystemCatalog {
                     number(row.get(11)),
                     requireNonNull(row.get(12)),
                     "t".equals(row.get(13)),
-                    row.get(14));
+                    row.get(14),
+                    "t".equals(row.get(15)));
         }
 
         /** A table that has just been dropped has no size. */
@@ -107,8 +111,9 @@ final class SystemCatalog {
         }
         Member root = members.get(0);
         // A leaf stands in for the table, so it must have the same columns in the same order.
-        boolean byPage =
-                members.stream().allMatch(member -> member.readableByPage && member.columns.equals(root.columns));
+        boolean isHeap = members.stream().allMatch(Member::isHeap);
+        boolean byPage = isHeap
+                && members.stream().allMatch(member -> member.readableByPage && member.columns.equals(root.columns));
         List<TableMetadata.Leaf> leaves = members.stream()
                 .filter(member -> byPage && !member.kind.equals("p"))
                 .map(member -> new TableMetadata.Leaf(member.id, member.name, member.qualifiedName, member.pages))
@@ -133,7 +138,9 @@ final class SystemCatalog {
                                 .map(member -> new TableMetadata.Member(member.id, member.schema, member.name))
                                 .toList(),
                         leaves,
-                        identity),
+                        identity,
+                        new TableMetadata.Layout(
+                                root.viewDefinition == null ? SYSTEM_COLUMNS : List.of(), List.of(), isHeap)),
                 members.stream().mapToLong(Member::bytes).sum()));
     }
 }

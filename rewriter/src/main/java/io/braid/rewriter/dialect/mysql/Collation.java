@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param isOfFirst whether it is the first text's own, and likewise {@code isOfSecond}
  * @param areTexts false for MariaDB's {@code INET6} and {@code UUID}, which pass for text but have orders of their own
+ * @param sortedBytes how much of a text the session sorts by
  */
-record Collation(String name, String charset, boolean isOfFirst, boolean isOfSecond, boolean areTexts) {
+record Collation(
+        String name, String charset, boolean isOfFirst, boolean isOfSecond, boolean areTexts, long sortedBytes) {
     // These have one level of weights, and those of a text start with those of its first ASCII characters.
     private static final Pattern PLAIN_WEIGHTS = Pattern.compile(
             "(utf8(mb[34])?|latin1|ascii)_((general|swedish|unicode(_520)?|0900_ai|uca1400_ai)_ci|(0900_)?bin)");
@@ -25,7 +27,7 @@ record Collation(String name, String charset, boolean isOfFirst, boolean isOfSec
             throws SQLException, Declined {
         List<@Nullable String> facts = operands.overNoRows(Expression.format(
                 "COLLATION(CONCAT(MAX($1), MAX($2))), CHARSET(CONCAT(MAX($1), MAX($2))), COLLATION(MAX($1)), COLLATION(MAX($2)),"
-                        + " GREATEST(COERCIBILITY(MAX($1)), COERCIBILITY(MAX($2)))",
+                        + " GREATEST(COERCIBILITY(MAX($1)), COERCIBILITY(MAX($2))), @@max_sort_length",
                 first,
                 second));
         String name = String.valueOf(facts.get(0));
@@ -34,11 +36,17 @@ record Collation(String name, String charset, boolean isOfFirst, boolean isOfSec
                 String.valueOf(facts.get(1)),
                 name.equals(facts.get(2)),
                 name.equals(facts.get(3)),
-                Integer.parseInt(String.valueOf(facts.get(4))) <= MOST_COERCIBLE_TEXT);
+                Integer.parseInt(String.valueOf(facts.get(4))) <= MOST_COERCIBLE_TEXT,
+                Long.parseLong(String.valueOf(facts.get(5))));
     }
 
     boolean hasPlainWeights() {
         return PLAIN_WEIGHTS.matcher(name).matches();
+    }
+
+    /** The weights of accents or case come after all others, where a sort may cut them off. */
+    boolean hasOneLevel() {
+        return name.matches("binary|.*_bin|(?!.*_as_).*_ci");
     }
 
     /** Weights are searched faster than texts. Most collations compare as if spaces followed the shorter text. */
@@ -62,10 +70,10 @@ record Collation(String name, String charset, boolean isOfFirst, boolean isOfSec
                 true);
     }
 
-    /** The first bytes of a text's sort key. */
+    /** The first bytes of a text's sort key. That of a bare {@code ENUM} or {@code SET} would be its number. */
     Expression weights(Expression text, boolean isOwn, String padding) {
         return converted(text, isOwn)
-                .in("LEFT(WEIGHT_STRING(" + (padding.isEmpty() ? "$1" : "CONCAT($1, '" + padding + "')") + "), "
+                .in("LEFT(WEIGHT_STRING(" + (padding.isEmpty() ? "CONCAT($1)" : "CONCAT($1, '" + padding + "')") + "), "
                         + SearchTree.LONGEST_TEXT + ")");
     }
 

@@ -30,6 +30,8 @@ final class MySqlPhrasings implements Phrasings {
     private static final Pattern TEXT =
             Pattern.compile("(var)?char|(tiny|medium|long)?text|enum|(var)?binary|(tiny|medium|long)?blob");
 
+    private static final Pattern SHORT = Pattern.compile("time|year|bit|boolean|tinyint( unsigned)?|uuid|inet[46]");
+
     private final boolean isMariaDb;
 
     MySqlPhrasings(boolean isMariaDb) {
@@ -176,6 +178,41 @@ final class MySqlPhrasings implements Phrasings {
                         && (typed == null || Name.column(typed) == null)
                 ? Optional.of(new Key(own.in(hash), other.in(hash)))
                 : Optional.empty();
+    }
+
+    /** An {@code ENUM} or a {@code SET} sorts by its number, and a {@code TIMESTAMP} by its instant. */
+    @Override
+    public Expression asAggregated(Expression value, Operands operands) throws SQLException, Declined {
+        Column column = operands.type(value);
+        if (!isText(column)) {
+            operands.requireComparable(column.type());
+            return value;
+        }
+        if (!Collation.of(value, value, operands).areTexts()) {
+            throw Phrasings.unsorted(column);
+        }
+        return value.in("CONCAT($1)");
+    }
+
+    /** A sort reads {@code max_sort_length} bytes: of the weights on MySQL, and of the widest characters on MariaDB. */
+    @Override
+    public Optional<Expression> sortCheck(Expression value, Operands operands) throws SQLException, Declined {
+        Column column = operands.type(value);
+        if (isText(column)) {
+            Collation collation = Collation.of(value, value, operands);
+            Declined.unless(
+                    !isMariaDb || collation.hasOneLevel(),
+                    "a sort may not see the accents or the case of " + value,
+                    "give it a _ci or a _bin collation");
+            return Optional.of(value.in("IF(GREATEST(4 * CHAR_LENGTH($1), LENGTH(WEIGHT_STRING(CONCAT($1)))) >= "
+                    + collation.sortedBytes() + ", ~0 + CHAR_LENGTH($1), 0)"));
+        }
+        if (column.type() == KeyType.OTHER
+                && !column.hasFraction()
+                && !SHORT.matcher(column.typeName()).matches()) {
+            throw Phrasings.unsorted(column);
+        }
+        return Optional.empty();
     }
 
     static Expression time(Expression value, Column column) {

@@ -10,6 +10,7 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Call;
 import java.security.Key;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,6 +24,8 @@ final class PostgresPhrasings implements Phrasings {
     private static final Set<String> WORDS =
             Set.of("<<", "<<=", ">>", ">>=", "&&", "@>", "<@", "^@", "overlaps", "ilike");
     private static final Pattern RANGE_TYPE = Pattern.compile("(int4|int8|num|ts|tstz|date)(multi)?range");
+    private static final Set<String> SORTED_TYPES =
+            Set.of("bool", "bytea", "interval", "macaddr", "money", "oid", "time", "timetz", "uuid");
     // What comes before a pattern's first wildcard or escape. A char(n) loses its last spaces as it becomes text.
     private static final String FIXED_START =
             "rtrim(split_part(split_part(split_part(($1)::text, '%', 1), '_', 1), chr(92), 1))";
@@ -137,6 +140,27 @@ final class PostgresPhrasings implements Phrasings {
             throw Phrasings.incomparable(a, b);
         }
         return Optional.of(new Key(own.in(hash), other.in(hash)));
+    }
+
+    /** Off the search path, {@code citext} compares as text but still sorts in its own way. Its text divides the rows finely enough for both. */
+    @Override
+    public Partition partition(Expression key, Operands operands) throws SQLException, Declined {
+        return operands.type(key).typeName().matches("(.*\\.)?\"?citext\"?")
+                ? new Partition(key.in("(($1)::text COLLATE \"C\")"), false)
+                : new Partition(asAggregated(key, operands), true);
+    }
+
+    @Override
+    public Expression asAggregated(Expression value, Operands operands) throws SQLException, Declined {
+        Column column = operands.type(value);
+        // To pgjdbc an enum is a VARCHAR.
+        if (column.type() == KeyType.OTHER
+                && column.jdbcType() != Types.VARCHAR
+                && column.jdbcType() != Types.CHAR
+                && !SORTED_TYPES.contains(column.typeName())) {
+            throw Phrasings.unsorted(column);
+        }
+        return value;
     }
 
     private List<Implication> startsWithInAnyCase(Expression text, Expression pattern, Operands operands)

@@ -17,6 +17,7 @@ import io.braid.rewriter.sql.syntax.Tail;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -73,7 +74,7 @@ record AsOfCondition(
     }
 
     /** The order in which the row that has the maximum or the minimum comes first. */
-    Expression orderOf(Call extreme) throws SQLException, Declined {
+    Expression orderOf(Call extreme, Phrasings phrasings) throws SQLException, Declined {
         Expression value = Expression.of(extreme.inside());
         Declined.unless(
                 !extreme.inside().is(0, "distinct")
@@ -82,7 +83,9 @@ record AsOfCondition(
                 "it does not look for the nearest " + start());
         String direction = extreme.lowerCaseName().equals("max") ? " DESC" : "";
         // A row whose start is NULL fails the inequality, but one whose value is may pass.
-        return value.in(scope.areSame(value, start()) ? "$1" + direction : "($1) IS NULL, ($1)" + direction);
+        return phrasings
+                .asAggregated(value, scope)
+                .in(scope.areSame(value, start()) ? "$1" + direction : "($1) IS NULL, ($1)" + direction);
     }
 
     /** An item of an {@code ORDER BY}, with what its value stands for in the value's place. */
@@ -109,18 +112,29 @@ record AsOfCondition(
                 "it compares a date with a time of another type",
                 "cast one to the other's type");
         Span typedStart = start().operands().get(0);
+        for (Predicate each : conjuncts) {
+            scope.requireKnownNames(each.span());
+        }
+        List<Expression> partitions = new ArrayList<>();
         boolean keysAreAlike = true;
         for (EqualKey key : keys) {
             phrasings.equalKey(key.own(), key.other(), scope);
+            Phrasings.Partition partition = phrasings.partition(key.own(), scope);
+            partitions.add(partition.by());
+            phrasings.sortCheck(key.own(), scope).ifPresent(partitions::add);
+            keysAreAlike &= partition.keepsEqualsTogether();
             Column type = scope.type(key.own());
             // Where a char(n) is padded, it equals more than one varchar.
             keysAreAlike &= (type.type().isNumber() || type.type().isTime())
                     ? areAlike(key.own(), key.other())
                     : type.type() == scope.type(key.other()).type();
         }
+        for (Span sorted : new LinkedHashSet<>(order.operands())) {
+            phrasings.sortCheck(Expression.of(sorted), scope).ifPresent(partitions::add);
+        }
         Expression window = Expression.format(
-                (keys.isEmpty() ? "" : "PARTITION BY $1 ") + "ORDER BY $2",
-                Expression.join(", ", keys.stream().map(EqualKey::own).toList()),
+                (partitions.isEmpty() ? "" : "PARTITION BY $1 ") + "ORDER BY $2",
+                Expression.join(", ", partitions),
                 order);
         Implication holds = phrasings.ordered(lesser, greater, scope).get(0);
         Implication fails = phrasings.ordered(greater, lesser, scope).get(0);

@@ -36,9 +36,11 @@ final class AsOfJoin {
     private final Scope scope;
     private final Block block;
     private final AsOfCondition condition;
+    private final Phrasings phrasings;
     private final Context context;
 
-    private AsOfJoin(AsOfCondition condition, Context context) {
+    private AsOfJoin(AsOfCondition condition, Phrasings phrasings, Context context) {
+        this.phrasings = phrasings;
         this.scope = condition.scope();
         this.block = scope.block();
         this.condition = condition;
@@ -72,7 +74,7 @@ final class AsOfJoin {
             AsOfCondition condition =
                     AsOfCondition.find(scope, Set.of(relation), conjuncts).orElse(null);
             if (condition != null && !isReadByOthers(relation, conjuncts, scope)) {
-                Optional<Expression> order = new AsOfJoin(condition, context).order();
+                Optional<Expression> order = new AsOfJoin(condition, phrasings, context).order();
                 if (order.isPresent()) {
                     return Optional.of(condition.site(order.get(), false, phrasings, context))
                             .filter(site -> !site.isCorrelated());
@@ -196,7 +198,9 @@ final class AsOfJoin {
                 }
             }
         }
-        return found != null && readsOwn(found.inside()) ? Optional.of(condition.orderOf(found)) : Optional.empty();
+        return found != null && readsOwn(found.inside())
+                ? Optional.of(condition.orderOf(found, phrasings))
+                : Optional.empty();
     }
 
     /** The sort items that read the relation. The others are the same for all of a point's matches. */

@@ -56,7 +56,7 @@ final class AsOfLookup {
         }
         Call extreme = extreme(block).orElse(null);
         if (extreme != null) {
-            Expression order = condition.orderOf(extreme);
+            Expression order = condition.orderOf(extreme, phrasings);
             boolean isNearest = condition.isNearestFirst(
                     extreme.inside(), extreme.lowerCaseName().equals("max"));
             return Optional.of(condition.site(order, isNearest && isScalar(block, outer.block()), phrasings, context));

@@ -3,25 +3,34 @@ package io.braid.rewriter.rule.range;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Qualifiers;
+import io.braid.rewriter.spi.BucketSyntax;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.spi.ViewTerms;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.TableNames;
 import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +69,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
         }
         Writer writer = new Writer(context);
         Splice splice = query.splice();
-        writer.expand(query, views::contains, splice, 0);
+        writer.expand(query, views::contains, splice);
         Sql text = splice.render(query.statement());
         Declined.unless(
                 text.parameters()
@@ -107,6 +116,8 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
         private final Context context;
         private final Set<String> names = new LinkedHashSet<>();
         private final Map<String, Sql> guards = new HashMap<>();
+        // The names of the views that are being written out, each in the text that reads it.
+        private final Deque<Name> open = new ArrayDeque<>();
         private boolean isComputedEarly;
 
         Writer(Context context) {
@@ -114,7 +125,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
         }
 
         /** Edits the query, and tells whether it wrote out any view. */
-        boolean expand(Query query, java.util.function.Predicate<Name> mayBeView, Splice splice, int depth)
+        boolean expand(Query query, java.util.function.Predicate<Name> mayBeView, Splice splice)
                 throws SQLException, Declined {
             boolean any = false;
             for (From.Table table : query.tree().tables()) {
@@ -125,10 +136,12 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                 boolean isTarget = block == null
                         || (block.items().isEmpty()
                                 && block.from().relations().get(0).equals(table));
-                Sql subquery = isTarget || !mayBeView.test(table.name()) ? null : subquery(table.name(), depth);
+                Sql subquery = isTarget || !mayBeView.test(table.name()) ? null : subquery(table.name());
                 if (block != null && subquery != null) {
                     Declined.unless(
                             table.modifiers().isEmpty(), "the view " + table.name() + " has " + table.modifiers());
+                    requireNoWholeRow(table, block);
+                    requireNoChangedCopy(table, query.statement());
                     Qualifiers.shorten(table, block, splice, context.over(query));
                     splice.replace(
                             table.name().span(),
@@ -137,21 +150,86 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                                     subquery,
                                     Sql.of(
                                             table.alias() == null
-                                                    ? table.name().last().text()
+                                                    ? table.exposedName().text()
                                                     : "")));
                     any = true;
-                } else if (depth > 0) {
-                    // A WITH query of the user's must not take the table's place.
-                    splice.replace(
-                            table.name().span(),
-                            Sql.of(context.tables().get(table.name()).qualifiedName()));
+                } else if (!open.isEmpty()) {
+                    qualify(table.name(), splice);
+                }
+            }
+            for (Name name : open.isEmpty() ? List.<Name>of() : TableNames.in(query.statement())) {
+                // The tree has no table for these.
+                if (query.statement().is(name.span().from() - 1, "only")) {
+                    qualify(name, splice);
                 }
             }
             return any;
         }
 
+        /** A {@code WITH} query around a view must not take the place of its table. */
+        private void qualify(Name table, Splice splice) throws SQLException, Declined {
+            splice.replace(table.span(), Sql.of(context.tables().get(table).qualifiedName()));
+        }
+
+        /** A subquery's row has no type of its own, so the view's name may stand only before a column or a select list's star. */
+        private void requireNoWholeRow(From.Table view, Block block) throws SQLException, Declined {
+            Dialect dialect = context.dialect();
+            Span all = block.span().tokens().all();
+            // A write can name it after its block.
+            Span text = block.items().isEmpty() ? all.rest(block.span().from()) : block.span();
+            for (int i = 0;
+                    i < text.size() && dialect.lexicalFeatures().contains(LexicalRules.Feature.STRICT_GRAMMAR);
+                    i++) {
+                Span token = text.slice(i, i + 1);
+                if (!text.isName(i)
+                        || !dialect.fold(Identifier.at(text, i)).equals(dialect.fold(view.exposedName()))
+                        || text.is(i - 1, "as")
+                        || text.is(i + 1, "(")
+                        || view.span().contains(token)) {
+                    continue;
+                }
+                boolean isColumn = text.is(i + 1, ".")
+                        ? !text.is(i + 2, "*")
+                                || block.items().stream()
+                                        .anyMatch(item ->
+                                                item.isStar() && item.span().contains(token))
+                        : text.is(i - 1, ".")
+                                || isTableName(token)
+                                || columnsOf(view).stream()
+                                        .anyMatch(column -> dialect.refersTo(view.exposedName(), column.name()));
+                Declined.unless(
+                        isColumn, "the statement reads a whole row of the view " + view.name(), "name its columns");
+            }
+        }
+
+        /** Under {@code UPDATE} or {@code DELETE}, MariaDB copies a subquery where it would have merged the view. */
+        private void requireNoChangedCopy(From.Table view, Span text) throws SQLException, Declined {
+            BucketSyntax syntax = context.dialect().bucketSyntax().orElseThrow();
+            if (!syntax.hidesRelation()
+                    || context.query().tree().blocks().stream()
+                            .noneMatch(block -> block.items().isEmpty())) {
+                return;
+            }
+            for (Column column : columnsOf(view)) {
+                Declined.unless(
+                        !syntax.copyMayChange(column, false)
+                                || !(Scope.mentions(text, column.name(), context.dialect()) || text.mentions("*")),
+                        "a copy of the view " + view.name() + " could change its " + column.name(),
+                        "join its tables in the statement itself");
+            }
+        }
+
+        private List<Column> columnsOf(From.Table view) throws SQLException, Declined {
+            return context.describe(Sql.of("*"), Sql.of(view.name().toString()));
+        }
+
+        private static boolean isTableName(Span token) {
+            return TableNames.in(token.tokens().all()).stream()
+                    .anyMatch(name -> name.span().contains(token));
+        }
+
         /** Null unless it is a view that holds a range join, or reads one that does. */
-        private @Nullable Sql subquery(Name name, int depth) throws SQLException, Declined {
+        private @Nullable Sql subquery(Name name) throws SQLException, Declined {
             TableMetadata view = context.tables().get(name);
             Declined.unless(
                     !view.isHidden(),
@@ -160,10 +238,12 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
             if (view.viewDefinition() == null) {
                 return null;
             }
-            Declined.unless(depth < DEEPEST && guards.size() < MOST_USES, "it reads too many views");
+            Declined.unless(open.size() < DEEPEST && guards.size() < MOST_USES, "it reads too many views");
             Query definition = context.query().rewritten(view.viewDefinition());
             Splice splice = new Splice();
-            boolean readsOne = expand(definition, inner -> true, splice, depth + 1);
+            open.push(name);
+            boolean readsOne = expand(definition, inner -> true, splice);
+            open.pop();
             if (!readsOne
                     && new RangeWords(context.dialect())
                             .blocksIn(definition.tree())
@@ -199,17 +279,16 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                                             && text.text(i).contains("?"))),
                     "it has an operator that JDBC takes for a parameter");
             ViewTerms terms = context.metadata().viewTerms(name, view);
-            for (From.Table table : definition.tree().tables()) {
-                String why = context.tables().get(table.name()).whyPrivate();
-                Declined.unless(terms.runsAsUser() || why == null, table.name() + " " + why);
-                Declined.unless(
-                        WithClauses.definition(table.name().last(), name.span()) == null
-                                || context.tables()
-                                        .get(table.name())
-                                        .qualifiedName()
-                                        .contains("."),
-                        "a WITH query has the name of its table " + table.name(),
-                        "rename that WITH query");
+            for (Name read : TableNames.in(text)) {
+                for (TableMetadata table : context.tables().named(List.of(read))) {
+                    Declined.unless(terms.runsAsUser() || table.whyPrivate() == null, read + " " + table.whyPrivate());
+                    Declined.unless(
+                            table.qualifiedName().contains(".")
+                                    || Stream.concat(Stream.of(name), open.stream())
+                                            .allMatch(use -> WithClauses.definition(read.last(), use.span()) == null),
+                            "a WITH query has the name of its table " + read,
+                            "rename that WITH query");
+                }
             }
             try {
                 context.estimate(Sql.format("SELECT * FROM (%s) braid_view", definition.sql()));

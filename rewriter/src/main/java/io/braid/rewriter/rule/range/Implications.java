@@ -267,7 +267,7 @@ final class Implications {
         Span text = expression.unwrap();
         int last = text.size() - 1;
         boolean isScaled = (text.is(last - 1, "/") || text.is(last - 1, "*"))
-                && text.is(last, TokenKind.NUMBER)
+                && isPositive(text.rest(last))
                 && Operand.isProduct(text);
         Span unscaled = isScaled ? text.slice(0, last - 1).unwrap() : text;
         Span magnitude = Call.of(unscaled, "abs").map(Call::inside).orElse(null);
@@ -294,6 +294,11 @@ final class Implications {
             all.addAll(within(difference, difference.subtrahend(), difference.minuend(), amount));
         }
         return all;
+    }
+
+    private static boolean isPositive(Span number) {
+        return number.is(0, TokenKind.NUMBER)
+                && number.text(0).matches("(?=.*[1-9])\\d{0,30}\\.?\\d{0,30}|[1-9][\\d.]{0,30}[eE][-+]?\\d\\d?");
     }
 
     /** The amount can go to either side whose relations it reads, and to both if it is a constant. */

@@ -20,7 +20,9 @@ record Interval(Set<From.Relation> relations, Implication.End low, Implication.E
     Optional<From.Relation> relation() {
         return relations.stream()
                 .findFirst()
-                .filter(only -> relations.size() == 1 && only.exposedName() != null && !(only instanceof From.Other));
+                .filter(only -> relations.size() == 1
+                        && only.exposedName() != null
+                        && (!(only instanceof From.Other) || only.span().is(0, "only")));
     }
 
     /** The user's expressions in it. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.NullTests;
 import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
@@ -14,6 +15,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
@@ -36,7 +38,13 @@ import org.jspecify.annotations.Nullable;
 final class Scope implements Phrasings.Operands {
     // Words of expressions that no column can be called without quotes.
     private static final Pattern KEYWORD = Pattern.compile(
-            "current_\\w+|localtime\\w*|null|true|false|and|or|not|is|between|like|in|case|when|then|else|as|from");
+            "current_(date|time|timestamp|user)|localtime(stamp)?|null|true|false|and|or|not|is|like|in|case|when|then|else|as|from");
+    // Those that a column may be called, on some source.
+    private static final Pattern OTHER_WORD = Pattern.compile(
+            "all|any|array|at|a?symmetric|binary|both|character|collate|current_(catalog|role|schema)|distinct|div|double|end|escape|for|ilike"
+                    + "|integer|interval|isnull|leading|mod|notnull|of|overlaps|precision|regexp|rlike|session_user|similar|some|time|to|trailing"
+                    + "|unknown|user|using|utc_(date|time|timestamp)|varying|with|without|xor|zone"
+                    + "|((year|quarter|month|week|day|hour|minute|second|microsecond)_?)+");
 
     private final Block block;
     private final @Nullable Scope outer;
@@ -106,6 +114,30 @@ final class Scope implements Phrasings.Operands {
             found.addAll(relationsOf(operand));
         }
         return found;
+    }
+
+    /** Declines unless each name in a condition is a column or a word of SQL. Any other, such as a label, may hide what it reads. */
+    void requireKnownNames(Span condition) throws SQLException, Declined {
+        for (Name name : columnNames(condition)) {
+            Span word = name.span();
+            int at = word.from() - condition.from();
+            boolean isSyntax = OTHER_WORD.matcher(word.lowerText(0)).matches()
+                    || condition.is(at - 1, "collate")
+                    || condition.is(at - 1, "using")
+                    || condition.is(at - 2, "extract");
+            Declined.unless(
+                    isSyntax || owner(name).isPresent(),
+                    name + " is not known to be a column",
+                    "write its table's name before it");
+        }
+    }
+
+    /** The columns of a relation that its {@code *} leaves out. */
+    List<String> hiddenColumnsOf(From.Relation relation) throws SQLException, Declined {
+        return relation instanceof From.Table table
+                        && context.query().tree().tables().contains(table)
+                ? context.tables().get(table.name()).layout().hiddenColumns()
+                : List.of();
     }
 
     @Override
@@ -226,6 +258,12 @@ final class Scope implements Phrasings.Operands {
         return false;
     }
 
+    /** Whether any name in a text could mean a column. */
+    static boolean mentions(Span text, String column, Dialect dialect) {
+        return IntStream.range(0, text.size())
+                .anyMatch(i -> text.isName(i) && dialect.refersTo(Identifier.at(text, i), column));
+    }
+
     /** The names in a text that may be columns. */
     static List<Name> columnNames(Span text) {
         return IntStream.range(0, text.size())
@@ -242,6 +280,7 @@ final class Scope implements Phrasings.Operands {
                 && !span.is(i - 1, ".")
                 && !span.is(Name.end(span, i), "(")
                 && !span.is(i + 1, TokenKind.STRING)
+                && !(span.is(i, "between") && (span.is(i - 1, "not") || Clauses.endsOperand(span, i - 1)))
                 && !(span.is(i, TokenKind.WORD)
                         && !span.is(i + 1, ".")
                         && KEYWORD.matcher(span.lowerText(i)).matches());
@@ -309,6 +348,13 @@ final class Scope implements Phrasings.Operands {
             }
             if (!columnsNamed(name.last(), relation).isEmpty()) {
                 owners.add(relation);
+            } else if (outer != null) {
+                // Otherwise it would be taken for a column of a block around.
+                Declined.unless(
+                        hiddenColumnsOf(relation).stream()
+                                .noneMatch(column -> context.dialect().refersTo(name.last(), column)),
+                        name + " is a column that * leaves out",
+                        "write its table's name before it");
             }
         }
         Declined.unless(owners.size() <= 1, name + " is ambiguous");

@@ -172,6 +172,13 @@ final class SiteInput {
                 && table.modifiers().isEmpty();
     }
 
+    /** Whether it is such a table, whose rows can be fetched by their positions. Those of a foreign table cannot. */
+    boolean hasPositions() throws SQLException, Declined {
+        return isPlainTable()
+                && interval.relation().orElse(null) instanceof From.Table table
+                && context.tables().get(table.name()).layout().hasPositions();
+    }
+
     /** Null unless the plan reads it anew for each outer row. */
     JoinEstimate.@Nullable InnerRead readIn(JoinEstimate plan) {
         return interval.relation()

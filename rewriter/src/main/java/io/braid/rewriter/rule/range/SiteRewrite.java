@@ -41,6 +41,7 @@ final class SiteRewrite {
     private final @Nullable AsOfEdits asOf;
     private final List<Sql> copies = new ArrayList<>();
     private final boolean isRechecked;
+    private final boolean hidesKey;
     private boolean asksForHash;
 
     SiteRewrite(RangeSite site, int number, Splice base, BucketSyntax syntax, Context context)
@@ -54,7 +55,9 @@ final class SiteRewrite {
         this.keyed = new SiteInput(site.keyed(), site, base, context);
         this.survey = new SiteSurvey(site, repeated, keyed, syntax, context);
         this.isRechecked = isRechecked(site, context);
-        boolean canProbe = repeated.isPlainTable();
+        boolean canProbe = repeated.hasPositions();
+        // A lookup adds no column.
+        this.hidesKey = canProbe && Stars.isReturned(site.scope().block(), context);
         this.asOf = site.isAsOf() && site.isCorrelated() ? new AsOfEdits(site, name, base, syntax, canProbe) : null;
         // A hash join may read all the points before it gives a row.
         this.asksForHash =
@@ -180,6 +183,7 @@ final class SiteRewrite {
     boolean probes() {
         return syntax.probes().isPresent()
                 && (isRechecked
+                        || hidesKey
                         || (site.isCorrelated() && (asOf == null ? !site.isFlattened(context) : !asOf.decides())));
     }
 
@@ -322,7 +326,7 @@ final class SiteRewrite {
     private boolean findsUsedWidths() throws SQLException, Declined {
         return !site.keyed().isPoint()
                 && !site.isCorrelated()
-                && !isRechecked
+                && !probes()
                 && keyed.canBeReadTwice()
                 && keyed.estimate().rows() < repeated.estimate().rows();
     }

@@ -2,6 +2,7 @@ package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
@@ -9,15 +10,17 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Statements;
+import io.braid.rewriter.sql.syntax.TableNames;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
-/** Keeps the added key out of a block's {@code *}. */
+/** Keeps what is added to a relation out of a block's result, and what a copy of it lacks from being missed. */
 final class Stars {
     private final Scope scope;
     private final Splice splice;
@@ -39,13 +42,14 @@ final class Stars {
         for (SelectItem item : block.items()) {
             all |= item.isStar() && starred(item).contains(relation);
         }
+        for (String column : scope.hiddenColumnsOf(relation)) {
+            Declined.unless(!mentions(text, column), column + " is a column that * leaves out");
+        }
         List<Column> needed = new ArrayList<>();
         for (Column column : scope.columnsOf(relation)) {
-            if (all
-                    || IntStream.range(0, text.size())
-                            .anyMatch(i -> text.isName(i)
-                                    && context.dialect().refersTo(Identifier.at(text, i), column.name()))) {
+            if (all || mentions(text, column.name())) {
                 needed.add(column);
+                requireSameDefault(relation, column, all);
             }
         }
         hidden.put(
@@ -64,15 +68,10 @@ final class Stars {
     void expand() throws Declined {
         Block block = scope.block();
         Declined.unless(!block.fromClause().mentions("natural"), "it has a natural join");
-        Span statement = context.query().statement();
-        int returning = statement.find("returning");
         Declined.unless(
-                !block.items().isEmpty()
-                        || returning < 0
-                        || statement.rest(returning + 1).split(",").stream()
-                                .noneMatch(item -> item.toString().equals("*")),
-                "RETURNING * would show the added key",
-                "list the columns");
+                !isReturned(block, context),
+                "RETURNING * or the generated keys would show the added key",
+                "list the columns after RETURNING");
         for (SelectItem item : block.items()) {
             if (!item.isStar()) {
                 continue;
@@ -89,6 +88,58 @@ final class Stars {
             }
             splice.replace(item.expression(), Sql.of(String.join(", ", columns)));
         }
+    }
+
+    /** Whether the block is a write that returns every column of all that it joins. */
+    static boolean isReturned(Block block, Context context) {
+        if (!block.items().isEmpty()) {
+            return false;
+        }
+        Span after = block.span().tokens().all().rest(block.span().to());
+        if (!after.is(0, "returning")) {
+            // pgjdbc ends the statement with a clause of its own.
+            return context.request().returnsKeys()
+                    && block.span().to() == context.query().statement().to()
+                    && context.dialect().heapSyntax().isPresent();
+        }
+        int end = 0;
+        while (end < after.size() && !after.is(end, ")") && !after.is(end, ";")) {
+            end = after.skip(end);
+        }
+        return after.slice(1, end).split(",").stream()
+                .anyMatch(item -> item.is(item.size() - 1, "*") && !item.is(item.size() - 2, "."));
+    }
+
+    /** MySQL gives a new table's column the default of the one that is selected, but a copy does not keep {@code CURRENT_TIMESTAMP}. */
+    private void requireSameDefault(From.Relation relation, Column column, boolean isStarred)
+            throws SQLException, Declined {
+        Span statement = context.query().statement();
+        if (Statements.queryOfCreateTable(statement) < 0
+                || !(isStarred
+                        || scope.block().items().stream()
+                                .anyMatch(item -> Name.column(item.expression()) != null
+                                        && mentions(item.expression(), column.name())))) {
+            return;
+        }
+        List<TableMetadata> own = relation instanceof From.Table table
+                        && context.query().tree().tables().contains(table)
+                ? context.tables().behind(List.of(table.name()))
+                : List.of();
+        // A subquery or a view may have renamed the column.
+        boolean isComputed = own.size() == 1
+                ? own.get(0).layout().computedDefaults().contains(column.name())
+                : column.type().isTime()
+                        && context.tables().behind(TableNames.in(statement)).stream()
+                                .anyMatch(table ->
+                                        !table.layout().computedDefaults().isEmpty());
+        Declined.unless(
+                !isComputed,
+                "the new table would not get the default of " + column.name(),
+                "create the table first, and INSERT into it");
+    }
+
+    private boolean mentions(Span text, String column) {
+        return Scope.mentions(text, column, context.dialect());
     }
 
     private List<From.Relation> starred(SelectItem star) throws Declined {

@@ -19,7 +19,7 @@ public record HintClause(Span span, Hints hints) {
     /** Finds and checks every hint clause. No supported source has syntax of its own that looks like one. */
     public static List<HintClause> findAll(Span statement) throws SQLException {
         List<HintClause> clauses = new ArrayList<>();
-        boolean afterFrom = false;
+        boolean afterFrom = statement.is(0, "table");
         for (int i = 0; i < statement.size(); i++) {
             afterFrom |= statement.is(i, "from");
             if (afterFrom

@@ -1,5 +1,7 @@
 package io.braid.rewriter.sql.syntax;
 
+import io.braid.rewriter.sql.lexer.LexicalRules;
+import io.braid.rewriter.sql.lexer.LexicalRules.Feature;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import java.util.List;
@@ -11,6 +13,12 @@ import org.jspecify.annotations.Nullable;
 /** A dotted name of a table or a column. */
 public record Name(Span span) {
     private static final Set<String> CONSTANTS = Set.of("null", "true", "false", "default");
+    // The nouns among them. With any other, the source refuses what Braid has written, and the statement runs as typed.
+    private static final Set<String> RESERVED =
+            Set.of(("array authorization call case change check collation column condition constraint database default "
+                            + "desc end function grant group groups index interval key keys limit lines load lock match offset option order range rank references "
+                            + "release return row rows schema select set signal system table trigger union update usage user values window")
+                    .split(" "));
 
     /** The index after the dotted name that starts here. */
     public static int end(Span span, int start) {
@@ -36,6 +44,20 @@ public record Name(Span span) {
 
     public Identifier last() {
         return Identifier.at(span, span.size() - 1);
+    }
+
+    /** The last part, in a form that can stand by itself. After a dot, a reserved word needs no quotes. */
+    public Identifier lastAlone() {
+        Identifier last = last();
+        if (span.size() == 1 || !RESERVED.contains(span.lowerText(span.size() - 1))) {
+            return last;
+        }
+        LexicalRules rules = span.tokens().rules();
+        return rules.has(Feature.DOUBLE_QUOTED_STRINGS)
+                ? new Identifier("`" + last + "`")
+                : rules.has(Feature.STRICT_GRAMMAR)
+                        ? new Identifier('"' + span.lowerText(span.size() - 1) + '"')
+                        : last;
     }
 
     /** The part before the last: a column's table, or a table's schema. */

@@ -17,6 +17,7 @@ record Case(
         String about,
         List<Target> targets,
         int oldestPostgres,
+        boolean needsMariadb,
         List<String> setup,
         List<String> otherSetup,
         List<String> propertyPairs,
@@ -27,7 +28,7 @@ record Case(
         List<String> plan) {
 
     private static final Pattern HEADING = Pattern.compile(
-            "-- (?:(about|on|since): (.+)|(setup \\w+|properties|session|query|expect (?:un)?ordered|plan))");
+            "-- (?:(about|on|since|needs): (.+)|(setup \\w+|properties|session|query|expect (?:un)?ordered|plan))");
 
     static Case read(Path file) throws IOException {
         String name = file.getFileName().toString().replace(".case", "");
@@ -36,6 +37,10 @@ record Case(
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(file.getFileName() + ": " + e.getMessage(), e);
         }
+    }
+
+    boolean namesCatalogs() {
+        return !otherSetup.isEmpty() || query.contains("pg.public.") || query.contains("my.cases.");
     }
 
     private static Case of(String name, Map<String, List<String>> sections) {
@@ -49,7 +54,8 @@ record Case(
                         .mapToInt(Integer::parseInt)
                         .findFirst()
                         .orElse(0),
-                statements(required(sections, "setup " + source)),
+                needsMariadb(optional(sections, "needs")),
+                statements(optional(sections, "setup " + source)),
                 statements(optional(sections, source.equals("mysql") ? "setup postgres" : "setup mysql")),
                 pairs(optional(sections, "properties")),
                 statements(optional(sections, "session")),
@@ -61,6 +67,13 @@ record Case(
             throw new IllegalArgumentException("unused sections " + sections.keySet());
         }
         return parsed;
+    }
+
+    private static boolean needsMariadb(List<String> needs) {
+        if (!List.of("mariadb").containsAll(needs)) {
+            throw new IllegalArgumentException("'-- needs:' takes mariadb, not " + needs);
+        }
+        return !needs.isEmpty();
     }
 
     private static Map<String, List<String>> sections(List<String> lines) {

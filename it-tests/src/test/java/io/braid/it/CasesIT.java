@@ -1,6 +1,7 @@
 package io.braid.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import java.io.IOException;
@@ -25,8 +26,9 @@ class CasesIT {
     @MethodSource("cases")
     void givesItsRowsByItsPlan(Case example, Target target) throws SQLException {
         Target.assumePostgres(example.oldestPostgres());
+        assumeFalse(example.needsMariadb() && Target.hasOracleMysql(), "It takes MariaDB");
         try (Database database = target.database(example.setup().toArray(String[]::new))) {
-            if (example.otherSetup().isEmpty()) {
+            if (!example.namesCatalogs()) {
                 Connection braid = database.braid(example.propertyPairs().toArray(String[]::new));
                 check(example, braid, example.query(), database);
                 return;

@@ -28,6 +28,7 @@ import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Name;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -35,6 +36,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -235,6 +237,12 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
     @Override
     public boolean isAlike() {
         return isAlike;
+    }
+
+    @Override
+    public void requireSameReading(Span text, Set<String> types) throws Declined {
+        Declined.unless(isAlike, "it is not like the connection's own server");
+        access.requireSameReading(text, types);
     }
 
     @Override

@@ -22,6 +22,7 @@ import io.braid.rewriter.federation.split.PushdownPolicy;
 import io.braid.rewriter.plan.Summary;
 import io.braid.rewriter.query.JoinAt;
 import io.braid.rewriter.query.Query;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.ResultSetMetaData;
@@ -338,6 +339,16 @@ public final class FederatedRun implements Run {
         WholeStatement whole = isLacking && mayBeWhole ? WholeStatement.of(statement, local.sources()) : null;
         if (whole == null) {
             throw failure;
+        }
+        try {
+            whole.requireMovable(requireNonNull(stage));
+        } catch (Declined declined) {
+            throw new SQLFeatureNotSupportedException(
+                    "Only catalog " + whole.source().name() + " could run this statement, but " + declined.reason()
+                            + ". The connection's own server says: " + failure.getMessage(),
+                    failure.getSQLState(),
+                    failure.getErrorCode(),
+                    failure);
         }
         return whole;
     }

@@ -334,6 +334,7 @@ final class HostedStatement {
             Declined.unless(
                     !statement.request().scrollable() && shape != null && shape.format() != null,
                     "the result is to be the vendor's own");
+            stage.requireUsualResults();
             Choice.Local whole = PartBinder.attempt(this::bindWhole);
             return isCheaper(whole.plan(), shipping) ? whole : null;
         } catch (Declined inexact) {
@@ -341,6 +342,7 @@ final class HostedStatement {
         }
         try {
             Declined.unless(!hasOtherTypes, "a flag is read as a boolean");
+            stage.requireUsualResults();
             Shipment groups = planner.reducedLocally(LocalJoin.ENGINES.renderer());
             for (ShippedTable table : groups.tables()) {
                 if (table.reader() instanceof ShippedTable.Locally reader) {
@@ -369,17 +371,22 @@ final class HostedStatement {
 
     private Choice.Local onlyLocally() throws SQLException {
         try {
+            stage.requireUsualResults();
             Choice.Local whole = bindWhole();
             return new Choice.Local(whole.bound(), whole.plan().withoutKeysForOwnSource());
+        } catch (Declined declined) {
+            throw notLocally("The statement cannot be joined locally, as " + declined.reason());
         } catch (SQLException e) {
-            if (SqlState.PROGRAM_LIMIT_EXCEEDED.isOf(e)) {
-                throw e;
-            }
-            throw new SQLFeatureNotSupportedException(
-                    Errors.decline(e).reason()
-                            + ". With braid.joinAt=auto, the connection's own server would compute it.",
-                    SqlState.FEATURE_NOT_SUPPORTED.code());
+            throw SqlState.PROGRAM_LIMIT_EXCEEDED.isOf(e)
+                    ? e
+                    : notLocally(Errors.decline(e).reason());
         }
+    }
+
+    private static SQLException notLocally(String reason) {
+        return new SQLFeatureNotSupportedException(
+                reason + ". With braid.joinAt=auto, the connection's own server would compute it.",
+                SqlState.FEATURE_NOT_SUPPORTED.code());
     }
 
     private Choice.Local bindWhole() throws SQLException {

@@ -7,13 +7,16 @@ import io.braid.driver.engine.PlanText;
 import io.braid.driver.engine.Session;
 import io.braid.driver.spi.Stage;
 import io.braid.rewriter.Planner;
+import io.braid.rewriter.federation.bind.ConstantOperands;
 import io.braid.rewriter.federation.model.CatalogNames;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Traits;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,12 +45,26 @@ record WholeStatement(FederatedStatement statement, CatalogSession source, Sql t
                 .connection()
                 .getClass()
                 .equals(statement.session().connection().getClass());
-        return source.isAlike()
-                && hasSameDriver
-                && traits.unrepeatable() == null
-                && traits.sideEffect() == null
-                && (traits.unknownFunctions().isEmpty()
-                        || own.calls(traits.unknownFunctions()).areBuiltIn());
+        if (!hasSameDriver || traits.unrepeatable() != null) {
+            return false;
+        }
+        try {
+            source.requireSameReading(statement.query().statement(), Set.of());
+            requireMovable(own);
+        } catch (Declined mayDiffer) {
+            return false;
+        }
+        return traits.unknownFunctions().isEmpty()
+                || own.calls(traits.unknownFunctions()).areBuiltIn();
+    }
+
+    /** Declines if it asks for something that only the connection's own session has. Any clock will do, and any source of random numbers. */
+    void requireMovable(Stage own) throws SQLException, Declined {
+        Query query = statement.query();
+        query.traits(query.statement()).requireNoSideEffect();
+        ConstantOperands.requireNothingOfSession(query);
+        own.requireUsualResults();
+        own.requirePortableCalls(query);
     }
 
     ResultSetMetaData describe() throws SQLException {
@@ -66,7 +83,10 @@ record WholeStatement(FederatedStatement statement, CatalogSession source, Sql t
                                 + statement.query().comments().addTo(text).text(),
                         statement.bindings().isPrepared());
         Traits traits = statement.query().traits(statement.query().statement());
-        if (!traits.unknownFunctions().isEmpty() || traits.sideEffect() != null) {
+        // Connector/J ends a limit on rows by going back to the server's, which the catalog's connection had lifted.
+        if (!traits.unknownFunctions().isEmpty()
+                || traits.sideEffect() != null
+                || statement.request().maxRows() > 0) {
             source.session().user().noteChanged();
         }
         Output output = holdings.start(source, candidate, statement.request().streamingAll(), statement.bindings());

@@ -3,13 +3,16 @@ package io.braid.driver.spi;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Settings;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Span;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +63,11 @@ public interface CatalogAccess {
     /** Gives a catalog's session the {@linkplain Stage#settings settings} of one on the same product, until its end. Returns whether SQL now means the same on both. */
     default boolean imitate(Map<String, String> settings) throws SQLException {
         return false;
+    }
+
+    /** As {@link Catalog#requireSameReading}, once {@link #imitate} has succeeded. */
+    default void requireSameReading(Span text, Set<String> types) throws Declined {
+        throw new Declined("nothing is known of how it reads SQL");
     }
 
     /** The schema of a table that is named without one; null if the catalog's URL does not tell. */

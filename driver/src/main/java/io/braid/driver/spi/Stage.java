@@ -45,6 +45,12 @@ public interface Stage extends Host {
     /** The settings that shape a query's rows, as {@link CatalogAccess#imitate} takes them. */
     Map<String, String> settings() throws SQLException;
 
+    /** Declines if a result that is made elsewhere could not be what this session would have been sent. */
+    default void requireUsualResults() throws SQLException, Declined {}
+
+    /** Declines unless each function that the query calls, and this server has, depends on nothing but its arguments and the {@link #settings}. */
+    void requirePortableCalls(Query query) throws SQLException, Declined;
+
     /** A table's columns with no rows, as a subquery with no parameters. */
     Sql withoutRows(List<Column> columns);
 

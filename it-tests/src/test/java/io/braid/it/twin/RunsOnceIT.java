@@ -78,13 +78,23 @@ class RunsOnceIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"current_setting('transaction_read_only')", "(SELECT shown FROM access_mode)"})
+    @ValueSource(
+            strings = {
+                "current_setting('transaction_read_only')",
+                "(SELECT shown FROM access_mode)",
+                "(SELECT shown FROM computed)",
+                "shown()",
+                "(SELECT shown FROM by_function)"
+            })
     void aQuickRangeJoinDoesNotFindItselfReadOnly(String mode) throws SQLException {
         try (Database database = Orders.in(
                 Target.POSTGRES,
                 20_000,
                 BANDS,
-                "CREATE VIEW access_mode AS SELECT current_setting('transaction_read_only') AS shown")) {
+                "CREATE VIEW access_mode AS SELECT current_setting('transaction_read_only') AS shown",
+                "CREATE VIEW computed AS SELECT current_setting('transaction_' || 'read_only') AS shown",
+                "CREATE FUNCTION shown() RETURNS text STABLE LANGUAGE plpgsql AS $$BEGIN RETURN current_setting('transaction_read_only'); END$$",
+                "CREATE VIEW by_function AS SELECT shown()")) {
             Connection braid = database.braid();
             for (int id = 100; id < 105; id++) {
                 assertThat(Sql.rows(

@@ -23,11 +23,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The tables behind a query, views included, looked up once for each round of planning. */
 public final class Tables {
     private static final int MAX_RELATIONS = 64;
-    private static final Pattern ACCESS_MODE = Pattern.compile("(?i)transaction_read_only|pg_show_all_settings");
+    // No built-in setting has a dot in its name.
+    private static final Pattern CUSTOM_SETTING = Pattern.compile("(?i)current_setting\\('\\w+\\.[\\w.]+'::text[,)].*");
 
     private final Query query;
     private final SourceMetadata metadata;
@@ -95,10 +97,31 @@ public final class Tables {
 
     /** Whether the query could tell that it runs read-only, as one does that may be stopped. Its own constants may change from run to run. */
     public boolean maySeeAccessMode() throws SQLException, Declined {
-        return query.statement().mentions("current_setting")
-                || behind(metadata.withoutTables(TableNames.in(query.statement()))).stream()
-                        .flatMap(table -> table.texts().stream())
-                        .anyMatch(ACCESS_MODE.asPredicate());
+        List<Span> texts = new ArrayList<>(List.of(query.statement()));
+        for (TableMetadata table : behind(metadata.withoutTables(TableNames.in(query.statement())))) {
+            for (String text : table.texts()) {
+                texts.add(lex(text));
+            }
+        }
+        for (Span text : texts) {
+            Set<String> functions = Traits.of(text, query.dialect()).unknownFunctions();
+            if ((text.equals(query.statement()) ? text.mentions("current_setting") : mayReadBuiltInSetting(text))
+                    || metadata.overloads().firstIn(text).isPresent()
+                    || (!functions.isEmpty() && metadata.mayReadAccessMode(functions))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean mayReadBuiltInSetting(Span definition) {
+        return IntStream.range(0, definition.size())
+                .anyMatch(i -> definition.is(i, "current_setting")
+                        && !CUSTOM_SETTING
+                                .matcher(definition
+                                        .slice(i, definition.skip(i + 1))
+                                        .toString())
+                                .matches());
     }
 
     /** The tables and views behind these names, provided that any connection with the same snapshot finds the same rows. */

@@ -116,6 +116,11 @@ public interface SourceMetadata {
     /** Declines unless these functions, which the dialect does not know, are free of side effects. */
     void requireHarmless(Set<String> functions) throws SQLException, Declined;
 
+    /** Whether one of these functions could tell that a query which may be stopped runs read-only. */
+    default boolean mayReadAccessMode(Set<String> functions) throws SQLException, Declined {
+        return false;
+    }
+
     /** The added forms that are not {@code IMMUTABLE}, or are aggregates. */
     default Overloads overloads() throws SQLException, Declined {
         return Overloads.NONE;

@@ -87,8 +87,9 @@ final class JsonTable implements Stage.Load {
             items.add(value.replace("{0}", "c" + i) + " AS " + MySqlDialect.quoted(column.name()));
             paths.add("c" + i + " " + type + " PATH '$[" + i + "]' ERROR ON ERROR");
         }
+        // MariaDB reads an escape in the character set of the text, which would be the connection's.
         return Sql.format(
-                "SELECT %s FROM JSON_TABLE(%s, '$[*]' COLUMNS (%s)) AS shipped",
+                "SELECT %s FROM JSON_TABLE(CONVERT(%s USING utf8mb4), '$[*]' COLUMNS (%s)) AS shipped",
                 Sql.of(items.toString()), json, Sql.of(paths.toString()));
     }
 

@@ -18,15 +18,15 @@ import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.lexer.Span;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL in a statement across databases. A catalog stays in autocommit, where readers can be used. */
@@ -34,6 +34,8 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
     private static final int OUT_OF_RANGE = 1690;
     private static final Set<Integer> NO_SUCH_TABLE_OR_DATABASE = Set.of(1146, 1049);
     private static final String SHOW_COLUMNS = "SHOW FULL COLUMNS FROM ";
+
+    private boolean hasSameSeries;
 
     MySqlCatalog(Source.User user, Source source) {
         super(user, source);
@@ -49,6 +51,7 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
                     connection,
                     "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ"
                             + ((MySqlDialect) user.dialect()).readOnlyClause());
+            Probe.execute(connection, MySqlSettings.PINNED);
             user.pool().readied().add(connection);
         }
     }
@@ -113,26 +116,32 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
     }
 
     @Override
-    public boolean imitate(Map<String, String> wanted) throws SQLException {
-        Map<String, String> present = MySqlStage.settings(source.metadata().probe());
-        List<String> differing = wanted.keySet().stream()
-                .filter(name -> !Objects.equals(wanted.get(name), present.get(name)))
-                .toList();
-        if (differing.contains(MySqlStage.SYSTEM_ZONE) && "SYSTEM".equals(wanted.get("time_zone"))) {
+    public boolean imitate(Map<String, String> own) throws SQLException {
+        if (!(source.metadata() instanceof MySqlMetadata metadata)) {
             return false;
         }
-        Map<String, String> changed = new HashMap<>(wanted);
-        changed.keySet().retainAll(differing);
-        changed.remove(MySqlStage.SYSTEM_ZONE);
+        MySqlSession session = metadata.session();
+        hasSameSeries = session.dialect().series().equals(own.get(MySqlStage.SERIES));
         try {
-            if (!changed.isEmpty()) {
+            Map<String, String> changes = session.settings().changesToMatch(new MySqlSettings(own));
+            if (!changes.isEmpty()) {
                 user.noteChanged();
-                source.metadata().probe().prepare(Addition.SETTING, "SET " + MySqlSession.assignments(changed));
+                session.change(changes);
             }
             return true;
-        } catch (Declined unknownValue) {
+        } catch (Declined unlike) {
             return false;
         }
+    }
+
+    /** A function that is named with its database is a stored one, whatever its name. */
+    @Override
+    public void requireSameReading(Span text, Set<String> types) throws Declined {
+        Declined.unless(
+                hasSameSeries, "it runs another version of " + user.dialect().name());
+        Declined.unless(
+                IntStream.range(0, text.size()).noneMatch(i -> text.is(i, ".") && text.is(i + 2, "(")),
+                "a stored function may be another one there");
     }
 
     @Override

@@ -218,6 +218,9 @@ final class MySqlMetadata extends JdbcMetadata {
     /** In a strict mode, what gives a query a warning gives a write an error. */
     @Override
     public void rehearse(Sql query) throws SQLException, Declined {
+        Declined.unless(
+                !session.settings().get("max_error_count").equals("0"),
+                "the session keeps no warnings (raise max_error_count)");
         MySqlGate gate = asking.programsGate();
         // A write reads the latest rows, as a reader does.
         Addition kind =

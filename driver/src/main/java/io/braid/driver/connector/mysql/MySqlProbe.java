@@ -11,6 +11,7 @@ import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.ReaderGroup;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
+import io.braid.driver.support.Resources;
 import io.braid.rewriter.dialect.mysql.MySqlDialect;
 import io.braid.rewriter.sql.Declined;
 import java.sql.Connection;
@@ -50,7 +51,7 @@ final class MySqlProbe extends Probe {
     public <T> T run(Addition kind, RemoteQuery query, Answer<T> answer) throws SQLException {
         MySqlGate gate = programsGate();
         if (gate == null || !gate.wouldShow(kind, session)) {
-            return super.run(kind, query, answer);
+            return runWhole(kind, query, answer);
         }
         if (kind == Addition.EXACT_READ) {
             throw new Gate.Refused(
@@ -86,6 +87,25 @@ final class MySqlProbe extends Probe {
             scope.check();
             throw new Declined("a reader would not answer a question about it (" + summary(e) + ")");
         }
+    }
+
+    /** The session's limit on rows is for the program's queries, so it is lifted while one of ours runs. */
+    private <T> T runWhole(Addition kind, RemoteQuery query, Answer<T> answer) throws SQLException {
+        String limit = session.knownRowLimit();
+        if (limit == null) {
+            return super.run(kind, query, answer);
+        }
+        String restoring = "SET " + MySqlSettings.ROW_LIMIT + " = " + limit;
+        gate().execute(Addition.SETTING, MySqlSettings.LIFT_LIMIT);
+        T whole;
+        try {
+            whole = super.run(kind, query, answer);
+        } catch (SQLException | RuntimeException e) {
+            Resources.closeAfter(e, () -> gate().execute(Addition.SETTING, restoring));
+            throw e;
+        }
+        gate().execute(Addition.SETTING, restoring);
+        return whole;
     }
 
     @Override

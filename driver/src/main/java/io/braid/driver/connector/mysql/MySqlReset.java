@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code COM_RESET_CONNECTION} gives every variable the server's default. So what the driver had set at login is learnt once, and set again. */
 final class MySqlReset implements Reset {
-    private static final String WHEREABOUTS = "SELECT DATABASE(), CURRENT_ROLE(), VERSION()";
+    private static final String WHEREABOUTS = "SELECT DATABASE(), CURRENT_ROLE(), VERSION() LIMIT 1";
     // These follow the database or the server, and cannot be set.
     private static final Pattern NOT_SET = Pattern.compile(".*_database|.*gtid.*|autocommit|max_user_connections");
     // A reset may take these from the handshake instead.
@@ -32,14 +32,19 @@ final class MySqlReset implements Reset {
         if (atLogin != null || CopyingVendor.of(connection).isEmpty()) {
             return;
         }
-        Map<String, String> defaults = Probe.pairs(rows(connection, "SHOW GLOBAL VARIABLES"));
         Map<String, String> own = new TreeMap<>(Probe.pairs(rows(connection, "SHOW SESSION VARIABLES")));
+        if (new MySqlSettings(own).limitsRows()) {
+            // It cuts these lists short, and no connection of Braid's has a use for it.
+            Probe.execute(connection, MySqlSettings.LIFT_LIMIT);
+            own.putAll(Probe.pairs(rows(connection, "SHOW SESSION VARIABLES")));
+        }
+        Map<String, String> defaults = Probe.pairs(rows(connection, "SHOW GLOBAL VARIABLES"));
         own.entrySet()
                 .removeIf(variable -> NOT_SET.matcher(variable.getKey()).matches()
                         || (variable.getValue().equals(defaults.getOrDefault(variable.getKey(), variable.getValue()))
                                 && !ALWAYS_SET.matcher(variable.getKey()).matches()));
         atLogin = new AtLogin(
-                MySqlSession.assignments(own), rows(connection, WHEREABOUTS).get(0));
+                MySqlSettings.assignments(own), rows(connection, WHEREABOUTS).get(0));
     }
 
     @Override

@@ -14,12 +14,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The state of the user's MySQL session, read once for an execution and only if it is needed. */
@@ -28,58 +26,13 @@ final class MySqlSession {
     static final String IDENTITY = "CONCAT_WS(' ', @@hostname, @@port, @@server_id, HEX(CURRENT_USER()))";
 
     private static final int SAFE_WRITE_TIMEOUT_SECONDS = 30;
-    // The variables that shape a query's rows. The character set comes before the collation, which it resets.
-    private static final List<String> COPIED = List.of(
-            "sql_mode",
-            "old_mode",
-            "time_zone",
-            "character_set_collations",
-            "character_set_client",
-            "character_set_results",
-            "character_set_connection",
-            "collation_connection",
-            "div_precision_increment",
-            "lc_time_names",
-            "default_week_format",
-            "default_regex_flags",
-            "sql_auto_is_null",
-            "sql_big_selects",
-            "optimizer_switch",
-            "max_sort_length",
-            "max_recursive_iterations",
-            "cte_max_recursion_depth",
-            "max_statement_time",
-            "max_execution_time");
-    private static final List<String> CONSULTED = List.of(
-            "sql_select_limit",
-            "system_versioning_asof",
-            "net_write_timeout",
-            "lock_wait_timeout",
-            "max_connections",
-            "max_user_connections",
-            "tx_isolation",
-            "transaction_isolation",
-            "system_time_zone",
-            "max_allowed_packet",
-            "collation_database",
-            "group_concat_max_len",
-            "tmp_table_size",
-            "max_heap_table_size",
-            "join_buffer_size",
-            "tx_read_only",
-            "transaction_read_only",
-            "log_bin",
-            "sql_log_bin",
-            "binlog_format",
-            "performance_schema",
-            "performance_schema_max_sql_text_length",
-            "slow_query_log");
 
     private final Probe probe;
     private final Vendor vendor;
     private final MySqlDialect dialect;
     private final SessionState marks;
-    private @Nullable Map<String, String> variables;
+    private @Nullable MySqlSettings settings;
+    private @Nullable String rowLimit;
     private @Nullable Login login;
 
     /** Who and where the user is; {@code role} is as {@code SET ROLE} takes it. */
@@ -108,13 +61,13 @@ final class MySqlSession {
     /** A driver that does not report the session's mode is taken to have the usual one, and the text was read so. */
     void requireKnownEscapes() throws SQLException, Declined {
         Declined.unless(
-                vendor instanceof CopyingVendor || !variable("sql_mode").contains("NO_BACKSLASH_ESCAPES"),
+                vendor instanceof CopyingVendor || !settings().escapesNothing(),
                 "with this version or mode of the driver, Braid cannot follow NO_BACKSLASH_ESCAPES");
     }
 
     boolean inTransaction() throws SQLException, Declined {
         // After an error MariaDB's driver reports a transaction, until the server's next reply.
-        variables();
+        settings();
         return vendor.isInTransaction();
     }
 
@@ -127,14 +80,14 @@ final class MySqlSession {
     }
 
     String requiredIsolation() throws SQLException {
-        return requiredVariables()
-                .getOrDefault("transaction_isolation", requiredVariables().getOrDefault("tx_isolation", ""));
+        return requiredSettings()
+                .values()
+                .getOrDefault("transaction_isolation", requiredSettings().get("tx_isolation"));
     }
 
     /** The limit would cut every query of ours short, not just the user's result. */
     void requireNoRowLimit() throws SQLException, Declined {
-        Declined.unless(
-                variable("sql_select_limit").equals("18446744073709551615"), "the session has an sql_select_limit");
+        Declined.unless(!settings().limitsRows(), "the session has an sql_select_limit");
     }
 
     void requireShareable(SnapshotMode mode, boolean hinted) throws SQLException, Declined {
@@ -151,7 +104,10 @@ final class MySqlSession {
         Declined.unless(!inTransaction(), "readers cannot join a MySQL transaction (use autocommit)");
         Declined.unless(!hasOneTimeSettings(), "SET TRANSACTION does not reach readers");
         Declined.unless(!marks.maybeHoldsTableLocks(), "the connection may hold table locks (run UNLOCK TABLES)");
-        Declined.unless(variable("system_versioning_asof").matches("|DEFAULT"), "the session reads as of another time");
+        Optional<String> unusual = settings().unusual();
+        if (unusual.isPresent()) {
+            throw new Declined("readers cannot follow the session's " + unusual.get());
+        }
         Declined.unless(
                 login().connectionId.equals(String.valueOf(copying.serverId())),
                 "a proxy stands between Braid and the server (connect directly)");
@@ -210,13 +166,7 @@ final class MySqlSession {
 
     /** The means to give a reader the user's role, database and settings. */
     Imitation imitation() throws SQLException, Declined {
-        Map<String, String> copied = new LinkedHashMap<>();
-        for (String name : COPIED) {
-            if (variables().containsKey(name)) {
-                copied.put(name, variable(name));
-            }
-        }
-        return new Imitation(login(), "SET " + assignments(copied));
+        return new Imitation(login(), "SET " + settings().forReader());
     }
 
     record Imitation(Login login, String settings) {
@@ -243,16 +193,6 @@ final class MySqlSession {
         }
     }
 
-    /** The list for a {@code SET}, from values as {@code SHOW VARIABLES} gives them. */
-    static String assignments(Map<String, String> values) {
-        StringJoiner list = new StringJoiner(", ");
-        values.forEach((name, value) -> list.add(name + " = "
-                + (value.isEmpty() && name.equals("character_set_results")
-                        ? "NULL"
-                        : value.matches("[\\d.]+") ? value : MySqlDialect.string(value))));
-        return list.toString();
-    }
-
     /** What {@code CURRENT_ROLE()} gives, as {@code SET ROLE} takes it. */
     static String role(@Nullable String current, @Nullable String version) {
         return current == null
@@ -275,25 +215,50 @@ final class MySqlSession {
     }
 
     private String variable(String name) throws SQLException, Declined {
-        return variables().getOrDefault(name, "");
+        return settings().get(name);
     }
 
     /** For a statement that cannot do without them. */
-    Map<String, String> requiredVariables() throws SQLException {
-        if (variables == null) {
-            String names =
-                    Stream.concat(COPIED.stream(), CONSULTED.stream()).collect(Collectors.joining("', '", "'", "'"));
-            variables = Probe.pairs(probe.run(
-                    Addition.SETTING,
-                    RemoteQuery.of("SHOW SESSION VARIABLES WHERE Variable_name IN (" + names + ")", List.of()),
-                    Probe::text));
+    MySqlSettings requiredSettings() throws SQLException {
+        if (settings == null) {
+            Map<String, String> values = variables();
+            if (new MySqlSettings(values).limitsRows()) {
+                // That answer may itself have been cut short.
+                String limit = String.valueOf(ask("SELECT @@" + MySqlSettings.ROW_LIMIT + " LIMIT 1")
+                        .get(0)
+                        .get(0));
+                rowLimit = limit;
+                values = variables();
+                values.put(MySqlSettings.ROW_LIMIT, limit);
+            }
+            settings = new MySqlSettings(values);
         }
-        return variables;
+        return settings;
     }
 
-    private Map<String, String> variables() throws SQLException, Declined {
+    /** The session's limit on rows, once it has been found to have one. */
+    @Nullable
+    String knownRowLimit() {
+        return rowLimit;
+    }
+
+    /** For a connection of Braid's own. */
+    void change(Map<String, String> changes) throws SQLException, Declined {
+        settings = null;
+        probe.prepare(Addition.SETTING, "SET " + MySqlSettings.assignments(changes));
+    }
+
+    private Map<String, String> variables() throws SQLException {
+        return Probe.pairs(ask(MySqlSettings.QUESTION));
+    }
+
+    private List<List<@Nullable String>> ask(String sql) throws SQLException {
+        return probe.run(Addition.SETTING, RemoteQuery.of(sql, List.of()), Probe::text);
+    }
+
+    MySqlSettings settings() throws SQLException, Declined {
         try {
-            return requiredVariables();
+            return requiredSettings();
         } catch (SQLException e) {
             throw probe.declineOrThrow(e);
         }

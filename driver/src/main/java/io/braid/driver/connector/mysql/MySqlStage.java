@@ -27,6 +27,7 @@ import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -36,32 +37,21 @@ import java.sql.Types;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL or MariaDB as the server that finishes a statement. It runs nothing that would commit the user's transaction. */
 final class MySqlStage implements Stage {
-    static final String SYSTEM_ZONE = "system_time_zone";
-
-    private static final List<String> SETTINGS = List.of(
-            "sql_mode",
-            "time_zone",
-            SYSTEM_ZONE,
-            "collation_connection",
-            "div_precision_increment",
-            "lc_time_names",
-            "default_week_format",
-            "group_concat_max_len",
-            "max_sort_length");
+    /** Beside the settings, a catalog is told the version under this name. */
+    static final String SERIES = "series";
 
     private static final Pattern COLLATIONS = Pattern.compile("\\((utf8mb4_\\w+),IMPLICIT\\)");
     private static final Set<Integer> MIXED_COLLATIONS = Set.of(1267, 1270);
@@ -83,7 +73,8 @@ final class MySqlStage implements Stage {
     private final MySqlHostTypes types;
     private final boolean isWrite;
     private final Deque<String> undo = new ArrayDeque<>();
-    private @Nullable Map<String, String> variables;
+
+    private @Nullable String databaseCollation;
     private @Nullable String otherCollation;
     private long inlined;
     private int pieces;
@@ -104,20 +95,10 @@ final class MySqlStage implements Stage {
         this.types = new MySqlHostTypes(probe, dialect);
     }
 
-    static Map<String, String> settings(Probe probe) throws SQLException {
-        List<@Nullable String> row = probe.run(
-                        Addition.SETTING,
-                        RemoteQuery.of("SELECT @@" + String.join(", @@", SETTINGS) + " LIMIT 1", List.of()),
-                        Probe::text)
-                .get(0);
-        return IntStream.range(0, SETTINGS.size())
-                .boxed()
-                .collect(Collectors.toMap(SETTINGS::get, i -> String.valueOf(row.get(i))));
-    }
-
     @Override
     public Meaning meaning() throws SQLException {
-        return new MySqlMeaning(dialect, variable("sql_mode"), collation());
+        return new MySqlMeaning(
+                dialect, variable("sql_mode"), collation(), variables().isUnicode());
     }
 
     @Override
@@ -127,7 +108,19 @@ final class MySqlStage implements Stage {
 
     @Override
     public Column adopt(Catalog.Column column, @Nullable Catalog source) throws SQLException {
-        return types.adopt(column, source, collation());
+        Column adopted = types.adopt(column, source, collation());
+        // In that mode of MariaDB's, the plain name means a DATETIME.
+        return adopted.declaration().equalsIgnoreCase("date")
+                        && variable("sql_mode").contains("ORACLE")
+                ? new Column(
+                        adopted.name(),
+                        adopted.type(),
+                        "mariadb_schema.date",
+                        null,
+                        adopted.reader(),
+                        adopted.conversion(),
+                        adopted.lack())
+                : adopted;
     }
 
     /** Nothing tells which of its own functions give the same value twice. */
@@ -143,11 +136,44 @@ final class MySqlStage implements Stage {
 
     @Override
     public Map<String, String> settings() throws SQLException {
-        Map<String, String> settings = new LinkedHashMap<>();
-        for (String name : SETTINGS) {
-            settings.put(name, variable(name));
-        }
+        Map<String, String> settings = variables().forCatalog();
+        settings.put(SERIES, dialect.series());
         return settings;
+    }
+
+    @Override
+    public void requireUsualResults() throws SQLException, Declined {
+        metadata.session().requireNoRowLimit();
+        Declined.unless(variables().isUnicode(), "the session's character set is not utf8mb4");
+        Optional<String> unusual = variables().unusual();
+        if (unusual.isPresent()) {
+            throw new Declined("the session has set " + unusual.get());
+        }
+    }
+
+    @Override
+    public void requirePortableCalls(Query query) throws SQLException, Declined {
+        for (String function : query.traits(query.statement()).unknownFunctions()) {
+            Declined.unless(
+                    MySqlPortableFunctions.has(function) || lacks(function),
+                    function + " may depend on the connection's own session");
+        }
+    }
+
+    /** Nothing lists the built-in functions, but the server tells a name that it does not know from a call that it cannot take. */
+    private boolean lacks(String function) throws SQLException {
+        try {
+            return probe.run(
+                    Addition.DEFINITION,
+                    RemoteQuery.of(
+                            "SELECT " + (function.matches("\\w+") ? function : MySqlDialect.quoted(function))
+                                    + "(NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL) LIMIT 0",
+                            List.of()),
+                    result -> false);
+        } catch (SQLException e) {
+            probe.declineOrThrow(e);
+            return isUnknownFunction(e);
+        }
     }
 
     @Override
@@ -184,7 +210,7 @@ final class MySqlStage implements Stage {
         if (otherCollation != null || !MIXED_COLLATIONS.contains(failure.getErrorCode())) {
             return false;
         }
-        String usual = collation(requireNonNull(variables));
+        String usual = requireNonNull(databaseCollation);
         otherCollation = COLLATIONS
                 .matcher(String.valueOf(failure.getMessage()))
                 .results()
@@ -234,7 +260,7 @@ final class MySqlStage implements Stage {
         }
         String name = "braid_shipped_" + TABLES.incrementAndGet();
         List<Column> columns = table.columns();
-        StringJoiner definition = new StringJoiner(", ", "CREATE TEMPORARY TABLE " + name + " (", ")");
+        StringJoiner definition = new StringJoiner(", ", "CREATE TEMPORARY TABLE " + name + " (", ") ENGINE = InnoDB");
         // With no key of its own, the server might add one that counts, and so change LAST_INSERT_ID().
         definition.add("braid_row BIGINT PRIMARY KEY");
         columns.forEach(
@@ -323,6 +349,16 @@ final class MySqlStage implements Stage {
                 : null;
     }
 
+    /** Connector/J escapes a string by the mode that the session had at login, but writes bytes in hex. */
+    @Override
+    public void bind(PreparedStatement statement, int index, String text) throws SQLException {
+        if (text.indexOf('\\') < 0 && text.indexOf('\'') < 0) {
+            statement.setString(index, text);
+        } else {
+            statement.setBytes(index, text.getBytes(StandardCharsets.UTF_8));
+        }
+    }
+
     @Override
     public String print(String text, Type type, ResultSetMetaData result, int column) throws SQLException {
         if (type.is(Type.Kind.TIMESTAMP)) {
@@ -390,7 +426,7 @@ final class MySqlStage implements Stage {
             try (PreparedStatement statement = vendor instanceof MySqlProtocol known
                     ? known.prepareAtServer(sql)
                     : connection.prepareStatement(sql)) {
-                statement.setString(1, json);
+                bind(statement, 1, json);
                 return scope.run(statement, statement::execute);
             }
         });
@@ -400,24 +436,19 @@ final class MySqlStage implements Stage {
         return Long.parseLong(variable("max_allowed_packet"));
     }
 
+    /** At first the database's, as a table that was created there would have; but one that holds every character. */
     private String collation() throws SQLException {
-        return otherCollation != null ? otherCollation : collation(variables());
-    }
-
-    /** The database's, as a table that was created there would have; but one that holds every character. */
-    private static String collation(Map<String, String> variables) {
-        String own = variables.getOrDefault("collation_database", "");
-        return own.startsWith("utf8mb4_") ? own : own.endsWith("_bin") ? "utf8mb4_bin" : "utf8mb4_general_ci";
+        String own = variable("collation_database");
+        databaseCollation =
+                own.startsWith("utf8mb4_") ? own : own.endsWith("_bin") ? "utf8mb4_bin" : "utf8mb4_general_ci";
+        return otherCollation != null ? otherCollation : databaseCollation;
     }
 
     private String variable(String name) throws SQLException {
-        return variables().getOrDefault(name, "");
+        return variables().get(name);
     }
 
-    private Map<String, String> variables() throws SQLException {
-        if (variables == null) {
-            variables = metadata.session().requiredVariables();
-        }
-        return variables;
+    private MySqlSettings variables() throws SQLException {
+        return metadata.session().requiredSettings();
     }
 }

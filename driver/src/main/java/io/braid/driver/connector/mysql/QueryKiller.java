@@ -30,11 +30,10 @@ final class QueryKiller {
                 .collect(Collectors.joining(", "));
         try (Connection killer = factory.connectAsBraid();
                 Statement statement = killer.createStatement()) {
-            Map<String, String> shown = Probe.pairs(
-                    Probe.text(
-                            statement.executeQuery(
-                                    "SELECT ID, INFO FROM information_schema.PROCESSLIST WHERE ID IN (" + threads
-                                            + ") AND ID <> CONNECTION_ID() AND USER = (SELECT USER FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID())")));
+            Map<String, String> shown = Probe.pairs(Probe.text(
+                    statement.executeQuery("SELECT ID, INFO FROM information_schema.PROCESSLIST WHERE ID IN (" + threads
+                            + ") AND ID <> CONNECTION_ID() AND USER = (SELECT USER FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID()) LIMIT "
+                            + running.size())));
             for (Map.Entry<CopyingVendor, Sql> query : running.entrySet()) {
                 long thread = query.getKey().serverId();
                 if (isSame(query.getValue().text(), shown.getOrDefault(String.valueOf(thread), ""))) {

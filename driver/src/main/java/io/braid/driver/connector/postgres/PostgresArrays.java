@@ -1,5 +1,6 @@
 package io.braid.driver.connector.postgres;
 
+import io.braid.driver.connector.ShippedTexts;
 import io.braid.driver.spi.Stage;
 import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Type;
@@ -16,9 +17,12 @@ final class PostgresArrays implements Stage.Load {
     private final List<Host.Column> columns;
     private final Stage.Values parameters;
     private final List<StringBuilder> arrays;
+    private final boolean hasArrayNulls;
     private long characters;
 
-    PostgresArrays(List<Host.Column> columns, Stage.Values parameters) {
+    /** Without {@code hasArrayNulls} no array's text can hold a NULL, so the values go as JSON. */
+    PostgresArrays(List<Host.Column> columns, Stage.Values parameters, boolean hasArrayNulls) {
+        this.hasArrayNulls = hasArrayNulls;
         this.columns = columns;
         this.parameters = parameters;
         this.arrays = Stream.generate(StringBuilder::new).limit(columns.size()).toList();
@@ -71,7 +75,11 @@ final class PostgresArrays implements Stage.Load {
     public void add(@Nullable String[] row) {
         for (int i = 0; i < row.length; i++) {
             characters -= arrays.get(i).length();
-            append(arrays.get(i), row[i]);
+            if (hasArrayNulls) {
+                append(arrays.get(i), row[i]);
+            } else {
+                ShippedTexts.appendJson(arrays.get(i).append(arrays.get(i).isEmpty() ? '[' : ','), row[i]);
+            }
             characters += arrays.get(i).length();
         }
     }
@@ -83,7 +91,14 @@ final class PostgresArrays implements Stage.Load {
 
     @Override
     public Sql finish(Sql guard) {
-        return relation(columns, i -> parameters.add(closed(arrays.get(i))), guard);
+        return relation(
+                columns,
+                i -> hasArrayNulls || arrays.get(i).isEmpty()
+                        ? parameters.add(closed(arrays.get(i)))
+                        : Sql.format(
+                                "ARRAY(SELECT json_array_elements_text(CAST(%s AS json)))",
+                                parameters.add(arrays.get(i) + "]")),
+                guard);
     }
 
     private static void append(StringBuilder array, @Nullable String value) {

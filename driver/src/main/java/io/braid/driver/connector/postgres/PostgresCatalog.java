@@ -12,14 +12,15 @@ import io.braid.driver.spi.TableReloadedException;
 import io.braid.driver.spi.ValueReader;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
-import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.Overloads;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Span;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -27,6 +28,9 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -36,11 +40,14 @@ final class PostgresCatalog extends StandardCatalog {
     /** It can end a batch, but only under the extended protocol. */
     static final String ROLLBACK_AND_RESET = "ROLLBACK; DISCARD ALL";
 
-    private static final String OPENING = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY";
+    private static final String OPENING =
+            "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; " + PostgresSettings.PINNED;
 
     private boolean isOpeningDue;
     private @Nullable Boolean unicodeCase;
     private String imitation = "";
+    private boolean hasSameVersion;
+    private Overloads unlike = Overloads.NONE;
 
     PostgresCatalog(Source.User user, Source source) {
         super(user, source);
@@ -166,23 +173,42 @@ final class PostgresCatalog extends StandardCatalog {
     }
 
     @Override
-    public boolean imitate(Map<String, String> settings) throws SQLException {
-        String query = "SELECT " + PostgresStage.LOCALE
-                + settings.entrySet().stream()
-                        .filter(setting -> !setting.getKey().equals(PostgresStage.LOCALE_KEY))
-                        .map(setting -> ", set_config('" + setting.getKey() + "', "
-                                + PostgresDialect.string(setting.getValue()) + ", true)")
-                        .collect(Collectors.joining());
+    public boolean imitate(Map<String, String> own) throws SQLException {
+        Map<String, String> copied = new TreeMap<>(own);
+        copied.keySet().retainAll(PostgresSettings.COPIED);
+        String setting = PostgresSettings.setting(copied);
         try (Statement statement = connection.createStatement()) {
-            String locale = Probe.text(firstResult(statement, query)).get(0).get(0);
-            imitation = "; " + query;
-            return Objects.equals(locale, settings.get(PostgresStage.LOCALE_KEY));
+            List<@Nullable String> row = Probe.text(firstResult(
+                            statement,
+                            "SELECT "
+                                    + String.join(
+                                            ", ",
+                                            PostgresSettings.LOCALE,
+                                            PostgresSettings.MAJOR_VERSION,
+                                            AddedForms.SUMMARY,
+                                            setting)))
+                    .get(0);
+            imitation = "; SELECT " + setting;
+            hasSameVersion = Objects.equals(row.get(1), own.get(PostgresSettings.VERSION_KEY));
+            unlike = AddedForms.of(own.getOrDefault(PostgresSettings.FORMS_KEY, ""))
+                    .unlike(AddedForms.of(String.valueOf(row.get(2))));
+            return Objects.equals(row.get(0), own.get(PostgresSettings.LOCALE_KEY));
         } catch (SQLException unknownValue) {
             source.metadata().declineOrThrow(unknownValue);
             connection.rollback();
             isOpeningDue = true;
             return false;
         }
+    }
+
+    @Override
+    public void requireSameReading(Span text, Set<String> types) throws Declined {
+        Declined.unless(hasSameVersion, "it runs another version of PostgreSQL");
+        Optional<String> added = unlike.firstIn(text);
+        if (added.isPresent()) {
+            throw new Declined(added.get() + " has an added form that is not known to give the same value there");
+        }
+        PortableNames.require(text, types);
     }
 
     @Override
@@ -241,6 +267,8 @@ final class PostgresCatalog extends StandardCatalog {
     /** Under {@code READ COMMITTED}, a statement takes its snapshot once it has its locks. */
     private void giveUpSnapshot() throws SQLException {
         connection.rollback();
-        Probe.execute(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY" + imitation);
+        Probe.execute(
+                connection,
+                "SET TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY; " + PostgresSettings.PINNED + imitation);
     }
 }

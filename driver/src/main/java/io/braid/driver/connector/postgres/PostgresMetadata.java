@@ -1,5 +1,7 @@
 package io.braid.driver.connector.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.rewriter.spi.Estimate;
@@ -16,6 +18,7 @@ import io.braid.rewriter.sql.syntax.Name;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +35,7 @@ final class PostgresMetadata extends JdbcMetadata {
     private final PostgresProbe batches;
     private final PostgresSession session;
     private final PostgresRelations relations;
+    private final Map<Set<String>, PostgresFunctions> functions = new HashMap<>();
 
     PostgresMetadata(PostgresProbe probe, PostgresSession session) {
         super(probe);
@@ -47,7 +51,7 @@ final class PostgresMetadata extends JdbcMetadata {
             batch.add(PostgresViews.question(questions.mayBeViews()));
         }
         if (!questions.functions().isEmpty()) {
-            batch.add(volatileAmong(questions.functions()));
+            batch.add(Sql.of(PostgresFunctions.question(questions.functions())));
         }
         Optional<Sql> aboutRelations = relations.question(questions.relations());
         aboutRelations.ifPresent(batch::add);
@@ -133,13 +137,18 @@ final class PostgresMetadata extends JdbcMetadata {
     }
 
     @Override
-    public void requireHarmless(Set<String> functions) throws SQLException, Declined {
-        List<List<@Nullable String>> found = probe.rows(volatileAmong(functions).text());
-        if (!found.isEmpty()) {
+    public void requireHarmless(Set<String> names) throws SQLException, Declined {
+        Optional<String> found = functions(names).firstVolatile();
+        if (found.isPresent()) {
             throw new Declined(
-                    found.get(0).get(0) + " is volatile, and may have side effects",
+                    found.get() + " is volatile, and may have side effects",
                     "declare it IMMUTABLE or STABLE, if it is");
         }
+    }
+
+    @Override
+    public boolean mayReadAccessMode(Set<String> names) throws SQLException, Declined {
+        return !functions(names).found().stream().allMatch(PostgresFunctions.Forms::arePortable);
     }
 
     @Override
@@ -190,8 +199,10 @@ final class PostgresMetadata extends JdbcMetadata {
         return SystemCatalog.read(name.toString(), probe.rows(SystemCatalog.query(name.toString())));
     }
 
-    private static Sql volatileAmong(Set<String> functions) {
-        return Sql.of("SELECT proname FROM pg_catalog.pg_proc WHERE provolatile = 'v' AND proname IN ("
-                + PostgresRelations.literals(functions) + ")");
+    private PostgresFunctions functions(Set<String> names) throws SQLException, Declined {
+        if (!functions.containsKey(names)) {
+            functions.put(names, PostgresFunctions.of(names, probe.rows(PostgresFunctions.question(names))));
+        }
+        return requireNonNull(functions.get(names));
     }
 }

@@ -18,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The state of the user's PostgreSQL session, read once for an execution and only if it is needed. */
@@ -36,7 +35,8 @@ final class PostgresSession {
             WHERE (source = 'session' AND context = 'user' AND name !~ '^((default_)?transaction_|application_name)')
                OR name IN ('search_path', 'TimeZone', 'DateStyle', 'IntervalStyle', 'extra_float_digits', 'bytea_output', 'lc_monetary',
                   'lc_numeric', 'lc_time', 'standard_conforming_strings', 'transform_null_equals', 'array_nulls', 'xmlbinary', 'xmloption',
-                  'default_text_search_config', 'timezone_abbreviations', 'statement_timeout', 'idle_in_transaction_session_timeout')
+                  'default_text_search_config', 'timezone_abbreviations', 'gin_fuzzy_search_limit', 'quote_all_identifiers', 'row_security',
+                            'statement_timeout', 'idle_in_transaction_session_timeout')
             UNION ALL VALUES
               ('braid identity', %1$s),
               ('braid role', current_setting('role')),
@@ -163,11 +163,7 @@ final class PostgresSession {
         settings.put("jit", "off");
         settings.put("enable_tidscan", "on");
         settings.put("role", fact("role"));
-        return "SELECT "
-                + settings.entrySet().stream()
-                        .map(setting -> "set_config(" + PostgresDialect.string(setting.getKey()) + ", "
-                                + PostgresDialect.string(setting.getValue()) + ", true)")
-                        .collect(Collectors.joining(", "));
+        return "SELECT " + PostgresSettings.setting(settings);
     }
 
     private Overloads overloads(String level) throws SQLException, Declined {

@@ -12,7 +12,6 @@ import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Resources;
-import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.dialect.postgres.PostgresHostSyntax;
 import io.braid.rewriter.dialect.postgres.PostgresMeaning;
 import io.braid.rewriter.federation.model.Catalog;
@@ -34,7 +33,7 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,27 +49,20 @@ import org.jspecify.annotations.Nullable;
  * user's. So a failure undoes it, and a pooler keeps the connection for as long.
  */
 final class PostgresStage implements Stage {
-    /** Equal in two databases whose texts sort, change case and print alike. */
-    static final String LOCALE = """
-            (SELECT concat_ws(' ', getdatabaseencoding(), datcollate, datctype, nullif(to_jsonb(d) ->> 'datlocprovider', 'c'),
-               to_jsonb(d) ->> 'daticulocale', to_jsonb(d) ->> 'datlocale',
-               current_setting('lc_monetary'), current_setting('lc_numeric'), current_setting('lc_time'))
-             FROM pg_catalog.pg_database d WHERE datname = current_database())""";
 
-    static final String LOCALE_KEY = "locale";
-
-    private static final List<String> SETTINGS =
-            List.of(("TimeZone DateStyle IntervalStyle bytea_output standard_conforming_strings "
-                            + "transform_null_equals array_nulls timezone_abbreviations default_text_search_config")
-                    .split(" "));
-    private static final String FACTS = "SELECT " + LOCALE + ", current_setting('extra_float_digits')::int > 0,"
-            + " has_database_privilege(current_database(), 'TEMP') AND current_setting('transaction_read_only') = 'off'"
-            + " AND NOT EXISTS (SELECT FROM pg_catalog.pg_event_trigger WHERE evtenabled <> 'D' AND evtevent <> 'login'),"
-            + " current_setting('max_prepared_transactions') <> '0'"
-            + SETTINGS.stream().map(name -> ", current_setting('" + name + "')").collect(Collectors.joining());
-    private static final int FIRST_SETTING = 4;
+    private static final String FACTS =
+            "SELECT " + PostgresSettings.LOCALE + ", current_setting('extra_float_digits')::int > 0,"
+                    + " has_database_privilege(current_database(), 'TEMP') AND current_setting('transaction_read_only') = 'off'"
+                    + " AND NOT EXISTS (SELECT FROM pg_catalog.pg_event_trigger WHERE evtenabled <> 'D' AND evtevent <> 'login'),"
+                    + " current_setting('max_prepared_transactions') <> '0', " + PostgresSettings.MAJOR_VERSION + ", "
+                    + AddedForms.SUMMARY
+                    + PostgresSettings.COPIED.stream()
+                            .map(name -> ", current_setting('" + name + "')")
+                            .collect(Collectors.joining());
+    private static final int FIRST_SETTING = 6;
     private static final Pattern SORTS_BY_CODE_POINT = Pattern.compile("(?i)UTF8 (C|POSIX|C\\.utf-?8) (?!\\S+ i ).*");
     private static final Pattern TYPE_ERROR = Pattern.compile("42804|42883|42846|22P02");
+    private static final Pattern NULL_ELEMENT = Pattern.compile("[{,;]NULL[,;}]");
     private static final String NEW_KEY = "braid_new_key";
     // A smaller sample than the usual, which would take longer than the load.
     private static final int STATISTICS = 20;
@@ -88,6 +80,7 @@ final class PostgresStage implements Stage {
     private final boolean isWrite;
     private final boolean allowsTables;
     private final List<String> tables = new ArrayList<>();
+    private final Map<Set<String>, PostgresFunctions> functions = new HashMap<>();
     private @Nullable List<@Nullable String> facts;
     private Holder holder = Holder.NONE;
     // The setting to restore, if it has been changed.
@@ -124,7 +117,11 @@ final class PostgresStage implements Stage {
         return new PostgresMeaning(
                 own,
                 SORTS_BY_CODE_POINT.matcher(fact(0)).matches(),
-                fact(1).equals("t") && "hex".equals(settings().get("bytea_output")));
+                fact(1).equals("t") && setting("bytea_output").equals("hex"),
+                hasArrayNulls()
+                        && setting("transform_null_equals").equals("off")
+                        && !setting("IntervalStyle").equals("sql_standard"),
+                AddedForms.of(fact(5)).ofBuiltInTypes());
     }
 
     @Override
@@ -138,23 +135,34 @@ final class PostgresStage implements Stage {
     }
 
     @Override
-    public Calls calls(Set<String> functions) throws SQLException {
-        List<@Nullable String> row = access.rows("SELECT bool_and(oid < " + PostgresSession.FIRST_USER_OID
-                        + "), bool_and(prokind = 'f' AND NOT proretset AND provolatile <> 'v'), bool_and(provolatile = 'i'), count(DISTINCT proname) FROM pg_catalog.pg_proc"
-                        + " WHERE proname::text = ANY ("
-                        + PostgresDialect.string(PostgresArrays.of(List.copyOf(functions))) + ")")
-                .get(0);
-        boolean areKnown = String.valueOf(functions.size()).equals(row.get(3));
-        return new Calls(
-                !"f".equals(row.get(0)), areKnown && "t".equals(row.get(1)), areKnown && "t".equals(row.get(2)));
+    public Calls calls(Set<String> names) throws SQLException {
+        return functions(names).calls();
+    }
+
+    @Override
+    public void requirePortableCalls(Query query) throws SQLException, Declined {
+        Set<String> names = query.traits(query.statement()).unknownFunctions();
+        for (PostgresFunctions.Forms forms : names.isEmpty()
+                ? List.<PostgresFunctions.Forms>of()
+                : functions(names).found()) {
+            Declined.unless(
+                    forms.arePortable() || PortableNames.describesSystemRows(forms.name(), query.statement()),
+                    forms.name() + " may depend on the connection's own session");
+        }
     }
 
     /** Floats that are printed short make a locale of their own, as no catalog may be read so. */
     @Override
     public Map<String, String> settings() throws SQLException {
-        Map<String, String> settings = new LinkedHashMap<>(Map.of(LOCALE_KEY, fact(1).equals("t") ? fact(0) : ""));
-        for (int i = 0; i < SETTINGS.size(); i++) {
-            settings.put(SETTINGS.get(i), fact(FIRST_SETTING + i));
+        Map<String, String> settings = new HashMap<>(Map.of(
+                PostgresSettings.LOCALE_KEY,
+                fact(1).equals("t") ? fact(0) : "",
+                PostgresSettings.VERSION_KEY,
+                fact(4),
+                PostgresSettings.FORMS_KEY,
+                fact(5)));
+        for (String name : PostgresSettings.COPIED) {
+            settings.put(name, setting(name));
         }
         return settings;
     }
@@ -279,7 +287,14 @@ final class PostgresStage implements Stage {
         if (holder == Holder.SAVEPOINT) {
             marks.noteSubtransaction();
         }
+        Map<String, String> unfit = unfitForLoading();
+        if (!unfit.isEmpty()) {
+            execute(Addition.SETTING, "SELECT " + PostgresSettings.setting(PostgresSettings.FOR_LOADING));
+        }
         PgjdbcCopyIn.Finisher finisher = guard -> {
+            if (!unfit.isEmpty()) {
+                execute(Addition.SETTING, "SELECT " + PostgresSettings.setting(unfit));
+            }
             execute(Addition.TEMPORARY_TABLE, index(name, table) + "ANALYZE " + name);
             return PostgresArrays.subquery(columns, i -> "c" + i, Sql.of(name), guard);
         };
@@ -287,11 +302,27 @@ final class PostgresStage implements Stage {
     }
 
     @Override
-    public Load intoParameters(ShippedTable table, Values parameters) {
+    public Load intoParameters(ShippedTable table, Values parameters) throws SQLException {
         ShippedTable.Lookup lookup = table.lookup();
         return lookup == null
-                ? new PostgresArrays(table.columns(), parameters)
+                ? new PostgresArrays(table.columns(), parameters, hasArrayNulls())
                 : new PostgresLookup(table.columns(), lookup, parameters);
+    }
+
+    /** A parameter is read under the session's own settings. */
+    @Override
+    public @Nullable String whyNoParameter(Column column, String text) throws SQLException {
+        if (!column.type().is(Type.Kind.OPAQUE)) {
+            return null;
+        }
+        if (!hasArrayNulls()
+                && !column.declaration().startsWith("json")
+                && NULL_ELEMENT.matcher(text).find()) {
+            return "has a NULL in an array. Turn array_nulls on";
+        }
+        return column.declaration().startsWith("xml") && !setting("xmloption").equals("content")
+                ? "may hold XML that is no document. Set xmloption to content"
+                : null;
     }
 
     /** With no type of its own it is read once, as a constant whose length the planner sees. */
@@ -410,6 +441,31 @@ final class PostgresStage implements Stage {
 
     private static String list(List<Column> columns, IntFunction<String> item, String before, String after) {
         return IntStream.range(0, columns.size()).mapToObj(item).collect(Collectors.joining(", ", before, after));
+    }
+
+    private PostgresFunctions functions(Set<String> names) throws SQLException {
+        if (!functions.containsKey(names)) {
+            functions.put(names, PostgresFunctions.of(names, access.rows(PostgresFunctions.question(names))));
+        }
+        return requireNonNull(functions.get(names));
+    }
+
+    private boolean hasArrayNulls() throws SQLException {
+        return setting("array_nulls").equals("on");
+    }
+
+    /** The session's values of those settings that must be changed while rows are loaded. */
+    private Map<String, String> unfitForLoading() throws SQLException {
+        Map<String, String> unfit = new HashMap<>(settings());
+        unfit.entrySet()
+                .removeIf(setting -> PostgresSettings.FOR_LOADING
+                        .getOrDefault(setting.getKey(), setting.getValue())
+                        .equals(setting.getValue()));
+        return unfit;
+    }
+
+    private String setting(String name) throws SQLException {
+        return fact(FIRST_SETTING + PostgresSettings.COPIED.indexOf(name));
     }
 
     private String fact(int index) throws SQLException {

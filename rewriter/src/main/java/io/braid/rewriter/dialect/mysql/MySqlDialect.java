@@ -18,6 +18,7 @@ import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.lexer.LexicalRules.Feature;
 import io.braid.rewriter.sql.syntax.Identifier;
 import java.nio.charset.StandardCharsets;
+import java.security.Key;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Optional;
@@ -97,6 +98,11 @@ public final class MySqlDialect implements Dialect, Renderer.Provider {
 
     public boolean isMariaDb() {
         return server == Server.MARIADB;
+    }
+
+    /** Such as 8.4. Built-in functions change their results and their types from one to the next. */
+    public String series() {
+        return release / 10_000 + "." + release / 100 % 100;
     }
 
     /** Whether it has {@code JSON_TABLE}, by which it takes other catalogs' rows. */

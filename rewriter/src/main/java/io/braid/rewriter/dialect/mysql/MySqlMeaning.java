@@ -28,10 +28,16 @@ import org.jspecify.annotations.Nullable;
  * a time in the session's zone, so conditions on those can only be loosened.
  *
  * @param collation that of the texts which are shipped from another kind of source
+ * @param isUnicode whether the session's character sets hold every character
  */
-public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collation) implements Meaning {
-    private static final Pattern ODD_MODES =
-            Pattern.compile("HIGH_NOT_PRECEDENCE|ORACLE|PAD_CHAR|EMPTY_STRING_IS_NULL");
+public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collation, boolean isUnicode)
+        implements Meaning {
+    // These change only writes and definitions, or else what this class takes into account.
+    private static final Set<String> USUAL_MODES = Set.of("""
+            ALLOW_INVALID_DATES ANSI ANSI_QUOTES ERROR_FOR_DIVISION_BY_ZERO IGNORE_BAD_TABLE_OPTIONS IGNORE_SPACE NO_AUTO_CREATE_USER
+            NO_AUTO_VALUE_ON_ZERO NO_BACKSLASH_ESCAPES NO_DIR_IN_CREATE NO_ENGINE_SUBSTITUTION NO_FIELD_OPTIONS NO_KEY_OPTIONS
+            NO_TABLE_OPTIONS NO_UNSIGNED_SUBTRACTION NO_ZERO_DATE NO_ZERO_IN_DATE ONLY_FULL_GROUP_BY PIPES_AS_CONCAT REAL_AS_FLOAT
+            SIMULTANEOUS_ASSIGNMENT STRICT_ALL_TABLES STRICT_TRANS_TABLES TIME_TRUNCATE_FRACTIONAL TRADITIONAL""".split("\\s+"));
     // The tree would compute these at once, or reads them as something else.
     private static final Set<String> OTHER_TOKENS =
             Set.of("|| cast interval now current_date current_timestamp localtimestamp {".split(" "));
@@ -47,6 +53,11 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
     private static final int MAX_SCALE = 30;
     // No zone is further from UTC.
     private static final Duration ANY_OFFSET = Duration.ofHours(16);
+
+    /** Whether expressions and stored texts have their usual meanings under this {@code sql_mode}. */
+    public static boolean isUsualMode(String sqlMode) {
+        return sqlMode.isEmpty() || USUAL_MODES.containsAll(List.of(sqlMode.split(",", -1)));
+    }
 
     /** In MySQL, a temporary table turns a year into a number, and gives each branch of a choice the same scale. */
     @Override
@@ -71,11 +82,13 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
 
     @Override
     public boolean agreesOnToken(Span text, int index) {
+        if (!isUsualMode(sqlMode) || !(isUnicode || isPrintableAscii(text.text(index)))) {
+            return false;
+        }
         if (text.is(index, TokenKind.NAME_OR_STRING) && !quotesNames()) {
             return text.isAny(index - 1, BEFORE_STRING) && text.text(index).indexOf('\\') < 0;
         }
         return !text.isAny(index, OTHER_TOKENS)
-                && !ODD_MODES.matcher(sqlMode).find()
                 && !(text.is(index, TokenKind.NUMBER) && !text.text(index).matches("[\\d.]+"));
     }
 
@@ -103,7 +116,8 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
         Type type = call.type();
         Type from = call.arguments().isEmpty() ? type : call.typeOf(0);
         return switch (call.operator()) {
-            case AND, OR, NOT, IS_TRUTH, EXISTS, ILIKE, POSITION_IN_LIST -> true;
+            case AND, OR, NOT, IS_TRUTH, EXISTS, POSITION_IN_LIST -> true;
+            case ILIKE -> isUnicode;
             // In a filter, the zero date of a NOT NULL column of its own is NULL.
             case IS_NULL -> !from.isTime() || isShipped(call.arguments().get(0));
             case EQUAL, NOT_EQUAL, ORDERED, IS_DISTINCT, IN_LIST, IN_QUERY, QUANTIFIED -> agreesOnOrder(from);
@@ -214,7 +228,8 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
                             ? isAmong(column, values, null)
                             : Optional.empty();
         }
-        if (comparison.is(Operator.LIKE) && isFirst) {
+        // The tree takes a backslash for the escape.
+        if (comparison.is(Operator.LIKE) && isFirst && !sqlMode.contains("NO_BACKSLASH_ESCAPES")) {
             return caseBlind("LIKE", comparison.detail(), column, values);
         }
         if (comparison.is(Operator.ORDERED)
@@ -233,7 +248,7 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
         if (holder != null
                 && own != null
                 && own.equals(collationOf(holder))
-                && keys.stream().allMatch(MySqlMeaning::isPrintableAscii)) {
+                && keys.stream().allMatch(this::isPlainKey)) {
             // Its source compares as the server will, and may have an index.
             String list = keys.stream().map(MySqlDialect::string).collect(Collectors.joining(", ", " IN (", ")"));
             return Optional.of(Expr.verbatim(Type.BOOLEAN, List.of(text, Expr.verbatim(list))));
@@ -247,7 +262,7 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
     private Optional<Expr> caseBlind(String name, String detail, Expr.Ref text, List<String> values) {
         if (!hasPlainCollation(text.column())
                 || values.isEmpty()
-                || !values.stream().allMatch(MySqlMeaning::isPrintableAscii)) {
+                || !values.stream().allMatch(this::isPlainKey)) {
             return Optional.empty();
         }
         Stream<Expr> constants =
@@ -276,6 +291,11 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
     private static boolean isShipped(Expr value) {
         Expr.Ref stored = value instanceof Expr.Ref ref ? ref.stored() : null;
         return stored != null && ((Input.Table) stored.input().body()).catalog().name() != null;
+    }
+
+    /** The server sends a question mark for each character that the session's character set lacks. */
+    private boolean isPlainKey(String text) {
+        return isPrintableAscii(text) && isUsualMode(sqlMode) && (isUnicode || text.indexOf('?') < 0);
     }
 
     private static boolean isPrintableAscii(String text) {

@@ -5,6 +5,8 @@ import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.Type.Kind;
+import io.braid.rewriter.spi.Overloads;
+import io.braid.rewriter.sql.lexer.Span;
 import java.sql.SQLException;
 
 /**
@@ -12,8 +14,15 @@ import java.sql.SQLException;
  *
  * @param sortsByCodePoint whether the database's own collation does
  * @param printsPlainly whether floats are printed in full, and binary values in hex
+ * @param readsPlainly whether {@code NULL} and the texts of arrays and intervals have their usual meanings
+ * @param added the forms that may take the place of built-in operators, functions and casts
  */
-public record PostgresMeaning(Catalog own, boolean sortsByCodePoint, boolean printsPlainly) implements Meaning {
+public record PostgresMeaning(
+        Catalog own, boolean sortsByCodePoint, boolean printsPlainly, boolean readsPlainly, Overloads added)
+        implements Meaning {
+    // In tokens.
+    private static final int LONGEST_OPERATOR = 3;
+
     @Override
     public boolean isExacting() {
         return true;
@@ -24,9 +33,27 @@ public record PostgresMeaning(Catalog own, boolean sortsByCodePoint, boolean pri
         return true;
     }
 
+    @Override
+    public boolean agreesOnToken(Span text, int index) {
+        boolean isNullOperand = text.is(index, "null") && !text.is(index - 1, "is") && !text.is(index - 1, "not");
+        return (readsPlainly || !isNullOperand)
+                && added.firstIn(text.slice(index, Math.min(text.size(), index + LONGEST_OPERATOR)))
+                        .isEmpty();
+    }
+
+    @Override
+    public boolean agreesOnLiteral(String literal, Type type) {
+        return readsPlainly || !(literal.equalsIgnoreCase("null") || (type.is(Kind.INTERVAL) && literal.contains("-")));
+    }
+
     /** Another kind of source has its own text for JSON or an address. */
     @Override
     public boolean agreesOnColumn(Catalog.Column column, Catalog source) throws SQLException {
+        if (source.equals(own)
+                && !printsPlainly
+                && (column.type().isFloat() || column.type().is(Kind.OPAQUE))) {
+            return false;
+        }
         return !column.type().is(Kind.OPAQUE) || source.equals(own) || source.isAlike();
     }
 

@@ -2,6 +2,7 @@ package io.braid.rewriter.federation.bind;
 
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Traits;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import java.util.Set;
@@ -13,6 +14,9 @@ public final class ConstantOperands {
     private static final Set<String> CLOCKS =
             Set.of(("now current_timestamp current_date localtimestamp transaction_timestamp curdate utc_date "
                             + "utc_timestamp unix_timestamp")
+                    .split(" "));
+    private static final Set<String> OF_ANY_SESSION = Set.of(
+            "age current_time localtime curtime utc_time statement_timestamp tablesample bernoulli system repeatable"
                     .split(" "));
     private static final Set<String> KEYWORDS =
             Set.of(("as from for at time zone with without interval precision varying div mod null true false "
@@ -44,6 +48,21 @@ public final class ConstantOperands {
             }
         }
         return true;
+    }
+
+    /** Declines if the statement reads a variable, or calls a known function whose value is the session's own, such as {@code current_user}. */
+    public static void requireNothingOfSession(Query statement) throws Declined {
+        Span text = statement.statement();
+        for (int i = 0; i < text.size(); i++) {
+            Traits traits = statement.traits(text.slice(i, text.is(i + 1, "(") ? text.skip(i + 1) : i + 1));
+            boolean isAnywhere = text.isAny(i, CLOCKS)
+                    || text.isAny(i, OF_ANY_SESSION)
+                    || text.is(i, TokenKind.STRING)
+                    || text.text(i).equals(traits.volatileWord());
+            Declined.unless(
+                    isAnywhere || !text.text(i).equals(traits.unrepeatable()),
+                    text.text(i) + " belongs to the connection's own session");
+        }
     }
 
     /** Whether it has no column, and is more than a literal or a parameter. */

@@ -6,10 +6,12 @@ import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Name;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -89,6 +91,11 @@ public interface Catalog {
     /** Whether it reads SQL just as the connection's own server does: the same product, locale and settings. */
     default boolean isAlike() {
         return false;
+    }
+
+    /** Declines unless the user's text would mean here what it means on the own server. It may name these types besides the built-in ones. */
+    default void requireSameReading(Span text, Set<String> types) throws Declined {
+        throw new Declined("it is not like the connection's own server");
     }
 
     /** As {@link SourceMetadata#estimate}, but empty if the source has none. It may be one that a small statement got a moment ago. */

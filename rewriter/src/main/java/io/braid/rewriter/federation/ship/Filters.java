@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The parts of a statement's conditions that a catalog can apply to one of its tables. */
@@ -191,6 +192,18 @@ final class Filters {
                         .noneMatch(ref -> requireNonNull(ref.column()).quirk() == Catalog.Quirk.ZERO_REPLACED);
         Host.Calls calls = isPortable ? planning.calls(traits.unknownFunctions()) : Host.Calls.NONE;
         if (!isPortable || !calls.areBuiltIn() || !calls.areImmutable() || !calls.areScalar()) {
+            return Optional.empty();
+        }
+        try {
+            use.table
+                    .catalog()
+                    .requireSameReading(
+                            text,
+                            columns.values().stream()
+                                    .map(ref -> ref.type().name())
+                                    .collect(Collectors.toSet()));
+        } catch (Declined declined) {
+            planning.pushdown.keep(declined.reason());
             return Optional.empty();
         }
         List<Expr> pieces = new ArrayList<>();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
+import java.util.function.UnaryOperator;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -27,12 +28,11 @@ class CasesIT {
     void givesItsRowsByItsPlan(Case example, Target target) throws SQLException {
         Target.assumePostgres(example.oldestPostgres());
         assumeFalse(example.needsMariadb() && Target.hasOracleMysql(), "It takes MariaDB");
+        if (!example.namesCatalogs()) {
+            checkOneSource(example, target);
+            return;
+        }
         try (Database database = target.database(example.setup().toArray(String[]::new))) {
-            if (!example.namesCatalogs()) {
-                Connection braid = database.braid(example.propertyPairs().toArray(String[]::new));
-                check(example, braid, example.query(), database);
-                return;
-            }
             try (Database other = target.choose(Target.MYSQL, Target.POSTGRES)
                     .database(example.otherSetup().toArray(String[]::new))) {
                 Database mysql = target.choose(other, database);
@@ -43,15 +43,29 @@ class CasesIT {
                         "braid.catalog.my.url",
                         mysql.url()));
                 String query = example.query().replace("my.cases.", "my." + mysql.name() + ".");
-                check(example, database.braid(properties.toArray(String[]::new)), query, mysql);
+                Connection braid = database.braid(properties.toArray(String[]::new));
+ Sql.execute(braid, example.session().toArray(String[]::new));
+ check(example, braid, query, mysql);
                 checkOtherWays(example, target, database, properties, query);
             }
         }
     }
 
+    private static void checkOneSource(Case example, Target target) throws SQLException {
+        boolean needsOther = example.setup().stream().anyMatch(sql -> sql.contains("cases_other"));
+        try (Database database = target.database();
+                Database other = needsOther ? target.database() : null) {
+            UnaryOperator<String> named = sql -> needsOther ? sql.replace("cases_other", other.name()).replace("cases.", database.name() + ".") : sql;
+            database.execute(example.setup().stream().map(named).toArray(String[]::new));
+            Connection braid = database.braid(example.propertyPairs().toArray(String[]::new));
+            Sql.execute(braid, example.session().stream().map(named).toArray(String[]::new));
+            check(example, braid, named.apply(example.query()), database);
+        }
+    }
+
     private static void check(Case example, Connection braid, String query, Database shownAsCases) throws SQLException {
-        Sql.execute(braid, example.session().toArray(String[]::new));
-        String plan = Sql.explainAnalyze(braid, query).replace(shownAsCases.name(), "cases");
+        // A write cannot be analysed.
+        String plan = (query.contains(" RETURNING ") ? Sql.explain(braid, query) : Sql.explainAnalyze(braid, query)).replace(shownAsCases.name(), "cases");
         String context = "%s: %s%n%s%n".formatted(example.name(), example.about(), plan);
         checkRows(example, Sql.rows(braid, query), context);
         checkPlan(example, plan, context);

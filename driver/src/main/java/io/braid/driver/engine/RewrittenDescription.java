@@ -30,7 +30,9 @@ public record RewrittenDescription(ResultSet delegate, ResultSet result) impleme
 
         @Override
         public String getColumnTypeName(int column) throws SQLException {
-            return types.getColumnTypeName(column);
+            String name = types.getColumnTypeName(column);
+            // This one tells where an integer comes from.
+            return name.endsWith("serial") ? delegate.getColumnTypeName(column) : name;
         }
 
         @Override

@@ -52,6 +52,21 @@ class ViewsIT {
         }
     }
 
+    /** The ranges are twelve apart, so the stock driver can find the same rows by an equality. */
+    @OnServers
+    void anOrdinaryViewIsWrittenOutUnderDefaultSettings(Target target) throws SQLException {
+        String list = "SELECT p.id, CASE r.k WHEN 1 THEN 'café' ELSE 'bar' END AS kind, p.x * 0.5e0 AS half";
+        String totals = "SELECT kind, COUNT(*), MAX(half) FROM %s GROUP BY kind";
+        try (Database database = RangeTables.create(target, 40_000, 10_000, "CREATE VIEW sorted AS " + list + JOIN)) {
+            Outcome outcome = Outcome.of(database.braid(), totals.formatted("sorted"));
+            outcome.assertRan(WRITTEN_OUT);
+            assertThat(outcome.rows())
+                    .containsExactlyInAnyOrderElementsOf(Sql.rows(
+                            database.stock(),
+                            totals.formatted("(" + list + " FROM points p JOIN ranges r ON r.id = FLOOR(p.x / 12) WHERE p.x <= r.hi) v")));
+        }
+    }
+
     @OnServers
     void aTemporaryTableDoesNotTakeThePlaceOfTheViewsOwn(Target target) throws SQLException {
         try (Database database = RangeTables.create(target, 300, 100, VIEW)) {

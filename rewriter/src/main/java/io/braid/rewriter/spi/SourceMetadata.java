@@ -1,5 +1,6 @@
 package io.braid.rewriter.spi;
 
+import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.SnapshotMode;
@@ -130,6 +131,9 @@ public interface SourceMetadata {
     default Overloads volatileOverloads() throws SQLException, Declined {
         return Overloads.NONE;
     }
+
+    /** Declines unless the conditions of a join mean what their words say, wherever they are tested. */
+    default void requirePlainConditions(Span statement) throws SQLException, Declined {}
 
     /** Declines unless keys of this type compare in the driver as they do at the source. */
     void requireComparable(KeyType type) throws SQLException, Declined;

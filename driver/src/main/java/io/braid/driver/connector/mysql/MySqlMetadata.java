@@ -2,6 +2,7 @@ package io.braid.driver.connector.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.rewriter.sql.lexer.Span;
 import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
@@ -149,9 +150,7 @@ final class MySqlMetadata extends JdbcMetadata {
                 whyPrivate,
                 view != null || "InnoDB".equals(group(ENGINE, definition)),
                 key == null ? null : new Identifier(key).value(),
-                List.of(),
-                List.of(),
-                "");
+                List.of(), List.of(), "", isTable ? MySqlLayout.of(definition) : TableMetadata.Layout.NONE);
     }
 
     boolean isTemporary(String table) throws SQLException {
@@ -247,6 +246,13 @@ final class MySqlMetadata extends JdbcMetadata {
     @Override
     public void requireHarmless(Set<String> functions) throws SQLException, Declined {
         new MySqlRoutines(probe, session.dialect(), rules).requireHarmless(functions);
+    }
+
+    @Override
+    public void requirePlainConditions(Span statement) throws SQLException, Declined {
+        Declined.unless(
+                !(statement.mentions("null") || statement.mentions("isnull")) || !session.settings().get("sql_auto_is_null").equals("ON"),
+                "IS NULL may find the last row inserted", "turn sql_auto_is_null off");
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.braid.driver.connector.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.rewriter.sql.lexer.Span;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.rewriter.spi.Estimate;
@@ -149,6 +150,11 @@ final class PostgresMetadata extends JdbcMetadata {
     @Override
     public boolean mayReadAccessMode(Set<String> names) throws SQLException, Declined {
         return !functions(names).found().stream().allMatch(PostgresFunctions.Forms::arePortable);
+    }
+
+    @Override
+    public void requirePlainConditions(Span statement) throws SQLException, Declined {
+        session.requireBuiltInComparisons();
     }
 
     @Override

@@ -45,7 +45,15 @@ final class PostgresSession {
               ('braid wrote', (txid_current_if_assigned() IS NOT NULL)::text),
               ('braid timeout', coalesce(current_setting('transaction_timeout', true), '0')),
               ('braid jit', current_setting('jit')),
-              ('braid enable_nestloop', current_setting('enable_nestloop'))
+              ('braid enable_nestloop', current_setting('enable_nestloop')),
+              ('braid displacing', coalesce((SELECT min(name) FROM (
+                SELECT oprname::text FROM pg_catalog.pg_operator o WHERE oid >= %2$s AND oprname IN ('=', '<', '<=', '>', '>=')
+                  AND (SELECT count(DISTINCT typcategory) = 1 AND bool_and(oid < %2$s OR typtype = 'd') FROM pg_catalog.pg_type WHERE oid IN (oprleft, oprright))
+                  AND pg_operator_is_visible(o.oid)
+                UNION ALL SELECT proname::text FROM pg_catalog.pg_proc p
+                WHERE proname = ANY ('{abs,date_part,generate_series,hashfloat8,hashtext,lag,max,min,starts_with,width_bucket}')
+                  AND oid >= %2$s AND %2$s > ALL (proargtypes::oid[]) AND pg_function_is_visible(p.oid)
+                  AND (SELECT typcategory IN ('N', 'S') FROM pg_catalog.pg_type WHERE oid = proargtypes[0])) added(name)), ''))
             UNION ALL SELECT 'braid ' || level || kind, string_agg(DISTINCT name, ' ')
             FROM (SELECT 'operators', oprname::text, oprcode::oid FROM pg_catalog.pg_operator WHERE oid >= %2$s
                   UNION ALL SELECT 'functions', proname::text, oid FROM pg_catalog.pg_proc WHERE proname = ANY ('{%3$s}') AND oid >= %2$s
@@ -134,6 +142,11 @@ final class PostgresSession {
 
     Overloads overloads() throws SQLException, Declined {
         return overloads("");
+    }
+
+    /** Declines if an added comparison or function could be chosen where a range join counts on the built-in one. */
+    void requireBuiltInComparisons() throws SQLException, Declined {
+        Declined.unless(fact("displacing").isEmpty(), "an added " + fact("displacing") + " could take the place of the built-in one", "take it off the search path");
     }
 
     Overloads volatileOverloads() throws SQLException, Declined {

@@ -111,7 +111,10 @@ public final class ChooseRangeJoin implements Rule {
                         ? context.estimateAsTyped().joins()
                         : null;
         Optional<Plan> plan = new JoinWays(views, blocks, isOrdered(context) ? null : estimate).choose();
-        plan.ifPresent(chosen -> context.hints().noteRangeJoin());
+        if (plan.isPresent()) {
+            context.metadata().requirePlainConditions(query.statement());
+            context.hints().noteRangeJoin();
+        }
         return plan;
     }
 

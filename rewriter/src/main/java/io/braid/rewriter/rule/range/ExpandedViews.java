@@ -140,7 +140,9 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                 if (block != null && subquery != null) {
                     Declined.unless(
                             table.modifiers().isEmpty(), "the view " + table.name() + " has " + table.modifiers());
-                    requireNoWholeRow(table, block);
+                    if (WholeRows.exist(context.dialect())) {
+ WholeRows.requireNone(table, columnsOf(table), block, context.dialect());
+}
                     requireNoChangedCopy(table, query.statement());
                     Qualifiers.shorten(table, block, splice, context.over(query));
                     splice.replace(
@@ -171,37 +173,6 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
             splice.replace(table.span(), Sql.of(context.tables().get(table).qualifiedName()));
         }
 
-        /** A subquery's row has no type of its own, so the view's name may stand only before a column or a select list's star. */
-        private void requireNoWholeRow(From.Table view, Block block) throws SQLException, Declined {
-            Dialect dialect = context.dialect();
-            Span all = block.span().tokens().all();
-            // A write can name it after its block.
-            Span text = block.items().isEmpty() ? all.rest(block.span().from()) : block.span();
-            for (int i = 0;
-                    i < text.size() && dialect.lexicalFeatures().contains(LexicalRules.Feature.STRICT_GRAMMAR);
-                    i++) {
-                Span token = text.slice(i, i + 1);
-                if (!text.isName(i)
-                        || !dialect.fold(Identifier.at(text, i)).equals(dialect.fold(view.exposedName()))
-                        || text.is(i - 1, "as")
-                        || text.is(i + 1, "(")
-                        || view.span().contains(token)) {
-                    continue;
-                }
-                boolean isColumn = text.is(i + 1, ".")
-                        ? !text.is(i + 2, "*")
-                                || block.items().stream()
-                                        .anyMatch(item ->
-                                                item.isStar() && item.span().contains(token))
-                        : text.is(i - 1, ".")
-                                || isTableName(token)
-                                || columnsOf(view).stream()
-                                        .anyMatch(column -> dialect.refersTo(view.exposedName(), column.name()));
-                Declined.unless(
-                        isColumn, "the statement reads a whole row of the view " + view.name(), "name its columns");
-            }
-        }
-
         /** Under {@code UPDATE} or {@code DELETE}, MariaDB copies a subquery where it would have merged the view. */
         private void requireNoChangedCopy(From.Table view, Span text) throws SQLException, Declined {
             BucketSyntax syntax = context.dialect().bucketSyntax().orElseThrow();
@@ -221,11 +192,6 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
 
         private List<Column> columnsOf(From.Table view) throws SQLException, Declined {
             return context.describe(Sql.of("*"), Sql.of(view.name().toString()));
-        }
-
-        private static boolean isTableName(Span token) {
-            return TableNames.in(token.tokens().all()).stream()
-                    .anyMatch(name -> name.span().contains(token));
         }
 
         /** Null unless it is a view that holds a range join, or reads one that does. */

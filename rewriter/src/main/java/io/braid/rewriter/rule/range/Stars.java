@@ -20,7 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Keeps what is added to a relation out of a block's result, and what a copy of it lacks from being missed. */
+/** Keeps the added key out of a block's {@code *}. */
 final class Stars {
     private final Scope scope;
     private final Splice splice;
@@ -36,22 +36,11 @@ final class Stars {
     /** Notes that a subquery with one more column stands in for a relation. Returns the columns that it must pass on. */
     List<Column> hide(From.Relation relation) throws SQLException, Declined {
         Block block = scope.block();
-        // A write can name the columns after its block, as in ON DUPLICATE KEY UPDATE.
-        Span text = context.query().isRead() ? block.span() : context.query().statement();
         boolean all = false;
         for (SelectItem item : block.items()) {
             all |= item.isStar() && starred(item).contains(relation);
         }
-        for (String column : scope.hiddenColumnsOf(relation)) {
-            Declined.unless(!mentions(text, column), column + " is a column that * leaves out");
-        }
-        List<Column> needed = new ArrayList<>();
-        for (Column column : scope.columnsOf(relation)) {
-            if (all || mentions(text, column.name())) {
-                needed.add(column);
-                requireSameDefault(relation, column, all);
-            }
-        }
+        List<Column> needed = CopiedColumns.of(relation, all, scope, context);
         hidden.put(
                 relation,
                 needed.stream()
@@ -108,38 +97,6 @@ final class Stars {
         }
         return after.slice(1, end).split(",").stream()
                 .anyMatch(item -> item.is(item.size() - 1, "*") && !item.is(item.size() - 2, "."));
-    }
-
-    /** MySQL gives a new table's column the default of the one that is selected, but a copy does not keep {@code CURRENT_TIMESTAMP}. */
-    private void requireSameDefault(From.Relation relation, Column column, boolean isStarred)
-            throws SQLException, Declined {
-        Span statement = context.query().statement();
-        if (Statements.queryOfCreateTable(statement) < 0
-                || !(isStarred
-                        || scope.block().items().stream()
-                                .anyMatch(item -> Name.column(item.expression()) != null
-                                        && mentions(item.expression(), column.name())))) {
-            return;
-        }
-        List<TableMetadata> own = relation instanceof From.Table table
-                        && context.query().tree().tables().contains(table)
-                ? context.tables().behind(List.of(table.name()))
-                : List.of();
-        // A subquery or a view may have renamed the column.
-        boolean isComputed = own.size() == 1
-                ? own.get(0).layout().computedDefaults().contains(column.name())
-                : column.type().isTime()
-                        && context.tables().behind(TableNames.in(statement)).stream()
-                                .anyMatch(table ->
-                                        !table.layout().computedDefaults().isEmpty());
-        Declined.unless(
-                !isComputed,
-                "the new table would not get the default of " + column.name(),
-                "create the table first, and INSERT into it");
-    }
-
-    private boolean mentions(Span text, String column) {
-        return Scope.mentions(text, column, context.dialect());
     }
 
     private List<From.Relation> starred(SelectItem star) throws Declined {

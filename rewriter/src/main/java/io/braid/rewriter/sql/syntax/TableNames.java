@@ -11,22 +11,24 @@ public final class TableNames {
     private static final Set<String> ENDS =
             Set.of("where", "group", "having", "order", "select", "union", "intersect", "except");
 
+    private static final Set<String> CALLS_WITH_FROM = Set.of("extract", "overlay", "substr", "substring", "trim");
+
     private TableNames() {}
 
     public static List<Name> in(Span query) {
         List<Name> names = new ArrayList<>();
-        collect(query, false, names);
+        collect(query, false, false, names);
         return names;
     }
 
-    private static void collect(Span level, boolean startsInFrom, List<Name> names) {
+    private static void collect(Span level, boolean startsInFrom, boolean isArgument, List<Name> names) {
         boolean inFrom = startsInFrom;
         boolean due = startsInFrom;
         for (int i = 0; i < level.size(); i = level.skip(i)) {
             if (level.skip(i) > i + 1) {
-                collect(level.slice(i + 1, level.skip(i) - 1), due, names);
+                collect(level.slice(i + 1, level.skip(i) - 1), due, level.isAny(i - 1, CALLS_WITH_FROM), names);
                 due = false;
-            } else if ((level.is(i, "from") && !level.is(i - 1, "distinct")) || level.is(i, "table")) {
+            } else if ((level.is(i, "from") && !isArgument && !level.is(i - 1, "distinct")) || level.is(i, "table")) {
                 inFrom = true;
                 due = true;
             } else if (level.isAny(i, ENDS) || level.is(i, "with") || level.is(i, "values")) {

@@ -15,6 +15,8 @@ public final class Split {
     private final Connection stock;
     private final Map<String, Connection> connections = new LinkedHashMap<>();
     private final Tally tally;
+    private boolean triesEveryWay = System.getProperty("corpus.every") != null;
+    private String mayBeRefused = "";
     private int queries;
 
     /** The other database is the catalog {@code other}. With a threshold of 0, the server gets temporary tables. */
@@ -36,6 +38,17 @@ public final class Split {
         }
     }
 
+    public Split inEveryWay() {
+        triesEveryWay = true;
+        return this;
+    }
+
+    /** Lets any way refuse a query for a column whose name begins so. */
+    public Split allowingRefusalsOf(String prefix) {
+        mayBeRefused = "." + prefix;
+        return this;
+    }
+
     public Connection stock() {
         return stock;
     }
@@ -43,7 +56,7 @@ public final class Split {
     /** Unless {@code -Dcorpus.every} is given, the two forced ways take turns. Returns the first difference. */
     public Optional<String> compare(String sql, String split) {
         Answer expected = Answer.of(stock, sql);
-        List<String> ways = System.getProperty("corpus.every") != null
+        List<String> ways = triesEveryWay
                 ? List.copyOf(connections.keySet())
                 : List.of("auto", queries++ % 2 == 0 ? "server" : "local");
         for (String joinAt : ways) {
@@ -53,6 +66,10 @@ public final class Split {
                     && (actual.error() instanceof SQLFeatureNotSupportedException
                             || actual.summary().contains("cannot cross databases"))) {
                 tally.count("local: " + REFUSED);
+                continue;
+            }
+            if (!mayBeRefused.isEmpty() && actual.error() instanceof SQLFeatureNotSupportedException && actual.summary().contains(mayBeRefused)) {
+                tally.count(joinAt + ": " + REFUSED);
                 continue;
             }
             // Which rows an expression is tried on is left open, and so is whether one that fails on some row is met.

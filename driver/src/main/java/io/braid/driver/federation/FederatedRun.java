@@ -1,5 +1,6 @@
 package io.braid.driver.federation;
 
+import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.engine.Execution;
@@ -46,6 +47,8 @@ public final class FederatedRun implements Run {
     private final Session session;
     private final CancellationScope scope;
     private final Warnings serverWarnings = new Warnings();
+    // The failures from which the stages of earlier tries have learnt.
+    private final List<SQLException> lessons = new ArrayList<>();
     private volatile Holdings holdings = new Holdings();
     // Held while it starts, so that another thread cannot give back what is still being set up.
     private final Object starting = new Object();
@@ -369,6 +372,9 @@ public final class FederatedRun implements Run {
         statement.warnings().clear();
         CatalogSessions sources = holdings.add(new CatalogSessions(statement, notes));
         stage = sources.stage();
+        for (SQLException lesson : lessons) {
+            requireNonNull(stage).learnsFrom(lesson);
+        }
         return new LocalJoin(statement, sources, holdings, new FederationPrinter());
     }
 
@@ -410,7 +416,7 @@ public final class FederatedRun implements Run {
     }
 
     /** Whether another way is left. */
-    private boolean learn(SQLException failure, boolean isServers) {
+    private boolean learn(SQLException failure, boolean isServers) throws SQLException {
         if (stage == null || hasStreams()) {
             return false;
         }
@@ -434,6 +440,8 @@ public final class FederatedRun implements Run {
                 && state.matches("2[12].*|42000|XX000")) {
             // The engine has met a value that it cannot hold, or an error that is the server's to give.
             joinAt = JoinAt.SERVER;
+        } else if (step == Step.SHIPPING && !isServers && stage.learnsFrom(failure)) {
+            lessons.add(failure);
         } else {
             return false;
         }

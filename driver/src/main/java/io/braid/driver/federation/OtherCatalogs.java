@@ -1,5 +1,6 @@
 package io.braid.driver.federation;
 
+import io.braid.rewriter.federation.model.TableQueries;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
@@ -135,7 +136,10 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
         Planner.Candidate whole =
                 expanded.equals(sql) ? typed : session.read(expanded, prepared).typedAs(sql);
         String full = configs.isEmpty() ? null : shortNames.spellOut(expanded, whole.query(), session, prepared);
-        return full == null ? whole : session.read(full, prepared).typedAs(sql);
+        Planner.Candidate spelt = full == null ? whole : session.read(full, prepared).typedAs(sql);
+        String text = full == null ? expanded : full;
+        String selecting = configs.isEmpty() ? text : TableQueries.spellOut(text, spelt.query(), lowerCaseNames, prepared);
+        return selecting.equals(text) ? spelt : session.read(selecting, prepared).typedAs(sql);
     }
 
     /** In a database that is itself called braid, such a name is a table's. */

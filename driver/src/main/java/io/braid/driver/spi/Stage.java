@@ -66,7 +66,7 @@ public interface Stage extends Host {
     boolean isUnknownFunction(SQLException failure);
 
     /** Whether this failure has led it to {@linkplain #adopt adopt} columns in another way, which is worth a try. */
-    default boolean learnsFrom(SQLException failure) {
+    default boolean learnsFrom(SQLException failure) throws SQLException {
         return false;
     }
 

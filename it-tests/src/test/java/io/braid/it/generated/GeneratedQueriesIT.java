@@ -39,6 +39,26 @@ class GeneratedQueriesIT {
         return Grammar.queries();
     }
 
+    @Provide
+    Arbitrary<String> postgresNames() {
+        return Grammar.names(true);
+    }
+
+    @Provide
+    Arbitrary<String> mysqlNames() {
+        return Grammar.names(false);
+    }
+
+    @Provide
+    Arbitrary<String> postgresTypes() {
+        return Grammar.types(Target.POSTGRES);
+    }
+
+    @Provide
+    Arbitrary<String> mysqlTypes() {
+        return Grammar.types(Target.MYSQL);
+    }
+
     @Property(seed = "1")
     void onPostgres(@ForAll("queries") String query) throws SQLException {
         onOneSource(Target.POSTGRES, query, "partitioned", "joined in memory", "rewritten");
@@ -74,6 +94,36 @@ class GeneratedQueriesIT {
     @Property(seed = "7", tries = 60)
     void acrossTwoMysqlDatabases(@ForAll("queries") String query, @ForAll boolean bothInCatalog) throws SQLException {
         acrossDatabases(Target.MARIADB, Target.MYSQL, query, bothInCatalog);
+    }
+
+    @Property(seed = "11")
+    void namesOnPostgres(@ForAll("postgresNames") String query) throws SQLException {
+        onOneSource(Target.POSTGRES, query, "rewritten");
+    }
+
+    @Property(seed = "12")
+    void namesOnMysql(@ForAll("mysqlNames") String query) throws SQLException {
+        onOneSource(Target.MYSQL, query, "rewritten");
+    }
+
+    @Property(seed = "13")
+    void namesAcrossDatabasesFromPostgres(@ForAll("postgresNames") String query, @ForAll boolean bothInCatalog) throws SQLException {
+        acrossDatabases(Target.POSTGRES, Target.MYSQL, query, bothInCatalog);
+    }
+
+    @Property(seed = "14")
+    void namesAcrossDatabasesFromMysql(@ForAll("mysqlNames") String query, @ForAll boolean bothInCatalog) throws SQLException {
+        acrossDatabases(Target.MYSQL, Target.POSTGRES, query, bothInCatalog);
+    }
+
+    @Property(seed = "15")
+    void typesAcrossPostgresDatabases(@ForAll("postgresTypes") String query) throws SQLException {
+        withEveryType(Target.POSTGRES, query);
+    }
+
+    @Property(seed = "16")
+    void typesAcrossMysqlDatabases(@ForAll("mysqlTypes") String query) throws SQLException {
+        withEveryType(Target.MYSQL, query);
     }
 
     @AfterProperty
@@ -120,8 +170,24 @@ class GeneratedQueriesIT {
                     own.choose("SELECT 1", "SET optimizer_switch = '" + faultyFeature + "=off'"));
         }
         String schema = other.choose("public", databases.getLast().name());
-        String sql = forBraid(query).replaceAll(bothInCatalog ? " (a x|b y)" : " (a x)", " other." + schema + ".$1");
+        String sql = forBraid(query).replaceAll(bothInCatalog ? " (v?a x|awkward x|v?b y)" : " (v?a x|awkward x)", " other." + schema + ".$1");
         Optional<String> difference = split.compare(forStock(query, own), sql);
+        differed |= difference.isPresent();
+        assertThat(difference.orElse("")).as(sql).isEmpty();
+    }
+
+    /** A use of a type that cannot cross with its meaning may be refused by name. */
+    private void withEveryType(Target target, String query) throws SQLException {
+        if (tally == null) {
+            for (int i = 0; i < 2; i++) {
+                databases.add(target.database());
+                ColumnTypes.addTo(databases.getLast(), target);
+            }
+            start("of every type on " + target, "auto: shipped", "server: shipped");
+            split = new Split(databases.getFirst(), databases.getLast(), tally).allowingRefusalsOf("bit_");
+        }
+        String sql = query.replace(" typed x", " other." + target.choose("public", databases.getLast().name()) + ".typed x");
+        Optional<String> difference = split.compare(query, sql);
         differed |= difference.isPresent();
         assertThat(difference.orElse("")).as(sql).isEmpty();
     }

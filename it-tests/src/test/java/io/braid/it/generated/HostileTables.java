@@ -11,11 +11,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The tables {@code a} and {@code b}, whose every column holds the values at which shortcuts go wrong. */
+/** The tables {@code a} and {@code b}, whose every column holds the values at which shortcuts go wrong, and a view of each. */
 final class HostileTables {
     static final List<String> NUMBERS = List.of("i", "big", "num", "f");
     static final List<String> TIMES = List.of("d", "ts");
     static final List<String> TEXTS = List.of("s", "bin");
+
+    /** Columns of the table {@code awkward}: keywords that need no quotes, and names that Braid gives to things of its own. */
+    static final List<String> AWKWARD = List.of("value", "name", "text", "date", "current_flag", "format", "t1", "c0", "braid_key", "x");
 
     private static final List<String> STRINGS = List.of(
             "NULL", "''", "' '", "'a'", "'A'", "'a '", "'ab'", "'B'", "'é'", "'É'", "'e'", "'ß'", "'ss'", "'😀'",
@@ -103,6 +106,11 @@ final class HostileTables {
                     .collect(Collectors.joining(", ", "INSERT INTO " + table + " VALUES ", "")));
             setup.add(target.choose("ANALYZE ", "ANALYZE TABLE ") + table);
         }
+        setup.add("CREATE VIEW va AS SELECT * FROM a WHERE id <> 7");
+        setup.add("CREATE VIEW vb AS SELECT * FROM b");
+        setup.add(IntStream.range(0, AWKWARD.size())
+                .mapToObj(i -> "CAST((id + " + i + ") % " + (i + 2) + " AS DECIMAL(5)) AS " + AWKWARD.get(i))
+                .collect(Collectors.joining(", ", "CREATE TABLE awkward AS SELECT id, ", " FROM a")));
         return target.database(setup.toArray(String[]::new));
     }
 

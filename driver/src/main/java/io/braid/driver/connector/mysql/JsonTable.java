@@ -20,17 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows as JSON arrays under {@code JSON_TABLE}, in pieces that each fit a packet. */
 final class JsonTable implements Stage.Load {
+    /** It has the server store a subquery's rows once, and index them as the statement needs. */
+    static final String NO_LIMIT = " LIMIT 18446744073709551615";
+
     private static final int LONGEST_PIECE = 2 << 20;
     // What a statement may have besides its one piece.
     private static final int ROOM = 8 << 10;
     private static final int LONGEST_KEY = 240;
     private static final int FEWEST_ROWS_FOR_KEYS = 200;
     private static final Pattern SIZED_BINARY = Pattern.compile("(?:var)?binary\\((\\d+)\\)");
-    // CONVERT_TZ leaves a time outside these as it is, so the offset is taken at the nearest one inside.
-    private static final String NEAREST =
-            "LEAST(GREATEST({0}, TIMESTAMP '1970-01-03 00:00:00'), TIMESTAMP '2038-01-17 00:00:00')";
-    private static final String IN_SESSIONS_ZONE = "IF({0} + 0 = 0, {0}, {0} + INTERVAL TIMESTAMPDIFF(SECOND, "
-            + NEAREST + ", CONVERT_TZ(" + NEAREST + ", '+00:00', @@session.time_zone)) SECOND)";
+    private static final Set<String> CAST_TYPES = Set.of("JSON", "UUID", "INET4", "INET6");
+    // MariaDB's JSON is a text that some function has given as a document. The first keeps its spelling, but takes no scalar.
+    private static final String AS_DOCUMENT = "COALESCE(JSON_QUERY({0}, '$'), JSON_EXTRACT({0}, '$'))";
 
     private final ShippedTable table;
     private final Sink sink;
@@ -58,32 +59,29 @@ final class JsonTable implements Stage.Load {
 
     /** A query for the rows of one piece. */
     static Sql select(List<Host.Column> columns, Sql json) {
-        return select(new StringJoiner(", "), new StringJoiner(", "), columns, json);
+        return select(new StringJoiner(", "), new StringJoiner(", "), columns, json, AS_DOCUMENT);
     }
 
     /** The same, with a first column that numbers them from after {@code before}. */
     static Sql numbered(long before, List<Host.Column> columns, Sql json) {
         return select(
                 new StringJoiner(", ").add(before + " + place"),
-                new StringJoiner(", ").add("place FOR ORDINALITY"),
-                columns,
-                json);
+                new StringJoiner(", ").add("place FOR ORDINALITY"), columns, json, "{0}");
     }
 
-    private static Sql select(StringJoiner items, StringJoiner paths, List<Host.Column> columns, Sql json) {
+    private static Sql select(StringJoiner items, StringJoiner paths, List<Host.Column> columns, Sql json, String document) {
         for (int i = 0; i < columns.size(); i++) {
             Host.Column column = columns.get(i);
             Matcher binary = SIZED_BINARY.matcher(column.declaration());
-            boolean isJson = column.declaration().equals("JSON");
+            boolean isCast = CAST_TYPES.contains(column.declaration());
             String type = binary.matches()
                     ? "VARCHAR(" + 2 * Integer.parseInt(binary.group(1)) + ") CHARACTER SET ascii"
-                    : column.type().is(Type.Kind.BINARY) || isJson
-                            ? "LONGTEXT CHARACTER SET utf8mb4"
+                    : column.type().is(Type.Kind.BINARY) || isCast ? "LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"
                             : declaration(column);
             // MariaDB takes half the length of a LONGTEXT for nothing, unless CONCAT has capped it.
             String value = column.type().is(Type.Kind.BINARY)
                     ? "UNHEX(CONCAT({0}))"
-                    : isJson ? "CAST({0} AS JSON)" : column.type().is(Type.Kind.TIMESTAMPTZ) ? IN_SESSIONS_ZONE : "{0}";
+                    : isCast ? (column.collation() != null ? document : "CAST({0} AS " + column.declaration() + ")") : column.type().is(Type.Kind.TIMESTAMPTZ) ? SessionZone.LOCAL : "{0}";
             items.add(value.replace("{0}", "c" + i) + " AS " + MySqlDialect.quoted(column.name()));
             paths.add("c" + i + " " + type + " PATH '$[" + i + "]' ERROR ON ERROR");
         }
@@ -93,10 +91,10 @@ final class JsonTable implements Stage.Load {
                 Sql.of(items.toString()), json, Sql.of(paths.toString()));
     }
 
-    /** The limit has the server store the rows once, and index them as the statement needs. */
+    
     static Sql subquery(List<Host.Column> columns, List<Sql> pieces) {
         return Sql.format(
-                "(%s LIMIT 18446744073709551615)",
+                "(%s" + NO_LIMIT + ")",
                 Sql.join(
                         " UNION ALL ",
                         pieces.stream().map(json -> select(columns, json)).toList()));
@@ -105,7 +103,7 @@ final class JsonTable implements Stage.Load {
     static String declaration(Host.Column column) {
         String collation = column.collation();
         return column.declaration()
-                + (collation == null ? "" : " CHARACTER SET " + collation.split("_", 2)[0] + " COLLATE " + collation);
+                + (collation == null || column.declaration().equals("JSON") ? "" : " CHARACTER SET " + CharacterSets.of(collation) + " COLLATE " + collation);
     }
 
     @Override
@@ -141,7 +139,7 @@ final class JsonTable implements Stage.Load {
             if (column.collation() != null
                     && longest[i] <= LONGEST_KEY
                     && !(column.type().precision() > 0 && column.type().precision() <= LONGEST_KEY)
-                    && !column.declaration().startsWith("CHAR")) {
+                    && !column.declaration().matches("CHAR.*|JSON")) {
                 columns.set(
                         i,
                         new Host.Column(

@@ -1,5 +1,6 @@
 package io.braid.driver.connector.mysql;
 
+import java.util.stream.Collectors;
 import io.braid.driver.connector.standard.StandardCatalog;
 import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CancellationScope;
@@ -81,15 +82,15 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
     /** It matters only where the question would otherwise go to a reader, which cannot see such a table. */
     private boolean columnsOfTemporaryTable(String question) throws SQLException {
         MySqlMetadata metadata = (MySqlMetadata) source.metadata();
-        return user.gate() instanceof MySqlGate gate
-                && gate.wouldShow(Addition.CATALOG, metadata.session())
+        return question.startsWith(SHOW_COLUMNS) && user.gate() instanceof MySqlGate gate && gate.wouldShow(Addition.CATALOG, metadata.session())
                 && metadata.isTemporary(question.substring(SHOW_COLUMNS.length()));
     }
 
     @Override
     public List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException {
-        return MySqlColumns.of(
-                rows(SHOW_COLUMNS + table),
+        List<List<@Nullable String>> shown = rows(SHOW_COLUMNS + table);
+        boolean hidesJson = user.isCatalog() && ((MySqlDialect) user.dialect()).isMariaDb();
+        return MySqlColumns.of(shown, hidesJson ? json(MySqlColumns.mayBeJson(shown), table) : Set.of(),
                 user.dialect().lexicalRules(true),
                 user.isCatalog()
                         ? user.pool().factory().option("zeroDateTimeBehavior").orElse("")
@@ -110,8 +111,7 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
                 : new MySqlStage(
                         user,
                         (MySqlMetadata) source.metadata(),
-                        scope,
-                        !statement.isRead(),
+                        scope, statement,
                         settings.allows(Feature.TEMPORARY_TABLES));
     }
 
@@ -180,5 +180,20 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
         return failure.getErrorCode() == OUT_OF_RANGE
                 ? new SQLDataException(failure.getMessage(), SqlState.OUT_OF_RANGE.code(), failure)
                 : failure;
+    }
+
+    /** Those of these columns that MariaDB nests as documents, and not as strings. That also holds through a view. */
+    private Set<String> json(List<String> columns, String table) throws SQLException {
+        if (columns.isEmpty()) {
+            return Set.of();
+        }
+        List<String> names = columns.stream().map(MySqlDialect::quoted).toList();
+        List<List<@Nullable String>> nested = rows("SELECT %s FROM (SELECT 1) one LEFT JOIN (SELECT %s FROM %s LIMIT 0) t ON TRUE".formatted(
+                names.stream().map(name -> "JSON_ARRAY(COALESCE(t." + name + ", JSON_ARRAY()))").collect(Collectors.joining(", ")),
+                String.join(", ", names), table));
+        return IntStream.range(0, nested.isEmpty() ? 0 : columns.size())
+                .filter(i -> "[[]]".equals(nested.get(0).get(i)))
+                .mapToObj(columns::get)
+                .collect(Collectors.toSet());
     }
 }

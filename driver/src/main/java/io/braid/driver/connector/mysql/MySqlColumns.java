@@ -1,5 +1,6 @@
 package io.braid.driver.connector.mysql;
 
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.model.Catalog;
@@ -33,13 +34,21 @@ final class MySqlColumns {
 
     private MySqlColumns() {}
 
+    /** MariaDB shows a {@code JSON} column as one of these. */
+    static List<String> mayBeJson(List<List<@Nullable String>> shown) {
+        return shown.stream()
+                .filter(row -> "longtext".equals(row.get(DECLARED)) && "utf8mb4_bin".equals(row.get(COLLATION)))
+                .map(row -> requireNonNull(row.get(0)))
+                .toList();
+    }
+
     /** {@code zeroDates} is Connector/J's {@code zeroDateTimeBehavior}. */
-    static List<Catalog.Column> of(List<List<@Nullable String>> shown, LexicalRules rules, String zeroDates) {
+    static List<Catalog.Column> of(List<List<@Nullable String>> shown, Set<String> json, LexicalRules rules, String zeroDates) {
         List<Catalog.Column> columns = new ArrayList<>();
         for (List<@Nullable String> row : shown) {
-            if (!String.valueOf(row.get(EXTRA)).contains("INVISIBLE")) {
+            
                 String declared = requireNonNull(row.get(DECLARED));
-                Catalog.Column column = column(requireNonNull(row.get(0)), declared, rules);
+                Catalog.Column column = column(requireNonNull(row.get(0)), json.contains(row.get(0)) ? "json" : declared, rules);
                 String zero = !column.type().isTime()
                         ? null
                         : zeroDates.matches("(?i)convert_?to_?null")
@@ -61,8 +70,7 @@ final class MySqlColumns {
                                 zero == null ? null : Catalog.Quirk.ZERO_REPLACED,
                                 null,
                                 null,
-                                "PRI".equals(row.get(KEY)))));
-            }
+                                "PRI".equals(row.get(KEY)), String.valueOf(row.get(EXTRA)).contains("INVISIBLE"))));
         }
         return columns;
     }

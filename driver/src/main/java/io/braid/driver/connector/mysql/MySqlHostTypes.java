@@ -1,5 +1,7 @@
 package io.braid.driver.connector.mysql;
 
+import java.util.Locale;
+import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.connector.ShippedTexts;
@@ -32,9 +34,15 @@ final class MySqlHostTypes {
     private static final int LONGEST_VARCHAR = 1_000;
     // What UNHEX gives is a MEDIUMBLOB.
     private static final int LONGEST_BINARY = (1 << 24) - 1;
-    private static final int MOST_LISTED_MEMBERS = 6;
+    private static final int MOST_BITS = 64;
+    // MariaDB's functions give NULL for a document that is nested deeper.
+    private static final int DEEPEST_JSON = 31;
+    // These have no order or arithmetic but those of their texts.
+    private static final Pattern TEXTUAL = Pattern.compile("citext|char|xml|macaddr8?");
 
-    private final Probe probe;
+    private static final Pattern SHAPES = Pattern.compile("geom.*|(multi)?(point|linestring|polygon).*");
+
+ private final Probe probe;
     private final MySqlDialect dialect;
     private final Map<String, Boolean> collations = new HashMap<>();
 
@@ -44,18 +52,21 @@ final class MySqlHostTypes {
     }
 
     /** {@code collation} is for the texts of a source that has none of MySQL's. */
-    Column adopt(Catalog.Column column, @Nullable Catalog source, String collation) throws SQLException {
+    Column adopt(Catalog.Column column, @Nullable Catalog source, String collation, SessionZone zone) throws SQLException {
+        Column adopted = adopt(column, source, collation);
+        return !column.type().is(Kind.TIMESTAMPTZ) || zone.isFixed() ? adopted
+                : new Column(adopted.name(), adopted.type(), adopted.declaration(), null, adopted.reader(),
+                        text -> zone.forServer(adopted.conversion().apply(text)), Lack.INSTANT);
+    }
+
+    private Column adopt(Catalog.Column column, @Nullable Catalog source, String collation) throws SQLException {
         Catalog.Declared declared = column.declared();
         if (source == null || declared == null || !(source.dialect() instanceof MySqlDialect)) {
             return foreign(column, collation);
         }
         String own = declared.collation();
         boolean isKnown = own == null || source.name() == null || source.isAlike() || has(own);
-        return alike(
-                column,
-                declared.type(),
-                isKnown ? own : requireNonNull(own).matches(".*_(bin|cs)") ? "utf8mb4_bin" : collation,
-                collation);
+        return alike(column, declared.type(), isKnown ? own : requireNonNull(own).matches(".*_(bin|cs)") ? "utf8mb4_bin" : CharacterSets.widened(collation), collation);
     }
 
     /** {@code JSON_TABLE} has no enums, sets or bits. */
@@ -63,28 +74,25 @@ final class MySqlHostTypes {
         Type type = column.type();
         if (declared.startsWith("set(")) {
             List<String> members = MySqlColumns.labels(declared, dialect.lexicalRules(true));
-            boolean isListed = members.size() <= MOST_LISTED_MEMBERS;
-            List<String> sets = IntStream.range(0, isListed ? 1 << members.size() : 0)
-                    .mapToObj(bits -> IntStream.range(0, members.size())
-                            .filter(i -> (bits >> i & 1) == 1)
-                            .mapToObj(members::get)
-                            .collect(Collectors.joining(",")))
-                    .toList();
-            return new Column(
-                    column.name(),
-                    Type.enumeration("set", sets),
-                    "TEXT",
-                    collation,
-                    null,
-                    UnaryOperator.identity(),
-                    isListed ? Lack.LABEL_ORDER : Lack.ORDER);
+            return new Column(column.name(), Type.enumeration("set", members), "TEXT", collation, null, UnaryOperator.identity(), Lack.MEMBERS);
         }
-        if (type.is(Kind.ENUM) || type.is(Kind.UUID) || type.is(Kind.OPAQUE) || type.is(Kind.BOOLEAN)) {
-            return foreign(column, Objects.requireNonNullElse(collation, otherwise));
+        if (dialect.isMariaDb() && declared.matches("uuid|inet[46]")) {
+            return new Column(column.name(), type, declared.toUpperCase(Locale.ROOT), null, null, UnaryOperator.identity(), null);
         }
-        String declaration = declared.startsWith("bit")
-                ? "BIGINT UNSIGNED"
-                : type.is(Kind.BINARY) && !declared.matches("(var)?binary.*")
+        if (declared.startsWith("bit")) {
+            return bits(column, UnaryOperator.identity());
+        }
+        if (type.is(Kind.ENUM) && collation != null) {
+            return enumeration(column, collation, UnaryOperator.identity());
+        }
+        if (type.is(Kind.UUID) || type.is(Kind.OPAQUE)) {
+            return foreign(column, otherwise);
+        }
+        // MySQL reads a shape from its bytes only in its spatial functions.
+        if (!dialect.isMariaDb() && SHAPES.matcher(declared).matches()) {
+            return new Column(column.name(), type, "LONGBLOB", null, null, MySqlHostTypes::hex, Lack.TYPE);
+        }
+        String declaration = type.is(Kind.BINARY) && !declared.matches("(var)?binary.*")
                         ? "LONGBLOB"
                         : declared.replaceFirst("^timestamp", "datetime").replaceFirst(" ?/\\*.*", "");
         UnaryOperator<String> conversion = type.is(Kind.BINARY)
@@ -107,6 +115,20 @@ final class MySqlHostTypes {
                     text -> ShippedTexts.withDigits(text, 21, 2),
                     null);
         }
+        if (type.name().equals("bit") && sizes.size() == 1 && sizes.get(0) <= MOST_BITS) {
+            return bits(column, digits -> Long.toUnsignedString(Long.parseUnsignedLong(digits, 2)));
+        }
+        if (type.is(Kind.OPAQUE) && type.name().equals("oid")) {
+            return new Column(column.name(), type, "INT UNSIGNED", null, null, UnaryOperator.identity(), null);
+        }
+        if (type.is(Kind.OPAQUE) && type.name().matches("(?i)jsonb?")) {
+            return dialect.isMariaDb()
+                    ? new Column(column.name(), type, "JSON", "utf8mb4_bin", null, MySqlHostTypes::shallow, null)
+                    : new Column(column.name(), type, "JSON", null, null, UnaryOperator.identity(), null);
+        }
+        if (type.is(Kind.ENUM)) {
+            return enumeration(column, collation, CharacterSets.fitting(collation, UnaryOperator.identity()));
+        }
         int scale = Math.min(MAX_SCALE, Math.max(0, sizes.size() == 2 ? sizes.get(1) : type.scale()));
         int digits = sizes.size() == 2
                 ? sizes.get(0) - sizes.get(1) + scale
@@ -128,15 +150,7 @@ final class MySqlHostTypes {
             case TIME -> "TIME" + fraction;
             case BINARY -> "LONGBLOB";
             case UUID -> "CHAR(36)";
-            case ENUM ->
-                "VARCHAR("
-                        + Math.max(
-                                1,
-                                type.labels().stream()
-                                        .mapToInt(String::length)
-                                        .max()
-                                        .orElse(1)) + ")";
-            default -> type.name().matches("jsonb?") && !dialect.isMariaDb() ? "JSON" : "LONGTEXT";
+            default -> "LONGTEXT";
         };
         UnaryOperator<String> conversion = switch (type.kind()) {
             case BOOLEAN -> ShippedTexts::truth;
@@ -153,14 +167,32 @@ final class MySqlHostTypes {
             case TIME -> text -> text.startsWith("24:") ? text : ShippedTexts.timeOfDay(text);
             default -> ShippedTexts.fitting(column);
         };
-        return new Column(
-                column.name(),
-                type,
-                declaration,
-                declaration.matches(".*(CHAR|TEXT).*") ? collation : null,
-                null,
-                conversion,
-                type.is(Kind.ENUM) ? Lack.LABEL_ORDER : null);
+        if (!declaration.matches(".*(CHAR|TEXT).*")) {
+            return new Column(column.name(), type, declaration, null, null, conversion, null);
+        }
+        boolean isOnlyText = type.is(Kind.OPAQUE) && !TEXTUAL.matcher(type.name()).matches();
+        return new Column(column.name(), type, declaration, collation, null, CharacterSets.fitting(collation, conversion), isOnlyText ? Lack.VALUE : null);
+    }
+
+    private static Column enumeration(Catalog.Column column, String collation, UnaryOperator<String> conversion) {
+        int longest = column.type().labels().stream().mapToInt(String::length).max().orElse(0);
+        return new Column(column.name(), column.type(), "VARCHAR(" + Math.max(1, longest) + ")", collation, null, conversion, Lack.LABEL_ORDER);
+    }
+
+    private static Column bits(Catalog.Column column, UnaryOperator<String> conversion) {
+        boolean isOne = requireNonNull(column.declared()).sizes().equals(List.of(1));
+        return new Column(column.name(), column.type(), isOne ? "TINYINT(1)" : "BIGINT UNSIGNED", null, null, conversion, Lack.BYTES);
+    }
+
+    private static String shallow(String json) {
+        boolean isInString = false;
+        for (int i = 0, depth = 0; i < json.length(); i += json.charAt(i) == '\\' ? 2 : 1) {
+            char c = json.charAt(i);
+            isInString ^= c == '"';
+            depth += isInString ? 0 : c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+            ShippedTexts.require(depth <= DEEPEST_JSON);
+        }
+        return json;
     }
 
     private static String hex(String digits) {

@@ -1,5 +1,7 @@
 package io.braid.driver.connector.mysql;
 
+import java.util.HashSet;
+import io.braid.rewriter.sql.lexer.Span;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.connector.ShippedTexts;
@@ -71,10 +73,12 @@ final class MySqlStage implements Stage {
     private final Probe probe;
     private final CancellationScope scope;
     private final MySqlHostTypes types;
-    private final boolean isWrite;
+    private final Span text;
+ private final boolean isWrite;
+ private final Set<String> withTimestamps = new HashSet<>();
     private final Deque<String> undo = new ArrayDeque<>();
 
-    private @Nullable String databaseCollation;
+    private boolean hasWideTexts;
     private @Nullable String otherCollation;
     private long inlined;
     private int pieces;
@@ -83,8 +87,9 @@ final class MySqlStage implements Stage {
     private boolean mayCreateTables;
 
     MySqlStage(
-            Source.User user, MySqlMetadata metadata, CancellationScope scope, boolean isWrite, boolean allowsTables) {
-        this.isWrite = isWrite;
+            Source.User user, MySqlMetadata metadata, CancellationScope scope, Query statement, boolean allowsTables) {
+ this.text = statement.statement();
+ this.isWrite = !statement.isRead();
         this.mayCreateTables = allowsTables;
         this.vendor = requireNonNull(user.vendor());
         this.connection = user.connection();
@@ -103,12 +108,12 @@ final class MySqlStage implements Stage {
 
     @Override
     public HostSyntax syntax() {
-        return new MySqlHostSyntax();
+        return new MySqlHostSyntax(dialect.isMariaDb());
     }
 
     @Override
     public Column adopt(Catalog.Column column, @Nullable Catalog source) throws SQLException {
-        Column adopted = types.adopt(column, source, collation());
+        Column adopted = types.adopt(column, source, collation(), new SessionZone(variable("time_zone"), variable("system_time_zone")));
         // In that mode of MariaDB's, the plain name means a DATETIME.
         return adopted.declaration().equalsIgnoreCase("date")
                         && variable("sql_mode").contains("ORACLE")
@@ -121,6 +126,17 @@ final class MySqlStage implements Stage {
                         adopted.conversion(),
                         adopted.lack())
                 : adopted;
+    }
+
+    @Override
+    public boolean hasNarrowTexts() throws SQLException {
+        return !CharacterSets.widened(collation()).equals(collation());
+    }
+
+    @Override
+    public void noteJoined(Catalog.Column own) {
+        Catalog.Declared declared = own.declared();
+        hasWideTexts |= declared != null && String.valueOf(declared.collation()).startsWith("utf8mb4_");
     }
 
     /** Nothing tells which of its own functions give the same value twice. */
@@ -206,12 +222,20 @@ final class MySqlStage implements Stage {
 
     /** Tables often have another collation than their database, and a shipped text then takes theirs. */
     @Override
-    public boolean learnsFrom(SQLException failure) {
-        if (otherCollation != null || !MIXED_COLLATIONS.contains(failure.getErrorCode())) {
+    public boolean learnsFrom(SQLException failure) throws SQLException {
+        if (failure instanceof SessionZone.RepeatedHour repeated) {
+            return withTimestamps.add(repeated.table);
+        }
+        boolean isMixed = MIXED_COLLATIONS.contains(failure.getErrorCode());
+        if ((isMixed || failure.getCause() instanceof CharacterSets.TooNarrow) && hasNarrowTexts()) {
+            hasWideTexts = true;
+            return true;
+        }
+        if (otherCollation != null || !isMixed) {
             return false;
         }
-        String usual = requireNonNull(databaseCollation);
-        otherCollation = COLLATIONS
+        String usual = collation();
+ otherCollation = COLLATIONS
                 .matcher(String.valueOf(failure.getMessage()))
                 .results()
                 .map(match -> match.group(1))
@@ -260,11 +284,16 @@ final class MySqlStage implements Stage {
         }
         String name = "braid_shipped_" + TABLES.incrementAndGet();
         List<Column> columns = table.columns();
+        boolean hasTimestamps = hasTimestamps(table);
+        // Through a subquery, MySQL takes an instant for its local time.
+        boolean isReadDirectly = hasTimestamps && !dialect.isMariaDb();
+        String names = columns.stream().map(column -> MySqlDialect.quoted(column.name())).collect(Collectors.joining(", "));
         StringJoiner definition = new StringJoiner(", ", "CREATE TEMPORARY TABLE " + name + " (", ") ENGINE = InnoDB");
         // With no key of its own, the server might add one that counts, and so change LAST_INSERT_ID().
-        definition.add("braid_row BIGINT PRIMARY KEY");
+        definition.add("braid_row BIGINT PRIMARY KEY" + (isReadDirectly ? " INVISIBLE" : ""));
         columns.forEach(
-                column -> definition.add(MySqlDialect.quoted(column.name()) + " " + JsonTable.declaration(column)));
+                column -> definition.add(MySqlDialect.quoted(column.name()) + " " + (hasTimestamps && column.lack() == Lack.INSTANT
+                ? column.declaration().replaceFirst("(?i)datetime", "TIMESTAMP") + " NULL" : JsonTable.declaration(column))));
         Stream.concat(table.joinedColumns().stream(), table.probedColumns().stream())
                 .distinct()
                 .map(columns::get)
@@ -277,10 +306,13 @@ final class MySqlStage implements Stage {
             return null;
         }
         undo.push("DROP TEMPORARY TABLE IF EXISTS " + name);
+        List<String> settings = hasTimestamps ? List.of(LOADING_MODE, "time_zone = '+00:00'") : List.of(LOADING_MODE);
         String insert = dialect.isMariaDb()
-                ? "SET STATEMENT " + LOADING_MODE + " FOR INSERT"
-                : "INSERT /*+ SET_VAR(" + LOADING_MODE + ") */";
-        return new JsonTable(
+                ? "SET STATEMENT " + String.join(", ", settings) + " FOR INSERT"
+                : "INSERT /*+ SET_VAR(" + String.join(") SET_VAR(", settings) + ") */";
+        // MySQL's JSON_TABLE cannot read a temporary table through a subquery that it has merged.
+        String limit = !dialect.isMariaDb() && text.mentions("json_table") ? JsonTable.NO_LIMIT : "";
+        Load load = new JsonTable(
                 table,
                 new JsonTable.Sink() {
                     private long firstRow;
@@ -289,7 +321,7 @@ final class MySqlStage implements Stage {
                     public boolean add(String json, boolean isOnlyPiece) throws SQLException {
                         execute(
                                 Addition.TEMPORARY_TABLE,
-                                insert + " INTO " + name + " " + JsonTable.numbered(firstRow, columns, Sql.of("?")),
+                                insert + " INTO " + name + " (braid_row, " + names + ") " + JsonTable.numbered(firstRow, columns, Sql.of("?")),
                                 json);
                         firstRow += json.length();
                         return false;
@@ -297,19 +329,21 @@ final class MySqlStage implements Stage {
 
                     @Override
                     public Sql finish(List<Column> narrowed) {
-                        return Sql.of(columns.stream()
-                                .map(column -> MySqlDialect.quoted(column.name()))
-                                .collect(Collectors.joining(", ", "(SELECT ", " FROM " + name + ")")));
+                        return Sql.of(isReadDirectly ? name : "(SELECT " + names + " FROM " + name + limit + ")");
                     }
                 },
                 packet());
+        return SessionZone.watching(load, table, hasTimestamps, probe);
     }
 
     /** The rows go ahead of the statement, in the session's variables. A few go in its text, which saves three round trips, if they can stand past what the server keeps of that. */
     @Override
     public Load intoParameters(ShippedTable table, Values parameters) throws SQLException {
+        if (hasTimestamps(table)) {
+            return Optional.ofNullable(intoTable(table)).orElseThrow(() -> new SessionZone.RepeatedHour(table));
+        }
         List<Sql> sent = new ArrayList<>();
-        return new JsonTable(
+        Load load = new JsonTable(
                 table,
                 new JsonTable.Sink() {
                     @Override
@@ -334,6 +368,7 @@ final class MySqlStage implements Stage {
                     }
                 },
                 packet());
+        return SessionZone.watching(load, table, false, probe);
     }
 
     /** Parameters are read under the session's own mode, and MySQL's {@code JSON_TABLE} ignores {@code ZEROFILL}. */
@@ -343,6 +378,9 @@ final class MySqlStage implements Stage {
                 && column.declaration().matches("(?i)date.*")
                 && variable("sql_mode").contains("NO_ZERO_")) {
             return "has a date whose month or day is zero. Filter it out, or take NO_ZERO_DATE and NO_ZERO_IN_DATE out of sql_mode";
+        }
+        if (dialect.isMariaDb() && column.declaration().equals("JSON") && !text.equals(text.strip())) {
+            return "would lose the white space around a document. Trim it in a view at its source";
         }
         return !dialect.isMariaDb() && column.declaration().endsWith("zerofill")
                 ? "would lose its leading zeros. Make it a plain number or a text in a view at its source"
@@ -394,6 +432,10 @@ final class MySqlStage implements Stage {
         }
     }
 
+    private boolean hasTimestamps(ShippedTable table) {
+        return withTimestamps.contains(table.name()) && !table.instantColumns().isEmpty();
+    }
+
     private boolean logsWrites() throws SQLException {
         return variable("log_bin").equals("ON") && variable("sql_log_bin").equals("ON");
     }
@@ -436,12 +478,11 @@ final class MySqlStage implements Stage {
         return Long.parseLong(variable("max_allowed_packet"));
     }
 
-    /** At first the database's, as a table that was created there would have; but one that holds every character. */
+    /** The database's, as a table that was created there would have; but one that holds every character, once that is needed. */
     private String collation() throws SQLException {
         String own = variable("collation_database");
-        databaseCollation =
-                own.startsWith("utf8mb4_") ? own : own.endsWith("_bin") ? "utf8mb4_bin" : "utf8mb4_general_ci";
-        return otherCollation != null ? otherCollation : databaseCollation;
+        hasWideTexts = hasWideTexts || own.equals("binary") || !CharacterSets.holds(own, text.text());
+        return otherCollation != null ? otherCollation : hasWideTexts ? CharacterSets.widened(own) : own;
     }
 
     private String variable(String name) throws SQLException {

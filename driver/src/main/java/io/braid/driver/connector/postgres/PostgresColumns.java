@@ -119,9 +119,10 @@ final class PostgresColumns {
                             quirk,
                             row.get(8),
                             row.get(9),
-                            "t".equals(row.get(10)))));
+                            "t".equals(row.get(10)), false)));
         }
-        return columns;
+        boolean isBare = columns.isEmpty() && "t".equals(source.value("SELECT to_regclass(" + PostgresDialect.string(table) + ") IS NOT NULL"));
+        return isBare ? List.of(Catalog.Column.NONE) : columns;
     }
 
     /** Where a column must have one scale, it takes the greatest in use. {@code scales} is the least and the greatest, if they are known. */

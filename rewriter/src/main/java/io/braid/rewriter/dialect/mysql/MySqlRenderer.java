@@ -1,5 +1,7 @@
 package io.braid.rewriter.dialect.mysql;
 
+import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.TableForm;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
@@ -111,6 +113,22 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
                 };
             default -> null;
         };
+    }
+
+    /** It has no samples, so each row is drawn by itself, as both methods allow. The limit has that done only once. */
+    @Override
+    public @Nullable String table(Input.Table table, String alias) {
+        TableForm form = table.form();
+        TableForm.Sample sample = form.sample();
+        String rows = table.name() + (form.choice().isEmpty() ? "" : " " + form.choice());
+        if (sample == null) {
+            return rows + " " + alias;
+        }
+        // A seed would repeat a sample only if the rows came in the same order, which a filter can change.
+        return sample.seed() != null || sample.percent().doubleValue() > 100 ? null
+                : "(SELECT %s FROM %s WHERE RAND() * 100 < %s LIMIT %s) %s".formatted(
+                        table.columns().stream().map(column -> dialect.quote(column.name())).collect(Collectors.joining(", ")),
+                        rows, sample.percent(), Long.MAX_VALUE, alias);
     }
 
     @Override

@@ -22,12 +22,14 @@ public final class PostgresHostSyntax implements HostSyntax {
                             + "order returning right tablesample union using when where window with")
                     .split(" "));
 
-    @Override
-    public boolean startsAlias(Span text, int index) {
+    private static final Set<String> CONSTANTS = Set.of("null", "true", "false");
+
+ @Override
+ public boolean startsAlias(Span text, int index) {
         return text.isName(index) && !text.isAny(index, AFTER_RELATION);
     }
 
-    /** An item is named after the column or function under any casts. */
+    /** An item is named after the column or function under any casts, or in its {@code ELSE}. */
     @Override
     public @Nullable String label(Span item) {
         Span inner = item.unwrap();
@@ -40,7 +42,16 @@ public final class PostgresHostSyntax implements HostSyntax {
                         .noneMatch(i -> inner.text(i).matches("[-+*/%|^&].*"))) {
             return label(inner.slice(0, inner.find("::")));
         }
-        int end = inner.isName(0) && !inner.is(0, "case") && !inner.is(0, "not") ? Name.end(inner, 0) : 0;
+        if (inner.is(0, "case") && inner.skip(0) == inner.size()) {
+            List<Span> parts = inner.slice(1, inner.size() - 1).split("else");
+            return parts.size() == 2 ? label(parts.get(1)) : null;
+        }
+        int first = Name.end(inner, 0);
+        boolean isSuffixed = inner.is(first, "[") ? inner.skip(first) == inner.size() : inner.is(first, "collate") && first + 2 == inner.size();
+        if (isSuffixed) {
+            return label(inner.slice(0, first));
+        }
+        int end = inner.isName(0) && !inner.isAny(0, CONSTANTS) && !inner.is(0, "case") && !inner.is(0, "not") ? Name.end(inner, 0) : 0;
         int afterCall = inner.is(end, "(") ? inner.skip(end) : end;
         boolean isNamed = end > 0
                 && (afterCall == inner.size()
@@ -49,6 +60,16 @@ public final class PostgresHostSyntax implements HostSyntax {
         return name == null
                 ? null
                 : name.isQuoted() ? name.value() : name.value().toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public boolean allowsNoColumns() {
+ return true;
+ }
+
+    @Override
+    public Set<String> systemColumns() {
+        return Set.of("ctid", "tableoid", "xmin", "xmax", "cmin", "cmax");
     }
 
     @Override
@@ -62,7 +83,7 @@ public final class PostgresHostSyntax implements HostSyntax {
     }
 
     @Override
-    public List<String> position(List<String> labels) {
+    public List<String> position(String value, List<String> labels, boolean areMembers) {
         return List.of("array_position(" + array(labels) + ", CAST(", " AS text))");
     }
 

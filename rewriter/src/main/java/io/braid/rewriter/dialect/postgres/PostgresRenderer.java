@@ -1,5 +1,7 @@
 package io.braid.rewriter.dialect.postgres;
 
+import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.TableForm;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Rel;
@@ -73,6 +75,15 @@ record PostgresRenderer(Catalog catalog) implements Renderer {
                                 : standard;
             default -> standard;
         };
+    }
+
+    @Override
+    public @Nullable String table(Input.Table table, String alias) {
+        TableForm form = table.form();
+        TableForm.Sample sample = form.sample();
+        String sampling = sample == null ? "" : " TABLESAMPLE " + sample.method() + " (" + sample.percent() + ")"
+                + (sample.seed() == null ? "" : " REPEATABLE (" + sample.seed() + ")");
+        return form.choice().isEmpty() ? (form.isOnly() ? "ONLY " : "") + table.name() + " " + alias + sampling : null;
     }
 
     @Override

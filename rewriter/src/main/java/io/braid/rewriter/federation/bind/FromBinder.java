@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.bind;
 
+import io.braid.rewriter.federation.model.TableForm;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
@@ -38,7 +39,7 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
                     subquery.exposedName(),
                     after.find("(") < 0 ? after.slice(0, 0) : after.rest(after.find("(")));
         }
-        if (!(from instanceof From.Table table) || !table.modifiers().isEmpty()) {
+        if (!(from instanceof From.Table table) || TableForm.of(table).renames() != null) {
             throw Errors.unsupported("\"" + from.span() + "\" in FROM");
         }
         Span definition = table.name().qualifier() == null
@@ -84,14 +85,13 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
     }
 
     private Bound table(From.Table table) throws SQLException {
-        boolean starred = binder.tree().blocks().stream()
-                .anyMatch(block -> block.items().stream().anyMatch(SelectItem::isStar));
+        boolean starred = isStarred();
         Mentions mentions = binder.mentions;
         Predicate<String> mentioned = column -> starred || mentions.hasName(column);
         Input input = inputs.get(table.span());
         if (input == null) {
             input = new Input(
-                    binder.catalogs.table(table.name(), outer.dialect(), binder.statement.hintsOf(table), mentioned));
+                    binder.catalogs.table(table.name(), TableForm.of(table), outer.dialect(), binder.statement.hintsOf(table), mentioned));
         }
         Input.Table found = (Input.Table) input.body();
         List<Names.Column> columns = new ArrayList<>();
@@ -131,16 +131,21 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
             throw Errors.unsupported(words);
         }
         JoinType type = join.sides();
+        List<Span> shared = rest.slice(2, rest.skip(1) - 1).split(",");
+        boolean byKeptTable = binder.catalogs.meaning().mergesByKeptTable();
+        if (byKeptTable && (type == JoinType.RIGHT || shared.size() > 1) && isStarred()) {
+            throw Errors.unsupported("the order of the columns of " + join.span());
+        }
         List<Expr> on = new ArrayList<>();
         List<Names.Column> columns = new ArrayList<>();
         List<Names.Column> replaced = new ArrayList<>();
-        for (Span name : rest.slice(2, rest.skip(1) - 1).split(",")) {
+        for (Span name : shared) {
             Names.Column a = new Names(left.columns, null, outer.dialect()).resolve(new Name(name));
             Names.Column b = new Names(right.columns, null, outer.dialect()).resolve(new Name(name));
             Expr equal = binder.comparisons.compare("=", a.value(), b.value());
             Expr value = type == JoinType.FULL
                     ? binder.scalars.call("coalesce", equal.arguments())
-                    : equal.arguments().get(type == JoinType.RIGHT ? 1 : 0);
+                    : (byKeptTable ? List.of(a.value(), b.value()) : equal.arguments()).get(type == JoinType.RIGHT ? 1 : 0);
             on.add(Quirks.checked(equal));
             columns.add(new Names.Column(null, a.name(), value, false));
             replaced.addAll(List.of(a, b));
@@ -148,5 +153,9 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
         both.forEach(column -> columns.add(new Names.Column(
                 column.qualifier(), column.name(), column.value(), column.merged() || replaced.contains(column))));
         return new Bound(new Relation.Join(type, left.source, right.source, on), columns);
+    }
+
+    private boolean isStarred() throws SQLException {
+        return binder.tree().blocks().stream().anyMatch(block -> block.items().stream().anyMatch(SelectItem::isStar));
     }
 }

@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.bind;
 
+import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.spi.Dialect;
@@ -19,7 +20,12 @@ public record Names(List<Column> columns, @Nullable Names outer, Dialect dialect
      * @param qualifier the name of its relation, or null if {@code USING} made it
      * @param merged whether {@code USING} has replaced it, so that it needs its qualifier
      */
-    public record Column(@Nullable Identifier qualifier, String name, Expr value, boolean merged) {}
+    public record Column(@Nullable Identifier qualifier, String name, Expr value, boolean merged) {
+        private boolean isInvisible() {
+            Catalog.Column stored = value instanceof Expr.Ref ref ? ref.column() : null;
+            return qualifier != null && stored != null && stored.isInvisible();
+        }
+    }
 
     Names with(List<Column> others) {
         return new Names(others, outer, dialect);
@@ -31,6 +37,10 @@ public record Names(List<Column> columns, @Nullable Names outer, Dialect dialect
 
     /** The columns of {@code *} or of {@code qualifier.*}. */
     public List<Column> star(@Nullable Identifier qualifier) {
+        return under(qualifier).stream().filter(column -> !column.isInvisible()).toList();
+    }
+
+    private List<Column> under(@Nullable Identifier qualifier) {
         return columns.stream()
                 .filter(column -> qualifier == null
                         ? !column.merged
@@ -44,7 +54,7 @@ public record Names(List<Column> columns, @Nullable Names outer, Dialect dialect
         if (column != null) {
             return column;
         }
-        if (outer != null && (name.qualifier() == null || star(name.qualifier()).isEmpty())) {
+        if (outer != null && (name.qualifier() == null || under(name.qualifier()).isEmpty())) {
             return outer.resolve(name);
         }
         throw Errors.invalid("There is no column " + name + ".", SqlState.UNDEFINED_COLUMN.code());
@@ -52,7 +62,7 @@ public record Names(List<Column> columns, @Nullable Names outer, Dialect dialect
 
     /** An unquoted name also finds a column that differs in letter case, as those of other sources often do. */
     public @Nullable Column find(@Nullable Identifier qualifier, Identifier name) throws SQLException {
-        List<Column> candidates = star(qualifier);
+        List<Column> candidates = under(qualifier);
         List<Column> matches = candidates.stream()
                 .filter(column -> dialect.refersTo(name, column.name))
                 .toList();

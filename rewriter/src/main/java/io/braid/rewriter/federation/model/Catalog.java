@@ -28,12 +28,20 @@ public interface Catalog {
      */
     record Column(
             String name, Type type, String sql, @Nullable Declared declared) {
+        /** Stands in a table that has no columns. */
+        public static final Column NONE = new Column("", Type.INTEGER, "1", new Declared("integer", null, null, null, null, false, true));
+
         public Column(String name, Type type, String sql) {
             this(name, type, sql, null);
         }
 
         public boolean isInPrimaryKey() {
             return declared != null && declared.isInPrimaryKey();
+        }
+
+        /** Whether a name finds it, but no star does. */
+        public boolean isInvisible() {
+            return declared != null && declared.isInvisible();
         }
 
         public @Nullable Quirk quirk() {
@@ -56,7 +64,8 @@ public interface Catalog {
             @Nullable Quirk quirk,
             @Nullable String typeDefinition,
             @Nullable String collationDefinition,
-            boolean isInPrimaryKey) {
+            boolean isInPrimaryKey,
+ boolean isInvisible) {
         private static final Pattern SIZES = Pattern.compile("^[\\w ]+\\((\\d+(?:,-?\\d+)?)\\)");
 
         /** The numbers in its type, such as a precision and a scale. */

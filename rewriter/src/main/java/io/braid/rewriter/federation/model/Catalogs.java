@@ -22,7 +22,7 @@ public interface Catalogs {
     Catalog get(@Nullable Identifier name) throws SQLException;
 
     /** Looks a table up. An unquoted name is tried as {@code own} reads it, and then as the other source might store it. */
-    default Input.Table table(Name table, Dialect own, Hints hints, Predicate<String> mentioned) throws SQLException {
+    default Input.Table table(Name table, TableForm form, Dialect own, Hints hints, Predicate<String> mentioned) throws SQLException {
         List<Identifier> parts = table.parts();
         Catalog catalog = get(parts.size() == 3 ? parts.get(0) : null);
         List<Identifier> path = parts.subList(parts.size() == 3 ? 1 : 0, parts.size());
@@ -40,7 +40,11 @@ public interface Catalogs {
                 .toList()) {
             List<Catalog.Column> columns = catalog.columns(name, mentioned);
             if (!columns.isEmpty()) {
-                return new Input.Table(catalog, name, columns, hints);
+                Input.Table found = new Input.Table(catalog, name, columns, hints, form);
+                if (!form.isWhole() && catalog.renderer().table(found, "t") == null) {
+                    throw Errors.unsupported("the choice among the rows of " + table);
+                }
+                return found;
             }
         }
         throw Errors.invalid("There is no table " + table + ".", SqlState.UNDEFINED_TABLE.code());

@@ -20,7 +20,15 @@ public interface Host {
         /** A number that also serves as a condition arrives as a number. */
         TRUTH,
         /** The zero date is no date here. */
-        ZERO_DATE
+        ZERO_DATE,
+        /** A set arrives as the text of its members, which is not the number of their bits. */
+        MEMBERS,
+        /** Bits arrive as a number, which has another text. */
+        BYTES,
+        /** It arrives as its text, which has its equality, but neither its order nor its arithmetic. */
+        VALUE,
+        /** An instant arrives as the session's local time, which two instants share when clocks are put back. */
+        INSTANT
     }
 
     /**
@@ -59,6 +67,14 @@ public interface Host {
 
     /** {@code source} is null for a value that the local engine or a pushed aggregate computes. */
     Column adopt(Catalog.Column column, @Nullable Catalog source) throws SQLException;
+
+    /** Whether shipped texts would get a character set that lacks some characters. */
+    default boolean hasNarrowTexts() throws SQLException {
+        return false;
+    }
+
+    /** If so, it is told each own column that one is joined to, as no index on the narrower of two texts can serve their join. */
+    default void noteJoined(Catalog.Column own) {}
 
     /** Asks about functions that the dialect does not know. */
     Calls calls(Set<String> functions) throws SQLException;

@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.model;
 
+import java.util.Set;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import java.util.List;
@@ -15,13 +16,36 @@ public interface HostSyntax {
     @Nullable
     String label(Span item);
 
+    /** Whether a query may select nothing. */
+    default boolean allowsNoColumns() {
+        return false;
+    }
+
+    /** The columns that a stored table has, or may have, without declaring them. */
+    Set<String> systemColumns();
+
     Sql asText(Sql value);
 
     /** A condition that a value's {@linkplain #asText text} is one of these, byte for byte. */
     Sql hasTextAmong(Sql value, List<String> texts);
 
-    /** What goes before and after a text to give its place among an enum's labels. */
-    List<String> position(List<String> labels);
+    /** What goes before and after the text {@code value} to give its place among an enum's labels, or the bits of a set's members. */
+    List<String> position(String value, List<String> labels, boolean areMembers);
+
+    /** A {@link #position} in the type in which the server computes with an enum. */
+    default List<String> asNumber(List<String> position) {
+        return position;
+    }
+
+    /** How a function reads one of its arguments, on a server that converts any value to what is wanted. */
+    default Reading argument(String function, int index) {
+        return Reading.UNKNOWN;
+    }
+
+    /** Whether a function gives a text or a number. */
+    default Reading result(String function) {
+        return Reading.UNKNOWN;
+    }
 
     /** What goes around a place to give its label; none where an enum compares as text and only sorts by place. */
     Optional<List<String>> labelAt(List<String> labels);

@@ -97,6 +97,11 @@ public interface Meaning {
         return false;
     }
 
+    /** Whether the columns that {@code USING} merges are those of the table that the join keeps, in its order, and come before that table's others. */
+    default boolean mergesByKeptTable() {
+        return false;
+    }
+
     /** Whether a token that could be a name or a string is a name. */
     default boolean quotesNames() {
         return false;

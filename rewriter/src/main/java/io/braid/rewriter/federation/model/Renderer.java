@@ -24,6 +24,11 @@ public interface Renderer {
     @Nullable
     String template(Expr.Call call) throws SQLException, Declined;
 
+    /** A table under an alias; null if the engine cannot read it in that form. Where no table inherits, {@code ONLY} means nothing. */
+    default @Nullable String table(Input.Table table, String alias) {
+        return table.form().isWhole() ? table.name() + " " + alias : null;
+    }
+
     /** Text must be quoted so that it stays text under every setting. */
     String constant(Expr.Constant constant) throws Declined;
 

@@ -1,5 +1,7 @@
 package io.braid.rewriter.federation.ship;
 
+import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.federation.model.Reading;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.model.Catalog;
@@ -40,13 +42,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Edits a statement so that it does not notice what a shipped column lacks, or else refuses it by name. */
 final class Compensation {
-    private static final Pattern ZERO_DATE = Pattern.compile("'0000-00-00( 00:00(:00(\\.0+)?)?)?'");
     private static final Set<String> EXTREMES = Set.of("min", "max", "greatest", "least");
     private static final Set<String> OF_ANY_TEXT =
             Set.of("count lower upper length char_length md5 concat to_json to_jsonb".split(" "));
     private static final Set<String> TRUTH_VALUES = Set.of("true", "false");
-    // How many tokens from a column a zero date may stand, and be taken as meant for it.
-    private static final int NEAR = 4;
+    // Doubles hold whole numbers of so many bits.
+    private static final int MOST_MEMBERS = 53;
 
     private final Planning planning;
     private final Scopes scopes;
@@ -55,7 +56,9 @@ final class Compensation {
     private final Span text;
     private final Splice splice;
     private final Set<Span> wrapped = new HashSet<>();
-    private final Set<Expr.Ref> keepingZeroDates = new HashSet<>();
+    private final Readings readings;
+    private final ZeroDates zeroDates;
+    private final Set<Expr.Ref> seen = new HashSet<>();
 
     private Compensation(Planning planning, Splice splice) {
         this.planning = planning;
@@ -64,9 +67,11 @@ final class Compensation {
         this.values = new LackingValues(planning);
         this.text = planning.query.statement();
         this.splice = splice;
+ this.readings = new Readings(planning);
+ this.zeroDates = new ZeroDates(planning, splice);
     }
 
-    /** Returns the columns for which the statement expects zero dates. The server does not see the pieces that are {@code gone}. */
+    /** Returns the columns in which the statement could see what stands in for a zero date or for an instant. The server does not see the pieces that are {@code gone}. */
     static Set<Expr.Ref> apply(Planning planning, Splice splice, List<Span> gone, List<ShippedTable> tables)
             throws SQLException {
         Compensation compensation = new Compensation(planning, splice);
@@ -76,7 +81,7 @@ final class Compensation {
         compensation.requireFollowed();
         for (Name name : planning.scopes.namesIn(compensation.text)) {
             Lacking lacking =
-                    gone.stream().anyMatch(span -> span.contains(name.span())) || compensation.isLabel(name.span())
+                    gone.stream().anyMatch(span -> span.contains(name.span())) || compensation.isLabel(name.span()) || compensation.isInUsing(name.span())
                             ? null
                             : compensation.values.of(name.span());
             if (lacking != null) {
@@ -87,22 +92,62 @@ final class Compensation {
             if (!block.items().isEmpty() && gone.stream().noneMatch(span -> span.contains(block.span()))) {
                 compensation.mendResult(block);
             }
+            for (From.Join join : block.from().joins()) {
+                if (gone.stream().noneMatch(span -> span.contains(join.span()))) {
+                    compensation.requireComparable(join);
+                }
+            }
         }
-        return compensation.keepingZeroDates;
+        return compensation.seen;
     }
 
-    /** Where no block is known, no name can be followed. */
+    /** Where no block is known, or a row is one value, no name can be followed. */
     private void requireFollowed() throws SQLException {
+        Mentions mentions = new Mentions(text);
+        boolean hasUnnamedReads = text.mentions("returning") && text.mentions("*");
+        for (Block block : scopes.blocks()) {
+            for (From.Relation relation : block.from().relations()) {
+                hasUnnamedReads |= new NeededColumns(planning, List.of()).usesRow(relation, block)
+                        || (block.items().stream().anyMatch(SelectItem::isStar) && !scopes.joins().isKnown(relation));
+            }
+        }
         for (TableUse use : scopes.shipped()) {
-            for (Expr.Ref column : use.block == null ? use.columns() : List.<Expr.Ref>of()) {
+            boolean isLost = use.block == null || use.node == null;
+            for (Expr.Ref column : isLost || hasUnnamedReads ? use.columns() : List.<Expr.Ref>of()) {
                 Lacking lacking = values.of(column);
-                Mentions mentions = new Mentions(text);
-                if (lacking != null
-                        && lacking.lack() != Lack.TRUTH
-                        && lacking.lack() != Lack.ZERO_DATE
-                        && mentions.hasName(lacking.column().name())
-                        && (mentions.mayOrder() || lacking.lack() != Lack.LABEL_ORDER)) {
+                if (lacking == null || lacking.lack() == Lack.TRUTH) {
+                    continue;
+                }
+                if (lacking.lack() == Lack.ZERO_DATE || lacking.lack() == Lack.INSTANT) {
+                    seen.add(column);
+                } else if (isLost && mentions.hasName(lacking.column().name())
+                        && (mentions.mayOrder() || lacking.lack() != Lack.LABEL_ORDER || !planning.hasEnumType())) {
                     throw lacking.refusal("a statement in this form");
+                }
+            }
+        }
+    }
+
+    private boolean isInUsing(Span name) {
+        return text.isSequence(Levels.around(name).from() - 2, "using", "(") && Levels.around(name).split(",").contains(name);
+    }
+
+    /** No edit can reach the equalities of {@code USING} and {@code NATURAL}. */
+    private void requireComparable(From.Join join) throws SQLException {
+        for (Joins.Pair pair : scopes.joins().pairs(join)) {
+            for (Scopes.Column column : List.of(pair.left(), pair.right())) {
+                Lacking lacking = values.of(column);
+                boolean isComparable = lacking == null || switch (lacking.lack()) {
+                    case TYPE, CASE_BLINDNESS -> false;
+                    case TRUTH, ORDER -> true;
+                    case ZERO_DATE, INSTANT -> {
+                        seen.add(lacking.stored());
+                        yield true;
+                    }
+                    case LABEL_ORDER, MEMBERS, BYTES, VALUE -> planning.hasEnumType() || readings.kindOf(pair.left()) == readings.kindOf(pair.right());
+                };
+                if (lacking != null && !isComparable) {
+                    throw lacking.refusal("the join on " + column.name());
                 }
             }
         }
@@ -110,7 +155,13 @@ final class Compensation {
 
     private void mend(Span mention, Lacking lacking) throws SQLException {
         if (lacking.lack() == Lack.ZERO_DATE) {
-            mendZeroDates(mention, lacking);
+            if (!zeroDates.mend(mention)) {
+                seen.add(lacking.stored());
+            }
+            return;
+        }
+        if (!planning.hasEnumType()) {
+            mendByReading(mention, lacking);
             return;
         }
         Span value = mention;
@@ -178,51 +229,84 @@ final class Compensation {
                         .anyMatch(relation -> relation.span().from() == brackets.from());
     }
 
-    private void mendZeroDates(Span mention, Lacking lacking) {
-        for (int i = Math.max(0, mention.from() - NEAR); i < Math.min(text.size(), mention.to() + NEAR); i++) {
-            if (text.is(i, TokenKind.STRING) && ZERO_DATE.matcher(text.text(i)).matches()) {
-                splice.replace(text.slice(i, i + 1), Sql.of("'" + syntax.zeroDate() + "'"));
-                keepingZeroDates.add(lacking.stored());
-            }
+    /** For a server that takes a value for a text or for a number, as each operation wants. */
+    private void mendByReading(Span mention, Lacking lacking) throws SQLException {
+        Span value = mention;
+        boolean isComputed = false;
+        boolean isExtreme = false;
+        for (Span wider = wider(value); wider != null; wider = wider(value)) {
+            isComputed |= !wider.unwrap().equals(value.unwrap()) && !LackingValues.isExtreme(wider);
+            isExtreme |= wider.isAny(0, EXTREMES);
+            value = wider;
         }
+        Usage.Kind kind = Usage.of(value).kind();
+        Reading reading = readings.of(value);
+        boolean isSorted = kind == Kind.SORTED && !sortsResult(value);
+        if (lacking.lack() == Lack.INSTANT) {
+            if (isExtreme || !needsOnlyLocalTime(value, kind)) {
+                seen.add(lacking.stored());
+            }
+            return;
+        }
+        boolean isKept = switch (lacking.lack()) {
+            case BYTES -> reading == Reading.NUMBER || reading == Reading.AS_IT_IS || readings.functionAround(value).matches("hex|bin|conv");
+            case LABEL_ORDER, MEMBERS -> reading == Reading.NUMBER ? !isComputed && !isExtreme && (lacking.lack() == Lack.LABEL_ORDER || lacking.labels().size() <= MOST_MEMBERS)
+                    : isComputed || reading != Reading.UNKNOWN;
+            case TYPE -> reading == Reading.AS_IT_IS || readings.functionAround(value).matches("(st_|mbr).*|hex|length");
+            default -> (reading == Reading.TEXT || reading == Reading.AS_IT_IS) && !isExtreme && !isSorted && kind != Kind.COMPARED_BY_ORDER;
+        };
+        if (!isKept) {
+            throw lacking.refusal(around(value));
+        }
+        if (lacking.hasLabels() && !isComputed && (isSorted || reading == Reading.NUMBER)) {
+            List<String> position = position(splice.render(value), lacking);
+            wrap(value, isSorted ? position : syntax.asNumber(position));
+        }
+    }
+
+    /** All functions but one read an instant as its local time. */
+    private boolean needsOnlyLocalTime(Span value, Kind kind) {
+        List<Span> others = readings.comparedWith(value);
+        if (others != null) {
+            return others.stream().allMatch(other -> scopes.namesIn(other).isEmpty());
+        }
+        return switch (kind) {
+            case SELECTED -> planning.query.isRead();
+            case TESTED_FOR_NULL, ARITHMETIC, CAST -> true;
+            case OTHER -> !readings.functionAround(value).matches("|unix_timestamp");
+            default -> false;
+        };
+    }
+
+    private List<String> position(Sql value, Lacking lacking) {
+        return syntax.position(value.text(), lacking.labels(), lacking.lack() == Lack.MEMBERS);
     }
 
     private void mendExtreme(Span call, Lacking lacking) throws SQLException {
         if (lacking.lack() != Lack.LABEL_ORDER) {
             throw lacking.refusal(call.text(0));
         }
-        Optional<List<String>> labelAt = syntax.labelAt(lacking.labels());
-        if (labelAt.isPresent()) {
-            for (Span choice : LackingValues.choices(call)) {
-                requireLabel(choice, lacking, call.text(0));
-                wrap(choice, syntax.position(lacking.labels()));
-            }
-            if (wrapped.add(call.slice(0, 1))) {
-                splice.wrap(
-                        call, Sql.of(labelAt.get().get(0)), Sql.of(labelAt.get().get(1)));
-            }
+        List<String> labelAt = syntax.labelAt(lacking.labels()).orElseThrow();
+        for (Span choice : LackingValues.choices(call)) {
+            requireLabel(choice, lacking, call.text(0));
+            wrap(choice, position(splice.render(choice), lacking));
+        }
+        if (wrapped.add(call.slice(0, 1))) {
+            splice.wrap(call, Sql.of(labelAt.get(0)), Sql.of(labelAt.get(1)));
         }
     }
 
     private void mendEnum(Span value, Usage usage, Lacking lacking) throws SQLException {
-        List<String> position = syntax.position(lacking.labels());
-        boolean comparesByPlace = syntax.labelAt(lacking.labels()).isPresent();
         List<Span> others = usage.others();
-        boolean isNumber = usage.kind() == Kind.ARITHMETIC
-                || (others != null && others.stream().anyMatch(other -> other.is(0, TokenKind.NUMBER)));
         if (usage.kind() == Kind.SORTED && !sortsResult(value)) {
-            wrap(value, position);
-        } else if (usage.kind() == Kind.COMPARED_BY_ORDER && comparesByPlace && others != null) {
-            wrap(value, position);
+            wrap(value, position(splice.render(value), lacking));
+        } else if (usage.kind() == Kind.COMPARED_BY_ORDER && others != null) {
+            wrap(value, position(splice.render(value), lacking));
             for (Span other : others) {
                 requireLabel(other, lacking, around(value));
-                wrap(other, position);
+                wrap(other, position(splice.render(other), lacking));
             }
-        } else if (comparesByPlace
-                ? (usage.kind() == Kind.COMPARED_BY_ORDER && !wrapped.contains(value))
-                        || usage.kind() == Kind.SORTED_FOR_VALUE
-                        || isOrderedRow(value, usage)
-                : isNumber) {
+        } else if ((usage.kind() == Kind.COMPARED_BY_ORDER && !wrapped.contains(value)) || usage.kind() == Kind.SORTED_FOR_VALUE || isOrderedRow(value, usage)) {
             throw lacking.refusal(around(value));
         }
     }
@@ -321,11 +405,19 @@ final class Compensation {
             if (lacking != null && (lacking.lack() == Lack.TYPE || lacking.lack() == Lack.CASE_BLINDNESS)) {
                 throw lacking.refusal("grouping");
             }
+            noteSeen(lacking);
+        }
+        boolean isShown = !scopes.isRelation(block) && !text.is(level.from() - 2, "exists");
+        for (Scopes.Column output : scopes.outputs(block.span(), new From.Other(block.span(), null), false)) {
+            Lacking lacking = isShown && output.definitions().isEmpty() ? values.of(output) : null;
+            if (lacking != null && (lacking.lack() == Lack.ZERO_DATE ? !zeroDates.isFilteredOut(output) : lacking.lack() == Lack.INSTANT && !planning.query.isRead())) {
+                seen.add(lacking.stored());
+            }
         }
         Span query = level.rest(WithClauses.endBefore(level, block.span()));
         boolean isClosed =
-                (isUnion || dropsRepeats) && syntax.labelAt(List.of()).isPresent();
-        if (mendOrder(Clauses.body(block.tail(), "order"), outputs, isUnion || dropsRepeats) && isClosed) {
+                (isUnion || dropsRepeats) && planning.hasEnumType();
+        if (mendOrder(Clauses.body(block.tail(), "order"), outputs, isClosed) && isClosed) {
             // After DISTINCT or a union, a query can be sorted only by what it selects.
             int order = Clauses.body(block.tail(), "order").from() - 2;
             int start = isUnion
@@ -349,9 +441,10 @@ final class Compensation {
                                 block.span().contains(whole.slice(order, order + 1)) && whole.contains(block.span()));
         for (Scopes.Column output : isSorted ? outputs : List.<Scopes.Column>of()) {
             Lacking lacking = values.of(output);
-            if (lacking != null && lacking.lack() != Lack.TRUTH && lacking.lack() != Lack.ZERO_DATE) {
+            if (lacking != null && !lacking.keepsOrder()) {
                 throw lacking.refusal("this ORDER BY");
             }
+            noteSeen(lacking);
         }
     }
 
@@ -364,7 +457,8 @@ final class Compensation {
             int index = indexIn(outputs, key);
             Scopes.Column output = index < 0 ? null : outputs.get(index);
             Lacking lacking = output == null ? values.of(key) : values.of(output);
-            if (lacking == null || lacking.lack() == Lack.TRUTH || lacking.lack() == Lack.ZERO_DATE) {
+            if (lacking == null || lacking.keepsOrder()) {
+                noteSeen(lacking);
                 if (index >= 0) {
                     unqualified.put(key, Sql.of(String.valueOf(index + 1)));
                 }
@@ -373,11 +467,10 @@ final class Compensation {
             Sql value = output == null || (!byLabel && !isLabel(key))
                     ? splice.render(key)
                     : byLabel ? label(output) : definition(output);
-            if (value == null || (lacking.lack() != Lack.LABEL_ORDER && lacking.lack() != Lack.CASE_BLINDNESS)) {
-                throw lacking.refusal("ORDER BY " + key);
+            if (value == null || (!lacking.hasLabels() && lacking.lack() != Lack.CASE_BLINDNESS)) { throw lacking.refusal("ORDER BY " + key);
             }
             List<String> around =
-                    lacking.lack() == Lack.LABEL_ORDER ? syntax.position(lacking.labels()) : List.of("lower(", ")");
+                    lacking.hasLabels() ? position(value, lacking) : List.of("lower(", ")");
             if (output == null || (!byLabel && !isLabel(key))) {
                 wrap(key, around);
             } else {
@@ -421,7 +514,7 @@ final class Compensation {
                 : output.passedOn().get(0).relation().exposedName();
         return relation == null
                 ? null
-                : Sql.of(relation + "." + planning.query.dialect().quote(output.name()));
+                : Sql.of(planning.spell(relation) + "." + planning.query.dialect().quote(output.name()));
     }
 
     /** Whether a value is a key of its block's own {@code ORDER BY}, which {@link #mendResult} sees to. */
@@ -436,6 +529,13 @@ final class Compensation {
     private boolean isLabel(Span key) throws SQLException {
         Block block = scopes.blockOf(key);
         return block != null && key.size() == 1 && sortsResult(key) && scopes.output(block, key, false) != null;
+    }
+
+    /** For a value that is grouped, sorted or stored. The stand-in of a zero date does as well as it there, and is judged where it is selected. */
+    private void noteSeen(@Nullable Lacking lacking) {
+        if (lacking != null && lacking.lack() == Lack.INSTANT) {
+            seen.add(lacking.stored());
+        }
     }
 
     private void wrap(Span value, List<String> around) {

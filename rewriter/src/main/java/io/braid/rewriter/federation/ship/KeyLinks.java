@@ -57,6 +57,35 @@ final class KeyLinks {
         return finder.links;
     }
 
+    /** The own columns that an equality joins to a shipped text. */
+    static List<Catalog.Column> ownTextsJoined(Planning planning) throws SQLException {
+        Scopes scopes = planning.scopes;
+        List<Joins.Pair> pairs = new ArrayList<>();
+        for (Condition condition : planning.conditions) {
+            for (Comparison test : Comparison.of(condition.predicate())) {
+                Scopes.Column left = test.operator() == Comparison.Operator.EQUAL ? scopes.column(test.left()) : null;
+                Scopes.Column right = left == null ? null : scopes.column(test.right());
+                if (left != null && right != null) {
+                    pairs.add(new Joins.Pair(left, right));
+                }
+            }
+        }
+        for (Block block : scopes.blocks()) {
+            for (From.Join join : block.from().joins()) {
+                pairs.addAll(scopes.joins().pairs(join));
+            }
+        }
+        List<Catalog.Column> own = new ArrayList<>();
+        for (Joins.Pair pair : pairs) {
+            Scopes.Origin left = pair.left().origin();
+            Scopes.Origin right = pair.right().origin();
+            if (left != null && right != null && left.use().isOwn() != right.use().isOwn()) {
+                own.add((left.use().isOwn() ? left : right).column());
+            }
+        }
+        return own.stream().filter(column -> column.type().isText()).toList();
+    }
+
     private KeyLinks(Planning planning, Function<TableUse, @Nullable ShippedTable> holders) {
         this.planning = planning;
         this.scopes = planning.scopes;
@@ -104,28 +133,20 @@ final class KeyLinks {
     }
 
     private void readUsing(Block block, From.Join join) throws SQLException {
-        Span rest = join.span().rest(join.right().span().to() - join.span().from());
         Optional<From> scope = Condition.scopeOf(join);
-        // Past another such join, the name would be one that it has merged.
-        boolean isPlain = join.joins().stream()
-                .skip(1)
-                .allMatch(inner -> inner.type() != From.JoinType.OTHER || inner.sides() == From.JoinType.INNER);
-        for (Span name : rest.isSequence(0, "using", "(")
-                ? rest.slice(2, rest.skip(1) - 1).split(",")
-                : List.<Span>of()) {
-            Key left = keyIn(join.left(), name);
-            Key right = keyIn(join.right(), name);
+        for (Joins.Pair pair : scopes.joins().pairs(join)) {
+            Key left = key(pair.left());
+            Key right = key(pair.right());
             for (Key key : Stream.of(left, right).filter(Objects::nonNull).toList()) {
                 withHolder(key, ShippedTable::noteJoined);
             }
-            if (scope.isPresent() && isPlain) {
+            if (scope.isPresent()) {
                 addBothWays(left, right, scope.get(), block);
             }
         }
     }
 
-    private void addBothWays(@Nullable Key a, @Nullable Key b, From scope, Block block) {
-        boolean isWithinJoin = Stream.of(a, b)
+    private void addBothWays(@Nullable Key a, @Nullable Key b, From scope, Block block) throws SQLException { boolean isWithinJoin = Stream.of(a, b)
                         .allMatch(key -> key != null
                                 && block.equals(key.origin.use().block)
                                 && !Scopes.isOptional(key.column.relation(), block.from()))
@@ -135,8 +156,7 @@ final class KeyLinks {
         add(b, a, scope, isWithinJoin);
     }
 
-    private void add(@Nullable Key source, @Nullable Key target, From scope, boolean isWithinJoin) {
-        if (source == null
+    private void add(@Nullable Key source, @Nullable Key target, From scope, boolean isWithinJoin) throws SQLException { if (source == null
                 || target == null
                 || !Condition.restricts(scope, target.column)
                 || source.origin.use().equals(target.origin.use())) {
@@ -145,6 +165,9 @@ final class KeyLinks {
         Catalog.Column from = source.origin.column();
         Catalog.Column to = target.origin.column();
         boolean takesKeys = !target.cast.equals("uuid") || to.type().is(Type.Kind.UUID);
+        // Where a server has uuids and compares them with texts, it takes more spellings than their own.
+        takesKeys &= !(from.type().is(Type.Kind.UUID) && to.type().isCollated() && source.cast.isEmpty()
+                && source.origin.use().table.catalog().dialect().name().equals(planning.query.dialect().name()));
         boolean asTexts = source.cast.equals("text") || target.cast.equals("text");
         if (takesKeys
                 && from.quirk() != Catalog.Quirk.EQUALITY
@@ -237,17 +260,8 @@ final class KeyLinks {
         return isWhole ? new Key(column, origin, cast) : null;
     }
 
-    private @Nullable Key keyIn(From side, Span name) throws SQLException {
-        for (From.Relation relation : side.relations()) {
-            List<Scopes.Column> columns = scopes.columnsOf(relation);
-            Scopes.Column column = name.isName(0)
-                    ? scopes.find(columns, Identifier.at(name, 0)).orElse(null)
-                    : null;
-            if (column != null || columns.isEmpty()) {
-                return column == null || column.origin() == null ? null : new Key(column, column.origin(), "");
-            }
-        }
-        return null;
+    private static @Nullable Key key(Scopes.Column column) {
+        return column.origin() == null ? null : new Key(column, column.origin(), "");
     }
 
     private @Nullable String castOf(Span type) {

@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.ship;
 
+import io.braid.rewriter.federation.model.Type;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.model.Catalog;
@@ -21,16 +22,25 @@ import org.jspecify.annotations.Nullable;
 final class LackingValues {
     // These give one of their arguments' values.
     private static final Set<String> CHOICES = Set.of(
-            "coalesce nullif min max greatest least lag lead first_value last_value nth_value any_value".split(" "));
+            "coalesce nullif min max greatest least lag lead first_value last_value nth_value any_value ifnull nvl if".split(" "));
 
     private final Planning planning;
     private final Scopes scopes;
     private final Set<Span> visiting = new HashSet<>();
 
-    /** A stored column that lacks something. */
-    record Lacking(Expr.Ref stored, Host.Column column, Host.Lack lack) {
+    /** A stored column that lacks something. {@code canBeCreated} if the host takes types that its user has made. */
+    record Lacking(Expr.Ref stored, Host.Column column, Host.Lack lack, boolean canBeCreated) {
         List<String> labels() {
             return column.type().labels();
+        }
+
+        boolean hasLabels() {
+            return lack == Host.Lack.LABEL_ORDER || lack == Host.Lack.MEMBERS;
+        }
+
+        /** Whether it sorts and groups as it should with no edit. */
+        boolean keepsOrder() {
+            return lack == Host.Lack.TRUTH || lack == Host.Lack.ZERO_DATE || lack == Host.Lack.BYTES || lack == Host.Lack.INSTANT;
         }
 
         SQLException refusal(String operation) {
@@ -41,10 +51,10 @@ final class LackingValues {
                     : declared == null
                             ? "type " + source.type()
                             : source.type().isText() ? "collation " + declared.collation() : "type " + declared.type();
+            String name = ((Input.Table) stored.input().body()).name() + "." + source.name();
             return new SQLFeatureNotSupportedException(
-                    "The connection's own database lacks the " + what + " of "
-                            + ((Input.Table) stored.input().body()).name() + "." + source.name() + ", which "
-                            + operation + " needs. Create it there too, or convert the column in a view at its source.",
+                    !canBeCreated ? name + " cannot cross databases with the " + what + ", which " + operation + " may need. Cast it to what you mean, or convert it in a view at its source."
+                            : "The connection's own database lacks the " + what + " of " + name + ", which " + operation + " needs. Create it there too, or convert the column in a view at its source.",
                     SqlState.FEATURE_NOT_SUPPORTED.code());
         }
     }
@@ -69,10 +79,10 @@ final class LackingValues {
             if (span.is(0, "(") && span.skip(0) == span.size() && Tree.isQuery(span)) {
                 List<Scopes.Column> outputs =
                         scopes.outputs(span.slice(1, span.size() - 1), new From.Other(span, null), false);
-                return outputs.isEmpty() ? null : of(outputs.get(0));
+                return outputs.isEmpty() ? null : computed(of(outputs.get(0)));
             }
             for (Span choice : choices(span)) {
-                Lacking lacking = of(choice);
+                Lacking lacking = isExtreme(span) ? of(choice) : computed(of(choice));
                 if (lacking != null) {
                     return lacking;
                 }
@@ -96,13 +106,23 @@ final class LackingValues {
         for (Scopes.Column source : column.passedOn()) {
             found = found != null ? found : of(source);
         }
-        return found;
+        return column.passedOn().size() > 1 ? computed(found) : found;
+    }
+
+    /** Where an enum or a set is only a kind of column, whatever is computed from one is plain text, but for its {@link #isExtreme extremes}. */
+    private @Nullable Lacking computed(@Nullable Lacking lacking) {
+        return lacking != null && lacking.hasLabels() && !planning.hasEnumType() ? null : lacking;
     }
 
     @Nullable
     Lacking of(Expr.Ref stored) throws SQLException {
         Host.Column column = planning.adopt(stored);
-        return column.lack() == null ? null : new Lacking(stored, column, column.lack());
+        return column.lack() == null ? null : new Lacking(stored, column, column.lack(), planning.hasEnumType());
+    }
+
+    /** Whether it is the aggregate {@code min} or {@code max}, whose result is stored as its argument is. */
+    static boolean isExtreme(Span call) {
+        return (call.is(0, "min") || call.is(0, "max")) && call.is(1, "(") && call.skip(1) == call.size();
     }
 
     /** The expressions of which a call or a {@code CASE} gives one. */
@@ -118,7 +138,8 @@ final class LackingValues {
             return List.of();
         }
         Span arguments = span.slice(span.is(2, "distinct") ? 3 : 2, span.skip(1) - 1);
-        return arguments.split(",");
+        List<Span> all = arguments.split(",");
+        return span.is(0, "if") ? all.subList(1, all.size()) : all;
     }
 
     /** The index after the arguments that open here, and any {@code FILTER} and {@code OVER}. */

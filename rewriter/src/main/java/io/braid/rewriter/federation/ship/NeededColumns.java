@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.ship;
 
+import io.braid.rewriter.federation.model.Mentions;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.model.Expr;
@@ -33,11 +34,29 @@ record NeededColumns(Planning planning, List<Span> gone) {
                             && mayMean(use, text.slice(i, i + 1)))
                     .mapToObj(i -> Identifier.at(text, i))
                     .toList();
-            if (needsAll || !spellings.isEmpty()) {
+            if (requireNonNull(ref.column()).isInvisible() ? isNamed(ref, use, spellings) : needsAll || !spellings.isEmpty()) {
                 needed.put(ref, label(column, spellings, use));
             }
         }
         return needed;
+    }
+
+    /** No star passes an invisible column on, so only its own block can name it. */
+    private boolean isNamed(Expr.Ref invisible, TableUse use, List<Identifier> spellings) {
+        Span text = use.block == null || use.block.items().isEmpty() ? planning.query.statement() : use.block.span();
+        return !spellings.isEmpty() && new Mentions(text).hasName(requireNonNull(invisible.column()).name());
+    }
+
+    /** Whether the statement may see a column that it does not name, other than by a plain star in the table's own block. */
+    boolean seesWholeRow(TableUse use) {
+        Block block = use.block;
+        if (use.node == null || block == null || block.items().isEmpty()) {
+            return planning.query.statement().mentions("*") || planning.query.statement().mentions("natural");
+        }
+        return use.table.form().renames() != null
+                || block.fromClause().mentions("natural")
+                || usesRow(use.node, block)
+                || (block.fromClause().mentions("using") && block.items().stream().anyMatch(item -> item.span().is(0, "*")));
     }
 
     /** In its own block, a qualifier tells whose column a name is. A star may pass it on to anywhere else. */
@@ -65,8 +84,9 @@ record NeededColumns(Planning planning, List<Span> gone) {
             return false;
         }
         Span span = relation.span();
-        boolean isRenamed =
-                span.is(span.size() - 1, ")") && (relation instanceof From.Table || span.skip(0) < span.size());
+        boolean isRenamed = relation instanceof From.Table table
+                ? table.modifiers().is(0, "(") || (table.modifiers().is(0, "*") && table.modifiers().mentions("("))
+                : span.is(span.size() - 1, ")") && span.skip(0) < span.size();
         if (isRenamed || block.fromClause().mentions("natural") || usesRow(relation, block)) {
             return true;
         }
@@ -114,7 +134,7 @@ record NeededColumns(Planning planning, List<Span> gone) {
                                 consumer -> needsAll(consumer, requireNonNull(scopes.blockOf(consumer.span())), seen));
     }
 
-    private boolean usesRow(From.Relation relation, Block block) {
+    boolean usesRow(From.Relation relation, Block block) {
         Span text = planning.query.statement();
         String exposed = exposed(relation);
         return planning.scopes.namesIn(block.items().isEmpty() ? text : block.span()).stream()

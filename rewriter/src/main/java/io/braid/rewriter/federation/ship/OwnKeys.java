@@ -61,7 +61,7 @@ public record OwnKeys(
             Declined.unless(isPlain(source, planning), source.name + " is no plain table");
             Set<TableUse> tables = new LinkedHashSet<>(List.of(source));
             return new Rows(
-                    Sql.of(node.exposedName() + "."
+                    Sql.of((node.alias() != null ? node.alias() : node.name()) + "."
                             + planning.query.dialect().quote(key.column().name())),
                     tables,
                     Scopes.isOptional(node, block.from()) ? List.of() : OwnKeys.conditions(block, tables, planning));

@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.ship;
 
+import io.braid.rewriter.sql.syntax.Identifier;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.bind.Exactness;
@@ -51,7 +52,7 @@ final class Planning {
         this.isPrepared = isPrepared;
         this.host = host;
         this.meaning = catalogs.meaning();
-        this.scopes = new Scopes(query, lowerCaseCatalogs, catalogs);
+        this.scopes = new Scopes(query, lowerCaseCatalogs, catalogs, host.syntax());
         this.binder = new PartBinder(query, catalogs);
         this.pushdown = pushdown;
         this.conditions = scopes.blocks().stream()
@@ -69,6 +70,16 @@ final class Planning {
             adopted.put(stored, column);
         }
         return column;
+    }
+
+    /** A name in quotes, as one that followed a dot may be a reserved word. */
+    String spell(Identifier name) {
+        return name.isQuoted() ? name.text() : query.dialect().quote(query.dialect().label(name));
+    }
+
+    /** Whether an enum is a type at the host, and not a kind of column that is a text or a number as each operation wants. */
+    boolean hasEnumType() {
+        return host.syntax().labelAt(List.of()).isPresent();
     }
 
     /** The flags among the columns that have been adopted. */

@@ -53,7 +53,7 @@ record PrimaryKeys(Planning planning, Splice splice, List<Span> gone) {
                             .of(use)
                             .forEach((column, label) -> added.put(
                                     column,
-                                    Sql.of(relation.exposedName() + "."
+                                    Sql.of(planning.spell(requireNonNull(relation.exposedName())) + "."
                                             + planning.query.dialect().quote(label))));
                 }
             }

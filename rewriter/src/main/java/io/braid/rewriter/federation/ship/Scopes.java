@@ -1,5 +1,7 @@
 package io.braid.rewriter.federation.ship;
 
+import io.braid.rewriter.federation.model.HostSyntax;
+import io.braid.rewriter.federation.model.TableForm;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.model.Catalog;
@@ -45,6 +47,8 @@ final class Scopes {
                     .split(" "));
 
     private final boolean quotesNames;
+    private final HostSyntax syntax;
+ private final Joins joins;
     private final Query query;
     private final Catalogs catalogs;
     private final Mentions mentions;
@@ -67,7 +71,20 @@ final class Scopes {
             String name,
             @Nullable Origin origin,
             List<Span> definitions,
-            List<Column> passedOn) {}
+            List<Column> passedOn) {
+        /** Stands for any number of columns that are not known. */
+        static Column rest(From.Relation relation) {
+            return new Column(relation, "", null, List.of(), List.of());
+        }
+
+        boolean isRest() {
+            return equals(rest(relation));
+        }
+
+        boolean isInvisible() {
+            return origin != null && origin.column().isInvisible() && relation.equals(origin.use.node);
+        }
+    }
 
     /** {@code isFilterable} if leaving out rows of the table by this column just leaves out the same rows of the relation. */
     record Origin(TableUse use, int index, boolean isFilterable) {
@@ -80,10 +97,12 @@ final class Scopes {
         }
     }
 
-    Scopes(Query query, Set<String> lowerCaseCatalogs, Catalogs catalogs) throws SQLException {
+    Scopes(Query query, Set<String> lowerCaseCatalogs, Catalogs catalogs, HostSyntax syntax) throws SQLException {
+ this.syntax = syntax;
         this.query = query;
         this.quotesNames = catalogs.meaning().quotesNames();
-        this.catalogs = catalogs;
+        this.joins = new Joins(this, query.dialect(), catalogs.meaning());
+ this.catalogs = catalogs;
         this.mentions = new Mentions(query.statement());
         this.blocks = blocksOf(query);
         for (Block block : blocks) {
@@ -108,7 +127,11 @@ final class Scopes {
         }
     }
 
-    List<Block> blocks() {
+    Joins joins() {
+ return joins;
+ }
+
+ List<Block> blocks() {
         return blocks;
     }
 
@@ -182,6 +205,15 @@ final class Scopes {
         return innermost;
     }
 
+    /** Whether a block's rows go only to a {@code FROM} clause, where its columns can be followed, and with no repeats dropped. */
+    boolean isRelation(Block block) {
+        Span definition = definitionAround(block.span());
+        return block.modifiers().isEmpty() && Levels.around(block.span()).equals(block.span())
+                && ((definition != null && definition.to() == block.span().to() + 1)
+                        || blocks.stream().flatMap(outer -> outer.from().relations().stream())
+                                .anyMatch(relation -> relation instanceof From.Subquery subquery && subquery.query().equals(block.span())));
+    }
+
     /** The names in a piece of the statement that may be those of columns. */
     List<Name> namesIn(Span text) {
         Span all = query.statement();
@@ -227,11 +259,8 @@ final class Scopes {
                     && (found.size() > 1 || isOpen)
                     && block.from().joins().stream().anyMatch(join -> join.type() == From.JoinType.OTHER)) {
                 // The name may be the one that USING makes of two.
-                boolean isLefts = !isOpen
-                        && block.from().joins().stream()
-                                .allMatch(join ->
-                                        join.sides() == From.JoinType.INNER || join.sides() == From.JoinType.LEFT);
-                return isLefts ? found.get(0) : null;
+                List<Column> merged = joins.named(block.from(), visible, name.last());
+                return found.isEmpty() ? null : !isOpen && merged.size() == 1 ? merged.get(0) : Joins.either(block.from(), found);
             }
             if (!found.isEmpty() || isOpen) {
                 return found.isEmpty() ? null : found.get(0);
@@ -360,7 +389,8 @@ final class Scopes {
                                 List.of()))
                         .toList();
             }
-            renames = table.modifiers();
+            Span listed = use == null ? table.modifiers() : use.table.form().renames();
+            renames = listed == null ? renames : listed;
         } else if (relation instanceof From.Subquery || span.isSequence(0, "lateral", "(")) {
             int open = span.find("(");
             found = outputs(span.slice(open + 1, span.skip(open) - 1), relation, open == 0);
@@ -390,37 +420,37 @@ final class Scopes {
 
     private List<Column> outputs(Block block, From.Relation relation, boolean isFilterable) throws SQLException {
         List<Column> outputs = new ArrayList<>();
-        boolean merges = block.from().joins().stream().anyMatch(join -> join.type() == From.JoinType.OTHER);
+        
         for (SelectItem item : block.items()) {
             Span expression = item.expression();
             if (!item.isStar()) {
                 Column column = column(expression);
                 String name =
-                        item.alias() != null ? query.dialect().label(item.alias()) : column != null ? column.name : "";
+                        item.alias() != null ? query.dialect().label(item.alias()) : column != null ? column.name : impliedName(expression);
                 outputs.add(new Column(
                         relation, name, passedOn(column, block, isFilterable), List.of(expression), List.of()));
                 continue;
             }
-            for (From.Relation source : block.from().relations()) {
-                if (expression.size() == 1 || isNamed(source, Identifier.at(expression, expression.size() - 3))) {
-                    List<Column> own = columnsOf(source);
-                    for (Column column : own) {
-                        outputs.add(new Column(
-                                relation,
-                                column.name,
-                                merges && expression.size() == 1 ? null : passedOn(column, block, isFilterable),
-                                List.of(),
-                                List.of(column)));
-                    }
-                    if (own.isEmpty()) {
-                        // Past a star of unknown width, a position tells nothing.
-                        outputs.add(new Column(relation, "", null, List.of(), List.of()));
-                        return outputs;
-                    }
+            From starred = expression.size() == 1 ? block.from() : block.from().relations().stream()
+                    .filter(source -> isNamed(source, Identifier.at(expression, expression.size() - 3)))
+                    .findFirst()
+                    .orElse(null);
+            for (Column column : starred == null ? List.<Column>of() : joins.star(starred)) {
+                if (column.isRest()) {
+                    // Past a star of unknown width, a position tells nothing.
+                    outputs.add(Column.rest(relation));
+                    return outputs;
                 }
+                outputs.add(new Column(relation, column.name, passedOn(column, block, isFilterable), List.of(), List.of(column)));
             }
         }
         return outputs;
+    }
+
+    /** A cast or a call may be named after what it holds, and {@code ORDER BY} then means the result. Empty if that is not known. */
+    private String impliedName(Span item) {
+        String label = item.size() > 1 ? syntax.label(item) : null;
+        return label == null || label.equals(item.text()) ? "" : label;
     }
 
     private @Nullable Origin passedOn(@Nullable Column column, Block block, boolean isFilterable) throws SQLException {
@@ -508,9 +538,7 @@ final class Scopes {
         boolean hasStar = blocks.isEmpty()
                 || blocks.stream().anyMatch(block -> block.items().stream().anyMatch(SelectItem::isStar));
         Input.Table table = catalogs.table(
-                name,
-                query.dialect(),
-                node == null ? Hints.NONE : query.hintsOf(node),
+                name, node == null ? TableForm.PLAIN : TableForm.of(node), query.dialect(), node == null ? Hints.NONE : query.hintsOf(node),
                 column -> hasStar || mentions.hasName(column));
         return new TableUse(name, node, node == null ? null : blockOf(node.span()), table);
     }

@@ -60,16 +60,11 @@ public final class ShipmentPlanner {
         this.planning = new Planning(query, isPrepared, lowerCaseCatalogs, catalogs, host, pushdown);
         this.scopes = planning.scopes;
         this.filters = new Filters(planning);
-        for (TableUse use : scopes.shipped()) {
-            Span modifiers = use.node == null ? null : use.node.modifiers();
-            if (modifiers != null
-                    && !modifiers.isEmpty()
-                    && !modifiers.is(0, "(")
-                    && !modifiers.is(1, "index")
-                    && !modifiers.is(1, "key")) {
-                throw Errors.unsupported(modifiers + " of another catalog's table");
-            }
+ UnseenColumns.requireNoSystemColumn(planning);
+        if (host.hasNarrowTexts()) {
+            KeyLinks.ownTextsJoined(planning).forEach(host::noteJoined);
         }
+        
     }
 
     /** The statement with no rows shipped, for the server to check and to describe. It asks no catalog for an estimate. */
@@ -277,7 +272,7 @@ public final class ShipmentPlanner {
         return definition == null
                 || references.isEmpty()
                 || !planning.query.isRead()
-                || planning.query.statement().mentions("only")
+                
                 || (seen.add(definition)
                         && references.stream().anyMatch(reference -> isNeeded(reference.span(), gone, seen)));
     }
@@ -328,10 +323,10 @@ public final class ShipmentPlanner {
             }
         });
         StatementText text = new StatementText(planning, tables, reductions, dropped);
-        Set<Expr.Ref> withZeroDates = text.check();
+        Set<Expr.Ref> seen = text.check();
         Map<ShippedTable, Double> rows = new LinkedHashMap<>();
         for (ShippedTable table : text.all()) {
-            table.keepZeroDates(withZeroDates, planning.host.syntax().zeroDate());
+            table.noteSeen(seen, planning.host.syntax().zeroDate());
             rows.put(
                     table,
                     !(table.reader() instanceof ShippedTable.AtCatalog)
@@ -376,8 +371,7 @@ public final class ShipmentPlanner {
             items.add(needed.getKey());
             columns.add(planning.adopt(needed.getKey()).named(needed.getValue()));
         }
-        if (items.isEmpty()) {
-            items.add(Constants.of(1));
+        if (items.isEmpty()) { items.add(Constants.of(1));
             columns.add(planning.host.adopt(new Catalog.Column("braid_row", Type.INTEGER, TypeMapping.AS_IT_IS), null));
         }
         Rel.Select query = Rel.Select.of(items, use.input, where);

@@ -29,7 +29,8 @@ public final class ShippedTable implements KeyTarget {
     private final Reader reader;
     private final Set<Integer> joined = new TreeSet<>();
     private final Set<Integer> probed = new LinkedHashSet<>();
-    private @Nullable Lookup lookup;
+    private final Set<Integer> instants = new TreeSet<>();
+ private @Nullable Lookup lookup;
     private boolean mayBeReadTwice;
     private int cutAt;
 
@@ -74,6 +75,11 @@ public final class ShippedTable implements KeyTarget {
     /** The columns by which a correlated subquery searches it, again and again. */
     public List<Integer> probedColumns() {
         return List.copyOf(probed);
+    }
+
+    /** The columns in which two instants must not arrive as one local time. */
+    public Set<Integer> instantColumns() {
+        return instants;
     }
 
     public @Nullable Lookup lookup() {
@@ -128,13 +134,16 @@ public final class ShippedTable implements KeyTarget {
                         || !Scopes.isOptional(use.node, use.block.from()));
     }
 
-    /** In these stored columns, the zero date is to arrive as the text given. */
-    void keepZeroDates(Set<Expr.Ref> stored, String zero) {
+    /** The statement could see a stand-in in these stored columns. In any other, the zero date is to arrive as the text given. */
+    void noteSeen(Set<Expr.Ref> seen, String zero) {
         for (int i = 0; i < columns.size(); i++) {
-            if (stored.contains(query.items().get(i))) {
-                UnaryOperator<String> usual = columns.get(i).conversion();
-                columns.set(
-                        i, columns.get(i).converting(text -> text.startsWith("0000-00-00") ? zero : usual.apply(text)));
+            Host.Column column = columns.get(i);
+            Expr item = query.items().get(i);
+            boolean isSeen = !(item instanceof Expr.Ref ref) || seen.contains(ref.stored());
+            if (column.lack() == Host.Lack.INSTANT && isSeen) {
+                instants.add(i);
+            } else if (column.lack() == Host.Lack.ZERO_DATE && !isSeen) {
+                columns.set(i, column.converting(text -> text.startsWith("0000-00-00") ? zero : column.conversion().apply(text)));
             }
         }
     }

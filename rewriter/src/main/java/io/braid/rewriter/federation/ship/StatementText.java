@@ -64,7 +64,7 @@ final class StatementText {
         return splice;
     }
 
-    /** Refuses the statement if it cannot do without something that a column lacks. Returns the columns in which it expects zero dates. */
+    /** Refuses the statement if it cannot do without something that a column lacks. Returns what {@link Compensation#apply} does. */
     Set<Expr.Ref> check() throws SQLException {
         return Compensation.apply(planning, new Splice(), gone, all());
     }
@@ -82,6 +82,7 @@ final class StatementText {
     Sql render(Function<ShippedTable, Sql> relations, boolean forBraid) throws SQLException {
         Splice splice = escaped(planning);
         tables.forEach((use, table) -> replace(use, relations.apply(table), splice));
+        new UnseenColumns(planning, tables, gone).keepOutOfStars(splice);
         Splice renames = new Splice();
         dropped.forEach(condition -> drop(condition, splice));
         for (Reduction reduction : reductions) {
@@ -137,19 +138,21 @@ final class StatementText {
         });
     }
 
-    private void replace(TableUse use, Sql relation, Splice splice) {
+    private void replace(TableUse use, Sql rows, Splice splice) {
+        // A table may have no columns, though shipped rows must have one.
+        Sql relation = use.table.hasNoColumns() && planning.host.syntax().allowsNoColumns() ? Sql.format("(SELECT FROM %s AS braid_rows)", rows) : rows;
         Span name = use.name.span();
         boolean hasAlias = use.node != null
                 ? use.node.alias() != null
                 : planning.host.syntax().startsAlias(text, name.to());
         // Tables of two schemas may stand side by side under one name, but a subquery may not.
-        String alias = hasNamesake(use)
-                ? "braid_table_" + name.from()
-                : use.name.last().text();
-        splice.replace(name, Sql.format("%s%s", relation, Sql.of(hasAlias ? " " : " AS " + alias + " ")));
-        Span modifiers = use.node == null ? name.slice(0, 0) : use.node.modifiers();
-        if (modifiers.is(1, "index") || modifiers.is(1, "key")) {
-            replace(modifiers, Sql.EMPTY, splice);
+        String alias = hasNamesake(use) ? "braid_table_" + name.from() : planning.spell(use.name.last());
+        if (use.node == null) {
+            splice.replace(name, Sql.format("%s%s", relation, Sql.of(hasAlias ? " " : " AS " + alias + " ")));
+        } else {
+            Span renames = use.table.form().renames();
+            String exposed = hasAlias ? use.node.exposedName().text() : alias;
+            replace(use.node.span(), Sql.format("%s AS %s", relation, Sql.of(exposed + (renames == null ? "" : " " + renames.text()))), splice);
         }
         // A subquery has no schema to qualify its columns with.
         for (Name column : hasAlias ? List.<Name>of() : planning.scopes.namesIn(text)) {

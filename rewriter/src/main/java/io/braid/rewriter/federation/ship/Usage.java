@@ -19,6 +19,8 @@ record Usage(Kind kind, @Nullable List<Span> others) {
     private static final Set<String> EQUALITIES = Set.of("=", "<>", "!=", "<=>");
     private static final Set<String> LISTS =
             Set.of("select", "by", "from", "where", "having", "on", "set", "returning", "limit");
+    private static final Set<String> BEFORE_ITEM = Set.of(("select by all distinct distinctrow high_priority straight_join sql_small_result "
+            + "sql_big_result sql_buffer_result sql_cache sql_no_cache sql_calc_found_rows").split(" "));
     private static final Set<String> BEFORE_CONDITION = Set.of("where", "on", "having", "and", "or", "not", "when");
     private static final Set<String> AFTER_OPERAND = Set.of(
             ("and or then when else end as from asc desc nulls rows range groups where group having order limit offset "
@@ -39,7 +41,11 @@ record Usage(Kind kind, @Nullable List<Span> others) {
         /** With others in parentheses, as one value. */
         IN_ROW,
         ARITHMETIC,
-        OTHER
+        OTHER;
+
+        boolean compares() {
+            return this == COMPARED || this == COMPARED_BY_ORDER;
+        }
     }
 
     static Usage of(Span value) {
@@ -72,18 +78,28 @@ record Usage(Kind kind, @Nullable List<Span> others) {
         return plain(
                 text.is(before, ",")
                                 || text.is(before, "(")
-                                || text.isAny(before, Set.of("select", "distinct", "by"))
+                                || text.isAny(before, BEFORE_ITEM)
                                 || text.is(before, ")")
                         ? inList(value, text, isWhole)
                         : Kind.OTHER);
+    }
+
+    /** The operand that ends before this token of the whole text, if it can be told. */
+    static @Nullable Span operandBefore(Span text, int index) {
+        Span level = Levels.around(text.slice(index, index + 1));
+        return IntStream.iterate(0, i -> level.from() + i < index, level::skip)
+                .filter(i -> level.from() + Operand.end(level, i) == index)
+                .mapToObj(i -> level.slice(i, index - level.from()))
+                .findFirst()
+                .orElse(null);
     }
 
     private static Usage plain(Kind kind) {
         return new Usage(kind, null);
     }
 
-    private static boolean isArithmetic(Span text, int index) {
-        return text.isAny(index, Set.of("+", "-", "*", "/", "%", "div", "mod", "&", "|"));
+    static boolean isArithmetic(Span text, int index) {
+        return text.isAny(index, Set.of("+", "-", "*", "/", "%", "div", "mod", "&", "|", "^", "<<", ">>"));
     }
 
     private static boolean isValueOfCase(Span value, Span text) {
@@ -110,12 +126,7 @@ record Usage(Kind kind, @Nullable List<Span> others) {
             return new Usage(Kind.COMPARED, Tree.isQuery(list) ? null : list.split(","));
         }
         if (text.isAny(before, ORDERS) || text.isAny(before, EQUALITIES)) {
-            Span level = Levels.around(value);
-            Span other = IntStream.iterate(0, i -> level.from() + i < before, level::skip)
-                    .filter(i -> level.from() + Operand.end(level, i) == before)
-                    .mapToObj(i -> level.slice(i, before - level.from()))
-                    .findFirst()
-                    .orElse(null);
+            Span other = operandBefore(text, before);
             return new Usage(
                     text.isAny(before, ORDERS) ? Kind.COMPARED_BY_ORDER : Kind.COMPARED,
                     other == null ? null : List.of(other));

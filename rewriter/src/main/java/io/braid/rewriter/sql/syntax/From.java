@@ -38,7 +38,7 @@ public sealed interface From {
     /**
      * A table, a view or a reference to a {@code WITH} query.
      *
-     * @param modifiers what follows the name and alias, such as {@code TABLESAMPLE} or an index hint
+     * @param modifiers what follows the name and alias, such as {@code TABLESAMPLE} or an index hint; or else an {@code ONLY} before them
      */
     record Table(Span span, Name name, @Nullable Identifier alias, Span modifiers) implements Relation {
         @Override

@@ -153,34 +153,39 @@ final class FromReader {
                     ? new From.Join(span, join.type(), join.left(), join.right(), join.on())
                     : nested;
         }
-        int end = Name.end(span, 0);
-        if (!span.isName(0)
-                || span.is(end, "(")
-                || span.is(0, "lateral")
-                || span.is(0, "only")
-                || span.isSequence(0, "rows", "from")) {
-            return new From.Other(
-                    span,
-                    span.size() > end && span.skip(end) == span.size() && span.is(end, "(")
-                            ? null
-                            : alias(span.rest(end)));
+        boolean isOnly = span.is(0, "only") && span.tokens().rules().has(LexicalRules.Feature.STRICT_GRAMMAR);
+        int start = !isOnly ? 0 : span.is(1, "(") ? 2 : 1;
+        int end = Name.end(span, start);
+        if (!span.isName(start) || span.is(end, "(") || span.is(start, "lateral") || span.is(start, "only") || span.isSequence(0, "rows", "from")) {
+            return new From.Other(span, span.size() > end && span.skip(end) == span.size() && span.is(end, "(") ? null : alias(span.rest(Math.min(end, span.size()))));
         }
-        int aliasAt = span.is(end, "as") && !span.is(end + 1, "of") ? end + 1 : end;
-        boolean aliased = span.isName(aliasAt) && (aliasAt > end || !startsModifier(span, aliasAt));
-        Span modifiers = span.rest(aliased ? aliasAt + 1 : end);
+        Name name = new Name(span.slice(start, end));
+        Span rest = span.rest(start == 2 ? span.skip(1) : end);
+        int choice = endOfChoice(rest);
+        int aliasAt = rest.is(choice, "as") && !rest.is(choice + 1, "of") ? choice + 1 : choice;
+        boolean aliased = rest.isName(aliasAt) && (aliasAt > choice || !startsModifier(rest, aliasAt));
+        Span modifiers = rest.rest(aliased && choice == 0 ? aliasAt + 1 : 0);
         Clauses.require(
                 modifiers.isEmpty() || startsModifier(modifiers, 0) || modifiers.is(0, "(") || modifiers.is(0, "*"));
-        // An alias may also follow the modifiers, as in t PARTITION (p) a.
+        // An alias may also follow the modifiers, as in t AT (VERSION => 3) a.
         int last = modifiers.size() - 1;
         boolean aliasedLast =
                 last > 0 && modifiers.isName(last) && (modifiers.is(last - 1, "as") || !modifiers.isName(last - 1));
         From.Table table = new From.Table(
                 span,
-                new Name(span.slice(0, end)),
-                aliased ? Identifier.at(span, aliasAt) : aliasedLast ? Identifier.at(modifiers, last) : null,
-                modifiers);
+                name,
+                aliased ? Identifier.at(rest, aliasAt) : aliasedLast ? Identifier.at(modifiers, last) : null,
+                isOnly && modifiers.isEmpty() ? span.slice(0, 1) : modifiers);
         tables.add(table);
         return table;
+    }
+
+    /** The end of a choice among a table's rows that stands before its alias. */
+    private static int endOfChoice(Span afterName) {
+        if (afterName.isSequence(0, "partition", "(")) {
+            return afterName.skip(1);
+        }
+        return afterName.is(0, "*") ? 1 : afterName.isSequence(0, "for", "system_time", "all") ? 3 : 0;
     }
 
     private static boolean startsModifier(Span span, int index) {

@@ -1,0 +1,115 @@
+package io.braid.rewriter.federation.ship;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Identifier;
+import java.util.List;
+import io.braid.rewriter.federation.model.Meaning;
+import java.sql.SQLException;
+import io.braid.rewriter.sql.lexer.Span;
+import java.util.stream.Stream;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.ship.Scopes.Column;
+
+/** The columns of a {@code FROM} clause, of which {@code USING} and {@code NATURAL} make one from two. */
+record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
+    /** Two columns that a join compares by their name. */
+    record Pair(Column left, Column right) {}
+
+    /** A column that has the values of any of these, and that no condition can be traced through. */
+    static Column either(From place, List<Column> columns) {
+        return new Column(new From.Other(place.span(), null), columns.get(0).name(), null, List.of(), columns);
+    }
+
+    /** The columns of a star. */
+    List<Column> star(From from) throws SQLException {
+        return columns(from, from.relations()).stream().filter(column -> !column.isInvisible()).toList();
+    }
+
+    boolean isKnown(From from) throws SQLException {
+        for (From.Relation relation : from.relations()) {
+            List<Column> columns = scopes.columnsOf(relation);
+ if (columns.isEmpty() || columns.get(columns.size() - 1).isRest()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The columns that a name with no qualifier may mean, where only some relations can be seen. */
+    List<Column> named(From from, List<From.Relation> visible, Identifier name) throws SQLException {
+        return columns(from, visible).stream().filter(column -> scopes.find(List.of(column), name).isPresent()).toList();
+    }
+
+    List<Pair> pairs(From.Join join) throws SQLException {
+        return join.type() != From.JoinType.OTHER ? List.of() : pairs(join, columns(join.left(), join.relations()), columns(join.right(), join.relations()));
+    }
+
+    private List<Pair> pairs(From.Join join, List<Column> left, List<Column> right) {
+        Span rest = join.span().rest(join.right().span().to() - join.span().from());
+        boolean isNatural = join.left().span().gapTo(join.right().span()).mentions("natural");
+        List<Identifier> names = isNatural
+                ? left.stream().map(column -> new Identifier(dialect.quote(column.name()))).toList()
+                : !rest.isSequence(0, "using", "(") ? List.of()
+                : rest.slice(2, rest.skip(1) - 1).split(",").stream().filter(name -> name.isName(0)).map(name -> Identifier.at(name, 0)).toList();
+        List<Pair> pairs = new ArrayList<>();
+        for (Identifier name : names) {
+            Column a = scopes.find(left, name).orElse(null);
+            Column b = scopes.find(right, name).orElse(null);
+            if (a != null && b != null && !a.name().isEmpty() && !(isNatural && (a.isInvisible() || b.isInvisible()))) {
+                pairs.add(new Pair(a, b));
+            }
+        }
+        return pairs;
+    }
+
+    private List<Column> columns(From from, List<From.Relation> visible) throws SQLException {
+        if (!(from instanceof From.Join join)) {
+            From.Relation relation = (From.Relation) from;
+            return !visible.contains(relation) ? List.of()
+                    : scopes.columnsOf(relation).isEmpty() ? List.of(Column.rest(relation)) : scopes.columnsOf(relation);
+        }
+        List<Column> left = columns(join.left(), visible);
+        List<Column> right = columns(join.right(), visible);
+        if (join.type() != From.JoinType.OTHER) {
+            return Stream.concat(left.stream(), right.stream()).toList();
+        }
+        boolean isSwapped = meaning.mergesByKeptTable() && join.sides() == From.JoinType.RIGHT && join.on() == null;
+        List<Column> others = new ArrayList<>(isSwapped ? right : left);
+        others.addAll(isSwapped ? left : right);
+        List<Pair> pairs = new ArrayList<>(pairs(join, left, right));
+        if (meaning.mergesByKeptTable()) {
+            pairs.sort(Comparator.comparing(pair -> others.indexOf(isSwapped ? pair.right : pair.left)));
+        }
+        // A relation that is not known may have any of the names.
+        boolean isKnown = !visible.containsAll(join.relations()) || isKnown(join);
+        List<Column> columns = new ArrayList<>();
+        for (Pair pair : pairs) {
+            others.removeAll(List.of(pair.left, pair.right));
+            columns.add(merged(join, pair));
+        }
+        columns.addAll(others);
+        return isKnown || join.on() != null ? columns
+                : Stream.concat(Stream.of(Column.rest(new From.Other(join.span(), null))), columns.stream().map(column -> either(join, List.of(column)))).toList();
+    }
+
+    private Column merged(From.Join join, Pair pair) {
+        boolean isOnesOwn = join.sides() != From.JoinType.FULL && (meaning.mergesByKeptTable() || areOfOneType(pair));
+        return !isOnesOwn ? either(join, List.of(pair.left, pair.right)) : join.sides() == From.JoinType.RIGHT ? pair.right : pair.left;
+    }
+
+    /** Otherwise the merged column has a type that both fit, in which a condition may mean something else. */
+    private static boolean areOfOneType(Pair pair) {
+        Scopes.Origin left = pair.left.origin();
+        Scopes.Origin right = pair.right.origin();
+        if (left == null || right == null || left.column().quirk() != right.column().quirk()) {
+            return false;
+        }
+        List<Type> types = List.of(left.column().type(), right.column().type());
+        return types.get(0).name().equals(types.get(1).name())
+                || types.stream().allMatch(Type::isInteger)
+                || types.stream().allMatch(type -> type.isText() && !type.is(Type.Kind.CHAR));
+    }
+}

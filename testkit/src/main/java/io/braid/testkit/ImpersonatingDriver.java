@@ -1,5 +1,7 @@
 package io.braid.testkit;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.InvocationHandler;
@@ -37,8 +39,9 @@ public final class ImpersonatingDriver implements Driver, AutoCloseable {
 
     private final String url;
     private final String realUrl;
-    private final String product;
     private final Translation translation;
+    private final Set<String> lacking = ConcurrentHashMap.newKeySet();
+    private final Map<String, Object> answers = new ConcurrentHashMap<>();
     private final List<String> calls = new CopyOnWriteArrayList<>();
     private final List<String> received = new CopyOnWriteArrayList<>();
 
@@ -52,13 +55,25 @@ public final class ImpersonatingDriver implements Driver, AutoCloseable {
             throws SQLException {
         this.url = "jdbc:disguise://" + host + "/" + UUID.randomUUID();
         this.realUrl = realUrl;
-        this.product = product;
+        answers.put("getDatabaseProductName", product);
         this.translation = translation;
         DriverManager.registerDriver(this);
     }
 
     public String url() {
         return url;
+    }
+
+    /** Has the methods with these names fail as those of Hive's driver do. */
+    public ImpersonatingDriver lacking(String... methods) {
+        lacking.addAll(List.of(methods));
+        return this;
+    }
+
+    /** Gives this answer to each call of the method with this name. */
+    public ImpersonatingDriver answering(String method, Object answer) {
+        answers.put(method, answer);
+        return this;
     }
 
     /** The names of the methods that have been called on its connections, and on all that those have given. */
@@ -94,8 +109,11 @@ public final class ImpersonatingDriver implements Driver, AutoCloseable {
         if (method.getDeclaringClass() != Object.class) {
             calls.add(method.getName());
         }
-        if (method.getName().equals("getDatabaseProductName")) {
-            return product;
+        if (lacking.contains(method.getName())) {
+            throw new SQLException("Method not supported");
+        }
+        if (answers.containsKey(method.getName())) {
+            return answers.get(method.getName());
         }
         if (method.getName().matches("execute.*|prepareStatement") && arguments != null) {
             received.add((String) arguments[0]);

@@ -1,5 +1,6 @@
 package io.braid.driver.engine;
 
+import io.braid.driver.spi.Probe;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.Budget;
@@ -204,6 +205,9 @@ final class Launch implements AutoCloseable {
         try {
             return context.user().gate().pass(Addition.DEFINITION, () -> {
                 ResultSet description = query(query, Request.ORDINARY);
+                if (context.user().vendor() == null) {
+                    Probe.finish(description);
+                }
                 // pgjdbc would otherwise look the types up when the connection is busy with the scans.
                 for (int column = 1; column <= description.getMetaData().getColumnCount(); column++) {
                     description.getMetaData().getColumnTypeName(column);

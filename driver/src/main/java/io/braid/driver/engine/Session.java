@@ -82,10 +82,11 @@ public final class Session {
         ReaderPool pool = ReaderPools.join(config.factory(), config.maxConnections());
         try {
             DatabaseMetaData server = connection.getMetaData();
-            Dialect dialect = Dialect.of(new Product(
-                    server.getDatabaseProductName(),
-                    server.getDatabaseProductVersion(),
-                    config.factory().server()));
+            String product = server.getDatabaseProductName();
+            Dialect dialect = Dialect.of(new Product(product, "", config.factory().server()));
+            if (dialect.dependsOnVersion()) {
+                dialect = Dialect.of(new Product(product, server.getDatabaseProductVersion(), config.factory().server()));
+            }
             Source.User user = Source.User.of(connection, dialect, pool, lease);
             ScratchDirectory.removeAbandoned();
             pool.noteLogin(user.connector().reset());

@@ -284,6 +284,11 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
     }
 
     @Override
+    public @Nullable String impliedSchema() throws SQLException {
+        return access.impliedSchema();
+    }
+
+    @Override
     public boolean hasUnicodeCase() throws SQLException {
         return access.hasUnicodeCase();
     }

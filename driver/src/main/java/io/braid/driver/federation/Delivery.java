@@ -328,7 +328,7 @@ final class Delivery implements AutoCloseable {
                     String text = holder == null
                             ? null
                             : type.is(Type.Kind.BINARY)
-                                    ? hex(holder.getBytes(source.position(i + 1)))
+                                    ? hex(values.bytes(holder, source.position(i + 1)))
                                     : values.text(holder, source.position(i + 1), type);
                     row[i] = text == null ? null : columns[i].conversion().apply(text);
                 } catch (ArithmeticException | DateTimeException | IllegalArgumentException e) {

@@ -1,5 +1,6 @@
 package io.braid.driver.pool;
 
+import io.braid.driver.support.Unsupported;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.sql.SqlState;
@@ -69,9 +70,10 @@ public final class Lease implements AutoCloseable {
     }
 
     private void limitSilence(Connection connection, long millis) throws SQLException {
-        usersTimeout = usersTimeout < 0 ? connection.getNetworkTimeout() : usersTimeout;
-        connection.setNetworkTimeout(
-                Runnable::run, (int) Math.min(millis, usersTimeout > 0 ? usersTimeout : Integer.MAX_VALUE));
+        usersTimeout = usersTimeout < 0 ? Unsupported.ask(connection::getNetworkTimeout).orElse(-1) : usersTimeout;
+        if (usersTimeout >= 0) {
+            connection.setNetworkTimeout(Runnable::run, (int) Math.min(millis, usersTimeout > 0 ? usersTimeout : Integer.MAX_VALUE));
+        }
     }
 
     /** Rolls back or resets, which the pool would not do for work that it has not seen. A connection that cannot is thrown away. */

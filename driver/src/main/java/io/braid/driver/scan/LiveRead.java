@@ -1,5 +1,6 @@
 package io.braid.driver.scan;
 
+import io.braid.driver.support.Unsupported;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
@@ -130,8 +131,8 @@ public final class LiveRead implements Read {
     /** Copies the only session state that JDBC can see. */
     private static void imitate(Source.User user, List<Lease> leases) throws Declined {
         try {
-            String catalog = user.connection().getCatalog();
-            String schema = user.connection().getSchema();
+            String catalog = Unsupported.name(user.connection()::getCatalog);
+            String schema = Unsupported.name(user.connection()::getSchema);
             Threads.runAll("braid-connect", leases, lease -> {
                 Connection reader = lease.connection(user.connector().readsInTransaction(user.dialect()));
                 if (catalog != null && !catalog.equals(reader.getCatalog())) {
@@ -141,8 +142,12 @@ public final class LiveRead implements Read {
                 if (schema != null && !schema.equals(reader.getSchema())) {
                     lease.noteChanged();
                     reader.setSchema(schema);
+                    // Some drivers ignore the call.
+                    if (!schema.equals(reader.getSchema())) {
+                        throw new SQLException("it stayed in another schema");
+                    }
                 }
-                if (!Objects.equals(catalog, reader.getCatalog())) {
+                if (!Objects.equals(catalog, Unsupported.name(reader::getCatalog))) {
                     throw new SQLException("it reached another database");
                 }
             });

@@ -25,7 +25,7 @@ final class LiveStore {
             Plan.Scan scan, int extraPerRow, LongPredicate hasRoom, ReadContext context, Consumer<Statement> owner)
             throws SQLException {
         Connection user = context.user().connection();
-        boolean scrolls = user.getMetaData().supportsResultSetType(ResultSet.TYPE_SCROLL_INSENSITIVE);
+        boolean scrolls = context.user().connector().scrollsInMemory(context.user());
         long rowBytes = extraPerRow + (long) BYTES_PER_CELL * scan.slots();
         RemoteQuery query = context.query(scan.sql());
         Statement statement =

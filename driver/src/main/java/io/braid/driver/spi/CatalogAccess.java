@@ -96,7 +96,12 @@ public interface CatalogAccess {
     }
 
     /** The schema that statements must name, if the driver lists none. */
-    default @Nullable String onlySchema() {
+    default @Nullable String onlySchema() throws SQLException {
+        return null;
+    }
+
+    /** As {@link Catalog#impliedSchema}. */
+    default @Nullable String impliedSchema() throws SQLException {
         return null;
     }
 

@@ -1,5 +1,6 @@
 package io.braid.driver.spi;
 
+import java.sql.ResultSet;
 import io.braid.driver.pool.Reset;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.spi.Dialect;
@@ -84,6 +85,11 @@ public interface Connector {
     /** Whether readers of plain JDBC turn autocommit off, without which some drivers ignore a fetch size. */
     default boolean readsInTransaction(Dialect dialect) {
         return true;
+    }
+
+    /** Whether the driver has results that scroll, with no round trip for a move. */
+    default boolean scrollsInMemory(Source.User user) throws SQLException {
+        return user.connection().getMetaData().supportsResultSetType(ResultSet.TYPE_SCROLL_INSENSITIVE);
     }
 
     /** A snapshot for other processes to read a split in; or null if its parts name their moment themselves. */

@@ -118,15 +118,20 @@ public abstract class JdbcMetadata implements SourceMetadata {
             ResultSetMetaData metaData = result.getMetaData();
             List<Column> columns = new ArrayList<>();
             for (int i = 1; i <= metaData.getColumnCount(); i++) {
-                columns.add(new Column(
-                        metaData.getColumnLabel(i),
-                        keyType(metaData, i),
-                        metaData.isNullable(i) != ResultSetMetaData.columnNoNulls,
-                        metaData.getColumnType(i),
-                        String.valueOf(metaData.getColumnTypeName(i)).toLowerCase(Locale.ROOT)));
+                columns.add(column(metaData, i));
             }
+            Probe.finish(result);
             return columns;
         });
+    }
+
+    protected Column column(ResultSetMetaData metaData, int column) throws SQLException {
+        return new Column(
+                metaData.getColumnLabel(column),
+                keyType(metaData, column),
+                metaData.isNullable(column) != ResultSetMetaData.columnNoNulls,
+                metaData.getColumnType(column),
+                String.valueOf(metaData.getColumnTypeName(column)).toLowerCase(Locale.ROOT));
     }
 
     @Override

@@ -140,6 +140,13 @@ public class Probe {
         return rows;
     }
 
+    /** Reads a result to its end. Closed before that, even an empty one may cancel its query, and with it the transaction. */
+    public static void finish(ResultSet result) throws SQLException {
+        while (result.next()) {
+            // The rows are not wanted.
+        }
+    }
+
     /** Rows of a name and a value, where NULL reads as empty. */
     public static Map<String, String> pairs(List<List<@Nullable String>> rows) {
         Map<String, String> pairs = new LinkedHashMap<>();
@@ -157,13 +164,12 @@ public class Probe {
     /** For a reason, which may be logged. A complaint about data or syntax can quote a parameter's value, so it is not repeated. */
     public String summary(SQLException e) {
         return isAboutAccess(e)
-                ? Summary.SERVERS_WORDS
-                        + String.valueOf(e.getMessage())
-                                .lines()
-                                .findFirst()
-                                .orElse("")
-                                .replaceFirst("\\.$", "")
+                ? words(e)
                 : "SQLState " + e.getSQLState() + (e.getErrorCode() == 0 ? "" : ", error " + e.getErrorCode());
+    }
+
+    protected static String words(SQLException e) {
+        return Summary.SERVERS_WORDS + String.valueOf(e.getMessage()).lines().findFirst().orElse("").replaceFirst("\\.$", "");
     }
 
     protected List<List<@Nullable String>> rows(Addition kind, RemoteQuery query) throws SQLException, Declined {

@@ -19,6 +19,7 @@ enum StandIn {
     SNOWFLAKE("Snowflake", ""),
     BIGQUERY("Google BigQuery", ""),
     DATABRICKS("SparkSQL", ""),
+    TRINO("Trino", ";DEFAULT_NULL_ORDERING=LAST"),
     DATA_360("salesforce-datacloud-queryservice", ";DEFAULT_NULL_ORDERING=HIGH");
 
     private static final Map<String, String> FOR_H2 = Map.of(
@@ -26,7 +27,7 @@ enum StandIn {
             " (AS OF SCN 42|VERSION AS OF 42|AT\\(TIMESTAMP => \\w+\\(42, 9\\)\\)|FOR SYSTEM_TIME AS OF \\w+\\(42\\))",
                     "",
             "SET TRANSACTION READ ONLY|SELECT typeof.*", "SELECT 'timestamp'",
-            "BIGNUMERIC ('[^']*')", "CAST($1 AS DECIMAL(50, 9))",
+            "(?:BIGNUMERIC|DECIMAL) ('[^']*')", "CAST($1 AS DECIMAL(50, 9))",
             "AS BIGNUMERIC", "AS DECIMAL(50, 9)",
             "AS STRING", "AS VARCHAR",
             "TO_VARCHAR\\(", "TO_CHAR(",

@@ -31,6 +31,11 @@ public interface Dialect {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    /** Whether another {@link Product#version} could have given another dialect. Some drivers run a query to find it. */
+    default boolean dependsOnVersion() {
+        return true;
+    }
+
     /** Whether Braid knows more of it than the standard. */
     default boolean isKnown() {
         return true;
@@ -166,6 +171,16 @@ public interface Dialect {
         return new Key(column, type.isTime() ? columnType : type);
     }
 
+    /** Whether a driver whose rows are not copied gives the {@link #key} of a time with so many decimals whole, as {@code java.time} has it. */
+    default boolean givesTimeKeys(KeyType type, int decimals) {
+        return type != KeyType.INSTANT && decimals <= 6;
+    }
+
+    /** Selects a value so that its text is a number, or an ISO time with any offset, whatever the session's settings are. */
+    default Sql printed(Sql value, KeyType type) {
+        return value;
+    }
+
     /** A date, or a time in UTC, to compare with a column of this type. */
     default String timeLiteral(KeyType type, String text) {
         return switch (type) {
@@ -188,6 +203,11 @@ public interface Dialect {
     /** Whether NULL sorts before every value in ascending order, if that is known. */
     default Optional<Boolean> nullsSortFirst() {
         return Optional.empty();
+    }
+
+    /** Whether NULL goes to the other end in descending order. */
+    default boolean nullsFollowDirection() {
+        return true;
     }
 
     /** Whether {@code IS NULL} on this column can mean one thing in a filter and another in a select list. */

@@ -84,7 +84,7 @@ record ColumnTransfer(Type type, DuckDBColumnType as, String arrival, Copier cop
                                 (vector, at, text) -> vector.setLong(at, micros(Times.instant(text, ZoneOffset.UTC)))));
             case BINARY ->
                 new ColumnTransfer(type, DuckDBColumnType.VARCHAR, "unhex({0})", (row, column, vector, texts, at) -> {
-                    byte[] bytes = row.getBytes(column);
+                    byte[] bytes = values.bytes(row, column);
                     texts[at] = bytes == null ? null : HexFormat.of().formatHex(bytes);
                     return bytes != null;
                 });

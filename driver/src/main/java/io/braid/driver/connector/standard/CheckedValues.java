@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** For a source whose values need not fit their columns' types, and whose driver may convert them without a word. */
 final class CheckedValues implements ValueReader {
-    private static final Pattern PAST_MICROSECONDS = Pattern.compile("\\.\\d{6}0*[1-9]");
-
     @Override
     public long integer(ResultSet row, int column) throws SQLException {
         BigDecimal value = decimal(row, column);
@@ -40,13 +38,12 @@ final class CheckedValues implements ValueReader {
                         || new BigDecimal(text).compareTo(BigDecimal.valueOf(Double.parseDouble(text))) == 0;
             case DATE ->
                 text.endsWith("infinity") || Times.timestamp(text).toLocalTime().equals(LocalTime.MIDNIGHT);
-            case TIME, TIMESTAMP, TIMESTAMPTZ ->
-                !PAST_MICROSECONDS.matcher(text).find();
+            
             default -> !(value instanceof byte[]);
         };
         if (!isWhole) {
             throw new ArithmeticException("the type would change the value");
         }
-        return text;
+        return ValueReader.inMicroseconds(text, type);
     }
 }

@@ -1,5 +1,7 @@
 package io.braid.driver.connector.standard;
 
+import io.braid.driver.spi.Probe;
+import io.braid.driver.support.Unsupported;
 import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.SnapshotProvider;
@@ -59,7 +61,7 @@ public class StandardCatalog implements CatalogAccess {
 
     @Override
     public @Nullable AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException {
-        if (queries.size() == 1 || (user.isCatalog() && !connection.getAutoCommit())) {
+        if (queries.size() == 1 || isInOwnTransaction()) {
             return () -> {};
         }
         SnapshotProvider snapshots = source.snapshots();
@@ -72,10 +74,7 @@ public class StandardCatalog implements CatalogAccess {
 
     @Override
     public @Nullable String defaultSchema() throws SQLException {
-        String schema = hasDatabasesAsSchemas()
-                ? connection.getCatalog()
-                : onlySchema() != null ? onlySchema() : connection.getSchema();
-        return schema == null || schema.isEmpty() ? null : schema;
+        return Unsupported.name(hasDatabasesAsSchemas() ? connection::getCatalog : onlySchema() != null ? this::onlySchema : connection::getSchema);
     }
 
     @Override
@@ -92,6 +91,7 @@ public class StandardCatalog implements CatalogAccess {
             for (int i = 1; i <= metaData.getColumnCount(); i++) {
                 columns.add(column(table, metaData, i));
             }
+            Probe.finish(none);
         } catch (SQLException e) {
             if (!isNoSuchTable(e)) {
                 throw e;
@@ -99,6 +99,11 @@ public class StandardCatalog implements CatalogAccess {
             return List.of();
         }
         return columns;
+    }
+
+    /** Whether all its queries run in the transaction that {@link #beginReadOnly} began. */
+    protected boolean isInOwnTransaction() throws SQLException {
+        return user.isCatalog() && !connection.getAutoCommit();
     }
 
     protected boolean isNoSuchTable(SQLException e) {

@@ -1,5 +1,9 @@
 package io.braid.driver.connector.standard;
 
+import io.braid.driver.support.Unsupported;
+import java.util.Optional;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.Connector;
@@ -24,8 +28,15 @@ public final class StandardConnector implements Connector {
         return new Source(new StandardMetadata(user, bindings, scope), null);
     }
 
+    /** In autocommit, the next query closes any other result. */
+    @Override
+    public boolean scrollsInMemory(Source.User user) throws SQLException {
+        return Connector.super.scrollsInMemory(user)
+                && Unsupported.ask(user.connection()::getHoldability).equals(Optional.of(ResultSet.HOLD_CURSORS_OVER_COMMIT));
+    }
+
     @Override
     public CatalogAccess catalog(Source.User user, Source source) {
-        return new StandardCatalog(user, source);
+        return new PlainCatalog(user, source);
     }
 }

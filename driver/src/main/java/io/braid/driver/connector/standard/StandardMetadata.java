@@ -1,5 +1,11 @@
 package io.braid.driver.connector.standard;
 
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
+import java.util.ArrayList;
+import io.braid.rewriter.spi.Cuts;
+import io.braid.rewriter.spi.Column;
+import io.braid.driver.support.Unsupported;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.Probe;
@@ -32,12 +38,16 @@ public class StandardMetadata extends JdbcMetadata {
 
     // Some drivers call a zoned time a TIMESTAMP too. Oracle's DATE has a time of day.
     private static final Pattern LOCAL_TIMESTAMP = Pattern.compile("(?i)timestamp(_?ntz)?|(small)?datetime2?|date");
-    private static final int MICROSECOND_DIGITS = 6;
+    private static final Pattern ZONED_TIMESTAMP = Pattern.compile("(?i)timestamp(tz| with (local )?time zone)");
+    // Oracle's and SQL Server's zoned times have codes of their own, which count down from here.
+    private static final int FIRST_VENDORS_TYPE = -100;
+    private static final Set<String> STORED = Set.of("TABLE", "BASE TABLE");
+    private static final Logger LOG = LoggerFactory.getLogger(StandardMetadata.class);
 
     protected final Source.User user;
 
     public StandardMetadata(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) {
-        super(new Probe(user, bindings, scope));
+        super(new StandardProbe(user, bindings, scope));
         this.user = user;
     }
 
@@ -67,24 +77,22 @@ public class StandardMetadata extends JdbcMetadata {
 
     private TableMetadata lookUp(Name name) throws SQLException {
         DatabaseMetaData metaData = probe.connection().getMetaData();
-        String catalog = name.parts().size() == 3 ? stored(name.parts().get(0), metaData) : null;
         String schema = schema(name, metaData);
+        // With no catalog, some drivers search them all.
+        String catalog = name.parts().size() == 3
+                ? stored(name.parts().get(0), metaData)
+                : metaData.supportsSchemasInDataManipulation() ? Unsupported.name(probe.connection()::getCatalog) : null;
         String table = stored(name.last(), metaData);
-        String type = null;
+        List<String> types = new ArrayList<>();
         try (ResultSet tables = metaData.getTables(catalog, schema, table, null)) {
             while (tables.next()) {
-                type = table.equalsIgnoreCase(tables.getString("TABLE_NAME"))
-                        ? String.valueOf(tables.getString("TABLE_TYPE"))
-                        : type;
+                if (table.equalsIgnoreCase(tables.getString("TABLE_NAME"))) {
+                    types.add(String.valueOf(tables.getString("TABLE_TYPE")));
+                }
             }
         }
-        String key = null;
-        try (ResultSet keys = metaData.getPrimaryKeys(catalog, schema, table)) {
-            while (keys.next()) {
-                key = keys.getInt("KEY_SEQ") == 1 ? keys.getString("COLUMN_NAME") : key;
-            }
-        }
-        boolean stored = "TABLE".equals(type) || "BASE TABLE".equals(type);
+        boolean stored = !types.isEmpty() && STORED.containsAll(types);
+        String key = firstOfPrimaryKey(catalog, schema, table, metaData);
         return new TableMetadata(
                 name.toString(),
                 name.toString(),
@@ -129,41 +137,69 @@ public class StandardMetadata extends JdbcMetadata {
     }
 
     @Override
+    protected Column column(ResultSetMetaData metaData, int column) throws SQLException {
+        Column found = super.column(metaData, column);
+        KeyType type = found.type();
+        if (!found.cuts().exist()) {
+            return found;
+        }
+        int scale = metaData.getScale(column);
+        return found.as(
+                !type.isTime() || user.dialect().givesTimeKeys(type, scale) ? type : KeyType.OTHER,
+                Cuts.of(type, metaData.getPrecision(column), scale));
+    }
+
+    @Override
     protected KeyType keyType(ResultSetMetaData metaData, int column) throws SQLException {
-        return switch (metaData.getColumnType(column)) {
+        int type = metaData.getColumnType(column);
+        return switch (type) {
             case Types.TINYINT, Types.SMALLINT, Types.INTEGER -> KeyType.INTEGER;
-            case Types.BIGINT -> metaData.isSigned(column) ? KeyType.INTEGER : KeyType.DECIMAL;
+            case Types.BIGINT -> Unsupported.ask(() -> metaData.isSigned(column)).orElse(false) ? KeyType.INTEGER : KeyType.DECIMAL;
             case Types.NUMERIC, Types.DECIMAL -> KeyType.DECIMAL;
             case Types.DOUBLE -> KeyType.FLOAT;
             case Types.DATE -> KeyType.DATE;
-            case Types.TIMESTAMP -> timestampType(metaData.getColumnTypeName(column), metaData.getScale(column));
-            default -> KeyType.OTHER;
+            case Types.TIMESTAMP_WITH_TIMEZONE -> KeyType.INSTANT;
+            default ->
+                type == Types.TIMESTAMP || type == Types.OTHER || type <= FIRST_VENDORS_TYPE
+                        ? timestampType(String.valueOf(metaData.getColumnTypeName(column)).replaceFirst(" ?\\(\\d+\\)", ""))
+                        : KeyType.OTHER;
         };
     }
 
-    /** The driver orders times to the microsecond. */
-    private KeyType timestampType(String name, int scale) {
-        if (scale > MICROSECOND_DIGITS) {
-            return KeyType.OTHER;
-        }
-        return timestampType(name);
-    }
-
+    /** By the name of a type, without its size. */
     protected KeyType timestampType(String name) {
-        return LOCAL_TIMESTAMP.matcher(name).matches() ? KeyType.TIMESTAMP : KeyType.OTHER;
+        return ZONED_TIMESTAMP.matcher(name).matches()
+                ? KeyType.INSTANT
+                : LOCAL_TIMESTAMP.matcher(name).matches() ? KeyType.TIMESTAMP : KeyType.OTHER;
     }
 
     protected @Nullable String schema(Name name, DatabaseMetaData metaData) throws SQLException {
         Identifier qualifier = name.qualifier();
-        return qualifier == null ? probe.connection().getSchema() : stored(qualifier, metaData);
+        return qualifier == null ? Unsupported.name(probe.connection()::getSchema) : stored(qualifier, metaData);
     }
 
     protected static String stored(Identifier name, DatabaseMetaData metaData) throws SQLException {
-        if (!name.isQuoted() && metaData.storesUpperCaseIdentifiers()) {
+        if (name.isQuoted()) {
+            return name.value();
+        }
+        if (Unsupported.ask(metaData::storesUpperCaseIdentifiers).orElse(false)) {
             return name.value().toUpperCase(Locale.ROOT);
         }
-        return !name.isQuoted() && metaData.storesLowerCaseIdentifiers()
+        return Unsupported.ask(metaData::storesLowerCaseIdentifiers).orElse(false)
                 ? name.value().toLowerCase(Locale.ROOT)
                 : name.value();
+    }
+
+    private static @Nullable String firstOfPrimaryKey(@Nullable String catalog, @Nullable String schema, String table, DatabaseMetaData metaData) {
+        String key = null;
+        try (ResultSet keys = metaData.getPrimaryKeys(catalog, schema, table)) {
+            while (keys.next()) {
+                key = keys.getInt("KEY_SEQ") == 1 ? keys.getString("COLUMN_NAME") : key;
+            }
+        } catch (SQLException e) {
+            // It is only the default for a hint, and a source that has no keys may refuse the question.
+            LOG.debug("Could not look up a primary key", e);
+        }
+        return key;
     }
 }

@@ -1,5 +1,7 @@
 package io.braid.driver.connector.warehouse;
 
+import org.jspecify.annotations.Nullable;
+import io.braid.driver.connector.standard.PlainCatalog;
 import io.braid.driver.connector.standard.StandardCatalog;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.Source;
@@ -16,7 +18,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** A warehouse, in whatever transaction gives it one moment. */
-final class WarehouseCatalog extends StandardCatalog {
+final class WarehouseCatalog extends PlainCatalog {
     private final Warehouse warehouse;
 
     WarehouseCatalog(Source.User user, Source source) {
@@ -37,25 +39,31 @@ final class WarehouseCatalog extends StandardCatalog {
     @Override
     public void end() {}
 
+    /** A driver for a source that has no transactions may say that autocommit is off. */
     @Override
-    public ValueReader values() {
-        return ValueReader.TRUSTING;
+    protected boolean isInOwnTransaction() {
+        return user.isCatalog() && warehouse.isolation() != Warehouse.Isolation.STATEMENT;
+    }
+
+    /** They all have schemas, whatever their drivers say. */
+    @Override
+    public @Nullable String impliedSchema() {
+        return null;
     }
 
     @Override
-    public List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException {
-        List<Catalog.Column> columns = super.columns(table, mentioned);
-        if (columns.isEmpty() && user.isCatalog() && !connection.getAutoCommit()) {
-            // The error may have ended the transaction, and another spelling is still to be tried.
-            connection.rollback();
-            beginReadOnly();
-        }
-        return columns;
+    public ValueReader values() {
+        return new WarehouseValues();
     }
 
     @Override
     protected boolean isSinglePrecision(ResultSetMetaData metaData, int column) throws SQLException {
-        return metaData.getColumnType(column) == Types.REAL;
+        return metaData.getColumnType(column) == Types.REAL || warehouse.hasShortFloats();
+    }
+
+    @Override
+    protected boolean isNoSuchTable(SQLException e) {
+        return warehouse.isNoSuchTable(e) || super.isNoSuchTable(e);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.braid.driver.connector.warehouse;
 
+import java.sql.SQLException;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.Connector;
@@ -27,6 +28,11 @@ public final class WarehouseConnector implements Connector {
     @Override
     public CatalogAccess catalog(Source.User user, Source source) {
         return new WarehouseCatalog(user, source);
+    }
+
+    @Override
+    public boolean scrollsInMemory(Source.User user) throws SQLException {
+        return !((Warehouse) user.dialect()).scrollsAtServer() && Connector.super.scrollsInMemory(user);
     }
 
     @Override

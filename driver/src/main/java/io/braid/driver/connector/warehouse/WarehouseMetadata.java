@@ -1,5 +1,6 @@
 package io.braid.driver.connector.warehouse;
 
+import io.braid.rewriter.spi.Cuts;
 import io.braid.driver.connector.standard.StandardMetadata;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.RemoteQuery;
@@ -53,15 +54,7 @@ class WarehouseMetadata extends StandardMetadata {
             boolean isLocal = typeQuery.isPresent()
                     && !warehouse.isInstant(
                             String.valueOf(probe.rows(typeQuery.get()).get(0).get(0)));
-            columns.add(
-                    isLocal
-                            ? new Column(
-                                    column.name(),
-                                    KeyType.TIMESTAMP,
-                                    column.nullable(),
-                                    column.jdbcType(),
-                                    column.typeName())
-                            : column);
+            columns.add(isLocal ? column.as(KeyType.TIMESTAMP, Cuts.of(KeyType.TIMESTAMP)) : column);
         }
         return columns;
     }

@@ -10,10 +10,11 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Any other database. It assumes nothing beyond the SQL standard and JDBC's escapes. */
+/** Any other database. It assumes nothing beyond the SQL standard. */
 public class StandardDialect implements Dialect {
     // These run ILIKE themselves, and their own answer is the one to keep.
     private static final Pattern HAS_ILIKE = Pattern.compile("(?i)clickhouse|spark|vertica");
+    private static final Pattern HAS_JAVA_TIME = Pattern.compile("H2|HSQL|DuckDB|Firebird");
 
     private final String name;
 
@@ -40,6 +41,11 @@ public class StandardDialect implements Dialect {
     }
 
     @Override
+    public boolean dependsOnVersion() {
+        return false;
+    }
+
+    @Override
     public boolean isKnown() {
         return false;
     }
@@ -55,11 +61,12 @@ public class StandardDialect implements Dialect {
     }
 
     @Override
-    public String timeLiteral(KeyType type, String text) {
-        return switch (type) {
-            case DATE -> "{d '" + text + "'}";
-            case TIMESTAMP -> "{ts '" + text + "'}";
-            default -> Dialect.super.timeLiteral(type, text);
-        };
+    public boolean needsQualifiedStar() {
+        return true;
+    }
+
+    @Override
+    public boolean givesTimeKeys(KeyType type, int decimals) {
+        return HAS_JAVA_TIME.matcher(name).lookingAt() && Dialect.super.givesTimeKeys(type, decimals);
     }
 }

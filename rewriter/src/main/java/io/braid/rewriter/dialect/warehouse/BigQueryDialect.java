@@ -1,5 +1,6 @@
 package io.braid.rewriter.dialect.warehouse;
 
+import java.sql.SQLException;
 import io.braid.rewriter.spi.FunctionKind;
 import io.braid.rewriter.spi.Functions;
 import io.braid.rewriter.spi.KeyType;
@@ -46,16 +47,26 @@ final class BigQueryDialect extends Warehouse {
     /** A bare number with a point is a float, and a bare whole one must fit 64 bits. */
     @Override
     public String numberLiteral(BigDecimal number) {
-        return number.scale() <= 0 && number.toBigInteger().bitLength() < Long.SIZE
+        return isLong(number)
                 ? number.toPlainString()
                 : "BIGNUMERIC '" + number.toPlainString() + "'";
     }
 
     @Override
     public Key key(Sql column, KeyType columnType, KeyType type) {
-        return type == KeyType.INSTANT
-                ? new Key(Sql.format("UNIX_MICROS(%s)", column), KeyType.INTEGER)
+        return type.isTime()
+                ? new Key(Sql.format(type == KeyType.INSTANT ? "UNIX_MICROS(%s)" : "UNIX_MICROS(TIMESTAMP(%s))", column), KeyType.INTEGER)
                 : super.key(column, columnType, type);
+    }
+
+    @Override
+    public boolean givesTimeKeys(KeyType type, int decimals) {
+        return true;
+    }
+
+    @Override
+    public boolean isNoSuchTable(SQLException e) {
+        return String.valueOf(e.getMessage()).matches("(?s).*Not found: (Table|Dataset) .*");
     }
 
     @Override

@@ -46,9 +46,24 @@ final class DatabricksDialect extends Warehouse {
 
     @Override
     public Key key(Sql column, KeyType columnType, KeyType type) {
-        return type == KeyType.INSTANT
-                ? new Key(Sql.format("unix_micros(%s)", column), KeyType.INTEGER)
-                : super.key(column, columnType, type);
+        String number = switch (type) {
+            case DATE -> "unix_date(%s)";
+            case TIMESTAMP -> "timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01 00:00:00', %s)";
+            case INSTANT -> "unix_micros(%s)";
+            default -> null;
+        };
+        return number == null ? super.key(column, columnType, type) : new Key(Sql.format(number, column), KeyType.INTEGER);
+    }
+
+    /** Its times have six decimals, though the drivers report nine. */
+    @Override
+    public boolean givesTimeKeys(KeyType type, int decimals) {
+        return true;
+    }
+
+    @Override
+    public boolean hasShortFloats() {
+        return true;
     }
 
     @Override

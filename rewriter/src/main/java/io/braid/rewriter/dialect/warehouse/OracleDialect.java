@@ -1,5 +1,6 @@
 package io.braid.rewriter.dialect.warehouse;
 
+import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.FunctionKind;
 import io.braid.rewriter.spi.Functions;
 import io.braid.rewriter.spi.RowLimit;
@@ -21,6 +22,11 @@ final class OracleDialect extends Warehouse {
     @Override
     public Optional<String> stringLiteral(String text) {
         return text.isEmpty() ? Optional.empty() : super.stringLiteral(text);
+    }
+
+    @Override
+    public String timeLiteral(KeyType type, String text) {
+        return type == KeyType.INSTANT ? "TIMESTAMP '" + text + " +00:00'" : super.timeLiteral(type, text);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.braid.rewriter.dialect.warehouse;
 
+import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.FunctionKind;
 import io.braid.rewriter.spi.Functions;
 import io.braid.rewriter.spi.RowLimit;
@@ -18,6 +19,11 @@ final class RedshiftDialect extends Warehouse {
 
     @Override
     public boolean backslashEscapes() {
+        return true;
+    }
+
+    @Override
+    public boolean givesTimeKeys(KeyType type, int decimals) {
         return true;
     }
 

@@ -1,5 +1,6 @@
 package io.braid.rewriter.dialect.warehouse;
 
+import java.sql.SQLException;
 import io.braid.rewriter.spi.FunctionKind;
 import io.braid.rewriter.spi.Functions;
 import io.braid.rewriter.spi.KeyType;
@@ -11,6 +12,7 @@ import java.util.Optional;
 
 /** Snowflake. Where it sorts NULL, and how it prints times, are settings of the session. */
 final class SnowflakeDialect extends Warehouse {
+    private static final int OBJECT_DOES_NOT_EXIST = 2003;
     private static final Functions FUNCTIONS = Functions.STANDARD.with(
             FunctionKind.PURE, "date_trunc dateadd datediff iff ifnull nvl split_part to_char to_date try_cast");
 
@@ -30,6 +32,16 @@ final class SnowflakeDialect extends Warehouse {
             case INSTANT -> "TO_TIMESTAMP_TZ('" + text + " +00:00', 'YYYY-MM-DD HH24:MI:SS TZH:TZM')";
             default -> "TO_TIMESTAMP_NTZ('" + text + "', 'YYYY-MM-DD HH24:MI:SS')";
         };
+    }
+
+    @Override
+    public boolean givesTimeKeys(KeyType type, int decimals) {
+        return false;
+    }
+
+    @Override
+    public boolean isNoSuchTable(SQLException e) {
+        return e.getErrorCode() == OBJECT_DOES_NOT_EXIST;
     }
 
     @Override

@@ -30,10 +30,24 @@ class SqlServerDialect extends Warehouse {
         return '[' + name.replace("]", "]]") + ']';
     }
 
-    /** Unlike {@code datetime}, these two types read this form whatever the session's language is. */
+    /** Unlike {@code datetime}, these types read this form whatever the session's language is. */
     @Override
     public String timeLiteral(KeyType type, String text) {
-        return "CAST('" + text + "' AS " + (type == KeyType.DATE ? "date" : "datetime2") + ")";
+        return switch (type) {
+            case DATE -> "CAST('" + text + "' AS date)";
+            case INSTANT -> "CAST('" + text + " +00:00' AS datetimeoffset)";
+            default -> "CAST('" + text + "' AS datetime2)";
+        };
+    }
+
+    @Override
+    public boolean isInstant(String typeName) {
+        return typeName.equalsIgnoreCase("datetimeoffset");
+    }
+
+    @Override
+    public boolean scrollsAtServer() {
+        return true;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.braid.rewriter.dialect.warehouse;
 
+import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.FunctionKind;
 import io.braid.rewriter.spi.Functions;
 import io.braid.rewriter.spi.RowLimit;
@@ -12,6 +13,27 @@ final class TeradataDialect extends Warehouse {
 
     TeradataDialect() {
         super("Teradata", FUNCTIONS, RowLimit.TOP);
+    }
+
+    @Override
+    public String timeLiteral(KeyType type, String text) {
+        return type == KeyType.INSTANT ? "TIMESTAMP '" + text + "+00:00'" : super.timeLiteral(type, text);
+    }
+
+    @Override
+    public boolean isInstant(String typeName) {
+        return typeName.equalsIgnoreCase("timestamp with time zone");
+    }
+
+    /** The driver's own text of an instant may lack its offset. */
+    @Override
+    public String timeAsText(KeyType type) {
+        return type == KeyType.INSTANT ? "CAST({0} AS VARCHAR(32))" : "{0}";
+    }
+
+    @Override
+    public boolean scrollsAtServer() {
+        return true;
     }
 
     @Override

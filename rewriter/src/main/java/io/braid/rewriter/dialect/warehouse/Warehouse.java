@@ -1,5 +1,7 @@
 package io.braid.rewriter.dialect.warehouse;
 
+import java.math.BigDecimal;
+import java.sql.SQLException;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.spi.Dialect;
@@ -43,6 +45,11 @@ public abstract class Warehouse implements Dialect, Renderer.Provider {
     }
 
     @Override
+    public final boolean dependsOnVersion() {
+        return false;
+    }
+
+    @Override
     public final Set<LexicalRules.Feature> lexicalFeatures() {
         return features;
     }
@@ -61,6 +68,11 @@ public abstract class Warehouse implements Dialect, Renderer.Provider {
     @Override
     public final boolean needsQualifiedStar() {
         return true;
+    }
+
+    @Override
+    public final Sql printed(Sql value, KeyType type) {
+        return type.isTime() ? Sql.format(timeAsText(type).replace("{0}", "%s"), value) : value;
     }
 
     @Override
@@ -97,6 +109,21 @@ public abstract class Warehouse implements Dialect, Renderer.Provider {
         return false;
     }
 
+    /** Whether a column that JDBC calls a {@code FLOAT} has four bytes. */
+    public boolean hasShortFloats() {
+        return false;
+    }
+
+    /** Whether an error says that a table or its schema does not exist, where its SQLState does not. */
+    public boolean isNoSuchTable(SQLException e) {
+        return false;
+    }
+
+    /** Whether a result that scrolls is a cursor at the server, so that each move is a round trip. */
+    public boolean scrollsAtServer() {
+        return false;
+    }
+
     /** Selects <code>{0}</code> so that {@code getString} gives ISO text, with an offset if it is an instant. */
     public String timeAsText(KeyType type) {
         return "{0}";
@@ -109,5 +136,9 @@ public abstract class Warehouse implements Dialect, Renderer.Provider {
 
     boolean hasIlike() {
         return false;
+    }
+
+    static boolean isLong(BigDecimal number) {
+        return number.scale() <= 0 && number.toBigInteger().bitLength() < Long.SIZE;
     }
 }

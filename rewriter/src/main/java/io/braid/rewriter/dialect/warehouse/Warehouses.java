@@ -21,6 +21,7 @@ public final class Warehouses implements DialectProvider {
                     // Through pgjdbc, Redshift calls itself PostgreSQL 8.0.2.
                     case "PostgreSQL" -> product.version().startsWith("8.0.") ? new RedshiftDialect() : null;
                     case "Teradata" -> new TeradataDialect();
+                    case "Trino" -> new TrinoDialect();
                     case "Snowflake" -> new SnowflakeDialect();
                     case "Google BigQuery" -> new BigQueryDialect();
                     case "SparkSQL", "Spark SQL" -> new DatabricksDialect();

@@ -122,6 +122,11 @@ public interface Catalog {
      */
     List<Column> columns(String table, Predicate<String> mentioned) throws SQLException;
 
+    /** For a source that has no schemas, the one that statements name in their place. It is left out of what the source is sent. */
+    default @Nullable String impliedSchema() throws SQLException {
+        return null;
+    }
+
     default Renderer renderer() throws SQLException {
         return dialect() instanceof Renderer.Provider provider
                 ? provider.renderer(this)

@@ -49,6 +49,9 @@ final class MergeKeys {
             Column column = columns.get(i);
             KeyType type = column.type();
             Declined.unless(
+                    type.isTime() || !column.cuts().type().isTime(),
+                    "the driver does not give " + item.expression() + " exactly enough to merge parts on it");
+            Declined.unless(
                     type.isNumber() || type.isTime(),
                     "parts merge on numbers and times only, and " + item.expression() + " is neither");
             context.metadata().requireComparable(type);
@@ -67,7 +70,7 @@ final class MergeKeys {
         Declined.unless(
                 dialect.nullsSortFirst().isPresent() || !column.nullable(),
                 "where " + dialect.name() + " sorts NULL is not known (write NULLS FIRST or NULLS LAST)");
-        return dialect.nullsSortFirst().orElse(false) != item.descending();
+        return dialect.nullsSortFirst().orElse(false) != (item.descending() && dialect.nullsFollowDirection());
     }
 
     /** In {@code ORDER BY}, a number or a bare name means a column of the result before it means one of the table. */

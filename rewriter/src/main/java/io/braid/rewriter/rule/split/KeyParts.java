@@ -1,5 +1,6 @@
 package io.braid.rewriter.rule.split;
 
+import org.jspecify.annotations.Nullable;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.sql.Declined;
@@ -29,8 +30,8 @@ final class KeyParts {
     static Parts of(From.Table table, PartSource source, Hints hints, int count, Selection selection, Context context)
             throws SQLException, Declined {
         PartitionColumn key = PartitionColumn.choose(table, hints, context);
-        context.metadata().requireComparable(key.column().type());
-        KeyScale scale = new KeyScale(key.column().type(), context.dialect());
+        context.metadata().requireComparable(key.column().cuts().type());
+        KeyScale scale = scale(key, selection, context);
         Optional<Bound> lower = hints.bound(Hint.LOWER_BOUND);
         Optional<Bound> upper = hints.bound(Hint.UPPER_BOUND);
         Histogram histogram;
@@ -68,17 +69,43 @@ final class KeyParts {
         });
     }
 
+    /** An unknown source is shown a cut first, since a reader that it refused would fail the statement. */
+    private static KeyScale scale(PartitionColumn key, Selection selection, Context context) throws SQLException, Declined {
+        KeyScale usual = new KeyScale(key.column().cuts(), context.dialect(), false);
+        if (context.dialect().isKnown()) {
+            return usual;
+        }
+        try {
+            return tried(usual, key, selection, context);
+        } catch (Declined refused) {
+            if (!usual.cuts().type().isTime()) {
+                throw refused;
+            }
+            return tried(new KeyScale(usual.cuts(), context.dialect(), true), key, selection, context);
+        }
+    }
+
+    private static KeyScale tried(KeyScale scale, PartitionColumn key, Selection selection, Context context) throws SQLException, Declined {
+        context.describe(Sql.format(
+                "SELECT %s FROM %s WHERE 1 = 0 AND %s < %s",
+                key.reference(), selection.fromClause(), key.reference(), Sql.of(scale.literal(BigDecimal.ZERO))));
+        return scale;
+    }
+
     private static List<BigDecimal> extremes(PartitionColumn key, KeyScale scale, Selection selection, Context context)
             throws SQLException, Declined {
         Sql column = key.reference();
         Sql query = Sql.format(
-                "SELECT MIN(%s), MAX(%s) FROM %s%s",
-                column, column, selection.fromClause(), scale.ordinaryValuesOnly(column));
-        List<BigDecimal> extremes = context.metadata().rows(query).get(0).stream()
+                "SELECT %s, %s FROM %s%s",
+                context.dialect().printed(Sql.format("MIN(%s)", column), scale.cuts().type()),
+                context.dialect().printed(Sql.format("MAX(%s)", column), scale.cuts().type()), selection.fromClause(), scale.ordinaryValuesOnly(column));
+        List<@Nullable String> texts = context.metadata().rows(query).get(0);
+        Declined.unless(texts.get(0) != null, key.column().name() + " has no values to take bounds from");
+        List<BigDecimal> extremes = texts.stream()
                 .flatMap(text -> text == null ? Stream.empty() : Bound.parse(text).stream())
                 .map(Bound::value)
                 .toList();
-        Declined.unless(extremes.size() == 2, key.column().name() + " has no values to take bounds from");
+        Declined.unless(extremes.size() == 2, "the source prints " + key.column().name() + " in a form that Braid cannot read (give lowerBound and upperBound)");
         return extremes;
     }
 

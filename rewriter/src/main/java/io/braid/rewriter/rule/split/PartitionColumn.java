@@ -29,11 +29,11 @@ public record PartitionColumn(Sql reference, Column column) {
                 : primaryKey(columns, table, context);
         for (Hint hint : List.of(Hint.LOWER_BOUND, Hint.UPPER_BOUND)) {
             if (hints.bound(hint)
-                    .filter(bound -> bound.isTime() != column.type().isTime())
+                    .filter(bound -> bound.isTime() != column.cuts().type().isTime())
                     .isPresent()) {
                 throw Hints.invalid("Hint '" + hint + "' does not suit the partition column " + column.name()
                         + ". Give "
-                        + (column.type().isTime() ? "a date or timestamp, such as '2025-05-01'." : "a number."));
+                        + (column.cuts().type().isTime() ? "a date or timestamp, such as '2025-05-01'." : "a number."));
             }
         }
         return new PartitionColumn(
@@ -79,7 +79,7 @@ public record PartitionColumn(Sql reference, Column column) {
     }
 
     private static boolean isSuitable(Column column) {
-        return column.type().isNumber() || column.type().isTime();
+        return column.cuts().exist();
     }
 
     /** Throws if a hint names a column that cannot be used, whether or not the query can be split. */

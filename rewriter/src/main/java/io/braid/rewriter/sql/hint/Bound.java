@@ -1,5 +1,8 @@
 package io.braid.rewriter.sql.hint;
 
+import java.time.temporal.TemporalQueries;
+import java.util.Objects;
+import java.time.ZoneId;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
@@ -23,7 +26,7 @@ public record Bound(BigDecimal value, boolean isTime) {
             .parseCaseInsensitive()
             .appendPattern("uuuu-M-d[ ]['T'][H:mm[:ss]]")
             .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
-            .appendPattern("[ ][XXXXX][X]")
+            .appendPattern("[ ][XXXXX][X][VV]")
             .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
             .toFormatter(Locale.ROOT)
             .withResolverStyle(ResolverStyle.STRICT);
@@ -43,8 +46,8 @@ public record Bound(BigDecimal value, boolean isTime) {
     }
 
     private static Bound time(String text) {
-        TemporalAccessor parsed = TIME.parse(text);
-        ZoneOffset offset = parsed.isSupported(ChronoField.OFFSET_SECONDS) ? ZoneOffset.from(parsed) : ZoneOffset.UTC;
-        return new Bound(BigDecimal.valueOf(LocalDateTime.from(parsed).toEpochSecond(offset)), true);
+        TemporalAccessor parsed = TIME.parse(text.replaceFirst("(\\.\\d{9})\\d+", "$1"));
+        ZoneId zone = Objects.requireNonNullElse(parsed.query(TemporalQueries.zone()), ZoneOffset.UTC);
+        return new Bound(BigDecimal.valueOf(LocalDateTime.from(parsed).atZone(zone).toEpochSecond()), true);
     }
 }

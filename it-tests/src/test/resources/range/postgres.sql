@@ -137,8 +137,8 @@ SELECT count(*) FROM "user" JOIN "order" ON "user".ip BETWEEN "order".lo AND "or
 SELECT id, c FROM public.user JOIN public.order ON ip BETWEEN lo AND hi --> RangeJoin|Rewrite
 SELECT * FROM public.user JOIN public.order ON public.user.ip BETWEEN public.order.lo AND public.order.hi ORDER BY 1
 SELECT id, (SELECT c FROM public.order WHERE lo <= ip ORDER BY lo DESC LIMIT 1) FROM public.user
-SELECT id, c FROM ONLY "user" JOIN ONLY "order" ON ip BETWEEN lo AND hi --> Rewrite
-SELECT * FROM ONLY ("user") u JOIN ONLY public."order" o ON ip BETWEEN lo AND hi --> Rewrite
+SELECT id, c FROM ONLY "user" JOIN ONLY "order" ON ip BETWEEN lo AND hi --> RangeJoin|Rewrite
+SELECT * FROM ONLY ("user") u JOIN ONLY public."order" o ON ip BETWEEN lo AND hi --> RangeJoin|Rewrite
 SELECT id, (SELECT c FROM ONLY "order" WHERE lo <= ip ORDER BY lo DESC LIMIT 1) FROM hits --> Rewrite
 SELECT id, c FROM hits JOIN "order" * ON ip BETWEEN lo AND hi --> RangeJoin|Rewrite
 SELECT count(*) FROM hits h TABLESAMPLE bernoulli (60) REPEATABLE (1) JOIN geo g TABLESAMPLE bernoulli (70) REPEATABLE (2) ON ip BETWEEN lo AND hi --> Rewrite

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
-import java.util.function.UnaryOperator;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -16,6 +15,7 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLSyntaxErrorException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -44,8 +44,8 @@ class CasesIT {
                         mysql.url()));
                 String query = example.query().replace("my.cases.", "my." + mysql.name() + ".");
                 Connection braid = database.braid(properties.toArray(String[]::new));
- Sql.execute(braid, example.session().toArray(String[]::new));
- check(example, braid, query, mysql);
+                Sql.execute(braid, example.session().toArray(String[]::new));
+                check(example, braid, query, mysql);
                 checkOtherWays(example, target, database, properties, query);
             }
         }
@@ -55,7 +55,9 @@ class CasesIT {
         boolean needsOther = example.setup().stream().anyMatch(sql -> sql.contains("cases_other"));
         try (Database database = target.database();
                 Database other = needsOther ? target.database() : null) {
-            UnaryOperator<String> named = sql -> needsOther ? sql.replace("cases_other", other.name()).replace("cases.", database.name() + ".") : sql;
+            UnaryOperator<String> named = sql -> needsOther
+                    ? sql.replace("cases_other", other.name()).replace("cases.", database.name() + ".")
+                    : sql;
             database.execute(example.setup().stream().map(named).toArray(String[]::new));
             Connection braid = database.braid(example.propertyPairs().toArray(String[]::new));
             Sql.execute(braid, example.session().stream().map(named).toArray(String[]::new));
@@ -65,7 +67,8 @@ class CasesIT {
 
     private static void check(Case example, Connection braid, String query, Database shownAsCases) throws SQLException {
         // A write cannot be analysed.
-        String plan = (query.contains(" RETURNING ") ? Sql.explain(braid, query) : Sql.explainAnalyze(braid, query)).replace(shownAsCases.name(), "cases");
+        String plan = (query.contains(" RETURNING ") ? Sql.explain(braid, query) : Sql.explainAnalyze(braid, query))
+                .replace(shownAsCases.name(), "cases");
         String context = "%s: %s%n%s%n".formatted(example.name(), example.about(), plan);
         checkRows(example, Sql.rows(braid, query), context);
         checkPlan(example, plan, context);

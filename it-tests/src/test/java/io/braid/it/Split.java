@@ -68,7 +68,9 @@ public final class Split {
                 tally.count("local: " + REFUSED);
                 continue;
             }
-            if (!mayBeRefused.isEmpty() && actual.error() instanceof SQLFeatureNotSupportedException && actual.summary().contains(mayBeRefused)) {
+            if (!mayBeRefused.isEmpty()
+                    && actual.error() instanceof SQLFeatureNotSupportedException
+                    && actual.summary().contains(mayBeRefused)) {
                 tally.count(joinAt + ": " + REFUSED);
                 continue;
             }

@@ -113,7 +113,9 @@ public record DialectCheck(String name, boolean federated, String sql, String pl
     public String text(String product, String schema) {
         boolean top = product.matches("Microsoft SQL Server|Teradata");
         return sql.replace("{top}", top ? "TOP 2 " : "")
-                .replace("{limit}", top ? "" : product.matches("Oracle|Firebird.*") ? " FETCH FIRST 2 ROWS ONLY" : " LIMIT 2")
+                .replace(
+                        "{limit}",
+                        top ? "" : product.matches("Oracle|Firebird.*") ? " FETCH FIRST 2 ROWS ONLY" : " LIMIT 2")
                 .replace(
                         "{snapshot}",
                         product.matches("Oracle|Snowflake|Google BigQuery|SparkSQL") ? "" : ", 'snapshot' 'none'")

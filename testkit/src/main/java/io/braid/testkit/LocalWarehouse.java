@@ -44,7 +44,8 @@ public final class LocalWarehouse implements AutoCloseable {
             statement.execute("CREATE TABLE svv_external_schemas (schemaname text)");
             // The driver has no SCRAM.
             statement.execute("SET password_encryption = md5");
-            statement.execute("ALTER ROLE CURRENT_USER PASSWORD '" + postgres.url().parameter("password") + "'");
+            statement.execute(
+                    "ALTER ROLE CURRENT_USER PASSWORD '" + postgres.url().parameter("password") + "'");
             statement.execute("""
                     DO $$ BEGIN
                         EXECUTE format('COPY (SELECT %L) TO %L', 'host all all samehost md5', current_setting('hba_file'));
@@ -79,10 +80,12 @@ public final class LocalWarehouse implements AutoCloseable {
     }
 
     private JdbcUrl trino(Path programs, ServerHome home) throws IOException {
-        Path etc = Files.createDirectories(home.directory().resolve("etc/catalog"))
-                .getParent();
+        Path etc = home.directory().resolve("etc");
+        Files.createDirectories(etc.resolve("catalog"));
         // While it waits for dynamic filters, a self-join on a small machine can hang.
-        Files.writeString(etc.resolve("catalog/memory.properties"), "connector.name=memory\nmemory.enable-lazy-dynamic-filtering=false\n");
+        Files.writeString(
+                etc.resolve("catalog/memory.properties"),
+                "connector.name=memory\nmemory.enable-lazy-dynamic-filtering=false\n");
         Files.writeString(etc.resolve("config.properties"), """
                 node.environment=test
                 node.bind-ip=%s
@@ -108,7 +111,8 @@ public final class LocalWarehouse implements AutoCloseable {
             home.run(List.of("cp", "-RL", programs + "/../usr/libraries/firebird/3.0/" + shared, "."));
         }
         Files.writeString(directory.resolve("databases.conf"), "braid = " + home.data() + "\n");
-        Files.writeString(directory.resolve("firebird.conf"), """
+        Files.writeString(
+                directory.resolve("firebird.conf"), """
                 RemoteBindAddress = %s
                 RemoteServicePort = %d
                 SecurityDatabase = %s

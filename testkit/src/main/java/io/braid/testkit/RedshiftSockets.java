@@ -1,6 +1,5 @@
 package io.braid.testkit;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayOutputStream;
@@ -11,6 +10,7 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.Set;
 import javax.net.SocketFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Lets Redshift's driver talk to PostgreSQL, which refuses its start-up parameters and two of its aliases. */
 public final class RedshiftSockets extends SocketFactory {

@@ -1,6 +1,5 @@
 package io.braid.driver.engine;
 
-import io.braid.driver.spi.Probe;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.Budget;
@@ -14,6 +13,7 @@ import io.braid.driver.scan.ReadContext;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CappedQuery;
+import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.ReaderGroup;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowStream;

@@ -83,9 +83,13 @@ public final class Session {
         try {
             DatabaseMetaData server = connection.getMetaData();
             String product = server.getDatabaseProductName();
-            Dialect dialect = Dialect.of(new Product(product, "", config.factory().server()));
+            Dialect dialect =
+                    Dialect.of(new Product(product, "", config.factory().server()));
             if (dialect.dependsOnVersion()) {
-                dialect = Dialect.of(new Product(product, server.getDatabaseProductVersion(), config.factory().server()));
+                dialect = Dialect.of(new Product(
+                        product,
+                        server.getDatabaseProductVersion(),
+                        config.factory().server()));
             }
             Source.User user = Source.User.of(connection, dialect, pool, lease);
             ScratchDirectory.removeAbandoned();

@@ -158,7 +158,8 @@ public final class CatalogBrowser {
 
     /** In every listing, a catalog's column is followed by its schema's. */
     private static void rename(
-            List<@Nullable Object> row, List<RowSets.Column> columns, String catalog, CatalogAccess access) throws SQLException {
+            List<@Nullable Object> row, List<RowSets.Column> columns, String catalog, CatalogAccess access)
+            throws SQLException {
         for (int i = 0; i < row.size(); i++) {
             if (columns.get(i).label().endsWith("TABLE_CAT")) {
                 Object schema = row.get(access.hasDatabasesAsSchemas() ? i : i + 1);

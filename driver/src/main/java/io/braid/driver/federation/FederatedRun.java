@@ -1,6 +1,5 @@
 package io.braid.driver.federation;
 
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.engine.Execution;
@@ -29,6 +28,7 @@ import io.braid.rewriter.sql.SqlState;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

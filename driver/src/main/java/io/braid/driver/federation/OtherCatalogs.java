@@ -1,6 +1,5 @@
 package io.braid.driver.federation;
 
-import io.braid.rewriter.federation.model.TableQueries;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
@@ -18,6 +17,7 @@ import io.braid.driver.support.LostConnections;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.federation.model.CatalogNames;
+import io.braid.rewriter.federation.model.TableQueries;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.query.SavedViews;
@@ -136,10 +136,14 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
         Planner.Candidate whole =
                 expanded.equals(sql) ? typed : session.read(expanded, prepared).typedAs(sql);
         String full = configs.isEmpty() ? null : shortNames.spellOut(expanded, whole.query(), session, prepared);
-        Planner.Candidate spelt = full == null ? whole : session.read(full, prepared).typedAs(sql);
+        Planner.Candidate spelt =
+                full == null ? whole : session.read(full, prepared).typedAs(sql);
         String text = full == null ? expanded : full;
-        String selecting = configs.isEmpty() ? text : TableQueries.spellOut(text, spelt.query(), lowerCaseNames, prepared);
-        return selecting.equals(text) ? spelt : session.read(selecting, prepared).typedAs(sql);
+        String selecting =
+                configs.isEmpty() ? text : TableQueries.spellOut(text, spelt.query(), lowerCaseNames, prepared);
+        return selecting.equals(text)
+                ? spelt
+                : session.read(selecting, prepared).typedAs(sql);
     }
 
     /** In a database that is itself called braid, such a name is a table's. */

@@ -28,7 +28,8 @@ record WholeStatement(FederatedStatement statement, CatalogSession source, Sql t
         Sql text = statement.named().size() == 1 && statement.catalogs().contains(name) && query.isRead()
                 ? CatalogNames.within(name, query)
                 : null;
-        return text != null && sources.get(name).impliedSchema() == null
+        return text != null
+                        && sources.get(name).impliedSchema() == null
                         && sources.get(name)
                                 .dialect()
                                 .language()

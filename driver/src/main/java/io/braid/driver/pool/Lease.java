@@ -1,8 +1,8 @@
 package io.braid.driver.pool;
 
-import io.braid.driver.support.Unsupported;
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.support.Unsupported;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -70,9 +70,12 @@ public final class Lease implements AutoCloseable {
     }
 
     private void limitSilence(Connection connection, long millis) throws SQLException {
-        usersTimeout = usersTimeout < 0 ? Unsupported.ask(connection::getNetworkTimeout).orElse(-1) : usersTimeout;
+        usersTimeout = usersTimeout < 0
+                ? Unsupported.ask(connection::getNetworkTimeout).orElse(-1)
+                : usersTimeout;
         if (usersTimeout >= 0) {
-            connection.setNetworkTimeout(Runnable::run, (int) Math.min(millis, usersTimeout > 0 ? usersTimeout : Integer.MAX_VALUE));
+            connection.setNetworkTimeout(
+                    Runnable::run, (int) Math.min(millis, usersTimeout > 0 ? usersTimeout : Integer.MAX_VALUE));
         }
     }
 

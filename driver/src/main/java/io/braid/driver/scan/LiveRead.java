@@ -1,11 +1,11 @@
 package io.braid.driver.scan;
 
-import io.braid.driver.support.Unsupported;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
 import io.braid.driver.support.Resources;
 import io.braid.driver.support.Threads;
+import io.braid.driver.support.Unsupported;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.plan.Summary;

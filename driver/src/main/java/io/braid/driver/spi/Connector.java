@@ -1,11 +1,11 @@
 package io.braid.driver.spi;
 
-import java.sql.ResultSet;
 import io.braid.driver.pool.Reset;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.Declined;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;

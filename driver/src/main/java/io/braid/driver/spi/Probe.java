@@ -169,7 +169,8 @@ public class Probe {
     }
 
     protected static String words(SQLException e) {
-        return Summary.SERVERS_WORDS + String.valueOf(e.getMessage()).lines().findFirst().orElse("").replaceFirst("\\.$", "");
+        return Summary.SERVERS_WORDS
+                + String.valueOf(e.getMessage()).lines().findFirst().orElse("").replaceFirst("\\.$", "");
     }
 
     protected List<List<@Nullable String>> rows(Addition kind, RemoteQuery query) throws SQLException, Declined {

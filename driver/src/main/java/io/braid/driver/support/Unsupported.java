@@ -1,10 +1,10 @@
 package io.braid.driver.support;
 
 import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** For the parts of JDBC that a driver may lack, and that Braid can do without. */
 public final class Unsupported {

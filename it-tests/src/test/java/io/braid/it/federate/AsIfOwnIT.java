@@ -34,10 +34,13 @@ class AsIfOwnIT {
     })
     void script(String name, Target here, Target there) throws IOException, SQLException {
         Tally tally = new Tally(name);
-        try (Database own = here.database(); Database other = there.database()) {
+        try (Database own = here.database();
+                Database other = there.database()) {
             Split split = null;
             for (String line : lines(name)) {
-                String[] parts = line.matches("(own|other|both|refused \\w+): .*") ? line.split(": ", 2) : new String[] {"", line};
+                String[] parts = line.matches("(own|other|both|refused \\w+): .*")
+                        ? line.split(": ", 2)
+                        : new String[] {"", line};
                 if (parts[0].matches("own|both")) {
                     own.execute(parts[1].split("; ", -1));
                 }
@@ -49,11 +52,14 @@ class AsIfOwnIT {
                 if (parts[0].isEmpty()) {
                     split = split != null ? split : new Split(own, other, tally).inEveryWay();
                     String asOwn = query.replace("~", here.choose("public", own.name()) + ".");
-                    assertThat((Throwable) Answer.of(split.stock(), asOwn).error()).as(asOwn).isNull();
+                    assertThat((Throwable) Answer.of(split.stock(), asOwn).error())
+                            .as(asOwn)
+                            .isNull();
                     split.compare(asOwn, across);
                 } else if (parts[0].startsWith("refused")) {
                     try (Connection braid = own.braid("braid.catalog.other.url", other.url())) {
-                        assertThat((Throwable) Answer.of(braid, across).error()).as(across)
+                        assertThat((Throwable) Answer.of(braid, across).error())
+                                .as(across)
                                 .isInstanceOf(SQLFeatureNotSupportedException.class)
                                 .hasMessageContaining(parts[0].split(" ", 2)[1]);
                     }

@@ -38,9 +38,11 @@ class TimeZonesIT {
     @BeforeAll
     static void create() throws IOException, SQLException {
         assumeFalse("docker".equals(System.getenv("BRAID_TEST_SERVERS")), "It needs the server's programs");
- ZoneRules rules = ZoneId.of(ZONE).getRules();
+        ZoneRules rules = ZoneId.of(ZONE).getRules();
         StringJoiner changes = new StringJoiner(", ", "INSERT INTO mysql.time_zone_transition VALUES ", "");
-        for (ZoneOffsetTransition next = rules.nextTransition(Instant.EPOCH); next.getDateTimeAfter().getYear() < 2038; next = rules.nextTransition(next.getInstant())) {
+        for (ZoneOffsetTransition next = rules.nextTransition(Instant.EPOCH);
+                next.getDateTimeAfter().getYear() < 2038;
+                next = rules.nextTransition(next.getInstant())) {
             changes.add("(1, " + next.toEpochSecond() + ", " + (next.isGap() ? 1 : 0) + ")");
         }
         server = Engine.MYSQL.localServer();
@@ -63,24 +65,29 @@ class TimeZonesIT {
     @AfterAll
     static void drop() throws IOException, SQLException {
         if (server != null) {
- other.close(); own.close(); server.close(); }
+            other.close();
+            own.close();
+            server.close();
+        }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "SELECT count(DISTINCT at) FROM ~calls",
-        "SELECT id FROM ~calls ORDER BY at",
-        "SELECT id, CONCAT(at) FROM (SELECT * FROM ~calls ORDER BY 2 DESC LIMIT 1) q",
-        "SELECT count(*) FROM (SELECT DISTINCT at FROM ~calls) q",
-        "SELECT min(id), count(*) FROM ~calls GROUP BY at ORDER BY 1",
-        "SELECT id, UNIX_TIMESTAMP(at) FROM ~calls ORDER BY id",
-        "SELECT c.id, o.id FROM ~calls c JOIN calls o ON UNIX_TIMESTAMP(o.at) = UNIX_TIMESTAMP(c.at) ORDER BY 1, 2"
-    })
+    @ValueSource(
+            strings = {
+                "SELECT count(DISTINCT at) FROM ~calls",
+                "SELECT id FROM ~calls ORDER BY at",
+                "SELECT id, CONCAT(at) FROM (SELECT * FROM ~calls ORDER BY 2 DESC LIMIT 1) q",
+                "SELECT count(*) FROM (SELECT DISTINCT at FROM ~calls) q",
+                "SELECT min(id), count(*) FROM ~calls GROUP BY at ORDER BY 1",
+                "SELECT id, UNIX_TIMESTAMP(at) FROM ~calls ORDER BY id",
+                "SELECT c.id, o.id FROM ~calls c JOIN calls o ON UNIX_TIMESTAMP(o.at) = UNIX_TIMESTAMP(c.at) ORDER BY 1, 2"
+            })
     void twoInstantsOfOneLocalTimeStayTwo(String query) throws SQLException {
         try (Connection stock = own.stock()) {
             Sql.execute(stock, SET_ZONE);
             for (String threshold : List.of("0", "50000")) {
-                assertThat(rows(query, "braid.threshold", threshold)).isEqualTo(Sql.rows(stock, query.replace("~", "")));
+                assertThat(rows(query, "braid.threshold", threshold))
+                        .isEqualTo(Sql.rows(stock, query.replace("~", "")));
             }
         }
     }
@@ -88,16 +95,24 @@ class TimeZonesIT {
     @Test
     void aWriteStoresWhatItWouldFromAnOwnTable() throws SQLException {
         try (Connection braid = own.braid("braid.catalog.pg.url", other.url())) {
-            Sql.execute(braid, SET_ZONE, "CREATE TABLE copied LIKE calls", "INSERT INTO copied SELECT * FROM pg.public.calls", "CREATE TABLE expected LIKE calls", "INSERT INTO expected SELECT * FROM calls");
+            Sql.execute(
+                    braid,
+                    SET_ZONE,
+                    "CREATE TABLE copied LIKE calls",
+                    "INSERT INTO copied SELECT * FROM pg.public.calls",
+                    "CREATE TABLE expected LIKE calls",
+                    "INSERT INTO expected SELECT * FROM calls");
             assertThat(Sql.rows(braid, "SELECT id, UNIX_TIMESTAMP(at) FROM copied"))
-                    .containsExactlyInAnyOrderElementsOf(Sql.rows(braid, "SELECT id, UNIX_TIMESTAMP(at) FROM expected"));
+                    .containsExactlyInAnyOrderElementsOf(
+                            Sql.rows(braid, "SELECT id, UNIX_TIMESTAMP(at) FROM expected"));
         }
     }
 
     @Test
     void withNoTemporaryTableOnlyWhatNeedsTheInstantIsRefused() throws SQLException {
         String[] none = {"braid.disable", "temporaryTables"};
-        assertThat(rows("SELECT HOUR(at), count(*) FROM ~calls WHERE at > '2024-01-01' GROUP BY HOUR(at)", none)).containsExactly("1|3");
+        assertThat(rows("SELECT HOUR(at), count(*) FROM ~calls WHERE at > '2024-01-01' GROUP BY HOUR(at)", none))
+                .containsExactly("1|3");
         assertThat(rows("SELECT count(DISTINCT at) FROM ~far", none)).containsExactly("10962");
         assertThatThrownBy(() -> rows("SELECT count(DISTINCT at) FROM ~calls", none))
                 .isInstanceOf(SQLFeatureNotSupportedException.class)
@@ -108,7 +123,9 @@ class TimeZonesIT {
     void yearsThatTheServerDoesNotKnowHaveTheirSummers() throws SQLException {
         try (Connection stock = other.stock()) {
             assertThat(rows("SELECT DATE_FORMAT(at, '%Y-%m-%d %H') FROM ~far ORDER BY at"))
-                    .isEqualTo(Sql.rows(stock, "SELECT to_char(at AT TIME ZONE '" + ZONE + "', 'YYYY-MM-DD HH24') FROM far ORDER BY at"));
+                    .isEqualTo(Sql.rows(
+                            stock,
+                            "SELECT to_char(at AT TIME ZONE '" + ZONE + "', 'YYYY-MM-DD HH24') FROM far ORDER BY at"));
         }
     }
 

@@ -59,21 +59,24 @@ class ZeroDatesIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "SELECT d, d = '0000-00-00' FROM @",
-        "SELECT *, nullif(d, '0000-00-00') FROM @",
-        "SELECT d FROM @ WHERE d <> '0000-00-00' OR picks.id = 1",
-        "SELECT d::text = '0000-00-00' FROM @",
-        "SELECT CASE WHEN d < '2030-01-01' THEN d END FROM @",
-        "SELECT CASE WHEN d > '1900-01-01' THEN NULL ELSE d END FROM @",
-        "SELECT CASE WHEN d > '1900-01-01' THEN lag(d) OVER (ORDER BY id) END FROM @",
-        "SELECT nullif(d, '2025-01-02') FROM @",
-        "SELECT to_json(q) FROM (SELECT d FROM @) q",
-        "SELECT * FROM generate_series(1, 2), (SELECT d FROM @) q",
-        "SELECT (SELECT d FROM @ WHERE id = 1)"
-    })
+    @ValueSource(
+            strings = {
+                "SELECT d, d = '0000-00-00' FROM @",
+                "SELECT *, nullif(d, '0000-00-00') FROM @",
+                "SELECT d FROM @ WHERE d <> '0000-00-00' OR picks.id = 1",
+                "SELECT d::text = '0000-00-00' FROM @",
+                "SELECT CASE WHEN d < '2030-01-01' THEN d END FROM @",
+                "SELECT CASE WHEN d > '1900-01-01' THEN NULL ELSE d END FROM @",
+                "SELECT CASE WHEN d > '1900-01-01' THEN lag(d) OVER (ORDER BY id) END FROM @",
+                "SELECT nullif(d, '2025-01-02') FROM @",
+                "SELECT to_json(q) FROM (SELECT d FROM @) q",
+                "SELECT * FROM generate_series(1, 2), (SELECT d FROM @) q",
+                "SELECT (SELECT d FROM @ WHERE id = 1)"
+            })
     void isAnErrorWhereItWouldBeShown(String query) {
-        assertThatThrownBy(() -> rows(query)).isInstanceOf(SQLDataException.class).hasMessageContaining("`t`.d");
+        assertThatThrownBy(() -> rows(query))
+                .isInstanceOf(SQLDataException.class)
+                .hasMessageContaining("`t`.d");
     }
 
     private static List<String> rows(String query) throws SQLException {

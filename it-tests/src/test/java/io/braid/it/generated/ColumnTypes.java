@@ -146,7 +146,10 @@ final class ColumnTypes {
         List<Column> columns = new ArrayList<>();
         for (String line : all.lines().toList()) {
             List<String> parts = List.of(line.split(" \\| ", -1));
-            columns.add(new Column(parts.get(0).toLowerCase(Locale.ROOT).replaceAll("\\W+", "_") + "_" + columns.size(), parts.get(0), parts.subList(1, parts.size())));
+            columns.add(new Column(
+                    parts.get(0).toLowerCase(Locale.ROOT).replaceAll("\\W+", "_") + "_" + columns.size(),
+                    parts.get(0),
+                    parts.subList(1, parts.size())));
         }
         return columns;
     }
@@ -154,10 +157,15 @@ final class ColumnTypes {
     static void addTo(Database database, Target target) throws SQLException {
         List<Column> columns = of(target);
         database.execute(
-                columns.stream().map(column -> column.name + " " + column.type)
-                        .collect(Collectors.joining(", ", "CREATE TABLE typed (id INT PRIMARY KEY, ", ")" + target.choose("", " CHARSET utf8mb4"))),
+                columns.stream()
+                        .map(column -> column.name + " " + column.type)
+                        .collect(Collectors.joining(
+                                ", ",
+                                "CREATE TABLE typed (id INT PRIMARY KEY, ",
+                                ")" + target.choose("", " CHARSET utf8mb4"))),
                 IntStream.range(0, 4)
-                        .mapToObj(row -> columns.stream().map(column -> row < 3 ? column.values.get(row) : "NULL")
+                        .mapToObj(row -> columns.stream()
+                                .map(column -> row < 3 ? column.values.get(row) : "NULL")
                                 .collect(Collectors.joining(", ", "(" + row + ", ", ")")))
                         .collect(Collectors.joining(", ", "INSERT INTO typed VALUES ", "")));
     }
@@ -198,7 +206,10 @@ final class ColumnTypes {
             // In a document, MySQL tags bytes with the kind of column that they came from.
             uses.removeIf(use -> use.contains("JSON_ARRAY"));
         }
-        return uses.stream().map(use -> use.replace("@", "typed x JOIN typed z ON z.id = x.id").replace("#", column.name).replace("~", column.values.get(1)))
+        return uses.stream()
+                .map(use -> use.replace("@", "typed x JOIN typed z ON z.id = x.id")
+                        .replace("#", column.name)
+                        .replace("~", column.values.get(1)))
                 .toList();
     }
 }

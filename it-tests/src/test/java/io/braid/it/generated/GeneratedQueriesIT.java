@@ -1,6 +1,7 @@
 package io.braid.it.generated;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.braid.it.Answer;
 import io.braid.it.Database;
@@ -8,17 +9,26 @@ import io.braid.it.Split;
 import io.braid.it.Sql;
 import io.braid.it.Tally;
 import io.braid.it.Target;
+import io.braid.it.settings.Settings;
+import io.braid.testkit.JdbcUrl;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
+import net.jqwik.api.From;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.constraints.Size;
 import net.jqwik.api.lifecycle.AfterProperty;
 
 /** Rows, metadata and SQLStates against the stock driver's, with every rule that can fire allowed to. */
@@ -107,12 +117,14 @@ class GeneratedQueriesIT {
     }
 
     @Property(seed = "13")
-    void namesAcrossDatabasesFromPostgres(@ForAll("postgresNames") String query, @ForAll boolean bothInCatalog) throws SQLException {
+    void namesAcrossDatabasesFromPostgres(@ForAll("postgresNames") String query, @ForAll boolean bothInCatalog)
+            throws SQLException {
         acrossDatabases(Target.POSTGRES, Target.MYSQL, query, bothInCatalog);
     }
 
     @Property(seed = "14")
-    void namesAcrossDatabasesFromMysql(@ForAll("mysqlNames") String query, @ForAll boolean bothInCatalog) throws SQLException {
+    void namesAcrossDatabasesFromMysql(@ForAll("mysqlNames") String query, @ForAll boolean bothInCatalog)
+            throws SQLException {
         acrossDatabases(Target.MYSQL, Target.POSTGRES, query, bothInCatalog);
     }
 
@@ -124,6 +136,30 @@ class GeneratedQueriesIT {
     @Property(seed = "16")
     void typesAcrossMysqlDatabases(@ForAll("mysqlTypes") String query) throws SQLException {
         withEveryType(Target.MYSQL, query);
+    }
+
+    @Property(seed = "17", tries = 25, shrinking = ShrinkingMode.OFF)
+    void underRandomSettingsFromPostgres(@ForAll @Size(4) List<@From("queries") String> queries, @ForAll Random random)
+            throws SQLException {
+        underRandomSettings(Target.POSTGRES, Target.MYSQL, queries, random);
+    }
+
+    @Property(seed = "18", tries = 25, shrinking = ShrinkingMode.OFF)
+    void underRandomSettingsFromMysql(@ForAll @Size(4) List<@From("queries") String> queries, @ForAll Random random)
+            throws SQLException {
+        underRandomSettings(Target.MYSQL, Target.POSTGRES, queries, random);
+    }
+
+    @Property(seed = "19", tries = 15, shrinking = ShrinkingMode.OFF)
+    void underRandomSettingsAcrossPostgresDatabases(
+            @ForAll @Size(4) List<@From("queries") String> queries, @ForAll Random random) throws SQLException {
+        underRandomSettings(Target.POSTGRES, Target.POSTGRES, queries, random);
+    }
+
+    @Property(seed = "20", tries = 15, shrinking = ShrinkingMode.OFF)
+    void underRandomSettingsAcrossMysqlDatabases(
+            @ForAll @Size(4) List<@From("queries") String> queries, @ForAll Random random) throws SQLException {
+        underRandomSettings(Target.MYSQL, Target.MYSQL, queries, random);
     }
 
     @AfterProperty
@@ -152,25 +188,59 @@ class GeneratedQueriesIT {
         record(forBraid(query), actual, actual.differenceFrom(expected, query.contains("ORDER BY")));
     }
 
-    /** {@code a} is in the catalog, and {@code b} in either. Between two servers of a kind, the values need not be portable. */
+    /** {@code a} is in the catalog, and {@code b} in either. */
     private void acrossDatabases(Target own, Target other, String query, boolean bothInCatalog) throws SQLException {
         if (tally == null) {
-            databases.add(HostileTables.on(own, own.engine() != other.engine()));
-            databases.add(HostileTables.on(other, own.engine() != other.engine()));
-            start("from " + own + " to " + other, "auto: shipped", "server: shipped", "local: federated");
-            // MySQL's hash join takes a BIGINT that is too large for a DECIMAL to equal its largest value.
-            String faultyFeature =
-                    stock.getMetaData().getDatabaseProductVersion().contains("MariaDB")
-                            ? "subquery_cache"
-                            : "block_nested_loop";
-            split = new Split(
-                    databases.getFirst(),
-                    databases.getLast(),
-                    tally,
-                    own.choose("SELECT 1", "SET optimizer_switch = '" + faultyFeature + "=off'"));
+            startAcross(own, other, "", "auto: shipped", "server: shipped", "local: federated");
+            split = new Split(databases.getFirst(), databases.getLast(), tally, withoutFaultyFeature(own));
         }
+        compareAcross(own, other, query, bothInCatalog);
+    }
+
+    /** The own session and the catalog's login each have settings of their own. */
+    private void underRandomSettings(Target own, Target other, List<String> queries, Random random)
+            throws SQLException {
+        if (tally == null) {
+            startAcross(own, other, " under random settings", "auto: shipped", "server: shipped");
+        }
+        Database here = databases.getFirst();
+        Database there = databases.getLast();
+        List<String> session = new ArrayList<>(List.of(withoutFaultyFeature(own)));
+        Settings.of(own).draw(random, here).forEach(value -> session.add("SET " + value.assignment()));
+        List<Settings.Value> login = Settings.of(other).draw(random, there);
+        JdbcUrl catalog = Settings.atLogin(other, there, login);
+        Assume.that(!login.isEmpty() && Settings.letsStockDriverIn(catalog));
+        try (Database connections = here.at(JdbcUrl.parse(here.url()))) {
+            split = new Split(connections, there.at(catalog), tally, session.toArray(String[]::new));
+            for (String query : queries) {
+                boolean bothInCatalog = random.nextBoolean();
+                assertThatCode(() -> compareAcross(own, other, query, bothInCatalog))
+                        .as("after %s, and with the catalog's %s", session, login)
+                        .doesNotThrowAnyException();
+            }
+        }
+    }
+
+    /** Between two servers of a kind, the values need not be portable. */
+    private void startAcross(Target own, Target other, String how, String... ways) throws SQLException {
+        databases.add(HostileTables.on(own, own.engine() != other.engine()));
+        databases.add(HostileTables.on(other, own.engine() != other.engine()));
+        start("from " + own + " to " + other + how, ways);
+    }
+
+    /** MySQL's hash join takes a BIGINT that is too large for a DECIMAL to equal its largest value. */
+    private String withoutFaultyFeature(Target own) throws SQLException {
+        String feature = stock.getMetaData().getDatabaseProductVersion().contains("MariaDB")
+                ? "subquery_cache"
+                : "block_nested_loop";
+        return own.choose("SELECT 1", "SET optimizer_switch = '" + feature + "=off'");
+    }
+
+    private void compareAcross(Target own, Target other, String query, boolean bothInCatalog) {
         String schema = other.choose("public", databases.getLast().name());
-        String sql = forBraid(query).replaceAll(bothInCatalog ? " (v?a x|awkward x|v?b y)" : " (v?a x|awkward x)", " other." + schema + ".$1");
+        String sql = forBraid(query)
+                .replaceAll(
+                        bothInCatalog ? " (v?a x|awkward x|v?b y)" : " (v?a x|awkward x)", " other." + schema + ".$1");
         Optional<String> difference = split.compare(forStock(query, own), sql);
         differed |= difference.isPresent();
         assertThat(difference.orElse("")).as(sql).isEmpty();
@@ -186,7 +256,9 @@ class GeneratedQueriesIT {
             start("of every type on " + target, "auto: shipped", "server: shipped");
             split = new Split(databases.getFirst(), databases.getLast(), tally).allowingRefusalsOf("bit_");
         }
-        String sql = query.replace(" typed x", " other." + target.choose("public", databases.getLast().name()) + ".typed x");
+        String sql = query.replace(
+                " typed x",
+                " other." + target.choose("public", databases.getLast().name()) + ".typed x");
         Optional<String> difference = split.compare(query, sql);
         differed |= difference.isPresent();
         assertThat(difference.orElse("")).as(sql).isEmpty();

@@ -39,22 +39,44 @@ final class Grammar {
 
     /** Queries in which it is not plain whose column a name is. Only PostgreSQL has {@code FULL JOIN}. */
     static Arbitrary<String> names(boolean hasFullJoin) {
-        Arbitrary<String> join = hasFullJoin ? any("JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN") : any("JOIN", "LEFT JOIN", "RIGHT JOIN");
-        Arbitrary<String> onKey = oneOf(just(""), format(" WHERE id %s %s", OPERATOR, NUMBER), any(" WHERE id IS NULL", " WHERE id / 2 = 1"));
+        Arbitrary<String> join = hasFullJoin
+                ? any("JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN")
+                : any("JOIN", "LEFT JOIN", "RIGHT JOIN");
+        Arbitrary<String> onKey = oneOf(
+                just(""), format(" WHERE id %s %s", OPERATOR, NUMBER), any(" WHERE id IS NULL", " WHERE id / 2 = 1"));
         Arbitrary<String> awkward = any(HostileTables.AWKWARD);
         return oneOf(
-                format("SELECT %s FROM %s x %s %s y USING (%s)%s", any("*", "id, x.i, y.i"), any("a", "va"), join, any("b", "vb"), any("id", "i, id", "id, d"), onKey),
+                format(
+                        "SELECT %s FROM %s x %s %s y USING (%s)%s",
+                        any("*", "id, x.i, y.i"),
+                        any("a", "va"),
+                        join,
+                        any("b", "vb"),
+                        any("id", "i, id", "id, d"),
+                        onKey),
                 format("SELECT id, x.s, z.i FROM b z %s b y USING (id) %s a x USING (id)%s", join, join, onKey),
-                format("SELECT id, x.s, z.i FROM (SELECT id + 30 AS id, i FROM b y) z %s b v USING (id) %s a x USING (id)%s", join, join, onKey),
-                format("SELECT * FROM (SELECT s, %s AS id, i FROM a x) p NATURAL %s (SELECT i, %s AS id, d FROM b y) q%s", any("id", "big", "num"), join, any("id", "i", "num"), onKey),
-                format("SELECT * FROM (SELECT * FROM (SELECT i, id FROM a x) p %s (SELECT id, big FROM b y) q USING (id)) r%s ORDER BY 1, 2, 3", join, onKey),
-                format("SELECT id, %s FROM awkward x %s b y USING (id) WHERE %s %s %s", awkward, join, awkward, OPERATOR, oneOf(awkward, NUMBER, just("i"))),
-                format("SELECT y.id FROM b y WHERE %s (SELECT %s FROM awkward x WHERE %s %s i)", any("EXISTS", "id IN", "i NOT IN"), oneOf(awkward, any("id", "i")), awkward, OPERATOR),
+                format(
+                        "SELECT id, x.s, z.i FROM (SELECT id + 30 AS id, i FROM b y) z %s b v USING (id) %s a x USING (id)%s",
+                        join, join, onKey),
+                format(
+                        "SELECT * FROM (SELECT s, %s AS id, i FROM a x) p NATURAL %s (SELECT i, %s AS id, d FROM b y) q%s",
+                        any("id", "big", "num"), join, any("id", "i", "num"), onKey),
+                format(
+                        "SELECT * FROM (SELECT * FROM (SELECT i, id FROM a x) p %s (SELECT id, big FROM b y) q USING (id)) r%s ORDER BY 1, 2, 3",
+                        join, onKey),
+                format(
+                        "SELECT id, %s FROM awkward x %s b y USING (id) WHERE %s %s %s",
+                        awkward, join, awkward, OPERATOR, oneOf(awkward, NUMBER, just("i"))),
+                format(
+                        "SELECT y.id FROM b y WHERE %s (SELECT %s FROM awkward x WHERE %s %s i)",
+                        any("EXISTS", "id IN", "i NOT IN"), oneOf(awkward, any("id", "i")), awkward, OPERATOR),
                 format("SELECT x.id, y.id FROM va x %s vb y ON %s%s", any("JOIN", "LEFT JOIN"), on(), where("x")));
     }
 
     static Arbitrary<String> types(Target target) {
-        return any(ColumnTypes.of(target).stream().flatMap(column -> ColumnTypes.uses(column, target).stream()).toList());
+        return any(ColumnTypes.of(target).stream()
+                .flatMap(column -> ColumnTypes.uses(column, target).stream())
+                .toList());
     }
 
     private static Arbitrary<String> scans() {

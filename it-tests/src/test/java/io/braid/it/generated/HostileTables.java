@@ -18,7 +18,8 @@ final class HostileTables {
     static final List<String> TEXTS = List.of("s", "bin");
 
     /** Columns of the table {@code awkward}: keywords that need no quotes, and names that Braid gives to things of its own. */
-    static final List<String> AWKWARD = List.of("value", "name", "text", "date", "current_flag", "format", "t1", "c0", "braid_key", "x");
+    static final List<String> AWKWARD =
+            List.of("value", "name", "text", "date", "current_flag", "format", "t1", "c0", "braid_key", "x");
 
     private static final List<String> STRINGS = List.of(
             "NULL", "''", "' '", "'a'", "'A'", "'a '", "'ab'", "'B'", "'é'", "'É'", "'e'", "'ß'", "'ss'", "'😀'",

@@ -45,7 +45,9 @@ class CheckedPartsIT {
             user.grant("SELECT ON " + database.name() + ".*");
             Connection braid = link.database().braid(EAGER);
             for (String sql : List.of(
-                    "SELECT * FROM kinds", "SELECT id, wide, note FROM kinds", "SELECT id, note, wider, latin FROM kinds",
+                    "SELECT * FROM kinds",
+                    "SELECT id, wide, note FROM kinds",
+                    "SELECT id, note, wider, latin FROM kinds",
                     "SELECT id, CONCAT(note, '😀'), weight / 3, NULL, '' FROM kinds k WHERE k.customer > ?")) {
                 Object[] parameters = sql.contains("?") ? new Object[] {0} : new Object[0];
                 Outcome.sameAs(user.view().stock(), braid, sql, parameters).assertRan(CHECKED);

@@ -51,13 +51,16 @@ class ScriptsIT {
                 }
                 Step wanted = Step.of(stock, sql.replaceAll(" WITH \\('[^)]*\\)", ""), expected);
                 // A write that runs as typed logs no plan.
-                String foreseen = parts.length > 1 && sql.matches("(WITH|UPDATE|DELETE|MERGE|CREATE) .*") ? Sql.explain(braid, sql) : "";
+                String foreseen = parts.length > 1 && sql.matches("(WITH|UPDATE|DELETE|MERGE|CREATE) .*")
+                        ? Sql.explain(braid, sql)
+                        : "";
                 Step got = Step.of(braid, sql, actual);
                 String plan = got.plan.isEmpty() ? foreseen : got.plan;
                 tally.count("run");
                 if (!got.outcome.equals(wanted.outcome) || wanted.outcome.startsWith("failed")) {
                     tally.fault(sql, got.outcome + ", not " + wanted.outcome + "\n" + plan);
-                } else if (parts.length > 1 &&  !Pattern.compile(parts[1]).matcher(plan).find()) {
+                } else if (parts.length > 1
+                        && !Pattern.compile(parts[1]).matcher(plan).find()) {
                     tally.fault(sql, "no " + parts[1] + " in " + plan);
                 }
             }
@@ -83,14 +86,23 @@ class ScriptsIT {
                 return new Step(
                         answer.failed()
                                 ? failure(answer.error())
-                                : answer.types() + " " + answer.rows().stream().map(String::valueOf).sorted().toList(),
+                                : answer.types() + " "
+                                        + answer.rows().stream()
+                                                .map(String::valueOf)
+                                                .sorted()
+                                                .toList(),
                         answer.plan());
             }
             try (PlanLog log = PlanLog.open()) {
                 try (Statement statement = connection.createStatement()) {
-                    return new Step(statement.execute(sql)
-                            ? Sql.rows(statement.getResultSet()).stream().sorted().toList().toString()
-                            : statement.getUpdateCount() + " changed", log.last());
+                    return new Step(
+                            statement.execute(sql)
+                                    ? Sql.rows(statement.getResultSet()).stream()
+                                            .sorted()
+                                            .toList()
+                                            .toString()
+                                    : statement.getUpdateCount() + " changed",
+                            log.last());
                 } catch (SQLException e) {
                     return new Step(failure(e), log.last());
                 }
@@ -106,7 +118,8 @@ class ScriptsIT {
         List<Arguments> runs = new ArrayList<>();
         for (Target target : List.of(Target.POSTGRES, Target.MYSQL, Target.MARIADB)) {
             for (String file : List.of("both", target.choose("postgres", "mysql"))) {
-                try (InputStream text = requireNonNull(ScriptsIT.class.getResourceAsStream("/range/" + file + ".sql"))) {
+                try (InputStream text =
+                        requireNonNull(ScriptsIT.class.getResourceAsStream("/range/" + file + ".sql"))) {
                     for (String script : new String(text.readAllBytes(), StandardCharsets.UTF_8).split("\n\n", -1)) {
                         List<String> lines = script.lines().toList();
                         if (lines.get(0).contains(System.getProperty("case", ""))) {

@@ -63,7 +63,8 @@ class ViewsIT {
             assertThat(outcome.rows())
                     .containsExactlyInAnyOrderElementsOf(Sql.rows(
                             database.stock(),
-                            totals.formatted("(" + list + " FROM points p JOIN ranges r ON r.id = FLOOR(p.x / 12) WHERE p.x <= r.hi) v")));
+                            totals.formatted("(" + list
+                                    + " FROM points p JOIN ranges r ON r.id = FLOOR(p.x / 12) WHERE p.x <= r.hi) v")));
         }
     }
 

@@ -2,14 +2,19 @@ package io.braid.it.settings;
 
 import io.braid.it.Database;
 import io.braid.it.Target;
+import io.braid.testkit.JdbcUrl;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One of the files in {@code resources/settings}. */
@@ -56,6 +61,38 @@ public record Settings(List<Value> values, List<String> others) {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A database's URL, with which each connection starts with these values. */
+    public static JdbcUrl atLogin(Target target, Database database, List<Value> values) {
+        String options = values.stream()
+                .map(value -> target.choose(
+                        "-c " + value.name + "=" + value.sql.replace("'", ""), value.name + "=" + value.sql))
+                .collect(Collectors.joining(target.choose(" ", ",")));
+        return JdbcUrl.parse(database.url())
+                .withParameter(
+                        target.choose("options", "sessionVariables"),
+                        URLEncoder.encode(options, StandardCharsets.UTF_8));
+    }
+
+    public static boolean letsStockDriverIn(JdbcUrl url) {
+        try (Connection stock = url.connect()) {
+            return stock.getTransactionIsolation() != Connection.TRANSACTION_NONE;
+        } catch (SQLException refused) {
+            return false;
+        }
+    }
+
+    /** Up to three values that the server takes. With a limit on rows, it would be open which rows a query gives. */
+    public List<Value> draw(Random random, Database database) throws SQLException {
+        List<Value> drawn = new ArrayList<>();
+        for (int i = 0; i < 3; i++) {
+            Value value = values.get(random.nextInt(values.size()));
+            if (!value.name.equals("sql_select_limit") && value.isTakenBy(database)) {
+                drawn.add(value);
+            }
+        }
+        return drawn;
     }
 
     boolean names(String setting) {

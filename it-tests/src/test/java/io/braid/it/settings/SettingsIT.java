@@ -1,7 +1,6 @@
 package io.braid.it.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assumptions.assumeThatCode;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.braid.it.Answer;
@@ -12,8 +11,6 @@ import io.braid.it.Sql;
 import io.braid.it.Tally;
 import io.braid.it.Target;
 import io.braid.testkit.JdbcUrl;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -224,19 +221,8 @@ class SettingsIT {
     }
 
     private static JdbcUrl loggingInWith(Target target, Settings.Value value) throws SQLException {
-        String option = target.choose(
-                "-c " + value.name() + "=" + value.sql().replace("'", ""), value.name() + "=" + value.sql());
-        JdbcUrl url = JdbcUrl.parse(database(target).url())
-                .withParameter(
-                        target.choose("options", "sessionVariables"),
-                        URLEncoder.encode(option, StandardCharsets.UTF_8));
-        assumeThatCode(() -> {
-                    try (Connection stock = url.connect()) {
-                        stock.getTransactionIsolation();
-                    }
-                })
-                .as("the stock driver works")
-                .doesNotThrowAnyException();
+        JdbcUrl url = Settings.atLogin(target, database(target), List.of(value));
+        assumeTrue(Settings.letsStockDriverIn(url), "the stock driver works");
         return url;
     }
 

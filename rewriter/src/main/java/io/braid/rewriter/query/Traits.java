@@ -72,7 +72,7 @@ public record Traits(
             }
             if (kind == FunctionKind.UNREPEATABLE
                     || kind == FunctionKind.VOLATILE
-                    || span.isAny(i, NILADIC)
+                    || (span.isAny(i, NILADIC) && !span.is(i - 1, ".") && !dialect.isPlainName(span.lowerText(i)))
                     || span.is(i, TokenKind.VARIABLE)
                     || (span.is(i, TokenKind.STRING) && dialect.isRelativeTime(span.text(i)))) {
                 unrepeatable = span.text(i);

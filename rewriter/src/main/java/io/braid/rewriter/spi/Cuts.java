@@ -26,7 +26,8 @@ public record Cuts(KeyType type, int decimals, BigDecimal largest) {
             return of(type);
         }
         int decimals = Math.min(scale, MOST_DECIMALS);
-        return new Cuts(type, decimals, BigDecimal.TEN.pow(precision - scale).subtract(BigDecimal.ONE.movePointLeft(decimals)));
+        return new Cuts(
+                type, decimals, BigDecimal.TEN.pow(precision - scale).subtract(BigDecimal.ONE.movePointLeft(decimals)));
     }
 
     public boolean exist() {

@@ -36,6 +36,11 @@ public interface Dialect {
         return true;
     }
 
+    /** Whether a word that the standard has as a call with no parentheses is only a name here. */
+    default boolean isPlainName(String word) {
+        return false;
+    }
+
     /** Whether Braid knows more of it than the standard. */
     default boolean isKnown() {
         return true;

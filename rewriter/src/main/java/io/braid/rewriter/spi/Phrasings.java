@@ -48,7 +48,7 @@ public interface Phrasings {
         return new Partition(key, true);
     }
 
-    /** @param keepsEqualsTogether whether equal values are also sure to share a partition */
+    /** With {@code keepsEqualsTogether}, equal values are also sure to share a partition. */
     record Partition(Expression by, boolean keepsEqualsTogether) {}
 
     /** A form of a value that sorts as {@code max} and {@code min} compare it. */

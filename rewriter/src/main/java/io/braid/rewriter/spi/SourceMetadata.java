@@ -1,9 +1,9 @@
 package io.braid.rewriter.spi;
 
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.SnapshotMode;
+import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Name;
 import java.sql.SQLException;
 import java.util.List;

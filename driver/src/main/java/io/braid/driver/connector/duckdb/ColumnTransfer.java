@@ -88,7 +88,7 @@ record ColumnTransfer(Type type, DuckDBColumnType as, String arrival, Copier cop
                     texts[at] = bytes == null ? null : HexFormat.of().formatHex(bytes);
                     return bytes != null;
                 });
-            case CHAR -> text(type, values, Type::withoutPadding);
+            case CHAR -> text(type, values, type.precision() > 0 ? Type::withoutPadding : ColumnTransfer::unpadded);
             case TIME -> text(type, values, text -> LocalTime.parse(text).format(DateTimeFormatter.ISO_LOCAL_TIME));
             case VARCHAR, TEXT, UUID, ENUM, OPAQUE, UNKNOWN, INTERVAL -> text(type, values, text -> text);
         };
@@ -98,6 +98,14 @@ record ColumnTransfer(Type type, DuckDBColumnType as, String arrival, Copier cop
         return as == DuckDBColumnType.DECIMAL
                 ? DuckDBLogicalType.decimal(type.precision(), type.scale())
                 : DuckDBLogicalType.of(as);
+    }
+
+    /** Where a type has no length, nothing could put a value's spaces back. */
+    private static String unpadded(String text) {
+        if (text.endsWith(" ")) {
+            throw new ArithmeticException("it would lose its trailing spaces");
+        }
+        return text;
     }
 
     private static String orInfinite(long greatest, String otherwise) {

@@ -30,7 +30,8 @@ final class JsonTable implements Stage.Load {
     private static final int FEWEST_ROWS_FOR_KEYS = 200;
     private static final Pattern SIZED_BINARY = Pattern.compile("(?:var)?binary\\((\\d+)\\)");
     private static final Set<String> CAST_TYPES = Set.of("JSON", "UUID", "INET4", "INET6");
-    // MariaDB's JSON is a text that some function has given as a document. The first keeps its spelling, but takes no scalar.
+    // MariaDB's JSON is a text that some function has given as a document. The first keeps its spelling, but takes no
+    // scalar.
     private static final String AS_DOCUMENT = "COALESCE(JSON_QUERY({0}, '$'), JSON_EXTRACT({0}, '$'))";
 
     private final ShippedTable table;
@@ -66,22 +67,29 @@ final class JsonTable implements Stage.Load {
     static Sql numbered(long before, List<Host.Column> columns, Sql json) {
         return select(
                 new StringJoiner(", ").add(before + " + place"),
-                new StringJoiner(", ").add("place FOR ORDINALITY"), columns, json, "{0}");
+                new StringJoiner(", ").add("place FOR ORDINALITY"),
+                columns,
+                json,
+                "{0}");
     }
 
-    private static Sql select(StringJoiner items, StringJoiner paths, List<Host.Column> columns, Sql json, String document) {
+    private static Sql select(
+            StringJoiner items, StringJoiner paths, List<Host.Column> columns, Sql json, String document) {
         for (int i = 0; i < columns.size(); i++) {
             Host.Column column = columns.get(i);
             Matcher binary = SIZED_BINARY.matcher(column.declaration());
             boolean isCast = CAST_TYPES.contains(column.declaration());
             String type = binary.matches()
                     ? "VARCHAR(" + 2 * Integer.parseInt(binary.group(1)) + ") CHARACTER SET ascii"
-                    : column.type().is(Type.Kind.BINARY) || isCast ? "LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"
+                    : column.type().is(Type.Kind.BINARY) || isCast
+                            ? "LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"
                             : declaration(column);
             // MariaDB takes half the length of a LONGTEXT for nothing, unless CONCAT has capped it.
             String value = column.type().is(Type.Kind.BINARY)
                     ? "UNHEX(CONCAT({0}))"
-                    : isCast ? (column.collation() != null ? document : "CAST({0} AS " + column.declaration() + ")") : column.type().is(Type.Kind.TIMESTAMPTZ) ? SessionZone.LOCAL : "{0}";
+                    : isCast
+                            ? (column.collation() != null ? document : "CAST({0} AS " + column.declaration() + ")")
+                            : column.type().is(Type.Kind.TIMESTAMPTZ) ? SessionZone.LOCAL : "{0}";
             items.add(value.replace("{0}", "c" + i) + " AS " + MySqlDialect.quoted(column.name()));
             paths.add("c" + i + " " + type + " PATH '$[" + i + "]' ERROR ON ERROR");
         }
@@ -91,7 +99,6 @@ final class JsonTable implements Stage.Load {
                 Sql.of(items.toString()), json, Sql.of(paths.toString()));
     }
 
-    
     static Sql subquery(List<Host.Column> columns, List<Sql> pieces) {
         return Sql.format(
                 "(%s" + NO_LIMIT + ")",
@@ -103,7 +110,9 @@ final class JsonTable implements Stage.Load {
     static String declaration(Host.Column column) {
         String collation = column.collation();
         return column.declaration()
-                + (collation == null || column.declaration().equals("JSON") ? "" : " CHARACTER SET " + CharacterSets.of(collation) + " COLLATE " + collation);
+                + (collation == null || column.declaration().equals("JSON")
+                        ? ""
+                        : " CHARACTER SET " + CharacterSets.of(collation) + " COLLATE " + collation);
     }
 
     @Override

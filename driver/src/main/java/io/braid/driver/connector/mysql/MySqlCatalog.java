@@ -1,6 +1,5 @@
 package io.braid.driver.connector.mysql;
 
-import java.util.stream.Collectors;
 import io.braid.driver.connector.standard.StandardCatalog;
 import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CancellationScope;
@@ -27,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +82,9 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
     /** It matters only where the question would otherwise go to a reader, which cannot see such a table. */
     private boolean columnsOfTemporaryTable(String question) throws SQLException {
         MySqlMetadata metadata = (MySqlMetadata) source.metadata();
-        return question.startsWith(SHOW_COLUMNS) && user.gate() instanceof MySqlGate gate && gate.wouldShow(Addition.CATALOG, metadata.session())
+        return question.startsWith(SHOW_COLUMNS)
+                && user.gate() instanceof MySqlGate gate
+                && gate.wouldShow(Addition.CATALOG, metadata.session())
                 && metadata.isTemporary(question.substring(SHOW_COLUMNS.length()));
     }
 
@@ -90,7 +92,9 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
     public List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException {
         List<List<@Nullable String>> shown = rows(SHOW_COLUMNS + table);
         boolean hidesJson = user.isCatalog() && ((MySqlDialect) user.dialect()).isMariaDb();
-        return MySqlColumns.of(shown, hidesJson ? json(MySqlColumns.mayBeJson(shown), table) : Set.of(),
+        return MySqlColumns.of(
+                shown,
+                hidesJson ? json(MySqlColumns.mayBeJson(shown), table) : Set.of(),
                 user.dialect().lexicalRules(true),
                 user.isCatalog()
                         ? user.pool().factory().option("zeroDateTimeBehavior").orElse("")
@@ -111,7 +115,8 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
                 : new MySqlStage(
                         user,
                         (MySqlMetadata) source.metadata(),
-                        scope, statement,
+                        scope,
+                        statement,
                         settings.allows(Feature.TEMPORARY_TABLES));
     }
 
@@ -188,9 +193,14 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
             return Set.of();
         }
         List<String> names = columns.stream().map(MySqlDialect::quoted).toList();
-        List<List<@Nullable String>> nested = rows("SELECT %s FROM (SELECT 1) one LEFT JOIN (SELECT %s FROM %s LIMIT 0) t ON TRUE".formatted(
-                names.stream().map(name -> "JSON_ARRAY(COALESCE(t." + name + ", JSON_ARRAY()))").collect(Collectors.joining(", ")),
-                String.join(", ", names), table));
+        List<List<@Nullable String>> nested =
+                rows("SELECT %s FROM (SELECT 1) one LEFT JOIN (SELECT %s FROM %s LIMIT 0) t ON TRUE"
+                        .formatted(
+                                names.stream()
+                                        .map(name -> "JSON_ARRAY(COALESCE(t." + name + ", JSON_ARRAY()))")
+                                        .collect(Collectors.joining(", ")),
+                                String.join(", ", names),
+                                table));
         return IntStream.range(0, nested.isEmpty() ? 0 : columns.size())
                 .filter(i -> "[[]]".equals(nested.get(0).get(i)))
                 .mapToObj(columns::get)

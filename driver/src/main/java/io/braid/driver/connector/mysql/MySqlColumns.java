@@ -1,6 +1,5 @@
 package io.braid.driver.connector.mysql;
 
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.model.Catalog;
@@ -13,6 +12,7 @@ import io.braid.rewriter.sql.lexer.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -43,34 +43,37 @@ final class MySqlColumns {
     }
 
     /** {@code zeroDates} is Connector/J's {@code zeroDateTimeBehavior}. */
-    static List<Catalog.Column> of(List<List<@Nullable String>> shown, Set<String> json, LexicalRules rules, String zeroDates) {
+    static List<Catalog.Column> of(
+            List<List<@Nullable String>> shown, Set<String> json, LexicalRules rules, String zeroDates) {
         List<Catalog.Column> columns = new ArrayList<>();
         for (List<@Nullable String> row : shown) {
-            
-                String declared = requireNonNull(row.get(DECLARED));
-                Catalog.Column column = column(requireNonNull(row.get(0)), json.contains(row.get(0)) ? "json" : declared, rules);
-                String zero = !column.type().isTime()
-                        ? null
-                        : zeroDates.matches("(?i)convert_?to_?null")
-                                ? "NULL"
-                                : zeroDates.equalsIgnoreCase("round")
-                                        ? column.type().is(Kind.DATE)
-                                                ? "DATE '0001-01-01'"
-                                                : "TIMESTAMP '0001-01-01 00:00:00'"
-                                        : null;
-                columns.add(new Catalog.Column(
-                        column.name(),
-                        column.type(),
-                        zero == null
-                                ? column.sql()
-                                : "CASE WHEN {0} + 0 = 0 THEN " + zero + " ELSE " + column.sql() + " END",
-                        new Catalog.Declared(
-                                declared,
-                                row.get(COLLATION),
-                                zero == null ? null : Catalog.Quirk.ZERO_REPLACED,
-                                null,
-                                null,
-                                "PRI".equals(row.get(KEY)), String.valueOf(row.get(EXTRA)).contains("INVISIBLE"))));
+
+            String declared = requireNonNull(row.get(DECLARED));
+            Catalog.Column column =
+                    column(requireNonNull(row.get(0)), json.contains(row.get(0)) ? "json" : declared, rules);
+            String zero = !column.type().isTime()
+                    ? null
+                    : zeroDates.matches("(?i)convert_?to_?null")
+                            ? "NULL"
+                            : zeroDates.equalsIgnoreCase("round")
+                                    ? column.type().is(Kind.DATE)
+                                            ? "DATE '0001-01-01'"
+                                            : "TIMESTAMP '0001-01-01 00:00:00'"
+                                    : null;
+            columns.add(new Catalog.Column(
+                    column.name(),
+                    column.type(),
+                    zero == null
+                            ? column.sql()
+                            : "CASE WHEN {0} + 0 = 0 THEN " + zero + " ELSE " + column.sql() + " END",
+                    new Catalog.Declared(
+                            declared,
+                            row.get(COLLATION),
+                            zero == null ? null : Catalog.Quirk.ZERO_REPLACED,
+                            null,
+                            null,
+                            "PRI".equals(row.get(KEY)),
+                            String.valueOf(row.get(EXTRA)).contains("INVISIBLE"))));
         }
         return columns;
     }

@@ -1,7 +1,5 @@
 package io.braid.driver.connector.mysql;
 
-import java.util.Locale;
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.connector.ShippedTexts;
@@ -18,11 +16,10 @@ import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The types in which MySQL takes other catalogs' columns. */
@@ -42,7 +39,7 @@ final class MySqlHostTypes {
 
     private static final Pattern SHAPES = Pattern.compile("geom.*|(multi)?(point|linestring|polygon).*");
 
- private final Probe probe;
+    private final Probe probe;
     private final MySqlDialect dialect;
     private final Map<String, Boolean> collations = new HashMap<>();
 
@@ -52,11 +49,19 @@ final class MySqlHostTypes {
     }
 
     /** {@code collation} is for the texts of a source that has none of MySQL's. */
-    Column adopt(Catalog.Column column, @Nullable Catalog source, String collation, SessionZone zone) throws SQLException {
+    Column adopt(Catalog.Column column, @Nullable Catalog source, String collation, SessionZone zone)
+            throws SQLException {
         Column adopted = adopt(column, source, collation);
-        return !column.type().is(Kind.TIMESTAMPTZ) || zone.isFixed() ? adopted
-                : new Column(adopted.name(), adopted.type(), adopted.declaration(), null, adopted.reader(),
-                        text -> zone.forServer(adopted.conversion().apply(text)), Lack.INSTANT);
+        return !column.type().is(Kind.TIMESTAMPTZ) || zone.isFixed()
+                ? adopted
+                : new Column(
+                        adopted.name(),
+                        adopted.type(),
+                        adopted.declaration(),
+                        null,
+                        adopted.reader(),
+                        text -> zone.forServer(adopted.conversion().apply(text)),
+                        Lack.INSTANT);
     }
 
     private Column adopt(Catalog.Column column, @Nullable Catalog source, String collation) throws SQLException {
@@ -66,7 +71,13 @@ final class MySqlHostTypes {
         }
         String own = declared.collation();
         boolean isKnown = own == null || source.name() == null || source.isAlike() || has(own);
-        return alike(column, declared.type(), isKnown ? own : requireNonNull(own).matches(".*_(bin|cs)") ? "utf8mb4_bin" : CharacterSets.widened(collation), collation);
+        return alike(
+                column,
+                declared.type(),
+                isKnown
+                        ? own
+                        : requireNonNull(own).matches(".*_(bin|cs)") ? "utf8mb4_bin" : CharacterSets.widened(collation),
+                collation);
     }
 
     /** {@code JSON_TABLE} has no enums, sets or bits. */
@@ -74,10 +85,18 @@ final class MySqlHostTypes {
         Type type = column.type();
         if (declared.startsWith("set(")) {
             List<String> members = MySqlColumns.labels(declared, dialect.lexicalRules(true));
-            return new Column(column.name(), Type.enumeration("set", members), "TEXT", collation, null, UnaryOperator.identity(), Lack.MEMBERS);
+            return new Column(
+                    column.name(),
+                    Type.enumeration("set", members),
+                    "TEXT",
+                    collation,
+                    null,
+                    UnaryOperator.identity(),
+                    Lack.MEMBERS);
         }
         if (dialect.isMariaDb() && declared.matches("uuid|inet[46]")) {
-            return new Column(column.name(), type, declared.toUpperCase(Locale.ROOT), null, null, UnaryOperator.identity(), null);
+            return new Column(
+                    column.name(), type, declared.toUpperCase(Locale.ROOT), null, null, UnaryOperator.identity(), null);
         }
         if (declared.startsWith("bit")) {
             return bits(column, UnaryOperator.identity());
@@ -93,8 +112,8 @@ final class MySqlHostTypes {
             return new Column(column.name(), type, "LONGBLOB", null, null, MySqlHostTypes::hex, Lack.TYPE);
         }
         String declaration = type.is(Kind.BINARY) && !declared.matches("(var)?binary.*")
-                        ? "LONGBLOB"
-                        : declared.replaceFirst("^timestamp", "datetime").replaceFirst(" ?/\\*.*", "");
+                ? "LONGBLOB"
+                : declared.replaceFirst("^timestamp", "datetime").replaceFirst(" ?/\\*.*", "");
         UnaryOperator<String> conversion = type.is(Kind.BINARY)
                 ? MySqlHostTypes::hex
                 : declared.startsWith("year") ? year -> year.equals("0") ? "0000" : year : UnaryOperator.identity();
@@ -170,18 +189,41 @@ final class MySqlHostTypes {
         if (!declaration.matches(".*(CHAR|TEXT).*")) {
             return new Column(column.name(), type, declaration, null, null, conversion, null);
         }
-        boolean isOnlyText = type.is(Kind.OPAQUE) && !TEXTUAL.matcher(type.name()).matches();
-        return new Column(column.name(), type, declaration, collation, null, CharacterSets.fitting(collation, conversion), isOnlyText ? Lack.VALUE : null);
+        boolean isOnlyText =
+                type.is(Kind.OPAQUE) && !TEXTUAL.matcher(type.name()).matches();
+        return new Column(
+                column.name(),
+                type,
+                declaration,
+                collation,
+                null,
+                CharacterSets.fitting(collation, conversion),
+                isOnlyText ? Lack.VALUE : null);
     }
 
     private static Column enumeration(Catalog.Column column, String collation, UnaryOperator<String> conversion) {
-        int longest = column.type().labels().stream().mapToInt(String::length).max().orElse(0);
-        return new Column(column.name(), column.type(), "VARCHAR(" + Math.max(1, longest) + ")", collation, null, conversion, Lack.LABEL_ORDER);
+        int longest =
+                column.type().labels().stream().mapToInt(String::length).max().orElse(0);
+        return new Column(
+                column.name(),
+                column.type(),
+                "VARCHAR(" + Math.max(1, longest) + ")",
+                collation,
+                null,
+                conversion,
+                Lack.LABEL_ORDER);
     }
 
     private static Column bits(Catalog.Column column, UnaryOperator<String> conversion) {
         boolean isOne = requireNonNull(column.declared()).sizes().equals(List.of(1));
-        return new Column(column.name(), column.type(), isOne ? "TINYINT(1)" : "BIGINT UNSIGNED", null, null, conversion, Lack.BYTES);
+        return new Column(
+                column.name(),
+                column.type(),
+                isOne ? "TINYINT(1)" : "BIGINT UNSIGNED",
+                null,
+                null,
+                conversion,
+                Lack.BYTES);
     }
 
     private static String shallow(String json) {

@@ -2,7 +2,6 @@ package io.braid.driver.connector.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
@@ -21,6 +20,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.LexicalRules;
+import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TableNames;
@@ -150,7 +150,10 @@ final class MySqlMetadata extends JdbcMetadata {
                 whyPrivate,
                 view != null || "InnoDB".equals(group(ENGINE, definition)),
                 key == null ? null : new Identifier(key).value(),
-                List.of(), List.of(), "", isTable ? MySqlLayout.of(definition) : TableMetadata.Layout.NONE);
+                List.of(),
+                List.of(),
+                "",
+                isTable ? MySqlLayout.of(definition) : TableMetadata.Layout.NONE);
     }
 
     boolean isTemporary(String table) throws SQLException {
@@ -251,8 +254,10 @@ final class MySqlMetadata extends JdbcMetadata {
     @Override
     public void requirePlainConditions(Span statement) throws SQLException, Declined {
         Declined.unless(
-                !(statement.mentions("null") || statement.mentions("isnull")) || !session.settings().get("sql_auto_is_null").equals("ON"),
-                "IS NULL may find the last row inserted", "turn sql_auto_is_null off");
+                !(statement.mentions("null") || statement.mentions("isnull"))
+                        || !session.settings().get("sql_auto_is_null").equals("ON"),
+                "IS NULL may find the last row inserted",
+                "turn sql_auto_is_null off");
     }
 
     @Override

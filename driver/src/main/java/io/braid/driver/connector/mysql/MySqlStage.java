@@ -1,7 +1,5 @@
 package io.braid.driver.connector.mysql;
 
-import java.util.HashSet;
-import io.braid.rewriter.sql.lexer.Span;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.connector.ShippedTexts;
@@ -19,6 +17,7 @@ import io.braid.rewriter.dialect.mysql.MySqlDialect;
 import io.braid.rewriter.dialect.mysql.MySqlHostSyntax;
 import io.braid.rewriter.dialect.mysql.MySqlMeaning;
 import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Host.Lack;
 import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Type;
@@ -28,6 +27,7 @@ import io.braid.rewriter.rule.Tables;
 import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Span;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -39,6 +39,7 @@ import java.sql.Types;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,8 +75,8 @@ final class MySqlStage implements Stage {
     private final CancellationScope scope;
     private final MySqlHostTypes types;
     private final Span text;
- private final boolean isWrite;
- private final Set<String> withTimestamps = new HashSet<>();
+    private final boolean isWrite;
+    private final Set<String> withTimestamps = new HashSet<>();
     private final Deque<String> undo = new ArrayDeque<>();
 
     private boolean hasWideTexts;
@@ -88,8 +89,8 @@ final class MySqlStage implements Stage {
 
     MySqlStage(
             Source.User user, MySqlMetadata metadata, CancellationScope scope, Query statement, boolean allowsTables) {
- this.text = statement.statement();
- this.isWrite = !statement.isRead();
+        this.text = statement.statement();
+        this.isWrite = !statement.isRead();
         this.mayCreateTables = allowsTables;
         this.vendor = requireNonNull(user.vendor());
         this.connection = user.connection();
@@ -113,7 +114,8 @@ final class MySqlStage implements Stage {
 
     @Override
     public Column adopt(Catalog.Column column, @Nullable Catalog source) throws SQLException {
-        Column adopted = types.adopt(column, source, collation(), new SessionZone(variable("time_zone"), variable("system_time_zone")));
+        Column adopted = types.adopt(
+                column, source, collation(), new SessionZone(variable("time_zone"), variable("system_time_zone")));
         // In that mode of MariaDB's, the plain name means a DATETIME.
         return adopted.declaration().equalsIgnoreCase("date")
                         && variable("sql_mode").contains("ORACLE")
@@ -235,7 +237,7 @@ final class MySqlStage implements Stage {
             return false;
         }
         String usual = collation();
- otherCollation = COLLATIONS
+        otherCollation = COLLATIONS
                 .matcher(String.valueOf(failure.getMessage()))
                 .results()
                 .map(match -> match.group(1))
@@ -287,13 +289,16 @@ final class MySqlStage implements Stage {
         boolean hasTimestamps = hasTimestamps(table);
         // Through a subquery, MySQL takes an instant for its local time.
         boolean isReadDirectly = hasTimestamps && !dialect.isMariaDb();
-        String names = columns.stream().map(column -> MySqlDialect.quoted(column.name())).collect(Collectors.joining(", "));
+        String names = columns.stream()
+                .map(column -> MySqlDialect.quoted(column.name()))
+                .collect(Collectors.joining(", "));
         StringJoiner definition = new StringJoiner(", ", "CREATE TEMPORARY TABLE " + name + " (", ") ENGINE = InnoDB");
         // With no key of its own, the server might add one that counts, and so change LAST_INSERT_ID().
         definition.add("braid_row BIGINT PRIMARY KEY" + (isReadDirectly ? " INVISIBLE" : ""));
-        columns.forEach(
-                column -> definition.add(MySqlDialect.quoted(column.name()) + " " + (hasTimestamps && column.lack() == Lack.INSTANT
-                ? column.declaration().replaceFirst("(?i)datetime", "TIMESTAMP") + " NULL" : JsonTable.declaration(column))));
+        columns.forEach(column -> definition.add(MySqlDialect.quoted(column.name()) + " "
+                + (hasTimestamps && column.lack() == Lack.INSTANT
+                        ? column.declaration().replaceFirst("(?i)datetime", "TIMESTAMP") + " NULL"
+                        : JsonTable.declaration(column))));
         Stream.concat(table.joinedColumns().stream(), table.probedColumns().stream())
                 .distinct()
                 .map(columns::get)
@@ -321,7 +326,8 @@ final class MySqlStage implements Stage {
                     public boolean add(String json, boolean isOnlyPiece) throws SQLException {
                         execute(
                                 Addition.TEMPORARY_TABLE,
-                                insert + " INTO " + name + " (braid_row, " + names + ") " + JsonTable.numbered(firstRow, columns, Sql.of("?")),
+                                insert + " INTO " + name + " (braid_row, " + names + ") "
+                                        + JsonTable.numbered(firstRow, columns, Sql.of("?")),
                                 json);
                         firstRow += json.length();
                         return false;
@@ -350,6 +356,7 @@ final class MySqlStage implements Stage {
                     public boolean add(String json, boolean isOnlyPiece) throws SQLException {
                         if (isOnlyPiece
                                 && !keepsWholeTexts()
+                                && !mayHideMarks()
                                 && inlined + json.length() < Math.min(MOST_INLINED, packet() / 4)) {
                             inlined += json.length();
                             sent.add(parameters.add(" ".repeat(keptCharacters()) + json));
@@ -430,6 +437,11 @@ final class MySqlStage implements Stage {
             hasStoppedClock = false;
             probe.gate().execute(Addition.ENDING, "SET timestamp = DEFAULT");
         }
+    }
+
+    /** Connector/J looks for parameters by the escapes that held at login, and so may misread where a string ends. */
+    private boolean mayHideMarks() {
+        return !vendor.backslashEscapes() && text.text().contains("\\");
     }
 
     private boolean hasTimestamps(ShippedTable table) {

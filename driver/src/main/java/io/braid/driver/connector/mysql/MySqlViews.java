@@ -141,10 +141,10 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
             boolean isAscii = ASCII.matcher(text.text(i)).matches();
             boolean isIntroduced =
                     text.is(i - 1, TokenKind.WORD) && text.text(i - 1).startsWith("_");
-            if (isIntroduced && text.is(i, TokenKind.STRING)
-                    ? !isAscii
-                            || !ASCII_INTRODUCER.matcher(text.lowerText(i - 1)).matches()
-                    : !isAscii && (!facts.isAllUnicode || text.text(i).contains("\uFFFD"))) {
+            if ((isIntroduced && text.is(i, TokenKind.STRING))
+                    ? !(isAscii
+                            && ASCII_INTRODUCER.matcher(text.lowerText(i - 1)).matches())
+                    : (!isAscii && (!facts.isAllUnicode || text.text(i).contains("\uFFFD")))) {
                 return false;
             }
         }

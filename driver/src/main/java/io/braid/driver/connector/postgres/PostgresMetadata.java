@@ -2,7 +2,6 @@ package io.braid.driver.connector.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
 import io.braid.rewriter.spi.Estimate;
@@ -15,6 +14,7 @@ import io.braid.rewriter.spi.ViewTerms;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.SnapshotMode;
+import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Name;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;

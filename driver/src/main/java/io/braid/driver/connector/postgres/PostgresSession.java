@@ -146,7 +146,10 @@ final class PostgresSession {
 
     /** Declines if an added comparison or function could be chosen where a range join counts on the built-in one. */
     void requireBuiltInComparisons() throws SQLException, Declined {
-        Declined.unless(fact("displacing").isEmpty(), "an added " + fact("displacing") + " could take the place of the built-in one", "take it off the search path");
+        Declined.unless(
+                fact("displacing").isEmpty(),
+                "an added " + fact("displacing") + " could take the place of the built-in one",
+                "take it off the search path");
     }
 
     Overloads volatileOverloads() throws SQLException, Declined {

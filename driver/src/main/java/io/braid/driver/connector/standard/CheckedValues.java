@@ -7,7 +7,6 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalTime;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** For a source whose values need not fit their columns' types, and whose driver may convert them without a word. */
@@ -38,7 +37,7 @@ final class CheckedValues implements ValueReader {
                         || new BigDecimal(text).compareTo(BigDecimal.valueOf(Double.parseDouble(text))) == 0;
             case DATE ->
                 text.endsWith("infinity") || Times.timestamp(text).toLocalTime().equals(LocalTime.MIDNIGHT);
-            
+
             default -> !(value instanceof byte[]);
         };
         if (!isWhole) {

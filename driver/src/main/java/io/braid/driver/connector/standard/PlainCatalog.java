@@ -1,12 +1,12 @@
 package io.braid.driver.connector.standard;
 
-import org.jspecify.annotations.Nullable;
+import io.braid.driver.spi.Source;
+import io.braid.rewriter.federation.model.Catalog;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Predicate;
-import io.braid.driver.spi.Source;
-import io.braid.rewriter.federation.model.Catalog;
+import org.jspecify.annotations.Nullable;
 
 /** A catalog whose driver may have no schemas or no transactions, or may end a transaction at any error. */
 public class PlainCatalog extends StandardCatalog {
@@ -36,7 +36,9 @@ public class PlainCatalog extends StandardCatalog {
     @Override
     public @Nullable String impliedSchema() throws SQLException {
         DatabaseMetaData metaData = connection.getMetaData();
-        return metaData.supportsSchemasInDataManipulation() || metaData.supportsCatalogsInDataManipulation() ? null : "main";
+        return metaData.supportsSchemasInDataManipulation() || metaData.supportsCatalogsInDataManipulation()
+                ? null
+                : "main";
     }
 
     @Override

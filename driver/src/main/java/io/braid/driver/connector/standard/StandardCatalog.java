@@ -1,13 +1,13 @@
 package io.braid.driver.connector.standard;
 
-import io.braid.driver.spi.Probe;
-import io.braid.driver.support.Unsupported;
 import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.Facts;
+import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.SnapshotProvider;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.TableReloadedException;
 import io.braid.driver.spi.ValueReader;
+import io.braid.driver.support.Unsupported;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.Type.Kind;
@@ -74,7 +74,10 @@ public class StandardCatalog implements CatalogAccess {
 
     @Override
     public @Nullable String defaultSchema() throws SQLException {
-        return Unsupported.name(hasDatabasesAsSchemas() ? connection::getCatalog : onlySchema() != null ? this::onlySchema : connection::getSchema);
+        return Unsupported.name(
+                hasDatabasesAsSchemas()
+                        ? connection::getCatalog
+                        : onlySchema() != null ? this::onlySchema : connection::getSchema);
     }
 
     @Override

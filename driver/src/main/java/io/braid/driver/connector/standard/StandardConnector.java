@@ -1,15 +1,15 @@
 package io.braid.driver.connector.standard;
 
-import io.braid.driver.support.Unsupported;
-import java.util.Optional;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.Connector;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
+import io.braid.driver.support.Unsupported;
 import io.braid.rewriter.spi.Dialect;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Optional;
 
 /** Any database, through plain JDBC. */
 public final class StandardConnector implements Connector {
@@ -32,7 +32,8 @@ public final class StandardConnector implements Connector {
     @Override
     public boolean scrollsInMemory(Source.User user) throws SQLException {
         return Connector.super.scrollsInMemory(user)
-                && Unsupported.ask(user.connection()::getHoldability).equals(Optional.of(ResultSet.HOLD_CURSORS_OVER_COMMIT));
+                && Unsupported.ask(user.connection()::getHoldability)
+                        .equals(Optional.of(ResultSet.HOLD_CURSORS_OVER_COMMIT));
     }
 
     @Override

@@ -1,16 +1,12 @@
 package io.braid.driver.connector.standard;
 
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
-import java.util.ArrayList;
-import io.braid.rewriter.spi.Cuts;
-import io.braid.rewriter.spi.Column;
-import io.braid.driver.support.Unsupported;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.JdbcMetadata;
-import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
+import io.braid.driver.support.Unsupported;
+import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Cuts;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.TableMetadata;
@@ -24,12 +20,15 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A source of which we know only what JDBC tells. It may bill for every query, so nothing is estimated. */
 public class StandardMetadata extends JdbcMetadata {
@@ -81,7 +80,9 @@ public class StandardMetadata extends JdbcMetadata {
         // With no catalog, some drivers search them all.
         String catalog = name.parts().size() == 3
                 ? stored(name.parts().get(0), metaData)
-                : metaData.supportsSchemasInDataManipulation() ? Unsupported.name(probe.connection()::getCatalog) : null;
+                : metaData.supportsSchemasInDataManipulation()
+                        ? Unsupported.name(probe.connection()::getCatalog)
+                        : null;
         String table = stored(name.last(), metaData);
         List<String> types = new ArrayList<>();
         try (ResultSet tables = metaData.getTables(catalog, schema, table, null)) {
@@ -154,14 +155,16 @@ public class StandardMetadata extends JdbcMetadata {
         int type = metaData.getColumnType(column);
         return switch (type) {
             case Types.TINYINT, Types.SMALLINT, Types.INTEGER -> KeyType.INTEGER;
-            case Types.BIGINT -> Unsupported.ask(() -> metaData.isSigned(column)).orElse(false) ? KeyType.INTEGER : KeyType.DECIMAL;
+            case Types.BIGINT ->
+                Unsupported.ask(() -> metaData.isSigned(column)).orElse(false) ? KeyType.INTEGER : KeyType.DECIMAL;
             case Types.NUMERIC, Types.DECIMAL -> KeyType.DECIMAL;
             case Types.DOUBLE -> KeyType.FLOAT;
             case Types.DATE -> KeyType.DATE;
             case Types.TIMESTAMP_WITH_TIMEZONE -> KeyType.INSTANT;
             default ->
                 type == Types.TIMESTAMP || type == Types.OTHER || type <= FIRST_VENDORS_TYPE
-                        ? timestampType(String.valueOf(metaData.getColumnTypeName(column)).replaceFirst(" ?\\(\\d+\\)", ""))
+                        ? timestampType(String.valueOf(metaData.getColumnTypeName(column))
+                                .replaceFirst(" ?\\(\\d+\\)", ""))
                         : KeyType.OTHER;
         };
     }
@@ -190,7 +193,8 @@ public class StandardMetadata extends JdbcMetadata {
                 : name.value();
     }
 
-    private static @Nullable String firstOfPrimaryKey(@Nullable String catalog, @Nullable String schema, String table, DatabaseMetaData metaData) {
+    private static @Nullable String firstOfPrimaryKey(
+            @Nullable String catalog, @Nullable String schema, String table, DatabaseMetaData metaData) {
         String key = null;
         try (ResultSet keys = metaData.getPrimaryKeys(catalog, schema, table)) {
             while (keys.next()) {

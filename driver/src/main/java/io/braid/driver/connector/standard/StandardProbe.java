@@ -1,11 +1,11 @@
 package io.braid.driver.connector.standard;
 
-import java.sql.SQLException;
-import io.braid.driver.spi.Probe;
-import io.braid.driver.spi.Source;
-import io.braid.driver.spi.RemoteQuery;
-import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Addition;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.Probe;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.spi.Source;
+import java.sql.SQLException;
 
 /** Only a few questions are put to such a source, and its codes mean little to anybody. So a refusal is given in its own words. */
 final class StandardProbe extends Probe {
@@ -17,7 +17,8 @@ final class StandardProbe extends Probe {
 
     @Override
     public <T> T run(Addition kind, RemoteQuery query, Answer<T> answer) throws SQLException {
-        hasSentParameters = kind != Addition.CATALOG && !query.sql().parameters().isEmpty();
+        hasSentParameters =
+                kind != Addition.CATALOG && !query.sql().parameters().isEmpty();
         return super.run(kind, query, answer);
     }
 

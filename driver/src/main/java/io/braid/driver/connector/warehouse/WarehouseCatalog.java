@@ -1,8 +1,6 @@
 package io.braid.driver.connector.warehouse;
 
-import org.jspecify.annotations.Nullable;
 import io.braid.driver.connector.standard.PlainCatalog;
-import io.braid.driver.connector.standard.StandardCatalog;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.ValueReader;
@@ -13,9 +11,8 @@ import io.braid.rewriter.sql.Sql;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A warehouse, in whatever transaction gives it one moment. */
 final class WarehouseCatalog extends PlainCatalog {

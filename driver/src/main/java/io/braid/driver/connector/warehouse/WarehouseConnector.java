@@ -1,6 +1,5 @@
 package io.braid.driver.connector.warehouse;
 
-import java.sql.SQLException;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.Connector;
@@ -8,6 +7,7 @@ import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
 import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.spi.Dialect;
+import java.sql.SQLException;
 
 /** The warehouses. What differs among them is in their dialects. */
 public final class WarehouseConnector implements Connector {

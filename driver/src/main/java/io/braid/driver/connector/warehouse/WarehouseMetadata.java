@@ -1,12 +1,12 @@
 package io.braid.driver.connector.warehouse;
 
-import io.braid.rewriter.spi.Cuts;
 import io.braid.driver.connector.standard.StandardMetadata;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
 import io.braid.rewriter.dialect.warehouse.Warehouse;
 import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.Cuts;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;

@@ -1,11 +1,11 @@
 package io.braid.driver.connector.warehouse;
 
-import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
-import java.sql.ResultSet;
-import java.sql.Blob;
 import io.braid.driver.spi.ValueReader;
 import io.braid.rewriter.federation.model.Type;
+import java.sql.Blob;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** A warehouse's values fit their columns' types, but its times may be finer than those that cross databases. */
 final class WarehouseValues implements ValueReader {

@@ -142,6 +142,11 @@ public final class MySqlDialect implements Dialect, Renderer.Provider {
     }
 
     @Override
+    public boolean isPlainName(String word) {
+        return word.equals("user");
+    }
+
+    @Override
     public boolean backslashEscapes() {
         return true;
     }

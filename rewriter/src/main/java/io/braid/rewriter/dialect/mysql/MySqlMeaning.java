@@ -48,8 +48,9 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
     private static final Pattern DATE_AND_TIME = Pattern.compile(DATE + "( \\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?)?");
     // Under these, two printable ASCII texts are equal only if they differ in no more than letter case and trailing
     // spaces.
-    private static final Pattern PLAIN_COLLATIONS = Pattern.compile("(utf8(mb[34])?|utf16(le)?|utf32|ucs2|ascii|latin[1257]|cp125[0167])_"
- + "((general|unicode|unicode_520|0900|uca1400)(_nopad)?(_a[is])?_c[is]|(0900_|nopad_)?bin)|latin1_swedish_ci");
+    private static final Pattern PLAIN_COLLATIONS = Pattern.compile(
+            "(utf8(mb[34])?|utf16(le)?|utf32|ucs2|ascii|latin[1257]|cp125[0167])_"
+                    + "((general|unicode|unicode_520|0900|uca1400)(_nopad)?(_a[is])?_c[is]|(0900_|nopad_)?bin)|latin1_swedish_ci");
     private static final int MAX_SCALE = 30;
     // No zone is further from UTC.
     private static final Duration ANY_OFFSET = Duration.ofHours(16);

@@ -1,12 +1,12 @@
 package io.braid.rewriter.dialect.mysql;
 
-import io.braid.rewriter.federation.model.Input;
-import io.braid.rewriter.federation.model.TableForm;
 import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Relation;
 import io.braid.rewriter.federation.model.Renderer;
+import io.braid.rewriter.federation.model.TableForm;
 import io.braid.rewriter.federation.model.Templates;
 import io.braid.rewriter.federation.model.TimeSpan;
 import io.braid.rewriter.federation.model.Times;
@@ -125,10 +125,17 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
             return rows + " " + alias;
         }
         // A seed would repeat a sample only if the rows came in the same order, which a filter can change.
-        return sample.seed() != null || sample.percent().doubleValue() > 100 ? null
-                : "(SELECT %s FROM %s WHERE RAND() * 100 < %s LIMIT %s) %s".formatted(
-                        table.columns().stream().map(column -> dialect.quote(column.name())).collect(Collectors.joining(", ")),
-                        rows, sample.percent(), Long.MAX_VALUE, alias);
+        return sample.seed() != null || sample.percent().doubleValue() > 100
+                ? null
+                : "(SELECT %s FROM %s WHERE RAND() * 100 < %s LIMIT %s) %s"
+                        .formatted(
+                                table.columns().stream()
+                                        .map(column -> dialect.quote(column.name()))
+                                        .collect(Collectors.joining(", ")),
+                                rows,
+                                sample.percent(),
+                                Long.MAX_VALUE,
+                                alias);
     }
 
     @Override

@@ -24,8 +24,8 @@ public final class PostgresHostSyntax implements HostSyntax {
 
     private static final Set<String> CONSTANTS = Set.of("null", "true", "false");
 
- @Override
- public boolean startsAlias(Span text, int index) {
+    @Override
+    public boolean startsAlias(Span text, int index) {
         return text.isName(index) && !text.isAny(index, AFTER_RELATION);
     }
 
@@ -47,11 +47,15 @@ public final class PostgresHostSyntax implements HostSyntax {
             return parts.size() == 2 ? label(parts.get(1)) : null;
         }
         int first = Name.end(inner, 0);
-        boolean isSuffixed = inner.is(first, "[") ? inner.skip(first) == inner.size() : inner.is(first, "collate") && first + 2 == inner.size();
+        boolean isSuffixed = inner.is(first, "[")
+                ? inner.skip(first) == inner.size()
+                : inner.is(first, "collate") && first + 2 == inner.size();
         if (isSuffixed) {
             return label(inner.slice(0, first));
         }
-        int end = inner.isName(0) && !inner.isAny(0, CONSTANTS) && !inner.is(0, "case") && !inner.is(0, "not") ? Name.end(inner, 0) : 0;
+        int end = inner.isName(0) && !inner.isAny(0, CONSTANTS) && !inner.is(0, "case") && !inner.is(0, "not")
+                ? Name.end(inner, 0)
+                : 0;
         int afterCall = inner.is(end, "(") ? inner.skip(end) : end;
         boolean isNamed = end > 0
                 && (afterCall == inner.size()
@@ -64,8 +68,8 @@ public final class PostgresHostSyntax implements HostSyntax {
 
     @Override
     public boolean allowsNoColumns() {
- return true;
- }
+        return true;
+    }
 
     @Override
     public Set<String> systemColumns() {

@@ -1,11 +1,11 @@
 package io.braid.rewriter.dialect.postgres;
 
-import io.braid.rewriter.federation.model.Input;
-import io.braid.rewriter.federation.model.TableForm;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Renderer;
+import io.braid.rewriter.federation.model.TableForm;
 import io.braid.rewriter.federation.model.Templates;
 import io.braid.rewriter.federation.model.Times;
 import io.braid.rewriter.federation.model.Type;
@@ -81,8 +81,10 @@ record PostgresRenderer(Catalog catalog) implements Renderer {
     public @Nullable String table(Input.Table table, String alias) {
         TableForm form = table.form();
         TableForm.Sample sample = form.sample();
-        String sampling = sample == null ? "" : " TABLESAMPLE " + sample.method() + " (" + sample.percent() + ")"
-                + (sample.seed() == null ? "" : " REPEATABLE (" + sample.seed() + ")");
+        String sampling = sample == null
+                ? ""
+                : " TABLESAMPLE " + sample.method() + " (" + sample.percent() + ")"
+                        + (sample.seed() == null ? "" : " REPEATABLE (" + sample.seed() + ")");
         return form.choice().isEmpty() ? (form.isOnly() ? "ONLY " : "") + table.name() + " " + alias + sampling : null;
     }
 

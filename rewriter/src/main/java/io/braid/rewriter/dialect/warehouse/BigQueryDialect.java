@@ -1,6 +1,5 @@
 package io.braid.rewriter.dialect.warehouse;
 
-import java.sql.SQLException;
 import io.braid.rewriter.spi.FunctionKind;
 import io.braid.rewriter.spi.Functions;
 import io.braid.rewriter.spi.KeyType;
@@ -9,6 +8,7 @@ import io.braid.rewriter.spi.TimeTravel;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.LexicalRules.Feature;
 import java.math.BigDecimal;
+import java.sql.SQLException;
 import java.util.Optional;
 
 /** Google BigQuery. */
@@ -47,15 +47,15 @@ final class BigQueryDialect extends Warehouse {
     /** A bare number with a point is a float, and a bare whole one must fit 64 bits. */
     @Override
     public String numberLiteral(BigDecimal number) {
-        return isLong(number)
-                ? number.toPlainString()
-                : "BIGNUMERIC '" + number.toPlainString() + "'";
+        return isLong(number) ? number.toPlainString() : "BIGNUMERIC '" + number.toPlainString() + "'";
     }
 
     @Override
     public Key key(Sql column, KeyType columnType, KeyType type) {
         return type.isTime()
-                ? new Key(Sql.format(type == KeyType.INSTANT ? "UNIX_MICROS(%s)" : "UNIX_MICROS(TIMESTAMP(%s))", column), KeyType.INTEGER)
+                ? new Key(
+                        Sql.format(type == KeyType.INSTANT ? "UNIX_MICROS(%s)" : "UNIX_MICROS(TIMESTAMP(%s))", column),
+                        KeyType.INTEGER)
                 : super.key(column, columnType, type);
     }
 

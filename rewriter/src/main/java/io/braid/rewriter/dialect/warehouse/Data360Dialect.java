@@ -1,11 +1,11 @@
 package io.braid.rewriter.dialect.warehouse;
 
-import java.math.BigDecimal;
 import io.braid.rewriter.spi.FunctionKind;
 import io.braid.rewriter.spi.Functions;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.RowLimit;
 import io.braid.rewriter.sql.lexer.LexicalRules.Feature;
+import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Optional;
 

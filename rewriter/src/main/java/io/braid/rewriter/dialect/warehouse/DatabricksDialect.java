@@ -52,7 +52,9 @@ final class DatabricksDialect extends Warehouse {
             case INSTANT -> "unix_micros(%s)";
             default -> null;
         };
-        return number == null ? super.key(column, columnType, type) : new Key(Sql.format(number, column), KeyType.INTEGER);
+        return number == null
+                ? super.key(column, columnType, type)
+                : new Key(Sql.format(number, column), KeyType.INTEGER);
     }
 
     /** Its times have six decimals, though the drivers report nine. */

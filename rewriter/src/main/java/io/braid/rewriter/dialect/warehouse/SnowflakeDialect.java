@@ -1,12 +1,12 @@
 package io.braid.rewriter.dialect.warehouse;
 
-import java.sql.SQLException;
 import io.braid.rewriter.spi.FunctionKind;
 import io.braid.rewriter.spi.Functions;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.RowLimit;
 import io.braid.rewriter.spi.TimeTravel;
 import io.braid.rewriter.sql.lexer.LexicalRules.Feature;
+import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Optional;
 

@@ -1,8 +1,8 @@
 package io.braid.rewriter.dialect.warehouse;
 
-import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.FunctionKind;
 import io.braid.rewriter.spi.Functions;
+import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.RowLimit;
 import java.util.Optional;
 

@@ -1,11 +1,11 @@
 package io.braid.rewriter.dialect.warehouse;
 
-import io.braid.rewriter.spi.KeyType;
-import java.sql.SQLException;
-import io.braid.rewriter.spi.Functions;
 import io.braid.rewriter.spi.FunctionKind;
+import io.braid.rewriter.spi.Functions;
+import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.RowLimit;
 import java.math.BigDecimal;
+import java.sql.SQLException;
 import java.util.Optional;
 
 /** Trino. What a transaction sees depends on the connector behind each table, so none is used. */

@@ -1,7 +1,5 @@
 package io.braid.rewriter.dialect.warehouse;
 
-import java.math.BigDecimal;
-import java.sql.SQLException;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.spi.Dialect;
@@ -11,6 +9,8 @@ import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.RowLimit;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.LexicalRules;
+import java.math.BigDecimal;
+import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package io.braid.rewriter.federation.bind;
 
-import io.braid.rewriter.federation.model.TableForm;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
@@ -8,6 +7,7 @@ import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Mentions;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Relation;
+import io.braid.rewriter.federation.model.TableForm;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.From.JoinType;
@@ -90,8 +90,8 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
         Predicate<String> mentioned = column -> starred || mentions.hasName(column);
         Input input = inputs.get(table.span());
         if (input == null) {
-            input = new Input(
-                    binder.catalogs.table(table.name(), TableForm.of(table), outer.dialect(), binder.statement.hintsOf(table), mentioned));
+            input = new Input(binder.catalogs.table(
+                    table.name(), TableForm.of(table), outer.dialect(), binder.statement.hintsOf(table), mentioned));
         }
         Input.Table found = (Input.Table) input.body();
         List<Names.Column> columns = new ArrayList<>();
@@ -145,7 +145,8 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
             Expr equal = binder.comparisons.compare("=", a.value(), b.value());
             Expr value = type == JoinType.FULL
                     ? binder.scalars.call("coalesce", equal.arguments())
-                    : (byKeptTable ? List.of(a.value(), b.value()) : equal.arguments()).get(type == JoinType.RIGHT ? 1 : 0);
+                    : (byKeptTable ? List.of(a.value(), b.value()) : equal.arguments())
+                            .get(type == JoinType.RIGHT ? 1 : 0);
             on.add(Quirks.checked(equal));
             columns.add(new Names.Column(null, a.name(), value, false));
             replaced.addAll(List.of(a, b));
@@ -156,6 +157,7 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
     }
 
     private boolean isStarred() throws SQLException {
-        return binder.tree().blocks().stream().anyMatch(block -> block.items().stream().anyMatch(SelectItem::isStar));
+        return binder.tree().blocks().stream()
+                .anyMatch(block -> block.items().stream().anyMatch(SelectItem::isStar));
     }
 }

@@ -54,7 +54,8 @@ public record Names(List<Column> columns, @Nullable Names outer, Dialect dialect
         if (column != null) {
             return column;
         }
-        if (outer != null && (name.qualifier() == null || under(name.qualifier()).isEmpty())) {
+        if (outer != null
+                && (name.qualifier() == null || under(name.qualifier()).isEmpty())) {
             return outer.resolve(name);
         }
         throw Errors.invalid("There is no column " + name + ".", SqlState.UNDEFINED_COLUMN.code());

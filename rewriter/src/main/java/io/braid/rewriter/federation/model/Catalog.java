@@ -29,7 +29,8 @@ public interface Catalog {
     record Column(
             String name, Type type, String sql, @Nullable Declared declared) {
         /** Stands in a table that has no columns. */
-        public static final Column NONE = new Column("", Type.INTEGER, "1", new Declared("integer", null, null, null, null, false, true));
+        public static final Column NONE =
+                new Column("", Type.INTEGER, "1", new Declared("integer", null, null, null, null, false, true));
 
         public Column(String name, Type type, String sql) {
             this(name, type, sql, null);
@@ -65,7 +66,7 @@ public interface Catalog {
             @Nullable String typeDefinition,
             @Nullable String collationDefinition,
             boolean isInPrimaryKey,
- boolean isInvisible) {
+            boolean isInvisible) {
         private static final Pattern SIZES = Pattern.compile("^[\\w ]+\\((\\d+(?:,-?\\d+)?)\\)");
 
         /** The numbers in its type, such as a precision and a scale. */

@@ -153,7 +153,7 @@ public final class CatalogNames {
     private static boolean isNoTable(Name name, Query query) {
         try {
             return query.tree().tables().stream()
-                            .noneMatch(table -> table.name().equals(name));
+                    .noneMatch(table -> table.name().equals(name));
         } catch (Declined notParsed) {
             return name.qualifier() == null && WithClauses.definition(name.last(), name.span()) != null;
         }

@@ -22,10 +22,13 @@ public interface Catalogs {
     Catalog get(@Nullable Identifier name) throws SQLException;
 
     /** Looks a table up. An unquoted name is tried as {@code own} reads it, and then as the other source might store it. */
-    default Input.Table table(Name table, TableForm form, Dialect own, Hints hints, Predicate<String> mentioned) throws SQLException {
+    default Input.Table table(Name table, TableForm form, Dialect own, Hints hints, Predicate<String> mentioned)
+            throws SQLException {
         List<Identifier> parts = table.parts();
         Catalog catalog = get(parts.size() == 3 ? parts.get(0) : null);
-        List<Identifier> path = parts.subList(parts.size() == 3 ? 1 : 0, parts.size());
+        boolean hasImpliedSchema = parts.size() == 3 && parts.get(1).value().equalsIgnoreCase(catalog.impliedSchema());
+        List<Identifier> path =
+                hasImpliedSchema ? parts.subList(2, 3) : parts.subList(parts.size() == 3 ? 1 : 0, parts.size());
         Dialect dialect = catalog.dialect();
         List<UnaryOperator<String>> spellings = List.of(
                 name -> own.label(new Identifier(name)),

@@ -1,10 +1,10 @@
 package io.braid.rewriter.federation.model;
 
-import java.util.Set;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The few things that Braid writes into a statement that a {@link Host} finishes. */

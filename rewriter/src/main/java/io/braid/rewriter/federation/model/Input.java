@@ -13,7 +13,8 @@ public final class Input implements Relation {
     public sealed interface Body {}
 
     /** {@code name} is quoted for its source. */
-    public record Table(Catalog catalog, String name, List<Catalog.Column> columns, Hints hints, TableForm form) implements Body {
+    public record Table(Catalog catalog, String name, List<Catalog.Column> columns, Hints hints, TableForm form)
+            implements Body {
         public boolean hasNoColumns() {
             return columns.equals(List.of(Catalog.Column.NONE));
         }

@@ -1,29 +1,36 @@
 package io.braid.rewriter.federation.model;
 
-import java.math.BigDecimal;
-import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Identifier;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.sql.SQLException;
-import java.util.Set;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Identifier;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How a statement reads a table, besides its name and alias.
  *
  * @param choice some of its partitions, or of its history, as typed; or empty
  * @param renames new names for its columns, in parentheses
  */
-public record TableForm(boolean isOnly, String choice, @Nullable Sample sample, @Nullable Span renames) {
+public record TableForm(
+        boolean isOnly,
+        String choice,
+        @Nullable Sample sample,
+        @Nullable Span renames) {
     public static final TableForm PLAIN = new TableForm(false, "", null, null);
 
     private static final Set<String> INDEX_HINTS = Set.of("use", "force", "ignore");
-    private static final Set<String> OF_HISTORY = Set.of("all", "as", "of", "between", "and", "from", "to", "timestamp");
+    private static final Set<String> OF_HISTORY =
+            Set.of("all", "as", "of", "between", "and", "from", "to", "timestamp");
     private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d*)?|\\.\\d+");
 
     /** A {@code TABLESAMPLE} by one of the standard's two methods. */
-    public record Sample(String method, BigDecimal percent, @Nullable BigDecimal seed) {}
+    public record Sample(
+            String method, BigDecimal percent, @Nullable BigDecimal seed) {}
 
     /** Refuses whatever it does not know. An index hint changes no row, so it is left out. */
     public static TableForm of(From.Table table) throws SQLException {
@@ -64,7 +71,9 @@ public record TableForm(boolean isOnly, String choice, @Nullable Sample sample, 
     private static Sample sample(Span text, From.Table table) throws SQLException {
         boolean hasSeed = text.isSequence(5, "repeatable", "(");
         require(
-                text.is(0, "tablesample") && (text.is(1, "bernoulli") || text.is(1, "system")) && text.is(2, "(")
+                text.is(0, "tablesample")
+                        && (text.is(1, "bernoulli") || text.is(1, "system"))
+                        && text.is(2, "(")
                         && text.size() == (hasSeed ? 9 : 5)
                         && NUMBER.matcher(text.text(3)).matches()
                         && (!hasSeed || NUMBER.matcher(text.text(7)).matches()),

@@ -1,14 +1,15 @@
 package io.braid.rewriter.federation.model;
 
-import io.braid.rewriter.sql.syntax.Clauses;
-import io.braid.rewriter.sql.lexer.Lexer;
-import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.query.Query;
-import java.util.Set;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Lexer;
+import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.Tokens;
+import io.braid.rewriter.sql.syntax.Clauses;
+import io.braid.rewriter.sql.syntax.Name;
+import java.util.Set;
+
 /** Spells {@code TABLE t} as {@code SELECT * FROM t} in a statement across databases, so that nothing else need know the form. */
 public final class TableQueries {
     private static final Set<String> BEFORE_QUERY = Set.of("(", ")", "explain", "formatted", "analyze", "verbose");
@@ -18,7 +19,8 @@ public final class TableQueries {
     /** {@code query} is what was read from {@code sql}. Returns {@code sql} if there is nothing to do. */
     public static String spellOut(String sql, Query query, Set<String> lowerCaseCatalogs, boolean prepared) {
         Span statement = query.statement();
-        if (!statement.mentions("table") || CatalogNames.tables(query, lowerCaseCatalogs).isEmpty()) {
+        if (!statement.mentions("table")
+                || CatalogNames.tables(query, lowerCaseCatalogs).isEmpty()) {
             return sql;
         }
         // The query has lost its hints, so the text as typed is edited.

@@ -1,7 +1,5 @@
 package io.braid.rewriter.federation.ship;
 
-import io.braid.rewriter.sql.syntax.SelectItem;
-import io.braid.rewriter.federation.model.Reading;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.model.Catalog;
@@ -9,6 +7,7 @@ import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host.Lack;
 import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Mentions;
+import io.braid.rewriter.federation.model.Reading;
 import io.braid.rewriter.federation.ship.LackingValues.Lacking;
 import io.braid.rewriter.federation.ship.Usage.Kind;
 import io.braid.rewriter.sql.Splice;
@@ -22,6 +21,7 @@ import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.Tail;
 import io.braid.rewriter.sql.syntax.Tree;
 import io.braid.rewriter.sql.syntax.WithClauses;
@@ -35,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,8 +66,8 @@ final class Compensation {
         this.values = new LackingValues(planning);
         this.text = planning.query.statement();
         this.splice = splice;
- this.readings = new Readings(planning);
- this.zeroDates = new ZeroDates(planning, splice);
+        this.readings = new Readings(planning);
+        this.zeroDates = new ZeroDates(planning, splice);
     }
 
     /** Returns the columns in which the statement could see what stands in for a zero date or for an instant. The server does not see the pieces that are {@code gone}. */
@@ -80,10 +79,11 @@ final class Compensation {
         }
         compensation.requireFollowed();
         for (Name name : planning.scopes.namesIn(compensation.text)) {
-            Lacking lacking =
-                    gone.stream().anyMatch(span -> span.contains(name.span())) || compensation.isLabel(name.span()) || compensation.isInUsing(name.span())
-                            ? null
-                            : compensation.values.of(name.span());
+            Lacking lacking = gone.stream().anyMatch(span -> span.contains(name.span()))
+                            || compensation.isLabel(name.span())
+                            || compensation.isInUsing(name.span())
+                    ? null
+                    : compensation.values.of(name.span());
             if (lacking != null) {
                 compensation.mend(name.span(), lacking);
             }
@@ -108,7 +108,8 @@ final class Compensation {
         for (Block block : scopes.blocks()) {
             for (From.Relation relation : block.from().relations()) {
                 hasUnnamedReads |= new NeededColumns(planning, List.of()).usesRow(relation, block)
-                        || (block.items().stream().anyMatch(SelectItem::isStar) && !scopes.joins().isKnown(relation));
+                        || (block.items().stream().anyMatch(SelectItem::isStar)
+                                && !scopes.joins().isKnown(relation));
             }
         }
         for (TableUse use : scopes.shipped()) {
@@ -120,7 +121,8 @@ final class Compensation {
                 }
                 if (lacking.lack() == Lack.ZERO_DATE || lacking.lack() == Lack.INSTANT) {
                     seen.add(column);
-                } else if (isLost && mentions.hasName(lacking.column().name())
+                } else if (isLost
+                        && mentions.hasName(lacking.column().name())
                         && (mentions.mayOrder() || lacking.lack() != Lack.LABEL_ORDER || !planning.hasEnumType())) {
                     throw lacking.refusal("a statement in this form");
                 }
@@ -129,7 +131,8 @@ final class Compensation {
     }
 
     private boolean isInUsing(Span name) {
-        return text.isSequence(Levels.around(name).from() - 2, "using", "(") && Levels.around(name).split(",").contains(name);
+        return text.isSequence(Levels.around(name).from() - 2, "using", "(")
+                && Levels.around(name).split(",").contains(name);
     }
 
     /** No edit can reach the equalities of {@code USING} and {@code NATURAL}. */
@@ -137,15 +140,17 @@ final class Compensation {
         for (Joins.Pair pair : scopes.joins().pairs(join)) {
             for (Scopes.Column column : List.of(pair.left(), pair.right())) {
                 Lacking lacking = values.of(column);
-                boolean isComparable = lacking == null || switch (lacking.lack()) {
-                    case TYPE, CASE_BLINDNESS -> false;
-                    case TRUTH, ORDER -> true;
-                    case ZERO_DATE, INSTANT -> {
-                        seen.add(lacking.stored());
-                        yield true;
-                    }
-                    case LABEL_ORDER, MEMBERS, BYTES, VALUE -> planning.hasEnumType() || readings.kindOf(pair.left()) == readings.kindOf(pair.right());
-                };
+                boolean isComparable = lacking == null
+                        || switch (lacking.lack()) {
+                            case TYPE, CASE_BLINDNESS -> false;
+                            case TRUTH, ORDER -> true;
+                            case ZERO_DATE, INSTANT -> {
+                                seen.add(lacking.stored());
+                                yield true;
+                            }
+                            case LABEL_ORDER, MEMBERS, BYTES, VALUE ->
+                                planning.hasEnumType() || readings.kindOf(pair.left()) == readings.kindOf(pair.right());
+                        };
                 if (lacking != null && !isComparable) {
                     throw lacking.refusal("the join on " + column.name());
                 }
@@ -249,19 +254,65 @@ final class Compensation {
             return;
         }
         boolean isKept = switch (lacking.lack()) {
-            case BYTES -> reading == Reading.NUMBER || reading == Reading.AS_IT_IS || readings.functionAround(value).matches("hex|bin|conv");
-            case LABEL_ORDER, MEMBERS -> reading == Reading.NUMBER ? !isComputed && !isExtreme && (lacking.lack() == Lack.LABEL_ORDER || lacking.labels().size() <= MOST_MEMBERS)
-                    : isComputed || reading != Reading.UNKNOWN;
-            case TYPE -> reading == Reading.AS_IT_IS || readings.functionAround(value).matches("(st_|mbr).*|hex|length");
-            default -> (reading == Reading.TEXT || reading == Reading.AS_IT_IS) && !isExtreme && !isSorted && kind != Kind.COMPARED_BY_ORDER;
+            case BYTES ->
+                reading == Reading.NUMBER
+                        || reading == Reading.AS_IT_IS
+                        || readings.functionAround(value).matches("hex|bin|conv");
+            case LABEL_ORDER, MEMBERS ->
+                reading == Reading.NUMBER
+                        ? !isComputed
+                                && !isExtreme
+                                && (lacking.lack() == Lack.LABEL_ORDER
+                                        || lacking.labels().size() <= MOST_MEMBERS)
+                        : isComputed || reading != Reading.UNKNOWN;
+            case TYPE ->
+                reading == Reading.AS_IT_IS || readings.functionAround(value).matches("(st_|mbr).*|hex|length");
+            default ->
+                (reading == Reading.TEXT || reading == Reading.AS_IT_IS)
+                        && !isExtreme
+                        && !isSorted
+                        && kind != Kind.COMPARED_BY_ORDER;
         };
         if (!isKept) {
             throw lacking.refusal(around(value));
+        }
+        if (lacking.lack() == Lack.MEMBERS
+                && !isComputed
+                && readings.functionAround(value).equals("find_in_set")) {
+            mendSearch(value, lacking);
         }
         if (lacking.hasLabels() && !isComputed && (isSorted || reading == Reading.NUMBER)) {
             List<String> position = position(splice.render(value), lacking);
             wrap(value, isSorted ? position : syntax.asNumber(position));
         }
+    }
+
+    /** For a constant, {@code FIND_IN_SET} counts the members that a set could have, and not those in its text. */
+    private void mendSearch(Span set, Lacking lacking) throws SQLException {
+        Span sought = Levels.around(set).split(",").get(0);
+        if (sought.equals(set) || scopes.column(sought) != null) {
+            return;
+        }
+        if (!scopes.namesIn(sought).isEmpty() || sought.mentions("?")) {
+            Span arguments = Levels.around(set);
+            Usage usage = Usage.of(text.slice(arguments.from() - 2, arguments.to() + 1));
+            List<Span> others = usage.others();
+            if (usage.kind() == Kind.CONDITION
+                    || (others != null
+                            && others.stream().allMatch(other -> other.text().equals("0")))) {
+                return;
+            }
+            throw lacking.refusal("the place that FIND_IN_SET gives");
+        }
+        String all = planning.query
+                .dialect()
+                .stringLiteral(String.join(",", lacking.labels()))
+                .orElseThrow(() -> lacking.refusal("FIND_IN_SET"));
+        wrap(
+                set,
+                List.of(
+                        "IF(FIND_IN_SET(" + sought.text() + ", ",
+                        ") > 0, " + all + ", " + splice.render(set).text() + ")"));
     }
 
     /** All functions but one read an instant as its local time. */
@@ -306,7 +357,9 @@ final class Compensation {
                 requireLabel(other, lacking, around(value));
                 wrap(other, position(splice.render(other), lacking));
             }
-        } else if ((usage.kind() == Kind.COMPARED_BY_ORDER && !wrapped.contains(value)) || usage.kind() == Kind.SORTED_FOR_VALUE || isOrderedRow(value, usage)) {
+        } else if ((usage.kind() == Kind.COMPARED_BY_ORDER && !wrapped.contains(value))
+                || usage.kind() == Kind.SORTED_FOR_VALUE
+                || isOrderedRow(value, usage)) {
             throw lacking.refusal(around(value));
         }
     }
@@ -410,13 +463,15 @@ final class Compensation {
         boolean isShown = !scopes.isRelation(block) && !text.is(level.from() - 2, "exists");
         for (Scopes.Column output : scopes.outputs(block.span(), new From.Other(block.span(), null), false)) {
             Lacking lacking = isShown && output.definitions().isEmpty() ? values.of(output) : null;
-            if (lacking != null && (lacking.lack() == Lack.ZERO_DATE ? !zeroDates.isFilteredOut(output) : lacking.lack() == Lack.INSTANT && !planning.query.isRead())) {
+            if (lacking != null
+                    && (lacking.lack() == Lack.ZERO_DATE
+                            ? !zeroDates.isFilteredOut(output)
+                            : lacking.lack() == Lack.INSTANT && !planning.query.isRead())) {
                 seen.add(lacking.stored());
             }
         }
         Span query = level.rest(WithClauses.endBefore(level, block.span()));
-        boolean isClosed =
-                (isUnion || dropsRepeats) && planning.hasEnumType();
+        boolean isClosed = (isUnion || dropsRepeats) && planning.hasEnumType();
         if (mendOrder(Clauses.body(block.tail(), "order"), outputs, isClosed) && isClosed) {
             // After DISTINCT or a union, a query can be sorted only by what it selects.
             int order = Clauses.body(block.tail(), "order").from() - 2;
@@ -467,10 +522,10 @@ final class Compensation {
             Sql value = output == null || (!byLabel && !isLabel(key))
                     ? splice.render(key)
                     : byLabel ? label(output) : definition(output);
-            if (value == null || (!lacking.hasLabels() && lacking.lack() != Lack.CASE_BLINDNESS)) { throw lacking.refusal("ORDER BY " + key);
+            if (value == null || (!lacking.hasLabels() && lacking.lack() != Lack.CASE_BLINDNESS)) {
+                throw lacking.refusal("ORDER BY " + key);
             }
-            List<String> around =
-                    lacking.hasLabels() ? position(value, lacking) : List.of("lower(", ")");
+            List<String> around = lacking.hasLabels() ? position(value, lacking) : List.of("lower(", ")");
             if (output == null || (!byLabel && !isLabel(key))) {
                 wrap(key, around);
             } else {
@@ -514,7 +569,8 @@ final class Compensation {
                 : output.passedOn().get(0).relation().exposedName();
         return relation == null
                 ? null
-                : Sql.of(planning.spell(relation) + "." + planning.query.dialect().quote(output.name()));
+                : Sql.of(planning.spell(relation) + "."
+                        + planning.query.dialect().quote(output.name()));
     }
 
     /** Whether a value is a key of its block's own {@code ORDER BY}, which {@link #mendResult} sees to. */

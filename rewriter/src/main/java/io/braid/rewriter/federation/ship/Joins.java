@@ -1,17 +1,17 @@
 package io.braid.rewriter.federation.ship;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import io.braid.rewriter.spi.Dialect;
-import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Identifier;
-import java.util.List;
 import io.braid.rewriter.federation.model.Meaning;
-import java.sql.SQLException;
-import io.braid.rewriter.sql.lexer.Span;
-import java.util.stream.Stream;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.ship.Scopes.Column;
+import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Identifier;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The columns of a {@code FROM} clause, of which {@code USING} and {@code NATURAL} make one from two. */
 record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
@@ -25,13 +25,15 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
 
     /** The columns of a star. */
     List<Column> star(From from) throws SQLException {
-        return columns(from, from.relations()).stream().filter(column -> !column.isInvisible()).toList();
+        return columns(from, from.relations()).stream()
+                .filter(column -> !column.isInvisible())
+                .toList();
     }
 
     boolean isKnown(From from) throws SQLException {
         for (From.Relation relation : from.relations()) {
             List<Column> columns = scopes.columnsOf(relation);
- if (columns.isEmpty() || columns.get(columns.size() - 1).isRest()) {
+            if (columns.isEmpty() || columns.get(columns.size() - 1).isRest()) {
                 return false;
             }
         }
@@ -40,20 +42,30 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
 
     /** The columns that a name with no qualifier may mean, where only some relations can be seen. */
     List<Column> named(From from, List<From.Relation> visible, Identifier name) throws SQLException {
-        return columns(from, visible).stream().filter(column -> scopes.find(List.of(column), name).isPresent()).toList();
+        return columns(from, visible).stream()
+                .filter(column -> scopes.find(List.of(column), name).isPresent())
+                .toList();
     }
 
     List<Pair> pairs(From.Join join) throws SQLException {
-        return join.type() != From.JoinType.OTHER ? List.of() : pairs(join, columns(join.left(), join.relations()), columns(join.right(), join.relations()));
+        return join.type() != From.JoinType.OTHER
+                ? List.of()
+                : pairs(join, columns(join.left(), join.relations()), columns(join.right(), join.relations()));
     }
 
     private List<Pair> pairs(From.Join join, List<Column> left, List<Column> right) {
         Span rest = join.span().rest(join.right().span().to() - join.span().from());
         boolean isNatural = join.left().span().gapTo(join.right().span()).mentions("natural");
         List<Identifier> names = isNatural
-                ? left.stream().map(column -> new Identifier(dialect.quote(column.name()))).toList()
-                : !rest.isSequence(0, "using", "(") ? List.of()
-                : rest.slice(2, rest.skip(1) - 1).split(",").stream().filter(name -> name.isName(0)).map(name -> Identifier.at(name, 0)).toList();
+                ? left.stream()
+                        .map(column -> new Identifier(dialect.quote(column.name())))
+                        .toList()
+                : !rest.isSequence(0, "using", "(")
+                        ? List.of()
+                        : rest.slice(2, rest.skip(1) - 1).split(",").stream()
+                                .filter(name -> name.isName(0))
+                                .map(name -> Identifier.at(name, 0))
+                                .toList();
         List<Pair> pairs = new ArrayList<>();
         for (Identifier name : names) {
             Column a = scopes.find(left, name).orElse(null);
@@ -68,8 +80,11 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
     private List<Column> columns(From from, List<From.Relation> visible) throws SQLException {
         if (!(from instanceof From.Join join)) {
             From.Relation relation = (From.Relation) from;
-            return !visible.contains(relation) ? List.of()
-                    : scopes.columnsOf(relation).isEmpty() ? List.of(Column.rest(relation)) : scopes.columnsOf(relation);
+            return !visible.contains(relation)
+                    ? List.of()
+                    : scopes.columnsOf(relation).isEmpty()
+                            ? List.of(Column.rest(relation))
+                            : scopes.columnsOf(relation);
         }
         List<Column> left = columns(join.left(), visible);
         List<Column> right = columns(join.right(), visible);
@@ -91,20 +106,28 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
             columns.add(merged(join, pair));
         }
         columns.addAll(others);
-        return isKnown || join.on() != null ? columns
-                : Stream.concat(Stream.of(Column.rest(new From.Other(join.span(), null))), columns.stream().map(column -> either(join, List.of(column)))).toList();
+        return isKnown || join.on() != null
+                ? columns
+                : Stream.concat(
+                                Stream.of(Column.rest(new From.Other(join.span(), null))),
+                                columns.stream().map(column -> either(join, List.of(column))))
+                        .toList();
     }
 
     private Column merged(From.Join join, Pair pair) {
         boolean isOnesOwn = join.sides() != From.JoinType.FULL && (meaning.mergesByKeptTable() || areOfOneType(pair));
-        return !isOnesOwn ? either(join, List.of(pair.left, pair.right)) : join.sides() == From.JoinType.RIGHT ? pair.right : pair.left;
+        return !isOnesOwn
+                ? either(join, List.of(pair.left, pair.right))
+                : join.sides() == From.JoinType.RIGHT ? pair.right : pair.left;
     }
 
     /** Otherwise the merged column has a type that both fit, in which a condition may mean something else. */
     private static boolean areOfOneType(Pair pair) {
         Scopes.Origin left = pair.left.origin();
         Scopes.Origin right = pair.right.origin();
-        if (left == null || right == null || left.column().quirk() != right.column().quirk()) {
+        if (left == null
+                || right == null
+                || left.column().quirk() != right.column().quirk()) {
             return false;
         }
         List<Type> types = List.of(left.column().type(), right.column().type());

@@ -9,7 +9,6 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Operand;
 import io.braid.rewriter.sql.syntax.Predicate;
@@ -79,7 +78,9 @@ final class KeyLinks {
         for (Joins.Pair pair : pairs) {
             Scopes.Origin left = pair.left().origin();
             Scopes.Origin right = pair.right().origin();
-            if (left != null && right != null && left.use().isOwn() != right.use().isOwn()) {
+            if (left != null
+                    && right != null
+                    && left.use().isOwn() != right.use().isOwn()) {
                 own.add((left.use().isOwn() ? left : right).column());
             }
         }
@@ -146,7 +147,8 @@ final class KeyLinks {
         }
     }
 
-    private void addBothWays(@Nullable Key a, @Nullable Key b, From scope, Block block) throws SQLException { boolean isWithinJoin = Stream.of(a, b)
+    private void addBothWays(@Nullable Key a, @Nullable Key b, From scope, Block block) throws SQLException {
+        boolean isWithinJoin = Stream.of(a, b)
                         .allMatch(key -> key != null
                                 && block.equals(key.origin.use().block)
                                 && !Scopes.isOptional(key.column.relation(), block.from()))
@@ -156,7 +158,8 @@ final class KeyLinks {
         add(b, a, scope, isWithinJoin);
     }
 
-    private void add(@Nullable Key source, @Nullable Key target, From scope, boolean isWithinJoin) throws SQLException { if (source == null
+    private void add(@Nullable Key source, @Nullable Key target, From scope, boolean isWithinJoin) throws SQLException {
+        if (source == null
                 || target == null
                 || !Condition.restricts(scope, target.column)
                 || source.origin.use().equals(target.origin.use())) {
@@ -166,8 +169,16 @@ final class KeyLinks {
         Catalog.Column to = target.origin.column();
         boolean takesKeys = !target.cast.equals("uuid") || to.type().is(Type.Kind.UUID);
         // Where a server has uuids and compares them with texts, it takes more spellings than their own.
-        takesKeys &= !(from.type().is(Type.Kind.UUID) && to.type().isCollated() && source.cast.isEmpty()
-                && source.origin.use().table.catalog().dialect().name().equals(planning.query.dialect().name()));
+        takesKeys &= !(from.type().is(Type.Kind.UUID)
+                && to.type().isCollated()
+                && source.cast.isEmpty()
+                && source.origin
+                        .use()
+                        .table
+                        .catalog()
+                        .dialect()
+                        .name()
+                        .equals(planning.query.dialect().name()));
         boolean asTexts = source.cast.equals("text") || target.cast.equals("text");
         if (takesKeys
                 && from.quirk() != Catalog.Quirk.EQUALITY

@@ -1,6 +1,5 @@
 package io.braid.rewriter.federation.ship;
 
-import io.braid.rewriter.federation.model.Type;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.model.Catalog;
@@ -22,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class LackingValues {
     // These give one of their arguments' values.
     private static final Set<String> CHOICES = Set.of(
-            "coalesce nullif min max greatest least lag lead first_value last_value nth_value any_value ifnull nvl if".split(" "));
+            "coalesce nullif min max greatest least lag lead first_value last_value nth_value any_value ifnull nvl if"
+                    .split(" "));
 
     private final Planning planning;
     private final Scopes scopes;
@@ -40,7 +40,10 @@ final class LackingValues {
 
         /** Whether it sorts and groups as it should with no edit. */
         boolean keepsOrder() {
-            return lack == Host.Lack.TRUTH || lack == Host.Lack.ZERO_DATE || lack == Host.Lack.BYTES || lack == Host.Lack.INSTANT;
+            return lack == Host.Lack.TRUTH
+                    || lack == Host.Lack.ZERO_DATE
+                    || lack == Host.Lack.BYTES
+                    || lack == Host.Lack.INSTANT;
         }
 
         SQLException refusal(String operation) {
@@ -50,11 +53,16 @@ final class LackingValues {
                     ? "enum"
                     : declared == null
                             ? "type " + source.type()
-                            : source.type().isText() ? "collation " + declared.collation() : "type " + declared.type();
+                            : source.type().isText() && !hasLabels()
+                                    ? "collation " + declared.collation()
+                                    : "type " + declared.type();
             String name = ((Input.Table) stored.input().body()).name() + "." + source.name();
             return new SQLFeatureNotSupportedException(
-                    !canBeCreated ? name + " cannot cross databases with the " + what + ", which " + operation + " may need. Cast it to what you mean, or convert it in a view at its source."
-                            : "The connection's own database lacks the " + what + " of " + name + ", which " + operation + " needs. Create it there too, or convert the column in a view at its source.",
+                    !canBeCreated
+                            ? name + " cannot cross databases with the " + what + ", which " + operation
+                                    + " may need. Cast it to what you mean, or convert it in a view at its source."
+                            : "The connection's own database lacks the " + what + " of " + name + ", which " + operation
+                                    + " needs. Create it there too, or convert the column in a view at its source.",
                     SqlState.FEATURE_NOT_SUPPORTED.code());
         }
     }

@@ -1,9 +1,9 @@
 package io.braid.rewriter.federation.ship;
 
-import io.braid.rewriter.federation.model.Mentions;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.Mentions;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
@@ -34,7 +34,9 @@ record NeededColumns(Planning planning, List<Span> gone) {
                             && mayMean(use, text.slice(i, i + 1)))
                     .mapToObj(i -> Identifier.at(text, i))
                     .toList();
-            if (requireNonNull(ref.column()).isInvisible() ? isNamed(ref, use, spellings) : needsAll || !spellings.isEmpty()) {
+            if (requireNonNull(ref.column()).isInvisible()
+                    ? isNamed(ref, use, spellings)
+                    : needsAll || !spellings.isEmpty()) {
                 needed.put(ref, label(column, spellings, use));
             }
         }
@@ -44,19 +46,22 @@ record NeededColumns(Planning planning, List<Span> gone) {
     /** No star passes an invisible column on, so only its own block can name it. */
     private boolean isNamed(Expr.Ref invisible, TableUse use, List<Identifier> spellings) {
         Span text = use.block == null || use.block.items().isEmpty() ? planning.query.statement() : use.block.span();
-        return !spellings.isEmpty() && new Mentions(text).hasName(requireNonNull(invisible.column()).name());
+        return !spellings.isEmpty()
+                && new Mentions(text).hasName(requireNonNull(invisible.column()).name());
     }
 
     /** Whether the statement may see a column that it does not name, other than by a plain star in the table's own block. */
     boolean seesWholeRow(TableUse use) {
         Block block = use.block;
         if (use.node == null || block == null || block.items().isEmpty()) {
-            return planning.query.statement().mentions("*") || planning.query.statement().mentions("natural");
+            return planning.query.statement().mentions("*")
+                    || planning.query.statement().mentions("natural");
         }
         return use.table.form().renames() != null
                 || block.fromClause().mentions("natural")
                 || usesRow(use.node, block)
-                || (block.fromClause().mentions("using") && block.items().stream().anyMatch(item -> item.span().is(0, "*")));
+                || (block.fromClause().mentions("using")
+                        && block.items().stream().anyMatch(item -> item.span().is(0, "*")));
     }
 
     /** In its own block, a qualifier tells whose column a name is. A star may pass it on to anywhere else. */
@@ -85,7 +90,8 @@ record NeededColumns(Planning planning, List<Span> gone) {
         }
         Span span = relation.span();
         boolean isRenamed = relation instanceof From.Table table
-                ? table.modifiers().is(0, "(") || (table.modifiers().is(0, "*") && table.modifiers().mentions("("))
+                ? table.modifiers().is(0, "(")
+                        || (table.modifiers().is(0, "*") && table.modifiers().mentions("("))
                 : span.is(span.size() - 1, ")") && span.skip(0) < span.size();
         if (isRenamed || block.fromClause().mentions("natural") || usesRow(relation, block)) {
             return true;

@@ -1,6 +1,5 @@
 package io.braid.rewriter.federation.ship;
 
-import io.braid.rewriter.sql.syntax.Identifier;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.bind.Exactness;
@@ -17,6 +16,7 @@ import io.braid.rewriter.federation.split.PushdownPolicy;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.syntax.Identifier;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Comparator;
@@ -74,7 +74,9 @@ final class Planning {
 
     /** A name in quotes, as one that followed a dot may be a reserved word. */
     String spell(Identifier name) {
-        return name.isQuoted() ? name.text() : query.dialect().quote(query.dialect().label(name));
+        return name.isQuoted()
+                ? name.text()
+                : query.dialect().quote(query.dialect().label(name));
     }
 
     /** Whether an enum is a type at the host, and not a kind of column that is a text or a number as each operation wants. */

@@ -85,7 +85,8 @@ final class Reducer {
                 engine != null || (catalog != null && catalog.name() != null),
                 "a join or subquery reads more than one source");
         Identifier only = relations.size() == 1 ? relations.get(0).exposedName() : null;
-        this.alias = only != null ? planning.spell(only) : "braid_" + block.span().from();
+        this.alias =
+                only != null ? planning.spell(only) : "braid_" + block.span().from();
         block.items().forEach(item -> rest.add(item.expression()));
         rest.add(block.tail());
         divideConditions(filters);

@@ -165,7 +165,10 @@ final class ReductionAttempt {
     private void addColumns(Work work) throws SQLException, Declined {
         if (block.items().stream().anyMatch(SelectItem::isStar)) {
             Declined.unless(
-                    reducer.from instanceof Input input && input.columns().size() == reducer.names.star(null).size() && (work == Work.LIMITS || work == Work.JOINS),
+                    reducer.from instanceof Input input
+                            && input.columns().size()
+                                    == reducer.names.star(null).size()
+                            && (work == Work.LIMITS || work == Work.JOINS),
                     "it selects every column");
             Map<Expr.Ref, String> labels = Optional.ofNullable(
                             planning.scopes.use(block.from().relations().get(0)))

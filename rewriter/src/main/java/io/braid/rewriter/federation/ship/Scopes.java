@@ -1,7 +1,5 @@
 package io.braid.rewriter.federation.ship;
 
-import io.braid.rewriter.federation.model.HostSyntax;
-import io.braid.rewriter.federation.model.TableForm;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.model.Catalog;
@@ -9,8 +7,10 @@ import io.braid.rewriter.federation.model.CatalogNames;
 import io.braid.rewriter.federation.model.Catalogs;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Mentions;
+import io.braid.rewriter.federation.model.TableForm;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.hint.Hints;
@@ -48,7 +48,7 @@ final class Scopes {
 
     private final boolean quotesNames;
     private final HostSyntax syntax;
- private final Joins joins;
+    private final Joins joins;
     private final Query query;
     private final Catalogs catalogs;
     private final Mentions mentions;
@@ -98,11 +98,11 @@ final class Scopes {
     }
 
     Scopes(Query query, Set<String> lowerCaseCatalogs, Catalogs catalogs, HostSyntax syntax) throws SQLException {
- this.syntax = syntax;
+        this.syntax = syntax;
         this.query = query;
         this.quotesNames = catalogs.meaning().quotesNames();
         this.joins = new Joins(this, query.dialect(), catalogs.meaning());
- this.catalogs = catalogs;
+        this.catalogs = catalogs;
         this.mentions = new Mentions(query.statement());
         this.blocks = blocksOf(query);
         for (Block block : blocks) {
@@ -128,10 +128,10 @@ final class Scopes {
     }
 
     Joins joins() {
- return joins;
- }
+        return joins;
+    }
 
- List<Block> blocks() {
+    List<Block> blocks() {
         return blocks;
     }
 
@@ -208,10 +208,13 @@ final class Scopes {
     /** Whether a block's rows go only to a {@code FROM} clause, where its columns can be followed, and with no repeats dropped. */
     boolean isRelation(Block block) {
         Span definition = definitionAround(block.span());
-        return block.modifiers().isEmpty() && Levels.around(block.span()).equals(block.span())
+        return block.modifiers().isEmpty()
+                && Levels.around(block.span()).equals(block.span())
                 && ((definition != null && definition.to() == block.span().to() + 1)
-                        || blocks.stream().flatMap(outer -> outer.from().relations().stream())
-                                .anyMatch(relation -> relation instanceof From.Subquery subquery && subquery.query().equals(block.span())));
+                        || blocks.stream()
+                                .flatMap(outer -> outer.from().relations().stream())
+                                .anyMatch(relation -> relation instanceof From.Subquery subquery
+                                        && subquery.query().equals(block.span())));
     }
 
     /** The names in a piece of the statement that may be those of columns. */
@@ -260,7 +263,9 @@ final class Scopes {
                     && block.from().joins().stream().anyMatch(join -> join.type() == From.JoinType.OTHER)) {
                 // The name may be the one that USING makes of two.
                 List<Column> merged = joins.named(block.from(), visible, name.last());
-                return found.isEmpty() ? null : !isOpen && merged.size() == 1 ? merged.get(0) : Joins.either(block.from(), found);
+                return found.isEmpty()
+                        ? null
+                        : !isOpen && merged.size() == 1 ? merged.get(0) : Joins.either(block.from(), found);
             }
             if (!found.isEmpty() || isOpen) {
                 return found.isEmpty() ? null : found.get(0);
@@ -420,28 +425,32 @@ final class Scopes {
 
     private List<Column> outputs(Block block, From.Relation relation, boolean isFilterable) throws SQLException {
         List<Column> outputs = new ArrayList<>();
-        
+
         for (SelectItem item : block.items()) {
             Span expression = item.expression();
             if (!item.isStar()) {
                 Column column = column(expression);
-                String name =
-                        item.alias() != null ? query.dialect().label(item.alias()) : column != null ? column.name : impliedName(expression);
+                String name = item.alias() != null
+                        ? query.dialect().label(item.alias())
+                        : column != null ? column.name : impliedName(expression);
                 outputs.add(new Column(
                         relation, name, passedOn(column, block, isFilterable), List.of(expression), List.of()));
                 continue;
             }
-            From starred = expression.size() == 1 ? block.from() : block.from().relations().stream()
-                    .filter(source -> isNamed(source, Identifier.at(expression, expression.size() - 3)))
-                    .findFirst()
-                    .orElse(null);
+            From starred = expression.size() == 1
+                    ? block.from()
+                    : block.from().relations().stream()
+                            .filter(source -> isNamed(source, Identifier.at(expression, expression.size() - 3)))
+                            .findFirst()
+                            .orElse(null);
             for (Column column : starred == null ? List.<Column>of() : joins.star(starred)) {
                 if (column.isRest()) {
                     // Past a star of unknown width, a position tells nothing.
                     outputs.add(Column.rest(relation));
                     return outputs;
                 }
-                outputs.add(new Column(relation, column.name, passedOn(column, block, isFilterable), List.of(), List.of(column)));
+                outputs.add(new Column(
+                        relation, column.name, passedOn(column, block, isFilterable), List.of(), List.of(column)));
             }
         }
         return outputs;
@@ -538,7 +547,10 @@ final class Scopes {
         boolean hasStar = blocks.isEmpty()
                 || blocks.stream().anyMatch(block -> block.items().stream().anyMatch(SelectItem::isStar));
         Input.Table table = catalogs.table(
-                name, node == null ? TableForm.PLAIN : TableForm.of(node), query.dialect(), node == null ? Hints.NONE : query.hintsOf(node),
+                name,
+                node == null ? TableForm.PLAIN : TableForm.of(node),
+                query.dialect(),
+                node == null ? Hints.NONE : query.hintsOf(node),
                 column -> hasStar || mentions.hasName(column));
         return new TableUse(name, node, node == null ? null : blockOf(node.span()), table);
     }

@@ -3,7 +3,6 @@ package io.braid.rewriter.federation.ship;
 import io.braid.rewriter.federation.bind.Constants;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Catalogs;
-import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Rel;
@@ -60,11 +59,10 @@ public final class ShipmentPlanner {
         this.planning = new Planning(query, isPrepared, lowerCaseCatalogs, catalogs, host, pushdown);
         this.scopes = planning.scopes;
         this.filters = new Filters(planning);
- UnseenColumns.requireNoSystemColumn(planning);
+        UnseenColumns.requireNoSystemColumn(planning);
         if (host.hasNarrowTexts()) {
             KeyLinks.ownTextsJoined(planning).forEach(host::noteJoined);
         }
-        
     }
 
     /** The statement with no rows shipped, for the server to check and to describe. It asks no catalog for an estimate. */
@@ -272,7 +270,6 @@ public final class ShipmentPlanner {
         return definition == null
                 || references.isEmpty()
                 || !planning.query.isRead()
-                
                 || (seen.add(definition)
                         && references.stream().anyMatch(reference -> isNeeded(reference.span(), gone, seen)));
     }
@@ -371,7 +368,8 @@ public final class ShipmentPlanner {
             items.add(needed.getKey());
             columns.add(planning.adopt(needed.getKey()).named(needed.getValue()));
         }
-        if (items.isEmpty()) { items.add(Constants.of(1));
+        if (items.isEmpty()) {
+            items.add(Constants.of(1));
             columns.add(planning.host.adopt(new Catalog.Column("braid_row", Type.INTEGER, TypeMapping.AS_IT_IS), null));
         }
         Rel.Select query = Rel.Select.of(items, use.input, where);

@@ -17,7 +17,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,7 @@ public final class ShippedTable implements KeyTarget {
     private final Set<Integer> joined = new TreeSet<>();
     private final Set<Integer> probed = new LinkedHashSet<>();
     private final Set<Integer> instants = new TreeSet<>();
- private @Nullable Lookup lookup;
+    private @Nullable Lookup lookup;
     private boolean mayBeReadTwice;
     private int cutAt;
 
@@ -143,7 +142,11 @@ public final class ShippedTable implements KeyTarget {
             if (column.lack() == Host.Lack.INSTANT && isSeen) {
                 instants.add(i);
             } else if (column.lack() == Host.Lack.ZERO_DATE && !isSeen) {
-                columns.set(i, column.converting(text -> text.startsWith("0000-00-00") ? zero : column.conversion().apply(text)));
+                columns.set(
+                        i,
+                        column.converting(text -> text.startsWith("0000-00-00")
+                                ? zero
+                                : column.conversion().apply(text)));
             }
         }
     }

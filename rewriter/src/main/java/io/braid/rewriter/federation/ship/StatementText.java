@@ -140,7 +140,9 @@ final class StatementText {
 
     private void replace(TableUse use, Sql rows, Splice splice) {
         // A table may have no columns, though shipped rows must have one.
-        Sql relation = use.table.hasNoColumns() && planning.host.syntax().allowsNoColumns() ? Sql.format("(SELECT FROM %s AS braid_rows)", rows) : rows;
+        Sql relation = use.table.hasNoColumns() && planning.host.syntax().allowsNoColumns()
+                ? Sql.format("(SELECT FROM %s AS braid_rows)", rows)
+                : rows;
         Span name = use.name.span();
         boolean hasAlias = use.node != null
                 ? use.node.alias() != null
@@ -152,7 +154,10 @@ final class StatementText {
         } else {
             Span renames = use.table.form().renames();
             String exposed = hasAlias ? use.node.exposedName().text() : alias;
-            replace(use.node.span(), Sql.format("%s AS %s", relation, Sql.of(exposed + (renames == null ? "" : " " + renames.text()))), splice);
+            replace(
+                    use.node.span(),
+                    Sql.format("%s AS %s", relation, Sql.of(exposed + (renames == null ? "" : " " + renames.text()))),
+                    splice);
         }
         // A subquery has no schema to qualify its columns with.
         for (Name column : hasAlias ? List.<Name>of() : planning.scopes.namesIn(text)) {

@@ -1,38 +1,49 @@
 package io.braid.rewriter.federation.ship;
 
-import java.util.ArrayList;
-import io.braid.rewriter.sql.syntax.Block;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
-import java.util.HashMap;
 import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.SelectItem;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.braid.rewriter.sql.syntax.Name;
-import java.sql.SQLException;
-import io.braid.rewriter.sql.syntax.SelectItem;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.Splice;
-import io.braid.rewriter.sql.Sql;
-import java.util.StringJoiner;
-import static java.util.Objects.requireNonNull;
+
 /** Columns that a name finds and a star does not. A subquery, which takes a shipped table's place, has no such thing. */
 record UnseenColumns(Planning planning, Map<TableUse, ShippedTable> tables, List<Span> gone) {
     /** A system column is not shipped, so in a subquery its name would find that of a table further out. */
     static void requireNoSystemColumn(Planning planning) throws SQLException {
         Scopes scopes = planning.scopes;
         for (Name name : scopes.namesIn(planning.query.statement())) {
-            Block block = planning.host.syntax().systemColumns().contains(name.last().value().toLowerCase(Locale.ROOT)) ? scopes.blockOf(name.span()) : null;
+            Block block = planning.host
+                            .syntax()
+                            .systemColumns()
+                            .contains(name.last().value().toLowerCase(Locale.ROOT))
+                    ? scopes.blockOf(name.span())
+                    : null;
             if (block == null || scopes.output(block, name.span(), true) != null) {
                 continue;
             }
             Scopes.Column declared = scopes.resolve(name);
             Identifier qualifier = name.qualifier();
             for (TableUse use : scopes.shipped()) {
-                if (use.node != null && use.block != null && use.block.span().contains(name.span())
-                        && (declared == null || !use.block.span().contains(declared.relation().span()))
+                if (use.node != null
+                        && use.block != null
+                        && use.block.span().contains(name.span())
+                        && (declared == null
+                                || !use.block
+                                        .span()
+                                        .contains(declared.relation().span()))
                         && (qualifier == null ? block.equals(use.block) : scopes.isNamed(use.node, qualifier))) {
                     throw Errors.unsupported("the system column " + name.last() + " of " + use.name);
                 }
@@ -45,13 +56,16 @@ record UnseenColumns(Planning planning, Map<TableUse, ShippedTable> tables, List
         Map<From.Relation, String> lists = new HashMap<>();
         for (Map.Entry<TableUse, ShippedTable> table : tables.entrySet()) {
             TableUse use = table.getKey();
-            if (use.node != null && use.table.hasNoColumns() && !planning.host.syntax().allowsNoColumns()) {
+            if (use.node != null
+                    && use.table.hasNoColumns()
+                    && !planning.host.syntax().allowsNoColumns()) {
                 lists.put(use.node, "");
             }
             List<String> visible = new ArrayList<>();
             for (int i = 0; i < table.getValue().columns().size(); i++) {
                 String name = table.getValue().columns().get(i).name();
-                if (!(table.getValue().query().items().get(i) instanceof Expr.Ref ref && requireNonNull(ref.column()).isInvisible())) {
+                if (!(table.getValue().query().items().get(i) instanceof Expr.Ref ref
+                        && requireNonNull(ref.column()).isInvisible())) {
                     visible.add(planning.query.dialect().quote(name));
                 } else if (new NeededColumns(planning, gone).seesWholeRow(use)) {
                     throw Errors.unsupported("the whole row of " + use.name + " beside its invisible column " + name);
@@ -63,7 +77,8 @@ record UnseenColumns(Planning planning, Map<TableUse, ShippedTable> tables, List
             }
         }
         for (Block block : lists.isEmpty() ? List.<Block>of() : planning.scopes.blocks()) {
-            for (SelectItem star : block.items().stream().filter(SelectItem::isStar).toList()) {
+            for (SelectItem star :
+                    block.items().stream().filter(SelectItem::isStar).toList()) {
                 list(star.span(), block, lists, splice);
             }
         }
@@ -71,7 +86,8 @@ record UnseenColumns(Planning planning, Map<TableUse, ShippedTable> tables, List
 
     private void list(Span star, Block block, Map<From.Relation, String> lists, Splice splice) throws SQLException {
         List<From.Relation> starred = block.from().relations().stream()
-                .filter(relation -> star.size() == 1 || planning.scopes.isNamed(relation, Identifier.at(star, star.size() - 3)))
+                .filter(relation ->
+                        star.size() == 1 || planning.scopes.isNamed(relation, Identifier.at(star, star.size() - 3)))
                 .toList();
         if (starred.stream().noneMatch(lists::containsKey)) {
             return;
@@ -80,7 +96,8 @@ record UnseenColumns(Planning planning, Map<TableUse, ShippedTable> tables, List
         for (From.Relation relation : starred) {
             Identifier name = relation.exposedName();
             if (name == null) {
-                throw Errors.unsupported("a star over an invisible column and " + relation.span() + ", which has no alias,");
+                throw Errors.unsupported(
+                        "a star over an invisible column and " + relation.span() + ", which has no alias,");
             }
             items.add(lists.getOrDefault(relation, planning.spell(name) + ".*"));
         }

@@ -19,8 +19,10 @@ record Usage(Kind kind, @Nullable List<Span> others) {
     private static final Set<String> EQUALITIES = Set.of("=", "<>", "!=", "<=>");
     private static final Set<String> LISTS =
             Set.of("select", "by", "from", "where", "having", "on", "set", "returning", "limit");
-    private static final Set<String> BEFORE_ITEM = Set.of(("select by all distinct distinctrow high_priority straight_join sql_small_result "
-            + "sql_big_result sql_buffer_result sql_cache sql_no_cache sql_calc_found_rows").split(" "));
+    private static final Set<String> BEFORE_ITEM =
+            Set.of(("select by all distinct distinctrow high_priority straight_join sql_small_result "
+                            + "sql_big_result sql_buffer_result sql_cache sql_no_cache sql_calc_found_rows")
+                    .split(" "));
     private static final Set<String> BEFORE_CONDITION = Set.of("where", "on", "having", "and", "or", "not", "when");
     private static final Set<String> AFTER_OPERAND = Set.of(
             ("and or then when else end as from asc desc nulls rows range groups where group having order limit offset "
@@ -64,7 +66,7 @@ record Usage(Kind kind, @Nullable List<Span> others) {
                             ? Kind.TESTED_FOR_NULL
                             : Kind.CONDITION);
         }
-        Usage compared = comparison(value, text, before, after);
+        Usage compared = comparison(text, before, after);
         if (compared != null) {
             return compared;
         }
@@ -76,10 +78,7 @@ record Usage(Kind kind, @Nullable List<Span> others) {
             return plain(Kind.CONDITION);
         }
         return plain(
-                text.is(before, ",")
-                                || text.is(before, "(")
-                                || text.isAny(before, BEFORE_ITEM)
-                                || text.is(before, ")")
+                text.is(before, ",") || text.is(before, "(") || text.isAny(before, BEFORE_ITEM) || text.is(before, ")")
                         ? inList(value, text, isWhole)
                         : Kind.OTHER);
     }
@@ -107,7 +106,7 @@ record Usage(Kind kind, @Nullable List<Span> others) {
         return text.is(value.from() - 1, "when") && text.is(level.from() - 1, "case") && !level.is(0, "when");
     }
 
-    private static @Nullable Usage comparison(Span value, Span text, int before, int after) {
+    private static @Nullable Usage comparison(Span text, int before, int after) {
         if (text.isAny(after, ORDERS) || text.isAny(after, EQUALITIES)) {
             int end = Operand.end(text, after + 1);
             return new Usage(

@@ -1,24 +1,26 @@
 package io.braid.rewriter.federation.ship;
 
-import java.util.ArrayList;
-import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Comparison;
-import java.util.List;
-import java.util.Locale;
-import io.braid.rewriter.sql.syntax.Name;
-import org.jspecify.annotations.Nullable;
-import io.braid.rewriter.sql.syntax.Operand;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import io.braid.rewriter.sql.syntax.Predicate;
-import java.sql.SQLException;
-import java.util.Set;
-import io.braid.rewriter.sql.lexer.Span;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Comparison;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Operand;
+import io.braid.rewriter.sql.syntax.Predicate;
 import io.braid.rewriter.sql.syntax.Tree;
-import static java.util.Objects.requireNonNull;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where the host has no zero date, the earliest date stands in for it. That is right for a test against a constant, and must never be
  * shown or computed with.
@@ -31,13 +33,17 @@ record ZeroDates(Planning planning, Splice splice) {
         Readings readings = new Readings(planning);
         Span level = Levels.around(mention);
         List<Span> arguments = level.split(",");
-        boolean isNullIf = readings.functionAround(mention).equals("nullif") && arguments.size() == 2 && arguments.get(0).equals(mention);
+        boolean isNullIf = readings.functionAround(mention).equals("nullif")
+                && arguments.size() == 2
+                && arguments.get(0).equals(mention);
         List<Span> others = isNullIf ? arguments.subList(1, 2) : readings.comparedWith(mention);
         boolean areConstants = others != null;
         for (Span other : others == null ? List.<Span>of() : others) {
             areConstants &= isConstant(other);
             if (isZero(other)) {
-                splice.replace(requireNonNull(zeroIn(other)), Sql.of("'" + planning.host.syntax().zeroDate() + "'"));
+                splice.replace(
+                        requireNonNull(zeroIn(other)),
+                        Sql.of("'" + planning.host.syntax().zeroDate() + "'"));
             }
         }
         Usage.Kind kind = Usage.of(mention).kind();
@@ -46,7 +52,10 @@ record ZeroDates(Planning planning, Splice splice) {
         return (isNullIf ? isZero(arguments.get(1)) : areConstants && !isAssigned(mention))
                 || kind == Usage.Kind.TESTED_FOR_NULL
                 || (readings.functionAround(mention).equals("count") && level.equals(mention))
-                || (block != null && planning.scopes.isRelation(block) && block.items().stream().anyMatch(item -> item.expression().equals(mention)))
+                || (block != null
+                        && planning.scopes.isRelation(block)
+                        && block.items().stream()
+                                .anyMatch(item -> item.expression().equals(mention)))
                 || (column != null && (isGuarded(mention, column) || isFilteredOut(column)));
     }
 
@@ -56,8 +65,11 @@ record ZeroDates(Planning planning, Splice splice) {
         for (Condition condition : origin == null ? List.<Condition>of() : planning.conditions) {
             for (Name name : planning.scopes.namesIn(condition.span())) {
                 Scopes.Column tested = planning.scopes.resolve(name);
-                if (tested != null && condition.restricts(tested)
-                        && requireNonNull(tested.origin()).ref().equals(requireNonNull(origin).ref())
+                if (tested != null
+                        && condition.restricts(tested)
+                        && requireNonNull(tested.origin())
+                                .ref()
+                                .equals(requireNonNull(origin).ref())
                         && forZero(condition.predicate(), tested).equals(Optional.of(false))) {
                     return true;
                 }
@@ -82,9 +94,11 @@ record ZeroDates(Planning planning, Splice splice) {
         List<Span> parts = text.is(level.from() - 1, "case") ? level.split("when") : List.of(level);
         for (Span part : parts.subList(1, parts.size())) {
             Span test = part.split("then").get(0);
-            Optional<Boolean> holds = test.to() > place.from() ? Optional.empty()
-                    : parts.get(0).isEmpty() ? forZero(Predicate.parse(test), column)
-                    : compare(parts.get(0), test, column).map(order -> order == 0);
+            Optional<Boolean> holds = test.to() > place.from()
+                    ? Optional.empty()
+                    : parts.get(0).isEmpty()
+                            ? forZero(Predicate.parse(test), column)
+                            : compare(parts.get(0), test, column).map(order -> order == 0);
             if (holds.equals(Optional.of(!part.split("else").get(0).contains(place)))) {
                 return true;
             }
@@ -98,7 +112,9 @@ record ZeroDates(Planning planning, Splice splice) {
             return forZero(not.operand(), column).map(holds -> !holds);
         }
         List<Optional<Boolean>> parts = new ArrayList<>();
-        for (Predicate operand : condition instanceof Predicate.And and ? and.operands() : condition instanceof Predicate.Or or ? or.operands() : List.<Predicate>of()) {
+        for (Predicate operand : condition instanceof Predicate.And and
+                ? and.operands()
+                : condition instanceof Predicate.Or or ? or.operands() : List.<Predicate>of()) {
             parts.add(forZero(operand, column));
         }
         for (Comparison test : Comparison.of(condition)) {
@@ -108,7 +124,9 @@ record ZeroDates(Planning planning, Splice splice) {
                 case EQUAL -> order == 0;
             }));
         }
-        return parts.isEmpty() ? forZeroInList(condition.span(), column) : junction(parts, condition instanceof Predicate.Or);
+        return parts.isEmpty()
+                ? forZeroInList(condition.span(), column)
+                : junction(parts, condition instanceof Predicate.Or);
     }
 
     /** For {@code <>}, {@code IN} and {@code NOT IN}. */
@@ -129,7 +147,9 @@ record ZeroDates(Planning planning, Splice splice) {
     }
 
     private static Optional<Boolean> junction(List<Optional<Boolean>> parts, boolean isOr) {
-        return parts.contains(Optional.of(isOr)) ? Optional.of(isOr) : parts.contains(Optional.<Boolean>empty()) ? Optional.empty() : Optional.of(!isOr);
+        return parts.contains(Optional.of(isOr))
+                ? Optional.of(isOr)
+                : parts.contains(Optional.<Boolean>empty()) ? Optional.empty() : Optional.of(!isOr);
     }
 
     /** The order of two operands, of which one is the column with the zero date, and the other a constant. */
@@ -148,7 +168,9 @@ record ZeroDates(Planning planning, Splice splice) {
                 return false;
             }
         }
-        return Operand.is(operand) && !operand.mentions("select") && !operand.mentions("null")
+        return Operand.is(operand)
+                && !operand.mentions("select")
+                && !operand.mentions("null")
                 && !operand.text().toLowerCase(Locale.ROOT).contains("-infinity");
     }
 
@@ -160,7 +182,13 @@ record ZeroDates(Planning planning, Splice splice) {
     private static @Nullable Span zeroIn(Span operand) {
         Span span = operand.unwrap();
         int at = span.isSequence(0, "cast", "(") ? 2 : span.is(0, TokenKind.WORD) ? 1 : 0;
-        boolean isAlone = at == 2 ? span.skip(1) == span.size() : span.size() == at + 1 || (span.is(at + 1, "::") && span.size() == at + 3);
-        return isAlone && span.is(at, TokenKind.STRING) && ZERO.matcher(span.text(at)).matches() ? span.slice(at, at + 1) : null;
+        boolean isAlone = at == 2
+                ? span.skip(1) == span.size()
+                : span.size() == at + 1 || (span.is(at + 1, "::") && span.size() == at + 3);
+        return isAlone
+                        && span.is(at, TokenKind.STRING)
+                        && ZERO.matcher(span.text(at)).matches()
+                ? span.slice(at, at + 1)
+                : null;
     }
 }

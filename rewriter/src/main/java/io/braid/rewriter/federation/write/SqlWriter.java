@@ -220,7 +220,7 @@ public final class SqlWriter {
             if (!table.hints().isEmpty()) {
                 hints.put(alias(input), table.hints());
             }
-            return requireNonNull(catalog.renderer().table(table, alias(input)))
+            return requireNonNull(table.catalog().renderer().table(table, alias(input)))
                     + (showsHints ? table.hints().toSql() : "");
         }
         return input.body() instanceof Input.Derived

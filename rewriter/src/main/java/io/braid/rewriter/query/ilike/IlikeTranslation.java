@@ -62,7 +62,13 @@ public final class IlikeTranslation {
             if ("".equals(escape)) {
                 setEscape(ilike, "'" + ESCAPE + "'", splice);
             } else if (ilike.escape() == null) {
-                setEscape(ilike, ilike.pattern().tokens().rules().backslashEscapes() ? "'\\\\'" : "'\\'", splice);
+                // Connector/J would take '\' for the start of a longer string, even where the server does not.
+                setEscape(
+                        ilike,
+                        ilike.pattern().tokens().rules().backslashEscapes()
+                                ? "'\\\\'"
+                                : syntax.literal().apply("\\"),
+                        splice);
             }
         }
         splice.wrap(ilike.span(), Sql.of("("), Sql.of(")"));

@@ -10,7 +10,6 @@ import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Statements;
-import io.braid.rewriter.sql.syntax.TableNames;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,10 +33,13 @@ final class CopiedColumns {
         this.scope = scope;
         this.context = context;
         // A write can name the columns after its block, as in ON DUPLICATE KEY UPDATE.
-        this.text = context.query().isRead() ? scope.block().span() : context.query().statement();
+        this.text = context.query().isRead()
+                ? scope.block().span()
+                : context.query().statement();
     }
 
-    static List<Column> of(From.Relation relation, boolean isStarred, Scope scope, Context context) throws SQLException, Declined {
+    static List<Column> of(From.Relation relation, boolean isStarred, Scope scope, Context context)
+            throws SQLException, Declined {
         return new CopiedColumns(relation, isStarred, scope, context).find();
     }
 
@@ -71,22 +73,31 @@ final class CopiedColumns {
     private void requireSameDefault(Column column, @Nullable TableMetadata table) throws SQLException, Declined {
         boolean isSelected = isStarred
                 || scope.block().items().stream()
-                        .anyMatch(item -> Name.column(item.expression()) != null && mentions(item.expression(), column.name()));
+                        .anyMatch(item ->
+                                Name.column(item.expression()) != null && mentions(item.expression(), column.name()));
         if (Statements.queryOfCreateTable(context.query().statement()) < 0 || !isSelected) {
             return;
         }
         // A subquery or a view may have renamed the column.
         boolean isComputed = table != null
                 ? table.layout().computedDefaults().contains(column.name())
-                : column.type().isTime() && allTables().stream().anyMatch(any -> !any.layout().computedDefaults().isEmpty());
-        Declined.unless(!isComputed, "the new table would not get the default of " + column.name(), "create the table first, and INSERT into it");
+                : column.type().isTime()
+                        && allTables().stream()
+                                .anyMatch(
+                                        any -> !any.layout().computedDefaults().isEmpty());
+        Declined.unless(
+                !isComputed,
+                "the new table would not get the default of " + column.name(),
+                "create the table first, and INSERT into it");
     }
 
     /** Until it is copied, a condition is an integer that JSON takes for a boolean, and a hexadecimal constant is both bytes and a number. */
     private boolean mayHaveSecondType(Column column) throws SQLException, Declined {
         if (column.typeName().contains("binary")) {
             return HEX_CONSTANT.matcher(context.query().statement().text()).find()
-                    || allTables().stream().flatMap(table -> table.texts().stream()).anyMatch(HEX_CONSTANT.asPredicate());
+                    || allTables().stream()
+                            .flatMap(table -> table.texts().stream())
+                            .anyMatch(HEX_CONSTANT.asPredicate());
         }
         Span all = context.query().statement();
         return column.type() == KeyType.INTEGER
@@ -99,14 +110,18 @@ final class CopiedColumns {
     }
 
     private @Nullable TableMetadata storedTable() throws SQLException, Declined {
-        TableMetadata table = relation instanceof From.Table named && context.query().tree().tables().contains(named)
+        TableMetadata table = relation instanceof From.Table named
+                        && context.query().tree().tables().contains(named)
                 ? context.tables().get(named.name())
                 : null;
         return table != null && table.viewDefinition() == null ? table : null;
     }
 
     private List<TableMetadata> allTables() throws SQLException, Declined {
-        return context.tables().behind(context.query().tree().tables().stream().map(From.Table::name).toList());
+        return context.tables()
+                .behind(context.query().tree().tables().stream()
+                        .map(From.Table::name)
+                        .toList());
     }
 
     private boolean mentions(Span span, String column) {

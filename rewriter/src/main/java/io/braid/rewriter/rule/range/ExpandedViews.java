@@ -5,18 +5,15 @@ import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Qualifiers;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.Column;
-import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.spi.ViewTerms;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TableNames;
 import io.braid.rewriter.sql.syntax.WithClauses;
@@ -141,8 +138,8 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                     Declined.unless(
                             table.modifiers().isEmpty(), "the view " + table.name() + " has " + table.modifiers());
                     if (WholeRows.exist(context.dialect())) {
- WholeRows.requireNone(table, columnsOf(table), block, context.dialect());
-}
+                        WholeRows.requireNone(table, columnsOf(table), block, context.dialect());
+                    }
                     requireNoChangedCopy(table, query.statement());
                     Qualifiers.shorten(table, block, splice, context.over(query));
                     splice.replace(

@@ -2,7 +2,6 @@ package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.Column;
-import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
@@ -10,10 +9,7 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
-import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.SelectItem;
-import io.braid.rewriter.sql.syntax.Statements;
-import io.braid.rewriter.sql.syntax.TableNames;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -20,7 +20,8 @@ final class WholeRows {
     }
 
     /** Declines unless the relation's name stands only before one of its columns, or before the star of a select list. */
-    static void requireNone(From.Relation relation, List<Column> columns, Block block, Dialect dialect) throws Declined {
+    static void requireNone(From.Relation relation, List<Column> columns, Block block, Dialect dialect)
+            throws Declined {
         Identifier name = relation.exposedName();
         Span all = block.span().tokens().all();
         // A write can name it after its block.
@@ -30,14 +31,17 @@ final class WholeRows {
             if (!text.isName(i)
                     || !dialect.mayBeSameRelation(Identifier.at(text, i), name)
                     || text.is(i - 1, "as")
-                    || text.is(i + 1, "(") || text.is(i + 1, "by")
+                    || text.is(i + 1, "(")
+                    || text.is(i + 1, "by")
                     || relation.span().contains(token)
-                    || TableNames.in(all).stream().anyMatch(table -> table.span().contains(token))) {
+                    || TableNames.in(all).stream()
+                            .anyMatch(table -> table.span().contains(token))) {
                 continue;
             }
             // A name after the dot that is no column calls a function on the row.
             boolean isColumn = text.isSequence(i + 1, ".", "*")
-                    ? block.items().stream().anyMatch(item -> item.isStar() && item.span().contains(token))
+                    ? block.items().stream()
+                            .anyMatch(item -> item.isStar() && item.span().contains(token))
                     : text.is(i + 1, ".")
                             ? text.isName(i + 2) && has(columns, Identifier.at(text, i + 2), dialect)
                             : text.is(i - 1, ".") || has(columns, name, dialect);

@@ -1,6 +1,5 @@
 package io.braid.rewriter.rule.split;
 
-import org.jspecify.annotations.Nullable;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.sql.Declined;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a table at cut points of one column. The cuts never filter: the first part is open below and takes the NULLs
@@ -70,7 +70,8 @@ final class KeyParts {
     }
 
     /** An unknown source is shown a cut first, since a reader that it refused would fail the statement. */
-    private static KeyScale scale(PartitionColumn key, Selection selection, Context context) throws SQLException, Declined {
+    private static KeyScale scale(PartitionColumn key, Selection selection, Context context)
+            throws SQLException, Declined {
         KeyScale usual = new KeyScale(key.column().cuts(), context.dialect(), false);
         if (context.dialect().isKnown()) {
             return usual;
@@ -85,7 +86,8 @@ final class KeyParts {
         }
     }
 
-    private static KeyScale tried(KeyScale scale, PartitionColumn key, Selection selection, Context context) throws SQLException, Declined {
+    private static KeyScale tried(KeyScale scale, PartitionColumn key, Selection selection, Context context)
+            throws SQLException, Declined {
         context.describe(Sql.format(
                 "SELECT %s FROM %s WHERE 1 = 0 AND %s < %s",
                 key.reference(), selection.fromClause(), key.reference(), Sql.of(scale.literal(BigDecimal.ZERO))));
@@ -97,15 +99,22 @@ final class KeyParts {
         Sql column = key.reference();
         Sql query = Sql.format(
                 "SELECT %s, %s FROM %s%s",
-                context.dialect().printed(Sql.format("MIN(%s)", column), scale.cuts().type()),
-                context.dialect().printed(Sql.format("MAX(%s)", column), scale.cuts().type()), selection.fromClause(), scale.ordinaryValuesOnly(column));
+                context.dialect()
+                        .printed(Sql.format("MIN(%s)", column), scale.cuts().type()),
+                context.dialect()
+                        .printed(Sql.format("MAX(%s)", column), scale.cuts().type()),
+                selection.fromClause(),
+                scale.ordinaryValuesOnly(column));
         List<@Nullable String> texts = context.metadata().rows(query).get(0);
         Declined.unless(texts.get(0) != null, key.column().name() + " has no values to take bounds from");
         List<BigDecimal> extremes = texts.stream()
                 .flatMap(text -> text == null ? Stream.empty() : Bound.parse(text).stream())
                 .map(Bound::value)
                 .toList();
-        Declined.unless(extremes.size() == 2, "the source prints " + key.column().name() + " in a form that Braid cannot read (give lowerBound and upperBound)");
+        Declined.unless(
+                extremes.size() == 2,
+                "the source prints " + key.column().name()
+                        + " in a form that Braid cannot read (give lowerBound and upperBound)");
         return extremes;
     }
 

@@ -44,11 +44,13 @@ record KeyScale(Cuts cuts, Dialect dialect, boolean hasOtherTimes) {
         }
         LocalDateTime time = LocalDateTime.ofEpochSecond(round(value).longValueExact(), 0, ZoneOffset.UTC);
         String text = type == KeyType.DATE ? time.toLocalDate().toString() : TIMESTAMP.format(time);
-        return !hasOtherTimes ? dialect.timeLiteral(type, text) : switch (type) {
-            case DATE -> "{d '" + text + "'}";
-            case TIMESTAMP -> "{ts '" + text + "'}";
-            default -> "TIMESTAMP '" + text + " +00:00'";
-        };
+        return !hasOtherTimes
+                ? dialect.timeLiteral(type, text)
+                : switch (type) {
+                    case DATE -> "{d '" + text + "'}";
+                    case TIMESTAMP -> "{ts '" + text + "'}";
+                    default -> "TIMESTAMP '" + text + " +00:00'";
+                };
     }
 
     /** A {@code WHERE} clause that leaves out NaN, infinities and zero dates, which would make useless bounds. */
@@ -56,8 +58,7 @@ record KeyScale(Cuts cuts, Dialect dialect, boolean hasOtherTimes) {
         return cuts.type() == KeyType.INTEGER
                 ? Sql.EMPTY
                 : Sql.format(
-                        " WHERE %s BETWEEN %s AND %s",
-                        column, Sql.of(literal(least())), Sql.of(literal(greatest())));
+                        " WHERE %s BETWEEN %s AND %s", column, Sql.of(literal(least())), Sql.of(literal(greatest())));
     }
 
     private BigDecimal least() {

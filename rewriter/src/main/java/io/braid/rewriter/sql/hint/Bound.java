@@ -1,18 +1,18 @@
 package io.braid.rewriter.sql.hint;
 
-import java.time.temporal.TemporalQueries;
-import java.util.Objects;
-import java.time.ZoneId;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -48,6 +48,7 @@ public record Bound(BigDecimal value, boolean isTime) {
     private static Bound time(String text) {
         TemporalAccessor parsed = TIME.parse(text.replaceFirst("(\\.\\d{9})\\d+", "$1"));
         ZoneId zone = Objects.requireNonNullElse(parsed.query(TemporalQueries.zone()), ZoneOffset.UTC);
-        return new Bound(BigDecimal.valueOf(LocalDateTime.from(parsed).atZone(zone).toEpochSecond()), true);
+        return new Bound(
+                BigDecimal.valueOf(LocalDateTime.from(parsed).atZone(zone).toEpochSecond()), true);
     }
 }

@@ -43,7 +43,7 @@ public sealed interface From {
     record Table(Span span, Name name, @Nullable Identifier alias, Span modifiers) implements Relation {
         @Override
         public Identifier exposedName() {
-            return alias != null ? alias : name.last();
+            return alias != null ? alias : name.lastAlone();
         }
     }
 

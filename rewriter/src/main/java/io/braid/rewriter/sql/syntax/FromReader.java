@@ -156,8 +156,16 @@ final class FromReader {
         boolean isOnly = span.is(0, "only") && span.tokens().rules().has(LexicalRules.Feature.STRICT_GRAMMAR);
         int start = !isOnly ? 0 : span.is(1, "(") ? 2 : 1;
         int end = Name.end(span, start);
-        if (!span.isName(start) || span.is(end, "(") || span.is(start, "lateral") || span.is(start, "only") || span.isSequence(0, "rows", "from")) {
-            return new From.Other(span, span.size() > end && span.skip(end) == span.size() && span.is(end, "(") ? null : alias(span.rest(Math.min(end, span.size()))));
+        if (!span.isName(start)
+                || span.is(end, "(")
+                || span.is(start, "lateral")
+                || span.is(start, "only")
+                || span.isSequence(0, "rows", "from")) {
+            return new From.Other(
+                    span,
+                    span.size() > end && span.skip(end) == span.size() && span.is(end, "(")
+                            ? null
+                            : alias(span.rest(Math.min(end, span.size()))));
         }
         Name name = new Name(span.slice(start, end));
         Span rest = span.rest(start == 2 ? span.skip(1) : end);

@@ -22,6 +22,21 @@
       <artifactId>gson</artifactId>
     </dependency>
     <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.4.0</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>${fastexcel.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
     </dependency>
@@ -73,9 +88,9 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
+      <version>${fastexcel.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -136,6 +151,26 @@
               <pattern>de.siegmar.fastcsv</pattern>
               <shadedPattern>io.braid.shaded.fastcsv</shadedPattern>
             </relocation>
+            <relocation>
+              <pattern>org.dhatim.fastexcel</pattern>
+              <shadedPattern>io.braid.shaded.fastexcel</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.github.rzymek.opczip</pattern>
+              <shadedPattern>io.braid.shaded.opczip</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.fasterxml.aalto</pattern>
+              <shadedPattern>io.braid.shaded.aalto</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.codehaus.stax2</pattern>
+              <shadedPattern>io.braid.shaded.stax2</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.commons</pattern>
+              <shadedPattern>io.braid.shaded.commons</shadedPattern>
+            </relocation>
           </relocations>
           <filters>
             <filter>
@@ -148,12 +183,51 @@
                 <exclude>META-INF/native-image/**</exclude>
                 <exclude>META-INF/proguard/**</exclude>
                 <exclude>rr/**</exclude>
+                <!-- The application's own XML must not be parsed by Braid's library. -->
+                <exclude>META-INF/services/javax.xml.*</exclude>
+                <exclude>META-INF/services/org.codehaus.*</exclude>
               </excludes>
             </filter>
             <filter>
               <artifact>org.slf4j:slf4j-jdk14</artifact>
               <excludes>
                 <exclude>META-INF/LICENSE.txt</exclude>
+              </excludes>
+            </filter>
+            <!-- NOTICE has their licences and notices, whose files would take the place of Braid's own. -->
+            <filter>
+              <artifact>org.apache.commons:*</artifact>
+              <excludes>
+                <exclude>META-INF/LICENSE*</exclude>
+                <exclude>META-INF/NOTICE*</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>commons-*:*</artifact>
+              <excludes>
+                <exclude>META-INF/LICENSE*</exclude>
+                <exclude>META-INF/NOTICE*</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>com.fasterxml:*</artifact>
+              <excludes>
+                <exclude>META-INF/LICENSE*</exclude>
+                <exclude>META-INF/NOTICE*</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>de.siegmar:*</artifact>
+              <excludes>
+                <exclude>META-INF/LICENSE*</exclude>
+                <exclude>META-INF/NOTICE*</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>org.codehaus.woodstox:*</artifact>
+              <excludes>
+                <exclude>META-INF/LICENSE*</exclude>
+                <exclude>META-INF/NOTICE*</exclude>
               </excludes>
             </filter>
           </filters>
@@ -211,6 +285,12 @@
                   <include>com.google.code.gson:*</include>
                   <include>com.zaxxer:*</include>
                   <include>org.slf4j:*</include>
+                  <include>de.siegmar:*</include>
+                  <include>org.dhatim:fastexcel-reader</include>
+                  <include>com.fasterxml:aalto-xml</include>
+                  <include>org.codehaus.woodstox:stax2-api</include>
+                  <include>org.apache.commons:*</include>
+                  <include>commons-*:*</include>
                 </includes>
               </artifactSet>
               <transformers>

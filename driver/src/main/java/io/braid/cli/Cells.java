@@ -1,5 +1,6 @@
 package io.braid.cli;
 
+import io.braid.driver.files.TextTable;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -9,6 +10,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a result's cells as text. */
@@ -24,6 +26,7 @@ final class Cells {
     private final boolean[] binary;
     // Only pgjdbc's, which prints t and f. MySQL's booleans are numbers, and may hold any.
     private final boolean[] truth;
+    private final boolean[] json;
 
     Cells(ResultSet result) throws SQLException {
         ResultSetMetaData metaData = result.getMetaData();
@@ -31,16 +34,36 @@ final class Cells {
         this.types = new int[metaData.getColumnCount()];
         this.binary = new boolean[types.length];
         this.truth = new boolean[types.length];
+        this.json = new boolean[types.length];
         for (int i = 0; i < types.length; i++) {
             labels.add(metaData.getColumnLabel(i + 1));
             types[i] = metaData.getColumnType(i + 1);
             binary[i] = BINARY.contains(types[i]);
             truth[i] = "bool".equals(metaData.getColumnTypeName(i + 1));
+            json[i] = String.valueOf(metaData.getColumnTypeName(i + 1)).matches("(?i)jsonb?");
         }
     }
 
     List<String> labels() {
         return labels;
+    }
+
+    /** A label that has come before gets a number. */
+    List<String> distinctLabels() {
+        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        return labels.stream().map(label -> TextTable.unique(label, taken)).toList();
+    }
+
+    boolean isTruth(int column) {
+        return truth[column];
+    }
+
+    boolean isJson(int column) {
+        return json[column];
+    }
+
+    boolean isTime(int column) {
+        return types[column] == Types.DATE || types[column] == Types.TIMESTAMP;
     }
 
     boolean isFloat(int column) {

@@ -19,10 +19,12 @@ final class CsvOutput {
 
     private CsvOutput() {}
 
-    static void write(Job job, ResultSet result, boolean verbatim, Writer out) throws SQLException, IOException {
+    static void write(Job job, ResultSet result, char delimiter, boolean verbatim, Writer out)
+            throws SQLException, IOException {
         CsvOutput output = new CsvOutput();
         Cells cells = new Cells(result);
         CsvWriter csv = CsvWriter.builder()
+                .fieldSeparator(delimiter)
                 .lineDelimiter(LineDelimiter.LF)
                 .quoteStrategy(QuoteStrategies.EMPTY)
                 .build(out);

@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,10 @@ final class Login {
     private static final String PASSWORD_VARIABLE = "BRAID_PASSWORD";
     private static final Pattern SCHEME = Pattern.compile("(?i)^jdbc:(braid:)?\\w+:");
 
-    @Parameters(index = "0", paramLabel = "URL", description = "Braid's JDBC URL, or the vendor's own.")
+    @Parameters(
+            index = "0",
+            paramLabel = "URL",
+            description = "Braid's JDBC URL, the vendor's own, or one such as postgresql://me@host/db.")
     private String url = "";
 
     @Option(
@@ -57,18 +61,22 @@ final class Login {
     }
 
     private Properties gather() throws SQLException, IOException {
-        url = tidy(url);
+        Optional<PlainUrl> plain = PlainUrl.of(url.strip());
+        url = plain.map(PlainUrl::jdbc).orElse(tidy(url));
         BraidUrl.parse(url);
         Properties all = new Properties();
         if (file != null) {
             all.putAll(PropertiesFile.load(file.toString()));
         }
         all.putAll(options);
+        Map<String, String> inUrl = plain.map(PlainUrl::login).orElse(Map.of());
+        all.putAll(inUrl);
         if (user != null) {
             all.setProperty("user", user);
         }
         String password = System.getenv(PASSWORD_VARIABLE);
-        if (url.matches("(?i).*[?&;](password|pwd)=.*")
+        if (inUrl.containsKey("password")
+                || url.matches("(?i).*[?&;](password|pwd)=.*")
                 || (all.containsKey("password") && (password == null || password.isEmpty()))) {
             return all;
         }

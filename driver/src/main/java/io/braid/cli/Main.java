@@ -1,31 +1,42 @@
 package io.braid.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.driver.support.Version;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** Runs a statement or a script through Braid. */
 @Command(
@@ -41,12 +52,23 @@ import picocli.CommandLine.Parameters;
 public final class Main implements Callable<Integer> {
     private static final int FAILED = 1;
     private static final int ROWS_DIFFER = 3;
+    private static final int PACKING_BUFFER = 1 << 16;
 
     @Mixin
     private Login login = new Login();
 
-    @Parameters(index = "1", paramLabel = "SQL", description = "The statements, or - to read them from standard input.")
-    private String sql = "";
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "SQL",
+            description = "The statements, or - to read them from standard input.")
+    private @Nullable String sql;
+
+    @Option(
+            names = {"-f", "--file"},
+            paramLabel = "FILE",
+            description = "Read the statements from this file.")
+    private @Nullable Path script;
 
     @ArgGroup
     private Mode mode = new Mode();
@@ -55,12 +77,12 @@ public final class Main implements Callable<Integer> {
             names = {"-o", "--output"},
             paramLabel = "FILE",
             description =
-                    "Write to this file, once all is read. A name that ends in .csv or .parquet gives that format.")
+                    "Write to this file, once all is read. A name that ends in .csv, .tsv, .json, .jsonl, one of those and .gz, .xlsx or .parquet gives that format.")
     private @Nullable Path output;
 
     @Option(
             names = "--verbatim",
-            description = "In CSV, leave text that a spreadsheet would run as a formula as it is.")
+            description = "In CSV and TSV, leave text that a spreadsheet would run as a formula as it is.")
     private boolean verbatim;
 
     @Option(names = "--timeout", paramLabel = "SECONDS", description = "Give up on a query after this long.")
@@ -77,7 +99,11 @@ public final class Main implements Callable<Integer> {
     @SuppressWarnings("UnusedVariable") // picocli reads it.
     private boolean version;
 
-    private int results;
+    @Spec
+    private CommandSpec command = CommandSpec.create();
+
+    private OutputFormat format = OutputFormat.TABLE;
+    private boolean hasResult;
 
     /** Takes a statement's result, or null for its count of changed rows. */
     private interface Sink {
@@ -119,14 +145,16 @@ public final class Main implements Callable<Integer> {
 
     @Override
     public Integer call() throws SQLException, IOException {
-        String text = sql.equals("-") ? standardInput() : sql;
+        String text = statements();
         if (text.isBlank()) {
             throw new SQLException("The statement is empty.");
         }
-        if (isNamed(".parquet") && (mode.csv || mode.explain || mode.compare)) {
-            throw new SQLException(
-                    "A .parquet file holds only rows, and cannot go with --csv, --explain or --compare.");
+        format = output == null ? OutputFormat.TABLE : OutputFormat.of(output);
+        if (format != OutputFormat.TABLE && format != OutputFormat.CSV && (mode.csv || mode.explain || mode.compare)) {
+            throw new SQLException(output + " can hold only rows, as " + format
+                    + ", and cannot go with --csv, --explain or --compare.");
         }
+        format = mode.csv ? OutputFormat.CSV : format;
         if (output == null) {
             // Unlike System.out, this reports a closed pipe, which ends the query.
             try (Writer out = new BufferedWriter(
@@ -143,7 +171,7 @@ public final class Main implements Callable<Integer> {
         Path partial = Files.createTempFile(file.getParent(), "braid", ".part");
         partial.toFile().deleteOnExit();
         int status = run(text, partial);
-        if (Files.size(partial) == 0) {
+        if (!hasResult) {
             System.err.println("Note: no statement gave a result, so " + output + " is as it was.");
         } else {
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
@@ -152,17 +180,23 @@ public final class Main implements Callable<Integer> {
     }
 
     private int run(String text, Path file) throws SQLException, IOException {
-        if (!isNamed(".parquet")) {
-            try (Writer out = Files.newBufferedWriter(file)) {
+        if (format.isText()) {
+            try (OutputStream bytes = Files.newOutputStream(file);
+                    Writer out = new BufferedWriter(new OutputStreamWriter(
+                            OutputFormat.isPacked(requireNonNull(output))
+                                    ? new GZIPOutputStream(bytes, PACKING_BUFFER)
+                                    : bytes,
+                            StandardCharsets.UTF_8))) {
                 return run(text, out);
             }
         }
         return runScript(text, (job, result) -> {
             if (result == null) {
                 job.tell(job.updateCount() + " rows changed");
-            } else {
-                requireFirstResult("Parquet");
+            } else if (format == OutputFormat.PARQUET) {
                 ParquetOutput.write(job, result, file);
+            } else {
+                WorkbookOutput.write(job, result, file);
             }
         });
     }
@@ -171,6 +205,7 @@ public final class Main implements Callable<Integer> {
         if (!mode.compare) {
             return runScript(text, (job, result) -> show(job, result, out));
         }
+        hasResult = true;
         try (Connection braid = login.connect(true)) {
             return new Comparison(login, timeout).run(braid, text, out) ? 0 : ROWS_DIFFER;
         }
@@ -182,6 +217,9 @@ public final class Main implements Callable<Integer> {
                 try (Job job = new Job(braid, timeout)) {
                     ResultSet result = job.execute(mode.explain ? "EXPLAIN FORMATTED " + statement : statement);
                     do {
+                        if (result != null) {
+                            noteResult();
+                        }
                         sink.accept(job, result);
                         result = job.nextResult();
                     } while (result != null);
@@ -196,8 +234,7 @@ public final class Main implements Callable<Integer> {
             // The rows themselves now show the progress.
             job.hideProgress();
         }
-        boolean isCsv = mode.csv || isNamed(".csv");
-        if (result == null && (isCsv || output != null)) {
+        if (result == null && (mode.csv || output != null)) {
             job.tell(job.updateCount() + " rows changed");
         } else if (result == null) {
             out.write(job.updateCount() + " rows changed\n");
@@ -205,35 +242,55 @@ public final class Main implements Callable<Integer> {
             while (job.next(result)) {
                 out.write(result.getString(1) + "\n");
             }
-        } else if (!isCsv) {
-            TableOutput.write(job, result, out);
         } else {
-            requireFirstResult("CSV");
-            CsvOutput.write(job, result, verbatim, out);
+            switch (format) {
+                case CSV, TSV -> CsvOutput.write(job, result, format == OutputFormat.CSV ? ',' : '\t', verbatim, out);
+                case JSON, JSON_LINES -> JsonOutput.write(job, result, format == OutputFormat.JSON, out);
+                default -> TableOutput.write(job, result, out);
+            }
         }
         out.flush();
     }
 
-    private boolean isNamed(String extension) {
-        return output != null && output.toString().toLowerCase(Locale.ROOT).endsWith(extension);
-    }
-
-    private void requireFirstResult(String format) throws SQLException {
-        if (results++ > 0) {
+    private void noteResult() throws SQLException {
+        if (hasResult && format != OutputFormat.TABLE && !mode.explain) {
             throw new SQLException(
                     "The script has a second result, and " + format + " can hold only one. Run each query by itself.");
         }
+        hasResult = true;
     }
 
-    private static String standardInput() throws IOException, SQLException {
+    private String statements() throws IOException, SQLException {
+        if ((sql == null) == (script == null)) {
+            throw new ParameterException(
+                    command.commandLine(),
+                    sql == null
+                            ? "Missing required parameter: 'SQL', or else -f FILE"
+                            : "Give either SQL or -f FILE, not both");
+        }
+        if (script == null || script.toString().equals("-")) {
+            return sql == null || sql.equals("-") ? decode(System.in, "The statement on standard input") : sql;
+        }
+        try (InputStream bytes = Files.newInputStream(script)) {
+            return decode(bytes, script.toString());
+        } catch (NoSuchFileException e) {
+            throw new SQLException("There is no file " + script + ".", e);
+        }
+    }
+
+    /** Some editors save scripts as UTF-16, with a mark that says so. */
+    private static String decode(InputStream source, String name) throws IOException, SQLException {
+        BOMInputStream bytes = BOMInputStream.builder()
+                .setInputStream(source)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        Charset charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : StandardCharsets.UTF_8;
         try {
-            return StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(System.in.readAllBytes()))
-                    .toString()
-                    .replaceFirst("^\uFEFF", "");
+            return charset.newDecoder()
+                    .decode(ByteBuffer.wrap(bytes.readAllBytes()))
+                    .toString();
         } catch (CharacterCodingException e) {
-            throw new SQLException("The statement on standard input is not UTF-8.", e);
+            throw new SQLException(name + " is not " + charset + ".", e);
         }
     }
 

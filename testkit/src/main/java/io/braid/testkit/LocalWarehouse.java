@@ -135,7 +135,8 @@ public final class LocalWarehouse implements AutoCloseable {
     private JdbcUrl serve(ServerHome home, JdbcUrl server, String... command) throws IOException {
         Process process = home.start(List.of(command));
         cleanup.add(() -> process.destroyForcibly().waitFor());
-        home.awaitLogin(server, process);
+        home.awaitLogin(
+                server, process, server.text().startsWith("jdbc:trino") ? new String[] {"SHOW TABLES"} : new String[0]);
         return server;
     }
 }

@@ -50,9 +50,9 @@ record ServerHome(Path directory, int port) {
         }
     }
 
-    void awaitLogin(JdbcUrl url, Process server) throws IOException {
+    void awaitLogin(JdbcUrl url, Process server, String... queries) throws IOException {
         try {
-            Startup.awaitLogin(url, server::isAlive);
+            Startup.awaitLogin(url, server::isAlive, queries);
         } catch (IOException e) {
             throw withLog(e);
         }

@@ -35,6 +35,7 @@ public record Benchmark(String name, Body body) {
                         List.of(Benchmark.onEachServer("sweep", SweepBenchmark::run)),
                         PeerBenchmarks.all(),
                         FederationBenchmarks.all(),
+                        List.of(new Benchmark("files", FileBenchmarks::run)),
                         TpchBenchmarks.all(),
                         SparkBenchmarks.all(),
                         LoadBenchmark.all())

@@ -73,6 +73,12 @@ public final class ScratchDirectory implements AutoCloseable {
         }
     }
 
+    /** For one that is never closed. Each file that is put in it must be marked likewise. */
+    public void removeOnExit() {
+        path.toFile().deleteOnExit();
+        path.resolve(LOCK).toFile().deleteOnExit();
+    }
+
     public Path path() {
         return path;
     }

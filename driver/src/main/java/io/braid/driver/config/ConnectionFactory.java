@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +81,12 @@ public final class ConnectionFactory {
                     option("connectionAttributes").map(own -> own + ",").orElse("") + "program_name:" + role);
         }
         return named.connect();
+    }
+
+    /** For a source that has no driver to take them. */
+    public Map<String, String> properties() {
+        return properties.stringPropertyNames().stream()
+                .collect(Collectors.toMap(name -> name, properties::getProperty));
     }
 
     public boolean isCatalog() {

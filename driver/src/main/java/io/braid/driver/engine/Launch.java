@@ -13,7 +13,6 @@ import io.braid.driver.scan.ReadContext;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CappedQuery;
-import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.ReaderGroup;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowStream;
@@ -206,7 +205,7 @@ final class Launch implements AutoCloseable {
             return context.user().gate().pass(Addition.DEFINITION, () -> {
                 ResultSet description = query(query, Request.ORDINARY);
                 if (context.user().vendor() == null) {
-                    Probe.finish(description);
+                    return KeptDescription.of(description);
                 }
                 // pgjdbc would otherwise look the types up when the connection is busy with the scans.
                 for (int column = 1; column <= description.getMetaData().getColumnCount(); column++) {

@@ -33,6 +33,7 @@ import io.braid.rewriter.sql.syntax.Name;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -58,6 +59,7 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
     private volatile @Nullable Ahead ahead;
     private boolean measuresScales = true;
     private boolean isAlike;
+    private List<String> warnings = new ArrayList<>();
 
     /** The connection's own source has no name and no lease. Only it is asked questions that have the statement's parameters. */
     CatalogSession(
@@ -83,6 +85,11 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
 
     Session session() {
         return session;
+    }
+
+    /** Has what its tables warn of added here. */
+    void warnIn(List<String> ofStatement) {
+        warnings = ofStatement;
     }
 
     CatalogAccess access() {
@@ -280,7 +287,11 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
 
     @Override
     public List<Column> columns(String table, Predicate<String> mentioned) throws SQLException {
-        return tables.columns(table, mentioned);
+        List<Column> columns = tables.columns(table, mentioned);
+        access.warnings().stream()
+                .filter(warning -> !warnings.contains(warning))
+                .forEach(warnings::add);
+        return columns;
     }
 
     @Override

@@ -33,6 +33,7 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
     private final Notes notes;
     private final List<String> named;
     private final CatalogReads reads;
+    private final List<String> warnings;
     // Taken together, when the first is needed.
     private final Map<String, Lease> unattached = new ConcurrentHashMap<>();
     private final @Nullable HistoryCatalog history;
@@ -47,6 +48,7 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
         this.others = statement.catalogs();
         this.scope = statement.scope();
         this.reads = statement.reads();
+        this.warnings = statement.warnings();
         this.named = statement.named().stream().filter(others::contains).toList();
         this.history =
                 statement.named().stream().allMatch(others::contains) ? null : new HistoryCatalog(others.history());
@@ -130,6 +132,7 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
                     notes.of(lowerCaseName),
                     reads);
             attached.put(lowerCaseName, opened);
+            opened.warnIn(warnings);
             follow(opened);
         }
         return opened;

@@ -90,7 +90,7 @@ final class HostedStatement {
         return planner.withoutRows().statement(table -> stage.withoutRows(table.columns()));
     }
 
-    /** Has the server check the statement, before any row is read. A flag is tried as a number first, and then as a boolean. */
+    /** Has the server check the statement, before any row is read. A flag is tried as a number and then as a boolean, and an empty column as each type. */
     Stage.@Nullable Shape check() throws SQLException {
         SQLException first = null;
         while (true) {
@@ -103,7 +103,7 @@ final class HostedStatement {
                 first = first == null ? e : first;
                 if (stage.learnsFrom(e)) {
                     planner.adoptAgain();
-                } else if (stage.isTypeError(e) && planner.tryOtherFlags()) {
+                } else if (stage.isTypeError(e) && planner.tryOtherTypes()) {
                     hasOtherTypes = true;
                 } else {
                     throw first;
@@ -341,7 +341,7 @@ final class HostedStatement {
             whyNotLocal = inexact.reason();
         }
         try {
-            Declined.unless(!hasOtherTypes, "a flag is read as a boolean");
+            Declined.unless(!hasOtherTypes, "a column is read as another type than its own");
             stage.requireUsualResults();
             Shipment groups = planner.reducedLocally(LocalJoin.ENGINES.renderer());
             for (ShippedTable table : groups.tables()) {
@@ -391,7 +391,7 @@ final class HostedStatement {
 
     private Choice.Local bindWhole() throws SQLException {
         if (hasOtherTypes) {
-            throw Errors.unsupported("a flag that may be meant as a number or as a boolean");
+            throw Errors.unsupported("a flag or an empty column that is meant as another type than its own");
         }
         Binder.Bound bound = Binder.bind(statement.query(), sources);
         Federation plan = Federation.of(bound.query(), LocalJoin.ENGINES.renderer(), pushdown.withOwnReasons());

@@ -48,6 +48,11 @@ public interface CatalogAccess {
     /** As {@link Catalog#columns}. */
     List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException;
 
+    /** What the user should know of how the tables that have been looked up are read. */
+    default List<String> warnings() {
+        return List.of();
+    }
+
     /** Makes these queries see the same data until the result is closed; null if only a single statement can. */
     @Nullable
     AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException;

@@ -8,6 +8,7 @@ import io.braid.it.Program;
 import io.braid.it.Sql;
 import io.braid.it.Target;
 import io.braid.testkit.JdbcUrl;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Driver;
@@ -19,6 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code java -jar braid-all.jar}. */
 class CommandLineIT {
@@ -63,6 +66,71 @@ class CommandLineIT {
             assertThat(guarded.err()).contains("1 texts", "--verbatim");
             assertThat(cli("--csv", "--verbatim", database.url(), ALL_NOTES).out())
                     .isEqualTo(csv.formatted(""));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"out.tsv", "out.csv.gz", "out.jsonl", "out.JSONL.gz", "out.xlsx"})
+    void aFileThatItWritesIsReadBackAsTheSameTable(String name) throws Exception {
+        String values =
+                "VALUES (1, '=1+1', 1234.50, DATE '2025-12-31', TIMESTAMP '2025-12-31 23:59:59.5', true), (2, E' a\\t\"b\"\\r\\n_x0041_\\x01<&', NULL, NULL, NULL, false)";
+        String query = "SELECT id, note, amount::numeric(6, 2), day, seen, ok FROM %s ORDER BY id";
+        String typed = query.formatted("(" + values + ") t(id, note, amount, day, seen, ok)");
+        try (Database database = Target.POSTGRES.database()) {
+            cli("--verbatim", "-o", directory.resolve(name).toString(), database.url(), typed)
+                    .assertSucceeded();
+
+            assertThat(Sql.rows(
+                            database.braid("braid.catalog.files.url", "file:" + directory),
+                            query.formatted("files.main.out")))
+                    .isEqualTo(Sql.rows(database.stock(), typed));
+        }
+    }
+
+    @Test
+    void textStaysTextInJsonAndInASheet() throws Exception {
+        String query =
+                "SELECT '007' AS v, 12345678901234567890.5 AS v, 'NaN'::float8 AS f, E'{\"a\":\\n1.10}'::json AS j, NULL AS n, '=1+1' AS s FROM generate_series(1, 2)";
+        try (Database database = Target.POSTGRES.database()) {
+            for (String name : List.of("a.json", "b.xlsx", "c.tsv")) {
+                cli("-o", directory.resolve(name).toString(), database.url(), query)
+                        .assertSucceeded();
+            }
+            String row =
+                    "{\"v\":\"007\",\"v_2\":12345678901234567890.5,\"f\":\"NaN\",\"j\":{\"a\":1.10},\"n\":null,\"s\":\"=1+1\"}";
+
+            assertThat(directory.resolve("a.json")).hasContent("[\n" + row + ",\n" + row + "\n]");
+            assertThat(Sql.rows(
+                            database.braid("braid.catalog.files.url", "file:" + directory),
+                            "SELECT DISTINCT v, v_2, s FROM files.main.b"))
+                    .containsExactly("007|12345678901234567890.5|=1+1");
+            assertThat(directory.resolve("c.tsv")).content().contains("\t'=1+1\n");
+            assertThat(cli("-o", directory.resolve("d.xls").toString(), database.url(), query)
+                            .err())
+                    .contains("does not write", ".xlsx");
+            assertThat(directory.resolve("d.xls")).doesNotExist();
+        }
+    }
+
+    @OnBothServers
+    void takesAScriptFromAFileAndAUrlWithNoJdbc(Target target) throws Exception {
+        Path script = Files.writeString(
+                directory.resolve("notes.sql"),
+                "\uFEFF-- Zoë's\nSELECT count(*) AS n FROM notes;\n",
+                StandardCharsets.UTF_16LE);
+        try (Database database = target.database(NOTES)) {
+            JdbcUrl jdbc = JdbcUrl.parse(database.url());
+            String url = database.url()
+                    .replaceFirst("^jdbc:", "")
+                    .replaceFirst("//", "//" + jdbc.parameter("user") + ":" + jdbc.parameter("password") + "@")
+                    .replaceAll("(?<=[?&])(user|password)=[^&]*&?", "");
+
+            assertThat(cli("--csv", "-f", script.toString(), url)
+                            .assertSucceeded()
+                            .out())
+                    .isEqualTo("n\n6\n");
+            assertThat(cli("-f", script.toString(), url, "SELECT 1").status()).isEqualTo(2);
+            assertThat(cli("-f", "gone.sql", url).err()).contains("no file gone.sql");
         }
     }
 
@@ -173,7 +241,7 @@ class CommandLineIT {
 
     @Test
     void badUsageNamesTheCause() throws Exception {
-        assertThat(cli("postgresql://host/db", "SELECT 1").err()).startsWith("Error: The URL must begin with jdbc:");
+        assertThat(cli("host/db", "SELECT 1").err()).startsWith("Error: The URL must begin with jdbc:");
         Program unknown = cli("--explian", "jdbc:h2:mem:", "SELECT 1");
         assertThat(unknown.status()).isEqualTo(2);
         assertThat(unknown.err()).contains("--explain");

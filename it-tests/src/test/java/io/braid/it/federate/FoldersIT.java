@@ -15,12 +15,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A folder of CSV and Parquet files as a catalog. */
+/** A folder of files as a catalog. */
 class FoldersIT {
     @TempDir
     private Path root;
@@ -44,6 +45,34 @@ class FoldersIT {
                             braid,
                             "SELECT count(*) FROM files.bands b JOIN files.targets t ON t.goal BETWEEN b.lo AND b.hi"))
                     .containsExactly("2");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRES", "MYSQL"})
+    void aFileIsAskedForTheAggregatesThatMeanTheSameThere(Target target) throws Exception {
+        List<String> rows = IntStream.range(0, 3_000)
+                .mapToObj(i -> "%d,'%s',%d.25,'2025-01-%02d'"
+                        .formatted(i % 7, List.of("a", "A", "B", "é").get(i % 4), i - 100, 1 + i % 28))
+                .toList();
+        Files.writeString(
+                root.resolve("t.csv"), "k,s,n,d\n" + String.join("\n", rows).replace("'", ""));
+        try (Database own = target.database(
+                "CREATE TABLE t (k bigint, s varchar(5), n decimal(18, 2), d date)",
+                "INSERT INTO t VALUES (" + String.join("), (", rows) + ")")) {
+            Connection braid = own.braid("braid.catalog.files.url", "file:" + root);
+            for (String query : List.of(
+                    "SELECT k, count(*), sum(n), avg(n), max(d) FROM %s GROUP BY k HAVING min(n) < -96 ORDER BY 1",
+                    "SELECT lower(s), count(*), sum(k) FROM %s GROUP BY s ORDER BY 2, 3",
+                    "SELECT lower(min(s)), lower(max(s)), count(DISTINCT s), count(DISTINCT d) FROM %s",
+                    "SELECT count(*), sum(n), min(d) FROM %s WHERE k > 7",
+                    "SELECT d, sum(DISTINCT k) FROM %s GROUP BY d ORDER BY 1 LIMIT 3")) {
+                assertThat(Sql.rows(braid, query.formatted("files.main.t")))
+                        .as(query)
+                        .isEqualTo(Sql.rows(own.stock(), query.formatted("t")));
+            }
+            assertThat(Sql.explain(braid, "SELECT k, sum(n) FROM files.main.t GROUP BY k"))
+                    .containsPattern("Remote: .*sum\\(.*GROUP BY");
         }
     }
 

@@ -3,22 +3,25 @@ package io.braid.driver.connector.duckdb;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.connector.standard.StandardCatalog;
+import io.braid.driver.files.FileColumn;
+import io.braid.driver.files.Folder;
 import io.braid.driver.spi.ConcurrentChange;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.Source;
 import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.model.TypeMapping;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.syntax.Name;
-import java.nio.file.Path;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
-import java.sql.SQLSyntaxErrorException;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,12 +29,16 @@ import org.slf4j.LoggerFactory;
 final class FolderCatalog extends StandardCatalog {
     private static final Logger LOG = LoggerFactory.getLogger(FolderCatalog.class);
     private static final String SCHEMA = "main";
-    private static final int TABLES_SHOWN = 20;
+    private static final int FILES_SHOWN = 20;
+    // All that DuckDB's driver says of an error in the first rows of a stream.
+    private static final String MESSAGE_LOST = "Invalid result set";
 
-    private final Map<Path, FileTable> read = new LinkedHashMap<>();
+    private final Map<String, FileTable> read = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final FolderMetadata tables;
 
     FolderCatalog(Source.User user, Source source) {
         super(user, source);
+        this.tables = (FolderMetadata) source.metadata();
     }
 
     /** Only Braid's own queries reach it, and the rollback takes back the views and tables. */
@@ -42,53 +49,53 @@ final class FolderCatalog extends StandardCatalog {
 
     @Override
     public List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException {
-        Folder folder = FolderMetadata.folderOf(user);
         Name name = FolderMetadata.tableIn("FROM " + table, user.dialect());
-        Folder.Entry entry =
-                SCHEMA.equalsIgnoreCase(requireNonNull(name.qualifier()).value())
-                        ? folder.find(name.last().value()).orElse(null)
-                        : null;
-        if (entry == null) {
-            throw new SQLSyntaxErrorException(
-                    "There is no table " + name.last().value() + " in the folder " + folder.path()
-                            + ". Its tables, in the schema main, are: "
-                            + folder.entries().stream()
-                                    .limit(TABLES_SHOWN)
-                                    .map(Folder.Entry::table)
-                                    .collect(Collectors.joining(", "))
-                            + ".",
-                    SqlState.UNDEFINED_TABLE.code());
+        String own = name.last().value();
+        if (!SCHEMA.equalsIgnoreCase(requireNonNull(name.qualifier()).value())) {
+            throw tables.folder().noSuchTable(own);
         }
-        FileTable found = FileTable.of(folder, entry, connection);
-        FileTable earlier = read.putIfAbsent(entry.path(), found);
-        if (earlier == null) {
-            Probe.execute(
-                    connection, "CREATE TEMPORARY VIEW " + DuckDbText.name(entry.table()) + " AS " + found.query());
-        } else if (!earlier.files().equals(found.files())) {
+        Folder.Entry entry = tables.folder().find(own);
+        FileTable found = read.get(own);
+        if (found == null) {
+            found = tables.read(entry);
+            read.put(own, found);
+            Probe.execute(connection, "CREATE TEMPORARY VIEW " + DuckDbText.name(own) + " AS " + found.query());
+        }
+        if (!found.files().equals(tables.folder().open(entry))) {
             throw ConcurrentChange.error(entry.path().getFileName() + " changed while it was being read");
         }
-        return super.columns(table, mentioned);
+        return found.columns().stream().map(FolderCatalog::column).toList();
     }
 
     @Override
-    public void prepareListing(Predicate<String> tables, boolean withColumns) throws SQLException {
-        Folder folder = FolderMetadata.folderOf(user);
-        for (Folder.Entry entry : folder.entries().stream()
-                .filter(each -> tables.test(each.table()))
+    public List<String> warnings() {
+        return read.values().stream()
+                .flatMap(table ->
+                        Stream.concat(table.files().leftOut().stream().limit(FILES_SHOWN), table.warnings().stream()))
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public void prepareListing(Predicate<String> wanted, boolean withColumns) throws SQLException {
+        for (Folder.Entry entry : tables.folder().entries().stream()
+                .filter(each -> wanted.test(each.table()))
                 .toList()) {
-            String query = "SELECT 0 AS unread";
+            String columns = "unread INTEGER";
             try {
-                query = withColumns ? FileTable.of(folder, entry, connection).query() : query;
+                columns = !withColumns
+                        ? columns
+                        : tables.read(entry).columns().stream()
+                                .map(column -> DuckDbText.name(column.name()) + " " + listed(column.type()))
+                                .collect(Collectors.joining(", "));
             } catch (SQLException unreadable) {
                 LOG.warn("{}", unreadable.getMessage());
                 connection.rollback();
-                prepareListing(tables.and(name -> !name.equals(entry.table())), true);
+                prepareListing(wanted.and(name -> !name.equals(entry.table())), true);
                 return;
             }
             Probe.execute(
-                    connection,
-                    "CREATE TABLE IF NOT EXISTS " + DuckDbText.name(entry.table()) + " AS FROM (" + query
-                            + ") LIMIT 0");
+                    connection, "CREATE TABLE IF NOT EXISTS " + DuckDbText.name(entry.table()) + " (" + columns + ")");
         }
     }
 
@@ -104,22 +111,57 @@ final class FolderCatalog extends StandardCatalog {
 
     @Override
     public SQLException standardise(SQLException failure) {
-        List<String> doubts =
-                read.values().stream().flatMap(table -> table.doubts().stream()).toList();
-        if (!doubts.isEmpty() && String.valueOf(failure.getMessage()).contains(FileTable.MESSAGE_LOST)) {
+        List<String> doubts = read.values().stream()
+                .flatMap(table -> table.columns().stream())
+                .map(FileColumn::whyUnreadable)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        if (!doubts.isEmpty() && String.valueOf(failure.getMessage()).contains(MESSAGE_LOST)) {
             return new SQLDataException(String.join(" ", doubts), SqlState.INVALID_TEXT.code(), failure);
         }
         return failure.getSQLState() != null
                 ? failure
-                : FileTable.failure(
-                        read.keySet().stream()
-                                .map(path -> path.getFileName().toString())
+                : failure(
+                        read.values().stream()
+                                .map(table -> table.files().origin().file())
+                                .distinct()
                                 .collect(Collectors.joining(" or ")),
                         failure);
     }
 
-    @Override
-    protected Catalog.Column column(String table, ResultSetMetaData metaData, int column) throws SQLException {
-        return DuckDbCatalog.widened(super.column(table, metaData, column));
+    /** DuckDB's own advice names options that a user of Braid cannot set. */
+    static SQLException failure(String file, SQLException cause) {
+        String message = String.valueOf(cause.getMessage());
+        String reason = message.contains(MESSAGE_LOST)
+                ? "it is damaged, or changed while it was being read."
+                : message.lines()
+                        .filter(line -> !line.startsWith("Original Line"))
+                        .takeWhile(line -> !line.isBlank() && !line.startsWith("Possible"))
+                        .collect(Collectors.joining(". "))
+                        .replaceFirst("^[\\w ]+ Error: ", "");
+        return new SQLDataException(
+                reason.startsWith("Cannot read ") ? reason : "Cannot read " + file + ": " + reason,
+                SqlState.INVALID_TEXT.code(),
+                cause);
+    }
+
+    private static Catalog.Column column(FileColumn column) {
+        Type type = column.type().equals(Type.TEXT) ? Type.of(Type.Kind.VARCHAR) : column.type();
+        Catalog.Quirk quirk = column.isEmpty() ? Catalog.Quirk.NO_VALUES : Catalog.Quirk.MIXED;
+        return new Catalog.Column(
+                column.name(),
+                type,
+                TypeMapping.AS_IT_IS,
+                column.isEmpty() || column.whyUnordered() != null
+                        ? new Catalog.Declared("varchar", null, quirk, column.whyUnordered(), null, false, false)
+                        : null);
+    }
+
+    private static String listed(Type type) {
+        if (type.isList()) {
+            return listed(type.element()) + "[]";
+        }
+        return type.equals(Type.JSON) || type.is(Type.Kind.UUID) ? type.name() : FileTable.typeName(type);
     }
 }

@@ -8,7 +8,7 @@ import io.braid.driver.spi.Source;
 import io.braid.rewriter.dialect.duckdb.FolderDialect;
 import io.braid.rewriter.spi.Dialect;
 
-/** A folder of CSV and Parquet files, as a catalog. */
+/** A folder of files, as a catalog. */
 public final class FolderConnector implements Connector {
     @Override
     public boolean accepts(Dialect dialect) {

@@ -1,6 +1,8 @@
 package io.braid.driver.connector.duckdb;
 
+import io.braid.driver.config.ConnectionFactory;
 import io.braid.driver.connector.standard.StandardMetadata;
+import io.braid.driver.files.Folder;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
@@ -17,8 +19,11 @@ import java.util.Optional;
 final class FolderMetadata extends StandardMetadata {
     private static final int TYPICAL_ROW_BYTES = 100;
 
+    private final CancellationScope scope;
+
     FolderMetadata(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) {
         super(user, bindings, scope);
+        this.scope = scope;
     }
 
     /** The one table of a query that Braid has written. */
@@ -28,8 +33,13 @@ final class FolderMetadata extends StandardMetadata {
                 .get(0);
     }
 
-    static Folder folderOf(Source.User user) throws SQLException {
-        return Folder.at(user.pool().factory().server());
+    Folder folder() throws SQLException {
+        ConnectionFactory factory = user.pool().factory();
+        return new Folder(Folder.at(factory.server()), factory.properties());
+    }
+
+    FileTable read(Folder.Entry entry) throws SQLException {
+        return FileTable.of(folder(), entry, user.connection(), scope);
     }
 
     @Override
@@ -39,14 +49,9 @@ final class FolderMetadata extends StandardMetadata {
 
     @Override
     public Optional<Estimate> estimate(Sql query) throws SQLException {
-        Folder folder = folderOf(user);
-        Optional<Folder.Entry> entry =
-                folder.find(tableIn(query.text(), user.dialect()).last().value());
-        if (entry.isEmpty()) {
-            return Optional.empty();
-        }
-        double rows =
-                (double) FileTable.of(folder, entry.get(), user.connection()).rows();
+        double rows = (double)
+                read(folder().find(tableIn(query.text(), user.dialect()).last().value()))
+                        .rows();
         return Optional.of(Estimate.ofScan(rows, rows * TYPICAL_ROW_BYTES));
     }
 }

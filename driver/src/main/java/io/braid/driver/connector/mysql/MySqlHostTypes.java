@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -140,7 +141,7 @@ final class MySqlHostTypes {
         if (type.is(Kind.OPAQUE) && type.name().equals("oid")) {
             return new Column(column.name(), type, "INT UNSIGNED", null, null, UnaryOperator.identity(), null);
         }
-        if (type.is(Kind.OPAQUE) && type.name().matches("(?i)jsonb?")) {
+        if (type.isList() || (type.is(Kind.OPAQUE) && type.name().matches("(?i)jsonb?"))) {
             return dialect.isMariaDb()
                     ? new Column(column.name(), type, "JSON", "utf8mb4_bin", null, MySqlHostTypes::shallow, null)
                     : new Column(column.name(), type, "JSON", null, null, UnaryOperator.identity(), null);

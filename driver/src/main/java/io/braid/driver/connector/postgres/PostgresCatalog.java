@@ -168,7 +168,7 @@ final class PostgresCatalog extends StandardCatalog {
                         user,
                         source.metadata().probe(),
                         scope,
-                        !statement.isRead(),
+                        statement,
                         settings.allows(Feature.TEMPORARY_TABLES));
     }
 

@@ -2,6 +2,7 @@ package io.braid.driver.connector.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.gson.JsonParser;
 import io.braid.driver.connector.ShippedTexts;
 import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.federation.model.Catalog;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The types in which PostgreSQL takes other catalogs' columns. */
@@ -135,6 +137,9 @@ final class PostgresHostTypes {
         if (type.is(Kind.ENUM)) {
             return enumeration(column, plainText);
         }
+        if (type.isList()) {
+            return new Column(column.name(), type, type.name(), null, null, json -> plainText.apply(array(json)), null);
+        }
         List<Integer> sizes = hasSizes ? requireNonNull(column.declared()).sizes() : List.of();
         String declaration = switch (type.kind()) {
             case NUMERIC ->
@@ -171,6 +176,14 @@ final class PostgresHostTypes {
                         ? Lack.ZERO_DATE
                         : type.is(Kind.OPAQUE) && declaration.equals("text") ? Lack.TYPE : null;
         return new Column(column.name(), type, declaration, null, null, conversion, lack);
+    }
+
+    private static String array(String json) {
+        return JsonParser.parseString(json).getAsJsonArray().asList().stream()
+                .map(element -> element.isJsonNull()
+                        ? "NULL"
+                        : '"' + element.getAsString().replace("\\", "\\\\").replace("\"", "\\\"") + '"')
+                .collect(Collectors.joining(",", "{", "}"));
     }
 
     private static String time(String text, Type type) {

@@ -17,6 +17,7 @@ import io.braid.rewriter.dialect.postgres.PostgresMeaning;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Meaning;
+import io.braid.rewriter.federation.model.Mentions;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.query.Query;
@@ -25,6 +26,7 @@ import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.lexer.Span;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
@@ -66,6 +68,8 @@ final class PostgresStage implements Stage {
     private static final String NEW_KEY = "braid_new_key";
     // A smaller sample than the usual, which would take longer than the load.
     private static final int STATISTICS = 20;
+    // In a wider table, statistics on every column would cost more than all the rest.
+    private static final int MOST_ANALYZED = 100;
     private static final int LONGEST_INDEXED = 255;
     private static final AtomicLong TABLES = new AtomicLong();
 
@@ -78,6 +82,7 @@ final class PostgresStage implements Stage {
     private final CancellationScope scope;
     private final PostgresHostTypes types;
     private final boolean isWrite;
+    private final Span text;
     private final boolean allowsTables;
     private final List<String> tables = new ArrayList<>();
     private final Map<Set<String>, PostgresFunctions> functions = new HashMap<>();
@@ -98,9 +103,10 @@ final class PostgresStage implements Stage {
             Source.User user,
             Probe probe,
             CancellationScope scope,
-            boolean isWrite,
+            Query statement,
             boolean allowsTables) {
-        this.isWrite = isWrite;
+        this.isWrite = !statement.isRead();
+        this.text = statement.statement();
         this.allowsTables = allowsTables;
         this.access = access;
         this.own = own;
@@ -257,6 +263,12 @@ final class PostgresStage implements Stage {
         begin();
         String name = "pg_temp.braid_shipped_" + TABLES.incrementAndGet();
         List<Column> columns = table.columns();
+        Mentions mentions = new Mentions(text);
+        List<String> analyzed = IntStream.range(0, columns.size())
+                .filter(i ->
+                        i < MOST_ANALYZED || mentions.hasName(columns.get(i).name()))
+                .mapToObj(i -> "c" + i)
+                .toList();
         try {
             probe.run(
                     Addition.TEMPORARY_TABLE,
@@ -272,11 +284,10 @@ final class PostgresStage implements Stage {
                                                                             .collation()),
                                             " (",
                                             ") ON COMMIT DROP")
-                                    + list(
-                                            columns,
-                                            i -> "ALTER c" + i + " SET STATISTICS " + STATISTICS,
-                                            "; ALTER TABLE " + name + " ",
-                                            "; SELECT"),
+                                    + analyzed.stream()
+                                            .map(column -> "ALTER " + column + " SET STATISTICS " + STATISTICS)
+                                            .collect(Collectors.joining(
+                                                    ", ", "; ALTER TABLE " + name + " ", "; SELECT")),
                             List.of()),
                     result -> true);
         } catch (SQLException refused) {
@@ -295,7 +306,10 @@ final class PostgresStage implements Stage {
             if (!unfit.isEmpty()) {
                 execute(Addition.SETTING, "SELECT " + PostgresSettings.setting(unfit));
             }
-            execute(Addition.TEMPORARY_TABLE, index(name, table) + "ANALYZE " + name);
+            execute(
+                    Addition.TEMPORARY_TABLE,
+                    index(name, table) + "ANALYZE " + name
+                            + (analyzed.size() < columns.size() ? " (" + String.join(", ", analyzed) + ")" : ""));
             return PostgresArrays.subquery(columns, i -> "c" + i, Sql.of(name), guard);
         };
         return probe.gate().pass(Addition.TEMPORARY_TABLE, () -> new PgjdbcCopyIn(connection, name, finisher));

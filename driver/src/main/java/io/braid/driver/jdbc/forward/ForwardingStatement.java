@@ -158,7 +158,7 @@ public interface ForwardingStatement extends Statement, ForwardingWrapper {
     }
 
     @Override
-    default ResultSet getGeneratedKeys() throws SQLException {
+    default @Nullable ResultSet getGeneratedKeys() throws SQLException {
         return delegate().getGeneratedKeys();
     }
 

@@ -1,5 +1,6 @@
 package io.braid.rewriter.dialect.duckdb;
 
+import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Operator;
@@ -12,7 +13,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One file is asked for some columns of the rows that pass plain filters. Anything more is computed where it meets the other tables. */
+/** One file is asked for some columns of the rows that pass plain filters, or for plain aggregates of them. Anything more is computed where it meets the other tables. */
 final class FolderRenderer implements Renderer {
     private static final Set<Operator> FILTERS = EnumSet.of(
             Operator.AND,
@@ -27,6 +28,7 @@ final class FolderRenderer implements Renderer {
             Operator.LIKE,
             Operator.WIDEN);
     private static final double FILTERED = 0.1;
+    private static final String ONLY = "a file is asked only for columns, filters and plain aggregates";
 
     private final DuckDbRenderer engine = new DuckDbRenderer();
 
@@ -50,7 +52,10 @@ final class FolderRenderer implements Renderer {
         boolean isExact = call.arguments().stream()
                 .map(Expr::type)
                 .noneMatch(type -> type.isFloat() || type.is(Type.Kind.OPAQUE) || type.is(Type.Kind.CHAR));
-        return FILTERS.contains(call.operator()) && isExact ? engine.template(call) : null;
+        boolean isAggregate = call.is(Operator.AGGREGATE)
+                && call.name().matches("count|sum|min|max")
+                && call.arguments().stream().allMatch(FolderRenderer::isPlainColumn);
+        return (isAggregate || FILTERS.contains(call.operator())) && isExact ? engine.template(call) : null;
     }
 
     @Override
@@ -67,10 +72,11 @@ final class FolderRenderer implements Renderer {
     public void require(Rel.Select select) throws Declined {
         Declined.unless(
                 select.from() instanceof Input
-                        && select.groupBy() == null
+                        && (select.groupBy() == null
+                                || select.groupBy().stream().allMatch(FolderRenderer::isPlainColumn))
                         && !select.distinct()
                         && select.orderBy().isEmpty(),
-                "a file is asked only for columns and filters");
+                ONLY);
     }
 
     @Override
@@ -80,6 +86,15 @@ final class FolderRenderer implements Renderer {
 
     @Override
     public void requireSubquery() throws Declined {
-        throw new Declined("a file is asked only for columns and filters");
+        throw new Declined(ONLY);
+    }
+
+    /** A column with no values may yet be taken for another type than the one that a result would be computed in. */
+    private static boolean isPlainColumn(Expr value) {
+        return value.unwidened() instanceof Expr.Ref ref
+                && ref.column() != null
+                && ref.column().quirk() != Catalog.Quirk.NO_VALUES
+                && !ref.type().isFloat()
+                && !ref.type().is(Type.Kind.OPAQUE);
     }
 }

@@ -52,7 +52,9 @@ final class Quirks {
         } else if (value instanceof Expr.Ref ref && ref.input().body() instanceof Input.Table table) {
             Catalog.Column column = table.columns().get(ref.index());
             Catalog.Quirk quirk = column.quirk();
-            if (quirk == met || (quirk == Catalog.Quirk.EQUALITY && met == Catalog.Quirk.ORDER)) {
+            if (quirk == met
+                    || ((quirk == Catalog.Quirk.EQUALITY || quirk == Catalog.Quirk.MIXED)
+                            && met == Catalog.Quirk.ORDER)) {
                 throw refusal(table, column);
             }
         }
@@ -62,6 +64,9 @@ final class Quirks {
     }
 
     static SQLException refusal(Input.Table table, Catalog.Column column) {
+        if (column.quirk() == Catalog.Quirk.MIXED) {
+            return Errors.mixed(column);
+        }
         return Errors.unsupported("with the " + (column.type().isCollated() ? "collation" : "type") + " of "
                 + table.name() + "." + column.name());
     }

@@ -80,7 +80,7 @@ public interface Catalog {
         }
     }
 
-    /** A way in which a column's values behave that only a server of their own kind can follow. */
+    /** A way in which a column's values behave that their type does not tell. */
     enum Quirk {
         /** A language's rules give their order and their letter case. */
         ORDER,
@@ -89,7 +89,11 @@ public interface Catalog {
         /** A row whose fields are all NULL passes {@code IS NULL}. */
         NULL_TEST,
         /** The driver is set to give another value in place of the zero date. */
-        ZERO_REPLACED
+        ZERO_REPLACED,
+        /** A text, most of whose values look like numbers or dates. Its {@code typeDefinition} tells the user so. */
+        MIXED,
+        /** A text, but only for want of any value. */
+        NO_VALUES
     }
 
     /** The name that the user gave it, or null for the connection's own source. */

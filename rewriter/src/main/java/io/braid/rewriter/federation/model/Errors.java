@@ -1,5 +1,7 @@
 package io.braid.rewriter.federation.model;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
@@ -32,6 +34,12 @@ public final class Errors {
         return new SQLFeatureNotSupportedException(
                 "Braid cannot compute " + what + " exactly across databases." + REMEDY,
                 SqlState.FEATURE_NOT_SUPPORTED.code());
+    }
+
+    /** For the order of a column that is {@link Catalog.Quirk#MIXED}. */
+    public static SQLException mixed(Catalog.Column column) {
+        return new SQLFeatureNotSupportedException(
+                requireNonNull(column.declared()).typeDefinition(), SqlState.FEATURE_NOT_SUPPORTED.code());
     }
 
     public static SQLException lossy(String column, Type type, Exception cause) {

@@ -28,7 +28,9 @@ public interface Host {
         /** It arrives as its text, which has its equality, but neither its order nor its arithmetic. */
         VALUE,
         /** An instant arrives as the session's local time, which two instants share when clocks are put back. */
-        INSTANT
+        INSTANT,
+        /** A text would sort otherwise than the numbers or dates that it seems to hold. */
+        MIXED
     }
 
     /**

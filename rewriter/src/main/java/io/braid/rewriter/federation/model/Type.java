@@ -2,6 +2,7 @@ package io.braid.rewriter.federation.model;
 
 import java.sql.Types;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A PostgreSQL type.
@@ -28,6 +29,7 @@ public record Type(Kind kind, int precision, int scale, boolean floats, String n
     public static final Type TIMESTAMP = of(Kind.TIMESTAMP);
     public static final Type TIMESTAMPTZ = of(Kind.TIMESTAMPTZ);
     public static final Type UNKNOWN = of(Kind.UNKNOWN);
+    public static final Type JSON = opaque("json");
     public static final Type QUOTIENT = numeric(MAX_DIGITS, QUOTIENT_SCALE).floating();
 
     /** Within each family, a later kind can hold an earlier one. */
@@ -93,6 +95,24 @@ public record Type(Kind kind, int precision, int scale, boolean floats, String n
 
     public static Type opaque(String name) {
         return new Type(Kind.OPAQUE, 0, 0, false, name, List.of());
+    }
+
+    /** A list of plain values, which crosses as a JSON array. */
+    public static Type listOf(Type element) {
+        return opaque(element.kind.label + "[]");
+    }
+
+    public boolean isList() {
+        return is(Kind.OPAQUE) && Stream.of(Kind.values()).anyMatch(element -> name.equals(element.label + "[]"));
+    }
+
+    /** Of a list. A decimal's size is not kept. */
+    public Type element() {
+        Kind element = Stream.of(Kind.values())
+                .filter(each -> name.equals(each.label + "[]"))
+                .findFirst()
+                .orElseThrow();
+        return element == Kind.NUMERIC ? numeric(MAX_DIGITS, 0).floating() : of(element);
     }
 
     public static Type enumeration(String name, List<String> labels) {

@@ -44,6 +44,8 @@ final class Compensation {
     private static final Set<String> EXTREMES = Set.of("min", "max", "greatest", "least");
     private static final Set<String> OF_ANY_TEXT =
             Set.of("count lower upper length char_length md5 concat to_json to_jsonb".split(" "));
+    private static final Set<Kind> BY_SIZE =
+            Set.of(Kind.SORTED, Kind.SORTED_FOR_VALUE, Kind.COMPARED_BY_ORDER, Kind.ARITHMETIC);
     private static final Set<String> TRUTH_VALUES = Set.of("true", "false");
     // Doubles hold whole numbers of so many bits.
     private static final int MOST_MEMBERS = 53;
@@ -143,7 +145,7 @@ final class Compensation {
                 boolean isComparable = lacking == null
                         || switch (lacking.lack()) {
                             case TYPE, CASE_BLINDNESS -> false;
-                            case TRUTH, ORDER -> true;
+                            case TRUTH, ORDER, MIXED -> true;
                             case ZERO_DATE, INSTANT -> {
                                 seen.add(lacking.stored());
                                 yield true;
@@ -163,6 +165,10 @@ final class Compensation {
             if (!zeroDates.mend(mention)) {
                 seen.add(lacking.stored());
             }
+            return;
+        }
+        if (lacking.lack() == Lack.MIXED) {
+            requireUsedAsText(mention, lacking);
             return;
         }
         if (!planning.hasEnumType()) {
@@ -199,6 +205,26 @@ final class Compensation {
                     throw lacking.refusal(around(value));
                 }
             }
+        }
+    }
+
+    /** A cast, or a function of texts, shows that the user knows it for one. */
+    private void requireUsedAsText(Span mention, Lacking lacking) throws SQLException {
+        Span value = mention;
+        boolean isExtreme = false;
+        for (Span wider = wider(value); wider != null; wider = wider(value)) {
+            isExtreme |= wider.isAny(0, EXTREMES);
+            value = wider;
+        }
+        Usage usage = Usage.of(value);
+        List<Span> others = usage.others();
+        boolean isCompared = others != null && others.stream().anyMatch(other -> other.is(0, TokenKind.NUMBER));
+        if (isExtreme
+                || isCompared
+                || BY_SIZE.contains(usage.kind())
+                || readings.functionAround(value)
+                        .matches("sum|avg|round|abs|stddev.*|var.*|extract|date_trunc|date_part|year|month")) {
+            throw lacking.refusal(around(value));
         }
     }
 

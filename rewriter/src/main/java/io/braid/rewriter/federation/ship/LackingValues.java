@@ -3,6 +3,7 @@ package io.braid.rewriter.federation.ship;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Input;
@@ -48,6 +49,9 @@ final class LackingValues {
 
         SQLException refusal(String operation) {
             Catalog.Column source = requireNonNull(stored.column());
+            if (lack == Host.Lack.MIXED) {
+                return Errors.mixed(source);
+            }
             Catalog.Declared declared = source.declared();
             String what = lack == Host.Lack.LABEL_ORDER
                     ? "enum"

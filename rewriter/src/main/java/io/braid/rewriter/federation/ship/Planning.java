@@ -11,6 +11,7 @@ import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Meaning;
+import io.braid.rewriter.federation.model.Mentions;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.split.PushdownPolicy;
 import io.braid.rewriter.query.Query;
@@ -18,15 +19,17 @@ import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.Identifier;
 import java.sql.SQLException;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** What the steps that plan one shipment share. */
 final class Planning {
+    private static final List<Type> FOR_NO_VALUES = List.of(Type.BIGINT, Type.DATE, Type.BOOLEAN);
+
     final Query query;
     final boolean isPrepared;
     final Host host;
@@ -67,6 +70,16 @@ final class Planning {
             column = host.adopt(
                     requireNonNull(stored.column()),
                     ((Input.Table) stored.input().body()).catalog());
+            if (requireNonNull(stored.column()).quirk() == Catalog.Quirk.MIXED) {
+                column = new Host.Column(
+                        column.name(),
+                        column.type(),
+                        column.declaration(),
+                        column.collation(),
+                        column.reader(),
+                        column.conversion(),
+                        Host.Lack.MIXED);
+            }
             adopted.put(stored, column);
         }
         return column;
@@ -84,25 +97,34 @@ final class Planning {
         return host.syntax().labelAt(List.of()).isPresent();
     }
 
-    /** The flags among the columns that have been adopted. */
-    List<Expr.Ref> flags() {
-        return adopted.entrySet().stream()
-                .filter(column -> column.getValue().lack() == Host.Lack.TRUTH)
-                .map(Map.Entry::getKey)
-                .sorted(Comparator.comparing(Expr.Ref::index))
-                .toList();
+    /** The adopted columns that the statement may mean as other types, with those. The ones that it names come first. */
+    Map<Expr.Ref, List<Type>> otherTypes() {
+        Mentions mentions = new Mentions(query.statement());
+        Map<Expr.Ref, List<Type>> others = new LinkedHashMap<>();
+        adopted.entrySet().stream()
+                .sorted(Comparator.comparing((Map.Entry<Expr.Ref, Host.Column> column) ->
+                                !mentions.hasName(column.getValue().name()))
+                        .thenComparing(column -> column.getKey().index()))
+                .forEach(column -> {
+                    if (column.getValue().lack() == Host.Lack.TRUTH) {
+                        others.put(column.getKey(), List.of(Type.BOOLEAN));
+                    } else if (requireNonNull(column.getKey().column()).quirk() == Catalog.Quirk.NO_VALUES) {
+                        others.put(column.getKey(), FOR_NO_VALUES);
+                    }
+                });
+        return others;
     }
 
-    /** From now on these flags are booleans, and the others numbers. */
-    void shipAsBooleans(Collection<Expr.Ref> flags) throws SQLException {
+    /** From now on these columns have these types, and the others their own. */
+    void shipAs(Map<Expr.Ref, Type> types) throws SQLException {
         adopted.clear();
-        for (Expr.Ref flag : flags) {
-            Catalog.Column column = requireNonNull(flag.column());
+        for (Map.Entry<Expr.Ref, Type> other : types.entrySet()) {
+            Catalog.Column column = requireNonNull(other.getKey().column());
             adopted.put(
-                    flag,
+                    other.getKey(),
                     host.adopt(
-                            new Catalog.Column(column.name(), Type.BOOLEAN, column.sql()),
-                            ((Input.Table) flag.input().body()).catalog()));
+                            new Catalog.Column(column.name(), other.getValue(), column.sql()),
+                            ((Input.Table) other.getKey().input().body()).catalog()));
         }
     }
 

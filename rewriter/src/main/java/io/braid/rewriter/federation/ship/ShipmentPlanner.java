@@ -24,28 +24,25 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans {@link Shipment}s for one statement. Each kind of pushdown needs only the piece of SQL that it works on to be understood. */
 public final class ShipmentPlanner {
     private static final double UNKNOWN_ROWS = 1_000_000;
-    // The server is asked about each choice of flags as booleans, so only this many are tried.
-    private static final int MOST_FLAGS = 4;
 
     private final Planning planning;
     private final Scopes scopes;
     private final Filters filters;
-    private @Nullable List<Expr.Ref> flags;
+    private @Nullable Iterator<Map<Expr.Ref, Type>> untried;
     private @Nullable List<Filters.Filter> allFilters;
-    private int choiceOfFlags;
 
     /** {@code isPrepared} tells whether the user's text already has its question marks escaped. */
     public ShipmentPlanner(
@@ -83,26 +80,19 @@ public final class ShipmentPlanner {
         return new Shipment(new StatementText(planning, tables, List.of(), dropped), rows, List.of(), List.of());
     }
 
-    /** After the server has found a type wrong: ships another choice of the flags as booleans. False if all have been tried. */
-    public boolean tryOtherFlags() throws SQLException {
-        List<Expr.Ref> all = flags != null ? flags : planning.flags();
-        flags = all;
-        int bits = Math.min(all.size(), MOST_FLAGS);
-        List<Integer> choices = IntStream.range(0, 1 << bits)
-                .boxed()
-                .sorted(Comparator.comparing(Integer::bitCount))
-                .toList();
-        int choice = ++choiceOfFlags < choices.size() ? choices.get(choiceOfFlags) : 0;
-        planning.shipAsBooleans(IntStream.range(0, all.size())
-                .filter(i -> (choice >> Math.min(i, bits - 1) & 1) == 1)
-                .mapToObj(all::get)
-                .toList());
-        return choice != 0;
+    /** After the server has found a type wrong: ships another choice among the types that columns may be meant as. False if all have been tried. */
+    public boolean tryOtherTypes() throws SQLException {
+        if (untried == null) {
+            untried = TypeChoices.of(planning.otherTypes()).iterator();
+        }
+        boolean hasNext = untried.hasNext();
+        planning.shipAs(hasNext ? untried.next() : Map.of());
+        return hasNext;
     }
 
     /** Has each column adopted anew, after the host has changed its mind about them. */
     public void adoptAgain() throws SQLException {
-        planning.shipAsBooleans(List.of());
+        planning.shipAs(Map.of());
     }
 
     /** With all the work that the catalogs can take. {@code usesOwnKeys} if the server's own tables may be asked for join keys. */

@@ -138,7 +138,8 @@ public final class ShippedTable implements KeyTarget {
         for (int i = 0; i < columns.size(); i++) {
             Host.Column column = columns.get(i);
             Expr item = query.items().get(i);
-            boolean isSeen = !(item instanceof Expr.Ref ref) || seen.contains(ref.stored());
+            Expr.Ref stored = item instanceof Expr.Ref ref ? ref.stored() : null;
+            boolean isSeen = stored == null || seen.contains(stored);
             if (column.lack() == Host.Lack.INSTANT && isSeen) {
                 instants.add(i);
             } else if (column.lack() == Host.Lack.ZERO_DATE && !isSeen) {

@@ -75,9 +75,25 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
             case AND, OR, NOT, IS_TRUTH, EXISTS, NEGATE, WIDEN, PAD, SHORTEN, SUBSTRING -> standard;
             case IS_NULL -> "({0} <=> NULL)";
             case NOT_EQUAL, ORDERED -> "(" + first + " " + call.name() + " " + mapping.comparable("{1}") + ")";
-            case EQUAL, IN_LIST -> mapping.comparesAsItIs() ? standard : equalityOfTexts(call, mapping);
-            case IS_DISTINCT -> "(NOT (" + first + " <=> " + mapping.comparable("{1}") + "))";
-            case IN_QUERY, QUANTIFIED -> mapping.comparesAsItIs() ? standard : null;
+            case EQUAL, IN_LIST -> {
+                if (mayBeClipped(call)) {
+                    yield "({0} = {1} AND {0} <= {1} AND {0} >= {1})";
+                }
+                yield mapping.comparesAsItIs() ? standard : equalityOfTexts(call, mapping);
+            }
+            case IS_DISTINCT ->
+                mayBeClipped(call)
+                        ? "(NOT ({0} <=> {1}) OR ({0} <> {1}) IS TRUE)"
+                        : "(NOT (" + first + " <=> " + mapping.comparable("{1}") + "))";
+            case IN_QUERY, QUANTIFIED -> {
+                if (from.is(Kind.NUMERIC) && !dialect.isMariaDb()) {
+                    // As in mayBeClipped, though the subquery's own type is not known here.
+                    yield standard == null || from.floats() || from.scale() > MAX_SCALE
+                            ? null
+                            : standard.replace("{0}", "CAST({0} AS DECIMAL(65, " + from.scale() + "))");
+                }
+                yield mapping.comparesAsItIs() ? standard : null;
+            }
             case LIKE -> "(CONVERT({0} USING utf8mb4) COLLATE utf8mb4_bin LIKE {1}" + call.detail() + ")";
             case ILIKE ->
                 dialect.ilikeSyntax()
@@ -113,6 +129,21 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
                 };
             default -> null;
         };
+    }
+
+    /** MySQL's hash join gives both keys one decimal type, and takes a number that is too large for that to equal its largest. */
+    private boolean mayBeClipped(Expr.Call call) {
+        if (dialect.isMariaDb()
+                || call.is(Operator.IN_LIST)
+                || call.arguments().stream()
+                        .map(Expr::unwidened)
+                        .anyMatch(side ->
+                                side instanceof Expr.Constant || !side.type().isExact())) {
+            return false;
+        }
+        Type left = call.arguments().get(0).unwidened().type();
+        Type right = call.arguments().get(1).unwidened().type();
+        return left.scale() != right.scale();
     }
 
     /** It has no samples, so each row is drawn by itself, as both methods allow. The limit has that done only once. */

@@ -108,6 +108,15 @@ class DriverGapsIT {
     }
 
     @Test
+    void partsDoNotMergeOnATimeWhoseNameHasItsDecimals() throws SQLException {
+        try (ImpersonatingDriver vendor = source("H2", sql -> sql).answering("getColumnTypeName", "timestamp(12)");
+                Connection braid = connect(vendor)) {
+            Outcome.of(braid, SPLIT.formatted("seen") + " ORDER BY seen NULLS LAST")
+                    .assertReadAloneBecause("does not give seen exactly");
+        }
+    }
+
+    @Test
     void partsDoNotMergeOnNanoseconds() throws SQLException {
         try (ImpersonatingDriver vendor = source("H2", sql -> sql);
                 Connection braid = connect(vendor)) {

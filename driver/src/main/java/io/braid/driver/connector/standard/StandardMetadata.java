@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -40,6 +41,7 @@ public class StandardMetadata extends JdbcMetadata {
     private static final Pattern ZONED_TIMESTAMP = Pattern.compile("(?i)timestamp(tz| with (local )?time zone)");
     // Oracle's and SQL Server's zoned times have codes of their own, which count down from here.
     private static final int FIRST_VENDORS_TYPE = -100;
+    private static final Pattern SIZE = Pattern.compile(" ?\\((\\d+)\\)");
     private static final Set<String> STORED = Set.of("TABLE", "BASE TABLE");
     private static final Logger LOG = LoggerFactory.getLogger(StandardMetadata.class);
 
@@ -144,7 +146,11 @@ public class StandardMetadata extends JdbcMetadata {
         if (!found.cuts().exist()) {
             return found;
         }
-        int scale = metaData.getScale(column);
+        // Trino tells the decimals of a time only in the name of its type.
+        Matcher size = SIZE.matcher(found.typeName());
+        int scale = Math.max(
+                metaData.getScale(column),
+                type.isTime() && size.find() ? Integer.parseInt(size.group(1)) : Integer.MIN_VALUE);
         return found.as(
                 !type.isTime() || user.dialect().givesTimeKeys(type, scale) ? type : KeyType.OTHER,
                 Cuts.of(type, metaData.getPrecision(column), scale));
@@ -163,8 +169,8 @@ public class StandardMetadata extends JdbcMetadata {
             case Types.TIMESTAMP_WITH_TIMEZONE -> KeyType.INSTANT;
             default ->
                 type == Types.TIMESTAMP || type == Types.OTHER || type <= FIRST_VENDORS_TYPE
-                        ? timestampType(String.valueOf(metaData.getColumnTypeName(column))
-                                .replaceFirst(" ?\\(\\d+\\)", ""))
+                        ? timestampType(SIZE.matcher(String.valueOf(metaData.getColumnTypeName(column)))
+                                .replaceFirst(""))
                         : KeyType.OTHER;
         };
     }

@@ -113,7 +113,8 @@ class IsolationIT {
                     .doesNotContainPattern("amount.? [<>]");
 
             Connection revoked = full.view().braid(EAGER);
-            Outcome.of(revoked, "SELECT id FROM orders").assertRan("Partitions: ");
+            // Once autovacuum has come by, the key alone would be read from its index, in one piece.
+            Outcome.of(revoked, "SELECT * FROM orders").assertRan("Partitions: ");
             database.execute("REVOKE SELECT ON orders FROM " + full.name());
             assertDenied(full.view().stock(), revoked, "orders");
         }

@@ -138,10 +138,13 @@ final class ColumnReading {
             return typed(first);
         }
         List<Notation> shown = fitting.stream().filter(proved::contains).toList();
-        if (isNumber && pointIsUsual && survey.isPlain() && !proved.contains(Notation.DECIMAL_COMMA)) {
+        boolean isUsual = isNumber && pointIsUsual && survey.isPlain();
+        if (isUsual && !shown.equals(List.of(Notation.DECIMAL_COMMA))) {
             return typed(Notation.DECIMAL_POINT);
         }
-        if (shown.size() == 1) {
+        // What seem to be decimal commas may be lists, such as 1,2. That is too little to make 1.234 a thousand times
+        // larger.
+        if (shown.size() == 1 && !isUsual) {
             FileColumn typed = typed(shown.get(0));
             warnings.accept(about(doubtful + " is read as "
                     + requireNonNull(survey.read(doubtful.text(), Stored.UNSAID, shown.get(0)))

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,7 @@ public record Folder(Path path, Map<String, String> properties) {
 
     public List<Entry> entries() throws SQLException {
         List<Entry> entries = new ArrayList<>();
-        for (Entry file : files()) {
+        for (Entry file : files(stem -> true)) {
             entries.add(file);
             entries.addAll(sheets(file));
         }
@@ -63,7 +64,7 @@ public record Folder(Path path, Map<String, String> properties) {
 
     /** The entry with this name, or with this file's name, in any letter case. */
     public Entry find(String table) throws SQLException {
-        List<Entry> files = files();
+        List<Entry> files = files(stem -> table.regionMatches(true, 0, stem, 0, stem.length()));
         List<Entry> found = new ArrayList<>(files.stream()
                 .filter(entry -> entry.table.equalsIgnoreCase(table))
                 .toList());
@@ -95,12 +96,17 @@ public record Folder(Path path, Map<String, String> properties) {
     }
 
     public SQLException noSuchTable(String table) throws SQLException {
-        Optional<String> unread = children().stream()
-                .filter(Files::isRegularFile)
-                .map(child -> child.getFileName().toString())
-                .filter(name -> (name + ".").regionMatches(true, 0, table + ".", 0, table.length() + 1)
-                        && Format.byName(Path.of(name)).isEmpty())
-                .findFirst();
+        Optional<Path> unread = Optional.empty();
+        for (Path child : children()) {
+            if (unread.isEmpty()
+                    && (child.getFileName() + ".").regionMatches(true, 0, table + ".", 0, table.length() + 1)) {
+                unread = first(
+                                child,
+                                file -> !TableFiles.isHidden(file)
+                                        && Format.byName(file).isEmpty())
+                        .map(path::relativize);
+            }
+        }
         return new SQLSyntaxErrorException(
                 "There is no table " + table + " in the folder " + path + ". "
                         + unread.map(name ->
@@ -134,23 +140,32 @@ public record Folder(Path path, Map<String, String> properties) {
     }
 
     /** Of files with one stem, such as an export and the workbook that it came from, the plainest is named by that and the others in full. */
-    private List<Entry> files() throws SQLException {
+    private List<Entry> files(Predicate<String> stems) throws SQLException {
         List<Path> tables = new ArrayList<>();
         Map<String, Integer> ranks = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (Path child : children()) {
-            if (Files.isDirectory(child) ? hasData(child) : Format.byName(child).isPresent()) {
+            if (stems.test(Format.stem(child))
+                    && (Files.isDirectory(child)
+                            ? first(child, file -> TableFiles.formatOf(file).isPresent())
+                                    .isPresent()
+                            : Format.byName(child).isPresent())) {
                 tables.add(child);
                 ranks.merge(Format.stem(child), rank(child), Math::min);
             }
         }
-        return tables.stream()
-                .map(child -> new Entry(
-                        ranks.getOrDefault(Format.stem(child), 0) == rank(child)
-                                ? Format.stem(child)
-                                : child.getFileName().toString(),
-                        child,
-                        null))
-                .toList();
+        List<Entry> entries = new ArrayList<>();
+        for (Path child : tables) {
+            String name = child.getFileName().toString();
+            boolean hasStem = ranks.getOrDefault(Format.stem(child), 0) == rank(child);
+            // A subfolder of text files that has a file's name holds that file's older versions, and is no rival.
+            if (hasStem
+                    || Format.byName(child).isPresent()
+                    || first(child, file -> Format.byName(file).equals(Optional.of(Format.PARQUET)))
+                            .isPresent()) {
+                entries.add(new Entry(hasStem ? Format.stem(child) : name, child, null));
+            }
+        }
+        return entries;
     }
 
     private static int rank(Path child) {
@@ -184,13 +199,13 @@ public record Folder(Path path, Map<String, String> properties) {
         }
     }
 
-    private boolean hasData(Path directory) throws SQLException {
-        try (Stream<Path> tree = Files.isReadable(directory) ? Files.walk(directory) : Stream.empty()) {
-            return tree.anyMatch(file -> Files.isRegularFile(file)
-                    && contains(file)
-                    && TableFiles.formatOf(file).isPresent());
+    /** The first file at any depth that passes a test. */
+    private Optional<Path> first(Path start, Predicate<Path> test) throws SQLException {
+        try (Stream<Path> tree = Files.isReadable(start) ? Files.walk(start) : Stream.empty()) {
+            return tree.filter(file -> Files.isRegularFile(file) && contains(file) && test.test(file))
+                    .findFirst();
         } catch (IOException | UncheckedIOException e) {
-            throw unreadable(directory, e);
+            throw unreadable(start, e);
         }
     }
 

@@ -97,9 +97,11 @@ final class Layout {
         int width = line.width();
         return width > 0
                 && width <= columns.length
-                && line.size() == requireNonNull(lastRow).size()
+                && lastRow != null
+                && line.size() == lastRow.size()
+                && (hasRowsLikeNotes || width > line.first() + 1)
                 && !isHeaderAgain(line)
-                && !TotalRows.mayBeOne(line);
+                && totals.isOrdinary(line, lastRow);
     }
 
     /** The places in the table of a row's cells. */

@@ -10,7 +10,7 @@ final class TotalRows {
     private static final Pattern LABEL = Pattern.compile(
             "(?iu)((\\S+ ){0,3}(sub-?)?totals?( (for|of) .*| ?[(\\d].*)?|sum|summe|gesamt(summe|ergebnis)?|totaal|totale|total g\u00e9n\u00e9ral|suma|somme"
                     + "|\u0438\u0442\u043e\u0433\u043e|\u5408\u8ba1|\u5408\u8a08) ?:?");
-    private static final Pattern IN_LABEL = Pattern.compile("(?i)\\b(totals?|sum|average|overall|all)\\b");
+    private static final Pattern IN_LABEL = Pattern.compile("(?i)\\b(totals?|sum|average|overall)\\b");
     private static final String WORD = "total";
 
     private final Origin origin;
@@ -38,6 +38,11 @@ final class TotalRows {
             sink.warn(origin.place(previous.number) + " is read as a row, though it may add up others: "
                     + previous.quoted());
         }
+    }
+
+    /** Whether {@link #pass} would learn nothing from a row, which comes some time after {@code earlier}. */
+    boolean isOrdinary(Line row, Line earlier) {
+        return (hasGapInFirstColumn || row.first() == earlier.first()) && (hasWarned || !mayBeOne(row));
     }
 
     /** {@code lastNumber} is that of the file's last line that is not empty. */
@@ -68,7 +73,7 @@ final class TotalRows {
     }
 
     /** It starts with a quick test, as it is made on every row. */
-    static boolean mayBeOne(Line row) {
+    private static boolean mayBeOne(Line row) {
         int cell = row.first();
         int length = row.end(cell) - row.start(cell);
         return length >= WORD.length()

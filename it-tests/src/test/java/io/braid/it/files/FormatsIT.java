@@ -186,6 +186,7 @@ class FormatsIT {
     void anExportKeepsItsNameBesideItsWorkbook() throws Exception {
         files.write("t.csv", "n\n1\n");
         files.write("t.tsv", "n\n2\n");
+        files.write("t/old.csv", "n\n3\n");
         files.write("t.xlsx", "no workbook");
 
         assertThat(files.rows("SELECT a.n, b.n FROM ~t a, ~\"t.tsv\" b")).containsExactly("1|2");
@@ -194,7 +195,7 @@ class FormatsIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"old.xls", "old.json", "old.csv.zip"})
+    @ValueSource(strings = {"old.xls", "old.json", "old.csv.zip", "old/part-0.orc"})
     void aFileOfAnotherKindIsNamed(String name) throws Exception {
         files.write(name, "x");
 

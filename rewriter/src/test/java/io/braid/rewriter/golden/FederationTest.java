@@ -5,37 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.braid.rewriter.dialect.duckdb.DuckDbRenderer;
 import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.bind.Binder;
-import io.braid.rewriter.federation.bind.Constants;
-import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Catalogs;
-import io.braid.rewriter.federation.model.Expr;
-import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.split.Federation;
 import io.braid.rewriter.federation.split.PushdownPolicy;
 import io.braid.rewriter.query.Query;
-import io.braid.rewriter.spi.Column;
-import io.braid.rewriter.spi.Dialect;
-import io.braid.rewriter.spi.Estimate;
-import io.braid.rewriter.spi.TableMetadata;
-import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.syntax.Identifier;
-import io.braid.rewriter.sql.syntax.Name;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Clock;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,28 +27,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FederationTest {
     private static final Path INPUTS = Path.of("../it-tests/src/test/resources/federate");
     private static final List<String> SOURCES = List.of("postgres", "mysql", "Oracle", "H2");
-    private static final List<Catalog.Column> COLUMNS = List.of(
-            column("id", Type.INTEGER),
-            column("i", Type.INTEGER),
-            column("j", Type.of(Type.Kind.SMALLINT)),
-            column("b", Type.BIGINT),
-            column("n", Type.numeric(8, 2)),
-            column("f", Type.DOUBLE),
-            column("s", Type.of(Type.Kind.VARCHAR, 20)),
-            column("c", Type.of(Type.Kind.CHAR, 4)),
-            column("d", Type.DATE),
-            column("ts", Type.TIMESTAMP),
-            column("yes", Type.BOOLEAN));
-    private static final List<Catalog.Column> ODD_COLUMNS = List.of(
-            column("id", Type.INTEGER),
-            column("r", Type.of(Type.Kind.REAL)),
-            column("z", Type.TIMESTAMPTZ),
-            column("clock", Type.of(Type.Kind.TIME)),
-            column("u", Type.of(Type.Kind.UUID)),
-            column("raw", Type.of(Type.Kind.BINARY)),
-            column("mood", Type.enumeration("mood", List.of("sad", "glad"))),
-            column("doc", Type.opaque("json")),
-            column("body", Type.TEXT));
 
     @ParameterizedTest
     @CsvSource(
@@ -98,8 +59,9 @@ class FederationTest {
         List<String> lines = new ArrayList<>();
         for (String source : sources) {
             FakeCatalog own = new FakeCatalog(null, Dialects.named("postgres"));
-            Catalogs catalogs = new FakeCatalogs(own, new FakeCatalog("other", Dialects.named(source)));
-            Query query = Query.of(statement, own.dialect, false, true);
+            Catalogs catalogs =
+                    new FakeCatalogs(own, new FakeCatalog("other", Dialects.named(source)), Meaning.OF_THE_TREE);
+            Query query = Query.of(statement, own.dialect(), false, true);
             Federation federation =
                     Federation.of(Binder.bind(query, catalogs).query(), new DuckDbRenderer(), new PushdownPolicy());
             FederationPrinter printer = new FederationPrinter();
@@ -112,56 +74,5 @@ class FederationTest {
                     .forEach(line -> lines.add(source + ": " + line.strip()));
         }
         return lines;
-    }
-
-    private static Catalog.Column column(String name, Type type) {
-        return new Catalog.Column(name, type, "{0}");
-    }
-
-    private record FakeCatalogs(Catalog own, Catalog other) implements Catalogs {
-        @Override
-        public Catalog get(Identifier name) {
-            return name == null ? own : other;
-        }
-
-        @Override
-        public Expr.Constant parameter(int number) {
-            return Constants.of(5);
-        }
-
-        @Override
-        public Clock clock() {
-            return Clock.fixed(Instant.parse("2026-12-31T12:00:00Z"), ZoneOffset.UTC);
-        }
-
-        @Override
-        public ZoneId zone() {
-            return ZoneId.of("Europe/Berlin");
-        }
-    }
-
-    private record FakeCatalog(String name, Dialect dialect) implements Catalog {
-        @Override
-        public Optional<Estimate> estimate(Sql query) throws Declined {
-            FakeMetadata source = new FakeMetadata(dialect, List.of());
-            return source.hasEstimates() ? source.estimate(query) : Optional.empty();
-        }
-
-        @Override
-        public TableMetadata table(Name name) {
-            return new FakeMetadata(dialect, List.of()).table(name);
-        }
-
-        @Override
-        public List<Column> columns(String table, Predicate<String> mentioned) {
-            return table.contains("one")
-                    ? List.of(column("zero", Type.INTEGER))
-                    : table.contains("odd") ? ODD_COLUMNS : COLUMNS;
-        }
-
-        @Override
-        public boolean hasUnicodeCase() {
-            return true;
-        }
     }
 }

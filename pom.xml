@@ -19,6 +19,7 @@
   </licenses>
 
   <modules>
+    <module>codegen</module>
     <module>rewriter</module>
     <module>driver</module>
     <module>testkit</module>

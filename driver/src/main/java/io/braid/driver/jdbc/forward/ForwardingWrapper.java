@@ -1,9 +1,11 @@
 package io.braid.driver.jdbc.forward;
 
+import io.braid.codegen.Forwarding;
 import java.sql.SQLException;
 import java.sql.Wrapper;
 
 /** Unwraps to the wrapper itself, then to its delegate, then to whatever that wraps. */
+@Forwarding({"java.sql.Connection", "java.sql.Statement", "java.sql.ResultSet"})
 public interface ForwardingWrapper extends Wrapper {
     Wrapper delegate() throws SQLException;
 

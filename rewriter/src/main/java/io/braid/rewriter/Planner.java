@@ -110,7 +110,7 @@ public final class Planner {
     }
 
     public Decision plan(Candidate candidate, Request request, SourceMetadata metadata) throws SQLException {
-        ShapeCache.Lesson known = cache.get(candidate.fingerprint);
+        ShapeCache.Entry known = cache.get(candidate.fingerprint);
         Context context = new Context(candidate.query, settings, request, metadata, new CachedNames());
         if (known == ShapeCache.Size.LARGE && !candidate.asked) {
             context.repeats().noteLargeBefore();
@@ -160,7 +160,7 @@ public final class Planner {
      * @param seconds how long the source took, if that was a trial
      */
     public void observe(Candidate candidate, Decision decision, long rows, long bytes, double seconds) {
-        ShapeCache.Lesson known = cache.get(candidate.fingerprint);
+        ShapeCache.Entry known = cache.get(candidate.fingerprint);
         Caps caps = decision.capsOfRepeats();
         if (settings.isLarge((double) rows, (double) bytes)) {
             cache.put(candidate.fingerprint, known == ShapeCache.Size.LARGE ? known : ShapeCache.Size.UNKNOWN);
@@ -177,7 +177,7 @@ public final class Planner {
 
     /** Learns how long a forwarded query took. A range join is trusted for as long as it stays quick. */
     public void observeTime(Candidate candidate, double seconds) {
-        ShapeCache.Lesson known = cache.get(candidate.fingerprint);
+        ShapeCache.Entry known = cache.get(candidate.fingerprint);
         if (known instanceof ShapeCache.Untimed untimed) {
             cache.put(candidate.fingerprint, timed(untimed.caps(), seconds));
         } else if (known instanceof ShapeCache.Trusted trusted
@@ -220,7 +220,7 @@ public final class Planner {
         POSSIBLE
     }
 
-    /** Has one small run be enough to go by, for a part of a statement that has far more round trips to save. */
+    /** Trusts the shape after one small run, not two. A part of a statement across databases has more round trips to save. */
     public void expectSmall(Candidate candidate) {
         if (cache.get(candidate.fingerprint) == ShapeCache.Size.UNKNOWN) {
             cache.put(candidate.fingerprint, ShapeCache.Size.SMALL);
@@ -250,7 +250,7 @@ public final class Planner {
         }
     }
 
-    private static ShapeCache.Lesson timed(Caps caps, double seconds) {
+    private static ShapeCache.Entry timed(Caps caps, double seconds) {
         return seconds < QUICK_SECONDS
                 ? new ShapeCache.Trusted(caps.withSeconds(LEAST_PATIENCE_SECONDS + 2 * seconds), seconds)
                 : ShapeCache.Size.UNKNOWN;

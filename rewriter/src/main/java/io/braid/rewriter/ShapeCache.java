@@ -18,9 +18,9 @@ public final class ShapeCache {
     private final LongSupplier nanoTime;
 
     /** What is known of a shape. */
-    sealed interface Lesson {}
+    sealed interface Entry {}
 
-    enum Size implements Lesson {
+    enum Size implements Entry {
         UNKNOWN,
         /** It has been small once, which is too little to go by. */
         SMALL,
@@ -29,13 +29,13 @@ public final class ShapeCache {
     }
 
     /** What is known of a table's name. */
-    enum View implements Lesson {
+    enum View implements Entry {
         WITH_JOIN,
         WITHOUT_JOIN
     }
 
     /** A range join that may be forwarded under these caps, if it proves quick. */
-    record Untimed(Caps caps) implements Lesson {}
+    record Untimed(Caps caps) implements Entry {}
 
     /**
      * It may be forwarded with nothing asked.
@@ -43,27 +43,27 @@ public final class ShapeCache {
      * @param usualSeconds 0 unless it has a range join
      * @param instantRuns how many of its latest runs were so quick that their fence showed in their time
      */
-    record Trusted(Caps caps, double usualSeconds, int instantRuns) implements Lesson {
+    record Trusted(Caps caps, double usualSeconds, int instantRuns) implements Entry {
         Trusted(Caps caps, double usualSeconds) {
             this(caps, usualSeconds, 0);
         }
     }
 
-    private record Slot(long key, Lesson lesson) {}
+    private record Slot(long key, Entry entry) {}
 
     public ShapeCache(LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
     }
 
-    Lesson get(long fingerprint) {
+    Entry get(long fingerprint) {
         long key = key(fingerprint);
         Slot slot = slots.get(index(key));
-        return slot != null && slot.key == key ? slot.lesson : Size.UNKNOWN;
+        return slot != null && slot.key == key ? slot.entry : Size.UNKNOWN;
     }
 
-    void put(long fingerprint, Lesson lesson) {
+    void put(long fingerprint, Entry entry) {
         long key = key(fingerprint);
-        slots.set(index(key), new Slot(key, lesson));
+        slots.set(index(key), new Slot(key, entry));
     }
 
     private long key(long fingerprint) {

@@ -1,5 +1,6 @@
 package io.braid.driver.connector;
 
+import io.braid.rewriter.federation.model.Times;
 import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.util.TimeZone;
@@ -8,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads {@code 2025-05-01 12:00:00[.123456]} as a time in one zone, on days when that cannot be in doubt. */
 final class LocalTimestamps {
-    private static final int SECONDS_LENGTH = "2025-05-01 12:00:00".length();
     private static final int NANO_DIGITS = 9;
     // Before this, zones had local mean times, and before 1582 java.util uses another calendar.
     private static final int FIRST_YEAR = 1920;
@@ -27,12 +27,12 @@ final class LocalTimestamps {
     /** Null for any other text, and near a change of the clocks. */
     @Nullable
     Timestamp read(byte[] data, int start, int length) {
-        boolean plain = length >= SECONDS_LENGTH
-                && length <= SECONDS_LENGTH + 1 + NANO_DIGITS
+        boolean plain = length >= Times.SECONDS_LENGTH
+                && length <= Times.SECONDS_LENGTH + 1 + NANO_DIGITS
                 && data[start + 4] == '-'
                 && data[start + 10] == ' '
                 && data[start + length - 1] <= '9'
-                && (length == SECONDS_LENGTH || data[start + SECONDS_LENGTH] == '.');
+                && (length == Times.SECONDS_LENGTH || data[start + Times.SECONDS_LENGTH] == '.');
         long midnight = plain
                 ? midnight(
                         pair(data, start) * 100 + pair(data, start + 2), pair(data, start + 5), pair(data, start + 8))
@@ -42,9 +42,9 @@ final class LocalTimestamps {
         }
         int seconds = (pair(data, start + 11) * 60 + pair(data, start + 14)) * 60 + pair(data, start + 17);
         Timestamp value = new Timestamp(midnight + seconds * 1000L);
-        if (length > SECONDS_LENGTH) {
+        if (length > Times.SECONDS_LENGTH) {
             int nanos = 0;
-            for (int i = SECONDS_LENGTH + 1; i <= SECONDS_LENGTH + NANO_DIGITS; i++) {
+            for (int i = Times.SECONDS_LENGTH + 1; i <= Times.SECONDS_LENGTH + NANO_DIGITS; i++) {
                 nanos = nanos * 10 + (i < length ? data[start + i] - '0' : 0);
             }
             value.setNanos(nanos);

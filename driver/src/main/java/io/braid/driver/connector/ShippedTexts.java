@@ -14,12 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Conversions of a value's text that every server which takes shipped rows needs. Each throws if the value would change. */
 public final class ShippedTexts {
-    private static final int DATE_LENGTH = "2025-05-01".length();
-
     private ShippedTexts() {}
 
     /** For a source whose values need not fit their columns' types. Any other's are left as they are. */
-    public static UnaryOperator<String> fitting(Catalog.Column column) {
+    public static UnaryOperator<String> fitting(Catalog.StoredColumn column) {
         Type type = column.type();
         if (column.declared() != null) {
             return UnaryOperator.identity();
@@ -57,16 +55,16 @@ public final class ShippedTexts {
 
     /** Whether it is a date or a time with no zone, in the one form that all servers read alike. */
     public static boolean isPlainTime(String text) {
-        if (text.length() < DATE_LENGTH
+        if (text.length() < Times.DATE_LENGTH
                 || text.charAt(4) != '-'
                 || text.startsWith("0000")
                 || text.startsWith("00", 5)
                 || text.startsWith("00", 8)) {
             return false;
         }
-        for (int i = DATE_LENGTH; i < text.length(); i++) {
+        for (int i = Times.DATE_LENGTH; i < text.length(); i++) {
             char c = text.charAt(i);
-            if (i == DATE_LENGTH ? c != ' ' : (c < '0' || c > ':') && c != '.') {
+            if (i == Times.DATE_LENGTH ? c != ' ' : (c < '0' || c > ':') && c != '.') {
                 return false;
             }
         }

@@ -3,6 +3,8 @@ package io.braid.driver.connector;
 import io.braid.driver.buffer.Page;
 import io.braid.driver.jdbc.forward.ForwardingResultSet;
 import io.braid.driver.spi.Decoder;
+import io.braid.rewriter.federation.model.Times;
+import io.braid.rewriter.federation.model.Type;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
@@ -17,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  * For every other type, getter and odd value, the vendor's decoder is put on the row and answers.
  */
 public final class TextRow implements Decoder, ForwardingResultSet {
-    private static final int MAX_LONG_DIGITS = 18;
-    private static final int DATE_LENGTH = "2025-05-01".length();
-    private static final int SECONDS_LENGTH = "2025-05-01 12:00:00".length();
     private static final long NOT_PLAIN = Long.MIN_VALUE;
 
     /** The columns that have a shortcut. */
@@ -143,7 +142,7 @@ public final class TextRow implements Decoder, ForwardingResultSet {
     private boolean isPrintedAsSent(int i) {
         int start = offsets[i];
         return (kinds[i] == Kind.PRINTED_DATE || kinds[i] == Kind.PRINTED_TIMESTAMP)
-                && (lengths[i] == DATE_LENGTH || lengths[i] == SECONDS_LENGTH)
+                && (lengths[i] == Times.DATE_LENGTH || lengths[i] == Times.SECONDS_LENGTH)
                 && digits(start, start + 4, -1) > 0
                 && digits(start + 5, start + 7, -1) > 0
                 && digits(start + 8, start + 10, -1) > 0;
@@ -160,7 +159,7 @@ public final class TextRow implements Decoder, ForwardingResultSet {
     private long digits(int start, int end, int skipped) {
         boolean negative = data[start] == '-';
         int first = negative ? start + 1 : start;
-        if (end - first > MAX_LONG_DIGITS) {
+        if (end - first > Type.LONG_DIGITS) {
             return NOT_PLAIN;
         }
         long value = 0;

@@ -41,8 +41,6 @@ import org.slf4j.LoggerFactory;
 public final class Execution implements Run {
     private static final Logger LOG = LoggerFactory.getLogger("io.braid.plan");
 
-    private static final long POLL_MILLIS = 50;
-
     private final Session session;
     private final Planner.Candidate candidate;
     private final ReadContext context;
@@ -149,7 +147,7 @@ public final class Execution implements Run {
     /** Waits until all the rows are in hand and the connection is free. Throws any failure among them. */
     public void complete() throws SQLException {
         Read read = read();
-        while (read != null && !read.drain(POLL_MILLIS)) {
+        while (read != null && !read.drain(Run.DRAIN_MILLIS)) {
             scope.check();
         }
         SQLException failure = read == null ? null : read.failure();
@@ -227,7 +225,7 @@ public final class Execution implements Run {
         if (read == null || !(plan instanceof Plan.Scan || plan instanceof Plan.Merge)) {
             return OptionalLong.empty();
         }
-        while (!closed && !drain(POLL_MILLIS)) {
+        while (!closed && !drain(Run.DRAIN_MILLIS)) {
             // The vendor's driver would have had all the rows by now.
         }
         return read.wasCutShort() || read.volume().bytes() == 0

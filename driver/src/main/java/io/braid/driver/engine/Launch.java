@@ -48,7 +48,6 @@ final class Launch implements AutoCloseable {
     // The source's SQLStates for a text that it will not run, in this transaction or at all.
     private static final Pattern REFUSED = Pattern.compile("0A|25006|42");
 
-    private static final long POLL_MILLIS = 50;
     private static final double POURING_BYTES_PER_SECOND = 10e6;
 
     private final ReadContext context;
@@ -229,7 +228,8 @@ final class Launch implements AutoCloseable {
     private void watch(Read started, Plan.Trial trial) throws SQLException, ReplanException {
         long start = System.nanoTime();
         long deadline = start + (long) (trial.seconds() * 1e9);
-        while (!started.drain(Math.min(POLL_MILLIS, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()) + 1))) {
+        while (!started.drain(
+                Math.min(Run.DRAIN_MILLIS, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()) + 1))) {
             context.scope().check();
             if (System.nanoTime() - deadline > 0) {
                 if (started.volume().bytes() > trial.seconds() * POURING_BYTES_PER_SECOND) {

@@ -15,7 +15,7 @@ public final class PlanText {
     public static Output of(List<String> lines) throws SQLException {
         int width = lines.stream().mapToInt(String::length).max().orElse(0);
         ResultSet rows = RowSets.of(
-                List.of(new RowSets.Column("plan", Types.VARCHAR, "text", width, 0)),
+                List.of(new RowSets.Heading("plan", Types.VARCHAR, "text", width, 0)),
                 lines.stream().map(List::of).toList());
         return new Output.Cursor(new LiveRows(rows, () -> null), rows, 1);
     }

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of one statement that Braid does not simply forward. */
 public interface Run extends AutoCloseable, Gate.Result {
+    /** How long a thread waits in {@link #drain} before it checks for a cancel or a timeout. */
+    long DRAIN_MILLIS = 50;
+
     /** Plans the statement and starts it. Returns null if it is to be forwarded after all. */
     @Nullable
     Output start() throws SQLException;

@@ -43,7 +43,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session {
     private static final ShapeCache SHAPES = new ShapeCache(System::nanoTime);
-    private static final long POLL_MILLIS = 50;
 
     private final Source.User user;
     private final UserTransaction transaction;
@@ -135,7 +134,7 @@ public final class Session {
         if (execution != null && execution.equals(caller)) {
             return;
         }
-        while (execution != null && !execution.drain(POLL_MILLIS)) {
+        while (execution != null && !execution.drain(Run.DRAIN_MILLIS)) {
             // This caller has no timeout.
         }
         transaction.abortIfDue();
@@ -261,7 +260,7 @@ public final class Session {
 
     private void makeWay(Effect effect, @Nullable CancellationScope scope) throws SQLException {
         for (Run run : open) {
-            while ((run.equals(occupant) || run.mustEndBefore(effect)) && !run.drain(POLL_MILLIS)) {
+            while ((run.equals(occupant) || run.mustEndBefore(effect)) && !run.drain(Run.DRAIN_MILLIS)) {
                 try {
                     if (scope != null) {
                         scope.check();

@@ -10,10 +10,10 @@ import java.util.function.Predicate;
 
 /** The columns that one statement found in one source's tables. Nothing keeps them from changing before they are read. */
 final class BoundTables {
-    private record Table(List<Catalog.Column> columns, Predicate<String> mentioned) {}
+    private record Table(List<Catalog.StoredColumn> columns, Predicate<String> mentioned) {}
 
     interface Lookup {
-        List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException;
+        List<Catalog.StoredColumn> columns(String table, Predicate<String> mentioned) throws SQLException;
     }
 
     private final Lookup lookup;
@@ -23,7 +23,7 @@ final class BoundTables {
         this.lookup = lookup;
     }
 
-    List<Catalog.Column> columns(String name, Predicate<String> mentioned) throws SQLException {
+    List<Catalog.StoredColumn> columns(String name, Predicate<String> mentioned) throws SQLException {
         Table table = tables.get(name);
         if (table == null) {
             table = new Table(lookup.columns(name, mentioned), mentioned);
@@ -39,8 +39,9 @@ final class BoundTables {
             table.getValue().columns.stream()
                     .filter(column -> table.getValue().mentioned.test(column.name()))
                     .forEach(column -> bound.put(column.name(), declaredType(column)));
-            for (Catalog.Column column :
-                    bound.isEmpty() ? List.<Catalog.Column>of() : lookup.columns(table.getKey(), unused -> false)) {
+            for (Catalog.StoredColumn column : bound.isEmpty()
+                    ? List.<Catalog.StoredColumn>of()
+                    : lookup.columns(table.getKey(), unused -> false)) {
                 if (!bound.getOrDefault(column.name(), declaredType(column)).equals(declaredType(column))) {
                     throw ConcurrentChange.error("The column " + column.name() + " of " + table.getKey()
                             + " changed its type during the read");
@@ -49,7 +50,7 @@ final class BoundTables {
         }
     }
 
-    private static String declaredType(Catalog.Column column) {
+    private static String declaredType(Catalog.StoredColumn column) {
         Catalog.Declared declared = column.declared();
         return declared == null ? column.type().kind().name() : declared.type();
     }

@@ -43,7 +43,7 @@ public final class CatalogBrowser {
 
     /** Rows of a listing, with the columns of the first source that gave any. */
     public static final class Rows {
-        private final List<RowSets.Column> columns = new ArrayList<>();
+        private final List<RowSets.Heading> columns = new ArrayList<>();
         private final List<List<@Nullable Object>> rows = new ArrayList<>();
 
         /** Adds a result's rows, and returns the new ones. */
@@ -51,7 +51,7 @@ public final class CatalogBrowser {
             try (result) {
                 ResultSetMetaData metaData = result.getMetaData();
                 for (int i = columns.size() + 1; i <= metaData.getColumnCount(); i++) {
-                    columns.add(new RowSets.Column(
+                    columns.add(new RowSets.Heading(
                             metaData.getColumnLabel(i).toUpperCase(Locale.ROOT),
                             metaData.getColumnType(i),
                             metaData.getColumnTypeName(i),
@@ -158,7 +158,7 @@ public final class CatalogBrowser {
 
     /** In every listing, a catalog's column is followed by its schema's. */
     private static void rename(
-            List<@Nullable Object> row, List<RowSets.Column> columns, String catalog, CatalogAccess access)
+            List<@Nullable Object> row, List<RowSets.Heading> columns, String catalog, CatalogAccess access)
             throws SQLException {
         for (int i = 0; i < row.size(); i++) {
             if (columns.get(i).label().endsWith("TABLE_CAT")) {

@@ -8,9 +8,9 @@ import io.braid.driver.engine.Session;
 import io.braid.driver.history.CatalogReads;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.scan.LiveRows;
+import io.braid.driver.spi.CachedAnswers;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CatalogAccess;
-import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
@@ -22,7 +22,6 @@ import io.braid.rewriter.federation.split.Fragment;
 import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Request;
-import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.TableMetadata;
@@ -55,7 +54,7 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
     private final @Nullable CatalogLease lease;
     private final BoundTables tables;
     private final CatalogReads reads;
-    private final Notes.OfSource notes;
+    private final MetadataCache.OfSource metadataCache;
     private volatile @Nullable Ahead ahead;
     private boolean measuresScales = true;
     private boolean isAlike;
@@ -68,16 +67,16 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
             CancellationScope scope,
             @Nullable Lease lease,
             RemoteQuery.Bindings bindings,
-            Notes.OfSource notes,
+            MetadataCache.OfSource metadataCache,
             CatalogReads reads) {
         this.name = name;
         this.reads = reads;
-        this.notes = notes;
+        this.metadataCache = metadataCache;
         this.session = session;
         this.scope = scope;
         this.source = session.user().open(bindings, scope);
         this.access = session.user().connector().catalog(session.user(), source);
-        access.remember(notes.facts());
+        access.remember(metadataCache.answers());
         this.lease = lease == null ? null : new CatalogLease(lease, session, access);
         this.tables = new BoundTables(
                 (table, mentioned) -> access.columns(table, measuresScales ? mentioned : column -> false));
@@ -183,7 +182,7 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
         try (Statement statement = rows.getStatement()) {
             if (requireNonNull(caps).rows() > 0 && rows.absolute(caps.rows())) {
                 session.planner().observeLarge(candidate);
-                throw new Facts.Outdated();
+                throw new CachedAnswers.Outdated();
             }
             long bytes = 0;
             for (rows.beforeFirst(); rows.next(); ) {
@@ -210,7 +209,7 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
     @Override
     public void requireSameTypes() throws SQLException {
         if (access.hasRecalled()) {
-            access.confirmFacts();
+            access.confirmAnswers();
         } else if (access.rechecksTypes()) {
             tables.requireSameTypes();
         }
@@ -265,29 +264,31 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
     @Override
     public Optional<Estimate> estimate(Sql query) throws SQLException, Declined {
         long shape = session.read(query.text(), true).fingerprint();
-        if (!notes.facts().isRecalled() || !notes.estimates().containsKey(shape)) {
+        if (!metadataCache.answers().isRecalled() || !metadataCache.estimates().containsKey(shape)) {
             access.ready();
-            notes.estimates()
+            metadataCache
+                    .estimates()
                     .put(
                             shape,
                             source.metadata().hasEstimates() ? source.metadata().estimate(query) : Optional.empty());
         }
-        return requireNonNull(notes.estimates().get(shape));
+        return requireNonNull(metadataCache.estimates().get(shape));
     }
 
     @Override
     public @Nullable TableMetadata table(Name table) throws SQLException, Declined {
-        if (!notes.tables().containsKey(table.toString())) {
+        if (!metadataCache.tables().containsKey(table.toString())) {
             access.ready();
-            notes.tables()
+            metadataCache
+                    .tables()
                     .put(table.toString(), Optional.ofNullable(source.metadata().table(table)));
         }
-        return requireNonNull(notes.tables().get(table.toString())).orElse(null);
+        return requireNonNull(metadataCache.tables().get(table.toString())).orElse(null);
     }
 
     @Override
-    public List<Column> columns(String table, Predicate<String> mentioned) throws SQLException {
-        List<Column> columns = tables.columns(table, mentioned);
+    public List<StoredColumn> columns(String table, Predicate<String> mentioned) throws SQLException {
+        List<StoredColumn> columns = tables.columns(table, mentioned);
         access.warnings().stream()
                 .filter(warning -> !warnings.contains(warning))
                 .forEach(warnings::add);

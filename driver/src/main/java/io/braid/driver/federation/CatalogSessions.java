@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class CatalogSessions implements Catalogs, AutoCloseable {
     private final OtherCatalogs others;
     private final CancellationScope scope;
-    private final Notes notes;
+    private final MetadataCache metadataCache;
     private final List<String> named;
     private final CatalogReads reads;
     private final List<String> warnings;
@@ -43,8 +43,8 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
     private final ServerValues values;
     private @Nullable ZoneId zone;
 
-    CatalogSessions(FederatedStatement statement, Notes notes) throws SQLException {
-        this.notes = notes;
+    CatalogSessions(FederatedStatement statement, MetadataCache metadataCache) throws SQLException {
+        this.metadataCache = metadataCache;
         this.others = statement.catalogs();
         this.scope = statement.scope();
         this.reads = statement.reads();
@@ -52,8 +52,8 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
         this.named = statement.named().stream().filter(others::contains).toList();
         this.history =
                 statement.named().stream().allMatch(others::contains) ? null : new HistoryCatalog(others.history());
-        this.own =
-                new CatalogSession(null, statement.session(), scope, null, statement.bindings(), notes.of(null), reads);
+        this.own = new CatalogSession(
+                null, statement.session(), scope, null, statement.bindings(), metadataCache.of(null), reads);
         this.stage =
                 own.access().stage(own, statement.query(), statement.session().settings(), scope);
         this.values = new ServerValues(own.probe(), stage);
@@ -105,9 +105,9 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
     }
 
     /** For those catalogs that no read has done it for. */
-    void confirmFacts() throws SQLException {
+    void confirmAnswers() throws SQLException {
         for (CatalogSession source : attached.values()) {
-            source.access().confirmFacts();
+            source.access().confirmAnswers();
         }
     }
 
@@ -129,7 +129,7 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
                     lowerCaseName,
                     requireNonNull(unattached.remove(lowerCaseName)),
                     scope,
-                    notes.of(lowerCaseName),
+                    metadataCache.of(lowerCaseName),
                     reads);
             attached.put(lowerCaseName, opened);
             opened.warnIn(warnings);

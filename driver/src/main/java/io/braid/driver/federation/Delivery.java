@@ -220,8 +220,9 @@ final class Delivery implements AutoCloseable {
             if (table.reader() instanceof ShippedTable.Locally reader) {
                 try (LocalEngine engine =
                         local.compute(reader.plan(), true, 0, () -> {}).engine()) {
-                    List<Type> types =
-                            table.columns().stream().map(Host.Column::type).toList();
+                    List<Type> types = table.columns().stream()
+                            .map(Host.ShippedColumn::type)
+                            .toList();
                     ResultSet result = engine.result(types, 0);
                     transfer.addAll(
                             new LiveRows(new FederatedRow(result, types, result.getMetaData()), () -> null),
@@ -262,7 +263,7 @@ final class Delivery implements AutoCloseable {
     /** One table's rows. The first ones wait, until it is known whether they are all. */
     private final class Transfer implements AutoCloseable {
         private final ShippedTable table;
-        private final Host.Column[] columns;
+        private final Host.ShippedColumn[] columns;
         private final List<Shipment.Keys> links;
         private final List<@Nullable String[]> waiting = new ArrayList<>();
         private final int mostWaiting;
@@ -274,7 +275,7 @@ final class Delivery implements AutoCloseable {
 
         Transfer(ShippedTable table) throws SQLException {
             this.table = table;
-            this.columns = table.columns().toArray(Host.Column[]::new);
+            this.columns = table.columns().toArray(Host.ShippedColumn[]::new);
             this.links = new ArrayList<>(shipment.keys().stream()
                     .filter(link -> table.equals(link.holder()))
                     .toList());

@@ -8,8 +8,8 @@ import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
 import io.braid.driver.engine.Write;
 import io.braid.driver.history.CatalogReads;
+import io.braid.driver.spi.CachedAnswers;
 import io.braid.driver.spi.CancellationScope;
-import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.LostConnections;
@@ -48,8 +48,8 @@ public final class FederatedRun implements Run {
     private final CancellationScope scope;
     private final Warnings serverWarnings = new Warnings();
     // The failures from which the stages of earlier tries have learnt.
-    private final List<SQLException> lessons = new ArrayList<>();
-    private volatile Holdings holdings = new Holdings();
+    private final List<SQLException> deliveryFailures = new ArrayList<>();
+    private volatile RunResources resources = new RunResources();
     // Held while it starts, so that another thread cannot give back what is still being set up.
     private final Object starting = new Object();
     private volatile boolean closed;
@@ -63,7 +63,7 @@ public final class FederatedRun implements Run {
     private int reloads;
     private int previews;
     private String way = "Ship";
-    private Notes notes = new Notes();
+    private MetadataCache metadataCache = new MetadataCache();
 
     private enum Step {
         PLANNING,
@@ -101,13 +101,13 @@ public final class FederatedRun implements Run {
     private Output startQuery() throws SQLException {
         statement.bindings().requireAllSet();
         if (mayRemember()) {
-            notes = statement.catalogs().small().take(statement.query());
+            metadataCache = statement.catalogs().small().take(statement.query());
         }
-        Output output = persist(local -> {
+        Output output = withRetries(local -> {
             Output started = query(local);
             scope.check();
             way = step == Step.AT_CATALOG ? "Catalog" : step == Step.SHIPPING ? "Ship" : "Federate";
-            if (holdings.atServer() == null || step == Step.AT_CATALOG) {
+            if (resources.atServer() == null || step == Step.AT_CATALOG) {
                 session.user().gate().noteRanElsewhere();
             }
             return started;
@@ -130,9 +130,9 @@ public final class FederatedRun implements Run {
 
     private <T> T sendWrite(Write.Sender<T> sender) throws SQLException {
         statement.bindings().requireAllSet();
-        try (Holdings all = new Holdings()) {
+        try (RunResources all = new RunResources()) {
             all.add(this::release);
-            return persist(local -> {
+            return withRetries(local -> {
                 HostedStatement hosted = checked(local);
                 step = Step.SHIPPING;
                 return hosted.write(hosted.planWrite(changedKeys < MOST_TRIES), (text, watch) -> {
@@ -177,7 +177,7 @@ public final class FederatedRun implements Run {
 
     @Override
     public Summary summary() {
-        Execution last = holdings.atServer();
+        Execution last = resources.atServer();
         return new Summary(way, null, last == null ? null : last.summary().secondsAsTyped());
     }
 
@@ -193,7 +193,7 @@ public final class FederatedRun implements Run {
 
     @Override
     public void finish(long rows) throws SQLException {
-        Run run = holdings.atServer();
+        Run run = resources.atServer();
         if (run == null) {
             release();
         } else {
@@ -203,7 +203,7 @@ public final class FederatedRun implements Run {
 
     @Override
     public void noteFailure(SQLException failure) {
-        Run run = holdings.atServer();
+        Run run = resources.atServer();
         if (run != null) {
             run.noteFailure(failure);
         }
@@ -211,7 +211,7 @@ public final class FederatedRun implements Run {
 
     @Override
     public SQLException forProgram(SQLException failure) {
-        Execution last = holdings.atServer();
+        Execution last = resources.atServer();
         if (step != Step.AT_CATALOG && last != null) {
             return last.forProgram(failure);
         }
@@ -225,26 +225,26 @@ public final class FederatedRun implements Run {
 
     @Override
     public boolean endedAtServer() {
-        Execution last = holdings.atServer();
+        Execution last = resources.atServer();
         return last != null && step != Step.AT_CATALOG && last.endedAtServer();
     }
 
     @Override
     public OptionalLong rowCount() {
-        Execution last = holdings.atServer();
-        return last != null ? last.rowCount() : holdings.computedRows();
+        Execution last = resources.atServer();
+        return last != null ? last.rowCount() : resources.computedRows();
     }
 
     @Override
     public Warnings serverWarnings() {
-        Run run = holdings.atServer();
+        Run run = resources.atServer();
         return run == null ? serverWarnings : run.serverWarnings();
     }
 
     @Override
     public void release() throws SQLException {
         try {
-            holdings.close();
+            resources.close();
         } finally {
             session.forget(this);
         }
@@ -273,7 +273,7 @@ public final class FederatedRun implements Run {
         if (whole != null && (host == null || whole.meansTheSame(host))) {
             requireNothingRecalled();
             step = Step.AT_CATALOG;
-            return whole.start(holdings);
+            return whole.start(resources);
         }
         if (host == null && statement.query().isRead()) {
             Binder.Bound bound = Binder.bind(statement.query(), local.sources());
@@ -289,7 +289,7 @@ public final class FederatedRun implements Run {
             requireNonNull(host).end(true);
             step = Step.AT_CATALOG;
             mayBeWhole = false;
-            return there.start(holdings);
+            return there.start(resources);
         }
         if (!statement.query().isRead() && statement.query().explain() == Query.Explain.ANALYZE) {
             throw new SQLFeatureNotSupportedException(
@@ -305,7 +305,7 @@ public final class FederatedRun implements Run {
         step = choice.usesLocalEngine() ? Step.LOCALLY : Step.SHIPPING;
         Output output = hosted.start(choice);
         if (mayRemember() && !choice.usesLocalEngine() && hosted.wasSmall()) {
-            statement.catalogs().small().keep(statement.query(), notes);
+            statement.catalogs().small().keep(statement.query(), metadataCache);
         }
         return output;
     }
@@ -314,10 +314,10 @@ public final class FederatedRun implements Run {
         return statement.query().isRead() && statement.query().explain() == Query.Explain.NO && !hasStreams();
     }
 
-    /** Only a statement that is shipped confirms its facts. */
-    private void requireNothingRecalled() throws Facts.Outdated {
-        if (notes.isRecalled()) {
-            throw new Facts.Outdated();
+    /** Only a statement that is shipped confirms its cached answers. */
+    private void requireNothingRecalled() throws CachedAnswers.Outdated {
+        if (metadataCache.isRecalled()) {
+            throw new CachedAnswers.Outdated();
         }
     }
 
@@ -357,7 +357,7 @@ public final class FederatedRun implements Run {
     }
 
     private <T> T look(Attempt<T> question) throws SQLException {
-        try (Holdings all = new Holdings()) {
+        try (RunResources all = new RunResources()) {
             all.add(this::undoStage);
             all.add(this::release);
             return question.run(begin());
@@ -367,18 +367,19 @@ public final class FederatedRun implements Run {
     }
 
     private LocalJoin begin() throws SQLException {
-        holdings = new Holdings();
+        resources = new RunResources();
         step = Step.PLANNING;
         statement.warnings().clear();
-        CatalogSessions sources = holdings.add(new CatalogSessions(statement, notes));
+        CatalogSessions sources = resources.add(new CatalogSessions(statement, metadataCache));
         stage = sources.stage();
-        for (SQLException lesson : lessons) {
-            requireNonNull(stage).learnsFrom(lesson);
+        for (SQLException failure : deliveryFailures) {
+            requireNonNull(stage).learnsFrom(failure);
         }
-        return new LocalJoin(statement, sources, holdings, new FederationPrinter());
+        return new LocalJoin(statement, sources, resources, new FederationPrinter());
     }
 
-    private <T> T persist(Attempt<T> attempt) throws SQLException {
+    /** Runs an attempt, and runs it again for as long as each failure leaves another way to try. */
+    private <T> T withRetries(Attempt<T> attempt) throws SQLException {
         while (true) {
             try {
                 return attempt.run(begin());
@@ -389,11 +390,11 @@ public final class FederatedRun implements Run {
                         ? scope.cancellation()
                         : scope.remainingNanos() <= 0 ? scope.timeout() : null;
                 SQLException failure = Resources.asSqlException(e);
-                boolean mayBeOutdated = notes.isRecalled() && holdings.atServer() == null;
-                notes = new Notes();
-                boolean isServers = step == Step.SENT || (step != Step.AT_CATALOG && holdings.atServer() != null);
+                boolean mayBeOutdated = metadataCache.isRecalled() && resources.atServer() == null;
+                metadataCache = new MetadataCache();
+                boolean isServers = step == Step.SENT || (step != Step.AT_CATALOG && resources.atServer() != null);
                 noteFailure(failure);
-                Resources.closeAfter(e, holdings);
+                Resources.closeAfter(e, resources);
                 boolean hadFailed = session.isTransactionFailed();
                 Resources.closeAfter(e, this::undoStage);
                 if (stop == null
@@ -441,7 +442,7 @@ public final class FederatedRun implements Run {
             // The engine has met a value that it cannot hold, or an error that is the server's to give.
             joinAt = JoinAt.SERVER;
         } else if (step == Step.SHIPPING && !isServers && stage.learnsFrom(failure)) {
-            lessons.add(failure);
+            deliveryFailures.add(failure);
         } else {
             return false;
         }

@@ -29,7 +29,7 @@ interface FragmentSource extends Catalog {
         return () -> {};
     }
 
-    /** Whether it was planned by the facts of an earlier run. */
+    /** Whether it was planned from the cached answers of an earlier run. */
     default boolean hasRecalled() {
         return false;
     }

@@ -9,7 +9,6 @@ import io.braid.rewriter.federation.model.TypeMapping;
 import io.braid.rewriter.federation.split.Fragment;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.SavedViews;
-import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.Product;
@@ -35,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class HistoryCatalog implements FragmentSource {
 
     private static final Type MILLIS = Type.numeric(18, 3);
-    private static final List<Column> COLUMNS = List.of(
+    private static final List<StoredColumn> COLUMNS = List.of(
             column("id", Type.BIGINT),
             column("started", Type.TIMESTAMPTZ),
             column("query", Type.TEXT),
@@ -90,7 +89,7 @@ final class HistoryCatalog implements FragmentSource {
     }
 
     @Override
-    public List<Column> columns(String table, Predicate<String> mentioned) {
+    public List<StoredColumn> columns(String table, Predicate<String> mentioned) {
         return isTable(lex(table)) ? COLUMNS : List.of();
     }
 
@@ -103,7 +102,7 @@ final class HistoryCatalog implements FragmentSource {
     @Override
     public void read(Fragment.Remote query, Consumer consumer) throws SQLException {
         Span text = lex(query.sql());
-        List<String> names = COLUMNS.stream().map(Column::name).toList();
+        List<String> names = COLUMNS.stream().map(StoredColumn::name).toList();
         List<Integer> wanted = text.slice(1, text.find("from")).split(",").stream()
                 .map(item ->
                         item.is(1, ".") ? names.indexOf(Identifier.at(item, 2).value()) : -1)
@@ -116,7 +115,7 @@ final class HistoryCatalog implements FragmentSource {
                     .toList());
         }
         try (ResultSet result = RowSets.of(
-                Collections.nCopies(wanted.size(), new RowSets.Column("c", Types.VARCHAR, "text", 0, 0)), rows)) {
+                Collections.nCopies(wanted.size(), new RowSets.Heading("c", Types.VARCHAR, "text", 0, 0)), rows)) {
             consumer.accept(new LiveRows(result, () -> null), List.of());
         }
     }
@@ -133,7 +132,7 @@ final class HistoryCatalog implements FragmentSource {
                 && Identifier.at(name, 2).value().equalsIgnoreCase(SavedViews.HISTORY);
     }
 
-    private static Column column(String name, Type type) {
-        return new Column(name, type, TypeMapping.AS_IT_IS);
+    private static StoredColumn column(String name, Type type) {
+        return new StoredColumn(name, type, TypeMapping.AS_IT_IS);
     }
 }

@@ -49,7 +49,7 @@ import org.jspecify.annotations.Nullable;
 /** A statement on a connection whose own server has the last word. That server checks it first, and then finishes it unless the local engine may. */
 final class HostedStatement {
     // No fewer shipped rows are worth planning another way for.
-    private static final double FEW_ROWS = 1_000;
+    private static final double SMALL_SHIPMENT_ROWS = 1_000;
     // A try that may be in vain must cost only a small share of the whole.
     private static final int ROWS_PER_PREVIEWED = 3;
 
@@ -140,8 +140,9 @@ final class HostedStatement {
         double cost = prefersLocal
                 ? Double.MAX_VALUE
                 : JoinCosts.ofShipping(shipment, stage, statement.session().settings());
-        Choice other =
-                joinAt == JoinAt.AUTO && (prefersLocal || shipment.rows() > FEW_ROWS) ? cheaperLocally(cost) : null;
+        Choice other = joinAt == JoinAt.AUTO && (prefersLocal || shipment.rows() > SMALL_SHIPMENT_ROWS)
+                ? cheaperLocally(cost)
+                : null;
         return other != null ? other : new Choice.Shipped(shipment);
     }
 
@@ -182,7 +183,7 @@ final class HostedStatement {
             return PlanText.of(lines(shipment, FederationPrinter.Values.SHOWN));
         }
         boolean needsSnapshot = !stage.guardsKeys() && shipment.hasAllOwnKeys();
-        Holdings holdings = local.holdings();
+        RunResources resources = local.resources();
         AutoCloseable snapshot = needsSnapshot ? holdOwnTables() : null;
         Delivery delivery = deliver(shipment, !needsSnapshot || snapshot != null);
         Sql text = statement.query().comments().addTo(shipment.hintedStatement(delivery::relation));
@@ -201,12 +202,12 @@ final class HostedStatement {
                 Fetch.ANY,
                 asked.whyVendorStatement(),
                 mayBeLarge);
-        Output output = holdings.start(
+        Output output = resources.start(
                 sources.own(),
                 statement.session().read((preview == null ? statement.explainPrefix() : "") + text.text(), true),
                 request,
                 parameters.of(text));
-        Execution execution = requireNonNull(holdings.atServer());
+        Execution execution = requireNonNull(resources.atServer());
         statement.warnings().addAll(execution.warnings());
         if (stage.isSetUp() || snapshot != null) {
             execution.complete();
@@ -218,7 +219,7 @@ final class HostedStatement {
         if (preview != null) {
             output = enough(((Output.Whole) output), delivery.isCutShort() ? preview.wanted() : 0);
         }
-        wasSmall = delivery.rows() <= FEW_ROWS;
+        wasSmall = delivery.rows() <= SMALL_SHIPMENT_ROWS;
         FederatedRun.log(() -> lines(shipment, FederationPrinter.Values.MASKED));
         if (statement.query().explain() == Query.Explain.ANALYZE && preview != null) {
             return PlanText.of(lines(shipment, FederationPrinter.Values.SHOWN));
@@ -262,7 +263,7 @@ final class HostedStatement {
     /** A preview's rows, which scroll so that they can be counted first. */
     private Output enough(Output.Whole output, long wanted) throws SQLException {
         if (wanted > 0 && !output.result().absolute((int) wanted)) {
-            local.holdings().closeAtServer();
+            local.resources().closeAtServer();
             throw new TooFewRows();
         }
         output.result().beforeFirst();
@@ -285,9 +286,9 @@ final class HostedStatement {
     }
 
     private Delivery deliver(Shipment shipment, boolean usesOwnKeys) throws SQLException {
-        Delivery delivery = local.holdings().add(new Delivery(shipment, local, stage, parameters));
+        Delivery delivery = local.resources().add(new Delivery(shipment, local, stage, parameters));
         delivery.run(usesOwnKeys);
-        sources.confirmFacts();
+        sources.confirmAnswers();
         sources.close();
         return delivery;
     }
@@ -308,7 +309,7 @@ final class HostedStatement {
         if (snapshot == null) {
             return null;
         }
-        Holdings once = local.holdings().add(new Holdings());
+        RunResources once = local.resources().add(new RunResources());
         once.add(snapshot);
         return once;
     }

@@ -32,7 +32,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Has the local engine compute a plan, from what the sources send it. */
-record LocalJoin(FederatedStatement statement, CatalogSessions sources, Holdings holdings, FederationPrinter printer) {
+record LocalJoin(
+        FederatedStatement statement, CatalogSessions sources, RunResources resources, FederationPrinter printer) {
     static final LocalEngine.Provider ENGINES = LocalEngine.provider();
 
     // A jump in a scrollable result costs a page of so many rows.
@@ -53,7 +54,7 @@ record LocalJoin(FederatedStatement statement, CatalogSessions sources, Holdings
     Computed compute(Federation plan, boolean hasRows, long maxRows, AutoCloseable afterReading) throws SQLException {
         ENGINES.requirePresent();
         CancellationScope scope = statement.scope();
-        LocalEngine engine = holdings.add(ENGINES.open(statement.session().settings(), zone(plan, sources), scope));
+        LocalEngine engine = resources.add(ENGINES.open(statement.session().settings(), zone(plan, sources), scope));
         new FragmentReader(plan, engine, scope, printer, statement.warnings()).readAll(hasRows);
         Resources.closeAll(List.of(afterReading));
         for (RangeLink link : plan.rangeLinks()) {
@@ -75,10 +76,10 @@ record LocalJoin(FederatedStatement statement, CatalogSessions sources, Holdings
                 compute(plan, !bound.query().givesNoRows(), statement.request().maxRows(), sources);
         FederatedRun.log(() -> printer.lines(plan, FederationPrinter.Values.MASKED));
         if (explain == Query.Explain.ANALYZE) {
-            holdings.close();
+            resources.close();
             return PlanText.of(printer.lines(plan, FederationPrinter.Values.SHOWN));
         }
-        holdings.noteComputed(computed.rows);
+        resources.noteComputed(computed.rows);
         List<Type> types = bound.query().types();
         ResultSetMetaData columns = shape == null ? ResultColumns.of(bound) : shape.columns();
         RowFormat format = shape == null ? null : shape.format();

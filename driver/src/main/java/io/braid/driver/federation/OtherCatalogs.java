@@ -164,12 +164,13 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
                 name,
                 requireNonNull(lease(List.of(name), scope).get(name)),
                 scope,
-                Notes.OfSource.blank(),
+                MetadataCache.OfSource.blank(),
                 new CatalogReads());
     }
 
     /** Takes over a lease, and makes its connection read-only. */
-    CatalogSession attach(String name, Lease lease, CancellationScope scope, Notes.OfSource notes, CatalogReads reads)
+    CatalogSession attach(
+            String name, Lease lease, CancellationScope scope, MetadataCache.OfSource metadataCache, CatalogReads reads)
             throws SQLException {
         Config config = requireNonNull(configs.get(name));
         try {
@@ -177,7 +178,7 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
             scope.check();
             Session session = Session.open(connection, config, lease);
             CatalogSession opened =
-                    new CatalogSession(name, session, scope, lease, RemoteQuery.Bindings.NONE, notes, reads);
+                    new CatalogSession(name, session, scope, lease, RemoteQuery.Bindings.NONE, metadataCache, reads);
             try {
                 if (scope.hasTimeout() && session.user().copiesRows()) {
                     lease.limitSilence(TimeUnit.NANOSECONDS.toMillis(scope.remainingNanos()) + CANCEL_MILLIS);

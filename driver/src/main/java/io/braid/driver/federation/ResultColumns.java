@@ -20,7 +20,7 @@ import javax.sql.rowset.RowSetMetaDataImpl;
 final class ResultColumns extends RowSetMetaDataImpl {
     private final List<String> classNames;
 
-    private ResultColumns(List<RowSets.Column> columns, List<String> classNames) throws SQLException {
+    private ResultColumns(List<RowSets.Heading> columns, List<String> classNames) throws SQLException {
         this.classNames = classNames;
         RowSets.describe(this, columns);
         for (int i = 1; i <= columns.size(); i++) {
@@ -37,7 +37,7 @@ final class ResultColumns extends RowSetMetaDataImpl {
                             Type type = types.get(i);
                             int precision =
                                     type.floats() ? 0 : type.precision() == 0 ? Integer.MAX_VALUE : type.precision();
-                            return new RowSets.Column(
+                            return new RowSets.Heading(
                                     bound.labels().get(i),
                                     type.kind().jdbcType(),
                                     type.name(),
@@ -50,10 +50,10 @@ final class ResultColumns extends RowSetMetaDataImpl {
 
     /** For metadata that must outlive its connection. */
     static ResultColumns copyOf(ResultSetMetaData source) throws SQLException {
-        List<RowSets.Column> columns = new ArrayList<>();
+        List<RowSets.Heading> columns = new ArrayList<>();
         List<String> classNames = new ArrayList<>();
         for (int i = 1; i <= source.getColumnCount(); i++) {
-            columns.add(new RowSets.Column(
+            columns.add(new RowSets.Heading(
                     source.getColumnLabel(i),
                     source.getColumnType(i),
                     source.getColumnTypeName(i),

@@ -7,22 +7,24 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** The {@link Notes} of the statements across databases that have lately been small on one connection. */
+/** The {@link MetadataCache} of the statements across databases that have lately been small on one connection. */
 final class SmallStatements {
     private static final int MOST = 128;
     private static final Duration LIFETIME = Duration.ofMinutes(1);
 
     @GuardedBy("this")
-    private final Map<Long, Notes> byShape = new LinkedHashMap<>();
+    private final Map<Long, MetadataCache> byShape = new LinkedHashMap<>();
 
-    /** Takes a statement's notes out, for one run; or gives blank ones. */
-    synchronized Notes take(Query query) {
-        Notes notes = byShape.remove(TokenHeuristics.fingerprint(query.statement()));
-        return notes != null && notes.age().compareTo(LIFETIME) < 0 ? notes.recall() : new Notes();
+    /** Takes a statement's cache out for one run, or gives an empty one. */
+    synchronized MetadataCache take(Query query) {
+        MetadataCache metadataCache = byShape.remove(TokenHeuristics.fingerprint(query.statement()));
+        return metadataCache != null && metadataCache.age().compareTo(LIFETIME) < 0
+                ? metadataCache.recall()
+                : new MetadataCache();
     }
 
-    synchronized void keep(Query query, Notes notes) {
-        byShape.put(TokenHeuristics.fingerprint(query.statement()), notes);
+    synchronized void keep(Query query, MetadataCache metadataCache) {
+        byShape.put(TokenHeuristics.fingerprint(query.statement()), metadataCache);
         if (byShape.size() > MOST) {
             byShape.remove(byShape.keySet().iterator().next());
         }

@@ -77,7 +77,7 @@ record WholeStatement(FederatedStatement statement, CatalogSession source, Sql t
         }
     }
 
-    Output start(Holdings holdings) throws SQLException {
+    Output start(RunResources resources) throws SQLException {
         Planner.Candidate candidate = source.session()
                 .read(
                         statement.explainPrefix()
@@ -90,12 +90,12 @@ record WholeStatement(FederatedStatement statement, CatalogSession source, Sql t
                 || statement.request().maxRows() > 0) {
             source.session().user().noteChanged();
         }
-        Output output = holdings.start(source, candidate, statement.request().streamingAll(), statement.bindings());
+        Output output = resources.start(source, candidate, statement.request().streamingAll(), statement.bindings());
         if (source.access().mustReadAgain(source.session()::claim)) {
-            holdings.closeAtServer();
-            output = holdings.start(source, candidate, statement.request().streamingAll(), statement.bindings());
+            resources.closeAtServer();
+            output = resources.start(source, candidate, statement.request().streamingAll(), statement.bindings());
         }
-        statement.warnings().addAll(requireNonNull(holdings.atServer()).warnings());
+        statement.warnings().addAll(requireNonNull(resources.atServer()).warnings());
         source.shareWhenDrained(output);
         return statement.query().explain() == Query.Explain.NO
                 ? output

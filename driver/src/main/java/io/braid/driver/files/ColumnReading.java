@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How a column that has been surveyed is read. Where two notations fit it, only the file's other columns may settle which. */
 final class ColumnReading {
-    private static final int LONG_DIGITS = 18;
     private static final int DOUBLE_DIGITS = 17;
 
     private final String name;
@@ -104,12 +103,12 @@ final class ColumnReading {
             return new FileColumn(name, Type.JSON);
         }
         if (survey.fitting.isEmpty() || survey.values == 0) {
-            boolean looksTyped = survey.stray != null
+            boolean looksLikeValue = survey.stray != null
                     && survey.codeLength <= 0
                     && !survey.kinds.contains(Kind.TRUTH)
                     && !survey.kinds.contains(Kind.ADDRESS)
                     && 2 * (survey.values + survey.judgedLikeValues) > survey.values + survey.judged;
-            return looksTyped
+            return looksLikeValue
                     ? unordered("most of its values look like numbers or dates, but " + survey.stray
                             + " cannot be read as one with the rest")
                     : text();
@@ -135,23 +134,23 @@ final class ColumnReading {
                         .findFirst()
                         .orElse(null);
         if (doubtful == null) {
-            return typed(first);
+            return readAs(first);
         }
         List<Notation> shown = fitting.stream().filter(proved::contains).toList();
         boolean isUsual = isNumber && pointIsUsual && survey.isPlain();
         if (isUsual && !shown.equals(List.of(Notation.DECIMAL_COMMA))) {
-            return typed(Notation.DECIMAL_POINT);
+            return readAs(Notation.DECIMAL_POINT);
         }
         // What seem to be decimal commas may be lists, such as 1,2. That is too little to make 1.234 a thousand times
         // larger.
         if (shown.size() == 1 && !isUsual) {
-            FileColumn typed = typed(shown.get(0));
+            FileColumn inferred = readAs(shown.get(0));
             warnings.accept(about(doubtful + " is read as "
                     + requireNonNull(survey.read(doubtful.text(), Stored.UNSAID, shown.get(0)))
                             .text() + ", in the way of the file's other columns."));
-            return typed;
+            return inferred;
         }
-        FileColumn likely = typed(first);
+        FileColumn likely = readAs(first);
         notation = null;
         return likely.unreadable(doubtful.origin()
                 .error(
@@ -167,7 +166,7 @@ final class ColumnReading {
                                                 + " or to the other order.")));
     }
 
-    private FileColumn typed(Notation chosen) {
+    private FileColumn readAs(Notation chosen) {
         Set<Kind> kinds = survey.kinds;
         Type type;
         if (Notation.NUMBERS.contains(chosen)) {
@@ -189,9 +188,9 @@ final class ColumnReading {
             if (isFloat ? survey.wholeDigits > DOUBLE_DIGITS : digits > Type.MAX_DIGITS) {
                 return unordered("its numbers have too many digits for one type");
             }
-            Type exact = scale == 0 && digits <= LONG_DIGITS
+            Type exact = scale == 0 && digits <= Type.LONG_DIGITS
                     ? Type.BIGINT
-                    : Type.numeric(digits <= LONG_DIGITS ? LONG_DIGITS : Type.MAX_DIGITS, scale);
+                    : Type.numeric(digits <= Type.LONG_DIGITS ? Type.LONG_DIGITS : Type.MAX_DIGITS, scale);
             type = isFloat ? Type.DOUBLE : exact;
         } else if (kinds.contains(Kind.INSTANT)) {
             if (kinds.contains(Kind.DATE) || kinds.contains(Kind.TIMESTAMP)) {

@@ -291,7 +291,7 @@ final class ColumnSurvey {
         noteCode(word);
         if (judged < MOST_JUDGED && !Notation.isMissing(word)) {
             judged++;
-            judgedLikeValues += Notation.looksTyped(word) ? 1 : 0;
+            judgedLikeValues += Notation.looksLikeValue(word) ? 1 : 0;
         }
         isDone = judged >= MOST_JUDGED;
     }

@@ -154,7 +154,7 @@ final class Line {
         }
         String word = word(cell);
         return stored(cell) == Stored.VALUE
-                || Notation.looksTyped(word)
+                || Notation.looksLikeValue(word)
                 || word.chars().allMatch(Character::isDigit)
                 || Notation.TRUTH.read(word, null) != null;
     }

@@ -57,7 +57,7 @@ enum Notation {
     }
 
     /** Whether a person would take a cell for a number, a date or a time. */
-    static boolean looksTyped(String written) {
+    static boolean looksLikeValue(String written) {
         if (written.length() > LONGEST || written.chars().noneMatch(Character::isDigit)) {
             return false;
         }

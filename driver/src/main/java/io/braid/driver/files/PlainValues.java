@@ -1,13 +1,12 @@
 package io.braid.driver.files;
 
 import io.braid.driver.files.Value.Kind;
+import io.braid.rewriter.federation.model.Times;
 import java.time.Month;
 import java.time.Year;
 
 /** Knows a plain number or an ISO time where it lies. Most cells of a large file are such, and must cost no string and no regex. */
 final class PlainValues {
-    private static final int DATE_LENGTH = "2025-12-31".length();
-    private static final int SECOND_LENGTH = "2025-12-31 23:59:59".length();
     private static final int MOST_DECIMALS = 6;
 
     private PlainValues() {}
@@ -16,7 +15,7 @@ final class PlainValues {
     static Kind kind(char[] text, int from, int to) {
         int start = from < to && text[from] == '-' ? from + 1 : from;
         int point = endOfDigits(text, start, to);
-        if (point - from == 4 && start == from && to - from >= DATE_LENGTH && text[point] == '-') {
+        if (point - from == 4 && start == from && to - from >= Times.DATE_LENGTH && text[point] == '-') {
             return time(text, from, to);
         }
         if (point == start || (text[start] == '0' && point > start + 1)) {
@@ -50,11 +49,11 @@ final class PlainValues {
                 || (day > 28 && day > Month.of(month).length(Year.isLeap(year)))) {
             return Kind.OTHER;
         }
-        if (to - from == DATE_LENGTH) {
+        if (to - from == Times.DATE_LENGTH) {
             return Kind.DATE;
         }
-        int clock = from + DATE_LENGTH + 1;
-        if (to - from < SECOND_LENGTH
+        int clock = from + Times.DATE_LENGTH + 1;
+        if (to - from < Times.SECONDS_LENGTH
                 || (text[clock - 1] != ' ' && text[clock - 1] != 'T')
                 || text[clock + 2] != ':'
                 || text[clock + 5] != ':'
@@ -63,7 +62,7 @@ final class PlainValues {
                 || pair(text, clock + 6) > 59) {
             return Kind.OTHER;
         }
-        int second = from + SECOND_LENGTH;
+        int second = from + Times.SECONDS_LENGTH;
         int end = second < to && text[second] == '.' ? endOfDigits(text, second + 1, to) : second;
         if (end == second + 1 || end > second + 1 + MOST_DECIMALS) {
             return Kind.OTHER;

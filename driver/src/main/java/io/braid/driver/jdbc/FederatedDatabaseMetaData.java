@@ -226,7 +226,7 @@ public interface FederatedDatabaseMetaData extends BraidDatabaseMetaData {
         return BraidDatabaseMetaData.wrap(result, connection());
     }
 
-    private static RowSets.Column text(String label) {
-        return new RowSets.Column(label, Types.VARCHAR, "text", 0, 0);
+    private static RowSets.Heading text(String label) {
+        return new RowSets.Heading(label, Types.VARCHAR, "text", 0, 0);
     }
 }

@@ -24,18 +24,18 @@ public interface CatalogAccess {
     /** Sends what {@link #beginReadOnly} has put off, before the connection is used by other means than this. */
     default void ready() throws SQLException {}
 
-    /** Has it keep its facts here, if it can save a round trip by them. */
-    default void remember(Facts facts) {}
+    /** Gives it a cache for its answers, which it uses where that saves a round trip. */
+    default void remember(CachedAnswers answers) {}
 
-    /** Whether it has been given facts from an earlier run, which {@link #confirmFacts} checks in place of the columns. */
+    /** Whether it has been given the answers of an earlier run, which {@link #confirmAnswers} checks in place of the columns. */
     default boolean hasRecalled() {
         return false;
     }
 
-    default void confirmFacts() throws SQLException {}
+    default void confirmAnswers() throws SQLException {}
 
     /**
-     * Runs the catalog's only query, which must be small, confirms the facts and ends the transaction, all in one round trip. Null if
+     * Runs the catalog's only query, which must be small, confirms the cached answers and ends the transaction, all in one round trip. Null if
      * that cannot be done; otherwise the caller closes the result's statement.
      */
     default @Nullable ResultSet readAndEnd(Sql query, CancellationScope scope) throws SQLException {
@@ -46,7 +46,7 @@ public interface CatalogAccess {
     void end() throws SQLException;
 
     /** As {@link Catalog#columns}. */
-    List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException;
+    List<Catalog.StoredColumn> columns(String table, Predicate<String> mentioned) throws SQLException;
 
     /** What the user should know of how the tables that have been looked up are read. */
     default List<String> warnings() {

@@ -1,6 +1,6 @@
 package io.braid.driver.spi;
 
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.sql.Declined;
@@ -113,10 +113,10 @@ public abstract class JdbcMetadata implements SourceMetadata {
     }
 
     @Override
-    public List<Column> describe(Sql query) throws SQLException, Declined {
+    public List<DescribedColumn> describe(Sql query) throws SQLException, Declined {
         return probe.ask(Addition.DEFINITION, new RemoteQuery(forDescription(query), probe.bindings()), result -> {
             ResultSetMetaData metaData = result.getMetaData();
-            List<Column> columns = new ArrayList<>();
+            List<DescribedColumn> columns = new ArrayList<>();
             for (int i = 1; i <= metaData.getColumnCount(); i++) {
                 columns.add(column(metaData, i));
             }
@@ -125,8 +125,8 @@ public abstract class JdbcMetadata implements SourceMetadata {
         });
     }
 
-    protected Column column(ResultSetMetaData metaData, int column) throws SQLException {
-        return new Column(
+    protected DescribedColumn column(ResultSetMetaData metaData, int column) throws SQLException {
+        return new DescribedColumn(
                 metaData.getColumnLabel(column),
                 keyType(metaData, column),
                 metaData.isNullable(column) != ResultSetMetaData.columnNoNulls,

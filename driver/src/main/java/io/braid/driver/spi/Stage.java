@@ -4,7 +4,6 @@ import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.query.Query;
-import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import java.sql.PreparedStatement;
@@ -52,7 +51,7 @@ public interface Stage extends Host {
     void requirePortableCalls(Query query) throws SQLException, Declined;
 
     /** A table's columns with no rows, as a subquery with no parameters. */
-    Sql withoutRows(List<Column> columns);
+    Sql withoutRows(List<ShippedColumn> columns);
 
     /** Has the server check a statement without running it. Null if it is no query, or its columns cannot be told. */
     @Nullable
@@ -114,7 +113,7 @@ public interface Stage extends Host {
     Load intoParameters(ShippedTable table, Values parameters) throws SQLException;
 
     /** Why only a temporary table can hold this value, with the remedy; null if a parameter can too. */
-    default @Nullable String whyNoParameter(Column column, String text) throws SQLException {
+    default @Nullable String whyNoParameter(ShippedColumn column, String text) throws SQLException {
         return null;
     }
 

@@ -14,12 +14,12 @@ public final class RowSets {
     private RowSets() {}
 
     /** What metadata tells of a column. */
-    public record Column(String label, int jdbcType, String typeName, int precision, int scale) {}
+    public record Heading(String label, int jdbcType, String typeName, int precision, int scale) {}
 
-    public static RowSetMetaDataImpl describe(RowSetMetaDataImpl metaData, List<Column> columns) throws SQLException {
+    public static RowSetMetaDataImpl describe(RowSetMetaDataImpl metaData, List<Heading> columns) throws SQLException {
         metaData.setColumnCount(columns.size());
         for (int i = 1; i <= columns.size(); i++) {
-            Column column = columns.get(i - 1);
+            Heading column = columns.get(i - 1);
             metaData.setColumnName(i, column.label);
             metaData.setColumnLabel(i, column.label);
             metaData.setColumnType(i, column.jdbcType);
@@ -33,7 +33,7 @@ public final class RowSets {
         return metaData;
     }
 
-    public static ResultSet of(List<Column> columns, List<? extends List<? extends @Nullable Object>> rows)
+    public static ResultSet of(List<Heading> columns, List<? extends List<? extends @Nullable Object>> rows)
             throws SQLException {
         CachedRowSet result = newRowSet();
         result.setMetaData(describe(new RowSetMetaDataImpl(), columns));

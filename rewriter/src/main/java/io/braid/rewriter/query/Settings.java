@@ -1,6 +1,7 @@
 package io.braid.rewriter.query;
 
 import io.braid.rewriter.plan.Caps;
+import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.hint.Hints;
 import io.braid.rewriter.sql.hint.SnapshotMode;
@@ -31,11 +32,9 @@ public record Settings(
         Set<Feature> disabled) {
     public static final int DEFAULT_THRESHOLD = 50_000;
 
-    private static final double TYPICAL_ROW_BYTES = 100;
-
     /** Whether a result is big enough for Braid's work to pay for itself. */
     public boolean isLarge(double rows, double bytes) {
-        return rows >= threshold || bytes >= threshold * TYPICAL_ROW_BYTES;
+        return rows >= threshold || bytes >= (double) threshold * Estimate.TYPICAL_ROW_BYTES;
     }
 
     public boolean allows(Feature feature) {
@@ -48,9 +47,11 @@ public record Settings(
 
     /** Caps at the size from which a result of such rows is large. */
     public Caps capsFor(double rowBytes) {
-        double bytes = threshold * TYPICAL_ROW_BYTES;
+        double bytes = (double) threshold * Estimate.TYPICAL_ROW_BYTES;
         return new Caps(
-                (int) Math.max(Caps.FEWEST_ROWS, bytes / Math.max(TYPICAL_ROW_BYTES, rowBytes)), (long) bytes, 0);
+                (int) Math.max(Caps.FEWEST_ROWS, bytes / Math.max(Estimate.TYPICAL_ROW_BYTES, rowBytes)),
+                (long) bytes,
+                0);
     }
 
     /** The hints that properties give to a table. */

@@ -9,7 +9,7 @@ import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.query.Settings;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.SourceMetadata;
@@ -42,7 +42,7 @@ public final class Context {
         final TableHints hints;
         final KnownNames names;
         final Map<Sql, Optional<Estimate>> estimates = new HashMap<>();
-        final Map<Sql, List<Column>> descriptions = new HashMap<>();
+        final Map<Sql, List<DescribedColumn>> descriptions = new HashMap<>();
         final Map<Sql, List<@Nullable String>> rows = new HashMap<>();
         final Set<String> declined = new LinkedHashSet<>();
         final List<String> costs = new ArrayList<>();
@@ -176,13 +176,13 @@ public final class Context {
     }
 
     /** The columns of {@code SELECT list FROM from}. */
-    public List<Column> describe(Sql list, Sql from) throws SQLException, Declined {
+    public List<DescribedColumn> describe(Sql list, Sql from) throws SQLException, Declined {
         return describe(Sql.format("SELECT %s FROM %s WHERE 1 = 0", list, from));
     }
 
     /** The columns of a query that returns no rows. */
-    public List<Column> describe(Sql sql) throws SQLException, Declined {
-        List<Column> columns = round.descriptions.get(sql);
+    public List<DescribedColumn> describe(Sql sql) throws SQLException, Declined {
+        List<DescribedColumn> columns = round.descriptions.get(sql);
         if (columns == null) {
             columns = metadata.describe(sql);
             round.descriptions.put(sql, columns);
@@ -190,7 +190,7 @@ public final class Context {
         return columns;
     }
 
-    public List<Column> columnsOf(From from) throws SQLException, Declined {
+    public List<DescribedColumn> columnsOf(From from) throws SQLException, Declined {
         return describe(Sql.of("*"), query.splice().render(from.span()));
     }
 

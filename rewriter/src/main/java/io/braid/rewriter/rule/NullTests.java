@@ -1,6 +1,6 @@
 package io.braid.rewriter.rule;
 
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Span;
@@ -17,7 +17,7 @@ public final class NullTests {
 
     /** It may ask the source. */
     public interface Columns {
-        List<Column> of(From.Relation relation) throws SQLException, Declined;
+        List<DescribedColumn> of(From.Relation relation) throws SQLException, Declined;
     }
 
     public static void requireMovable(Span condition, Selection selection, Context context)
@@ -29,7 +29,8 @@ public final class NullTests {
     public static void requireMovable(
             Span condition, Collection<From.Relation> relations, Columns columns, Context context)
             throws SQLException, Declined {
-        if (!context.dialect().nullTestDependsOnPlace(new Column("", KeyType.DATE, false, Types.DATE, "date"))) {
+        if (!context.dialect()
+                .nullTestDependsOnPlace(new DescribedColumn("", KeyType.DATE, false, Types.DATE, "date"))) {
             return;
         }
         for (int i = 1; i < condition.size(); i++) {
@@ -44,7 +45,7 @@ public final class NullTests {
             }
             Identifier name = Identifier.at(condition, last);
             for (From.Relation relation : relations) {
-                for (Column column : columns.of(relation)) {
+                for (DescribedColumn column : columns.of(relation)) {
                     Declined.unless(
                             !context.dialect().refersTo(name, column.name())
                                     || !context.dialect().nullTestDependsOnPlace(column),

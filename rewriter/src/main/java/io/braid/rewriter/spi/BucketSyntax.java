@@ -60,7 +60,7 @@ public interface BucketSyntax {
     boolean hidesRelation();
 
     /** Whether a value of a column may come out of that subquery as another. */
-    default boolean copyMayChange(Column column, boolean isStored) {
+    default boolean copyMayChange(DescribedColumn column, boolean isStored) {
         return false;
     }
 
@@ -70,7 +70,7 @@ public interface BucketSyntax {
      * @param columns those that a subquery in its place must pass on
      * @param checked those of them whose change must fail the statement with a data error
      */
-    Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<Column> checked);
+    Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<DescribedColumn> checked);
 
     /** How a subquery that runs for each outer row finds its candidates, if it cannot use the equality. */
     default Optional<Probes> probes() {

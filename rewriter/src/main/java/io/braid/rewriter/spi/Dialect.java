@@ -216,7 +216,7 @@ public interface Dialect {
     }
 
     /** Whether {@code IS NULL} on this column can mean one thing in a filter and another in a select list. */
-    default boolean nullTestDependsOnPlace(Column column) {
+    default boolean nullTestDependsOnPlace(DescribedColumn column) {
         return false;
     }
 

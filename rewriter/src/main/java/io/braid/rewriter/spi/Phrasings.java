@@ -76,7 +76,7 @@ public interface Phrasings {
 
     /** Questions about expressions of the statement. */
     interface Operands {
-        Column type(Expression expression) throws SQLException, Declined;
+        DescribedColumn type(Expression expression) throws SQLException, Declined;
 
         /** The values of a list of aggregates, over no rows of the relations that it reads. */
         List<@Nullable String> overNoRows(Expression aggregates) throws SQLException, Declined;
@@ -87,13 +87,13 @@ public interface Phrasings {
         void requireComparable(KeyType type) throws SQLException, Declined;
     }
 
-    static Declined unsorted(Column column) {
+    static Declined unsorted(DescribedColumn column) {
         return new Declined(
                 "Braid does not know that " + column.typeName() + " sorts as it compares",
                 "cast it to a type of number, time or text");
     }
 
-    static Declined incomparable(Column a, Column b) {
+    static Declined incomparable(DescribedColumn a, DescribedColumn b) {
         return new Declined(
                 "Braid does not know the order in which " + a.typeName() + " compares with " + b.typeName(),
                 "cast both to one type of number, time or text");

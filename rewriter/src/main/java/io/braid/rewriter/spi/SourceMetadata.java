@@ -59,7 +59,7 @@ public interface SourceMetadata {
     }
 
     /** The columns of a query that returns no rows. */
-    List<Column> describe(Sql query) throws SQLException, Declined;
+    List<DescribedColumn> describe(Sql query) throws SQLException, Declined;
 
     /** The rows of a small query, as text. */
     List<List<@Nullable String>> rows(Sql query) throws SQLException, Declined;

@@ -2,7 +2,6 @@ package io.braid.rewriter.golden;
 
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Type;
-import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.TableMetadata;
@@ -15,7 +14,7 @@ import java.util.function.Predicate;
 
 /** A source whose tables have a column of each type. One called {@code odd} has the rarer types, and {@code one} a single column. */
 record FakeCatalog(String name, Dialect dialect) implements Catalog {
-    private static final List<Catalog.Column> COLUMNS = List.of(
+    private static final List<StoredColumn> COLUMNS = List.of(
             column("id", Type.INTEGER),
             column("i", Type.INTEGER),
             column("j", Type.of(Type.Kind.SMALLINT)),
@@ -27,7 +26,7 @@ record FakeCatalog(String name, Dialect dialect) implements Catalog {
             column("d", Type.DATE),
             column("ts", Type.TIMESTAMP),
             column("yes", Type.BOOLEAN));
-    private static final List<Catalog.Column> ODD_COLUMNS = List.of(
+    private static final List<StoredColumn> ODD_COLUMNS = List.of(
             column("id", Type.INTEGER),
             column("r", Type.of(Type.Kind.REAL)),
             column("z", Type.TIMESTAMPTZ),
@@ -50,7 +49,7 @@ record FakeCatalog(String name, Dialect dialect) implements Catalog {
     }
 
     @Override
-    public List<Column> columns(String table, Predicate<String> mentioned) {
+    public List<StoredColumn> columns(String table, Predicate<String> mentioned) {
         return table.contains("one")
                 ? List.of(column("zero", Type.INTEGER))
                 : table.contains("odd") ? ODD_COLUMNS : COLUMNS;
@@ -61,7 +60,7 @@ record FakeCatalog(String name, Dialect dialect) implements Catalog {
         return true;
     }
 
-    private static Catalog.Column column(String name, Type type) {
-        return new Catalog.Column(name, type, "{0}");
+    private static StoredColumn column(String name, Type type) {
+        return new StoredColumn(name, type, "{0}");
     }
 }

@@ -1,6 +1,6 @@
 package io.braid.rewriter.golden;
 
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.JoinEstimate;
@@ -29,20 +29,20 @@ record FakeMetadata(Dialect dialect, List<String> options) implements SourceMeta
             Map.of("hits", 3e6, "geo", 4e5, "tiny", 20.0, "scratch", 3e6, "recent", 3e6, "counted", 3e6);
     private static final Map<String, String> VIEWS =
             Map.of("recent", "SELECT * FROM hits WHERE day > now()", "counted", "SELECT nextval('s'), id FROM hits");
-    private static final List<Column> POINTS = List.of(
+    private static final List<DescribedColumn> POINTS = List.of(
             column("id", KeyType.INTEGER),
             column("ip", KeyType.INTEGER),
             column("day", KeyType.DATE),
             column("url", KeyType.TEXT));
-    private static final List<Column> RANGES = List.of(
+    private static final List<DescribedColumn> RANGES = List.of(
             column("lo", KeyType.INTEGER),
             column("hi", KeyType.INTEGER),
             column("since", KeyType.TIMESTAMP),
             column("until", KeyType.TIMESTAMP),
             column("name", KeyType.TEXT));
 
-    private static Column column(String name, KeyType type) {
-        return new Column(name, type, true, Types.OTHER, type.name().toLowerCase(Locale.ROOT));
+    private static DescribedColumn column(String name, KeyType type) {
+        return new DescribedColumn(name, type, true, Types.OTHER, type.name().toLowerCase(Locale.ROOT));
     }
 
     @Override
@@ -51,9 +51,9 @@ record FakeMetadata(Dialect dialect, List<String> options) implements SourceMeta
     }
 
     @Override
-    public List<Column> describe(Sql query) {
+    public List<DescribedColumn> describe(Sql query) {
         Span text = lex(query);
-        List<Column> all = tables(query).stream()
+        List<DescribedColumn> all = tables(query).stream()
                 .flatMap(table -> (table.equals("geo") ? RANGES : POINTS).stream())
                 .toList();
         Span list = text.slice(text.find("select") + 1, text.find("from"));

@@ -59,8 +59,8 @@ class ShipmentTest {
     /** It has every type but enums, and knows no function of the user's. */
     private record FakeHost(Meaning meaning, HostSyntax syntax) implements Host {
         @Override
-        public Host.Column adopt(Catalog.Column column, Catalog source) {
-            return new Host.Column(
+        public Host.ShippedColumn adopt(Catalog.StoredColumn column, Catalog source) {
+            return new Host.ShippedColumn(
                     column.name(),
                     column.type(),
                     column.type().name(),

@@ -32,18 +32,18 @@ final class DuckDbCatalog extends StandardCatalog {
 
     /** The driver's own text of a time has been through the JVM's zone and calendar. */
     @Override
-    protected Catalog.Column column(String table, ResultSetMetaData metaData, int column) throws SQLException {
-        Catalog.Column found = widened(super.column(table, metaData, column));
+    protected Catalog.StoredColumn column(String table, ResultSetMetaData metaData, int column) throws SQLException {
+        Catalog.StoredColumn found = widened(super.column(table, metaData, column));
         boolean asText = found.type().isTime()
                 || found.type().is(Type.Kind.TIME)
                 || found.type().is(Type.Kind.OPAQUE);
-        return asText ? new Catalog.Column(found.name(), found.type(), "CAST({0} AS VARCHAR)") : found;
+        return asText ? new Catalog.StoredColumn(found.name(), found.type(), "CAST({0} AS VARCHAR)") : found;
     }
 
     /** JDBC has no types for its widest integers. */
-    static Catalog.Column widened(Catalog.Column column) {
+    static Catalog.StoredColumn widened(Catalog.StoredColumn column) {
         return column.type().name().matches("UBIGINT|U?HUGEINT")
-                ? new Catalog.Column(column.name(), Type.numeric(Type.MAX_DIGITS, 0), column.sql())
+                ? new Catalog.StoredColumn(column.name(), Type.numeric(Type.MAX_DIGITS, 0), column.sql())
                 : column;
     }
 }

@@ -48,7 +48,7 @@ final class FolderCatalog extends StandardCatalog {
     }
 
     @Override
-    public List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException {
+    public List<Catalog.StoredColumn> columns(String table, Predicate<String> mentioned) throws SQLException {
         Name name = FolderMetadata.tableIn("FROM " + table, user.dialect());
         String own = name.last().value();
         if (!SCHEMA.equalsIgnoreCase(requireNonNull(name.qualifier()).value())) {
@@ -146,10 +146,10 @@ final class FolderCatalog extends StandardCatalog {
                 cause);
     }
 
-    private static Catalog.Column column(FileColumn column) {
+    private static Catalog.StoredColumn column(FileColumn column) {
         Type type = column.type().equals(Type.TEXT) ? Type.of(Type.Kind.VARCHAR) : column.type();
         Catalog.Quirk quirk = column.isEmpty() ? Catalog.Quirk.NO_VALUES : Catalog.Quirk.MIXED;
-        return new Catalog.Column(
+        return new Catalog.StoredColumn(
                 column.name(),
                 type,
                 TypeMapping.AS_IT_IS,

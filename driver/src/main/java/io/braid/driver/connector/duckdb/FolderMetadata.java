@@ -17,8 +17,6 @@ import java.util.Optional;
 
 /** A file's rows have been counted by the time that a query of it is estimated. */
 final class FolderMetadata extends StandardMetadata {
-    private static final int TYPICAL_ROW_BYTES = 100;
-
     private final CancellationScope scope;
 
     FolderMetadata(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) {
@@ -52,6 +50,6 @@ final class FolderMetadata extends StandardMetadata {
         double rows = (double)
                 read(folder().find(tableIn(query.text(), user.dialect()).last().value()))
                         .rows();
-        return Optional.of(Estimate.ofScan(rows, rows * TYPICAL_ROW_BYTES));
+        return Optional.of(Estimate.ofScan(rows, rows * Estimate.TYPICAL_ROW_BYTES));
     }
 }

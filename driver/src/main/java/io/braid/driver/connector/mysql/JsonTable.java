@@ -48,7 +48,7 @@ final class JsonTable implements Stage.Load {
         boolean add(String json, boolean isOnlyPiece) throws SQLException;
 
         /** {@code columns} are the table's, with any text on which it is joined no longer than it need be. */
-        Sql finish(List<Host.Column> columns) throws SQLException;
+        Sql finish(List<Host.ShippedColumn> columns) throws SQLException;
     }
 
     JsonTable(ShippedTable table, Sink sink, long packet) {
@@ -59,12 +59,12 @@ final class JsonTable implements Stage.Load {
     }
 
     /** A query for the rows of one piece. */
-    static Sql select(List<Host.Column> columns, Sql json) {
+    static Sql select(List<Host.ShippedColumn> columns, Sql json) {
         return select(new StringJoiner(", "), new StringJoiner(", "), columns, json, AS_DOCUMENT);
     }
 
     /** The same, with a first column that numbers them from after {@code before}. */
-    static Sql numbered(long before, List<Host.Column> columns, Sql json) {
+    static Sql numbered(long before, List<Host.ShippedColumn> columns, Sql json) {
         return select(
                 new StringJoiner(", ").add(before + " + place"),
                 new StringJoiner(", ").add("place FOR ORDINALITY"),
@@ -74,9 +74,9 @@ final class JsonTable implements Stage.Load {
     }
 
     private static Sql select(
-            StringJoiner items, StringJoiner paths, List<Host.Column> columns, Sql json, String document) {
+            StringJoiner items, StringJoiner paths, List<Host.ShippedColumn> columns, Sql json, String document) {
         for (int i = 0; i < columns.size(); i++) {
-            Host.Column column = columns.get(i);
+            Host.ShippedColumn column = columns.get(i);
             Matcher binary = SIZED_BINARY.matcher(column.declaration());
             boolean isCast = CAST_TYPES.contains(column.declaration());
             String type = binary.matches()
@@ -99,7 +99,7 @@ final class JsonTable implements Stage.Load {
                 Sql.of(items.toString()), json, Sql.of(paths.toString()));
     }
 
-    static Sql subquery(List<Host.Column> columns, List<Sql> pieces) {
+    static Sql subquery(List<Host.ShippedColumn> columns, List<Sql> pieces) {
         return Sql.format(
                 "(%s" + NO_LIMIT + ")",
                 Sql.join(
@@ -107,7 +107,7 @@ final class JsonTable implements Stage.Load {
                         pieces.stream().map(json -> select(columns, json)).toList()));
     }
 
-    static String declaration(Host.Column column) {
+    static String declaration(Host.ShippedColumn column) {
         String collation = column.collation();
         return column.declaration()
                 + (collation == null || column.declaration().equals("JSON")
@@ -141,9 +141,9 @@ final class JsonTable implements Stage.Load {
     @Override
     public Sql finish(Sql guard) throws SQLException {
         send(held == 0);
-        List<Host.Column> columns = new ArrayList<>(table.columns());
+        List<Host.ShippedColumn> columns = new ArrayList<>(table.columns());
         for (int i : rows < FEWEST_ROWS_FOR_KEYS ? Set.<Integer>of() : table.joinedColumns()) {
-            Host.Column column = columns.get(i);
+            Host.ShippedColumn column = columns.get(i);
             // The server makes no index on a long text.
             if (column.collation() != null
                     && longest[i] <= LONGEST_KEY
@@ -151,7 +151,7 @@ final class JsonTable implements Stage.Load {
                     && !column.declaration().matches("CHAR.*|JSON")) {
                 columns.set(
                         i,
-                        new Host.Column(
+                        new Host.ShippedColumn(
                                 column.name(),
                                 column.type(),
                                 "VARCHAR(" + LONGEST_KEY + ")",

@@ -2,8 +2,8 @@ package io.braid.driver.connector.mysql;
 
 import io.braid.driver.connector.standard.StandardCatalog;
 import io.braid.driver.spi.Addition;
+import io.braid.driver.spi.CachedAnswers;
 import io.braid.driver.spi.CancellationScope;
-import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
@@ -58,9 +58,9 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
     }
 
     @Override
-    public void remember(Facts kept) {
+    public void remember(CachedAnswers kept) {
         // Each takes a round trip to confirm, so only those that would be looked up twice gain.
-        facts = user.isCatalog() ? kept : facts;
+        answers = user.isCatalog() ? kept : answers;
     }
 
     @Override
@@ -89,7 +89,7 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
     }
 
     @Override
-    public List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException {
+    public List<Catalog.StoredColumn> columns(String table, Predicate<String> mentioned) throws SQLException {
         List<List<@Nullable String>> shown = rows(SHOW_COLUMNS + table);
         boolean hidesJson = user.isCatalog() && ((MySqlDialect) user.dialect()).isMariaDb();
         return MySqlColumns.of(

@@ -43,13 +43,13 @@ final class MySqlColumns {
     }
 
     /** {@code zeroDates} is Connector/J's {@code zeroDateTimeBehavior}. */
-    static List<Catalog.Column> of(
+    static List<Catalog.StoredColumn> of(
             List<List<@Nullable String>> shown, Set<String> json, LexicalRules rules, String zeroDates) {
-        List<Catalog.Column> columns = new ArrayList<>();
+        List<Catalog.StoredColumn> columns = new ArrayList<>();
         for (List<@Nullable String> row : shown) {
 
             String declared = requireNonNull(row.get(DECLARED));
-            Catalog.Column column =
+            Catalog.StoredColumn column =
                     column(requireNonNull(row.get(0)), json.contains(row.get(0)) ? "json" : declared, rules);
             String zero = !column.type().isTime()
                     ? null
@@ -60,7 +60,7 @@ final class MySqlColumns {
                                             ? "DATE '0001-01-01'"
                                             : "TIMESTAMP '0001-01-01 00:00:00'"
                                     : null;
-            columns.add(new Catalog.Column(
+            columns.add(new Catalog.StoredColumn(
                     column.name(),
                     column.type(),
                     zero == null
@@ -78,7 +78,7 @@ final class MySqlColumns {
         return columns;
     }
 
-    private static Catalog.Column column(String name, String declared, LexicalRules rules) {
+    private static Catalog.StoredColumn column(String name, String declared, LexicalRules rules) {
         Matcher parts = TYPE.matcher(declared);
         String base = parts.matches() ? parts.group(1) : declared;
         int size = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
@@ -116,7 +116,7 @@ final class MySqlColumns {
             case "uuid", "json", "inet4", "inet6", "enum", "set" -> "CONVERT({0} USING utf8mb4)";
             default -> "{0}";
         };
-        return new Catalog.Column(name, type, sql);
+        return new Catalog.StoredColumn(name, type, sql);
     }
 
     static List<String> labels(String declared, LexicalRules rules) {

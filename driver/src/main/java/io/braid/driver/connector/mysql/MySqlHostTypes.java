@@ -6,8 +6,8 @@ import io.braid.driver.connector.ShippedTexts;
 import io.braid.driver.spi.Probe;
 import io.braid.rewriter.dialect.mysql.MySqlDialect;
 import io.braid.rewriter.federation.model.Catalog;
-import io.braid.rewriter.federation.model.Host.Column;
 import io.braid.rewriter.federation.model.Host.Lack;
+import io.braid.rewriter.federation.model.Host.ShippedColumn;
 import io.braid.rewriter.federation.model.Times;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.Type.Kind;
@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 /** The types in which MySQL takes other catalogs' columns. */
 final class MySqlHostTypes {
     private static final int MAX_DIGITS = 65;
-    private static final int MAX_SCALE = 30;
     private static final int LONGEST_CHAR = 255;
     // All the VARCHARs of a row share 64 kB.
     private static final int LONGEST_VARCHAR = 1_000;
@@ -50,12 +49,12 @@ final class MySqlHostTypes {
     }
 
     /** {@code collation} is for the texts of a source that has none of MySQL's. */
-    Column adopt(Catalog.Column column, @Nullable Catalog source, String collation, SessionZone zone)
+    ShippedColumn adopt(Catalog.StoredColumn column, @Nullable Catalog source, String collation, SessionZone zone)
             throws SQLException {
-        Column adopted = adopt(column, source, collation);
+        ShippedColumn adopted = adopt(column, source, collation);
         return !column.type().is(Kind.TIMESTAMPTZ) || zone.isFixed()
                 ? adopted
-                : new Column(
+                : new ShippedColumn(
                         adopted.name(),
                         adopted.type(),
                         adopted.declaration(),
@@ -65,7 +64,8 @@ final class MySqlHostTypes {
                         Lack.INSTANT);
     }
 
-    private Column adopt(Catalog.Column column, @Nullable Catalog source, String collation) throws SQLException {
+    private ShippedColumn adopt(Catalog.StoredColumn column, @Nullable Catalog source, String collation)
+            throws SQLException {
         Catalog.Declared declared = column.declared();
         if (source == null || declared == null || !(source.dialect() instanceof MySqlDialect)) {
             return foreign(column, collation);
@@ -82,11 +82,12 @@ final class MySqlHostTypes {
     }
 
     /** {@code JSON_TABLE} has no enums, sets or bits. */
-    private Column alike(Catalog.Column column, String declared, @Nullable String collation, String otherwise) {
+    private ShippedColumn alike(
+            Catalog.StoredColumn column, String declared, @Nullable String collation, String otherwise) {
         Type type = column.type();
         if (declared.startsWith("set(")) {
             List<String> members = MySqlColumns.labels(declared, dialect.lexicalRules(true));
-            return new Column(
+            return new ShippedColumn(
                     column.name(),
                     Type.enumeration("set", members),
                     "TEXT",
@@ -96,7 +97,7 @@ final class MySqlHostTypes {
                     Lack.MEMBERS);
         }
         if (dialect.isMariaDb() && declared.matches("uuid|inet[46]")) {
-            return new Column(
+            return new ShippedColumn(
                     column.name(), type, declared.toUpperCase(Locale.ROOT), null, null, UnaryOperator.identity(), null);
         }
         if (declared.startsWith("bit")) {
@@ -110,7 +111,7 @@ final class MySqlHostTypes {
         }
         // MySQL reads a shape from its bytes only in its spatial functions.
         if (!dialect.isMariaDb() && SHAPES.matcher(declared).matches()) {
-            return new Column(column.name(), type, "LONGBLOB", null, null, MySqlHostTypes::hex, Lack.TYPE);
+            return new ShippedColumn(column.name(), type, "LONGBLOB", null, null, MySqlHostTypes::hex, Lack.TYPE);
         }
         String declaration = type.is(Kind.BINARY) && !declared.matches("(var)?binary.*")
                 ? "LONGBLOB"
@@ -118,15 +119,15 @@ final class MySqlHostTypes {
         UnaryOperator<String> conversion = type.is(Kind.BINARY)
                 ? MySqlHostTypes::hex
                 : declared.startsWith("year") ? year -> year.equals("0") ? "0000" : year : UnaryOperator.identity();
-        return new Column(column.name(), type, declaration, collation, null, conversion, null);
+        return new ShippedColumn(column.name(), type, declaration, collation, null, conversion, null);
     }
 
-    private Column foreign(Catalog.Column column, String collation) {
+    private ShippedColumn foreign(Catalog.StoredColumn column, String collation) {
         Type type = column.type();
         Catalog.Declared declared = column.declared();
         List<Integer> sizes = declared == null ? List.of() : declared.sizes();
         if (type.name().equals("money")) {
-            return new Column(
+            return new ShippedColumn(
                     column.name(),
                     type,
                     "DECIMAL(21,2)",
@@ -139,17 +140,17 @@ final class MySqlHostTypes {
             return bits(column, digits -> Long.toUnsignedString(Long.parseUnsignedLong(digits, 2)));
         }
         if (type.is(Kind.OPAQUE) && type.name().equals("oid")) {
-            return new Column(column.name(), type, "INT UNSIGNED", null, null, UnaryOperator.identity(), null);
+            return new ShippedColumn(column.name(), type, "INT UNSIGNED", null, null, UnaryOperator.identity(), null);
         }
         if (type.isList() || (type.is(Kind.OPAQUE) && type.name().matches("(?i)jsonb?"))) {
             return dialect.isMariaDb()
-                    ? new Column(column.name(), type, "JSON", "utf8mb4_bin", null, MySqlHostTypes::shallow, null)
-                    : new Column(column.name(), type, "JSON", null, null, UnaryOperator.identity(), null);
+                    ? new ShippedColumn(column.name(), type, "JSON", "utf8mb4_bin", null, MySqlHostTypes::shallow, null)
+                    : new ShippedColumn(column.name(), type, "JSON", null, null, UnaryOperator.identity(), null);
         }
         if (type.is(Kind.ENUM)) {
             return enumeration(column, collation, CharacterSets.fitting(collation, UnaryOperator.identity()));
         }
-        int scale = Math.min(MAX_SCALE, Math.max(0, sizes.size() == 2 ? sizes.get(1) : type.scale()));
+        int scale = Math.min(MySqlDialect.MAX_SCALE, Math.max(0, sizes.size() == 2 ? sizes.get(1) : type.scale()));
         int digits = sizes.size() == 2
                 ? sizes.get(0) - sizes.get(1) + scale
                 : type.precision() == Type.MAX_DIGITS ? MAX_DIGITS : type.precision();
@@ -188,11 +189,11 @@ final class MySqlHostTypes {
             default -> ShippedTexts.fitting(column);
         };
         if (!declaration.matches(".*(CHAR|TEXT).*")) {
-            return new Column(column.name(), type, declaration, null, null, conversion, null);
+            return new ShippedColumn(column.name(), type, declaration, null, null, conversion, null);
         }
         boolean isOnlyText =
                 type.is(Kind.OPAQUE) && !TEXTUAL.matcher(type.name()).matches();
-        return new Column(
+        return new ShippedColumn(
                 column.name(),
                 type,
                 declaration,
@@ -202,10 +203,11 @@ final class MySqlHostTypes {
                 isOnlyText ? Lack.VALUE : null);
     }
 
-    private static Column enumeration(Catalog.Column column, String collation, UnaryOperator<String> conversion) {
+    private static ShippedColumn enumeration(
+            Catalog.StoredColumn column, String collation, UnaryOperator<String> conversion) {
         int longest =
                 column.type().labels().stream().mapToInt(String::length).max().orElse(0);
-        return new Column(
+        return new ShippedColumn(
                 column.name(),
                 column.type(),
                 "VARCHAR(" + Math.max(1, longest) + ")",
@@ -215,9 +217,9 @@ final class MySqlHostTypes {
                 Lack.LABEL_ORDER);
     }
 
-    private static Column bits(Catalog.Column column, UnaryOperator<String> conversion) {
+    private static ShippedColumn bits(Catalog.StoredColumn column, UnaryOperator<String> conversion) {
         boolean isOne = requireNonNull(column.declared()).sizes().equals(List.of(1));
-        return new Column(
+        return new ShippedColumn(
                 column.name(),
                 column.type(),
                 isOne ? "TINYINT(1)" : "BIGINT UNSIGNED",

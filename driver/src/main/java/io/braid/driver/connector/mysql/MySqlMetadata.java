@@ -54,8 +54,6 @@ final class MySqlMetadata extends JdbcMetadata {
     private static final double FAR_SECONDS = 0.005;
     // In TABLES, MySQL would give what it found up to a day ago.
     private static final String FRESH_STATISTICS = "PARTITIONS";
-    private static final int FEW_ROWS = 16;
-    private static final int TYPICAL_ROW_BYTES = 100;
     // The scale that marks a FLOAT or DOUBLE with no fixed decimals, and their default widths.
     private static final int FLOATING_SCALE = 31;
     private static final Set<Integer> FLOATING_PRECISIONS = Set.of(12, 22);
@@ -104,7 +102,9 @@ final class MySqlMetadata extends JdbcMetadata {
             return Optional.empty();
         }
         double rows = plan.rows();
-        double width = rows < FEW_ROWS ? TYPICAL_ROW_BYTES : Math.max(TYPICAL_ROW_BYTES, widestRow(tablesIn(query)));
+        double width = rows < Estimate.UNMEASURED_ROWS
+                ? Estimate.TYPICAL_ROW_BYTES
+                : Math.max(Estimate.TYPICAL_ROW_BYTES, widestRow(tablesIn(query)));
         return Optional.of(new Estimate(rows, rows * width, plan.joins(), plan.isFullScan(), false, Set.of()));
     }
 

@@ -20,11 +20,11 @@ import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Host.Lack;
 import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Meaning;
+import io.braid.rewriter.federation.model.Times;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Tables;
-import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
@@ -64,7 +64,6 @@ final class MySqlStage implements Stage {
     private static final int MOST_INLINED = 256 << 10;
     private static final int MOST_PADDING = 8 << 10;
     private static final int INDEXED_PREFIX = 64;
-    private static final int SECONDS_LENGTH = "2025-05-01 12:00:00".length();
     private static final AtomicLong TABLES = new AtomicLong();
 
     private final Vendor vendor;
@@ -113,13 +112,13 @@ final class MySqlStage implements Stage {
     }
 
     @Override
-    public Column adopt(Catalog.Column column, @Nullable Catalog source) throws SQLException {
-        Column adopted = types.adopt(
+    public ShippedColumn adopt(Catalog.StoredColumn column, @Nullable Catalog source) throws SQLException {
+        ShippedColumn adopted = types.adopt(
                 column, source, collation(), new SessionZone(variable("time_zone"), variable("system_time_zone")));
         // In that mode of MariaDB's, the plain name means a DATETIME.
         return adopted.declaration().equalsIgnoreCase("date")
                         && variable("sql_mode").contains("ORACLE")
-                ? new Column(
+                ? new ShippedColumn(
                         adopted.name(),
                         adopted.type(),
                         "mariadb_schema.date",
@@ -136,7 +135,7 @@ final class MySqlStage implements Stage {
     }
 
     @Override
-    public void noteJoined(Catalog.Column own) {
+    public void noteJoined(Catalog.StoredColumn own) {
         Catalog.Declared declared = own.declared();
         hasWideTexts |= declared != null && String.valueOf(declared.collation()).startsWith("utf8mb4_");
     }
@@ -195,7 +194,7 @@ final class MySqlStage implements Stage {
     }
 
     @Override
-    public Sql withoutRows(List<Column> columns) {
+    public Sql withoutRows(List<ShippedColumn> columns) {
         return JsonTable.subquery(columns, List.of(Sql.of("'[]'")));
     }
 
@@ -285,7 +284,7 @@ final class MySqlStage implements Stage {
             return null;
         }
         String name = "braid_shipped_" + TABLES.incrementAndGet();
-        List<Column> columns = table.columns();
+        List<ShippedColumn> columns = table.columns();
         boolean hasTimestamps = hasTimestamps(table);
         // Through a subquery, MySQL takes an instant for its local time.
         boolean isReadDirectly = hasTimestamps && !dialect.isMariaDb();
@@ -334,7 +333,7 @@ final class MySqlStage implements Stage {
                     }
 
                     @Override
-                    public Sql finish(List<Column> narrowed) {
+                    public Sql finish(List<ShippedColumn> narrowed) {
                         return Sql.of(isReadDirectly ? name : "(SELECT " + names + " FROM " + name + limit + ")");
                     }
                 },
@@ -370,7 +369,7 @@ final class MySqlStage implements Stage {
                     }
 
                     @Override
-                    public Sql finish(List<Column> narrowed) {
+                    public Sql finish(List<ShippedColumn> narrowed) {
                         return JsonTable.subquery(narrowed, sent);
                     }
                 },
@@ -380,7 +379,7 @@ final class MySqlStage implements Stage {
 
     /** Parameters are read under the session's own mode, and MySQL's {@code JSON_TABLE} ignores {@code ZEROFILL}. */
     @Override
-    public @Nullable String whyNoParameter(Column column, String text) throws SQLException {
+    public @Nullable String whyNoParameter(ShippedColumn column, String text) throws SQLException {
         if ((text.startsWith("-00", "2025".length()) || text.startsWith("-00", "2025-05".length()))
                 && column.declaration().matches("(?i)date.*")
                 && variable("sql_mode").contains("NO_ZERO_")) {
@@ -408,9 +407,9 @@ final class MySqlStage implements Stage {
     public String print(String text, Type type, ResultSetMetaData result, int column) throws SQLException {
         if (type.is(Type.Kind.TIMESTAMP)) {
             int width = result.getColumnDisplaySize(column);
-            return width <= text.length() || width > SECONDS_LENGTH + 7
+            return width <= text.length() || width > Times.SECONDS_LENGTH + 7
                     ? text
-                    : (text + (text.length() == SECONDS_LENGTH ? "." : "") + "000000").substring(0, width);
+                    : (text + (text.length() == Times.SECONDS_LENGTH ? "." : "") + "000000").substring(0, width);
         }
         if (type.is(Type.Kind.NUMERIC)
                 && type.scale() < result.getScale(column)
@@ -465,7 +464,7 @@ final class MySqlStage implements Stage {
                 : length.isEmpty() ? Integer.MAX_VALUE : Integer.parseInt(length);
     }
 
-    private static String keyPart(Column column) {
+    private static String keyPart(ShippedColumn column) {
         boolean isLong = column.declaration().matches("(?i).*(text|blob)")
                 || ((column.collation() != null || column.type().is(Type.Kind.BINARY))
                         && column.declaration().matches("(?i)var\\w+\\(([2-9]\\d\\d|\\d{4,})\\)"));

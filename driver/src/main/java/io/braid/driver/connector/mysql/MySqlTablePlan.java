@@ -18,8 +18,7 @@ import java.util.Set;
 
 /** A plan with one line for each table, which is MariaDB's only form and older MySQL's. */
 record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
-    private static final double EQUAL_KEYS = 0.1;
-    private static final int FEW_ROWS = 100;
+    private static final int EARLY_STOP_ROWS = 100;
     private static final ReadRates RATES = ReadRates.MARIADB;
 
     /** One line of {@code EXPLAIN}; {@code kept} is the share of its rows that pass the conditions. */
@@ -114,7 +113,7 @@ record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
                         * (before == null ? 1 : step.dependent ? before : JoinEstimate.costly(before))
                         * (step.isBuffered()
                                 ? JoinEstimate.costly(step.rows)
-                                        * (step.hashesKey() ? EQUAL_KEYS : 1)
+                                        * (step.hashesKey() ? ReadRates.EQUAL_KEYS : 1)
                                         * BUFFERED_PAIR_SECONDS
                                 : step.readSeconds());
             }
@@ -164,7 +163,7 @@ record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
         return steps.stream()
                 .anyMatch(step -> step.access.equals("index")
                         && (step.dependent
-                                || (step.rows < FEW_ROWS && !innerReads().isEmpty())));
+                                || (step.rows < EARLY_STOP_ROWS && !innerReads().isEmpty())));
     }
 
     @Override

@@ -34,7 +34,6 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
     private static final Pattern READ =
             Pattern.compile("(?:Table|Index|Covering index)(?: range)? (?:scan|lookup) on (.+?)(?: using .*| \\(.*)?");
     private static final ReadRates RATES = ReadRates.MYSQL;
-    private static final double EQUAL_KEYS = 0.1;
 
     static Optional<MySqlPlan> parse(String tree) {
         // A subquery in the select list stands beside the query, so all go under one root.
@@ -99,7 +98,7 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
         if (isHashJoin()) {
             seconds += outer
                     * JoinEstimate.costly(sources.get(1).rows())
-                    * (hashesKey() ? EQUAL_KEYS : 1)
+                    * (hashesKey() ? ReadRates.EQUAL_KEYS : 1)
                     * BUFFERED_PAIR_SECONDS;
         }
         if (dropsDuplicates()) {

@@ -58,7 +58,7 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
         String statement =
                 String.valueOf(probe.rows("SHOW CREATE VIEW " + name).get(0).get(1));
         Declined.unless(rows.size() == 1 && statement.endsWith(" AS " + definition), "it has just been replaced");
-        Facts facts = Facts.of(rows.get(0));
+        ViewSettings settings = ViewSettings.of(rows.get(0));
         Span text = lex(definition);
 
         Declined.unless(
@@ -73,29 +73,29 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
                 "sort in the query that reads it");
         Declined.unless(!text.is(text.size() - 1, "option"), "it has a CHECK OPTION");
         Declined.unless(
-                facts.runsAsUser || !asksWhoItIs(text), "it runs as its definer", "give it SQL SECURITY INVOKER");
+                settings.runsAsUser || !asksWhoItIs(text), "it runs as its definer", "give it SQL SECURITY INVOKER");
         Declined.unless(
-                Stream.of(facts.sqlMode.split(",")).allMatch(PLAIN_MODE.asMatchPredicate())
+                Stream.of(settings.sqlMode.split(",")).allMatch(PLAIN_MODE.asMatchPredicate())
                         && (session.vendor().backslashEscapes() || !definition.contains("\\")),
                 "this session's sql_mode would read it differently");
         Declined.unless(
-                facts.quotesNames, "this session prints its names without quotes", "turn sql_quote_show_create on");
+                settings.quotesNames, "this session prints its names without quotes", "turn sql_quote_show_create on");
         Declined.unless(
-                facts.collation.equals(facts.sessionsCollation) || !makesText(text),
-                "its texts have the collation " + facts.collation + ", and this session's have "
-                        + facts.sessionsCollation,
+                settings.collation.equals(settings.sessionsCollation) || !makesText(text),
+                "its texts have the collation " + settings.collation + ", and this session's have "
+                        + settings.sessionsCollation,
                 "create it again from this session");
         Declined.unless(
-                keepsCharacters(text, facts),
+                keepsCharacters(text, settings),
                 "its text has characters or bytes that may not be read back as they are",
                 "write them with UNHEX");
         Declined.unless(
-                facts.isInCurrentDatabase || !callsStoredFunction(text),
+                settings.isInCurrentDatabase || !callsStoredFunction(text),
                 "it calls a function of its own database without saying so",
                 "make its database the current one");
         // A quotient loses its hidden digits in a temporary table, so the subquery must be merged wherever the view is.
         Declined.unless(
-                facts.mergesSubqueries
+                settings.mergesSubqueries
                         && (statement.startsWith("CREATE ALGORITHM=UNDEFINED ")
                                 || (statement.startsWith("CREATE ALGORITHM=MERGE ")
                                         && !TokenHeuristics.hasSubquery(text))),
@@ -106,12 +106,12 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
                         isPinned
                                 ? "1 = 1"
                                 : "~0 + (NOT EXISTS (SELECT 1" + where + " AND SHA2(VIEW_DEFINITION, 256) = "
-                                        + MySqlDialect.string(facts.hash) + ")) > 0"),
+                                        + MySqlDialect.string(settings.hash) + ")) > 0"),
                 false);
     }
 
     /** What the server says of a view and of the session. */
-    private record Facts(
+    private record ViewSettings(
             String hash,
             String collation,
             String sessionsCollation,
@@ -121,8 +121,8 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
             boolean mergesSubqueries,
             boolean quotesNames,
             boolean isAllUnicode) {
-        static Facts of(List<@Nullable String> row) {
-            return new Facts(
+        static ViewSettings of(List<@Nullable String> row) {
+            return new ViewSettings(
                     String.valueOf(row.get(0)),
                     String.valueOf(row.get(1)),
                     String.valueOf(row.get(2)),
@@ -136,7 +136,7 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
     }
 
     /** A constant is printed as its bytes, whatever its character set, and the whole text is then taken for the session's. */
-    private static boolean keepsCharacters(Span text, Facts facts) {
+    private static boolean keepsCharacters(Span text, ViewSettings settings) {
         for (int i = 0; i < text.size(); i++) {
             boolean isAscii = ASCII.matcher(text.text(i)).matches();
             boolean isIntroduced =
@@ -144,7 +144,7 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
             if ((isIntroduced && text.is(i, TokenKind.STRING))
                     ? !(isAscii
                             && ASCII_INTRODUCER.matcher(text.lowerText(i - 1)).matches())
-                    : (!isAscii && (!facts.isAllUnicode || text.text(i).contains("\uFFFD")))) {
+                    : (!isAscii && (!settings.isAllUnicode || text.text(i).contains("\uFFFD")))) {
                 return false;
             }
         }

@@ -3,7 +3,7 @@ package io.braid.driver.connector.mysql;
 import io.braid.driver.buffer.Page;
 import io.braid.driver.spi.Referee;
 import io.braid.driver.support.Digests;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.sql.Sql;
 import java.security.MessageDigest;
 import java.util.HexFormat;
@@ -20,12 +20,12 @@ import java.util.stream.IntStream;
 final class PartChecksums implements Referee.Checksums {
     private static final Pattern BYTES = Pattern.compile(".*(binary|blob|bit|geom|point|string|polygon|vector).*");
 
-    private final List<Column> columns;
+    private final List<DescribedColumn> columns;
     private final String charset;
     private final MySqlProtocol protocol;
 
     /** {@code charset} is that in which texts are sent, or empty if each is sent in its own. */
-    PartChecksums(List<Column> columns, String charset, MySqlProtocol protocol) {
+    PartChecksums(List<DescribedColumn> columns, String charset, MySqlProtocol protocol) {
         this.columns = columns;
         this.charset = charset;
         this.protocol = protocol;
@@ -71,7 +71,7 @@ final class PartChecksums implements Referee.Checksums {
                 + ", ','";
     }
 
-    private static boolean hasNoComma(Column column) {
+    private static boolean hasNoComma(DescribedColumn column) {
         return column.type().isNumber() || column.type().isTime();
     }
 

@@ -8,6 +8,9 @@ enum ReadRates {
     MARIADB(1),
     MYSQL(2);
 
+    /** The share of all pairs that the server expects an equality to leave. */
+    static final double EQUAL_KEYS = 0.1;
+
     private static final double START = 0.4e-6;
     // The server plans each such search anew.
     private static final double PLANNED_START = 4e-6;

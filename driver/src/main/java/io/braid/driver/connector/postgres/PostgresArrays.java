@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows as parameters, an array for each column. It needs no privilege, and leaves nothing behind. */
 final class PostgresArrays implements Stage.Load {
-    private final List<Host.Column> columns;
+    private final List<Host.ShippedColumn> columns;
     private final Stage.Values parameters;
     private final List<StringBuilder> arrays;
     private final boolean hasArrayNulls;
     private long characters;
 
     /** Without {@code hasArrayNulls} no array's text can hold a NULL, so the values go as JSON. */
-    PostgresArrays(List<Host.Column> columns, Stage.Values parameters, boolean hasArrayNulls) {
+    PostgresArrays(List<Host.ShippedColumn> columns, Stage.Values parameters, boolean hasArrayNulls) {
         this.hasArrayNulls = hasArrayNulls;
         this.columns = columns;
         this.parameters = parameters;
@@ -29,7 +29,7 @@ final class PostgresArrays implements Stage.Load {
     }
 
     /** Their subquery, with these texts for the arrays. */
-    static Sql relation(List<Host.Column> columns, IntFunction<Sql> texts, Sql guard) {
+    static Sql relation(List<Host.ShippedColumn> columns, IntFunction<Sql> texts, Sql guard) {
         // There are no arrays of arrays, and not every type's elements are set apart by commas.
         List<Sql> arrays = IntStream.range(0, columns.size())
                 .mapToObj(i -> Sql.format(
@@ -48,7 +48,7 @@ final class PostgresArrays implements Stage.Load {
                 guard);
     }
 
-    static Sql subquery(List<Host.Column> columns, IntFunction<String> values, Sql from, Sql guard) {
+    static Sql subquery(List<Host.ShippedColumn> columns, IntFunction<String> values, Sql from, Sql guard) {
         String items = IntStream.range(0, columns.size())
                 .mapToObj(
                         i -> values.apply(i) + " AS \"" + columns.get(i).name().replace("\"", "\"\"") + "\"")
@@ -60,7 +60,7 @@ final class PostgresArrays implements Stage.Load {
                 guard);
     }
 
-    static String cast(String value, Host.Column column) {
+    static String cast(String value, Host.ShippedColumn column) {
         return "CAST(" + value + " AS " + column.declaration() + ")"
                 + (column.collation() == null ? "" : " COLLATE " + column.collation());
     }

@@ -3,8 +3,8 @@ package io.braid.driver.connector.postgres;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.connector.standard.StandardCatalog;
+import io.braid.driver.spi.CachedAnswers;
 import io.braid.driver.spi.CancellationScope;
-import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Stage;
@@ -69,8 +69,8 @@ final class PostgresCatalog extends StandardCatalog {
     }
 
     @Override
-    public void remember(Facts kept) {
-        facts = kept;
+    public void remember(CachedAnswers kept) {
+        answers = kept;
     }
 
     @Override
@@ -82,9 +82,9 @@ final class PostgresCatalog extends StandardCatalog {
             ResultSet rows = statement.getResultSet();
             statement.getMoreResults(Statement.KEEP_CURRENT_RESULT);
             if (Probe.text(statement.getResultSet()).get(0).get(0) != null) {
-                throw new Facts.Outdated();
+                throw new CachedAnswers.Outdated();
             }
-            confirmFacts(statement);
+            confirmAnswers(statement);
             noteEnded();
             return rows;
         } catch (SQLException | RuntimeException e) {
@@ -95,19 +95,19 @@ final class PostgresCatalog extends StandardCatalog {
 
     /** The questions that are still to be confirmed, to go after another in a batch. */
     String andFacts() {
-        return facts.unconfirmed().stream().map(question -> "\n; " + question).collect(Collectors.joining());
+        return answers.unconfirmed().stream().map(question -> "\n; " + question).collect(Collectors.joining());
     }
 
     /** Their answers are the statement's next results. */
-    void confirmFacts(Statement batch) throws SQLException {
-        facts.confirm(question -> {
+    void confirmAnswers(Statement batch) throws SQLException {
+        answers.confirm(question -> {
             batch.getMoreResults(Statement.KEEP_CURRENT_RESULT);
             return Probe.text(batch.getResultSet());
         });
     }
 
     @Override
-    public List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException {
+    public List<Catalog.StoredColumn> columns(String table, Predicate<String> mentioned) throws SQLException {
         return PostgresColumns.of(table, mentioned, this);
     }
 
@@ -238,8 +238,8 @@ final class PostgresCatalog extends StandardCatalog {
     }
 
     /** As {@link #rows}, for a question whose failure is the statement's own. */
-    List<List<@Nullable String>> facts(String question, Call<List<List<@Nullable String>>> ask) throws SQLException {
-        return facts.answer(question, ask);
+    List<List<@Nullable String>> answer(String question, Call<List<List<@Nullable String>>> ask) throws SQLException {
+        return answers.answer(question, ask);
     }
 
     Dialect dialect() {

@@ -56,9 +56,9 @@ final class PostgresColumns {
 
     private PostgresColumns() {}
 
-    static List<Catalog.Column> of(String table, Predicate<String> mentioned, PostgresCatalog source)
+    static List<Catalog.StoredColumn> of(String table, Predicate<String> mentioned, PostgresCatalog source)
             throws SQLException {
-        List<Catalog.Column> columns = new ArrayList<>();
+        List<Catalog.StoredColumn> columns = new ArrayList<>();
         for (List<@Nullable String> row : source.rows(QUERY.formatted(PostgresDialect.string(table)))) {
             String name = requireNonNull(row.get(0));
             String typeName = requireNonNull(row.get(1));
@@ -109,7 +109,7 @@ final class PostgresColumns {
                                             || BY_CODE_POINT.matcher(collation).matches()
                                     ? null
                                     : Catalog.Quirk.ORDER;
-            columns.add(new Catalog.Column(
+            columns.add(new Catalog.StoredColumn(
                     name,
                     type,
                     sql,
@@ -124,7 +124,7 @@ final class PostgresColumns {
         }
         boolean isBare = columns.isEmpty()
                 && "t".equals(source.value("SELECT to_regclass(" + PostgresDialect.string(table) + ") IS NOT NULL"));
-        return isBare ? List.of(Catalog.Column.NONE) : columns;
+        return isBare ? List.of(Catalog.StoredColumn.NONE) : columns;
     }
 
     /** Where a column must have one scale, it takes the greatest in use. {@code scales} is the least and the greatest, if they are known. */

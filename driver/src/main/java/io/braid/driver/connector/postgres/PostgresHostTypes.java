@@ -6,8 +6,8 @@ import com.google.gson.JsonParser;
 import io.braid.driver.connector.ShippedTexts;
 import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.federation.model.Catalog;
-import io.braid.rewriter.federation.model.Host.Column;
 import io.braid.rewriter.federation.model.Host.Lack;
+import io.braid.rewriter.federation.model.Host.ShippedColumn;
 import io.braid.rewriter.federation.model.Times;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.Type.Kind;
@@ -44,7 +44,7 @@ final class PostgresHostTypes {
         this.own = own;
     }
 
-    Column adopt(Catalog.Column column, @Nullable Catalog source) throws SQLException {
+    ShippedColumn adopt(Catalog.StoredColumn column, @Nullable Catalog source) throws SQLException {
         Catalog.Declared declared = column.declared();
         return source != null && declared != null && source.dialect() instanceof PostgresDialect
                 ? alike(column, declared, source.isAlike() || source.name() == null)
@@ -52,7 +52,8 @@ final class PostgresHostTypes {
     }
 
     /** A column of another PostgreSQL database keeps its type and collation, if this one has them by any name. */
-    private Column alike(Catalog.Column column, Catalog.Declared declared, boolean hasSameLocale) throws SQLException {
+    private ShippedColumn alike(Catalog.StoredColumn column, Catalog.Declared declared, boolean hasSameLocale)
+            throws SQLException {
         Type type = column.type();
         UnaryOperator<String> conversion = type.is(Kind.BINARY) ? hex -> "\\x" + hex : UnaryOperator.identity();
         String declaration = declared.type();
@@ -82,7 +83,7 @@ final class PostgresHostTypes {
         if (type.name().equals("money") && !hasSameLocale) {
             String point =
                     String.valueOf(own.value("SELECT coalesce(substring(1.5::money::text FROM '1([^0-9])5'), '.')"));
-            return new Column(
+            return new ShippedColumn(
                     column.name(),
                     type,
                     declaration,
@@ -91,17 +92,17 @@ final class PostgresHostTypes {
                     text -> text.replace(".", point),
                     null);
         }
-        return new Column(column.name(), type, declaration, collation, null, conversion, lack);
+        return new ShippedColumn(column.name(), type, declaration, collation, null, conversion, lack);
     }
 
-    private static Column lacking(Catalog.Column column, Catalog.Declared declared) {
+    private static ShippedColumn lacking(Catalog.StoredColumn column, Catalog.Declared declared) {
         Type type = column.type();
         if (type.is(Kind.ENUM)) {
             return enumeration(column, UnaryOperator.identity());
         }
         boolean isArray = declared.type().endsWith("]");
         boolean hasLabels = isArray && String.valueOf(declared.typeDefinition()).startsWith(type.name() + " e ");
-        return new Column(
+        return new ShippedColumn(
                 column.name(),
                 type,
                 isArray ? "text[]" : "text",
@@ -112,11 +113,11 @@ final class PostgresHostTypes {
     }
 
     /** Labels that are in the order of their characters need no more than a collation. */
-    private static Column enumeration(Catalog.Column column, UnaryOperator<String> conversion) {
+    private static ShippedColumn enumeration(Catalog.StoredColumn column, UnaryOperator<String> conversion) {
         List<String> labels = column.type().labels();
         boolean isSorted = labels.equals(labels.stream().sorted().toList())
                 && labels.stream().allMatch(label -> label.matches("[ -~]*"));
-        return new Column(
+        return new ShippedColumn(
                 column.name(),
                 column.type(),
                 "text",
@@ -126,7 +127,7 @@ final class PostgresHostTypes {
                 isSorted ? null : Lack.LABEL_ORDER);
     }
 
-    private static Column foreign(Catalog.Column column, boolean isComputed) {
+    private static ShippedColumn foreign(Catalog.StoredColumn column, boolean isComputed) {
         // Other sources may hold values that are longer than their columns say.
         boolean hasSizes = column.declared() != null;
         Type type = column.type();
@@ -138,7 +139,8 @@ final class PostgresHostTypes {
             return enumeration(column, plainText);
         }
         if (type.isList()) {
-            return new Column(column.name(), type, type.name(), null, null, json -> plainText.apply(array(json)), null);
+            return new ShippedColumn(
+                    column.name(), type, type.name(), null, null, json -> plainText.apply(array(json)), null);
         }
         List<Integer> sizes = hasSizes ? requireNonNull(column.declared()).sizes() : List.of();
         String declaration = switch (type.kind()) {
@@ -175,7 +177,7 @@ final class PostgresHostTypes {
                 : type.isTime() && hasSizes
                         ? Lack.ZERO_DATE
                         : type.is(Kind.OPAQUE) && declaration.equals("text") ? Lack.TYPE : null;
-        return new Column(column.name(), type, declaration, null, null, conversion, lack);
+        return new ShippedColumn(column.name(), type, declaration, null, null, conversion, lack);
     }
 
     private static String array(String json) {

@@ -19,13 +19,13 @@ final class PostgresLookup implements Stage.Load {
     // What a key costs besides its characters.
     private static final int ENTRY_CHARACTERS = 32;
 
-    private final List<Host.Column> columns;
+    private final List<Host.ShippedColumn> columns;
     private final ShippedTable.Lookup lookup;
     private final Stage.Values parameters;
     private final Map<String, StringBuilder> rows = new LinkedHashMap<>();
     private long characters;
 
-    PostgresLookup(List<Host.Column> columns, ShippedTable.Lookup lookup, Stage.Values parameters) {
+    PostgresLookup(List<Host.ShippedColumn> columns, ShippedTable.Lookup lookup, Stage.Values parameters) {
         this.columns = columns;
         this.lookup = lookup;
         this.parameters = parameters;

@@ -28,10 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Facts from PostgreSQL's planner and catalog. */
 final class PostgresMetadata extends JdbcMetadata {
-
     private static final Set<String> FULL_SCAN_NODES = Set.of("Seq Scan", "Append", "Gather", "Result");
-
-    private static final int FEW_ROWS = 16;
 
     private final PostgresProbe batches;
     private final PostgresSession session;
@@ -96,7 +93,8 @@ final class PostgresMetadata extends JdbcMetadata {
         Set<String> stored = Set.copyOf(plan.all("Relation Name"));
         double rows = plan.number("Plan Rows");
         // Groups seldom carry large values, and are not worth a question about them.
-        boolean isNarrow = rows < FEW_ROWS || (nodes.contains("Aggregate") && !relations.knowsAll(stored));
+        boolean isNarrow =
+                rows < Estimate.UNMEASURED_ROWS || (nodes.contains("Aggregate") && !relations.knowsAll(stored));
         double width = plan.number("Plan Width") + (isNarrow ? 0 : relations.outOfLineBytes(stored));
         return Optional.of(new Estimate(
                 rows,

@@ -4,6 +4,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.spi.JoinEstimate.Access;
 import io.braid.rewriter.spi.JoinEstimate.InnerRead;
@@ -39,7 +40,6 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
     private static final double COST_OF_SCANNED_ROW = 0.02;
     private static final double COSTLY_INPUT = 5_000;
     private static final double SMALL_COST = 50_000;
-    private static final double WORST_ERROR = 100;
     // Conditions by which an index finds just the matches: both ends of one column, or an operator of ranges or
     // networks.
     private static final Pattern SEARCH =
@@ -148,7 +148,7 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
                 .mapToDouble(
                         i -> worse.get(i).rows() / Math.max(1, inputs.get(i).rows()))
                 .max()
-                .orElse(is("Function Scan") || is("CTE Scan") ? WORST_ERROR : 1);
+                .orElse(is("Function Scan") || is("CTE Scan") ? Estimate.WORST_ERROR : 1);
         double rows = is("Seq Scan") && properties.containsKey("Filter")
                 ? Math.max(rows(), number("Total Cost") / COST_OF_SCANNED_ROW)
                 : rows() * growth;
@@ -159,7 +159,7 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
             changed.put(WALKED_COST, String.valueOf(number("Total Cost")));
         }
         if (filtersKeyedPairs()) {
-            changed.put("Total Cost", String.valueOf(number("Total Cost") * WORST_ERROR));
+            changed.put("Total Cost", String.valueOf(number("Total Cost") * Estimate.WORST_ERROR));
         }
         if (is("Limit") && !properties.containsKey("Parent Relationship")) {
             changed.put("Node Type", "Result");

@@ -22,7 +22,6 @@ import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Tables;
-import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
@@ -136,7 +135,7 @@ final class PostgresStage implements Stage {
     }
 
     @Override
-    public Column adopt(Catalog.Column column, @Nullable Catalog source) throws SQLException {
+    public ShippedColumn adopt(Catalog.StoredColumn column, @Nullable Catalog source) throws SQLException {
         return types.adopt(column, source);
     }
 
@@ -174,7 +173,7 @@ final class PostgresStage implements Stage {
     }
 
     @Override
-    public Sql withoutRows(List<Column> columns) {
+    public Sql withoutRows(List<ShippedColumn> columns) {
         return PostgresArrays.relation(columns, column -> Sql.of("'{}'"), Sql.EMPTY);
     }
 
@@ -190,7 +189,7 @@ final class PostgresStage implements Stage {
                 new RemoteQuery(Sql.format("%s%s", sql, Sql.of(access.andFacts())), bindings),
                 result -> {
                     ResultSetMetaData described = result.getMetaData();
-                    access.confirmFacts(result.getStatement());
+                    access.confirmAnswers(result.getStatement());
                     return described;
                 });
         return !statement.isRead()
@@ -262,7 +261,7 @@ final class PostgresStage implements Stage {
         }
         begin();
         String name = "pg_temp.braid_shipped_" + TABLES.incrementAndGet();
-        List<Column> columns = table.columns();
+        List<ShippedColumn> columns = table.columns();
         Mentions mentions = new Mentions(text);
         List<String> analyzed = IntStream.range(0, columns.size())
                 .filter(i ->
@@ -325,7 +324,7 @@ final class PostgresStage implements Stage {
 
     /** A parameter is read under the session's own settings. */
     @Override
-    public @Nullable String whyNoParameter(Column column, String text) throws SQLException {
+    public @Nullable String whyNoParameter(ShippedColumn column, String text) throws SQLException {
         if (!column.type().is(Type.Kind.OPAQUE)) {
             return null;
         }
@@ -453,7 +452,7 @@ final class PostgresStage implements Stage {
         }
     }
 
-    private static String list(List<Column> columns, IntFunction<String> item, String before, String after) {
+    private static String list(List<ShippedColumn> columns, IntFunction<String> item, String before, String after) {
         return IntStream.range(0, columns.size()).mapToObj(item).collect(Collectors.joining(", ", before, after));
     }
 
@@ -484,7 +483,7 @@ final class PostgresStage implements Stage {
 
     private String fact(int index) throws SQLException {
         if (facts == null) {
-            facts = access.facts(
+            facts = access.answer(
                             FACTS, () -> probe.run(Addition.CATALOG, RemoteQuery.of(FACTS, List.of()), Probe::text))
                     .get(0);
         }

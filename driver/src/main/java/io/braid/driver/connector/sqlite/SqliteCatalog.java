@@ -33,13 +33,13 @@ final class SqliteCatalog extends StandardCatalog {
     }
 
     @Override
-    protected Catalog.Column column(String table, ResultSetMetaData metaData, int column) throws SQLException {
+    protected Catalog.StoredColumn column(String table, ResultSetMetaData metaData, int column) throws SQLException {
         String name = metaData.getColumnLabel(column);
         Type type = SqliteTypes.declared(metaData, column);
         if (type == null) {
             type = SqliteTypes.stored(String.valueOf(value(
                     "SELECT group_concat(DISTINCT typeof(" + user.dialect().quote(name) + ")) FROM " + table)));
         }
-        return new Catalog.Column(name, type, "{0}");
+        return new Catalog.StoredColumn(name, type, "{0}");
     }
 }

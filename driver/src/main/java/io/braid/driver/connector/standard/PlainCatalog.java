@@ -42,8 +42,8 @@ public class PlainCatalog extends StandardCatalog {
     }
 
     @Override
-    public List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException {
-        List<Catalog.Column> columns = super.columns(table, mentioned);
+    public List<Catalog.StoredColumn> columns(String table, Predicate<String> mentioned) throws SQLException {
+        List<Catalog.StoredColumn> columns = super.columns(table, mentioned);
         if (columns.isEmpty() && isInOwnTransaction()) {
             // The error may have ended the transaction, and another spelling is still to be tried.
             connection.rollback();

@@ -1,7 +1,7 @@
 package io.braid.driver.connector.standard;
 
+import io.braid.driver.spi.CachedAnswers;
 import io.braid.driver.spi.CatalogAccess;
-import io.braid.driver.spi.Facts;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.SnapshotProvider;
 import io.braid.driver.spi.Source;
@@ -36,7 +36,7 @@ public class StandardCatalog implements CatalogAccess {
     protected final Source.User user;
     protected final Source source;
     protected final Connection connection;
-    protected Facts facts = new Facts();
+    protected CachedAnswers answers = new CachedAnswers();
 
     public StandardCatalog(Source.User user, Source source) {
         this.user = user;
@@ -86,8 +86,8 @@ public class StandardCatalog implements CatalogAccess {
     }
 
     @Override
-    public List<Catalog.Column> columns(String table, Predicate<String> mentioned) throws SQLException {
-        List<Catalog.Column> columns = new ArrayList<>();
+    public List<Catalog.StoredColumn> columns(String table, Predicate<String> mentioned) throws SQLException {
+        List<Catalog.StoredColumn> columns = new ArrayList<>();
         try (Statement statement = connection.createStatement();
                 ResultSet none = statement.executeQuery(withoutRows(table).text())) {
             ResultSetMetaData metaData = none.getMetaData();
@@ -114,8 +114,8 @@ public class StandardCatalog implements CatalogAccess {
                 || NO_SUCH_TABLE.matcher(String.valueOf(e.getSQLState())).matches();
     }
 
-    protected Catalog.Column column(String table, ResultSetMetaData metaData, int column) throws SQLException {
-        return new Catalog.Column(metaData.getColumnLabel(column), type(metaData, column), "{0}");
+    protected Catalog.StoredColumn column(String table, ResultSetMetaData metaData, int column) throws SQLException {
+        return new Catalog.StoredColumn(metaData.getColumnLabel(column), type(metaData, column), "{0}");
     }
 
     /** Some drivers call a double a {@code REAL}. */
@@ -129,17 +129,17 @@ public class StandardCatalog implements CatalogAccess {
 
     /** Asks a question without whose answer the statement cannot run. */
     public final List<List<@Nullable String>> rows(String sql) throws SQLException {
-        return facts.answer(sql, () -> ask(sql));
+        return answers.answer(sql, () -> ask(sql));
     }
 
     @Override
     public boolean hasRecalled() {
-        return facts.isRecalled();
+        return answers.isRecalled();
     }
 
     @Override
-    public void confirmFacts() throws SQLException {
-        facts.confirm(this::ask);
+    public void confirmAnswers() throws SQLException {
+        answers.confirm(this::ask);
     }
 
     protected List<List<@Nullable String>> ask(String sql) throws SQLException {

@@ -5,8 +5,8 @@ import io.braid.driver.spi.JdbcMetadata;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
 import io.braid.driver.support.Unsupported;
-import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Cuts;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.TableMetadata;
@@ -140,8 +140,8 @@ public class StandardMetadata extends JdbcMetadata {
     }
 
     @Override
-    protected Column column(ResultSetMetaData metaData, int column) throws SQLException {
-        Column found = super.column(metaData, column);
+    protected DescribedColumn column(ResultSetMetaData metaData, int column) throws SQLException {
+        DescribedColumn found = super.column(metaData, column);
         KeyType type = found.type();
         if (!found.cuts().exist()) {
             return found;

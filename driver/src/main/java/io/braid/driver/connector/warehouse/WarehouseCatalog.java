@@ -64,8 +64,8 @@ final class WarehouseCatalog extends PlainCatalog {
     }
 
     @Override
-    protected Catalog.Column column(String table, ResultSetMetaData metaData, int column) throws SQLException {
-        Catalog.Column found = super.column(table, metaData, column);
+    protected Catalog.StoredColumn column(String table, ResultSetMetaData metaData, int column) throws SQLException {
+        Catalog.StoredColumn found = super.column(table, metaData, column);
         if (!found.type().equals(Type.TIMESTAMPTZ)
                 && !(found.type().equals(Type.TIMESTAMP) && warehouse.isInstant(metaData.getColumnTypeName(column)))) {
             return found;
@@ -73,6 +73,6 @@ final class WarehouseCatalog extends PlainCatalog {
         Optional<Sql> typeQuery = warehouse.timestampTypeQuery(found.name(), withoutRows(table));
         boolean isInstant = typeQuery.isEmpty()
                 || warehouse.isInstant(String.valueOf(value(typeQuery.get().text())));
-        return new Catalog.Column(found.name(), isInstant ? Type.TIMESTAMPTZ : Type.TIMESTAMP, found.sql());
+        return new Catalog.StoredColumn(found.name(), isInstant ? Type.TIMESTAMPTZ : Type.TIMESTAMP, found.sql());
     }
 }

@@ -5,8 +5,8 @@ import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
 import io.braid.rewriter.dialect.warehouse.Warehouse;
-import io.braid.rewriter.spi.Column;
 import io.braid.rewriter.spi.Cuts;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
@@ -45,9 +45,9 @@ class WarehouseMetadata extends StandardMetadata {
     }
 
     @Override
-    public List<Column> describe(Sql query) throws SQLException, Declined {
-        List<Column> columns = new ArrayList<>();
-        for (Column column : super.describe(query)) {
+    public List<DescribedColumn> describe(Sql query) throws SQLException, Declined {
+        List<DescribedColumn> columns = new ArrayList<>();
+        for (DescribedColumn column : super.describe(query)) {
             Optional<Sql> typeQuery = column.type() == KeyType.INSTANT
                     ? warehouse.timestampTypeQuery(column.name(), query)
                     : Optional.empty();

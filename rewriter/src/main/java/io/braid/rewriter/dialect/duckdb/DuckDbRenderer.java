@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** DuckDB computes whatever no source can, so it has a form for every call. Those named {@code braid_} are the driver's own. */
 public final class DuckDbRenderer implements Renderer {
-    private static final int LONG_DIGITS = 18;
-
     @Override
     public String name() {
         return "DuckDB";
@@ -132,7 +130,7 @@ public final class DuckDbRenderer implements Renderer {
         }
         // It keeps to 18 digits if both operands do, and then overflows.
         return cast(
-                (type.precision() > LONG_DIGITS
+                (type.precision() > Type.LONG_DIGITS
                                 ? cast(
                                         "{0}",
                                         Type.numeric(

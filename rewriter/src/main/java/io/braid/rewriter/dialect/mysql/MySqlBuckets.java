@@ -1,7 +1,7 @@
 package io.braid.rewriter.dialect.mysql;
 
 import io.braid.rewriter.spi.BucketSyntax;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Implication.Scale;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
@@ -183,12 +183,12 @@ final class MySqlBuckets implements BucketSyntax {
      * type shows, and a copy rounds them off.
      */
     @Override
-    public boolean copyMayChange(Column column, boolean isStored) {
+    public boolean copyMayChange(DescribedColumn column, boolean isStored) {
         return column.type().isTime() || (column.hasFraction() && !isStored);
     }
 
     @Override
-    public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<Column> checked) {
+    public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<DescribedColumn> checked) {
         String name = repeat.name();
         Sql list = Sql.of(String.join(", ", columns));
         // Each checked value is also copied as a double, which nothing changes.

@@ -3,7 +3,7 @@ package io.braid.rewriter.dialect.mysql;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.spi.BucketSyntax;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.DialectProvider;
 import io.braid.rewriter.spi.FunctionKind;
@@ -28,6 +28,9 @@ import java.util.regex.Pattern;
 
 /** MySQL and MariaDB. */
 public final class MySqlDialect implements Dialect, Renderer.Provider {
+    /** The most digits that a decimal has after its point. */
+    public static final int MAX_SCALE = 30;
+
     private static final Functions FUNCTIONS = Functions.STANDARD
             .with(FunctionKind.PURE, """
                     adddate ascii binary bin concat_ws conv convert convert_tz crc32 date date_add date_format date_sub datediff datetime day dayname
@@ -246,7 +249,7 @@ public final class MySqlDialect implements Dialect, Renderer.Provider {
 
     /** In a filter, and only there, the zero date of a {@code NOT NULL} column is NULL. */
     @Override
-    public boolean nullTestDependsOnPlace(Column column) {
+    public boolean nullTestDependsOnPlace(DescribedColumn column) {
         return column.type().isTime() && !column.nullable();
     }
 

@@ -1,6 +1,6 @@
 package io.braid.rewriter.dialect.mysql;
 
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
@@ -62,8 +62,8 @@ record MySqlDifference(
     public List<Implication> within(
             Expression lesser, Expression greater, Expression amount, boolean movesLesser, Phrasings.Operands operands)
             throws SQLException, Declined {
-        Column a = operands.type(lesser);
-        Column b = operands.type(greater);
+        DescribedColumn a = operands.type(lesser);
+        DescribedColumn b = operands.type(greater);
         if (!(unit == null
                 ? a.type().isNumber() && b.type().isNumber()
                 : a.type().isTime() && b.type().isTime())) {

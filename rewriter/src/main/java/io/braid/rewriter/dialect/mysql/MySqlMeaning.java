@@ -51,7 +51,6 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
     private static final Pattern PLAIN_COLLATIONS = Pattern.compile(
             "(utf8(mb[34])?|utf16(le)?|utf32|ucs2|ascii|latin[1257]|cp125[0167])_"
                     + "((general|unicode|unicode_520|0900|uca1400)(_nopad)?(_a[is])?_c[is]|(0900_|nopad_)?bin)|latin1_swedish_ci");
-    private static final int MAX_SCALE = 30;
     // No zone is further from UTC.
     private static final Duration ANY_OFFSET = Duration.ofHours(16);
 
@@ -104,7 +103,7 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
 
     /** The driver decodes a text by its column's character set, and the local engine's are in UTF-8. */
     @Override
-    public boolean agreesOnColumn(Catalog.Column column, Catalog source) throws SQLException {
+    public boolean agreesOnColumn(Catalog.StoredColumn column, Catalog source) throws SQLException {
         Catalog.Declared declared = column.declared();
         return declared == null
                 || !(source.dialect() instanceof MySqlDialect)
@@ -124,7 +123,9 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
             case EQUAL, NOT_EQUAL, ORDERED, IS_DISTINCT, IN_LIST, IN_QUERY, QUANTIFIED -> agreesOnOrder(from);
             case NEGATE -> type.isExact();
             case ARITHMETIC ->
-                type.isExact() && type.scale() <= MAX_SCALE && call.name().matches("[-+*]");
+                type.isExact()
+                        && type.scale() <= MySqlDialect.MAX_SCALE
+                        && call.name().matches("[-+*]");
             case WIDEN ->
                 (from.isExact() && type.isExact())
                         || (from.isCollated() && type.isCollated())
@@ -249,7 +250,7 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
     }
 
     @Override
-    public Optional<Expr> isAmong(Expr.Ref text, List<String> keys, Catalog.@Nullable Column holder) {
+    public Optional<Expr> isAmong(Expr.Ref text, List<String> keys, Catalog.@Nullable StoredColumn holder) {
         String own = collationOf(text.column());
         if (holder != null
                 && own != null
@@ -281,7 +282,7 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
                 Stream.concat(Stream.of(text), constants).toList()));
     }
 
-    private boolean hasPlainCollation(Catalog.@Nullable Column column) {
+    private boolean hasPlainCollation(Catalog.@Nullable StoredColumn column) {
         return PLAIN_COLLATIONS.matcher(collation).matches()
                 && PLAIN_COLLATIONS
                         .matcher(Objects.requireNonNullElse(collationOf(column), collation))
@@ -289,7 +290,7 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
     }
 
     /** Null unless it is one of MySQL's. */
-    private static @Nullable String collationOf(Catalog.@Nullable Column column) {
+    private static @Nullable String collationOf(Catalog.@Nullable StoredColumn column) {
         Catalog.Declared declared = column == null ? null : column.declared();
         return declared == null || declared.collationDefinition() != null ? null : declared.collation();
     }

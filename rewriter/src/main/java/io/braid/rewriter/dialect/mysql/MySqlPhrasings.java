@@ -1,6 +1,6 @@
 package io.braid.rewriter.dialect.mysql;
 
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Implication.Scale;
 import io.braid.rewriter.spi.KeyType;
@@ -51,8 +51,8 @@ final class MySqlPhrasings implements Phrasings {
     @Override
     public List<Implication> ordered(Expression lesser, Expression greater, Operands operands)
             throws SQLException, Declined {
-        Column a = operands.type(lesser);
-        Column b = operands.type(greater);
+        DescribedColumn a = operands.type(lesser);
+        DescribedColumn b = operands.type(greater);
         boolean mayFail = Stream.of(a, b)
                 .anyMatch(
                         column -> column.type() == KeyType.DECIMAL || column.type() == KeyType.DATE || isText(column));
@@ -139,14 +139,14 @@ final class MySqlPhrasings implements Phrasings {
     /** Beside a time, a text is read as one. */
     @Override
     public List<Expression> asCompared(List<Expression> arguments, Operands operands) throws SQLException, Declined {
-        List<Column> types = new ArrayList<>();
+        List<DescribedColumn> types = new ArrayList<>();
         for (Expression argument : arguments) {
             types.add(operands.type(argument));
         }
         boolean areTimes = types.stream().anyMatch(type -> type.type().isTime());
         List<Expression> compared = new ArrayList<>();
         for (int i = 0; i < types.size(); i++) {
-            Column type = types.get(i);
+            DescribedColumn type = types.get(i);
             if (!(areTimes ? type.type().isTime() || isText(type) : type.type().isNumber())) {
                 throw Phrasings.incomparable(types.get(0), type);
             }
@@ -158,8 +158,8 @@ final class MySqlPhrasings implements Phrasings {
     /** The server indexes the columns of a derived table by itself, so only an expression needs a hash. */
     @Override
     public Optional<Key> equalKey(Expression own, Expression other, Operands operands) throws SQLException, Declined {
-        Column a = operands.type(own);
-        Column b = operands.type(other);
+        DescribedColumn a = operands.type(own);
+        DescribedColumn b = operands.type(other);
         if (isText(a) && isText(b)) {
             Declined.unless(
                     Collation.of(own, other, operands).isOfFirst(),
@@ -183,7 +183,7 @@ final class MySqlPhrasings implements Phrasings {
     /** An {@code ENUM} or a {@code SET} sorts by its number, and a {@code TIMESTAMP} by its instant. */
     @Override
     public Expression asAggregated(Expression value, Operands operands) throws SQLException, Declined {
-        Column column = operands.type(value);
+        DescribedColumn column = operands.type(value);
         if (!isText(column)) {
             operands.requireComparable(column.type());
             return value;
@@ -197,7 +197,7 @@ final class MySqlPhrasings implements Phrasings {
     /** A sort reads {@code max_sort_length} bytes: of the weights on MySQL, and of the widest characters on MariaDB. */
     @Override
     public Optional<Expression> sortCheck(Expression value, Operands operands) throws SQLException, Declined {
-        Column column = operands.type(value);
+        DescribedColumn column = operands.type(value);
         if (isText(column)) {
             Collation collation = Collation.of(value, value, operands);
             Declined.unless(
@@ -215,14 +215,14 @@ final class MySqlPhrasings implements Phrasings {
         return Optional.empty();
     }
 
-    static Expression time(Expression value, Column column) {
+    static Expression time(Expression value, DescribedColumn column) {
         return value.in(
                 isText(column)
                         ? "(CAST($1 AS DATETIME(6)) + 0e0)"
                         : column.type() == KeyType.DATE ? NUMBER + " * 1e6" : NUMBER);
     }
 
-    private static boolean isText(Column column) {
+    private static boolean isText(DescribedColumn column) {
         return TEXT.matcher(column.typeName()).matches();
     }
 }

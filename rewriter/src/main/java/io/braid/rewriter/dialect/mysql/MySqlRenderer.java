@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What MySQL and MariaDB compute exactly. Texts are compared as bytes, and integers as signed. */
 record MySqlRenderer(MySqlDialect dialect) implements Renderer {
-    private static final int MAX_SCALE = 30;
     private static final int ROOM_IN_DAYS = 3;
     // It sorts and groups by only the first 1,024 bytes of a text.
     private static final int SORTED_CHARACTERS = 255;
@@ -88,7 +87,7 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
             case IN_QUERY, QUANTIFIED -> {
                 if (from.is(Kind.NUMERIC) && !dialect.isMariaDb()) {
                     // As in mayBeClipped, though the subquery's own type is not known here.
-                    yield standard == null || from.floats() || from.scale() > MAX_SCALE
+                    yield standard == null || from.floats() || from.scale() > MySqlDialect.MAX_SCALE
                             ? null
                             : standard.replace("{0}", "CAST({0} AS DECIMAL(65, " + from.scale() + "))");
                 }
@@ -307,7 +306,7 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
         if (call.type().isFloat()
                 || call.type().floats()
                 || symbol.equals("%")
-                || call.type().scale() > MAX_SCALE) {
+                || call.type().scale() > MySqlDialect.MAX_SCALE) {
             return null;
         }
         return "(" + (call.type().scale() == 0 ? "CAST({0} AS DECIMAL(65))" : "{0}") + " " + symbol + " {1})";

@@ -1,7 +1,7 @@
 package io.braid.rewriter.dialect.postgres;
 
 import io.braid.rewriter.spi.BucketSyntax;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Implication.Scale;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.spi.SourceMetadata;
@@ -81,7 +81,7 @@ final class PostgresBuckets implements BucketSyntax, BucketSyntax.Probes {
     }
 
     @Override
-    public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<Column> checked) {
+    public Repeated repeat(Repeat repeat, Identifier alias, List<String> columns, List<DescribedColumn> checked) {
         if (!columns.isEmpty()) {
             String name = repeat.name();
             return new Repeated(

@@ -2,7 +2,7 @@ package io.braid.rewriter.dialect.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
@@ -46,8 +46,8 @@ record PostgresDifference(Expression minuend, Expression subtrahend, Span subtra
     public List<Implication> within(
             Expression lesser, Expression greater, Expression amount, boolean movesLesser, Phrasings.Operands operands)
             throws SQLException, Declined {
-        Column a = operands.type(lesser);
-        Column b = operands.type(greater);
+        DescribedColumn a = operands.type(lesser);
+        DescribedColumn b = operands.type(greater);
         boolean areDates = a.type() == KeyType.DATE && b.type() == KeyType.DATE;
         boolean areTimes = a.type().isTime() && b.type().isTime();
         if (!areTimes

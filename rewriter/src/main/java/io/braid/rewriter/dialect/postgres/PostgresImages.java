@@ -1,6 +1,6 @@
 package io.braid.rewriter.dialect.postgres;
 
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Implication.Scale;
 import io.braid.rewriter.spi.KeyType;
@@ -32,7 +32,7 @@ final class PostgresImages {
     private PostgresImages() {}
 
     static List<Implication> ordered(
-            Expression lesser, Column a, Expression greater, Column b, Phrasings.Operands operands)
+            Expression lesser, DescribedColumn a, Expression greater, DescribedColumn b, Phrasings.Operands operands)
             throws SQLException, Declined {
         boolean mayFail =
                 Stream.of(a.type(), b.type()).anyMatch(type -> type == KeyType.DECIMAL || type == KeyType.DATE);
@@ -62,7 +62,7 @@ final class PostgresImages {
         };
     }
 
-    static boolean isText(Column column) {
+    static boolean isText(DescribedColumn column) {
         return TEXTS.contains(column.typeName());
     }
 

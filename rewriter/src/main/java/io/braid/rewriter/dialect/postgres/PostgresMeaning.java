@@ -48,7 +48,7 @@ public record PostgresMeaning(
 
     /** Another kind of source has its own text for JSON or an address. */
     @Override
-    public boolean agreesOnColumn(Catalog.Column column, Catalog source) throws SQLException {
+    public boolean agreesOnColumn(Catalog.StoredColumn column, Catalog source) throws SQLException {
         if (source.equals(own)
                 && !printsPlainly
                 && (column.type().isFloat() || column.type().is(Kind.OPAQUE))) {

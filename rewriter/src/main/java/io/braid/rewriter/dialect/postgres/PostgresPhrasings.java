@@ -1,6 +1,6 @@
 package io.braid.rewriter.dialect.postgres;
 
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
@@ -107,9 +107,9 @@ final class PostgresPhrasings implements Phrasings {
     /** Braid does not follow the conversions to {@code real} or to {@code timestamptz}, which can reorder values. */
     @Override
     public List<Expression> asCompared(List<Expression> arguments, Operands operands) throws SQLException, Declined {
-        Column first = operands.type(arguments.get(0));
+        DescribedColumn first = operands.type(arguments.get(0));
         for (Expression argument : arguments) {
-            Column type = operands.type(argument);
+            DescribedColumn type = operands.type(argument);
             KeyType common = first.type().with(type.type());
             boolean isExact = common == KeyType.FLOAT
                     ? first.typeName().equals(type.typeName())
@@ -123,8 +123,8 @@ final class PostgresPhrasings implements Phrasings {
 
     @Override
     public Optional<Key> equalKey(Expression own, Expression other, Operands operands) throws SQLException, Declined {
-        Column a = operands.type(own);
-        Column b = operands.type(other);
+        DescribedColumn a = operands.type(own);
+        DescribedColumn b = operands.type(other);
         String hash;
         if (a.type().isNumber() && b.type().isNumber()) {
             hash = "hashfloat8(($1)::float8)";
@@ -152,7 +152,7 @@ final class PostgresPhrasings implements Phrasings {
 
     @Override
     public Expression asAggregated(Expression value, Operands operands) throws SQLException, Declined {
-        Column column = operands.type(value);
+        DescribedColumn column = operands.type(value);
         // To pgjdbc an enum is a VARCHAR.
         if (column.type() == KeyType.OTHER
                 && column.jdbcType() != Types.VARCHAR

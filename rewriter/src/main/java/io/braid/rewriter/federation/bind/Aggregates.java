@@ -60,7 +60,7 @@ final class Aggregates {
         if (given.isEmpty() && options.filter == null) {
             return build(name, Type.BIGINT, List.of(), options);
         }
-        Expr value = given.isEmpty() ? Constants.of(1) : casts.typed(given.get(0), Type.TEXT);
+        Expr value = given.isEmpty() ? Constants.of(1) : casts.resolve(given.get(0), Type.TEXT);
         // All of these pass over NULL, so a filter needs no syntax that a source might lack.
         value = options.filter == null
                 ? value

@@ -38,8 +38,8 @@ final class Arithmetic {
     }
 
     Expr apply(String operator, Expr first, Expr second) throws SQLException {
-        Expr left = casts.typed(first, second.type().is(Kind.INTERVAL) ? Type.TIMESTAMP : second.type());
-        Expr right = casts.typed(
+        Expr left = casts.resolve(first, second.type().is(Kind.INTERVAL) ? Type.TIMESTAMP : second.type());
+        Expr right = casts.resolve(
                 second, left.type().isTime() && operator.equals("+") ? Type.of(Kind.INTERVAL) : left.type());
         if (operator.equals("+") && right.type().isTime() && !left.type().isTime()) {
             return onTimes(operator, right, left);

@@ -158,9 +158,9 @@ public final class Binder {
 
     /** Binds a query, whose unknown names are looked for in {@code outer}. Literals that are still untyped become text. */
     Bound query(Span text, Names outer) throws SQLException {
-        Bound bound = untyped(text, outer);
+        Bound bound = unresolved(text, outer);
         return new Bound(
-                retyped(
+                withTypes(
                         bound.query,
                         bound.query.types().stream()
                                 .map(type -> type.is(Type.Kind.UNKNOWN) ? Type.TEXT : type)
@@ -168,7 +168,7 @@ public final class Binder {
                 bound.labels);
     }
 
-    private Bound untyped(Span text, Names outer) throws SQLException {
+    private Bound unresolved(Span text, Names outer) throws SQLException {
         if (++blocks > MAX_BLOCKS) {
             throw Errors.tooLarge("it has more than " + MAX_BLOCKS + " queries, counting each use of a WITH query");
         }
@@ -203,12 +203,12 @@ public final class Binder {
             if (!body.is(0, "(") || body.skip(0) != body.size()) {
                 throw Errors.syntax(body);
             }
-            return untyped(body.slice(1, body.size() - 1), outer);
+            return unresolved(body.slice(1, body.size() - 1), outer);
         }
         boolean all = body.is(split + 1, "all");
         String operator = body.text(split).toUpperCase(Locale.ROOT) + (all ? " ALL" : "");
-        Bound left = untyped(body.slice(0, split), outer);
-        Bound right = untyped(body.rest(split + (all || body.is(split + 1, "distinct") ? 2 : 1)), outer);
+        Bound left = unresolved(body.slice(0, split), outer);
+        Bound right = unresolved(body.rest(split + (all || body.is(split + 1, "distinct") ? 2 : 1)), outer);
         if (left.labels.size() != right.labels.size()) {
             throw Errors.invalid(
                     "Both sides of " + operator + " must have the same number of columns.",
@@ -224,7 +224,8 @@ public final class Binder {
             }
         }
         return new Bound(
-                new Rel.SetOperation(operator, retyped(left.query, types), retyped(right.query, types)), left.labels);
+                new Rel.SetOperation(operator, withTypes(left.query, types), withTypes(right.query, types)),
+                left.labels);
     }
 
     private static Expr column(Rel query, int index) {
@@ -233,7 +234,7 @@ public final class Binder {
                 : new Input(new Input.Derived(query)).columns().get(index);
     }
 
-    private Rel retyped(Rel query, List<Type> types) throws SQLException {
+    private Rel withTypes(Rel query, List<Type> types) throws SQLException {
         if (query.types().equals(types)) {
             return query;
         }
@@ -243,7 +244,7 @@ public final class Binder {
             Expr item = column(query, i) instanceof Expr.Constant constant
                     ? constant
                     : input.columns().get(i);
-            items.add(casts.widen(casts.typed(item, types.get(i)), types.get(i)));
+            items.add(casts.widen(casts.resolve(item, types.get(i)), types.get(i)));
         }
         if (query instanceof Rel.Select select
                 && IntStream.range(0, types.size())

@@ -58,9 +58,9 @@ final class Casts {
         List<Expr> read = new ArrayList<>();
         Type type = known.is(Kind.UNKNOWN) ? Type.TEXT : known;
         for (Expr operand : operands) {
-            Expr typed = typed(operand, known);
-            type = common(operation, type, typed.type());
-            read.add(typed);
+            Expr resolved = resolve(operand, known);
+            type = common(operation, type, resolved.type());
+            read.add(resolved);
         }
         List<Expr> unified = new ArrayList<>();
         for (Expr operand : read) {
@@ -160,7 +160,7 @@ final class Casts {
     }
 
     /** Gives a string literal or NULL a type; anything else is left alone. */
-    Expr typed(Expr expression, Type wanted) throws SQLException {
+    Expr resolve(Expr expression, Type wanted) throws SQLException {
         if (!(expression instanceof Constant constant) || !constant.type().is(Kind.UNKNOWN)) {
             return expression;
         }
@@ -178,32 +178,32 @@ final class Casts {
     }
 
     Expr condition(Expr expression) throws SQLException {
-        Expr typed = typed(expression, Type.BOOLEAN);
-        if (typed.type().equals(Type.FLAG)) {
-            return Expr.call(Operator.NOT_EQUAL, "<>", Type.BOOLEAN, typed, Constants.of(0));
+        Expr resolved = resolve(expression, Type.BOOLEAN);
+        if (resolved.type().equals(Type.FLAG)) {
+            return Expr.call(Operator.NOT_EQUAL, "<>", Type.BOOLEAN, resolved, Constants.of(0));
         }
-        if (!typed.type().is(Kind.BOOLEAN)) {
+        if (!resolved.type().is(Kind.BOOLEAN)) {
             throw Errors.invalid(
-                    "A condition must be boolean, not " + typed.type() + ".", SqlState.DATATYPE_MISMATCH.code());
+                    "A condition must be boolean, not " + resolved.type() + ".", SqlState.DATATYPE_MISMATCH.code());
         }
-        return typed;
+        return resolved;
     }
 
     /** An argument as text; a padded one loses its padding. */
     Expr text(String operation, Expr expression) throws SQLException {
-        Expr typed = typed(expression, Type.TEXT);
-        if (!typed.type().isCollated()) {
-            throw Errors.mismatch(operation, typed.type(), Type.TEXT);
+        Expr resolved = resolve(expression, Type.TEXT);
+        if (!resolved.type().isCollated()) {
+            throw Errors.mismatch(operation, resolved.type(), Type.TEXT);
         }
-        return widen(typed, Type.TEXT);
+        return widen(resolved, Type.TEXT);
     }
 
     Expr integer(String operation, Expr expression) throws SQLException {
-        Expr typed = typed(expression, Type.INTEGER);
-        if (!typed.type().isInteger()) {
-            throw Errors.mismatch(operation, typed.type(), Type.INTEGER);
+        Expr resolved = resolve(expression, Type.INTEGER);
+        if (!resolved.type().isInteger()) {
+            throw Errors.mismatch(operation, resolved.type(), Type.INTEGER);
         }
-        return typed;
+        return resolved;
     }
 
     static Type common(String operation, Type a, Type b) throws SQLException {
@@ -269,7 +269,7 @@ final class Casts {
             throw Errors.unsupported("a cast to " + typeName);
         }
         Type type = Type.of(kind);
-        Expr value = typed(operand, type.isText() ? Type.TEXT : type);
+        Expr value = resolve(operand, type.isText() ? Type.TEXT : type);
         if (type.isText()) {
             return toText(
                     value,
@@ -292,7 +292,7 @@ final class Casts {
                     "the text of " + (from.floats() ? "a quotient or an unconstrained numeric" : from));
         }
         Expr text = from.isCollated()
-                ? widen(typed(value, Type.TEXT), Type.TEXT)
+                ? widen(resolve(value, Type.TEXT), Type.TEXT)
                 : Expr.call(Operator.TO_TEXT, "text", Type.TEXT, value);
         Expr cut = length == 0 ? text : Expr.call(Operator.SHORTEN, "varchar", Type.of(Kind.VARCHAR, length), text);
         return widen(cut, Type.of(kind, length));

@@ -47,10 +47,12 @@ public final class Comparisons {
     /** With {@code inOneType}, all three are compared in the type that holds them all. */
     Expr between(Expr value, Expr low, Expr high, boolean inOneType) throws SQLException {
         List<Expr> all = List.of(low, value, high);
-        List<Expr> typed = inOneType ? operands("BETWEEN", all) : all;
+        List<Expr> converted = inOneType ? operands("BETWEEN", all) : all;
         return Expr.junction(
                 Operator.AND,
-                List.of(compare("<=", typed.get(0), typed.get(1)), compare("<=", typed.get(1), typed.get(2))));
+                List.of(
+                        compare("<=", converted.get(0), converted.get(1)),
+                        compare("<=", converted.get(1), converted.get(2))));
     }
 
     Expr distinct(Expr left, Expr right) throws SQLException {
@@ -90,10 +92,10 @@ public final class Comparisons {
                         plain
                                 ? ((Rel.Select) query).items().get(0)
                                 : input.columns().get(0)));
-        Rel typed = query instanceof Rel.Select select && plain
+        Rel converted = query instanceof Rel.Select select && plain
                 ? select.withItems(List.of(operands.get(1)))
                 : Rel.Select.of(List.of(operands.get(1)), input, List.of());
-        List<Expr> arguments = List.of(operands.get(0), new Expr.Subquery(typed));
+        List<Expr> arguments = List.of(operands.get(0), new Expr.Subquery(converted));
         return operator.equals("=") && !quantifier.equals("ALL")
                 ? new Expr.Call(Operator.IN_QUERY, "IN", "", Type.BOOLEAN, arguments)
                 : new Expr.Call(Operator.QUANTIFIED, quantifier, operator + " " + quantifier, Type.BOOLEAN, arguments);
@@ -107,13 +109,13 @@ public final class Comparisons {
             text = new Expr.Call(
                     Operator.PAD, "rpad", String.valueOf(subjectType.precision()), Type.TEXT, List.of(text));
         }
-        Expr typedPattern = casts.text("LIKE", pattern);
+        Expr patternText = casts.text("LIKE", pattern);
         String escapeText = escape == null
                 ? IlikePattern.DEFAULT_ESCAPE
                 : casts.text("ESCAPE", escape) instanceof Constant constant && constant.value() != null
                         ? constant.value().toString()
                         : null;
-        if (typedPattern instanceof Constant constant
+        if (patternText instanceof Constant constant
                 && constant.value() instanceof String literal
                 && escapeText != null) {
             String like = IlikePattern.normalize(literal, escapeText, ignoresCase);
@@ -130,7 +132,7 @@ public final class Comparisons {
                 "LIKE",
                 Type.BOOLEAN,
                 text,
-                typedPattern);
+                patternText);
     }
 
     private List<Expr> operands(String operator, List<Expr> operands) throws SQLException {

@@ -120,7 +120,7 @@ public final class Exactness {
         } else if (value instanceof Expr.Ref ref && ref.input().body() instanceof Input.Derived derived) {
             requirePassedOn(derived.query(), ref.index());
         } else if (value instanceof Expr.Ref ref && ref.input().body() instanceof Input.Table table) {
-            Catalog.Column column = table.columns().get(ref.index());
+            Catalog.StoredColumn column = table.columns().get(ref.index());
             unless(
                     meaning.agreesOnColumn(column, table.catalog()),
                     "with the type of " + table.name() + "." + column.name());

@@ -87,7 +87,7 @@ final class ExpressionBinder {
             if (take("distinct") && take("from")) {
                 test = binder.comparisons.distinct(value, comparison());
             } else if (take("null") || take("unknown")) {
-                test = Expr.call(Operator.IS_NULL, "IS NULL", Type.BOOLEAN, binder.casts.typed(value, Type.TEXT));
+                test = Expr.call(Operator.IS_NULL, "IS NULL", Type.BOOLEAN, binder.casts.resolve(value, Type.TEXT));
             } else if (text.is(position, "true") || text.is(position, "false")) {
                 test = new Expr.Call(
                         Operator.IS_TRUTH,
@@ -355,7 +355,7 @@ final class ExpressionBinder {
         if (body.size() != 2) {
             throw Errors.syntax(body);
         }
-        return binder.casts.typed(new Constant(Type.UNKNOWN, string(body.rest(1))), type);
+        return binder.casts.resolve(new Constant(Type.UNKNOWN, string(body.rest(1))), type);
     }
 
     private Expr scalarSubquery(Span inner) throws SQLException {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds a {@code FROM} clause: its tables to their sources, and its joins to their conditions. A table at one of the places in {@code inputs} is that input. */
 record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
-    record Bound(Relation source, List<Names.Column> columns) {}
+    record Bound(Relation source, List<Names.VisibleColumn> columns) {}
 
     Bound bind(From from) throws SQLException {
         if (from instanceof From.Join join) {
@@ -74,7 +74,7 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
         return new Bound(
                 input,
                 IntStream.range(0, query.labels().size())
-                        .mapToObj(i -> new Names.Column(
+                        .mapToObj(i -> new Names.VisibleColumn(
                                 alias,
                                 i < names.size()
                                         ? outer.dialect().label(Identifier.at(names.get(i), 0))
@@ -94,14 +94,14 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
                     table.name(), TableForm.of(table), outer.dialect(), binder.statement.hintsOf(table), mentioned));
         }
         Input.Table found = (Input.Table) input.body();
-        List<Names.Column> columns = new ArrayList<>();
-        for (Catalog.Column column : found.columns()) {
+        List<Names.VisibleColumn> columns = new ArrayList<>();
+        for (Catalog.StoredColumn column : found.columns()) {
             Catalog.Quirk quirk = column.quirk();
             binder.hasQuirks |= quirk != null;
             if (quirk == Catalog.Quirk.EQUALITY && mentioned.test(column.name()) && mentions.mayGroup()) {
                 throw Quirks.refusal(found, column);
             }
-            columns.add(new Names.Column(
+            columns.add(new Names.VisibleColumn(
                     table.exposedName(), column.name(), input.columns().get(columns.size()), false));
         }
         return new Bound(input, columns);
@@ -110,7 +110,7 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
     private Bound join(From.Join join) throws SQLException {
         Bound left = bind(join.left());
         Bound right = bind(join.right());
-        List<Names.Column> both =
+        List<Names.VisibleColumn> both =
                 Stream.concat(left.columns.stream(), right.columns.stream()).toList();
         if (join.type() == JoinType.OTHER) {
             return using(join, left, right, both);
@@ -123,7 +123,7 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
         return new Bound(new Relation.Join(join.type(), left.source, right.source, on), both);
     }
 
-    private Bound using(From.Join join, Bound left, Bound right, List<Names.Column> both) throws SQLException {
+    private Bound using(From.Join join, Bound left, Bound right, List<Names.VisibleColumn> both) throws SQLException {
         Span words = join.left().span().gapTo(join.right().span());
         Span rest =
                 new Span(words.tokens(), join.right().span().to(), join.span().to());
@@ -137,21 +137,21 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
             throw Errors.unsupported("the order of the columns of " + join.span());
         }
         List<Expr> on = new ArrayList<>();
-        List<Names.Column> columns = new ArrayList<>();
-        List<Names.Column> replaced = new ArrayList<>();
+        List<Names.VisibleColumn> columns = new ArrayList<>();
+        List<Names.VisibleColumn> replaced = new ArrayList<>();
         for (Span name : shared) {
-            Names.Column a = new Names(left.columns, null, outer.dialect()).resolve(new Name(name));
-            Names.Column b = new Names(right.columns, null, outer.dialect()).resolve(new Name(name));
+            Names.VisibleColumn a = new Names(left.columns, null, outer.dialect()).resolve(new Name(name));
+            Names.VisibleColumn b = new Names(right.columns, null, outer.dialect()).resolve(new Name(name));
             Expr equal = binder.comparisons.compare("=", a.value(), b.value());
             Expr value = type == JoinType.FULL
                     ? binder.scalars.call("coalesce", equal.arguments())
                     : (byKeptTable ? List.of(a.value(), b.value()) : equal.arguments())
                             .get(type == JoinType.RIGHT ? 1 : 0);
             on.add(Quirks.checked(equal));
-            columns.add(new Names.Column(null, a.name(), value, false));
+            columns.add(new Names.VisibleColumn(null, a.name(), value, false));
             replaced.addAll(List.of(a, b));
         }
-        both.forEach(column -> columns.add(new Names.Column(
+        both.forEach(column -> columns.add(new Names.VisibleColumn(
                 column.qualifier(), column.name(), column.value(), column.merged() || replaced.contains(column))));
         return new Bound(new Relation.Join(type, left.source, right.source, on), columns);
     }

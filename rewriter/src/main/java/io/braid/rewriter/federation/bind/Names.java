@@ -13,34 +13,34 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that an expression can name: those of one {@code FROM} clause, and then those of the queries around it. */
-public record Names(List<Column> columns, @Nullable Names outer, Dialect dialect) {
+public record Names(List<VisibleColumn> columns, @Nullable Names outer, Dialect dialect) {
     /**
      * One column.
      *
      * @param qualifier the name of its relation, or null if {@code USING} made it
      * @param merged whether {@code USING} has replaced it, so that it needs its qualifier
      */
-    public record Column(@Nullable Identifier qualifier, String name, Expr value, boolean merged) {
+    public record VisibleColumn(@Nullable Identifier qualifier, String name, Expr value, boolean merged) {
         private boolean isInvisible() {
-            Catalog.Column stored = value instanceof Expr.Ref ref ? ref.column() : null;
+            Catalog.StoredColumn stored = value instanceof Expr.Ref ref ? ref.column() : null;
             return qualifier != null && stored != null && stored.isInvisible();
         }
     }
 
-    Names with(List<Column> others) {
+    Names with(List<VisibleColumn> others) {
         return new Names(others, outer, dialect);
     }
 
-    Names inner(List<Column> own) {
+    Names inner(List<VisibleColumn> own) {
         return new Names(own, this, dialect);
     }
 
     /** The columns of {@code *} or of {@code qualifier.*}. */
-    public List<Column> star(@Nullable Identifier qualifier) {
+    public List<VisibleColumn> star(@Nullable Identifier qualifier) {
         return under(qualifier).stream().filter(column -> !column.isInvisible()).toList();
     }
 
-    private List<Column> under(@Nullable Identifier qualifier) {
+    private List<VisibleColumn> under(@Nullable Identifier qualifier) {
         return columns.stream()
                 .filter(column -> qualifier == null
                         ? !column.merged
@@ -49,8 +49,8 @@ public record Names(List<Column> columns, @Nullable Names outer, Dialect dialect
                 .toList();
     }
 
-    Column resolve(Name name) throws SQLException {
-        Column column = find(name.qualifier(), name.last());
+    VisibleColumn resolve(Name name) throws SQLException {
+        VisibleColumn column = find(name.qualifier(), name.last());
         if (column != null) {
             return column;
         }
@@ -62,13 +62,13 @@ public record Names(List<Column> columns, @Nullable Names outer, Dialect dialect
     }
 
     /** An unquoted name also finds a column that differs in letter case, as those of other sources often do. */
-    public @Nullable Column find(@Nullable Identifier qualifier, Identifier name) throws SQLException {
-        List<Column> candidates = under(qualifier);
-        List<Column> matches = candidates.stream()
+    public @Nullable VisibleColumn find(@Nullable Identifier qualifier, Identifier name) throws SQLException {
+        List<VisibleColumn> candidates = under(qualifier);
+        List<VisibleColumn> matches = candidates.stream()
                 .filter(column -> dialect.refersTo(name, column.name))
                 .toList();
         if (matches.size() > 1 && matches.stream().anyMatch(column -> !column.name.equals(name.value()))) {
-            List<Column> spelt = matches.stream()
+            List<VisibleColumn> spelt = matches.stream()
                     .filter(column -> column.name.equals(name.value()))
                     .toList();
             matches = spelt.size() == 1
@@ -82,7 +82,7 @@ public record Names(List<Column> columns, @Nullable Names outer, Dialect dialect
                     .filter(column -> column.name.equalsIgnoreCase(name.value()))
                     .toList();
         }
-        if (matches.stream().map(Column::value).distinct().count() > 1) {
+        if (matches.stream().map(VisibleColumn::value).distinct().count() > 1) {
             throw Errors.invalid(
                     "The column name " + name + " is ambiguous. Qualify it.", SqlState.AMBIGUOUS_COLUMN.code());
         }

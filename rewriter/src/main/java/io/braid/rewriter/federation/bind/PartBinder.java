@@ -43,7 +43,7 @@ public final class PartBinder {
         }
     }
 
-    public Names names(List<Names.Column> columns) {
+    public Names names(List<Names.VisibleColumn> columns) {
         return none.inner(columns);
     }
 

@@ -50,7 +50,7 @@ final class Quirks {
         } else if (value instanceof Expr.Ref ref && ref.input().body() instanceof Input.Derived derived) {
             visit(derived.query(), ref.index());
         } else if (value instanceof Expr.Ref ref && ref.input().body() instanceof Input.Table table) {
-            Catalog.Column column = table.columns().get(ref.index());
+            Catalog.StoredColumn column = table.columns().get(ref.index());
             Catalog.Quirk quirk = column.quirk();
             if (quirk == met
                     || ((quirk == Catalog.Quirk.EQUALITY || quirk == Catalog.Quirk.MIXED)
@@ -63,7 +63,7 @@ final class Quirks {
         }
     }
 
-    static SQLException refusal(Input.Table table, Catalog.Column column) {
+    static SQLException refusal(Input.Table table, Catalog.StoredColumn column) {
         if (column.quirk() == Catalog.Quirk.MIXED) {
             return Errors.mixed(column);
         }

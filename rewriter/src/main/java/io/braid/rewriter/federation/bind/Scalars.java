@@ -164,26 +164,27 @@ final class Scalars {
     }
 
     private Expr substring(List<Expr> arguments) throws SQLException {
-        List<Expr> typed = new ArrayList<>(List.of(casts.text("substring", arguments.get(0))));
+        List<Expr> resolved = new ArrayList<>(List.of(casts.text("substring", arguments.get(0))));
         boolean plain = true;
         for (Expr argument : arguments.subList(1, arguments.size())) {
             if (argument.type().is(Kind.UNKNOWN) && argument instanceof Constant constant && constant.value() != null) {
                 throw Errors.unsupported("substring with a pattern");
             }
-            typed.add(casts.integer("substring", argument));
+            resolved.add(casts.integer("substring", argument));
             plain &= argument instanceof Constant constant
                     && constant.value() instanceof Long number
                     && number >= 1
                     && number == number.intValue();
         }
-        int length =
-                plain && typed.size() == 3 ? ((Long) requireNonNull(((Constant) typed.get(2)).value())).intValue() : 0;
+        int length = plain && resolved.size() == 3
+                ? ((Long) requireNonNull(((Constant) resolved.get(2)).value())).intValue()
+                : 0;
         return new Expr.Call(
                 plain ? Operator.SUBSTRING : Operator.SUBSTRING_COMPUTED,
                 "substring",
                 "",
                 Type.of(Kind.TEXT, length),
-                typed);
+                resolved);
     }
 
     private Expr onText(String name, Type type, List<Expr> arguments) throws SQLException {
@@ -195,11 +196,11 @@ final class Scalars {
     }
 
     private Expr number(String name, Expr operand) throws SQLException {
-        Expr typed = casts.typed(operand, Type.DOUBLE);
-        if (!typed.type().isNumber()) {
-            throw Errors.mismatch(name, typed.type(), Type.DOUBLE);
+        Expr resolved = casts.resolve(operand, Type.DOUBLE);
+        if (!resolved.type().isNumber()) {
+            throw Errors.mismatch(name, resolved.type(), Type.DOUBLE);
         }
-        return typed;
+        return resolved;
     }
 
     private static String word(Expr argument) throws SQLException {

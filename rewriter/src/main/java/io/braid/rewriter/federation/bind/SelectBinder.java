@@ -43,7 +43,7 @@ record SelectBinder(Binder binder, Names outer) {
         }
         FromBinder.Bound from = block == null ? null : new FromBinder(binder, outer, Map.of()).bind(block.from());
         Names names = outer.inner(from == null ? List.of() : from.columns());
-        List<Names.Column> outputs = new ArrayList<>();
+        List<Names.VisibleColumn> outputs = new ArrayList<>();
         for (SelectItem item : block == null ? itemsWithoutFrom(body) : block.items()) {
             outputs.addAll(outputs(item, names));
         }
@@ -94,14 +94,15 @@ record SelectBinder(Binder binder, Names outer) {
                     select.offset());
             requireGrouped(select, groupBy, names);
         }
-        return new Binder.Bound(select, outputs.stream().map(Names.Column::name).toList());
+        return new Binder.Bound(
+                select, outputs.stream().map(Names.VisibleColumn::name).toList());
     }
 
     /** Puts an order and a limit on a set operation or on a query in parentheses. */
     Binder.Bound sorted(Binder.Bound query, Tail tail) throws SQLException {
         Input input = new Input(new Input.Derived(query.query()));
-        List<Names.Column> outputs = IntStream.range(0, query.labels().size())
-                .mapToObj(i -> new Names.Column(
+        List<Names.VisibleColumn> outputs = IntStream.range(0, query.labels().size())
+                .mapToObj(i -> new Names.VisibleColumn(
                         null, query.labels().get(i), input.columns().get(i), false))
                 .toList();
         return new Binder.Bound(
@@ -110,14 +111,14 @@ record SelectBinder(Binder binder, Names outer) {
 
     private Rel.Select ended(
             boolean distinct,
-            List<Names.Column> outputs,
+            List<Names.VisibleColumn> outputs,
             @Nullable Relation from,
             List<Expr> where,
             List<Expr> having,
             Tail tail,
             Names names)
             throws SQLException {
-        List<Expr> items = outputs.stream().map(Names.Column::value).toList();
+        List<Expr> items = outputs.stream().map(Names.VisibleColumn::value).toList();
         List<Rel.Sort> orderBy = new ArrayList<>();
         for (Tail.SortItem item : tail.sortItems()) {
             Expr key = key(item.expression(), outputs, names);
@@ -146,7 +147,7 @@ record SelectBinder(Binder binder, Names outer) {
     }
 
     /** A position in the select list, the name of one of its items, or else an expression. */
-    private Expr key(Span text, List<Names.Column> outputs, Names names) throws SQLException {
+    private Expr key(Span text, List<Names.VisibleColumn> outputs, Names names) throws SQLException {
         OptionalLong position = Literals.count(text);
         if (position.isPresent()) {
             if (position.getAsLong() < 1 || position.getAsLong() > outputs.size()) {
@@ -155,7 +156,7 @@ record SelectBinder(Binder binder, Names outer) {
             }
             return outputs.get((int) position.getAsLong() - 1).value();
         }
-        Names.Column output =
+        Names.VisibleColumn output =
                 text.size() == 1 && text.isName(0) ? names.with(outputs).find(null, Identifier.at(text, 0)) : null;
         return output != null ? output.value() : ExpressionBinder.bind(text, names, binder);
     }
@@ -166,19 +167,20 @@ record SelectBinder(Binder binder, Names outer) {
                 .operands(Operator.AND);
     }
 
-    private List<Names.Column> outputs(SelectItem item, Names names) throws SQLException {
+    private List<Names.VisibleColumn> outputs(SelectItem item, Names names) throws SQLException {
         Span text = item.expression();
         if (item.isStar()) {
-            List<Names.Column> columns = names.star(text.size() == 1 ? null : Identifier.at(text, text.size() - 3));
+            List<Names.VisibleColumn> columns =
+                    names.star(text.size() == 1 ? null : Identifier.at(text, text.size() - 3));
             if (columns.isEmpty()) {
                 throw Errors.invalid("There is no table for " + text + ".", SqlState.UNDEFINED_TABLE.code());
             }
             return columns.stream()
-                    .map(column -> new Names.Column(null, column.name(), column.value(), false))
+                    .map(column -> new Names.VisibleColumn(null, column.name(), column.value(), false))
                     .toList();
         }
         Expr value = ExpressionBinder.bind(text, names, binder);
-        return List.of(new Names.Column(
+        return List.of(new Names.VisibleColumn(
                 null,
                 item.alias() != null ? names.dialect().label(item.alias()) : label(text.unwrap(), value, names),
                 value,
@@ -243,7 +245,7 @@ record SelectBinder(Binder binder, Names outer) {
             List<Expr> loose = result.replace(part -> groupBy.contains(part) || part.isAggregate() ? grouped : part)
                     .parts()
                     .toList();
-            for (Names.Column column : names.columns()) {
+            for (Names.VisibleColumn column : names.columns()) {
                 if (loose.contains(column.value())) {
                     throw Errors.invalid(
                             "The column " + column.name() + " must be in GROUP BY or in an aggregate.",

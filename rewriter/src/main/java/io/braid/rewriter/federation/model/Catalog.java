@@ -26,13 +26,13 @@ public interface Catalog {
      * @param sql an expression that gives its value as that type, with <code>{0}</code> for the qualified column
      * @param declared null if only JDBC describes it
      */
-    record Column(
+    record StoredColumn(
             String name, Type type, String sql, @Nullable Declared declared) {
         /** Stands in a table that has no columns. */
-        public static final Column NONE =
-                new Column("", Type.INTEGER, "1", new Declared("integer", null, null, null, null, false, true));
+        public static final StoredColumn NONE =
+                new StoredColumn("", Type.INTEGER, "1", new Declared("integer", null, null, null, null, false, true));
 
-        public Column(String name, Type type, String sql) {
+        public StoredColumn(String name, Type type, String sql) {
             this(name, type, sql, null);
         }
 
@@ -125,7 +125,7 @@ public interface Catalog {
      * @param table its name, quoted for the source
      * @param mentioned whether the statement may use a column, and so whether its type is worth a closer look
      */
-    List<Column> columns(String table, Predicate<String> mentioned) throws SQLException;
+    List<StoredColumn> columns(String table, Predicate<String> mentioned) throws SQLException;
 
     /** For a source that has no schemas, the one that statements name in their place. It is left out of what the source is sent. */
     default @Nullable String impliedSchema() throws SQLException {

@@ -41,7 +41,7 @@ public interface Catalogs {
                         .collect(Collectors.joining(".")))
                 .distinct()
                 .toList()) {
-            List<Catalog.Column> columns = catalog.columns(name, mentioned);
+            List<Catalog.StoredColumn> columns = catalog.columns(name, mentioned);
             if (!columns.isEmpty()) {
                 Input.Table found = new Input.Table(catalog, name, columns, hints, form);
                 if (!form.isWhole() && catalog.renderer().table(found, "t") == null) {

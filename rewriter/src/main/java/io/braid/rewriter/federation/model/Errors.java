@@ -37,7 +37,7 @@ public final class Errors {
     }
 
     /** For the order of a column that is {@link Catalog.Quirk#MIXED}. */
-    public static SQLException mixed(Catalog.Column column) {
+    public static SQLException mixed(Catalog.StoredColumn column) {
         return new SQLFeatureNotSupportedException(
                 requireNonNull(column.declared()).typeDefinition(), SqlState.FEATURE_NOT_SUPPORTED.code());
     }

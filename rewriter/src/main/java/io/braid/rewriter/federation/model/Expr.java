@@ -24,7 +24,7 @@ public sealed interface Expr {
         }
 
         /** Null unless its input is a table. */
-        public Catalog.@Nullable Column column() {
+        public Catalog.@Nullable StoredColumn column() {
             return input.body() instanceof Input.Table table ? table.columns().get(index) : null;
         }
 

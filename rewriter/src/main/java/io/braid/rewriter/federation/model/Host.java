@@ -41,7 +41,7 @@ public interface Host {
      * @param reader selects it at its source, with <code>{0}</code> for the stored column; null for the usual way
      * @param conversion from the source's text of a value to the host's; it throws if the value would change
      */
-    record Column(
+    record ShippedColumn(
             String name,
             Type type,
             String declaration,
@@ -49,12 +49,12 @@ public interface Host {
             @Nullable String reader,
             UnaryOperator<String> conversion,
             @Nullable Lack lack) {
-        public Column named(String other) {
-            return new Column(other, type, declaration, collation, reader, conversion, lack);
+        public ShippedColumn named(String other) {
+            return new ShippedColumn(other, type, declaration, collation, reader, conversion, lack);
         }
 
-        public Column converting(UnaryOperator<String> other) {
-            return new Column(name, type, declaration, collation, reader, other, lack);
+        public ShippedColumn converting(UnaryOperator<String> other) {
+            return new ShippedColumn(name, type, declaration, collation, reader, other, lack);
         }
     }
 
@@ -68,7 +68,7 @@ public interface Host {
     HostSyntax syntax();
 
     /** {@code source} is null for a value that the local engine or a pushed aggregate computes. */
-    Column adopt(Catalog.Column column, @Nullable Catalog source) throws SQLException;
+    ShippedColumn adopt(Catalog.StoredColumn column, @Nullable Catalog source) throws SQLException;
 
     /** Whether shipped texts would get a character set that lacks some characters. */
     default boolean hasNarrowTexts() throws SQLException {
@@ -76,7 +76,7 @@ public interface Host {
     }
 
     /** If so, it is told each own column that one is joined to, as no index on the narrower of two texts can serve their join. */
-    default void noteJoined(Catalog.Column own) {}
+    default void noteJoined(Catalog.StoredColumn own) {}
 
     /** Asks about functions that the dialect does not know. */
     Calls calls(Set<String> functions) throws SQLException;

@@ -13,10 +13,10 @@ public final class Input implements Relation {
     public sealed interface Body {}
 
     /** {@code name} is quoted for its source. */
-    public record Table(Catalog catalog, String name, List<Catalog.Column> columns, Hints hints, TableForm form)
+    public record Table(Catalog catalog, String name, List<Catalog.StoredColumn> columns, Hints hints, TableForm form)
             implements Body {
         public boolean hasNoColumns() {
-            return columns.equals(List.of(Catalog.Column.NONE));
+            return columns.equals(List.of(Catalog.StoredColumn.NONE));
         }
     }
 
@@ -28,7 +28,7 @@ public final class Input implements Relation {
     public Input(Body body) {
         this.body = body;
         this.types = body instanceof Table table
-                ? table.columns.stream().map(Catalog.Column::type).toList()
+                ? table.columns.stream().map(Catalog.StoredColumn::type).toList()
                 : body instanceof Derived derived ? derived.query.types() : List.of();
     }
 

@@ -27,7 +27,7 @@ public interface Meaning {
         return true;
     }
 
-    default boolean agreesOnColumn(Catalog.Column column, Catalog source) throws SQLException {
+    default boolean agreesOnColumn(Catalog.StoredColumn column, Catalog source) throws SQLException {
         return true;
     }
 
@@ -113,7 +113,7 @@ public interface Meaning {
     }
 
     /** A condition that keeps at least the rows in which a text equals one of these, which another column holds. */
-    default Optional<Expr> isAmong(Expr.Ref text, List<String> keys, Catalog.@Nullable Column holder) {
+    default Optional<Expr> isAmong(Expr.Ref text, List<String> keys, Catalog.@Nullable StoredColumn holder) {
         Type type = text.type().is(Type.Kind.ENUM) ? Type.TEXT : text.type();
         return Optional.of(Expr.isIn(
                 text,

@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 public final class Times {
     private static final Pattern TEXT = Pattern.compile(
             "(?i)(\\d{4,7})-(\\d\\d?)-(\\d\\d?)( \\(BC\\))?(?:[ T](\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,9}))?)?)? ?(Z|[+-]\\d\\d(?::?\\d\\d){0,2})?( BC)?");
-    private static final int DATE_LENGTH = "2025-05-01".length();
-    private static final int SECONDS_LENGTH = "2025-05-01 12:00:00".length();
+    public static final int DATE_LENGTH = "2025-05-01".length();
+    public static final int SECONDS_LENGTH = "2025-05-01 12:00:00".length();
     private static final DateTimeFormatter TIME = new DateTimeFormatterBuilder()
             .appendPattern("HH:mm:ss")
             .appendFraction(ChronoField.MICRO_OF_SECOND, 0, 6, true)

@@ -15,6 +15,9 @@ import java.util.stream.Stream;
  */
 public record Type(Kind kind, int precision, int scale, boolean floats, String name, List<String> labels) {
     public static final int MAX_DIGITS = 38;
+    /** Every number with so many digits fits a {@code long}. */
+    public static final int LONG_DIGITS = 18;
+
     public static final int QUOTIENT_SCALE = 20;
 
     public static final Type BOOLEAN = of(Kind.BOOLEAN);

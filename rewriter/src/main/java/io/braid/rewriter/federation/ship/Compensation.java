@@ -140,7 +140,7 @@ final class Compensation {
     /** No edit can reach the equalities of {@code USING} and {@code NATURAL}. */
     private void requireComparable(From.Join join) throws SQLException {
         for (Joins.Pair pair : scopes.joins().pairs(join)) {
-            for (Scopes.Column column : List.of(pair.left(), pair.right())) {
+            for (Scopes.RelationColumn column : List.of(pair.left(), pair.right())) {
                 Lacking lacking = values.of(column);
                 boolean isComparable = lacking == null
                         || switch (lacking.lack()) {
@@ -446,7 +446,7 @@ final class Compensation {
     }
 
     private boolean needsOnlyText(Span value, Usage usage, Lacking lacking) {
-        Catalog.Column source = requireNonNull(lacking.stored().column());
+        Catalog.StoredColumn source = requireNonNull(lacking.stored().column());
         Span level = Levels.around(value);
         return switch (usage.kind()) {
             case SELECTED -> true;
@@ -466,7 +466,7 @@ final class Compensation {
     private void mendResult(Block block) throws SQLException {
         Span level = Levels.around(block.span());
         boolean isUnion = Clauses.hasSetOperator(level);
-        List<Scopes.Column> outputs =
+        List<Scopes.RelationColumn> outputs =
                 scopes.outputs(isUnion ? level : block.span(), new From.Other(block.span(), null), false);
         boolean dropsRepeats =
                 (block.modifiers().is(0, "distinct") && block.modifiers().size() == 1)
@@ -475,11 +475,11 @@ final class Compensation {
                                         .anyMatch(i -> Clauses.followsSetOperator(level, i)
                                                 && !level.is(i - 1, "all")
                                                 && !level.is(i, "all")));
-        List<Scopes.Column> grouped = new ArrayList<>(dropsRepeats ? outputs : List.of());
+        List<Scopes.RelationColumn> grouped = new ArrayList<>(dropsRepeats ? outputs : List.of());
         for (Span key : Clauses.body(block.tail(), "group").split(",")) {
             Optional.ofNullable(scopes.output(block, key, true)).ifPresent(grouped::add);
         }
-        for (Scopes.Column output : grouped) {
+        for (Scopes.RelationColumn output : grouped) {
             Lacking lacking = values.of(output);
             if (lacking != null && (lacking.lack() == Lack.TYPE || lacking.lack() == Lack.CASE_BLINDNESS)) {
                 throw lacking.refusal("grouping");
@@ -487,7 +487,7 @@ final class Compensation {
             noteSeen(lacking);
         }
         boolean isShown = !scopes.isRelation(block) && !text.is(level.from() - 2, "exists");
-        for (Scopes.Column output : scopes.outputs(block.span(), new From.Other(block.span(), null), false)) {
+        for (Scopes.RelationColumn output : scopes.outputs(block.span(), new From.Other(block.span(), null), false)) {
             Lacking lacking = isShown && output.definitions().isEmpty() ? values.of(output) : null;
             if (lacking != null
                     && (lacking.lack() == Lack.ZERO_DATE
@@ -509,7 +509,7 @@ final class Compensation {
         requireNoOrderAfterBrackets(level, outputs);
     }
 
-    private void requireNoOrderAfterBrackets(Span level, List<Scopes.Column> outputs) throws SQLException {
+    private void requireNoOrderAfterBrackets(Span level, List<Scopes.RelationColumn> outputs) throws SQLException {
         Span outer = level.from() == 0 ? level : Levels.around(text.slice(level.from() - 1, level.from()));
         boolean isBranch = level.from() > 0
                 && (outer.from() == level.from() - 1 || Clauses.followsSetOperator(text, level.from() - 1))
@@ -520,7 +520,7 @@ final class Compensation {
                 && scopes.blocks().stream()
                         .noneMatch(block ->
                                 block.span().contains(whole.slice(order, order + 1)) && whole.contains(block.span()));
-        for (Scopes.Column output : isSorted ? outputs : List.<Scopes.Column>of()) {
+        for (Scopes.RelationColumn output : isSorted ? outputs : List.<Scopes.RelationColumn>of()) {
             Lacking lacking = values.of(output);
             if (lacking != null && !lacking.keepsOrder()) {
                 throw lacking.refusal("this ORDER BY");
@@ -530,13 +530,13 @@ final class Compensation {
     }
 
     /** Returns whether it has changed a key. {@code byLabel} if the keys can name only the result's columns. */
-    private boolean mendOrder(Span keys, List<Scopes.Column> outputs, boolean byLabel) throws SQLException {
+    private boolean mendOrder(Span keys, List<Scopes.RelationColumn> outputs, boolean byLabel) throws SQLException {
         Map<Span, Sql> changed = new HashMap<>();
         Map<Span, Sql> unqualified = new HashMap<>();
         for (Tail.SortItem item : new Tail(keys, null, null).sortItems()) {
             Span key = item.expression();
             int index = indexIn(outputs, key);
-            Scopes.Column output = index < 0 ? null : outputs.get(index);
+            Scopes.RelationColumn output = index < 0 ? null : outputs.get(index);
             Lacking lacking = output == null ? values.of(key) : values.of(output);
             if (lacking == null || lacking.keepsOrder()) {
                 noteSeen(lacking);
@@ -567,12 +567,12 @@ final class Compensation {
     }
 
     /** The result's column that a sort key is: by position, by label, or by being the same expression. */
-    private int indexIn(List<Scopes.Column> outputs, Span key) {
+    private int indexIn(List<Scopes.RelationColumn> outputs, Span key) {
         long position = Literals.count(key).orElse(0);
         if (position > 0) {
             return position <= outputs.size() ? (int) position - 1 : -1;
         }
-        Optional<Scopes.Column> labelled =
+        Optional<Scopes.RelationColumn> labelled =
                 key.size() == 1 && key.isName(0) ? scopes.find(outputs, Identifier.at(key, 0)) : Optional.empty();
         return labelled.or(() -> outputs.stream()
                         .filter(output -> output.definitions().stream()
@@ -582,11 +582,11 @@ final class Compensation {
                 .orElse(-1);
     }
 
-    private @Nullable Sql label(Scopes.Column output) {
+    private @Nullable Sql label(Scopes.RelationColumn output) {
         return output.name().isEmpty() ? null : Sql.of(planning.query.dialect().quote(output.name()));
     }
 
-    private @Nullable Sql definition(Scopes.Column output) {
+    private @Nullable Sql definition(Scopes.RelationColumn output) {
         if (!output.definitions().isEmpty()) {
             return splice.render(output.definitions().get(0));
         }

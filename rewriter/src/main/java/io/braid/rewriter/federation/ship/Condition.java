@@ -40,11 +40,11 @@ record Condition(Block block, Predicate predicate, From scope) {
     }
 
     /** Whether the rows of a table that fail it in this column need not be read. */
-    boolean restricts(Scopes.Column column) {
+    boolean restricts(Scopes.RelationColumn column) {
         return restricts(scope, column);
     }
 
-    static boolean restricts(From scope, Scopes.Column column) {
+    static boolean restricts(From scope, Scopes.RelationColumn column) {
         Scopes.Origin origin = column.origin();
         return origin != null
                 && origin.isFilterable()

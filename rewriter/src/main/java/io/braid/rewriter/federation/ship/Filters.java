@@ -62,7 +62,7 @@ final class Filters {
     private List<Filter> find(Condition condition) throws SQLException {
         Map<TableUse, From.Relation> relations = new LinkedHashMap<>();
         for (Name name : scopes.namesIn(condition.span())) {
-            Scopes.Column column = scopes.resolve(name);
+            Scopes.RelationColumn column = scopes.resolve(name);
             if (column != null && condition.restricts(column)) {
                 relations.put(requireNonNull(column.origin()).use(), column.relation());
             }
@@ -152,7 +152,7 @@ final class Filters {
     private Map<Name, Expr.Ref> columns(Span text, Target target) throws SQLException {
         Map<Name, Expr.Ref> columns = new LinkedHashMap<>();
         for (Name name : text.mentions("select") ? List.<Name>of() : scopes.namesIn(text)) {
-            Scopes.Column column = scopes.resolve(name);
+            Scopes.RelationColumn column = scopes.resolve(name);
             Scopes.Origin origin = column != null && target.condition.restricts(column) ? column.origin() : null;
             if (origin != null && origin.use().equals(target.use)) {
                 columns.put(name, origin.ref());
@@ -173,7 +173,7 @@ final class Filters {
 
     private Expr bind(Span text, Map<Name, Expr.Ref> columns) throws SQLException, Declined {
         Names names = planning.binder.names(columns.entrySet().stream()
-                .map(entry -> new Names.Column(
+                .map(entry -> new Names.VisibleColumn(
                         entry.getKey().qualifier(),
                         planning.query.dialect().label(entry.getKey().last()),
                         entry.getValue(),

@@ -2,7 +2,7 @@ package io.braid.rewriter.federation.ship;
 
 import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Type;
-import io.braid.rewriter.federation.ship.Scopes.Column;
+import io.braid.rewriter.federation.ship.Scopes.RelationColumn;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.From;
@@ -16,15 +16,16 @@ import java.util.stream.Stream;
 /** The columns of a {@code FROM} clause, of which {@code USING} and {@code NATURAL} make one from two. */
 record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
     /** Two columns that a join compares by their name. */
-    record Pair(Column left, Column right) {}
+    record Pair(RelationColumn left, RelationColumn right) {}
 
     /** A column that has the values of any of these, and that no condition can be traced through. */
-    static Column either(From place, List<Column> columns) {
-        return new Column(new From.Other(place.span(), null), columns.get(0).name(), null, List.of(), columns);
+    static RelationColumn either(From place, List<RelationColumn> columns) {
+        return new RelationColumn(
+                new From.Other(place.span(), null), columns.get(0).name(), null, List.of(), columns);
     }
 
     /** The columns of a star. */
-    List<Column> star(From from) throws SQLException {
+    List<RelationColumn> star(From from) throws SQLException {
         return columns(from, from.relations()).stream()
                 .filter(column -> !column.isInvisible())
                 .toList();
@@ -32,7 +33,7 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
 
     boolean isKnown(From from) throws SQLException {
         for (From.Relation relation : from.relations()) {
-            List<Column> columns = scopes.columnsOf(relation);
+            List<RelationColumn> columns = scopes.columnsOf(relation);
             if (columns.isEmpty() || columns.get(columns.size() - 1).isRest()) {
                 return false;
             }
@@ -41,7 +42,7 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
     }
 
     /** The columns that a name with no qualifier may mean, where only some relations can be seen. */
-    List<Column> named(From from, List<From.Relation> visible, Identifier name) throws SQLException {
+    List<RelationColumn> named(From from, List<From.Relation> visible, Identifier name) throws SQLException {
         return columns(from, visible).stream()
                 .filter(column -> scopes.find(List.of(column), name).isPresent())
                 .toList();
@@ -53,7 +54,7 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
                 : pairs(join, columns(join.left(), join.relations()), columns(join.right(), join.relations()));
     }
 
-    private List<Pair> pairs(From.Join join, List<Column> left, List<Column> right) {
+    private List<Pair> pairs(From.Join join, List<RelationColumn> left, List<RelationColumn> right) {
         Span rest = join.span().rest(join.right().span().to() - join.span().from());
         boolean isNatural = join.left().span().gapTo(join.right().span()).mentions("natural");
         List<Identifier> names = isNatural
@@ -68,8 +69,8 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
                                 .toList();
         List<Pair> pairs = new ArrayList<>();
         for (Identifier name : names) {
-            Column a = scopes.find(left, name).orElse(null);
-            Column b = scopes.find(right, name).orElse(null);
+            RelationColumn a = scopes.find(left, name).orElse(null);
+            RelationColumn b = scopes.find(right, name).orElse(null);
             if (a != null && b != null && !a.name().isEmpty() && !(isNatural && (a.isInvisible() || b.isInvisible()))) {
                 pairs.add(new Pair(a, b));
             }
@@ -77,22 +78,22 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
         return pairs;
     }
 
-    private List<Column> columns(From from, List<From.Relation> visible) throws SQLException {
+    private List<RelationColumn> columns(From from, List<From.Relation> visible) throws SQLException {
         if (!(from instanceof From.Join join)) {
             From.Relation relation = (From.Relation) from;
             return !visible.contains(relation)
                     ? List.of()
                     : scopes.columnsOf(relation).isEmpty()
-                            ? List.of(Column.rest(relation))
+                            ? List.of(RelationColumn.rest(relation))
                             : scopes.columnsOf(relation);
         }
-        List<Column> left = columns(join.left(), visible);
-        List<Column> right = columns(join.right(), visible);
+        List<RelationColumn> left = columns(join.left(), visible);
+        List<RelationColumn> right = columns(join.right(), visible);
         if (join.type() != From.JoinType.OTHER) {
             return Stream.concat(left.stream(), right.stream()).toList();
         }
         boolean isSwapped = meaning.mergesByKeptTable() && join.sides() == From.JoinType.RIGHT && join.on() == null;
-        List<Column> others = new ArrayList<>(isSwapped ? right : left);
+        List<RelationColumn> others = new ArrayList<>(isSwapped ? right : left);
         others.addAll(isSwapped ? left : right);
         List<Pair> pairs = new ArrayList<>(pairs(join, left, right));
         if (meaning.mergesByKeptTable()) {
@@ -100,7 +101,7 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
         }
         // A relation that is not known may have any of the names.
         boolean isKnown = !visible.containsAll(join.relations()) || isKnown(join);
-        List<Column> columns = new ArrayList<>();
+        List<RelationColumn> columns = new ArrayList<>();
         for (Pair pair : pairs) {
             others.removeAll(List.of(pair.left, pair.right));
             columns.add(merged(join, pair));
@@ -109,12 +110,12 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
         return isKnown || join.on() != null
                 ? columns
                 : Stream.concat(
-                                Stream.of(Column.rest(new From.Other(join.span(), null))),
+                                Stream.of(RelationColumn.rest(new From.Other(join.span(), null))),
                                 columns.stream().map(column -> either(join, List.of(column))))
                         .toList();
     }
 
-    private Column merged(From.Join join, Pair pair) {
+    private RelationColumn merged(From.Join join, Pair pair) {
         boolean isOnesOwn = join.sides() != From.JoinType.FULL && (meaning.mergesByKeptTable() || areOfOneType(pair));
         return !isOnesOwn
                 ? either(join, List.of(pair.left, pair.right))

@@ -40,7 +40,7 @@ final class KeyLinks {
     record Link(Scopes.Origin source, TableUse target, JoinKeys keys, boolean isWithinJoin) {}
 
     /** A column, perhaps cast to text or to a uuid. */
-    private record Key(Scopes.Column column, Scopes.Origin origin, String cast) {}
+    private record Key(Scopes.RelationColumn column, Scopes.Origin origin, String cast) {}
 
     /** Also tells each shipped table how it is searched. */
     static List<Link> find(Planning planning, Function<TableUse, @Nullable ShippedTable> holders) throws SQLException {
@@ -57,13 +57,14 @@ final class KeyLinks {
     }
 
     /** The own columns that an equality joins to a shipped text. */
-    static List<Catalog.Column> ownTextsJoined(Planning planning) throws SQLException {
+    static List<Catalog.StoredColumn> ownTextsJoined(Planning planning) throws SQLException {
         Scopes scopes = planning.scopes;
         List<Joins.Pair> pairs = new ArrayList<>();
         for (Condition condition : planning.conditions) {
             for (Comparison test : Comparison.of(condition.predicate())) {
-                Scopes.Column left = test.operator() == Comparison.Operator.EQUAL ? scopes.column(test.left()) : null;
-                Scopes.Column right = left == null ? null : scopes.column(test.right());
+                Scopes.RelationColumn left =
+                        test.operator() == Comparison.Operator.EQUAL ? scopes.column(test.left()) : null;
+                Scopes.RelationColumn right = left == null ? null : scopes.column(test.right());
                 if (left != null && right != null) {
                     pairs.add(new Joins.Pair(left, right));
                 }
@@ -74,7 +75,7 @@ final class KeyLinks {
                 pairs.addAll(scopes.joins().pairs(join));
             }
         }
-        List<Catalog.Column> own = new ArrayList<>();
+        List<Catalog.StoredColumn> own = new ArrayList<>();
         for (Joins.Pair pair : pairs) {
             Scopes.Origin left = pair.left().origin();
             Scopes.Origin right = pair.right().origin();
@@ -165,8 +166,8 @@ final class KeyLinks {
                 || source.origin.use().equals(target.origin.use())) {
             return;
         }
-        Catalog.Column from = source.origin.column();
-        Catalog.Column to = target.origin.column();
+        Catalog.StoredColumn from = source.origin.column();
+        Catalog.StoredColumn to = target.origin.column();
         boolean takesKeys = !target.cast.equals("uuid") || to.type().is(Type.Kind.UUID);
         // Where a server has uuids and compares them with texts, it takes more spellings than their own.
         takesKeys &= !(from.type().is(Type.Kind.UUID)
@@ -209,7 +210,7 @@ final class KeyLinks {
         }
         boolean isCorrelated = false;
         for (Name name : scopes.namesIn(other)) {
-            Scopes.Column column = scopes.resolve(name);
+            Scopes.RelationColumn column = scopes.resolve(name);
             isCorrelated |=
                     column != null && !condition.block().from().relations().contains(column.relation());
         }
@@ -231,7 +232,7 @@ final class KeyLinks {
     }
 
     /** Whether equal values have equal texts. */
-    private static boolean haveSameTexts(Catalog.Column a, Catalog.Column b) {
+    private static boolean haveSameTexts(Catalog.StoredColumn a, Catalog.StoredColumn b) {
         return Stream.of(a, b)
                         .allMatch(column -> column.type().isExact()
                                 && column.type().scale() == 0
@@ -257,7 +258,7 @@ final class KeyLinks {
                 ? span.slice(2, span.size() - 1).split("as")
                 : span.split("::");
         String cast = halves.size() == 1 ? "" : halves.size() == 2 ? castOf(halves.get(1)) : null;
-        Scopes.Column column = cast == null ? null : scopes.column(halves.get(0));
+        Scopes.RelationColumn column = cast == null ? null : scopes.column(halves.get(0));
         Scopes.Origin origin = column == null ? null : column.origin();
         if (cast == null || column == null || origin == null) {
             return null;
@@ -271,7 +272,7 @@ final class KeyLinks {
         return isWhole ? new Key(column, origin, cast) : null;
     }
 
-    private static @Nullable Key key(Scopes.Column column) {
+    private static @Nullable Key key(Scopes.RelationColumn column) {
         return column.origin() == null ? null : new Key(column, column.origin(), "");
     }
 

@@ -30,7 +30,7 @@ final class LackingValues {
     private final Set<Span> visiting = new HashSet<>();
 
     /** A stored column that lacks something. {@code canBeCreated} if the host takes types that its user has made. */
-    record Lacking(Expr.Ref stored, Host.Column column, Host.Lack lack, boolean canBeCreated) {
+    record Lacking(Expr.Ref stored, Host.ShippedColumn column, Host.Lack lack, boolean canBeCreated) {
         List<String> labels() {
             return column.type().labels();
         }
@@ -48,7 +48,7 @@ final class LackingValues {
         }
 
         SQLException refusal(String operation) {
-            Catalog.Column source = requireNonNull(stored.column());
+            Catalog.StoredColumn source = requireNonNull(stored.column());
             if (lack == Host.Lack.MIXED) {
                 return Errors.mixed(source);
             }
@@ -84,12 +84,12 @@ final class LackingValues {
             return null;
         }
         try {
-            Scopes.Column column = scopes.column(span);
+            Scopes.RelationColumn column = scopes.column(span);
             if (column != null) {
                 return of(column);
             }
             if (span.is(0, "(") && span.skip(0) == span.size() && Tree.isQuery(span)) {
-                List<Scopes.Column> outputs =
+                List<Scopes.RelationColumn> outputs =
                         scopes.outputs(span.slice(1, span.size() - 1), new From.Other(span, null), false);
                 return outputs.isEmpty() ? null : computed(of(outputs.get(0)));
             }
@@ -106,7 +106,7 @@ final class LackingValues {
     }
 
     @Nullable
-    Lacking of(Scopes.Column column) throws SQLException {
+    Lacking of(Scopes.RelationColumn column) throws SQLException {
         Scopes.Origin origin = column.origin();
         if (origin != null) {
             return origin.use().isOwn() ? null : of(origin.ref());
@@ -115,7 +115,7 @@ final class LackingValues {
         for (Span definition : column.definitions()) {
             found = found != null ? found : of(definition);
         }
-        for (Scopes.Column source : column.passedOn()) {
+        for (Scopes.RelationColumn source : column.passedOn()) {
             found = found != null ? found : of(source);
         }
         return column.passedOn().size() > 1 ? computed(found) : found;
@@ -128,7 +128,7 @@ final class LackingValues {
 
     @Nullable
     Lacking of(Expr.Ref stored) throws SQLException {
-        Host.Column column = planning.adopt(stored);
+        Host.ShippedColumn column = planning.adopt(stored);
         return column.lack() == null ? null : new Lacking(stored, column, column.lack(), planning.hasEnumType());
     }
 

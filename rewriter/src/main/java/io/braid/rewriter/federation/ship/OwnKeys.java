@@ -178,7 +178,7 @@ public record OwnKeys(
         }
         Set<TableUse> read = new HashSet<>();
         for (Name name : planning.scopes.namesIn(span)) {
-            Scopes.Column column = planning.scopes.resolve(name);
+            Scopes.RelationColumn column = planning.scopes.resolve(name);
             TableUse use = column == null ? null : planning.scopes.use(column.relation());
             if (column != null
                     && use != null

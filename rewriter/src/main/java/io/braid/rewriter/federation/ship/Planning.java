@@ -39,7 +39,7 @@ final class Planning {
     final PushdownPolicy pushdown;
     final List<Condition> conditions;
 
-    private final Map<Expr.Ref, Host.Column> adopted = new HashMap<>();
+    private final Map<Expr.Ref, Host.ShippedColumn> adopted = new HashMap<>();
     private final Map<TableUse, Boolean> stored = new HashMap<>();
     private final Map<Set<String>, Host.Calls> calls = new HashMap<>();
 
@@ -64,14 +64,14 @@ final class Planning {
     }
 
     /** A stored column as the host is to see it. */
-    Host.Column adopt(Expr.Ref stored) throws SQLException {
-        Host.Column column = adopted.get(stored);
+    Host.ShippedColumn adopt(Expr.Ref stored) throws SQLException {
+        Host.ShippedColumn column = adopted.get(stored);
         if (column == null) {
             column = host.adopt(
                     requireNonNull(stored.column()),
                     ((Input.Table) stored.input().body()).catalog());
             if (requireNonNull(stored.column()).quirk() == Catalog.Quirk.MIXED) {
-                column = new Host.Column(
+                column = new Host.ShippedColumn(
                         column.name(),
                         column.type(),
                         column.declaration(),
@@ -102,7 +102,7 @@ final class Planning {
         Mentions mentions = new Mentions(query.statement());
         Map<Expr.Ref, List<Type>> others = new LinkedHashMap<>();
         adopted.entrySet().stream()
-                .sorted(Comparator.comparing((Map.Entry<Expr.Ref, Host.Column> column) ->
+                .sorted(Comparator.comparing((Map.Entry<Expr.Ref, Host.ShippedColumn> column) ->
                                 !mentions.hasName(column.getValue().name()))
                         .thenComparing(column -> column.getKey().index()))
                 .forEach(column -> {
@@ -119,11 +119,11 @@ final class Planning {
     void shipAs(Map<Expr.Ref, Type> types) throws SQLException {
         adopted.clear();
         for (Map.Entry<Expr.Ref, Type> other : types.entrySet()) {
-            Catalog.Column column = requireNonNull(other.getKey().column());
+            Catalog.StoredColumn column = requireNonNull(other.getKey().column());
             adopted.put(
                     other.getKey(),
                     host.adopt(
-                            new Catalog.Column(column.name(), other.getValue(), column.sql()),
+                            new Catalog.StoredColumn(column.name(), other.getValue(), column.sql()),
                             ((Input.Table) other.getKey().input().body()).catalog()));
         }
     }

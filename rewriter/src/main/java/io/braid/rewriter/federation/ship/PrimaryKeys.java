@@ -101,7 +101,7 @@ record PrimaryKeys(Planning planning, Splice splice, List<Span> gone) {
         Scopes scopes = planning.scopes;
         Set<Expr.Ref> grouped = new HashSet<>();
         for (Span key : keys.split(",")) {
-            Scopes.Column output = scopes.output(block, key, true);
+            Scopes.RelationColumn output = scopes.output(block, key, true);
             Scopes.Origin origin = output != null ? output.origin() : scopes.origin(key);
             if (origin != null) {
                 grouped.add(origin.ref());
@@ -120,7 +120,7 @@ record PrimaryKeys(Planning planning, Splice splice, List<Span> gone) {
     private void addIfDetermined(
             Span operand, Span other, Comparison comparison, Condition condition, Set<Expr.Ref> grouped)
             throws SQLException {
-        Scopes.Column column = planning.scopes.column(operand);
+        Scopes.RelationColumn column = planning.scopes.column(operand);
         Scopes.Origin source = planning.scopes.origin(other);
         boolean isFixed = source != null ? grouped.contains(source.ref()) : other.size() == 1 && !other.isName(0);
         // An outer join's other conditions could leave some rows of a group without a match.

@@ -141,7 +141,7 @@ final class Readings {
     }
 
     /** Whether a column holds texts or numbers. */
-    Reading kindOf(Scopes.Column column) throws SQLException {
+    Reading kindOf(Scopes.RelationColumn column) throws SQLException {
         Scopes.Origin origin = column.origin();
         if (origin != null) {
             Type type = origin.column().type();
@@ -153,7 +153,7 @@ final class Readings {
         for (Span definition : column.definitions()) {
             kinds.add(kindOf(definition));
         }
-        for (Scopes.Column source : column.passedOn()) {
+        for (Scopes.RelationColumn source : column.passedOn()) {
             kinds.add(kindOf(source));
         }
         return only(kinds);
@@ -202,12 +202,12 @@ final class Readings {
     }
 
     private Reading kindOfNew(Span span) throws SQLException {
-        Scopes.Column column = planning.scopes.column(span);
+        Scopes.RelationColumn column = planning.scopes.column(span);
         if (column != null) {
             return kindOf(column);
         }
         if (span.is(0, "(") && span.skip(0) == span.size() && Tree.isQuery(span)) {
-            List<Scopes.Column> outputs =
+            List<Scopes.RelationColumn> outputs =
                     planning.scopes.outputs(span.slice(1, span.size() - 1), new From.Other(span, null), false);
             return outputs.size() == 1 ? kindOf(outputs.get(0)) : Reading.UNKNOWN;
         }

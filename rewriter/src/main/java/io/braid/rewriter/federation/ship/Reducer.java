@@ -175,7 +175,7 @@ final class Reducer {
     @Nullable
     Expr find(Name name) throws SQLException, Declined {
         Identifier qualifier = name.qualifier();
-        Names.Column column = PartBinder.attempt(() -> Optional.ofNullable(names.find(qualifier, name.last())))
+        Names.VisibleColumn column = PartBinder.attempt(() -> Optional.ofNullable(names.find(qualifier, name.last())))
                 .orElse(null);
         Identifier relation = qualifier != null ? qualifier : name.last();
         Declined.unless(
@@ -206,7 +206,7 @@ final class Reducer {
 
     /** The expression that a key of {@code GROUP BY} or {@code ORDER BY} stands for. */
     Span keyExpression(Span key, boolean prefersInputs) throws SQLException, Declined {
-        Scopes.Column output = planning.scopes.output(block, key, prefersInputs);
+        Scopes.RelationColumn output = planning.scopes.output(block, key, prefersInputs);
         if (output == null || (output.definitions().isEmpty() && key.isName(0))) {
             Declined.unless(Literals.count(key).isEmpty(), "position " + key + " is not known");
             return key;

@@ -51,7 +51,7 @@ final class ReductionAttempt {
     private final Planning planning;
     private final Block block;
     private final List<Expr> items = new ArrayList<>();
-    private final List<Host.Column> columns = new ArrayList<>();
+    private final List<Host.ShippedColumn> columns = new ArrayList<>();
     private final Set<Expr> groupBy = new LinkedHashSet<>();
     private final Map<Span, String> edits = new HashMap<>();
     private final List<Span> gone;
@@ -174,7 +174,7 @@ final class ReductionAttempt {
                             planning.scopes.use(block.from().relations().get(0)))
                     .map(new NeededColumns(planning, gone)::of)
                     .orElse(Map.of());
-            for (Names.Column column : reducer.names.star(null)) {
+            for (Names.VisibleColumn column : reducer.names.star(null)) {
                 add(column.value(), column.value(), labels.getOrDefault(column.value(), column.name()), false);
             }
         }
@@ -200,7 +200,7 @@ final class ReductionAttempt {
     private Map<Name, Expr> mentions() throws SQLException, Declined {
         Set<Span> labels = new HashSet<>();
         for (Tail.SortItem key : new Tail(Clauses.body(block.tail(), "order"), null, null).sortItems()) {
-            Scopes.Column output = planning.scopes.output(block, key.expression(), false);
+            Scopes.RelationColumn output = planning.scopes.output(block, key.expression(), false);
             if (output != null && !output.definitions().isEmpty()) {
                 labels.add(key.expression());
             }
@@ -283,7 +283,7 @@ final class ReductionAttempt {
     private void requireExactValue(Expr value) throws SQLException, Declined {
         Type type = value.type();
         Expr.Ref stored = value instanceof Expr.Ref ref ? ref.stored() : null;
-        Catalog.Column column = stored == null ? null : stored.column();
+        Catalog.StoredColumn column = stored == null ? null : stored.column();
         Declined.unless(
                 !type.floats()
                         && !type.isFloat()
@@ -311,7 +311,7 @@ final class ReductionAttempt {
         return reducer.alias + "." + dialect.quote(columns.get(index).name());
     }
 
-    private Host.Column adopt(Expr value) throws SQLException, Declined {
+    private Host.ShippedColumn adopt(Expr value) throws SQLException, Declined {
         Expr.Ref stored = value instanceof Expr.Ref ref ? ref.stored() : null;
         if (!value.isAggregate() && (stored == null || reducer.engine != null)) {
             reducer.exact(() -> value);
@@ -322,9 +322,9 @@ final class ReductionAttempt {
                             && !value.type().is(Type.Kind.ENUM)
                             && !value.type().is(Type.Kind.OPAQUE),
                     "a computed " + value.type() + " cannot be shipped as it is");
-            return planning.host.adopt(new Catalog.Column("", value.type(), TypeMapping.AS_IT_IS), null);
+            return planning.host.adopt(new Catalog.StoredColumn("", value.type(), TypeMapping.AS_IT_IS), null);
         }
-        Host.Column column = planning.adopt(stored);
+        Host.ShippedColumn column = planning.adopt(stored);
         Declined.unless(
                 column.reader() == null || (stored.equals(value) && reducer.engine == null),
                 column.name() + " must be read from its table");

@@ -55,7 +55,7 @@ final class Scopes {
     private final List<Block> blocks;
     private final List<From.Table> references = new ArrayList<>();
     private final Map<Span, Optional<TableUse>> uses = new LinkedHashMap<>();
-    private final Map<Span, List<Column>> columns = new HashMap<>();
+    private final Map<Span, List<RelationColumn>> columns = new HashMap<>();
     // The tokens that name a table, or give an alias.
     private final BitSet declarations = new BitSet();
 
@@ -66,15 +66,15 @@ final class Scopes {
      * @param definitions the select items that give it its values, if it is a subquery's
      * @param passedOn the columns that a star gives it from
      */
-    record Column(
+    record RelationColumn(
             From.Relation relation,
             String name,
             @Nullable Origin origin,
             List<Span> definitions,
-            List<Column> passedOn) {
+            List<RelationColumn> passedOn) {
         /** Stands for any number of columns that are not known. */
-        static Column rest(From.Relation relation) {
-            return new Column(relation, "", null, List.of(), List.of());
+        static RelationColumn rest(From.Relation relation) {
+            return new RelationColumn(relation, "", null, List.of(), List.of());
         }
 
         boolean isRest() {
@@ -92,7 +92,7 @@ final class Scopes {
             return use.column(index);
         }
 
-        Catalog.Column column() {
+        Catalog.StoredColumn column() {
             return use.table.columns().get(index);
         }
     }
@@ -241,17 +241,17 @@ final class Scopes {
 
     /** The column that a name means where it stands; null if there is none, or if that is not certain. */
     @Nullable
-    Column resolve(Name name) throws SQLException {
+    RelationColumn resolve(Name name) throws SQLException {
         for (int i = blocks.size() - 1; i >= 0; i--) {
             Block block = blocks.get(i);
             List<From.Relation> visible =
                     block.span().contains(name.span()) ? visibleIn(block.from(), name.span()) : List.of();
-            List<Column> found = new ArrayList<>();
+            List<RelationColumn> found = new ArrayList<>();
             boolean isOpen = false;
             for (From.Relation relation : visible) {
                 Identifier qualifier = name.qualifier();
                 if (qualifier == null || isNamed(relation, qualifier)) {
-                    List<Column> own = columnsOf(relation);
+                    List<RelationColumn> own = columnsOf(relation);
                     find(own, name.last()).ifPresent(found::add);
                     isOpen |= qualifier != null
                             || own.isEmpty()
@@ -262,7 +262,7 @@ final class Scopes {
                     && (found.size() > 1 || isOpen)
                     && block.from().joins().stream().anyMatch(join -> join.type() == From.JoinType.OTHER)) {
                 // The name may be the one that USING makes of two.
-                List<Column> merged = joins.named(block.from(), visible, name.last());
+                List<RelationColumn> merged = joins.named(block.from(), visible, name.last());
                 return found.isEmpty()
                         ? null
                         : !isOpen && merged.size() == 1 ? merged.get(0) : Joins.either(block.from(), found);
@@ -277,12 +277,12 @@ final class Scopes {
     /** The stored column that an expression is. */
     @Nullable
     Origin origin(Span expression) throws SQLException {
-        Column column = column(expression);
+        RelationColumn column = column(expression);
         return column == null ? null : column.origin;
     }
 
     @Nullable
-    Column column(Span expression) throws SQLException {
+    RelationColumn column(Span expression) throws SQLException {
         Span span = expression.unwrap();
         List<Name> names = namesIn(span);
         return names.size() == 1 && names.get(0).span().equals(span) ? resolve(names.get(0)) : null;
@@ -290,12 +290,12 @@ final class Scopes {
 
     /** What a key of {@code GROUP BY} or {@code ORDER BY} stands for: a result's column by its position or its label, or else null. */
     @Nullable
-    Column output(Block block, Span key, boolean prefersInputs) throws SQLException {
+    RelationColumn output(Block block, Span key, boolean prefersInputs) throws SQLException {
         OptionalLong position = Literals.count(key);
         if (position.isEmpty() && !(key.size() == 1 && key.isName(0) && !(prefersInputs && column(key) != null))) {
             return null;
         }
-        List<Column> outputs = outputs(block, new From.Other(block.span(), null), false);
+        List<RelationColumn> outputs = outputs(block, new From.Other(block.span(), null), false);
         return position.isEmpty()
                 ? find(outputs, Identifier.at(key, 0)).orElse(null)
                 : position.getAsLong() >= 1 && position.getAsLong() <= outputs.size()
@@ -304,7 +304,7 @@ final class Scopes {
     }
 
     /** Empty if they are not known. A column whose name is not known has an empty one. */
-    List<Column> columnsOf(From.Relation relation) throws SQLException {
+    List<RelationColumn> columnsOf(From.Relation relation) throws SQLException {
         if (!columns.containsKey(relation.span())) {
             // A recursive query meets itself here.
             columns.put(relation.span(), List.of());
@@ -314,7 +314,7 @@ final class Scopes {
     }
 
     /** The columns of a query's result, for a relation that stands for it. */
-    List<Column> outputs(Span text, From.Relation relation, boolean isFilterable) throws SQLException {
+    List<RelationColumn> outputs(Span text, From.Relation relation, boolean isFilterable) throws SQLException {
         List<Block> branches = branches(text);
         if (branches.isEmpty()) {
             return List.of();
@@ -324,12 +324,12 @@ final class Scopes {
                         .equals(branches.get(0).span())) {
             return outputs(branches.get(0), relation, isFilterable && passesRowsOn(branches.get(0)));
         }
-        List<List<Column>> all = new ArrayList<>();
+        List<List<RelationColumn>> all = new ArrayList<>();
         for (Block branch : branches) {
             all.add(outputs(branch, relation, false));
         }
         return IntStream.range(0, all.get(0).size())
-                .mapToObj(i -> new Column(
+                .mapToObj(i -> new RelationColumn(
                         relation,
                         all.get(0).get(i).name,
                         null,
@@ -369,9 +369,9 @@ final class Scopes {
                         .noneMatch(i -> block.span().is(i, TokenKind.VARIABLE));
     }
 
-    private List<Column> findColumns(From.Relation relation) throws SQLException {
+    private List<RelationColumn> findColumns(From.Relation relation) throws SQLException {
         Span span = relation.span();
-        List<Column> found = List.of();
+        List<RelationColumn> found = List.of();
         Span renames = span.rest(span.size());
         if (relation instanceof From.Table table) {
             Span definition = definition(table);
@@ -386,7 +386,7 @@ final class Scopes {
                         definition.rest(1));
             } else if (use != null) {
                 found = IntStream.range(0, use.table.columns().size())
-                        .mapToObj(i -> new Column(
+                        .mapToObj(i -> new RelationColumn(
                                 relation,
                                 use.table.columns().get(i).name(),
                                 new Origin(use, i, true),
@@ -406,13 +406,13 @@ final class Scopes {
     }
 
     /** {@code text} may begin with a list of new names. */
-    private List<Column> renamed(List<Column> old, Span text) {
+    private List<RelationColumn> renamed(List<RelationColumn> old, Span text) {
         List<Span> names = text.is(0, "(") ? text.slice(1, text.skip(0) - 1).split(",") : List.of();
         return IntStream.range(0, old.size())
                 .mapToObj(i -> {
-                    Column column = old.get(i);
+                    RelationColumn column = old.get(i);
                     return i < names.size() && names.get(i).isName(0)
-                            ? new Column(
+                            ? new RelationColumn(
                                     column.relation,
                                     query.dialect().label(Identifier.at(names.get(i), 0)),
                                     column.origin,
@@ -423,17 +423,18 @@ final class Scopes {
                 .toList();
     }
 
-    private List<Column> outputs(Block block, From.Relation relation, boolean isFilterable) throws SQLException {
-        List<Column> outputs = new ArrayList<>();
+    private List<RelationColumn> outputs(Block block, From.Relation relation, boolean isFilterable)
+            throws SQLException {
+        List<RelationColumn> outputs = new ArrayList<>();
 
         for (SelectItem item : block.items()) {
             Span expression = item.expression();
             if (!item.isStar()) {
-                Column column = column(expression);
+                RelationColumn column = column(expression);
                 String name = item.alias() != null
                         ? query.dialect().label(item.alias())
                         : column != null ? column.name : impliedName(expression);
-                outputs.add(new Column(
+                outputs.add(new RelationColumn(
                         relation, name, passedOn(column, block, isFilterable), List.of(expression), List.of()));
                 continue;
             }
@@ -443,13 +444,13 @@ final class Scopes {
                             .filter(source -> isNamed(source, Identifier.at(expression, expression.size() - 3)))
                             .findFirst()
                             .orElse(null);
-            for (Column column : starred == null ? List.<Column>of() : joins.star(starred)) {
+            for (RelationColumn column : starred == null ? List.<RelationColumn>of() : joins.star(starred)) {
                 if (column.isRest()) {
                     // Past a star of unknown width, a position tells nothing.
-                    outputs.add(Column.rest(relation));
+                    outputs.add(RelationColumn.rest(relation));
                     return outputs;
                 }
-                outputs.add(new Column(
+                outputs.add(new RelationColumn(
                         relation, column.name, passedOn(column, block, isFilterable), List.of(), List.of(column)));
             }
         }
@@ -462,7 +463,8 @@ final class Scopes {
         return label == null || label.equals(item.text()) ? "" : label;
     }
 
-    private @Nullable Origin passedOn(@Nullable Column column, Block block, boolean isFilterable) throws SQLException {
+    private @Nullable Origin passedOn(@Nullable RelationColumn column, Block block, boolean isFilterable)
+            throws SQLException {
         Origin origin = column == null ? null : column.origin;
         if (column == null || origin == null) {
             return null;
@@ -478,7 +480,7 @@ final class Scopes {
     }
 
     /** True also if the block does not aggregate. */
-    private boolean isGroupedBy(Column column, Block block) throws SQLException {
+    private boolean isGroupedBy(RelationColumn column, Block block) throws SQLException {
         Span keys = Clauses.body(block.tail(), "group");
         if (keys.isEmpty()) {
             return query.traits(block.selectList()).combinesRows() == null
@@ -489,7 +491,7 @@ final class Scopes {
             boolean isPosition = position >= 1
                     && position <= block.items().size()
                     && block.items().stream().noneMatch(SelectItem::isStar);
-            Column grouped =
+            RelationColumn grouped =
                     column(isPosition ? block.items().get((int) position - 1).expression() : key);
             if (grouped != null
                     && grouped.relation.span().equals(column.relation.span())
@@ -532,7 +534,7 @@ final class Scopes {
     }
 
     /** As in the binder, an unquoted name also finds a column that differs in letter case. */
-    Optional<Column> find(List<Column> among, Identifier name) {
+    Optional<RelationColumn> find(List<RelationColumn> among, Identifier name) {
         return among.stream()
                 .filter(column -> query.dialect().refersTo(name, column.name))
                 .findFirst()

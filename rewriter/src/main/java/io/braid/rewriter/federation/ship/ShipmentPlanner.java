@@ -12,6 +12,7 @@ import io.braid.rewriter.federation.model.TypeMapping;
 import io.braid.rewriter.federation.split.PushdownPolicy;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Traits;
+import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
@@ -36,8 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans {@link Shipment}s for one statement. Each kind of pushdown needs only the piece of SQL that it works on to be understood. */
 public final class ShipmentPlanner {
-    private static final double UNKNOWN_ROWS = 1_000_000;
-
     private final Planning planning;
     private final Scopes scopes;
     private final Filters filters;
@@ -321,7 +320,7 @@ public final class ShipmentPlanner {
                             : planning.pushdown
                                     .make(table.query())
                                     .map(PushdownPolicy.Offer::rows)
-                                    .orElse(UNKNOWN_ROWS));
+                                    .orElse(Estimate.UNKNOWN_ROWS));
         }
         boolean isCut = firstRows > 0 && cutLargest(tables, rows, firstRows);
         return new KeyPlanner(planning, holders, rows).plan(text, usesOwnKeys, isCut ? 0 : firstRows);
@@ -352,7 +351,7 @@ public final class ShipmentPlanner {
     private ShippedTable table(TableUse use, List<Expr> where, List<Span> gone, ShippedTable.Reader reader)
             throws SQLException {
         List<Expr> items = new ArrayList<>();
-        List<Host.Column> columns = new ArrayList<>();
+        List<Host.ShippedColumn> columns = new ArrayList<>();
         for (Map.Entry<Expr.Ref, String> needed :
                 new NeededColumns(planning, gone).of(use).entrySet()) {
             items.add(needed.getKey());
@@ -360,7 +359,8 @@ public final class ShipmentPlanner {
         }
         if (items.isEmpty()) {
             items.add(Constants.of(1));
-            columns.add(planning.host.adopt(new Catalog.Column("braid_row", Type.INTEGER, TypeMapping.AS_IT_IS), null));
+            columns.add(planning.host.adopt(
+                    new Catalog.StoredColumn("braid_row", Type.INTEGER, TypeMapping.AS_IT_IS), null));
         }
         Rel.Select query = Rel.Select.of(items, use.input, where);
         if (reader instanceof ShippedTable.AtCatalog && ignoresRepeats(use, items)) {
@@ -380,7 +380,7 @@ public final class ShipmentPlanner {
             return false;
         }
         Traits traits = planning.query.traits(block.span());
-        Catalog.Column key = items.size() == 1 && items.get(0) instanceof Expr.Ref ref ? ref.column() : null;
+        Catalog.StoredColumn key = items.size() == 1 && items.get(0) instanceof Expr.Ref ref ? ref.column() : null;
         return planning.query.statement().isAny(block.span().from() - 2, Set.of("exists", "in"))
                 && traits.combinesRows() == null
                 && traits.volatileWord() == null

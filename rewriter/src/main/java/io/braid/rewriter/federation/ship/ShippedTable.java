@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class ShippedTable implements KeyTarget {
     private final String name;
     private final Rel.Select query;
-    private final List<Host.Column> columns;
+    private final List<Host.ShippedColumn> columns;
     private final Reader reader;
     private final Set<Integer> joined = new TreeSet<>();
     private final Set<Integer> probed = new LinkedHashSet<>();
@@ -46,7 +46,7 @@ public final class ShippedTable implements KeyTarget {
     /** A subquery that wants only the rows in which a column equals a value of the query around it. */
     public record Lookup(int column, Sql value) {}
 
-    ShippedTable(String name, Rel.Select query, List<Host.Column> columns, Reader reader) {
+    ShippedTable(String name, Rel.Select query, List<Host.ShippedColumn> columns, Reader reader) {
         this.name = name;
         this.query = query;
         this.columns = new ArrayList<>(columns);
@@ -58,7 +58,7 @@ public final class ShippedTable implements KeyTarget {
         return name;
     }
 
-    public List<Host.Column> columns() {
+    public List<Host.ShippedColumn> columns() {
         return columns;
     }
 
@@ -136,7 +136,7 @@ public final class ShippedTable implements KeyTarget {
     /** The statement could see a stand-in in these stored columns. In any other, the zero date is to arrive as the text given. */
     void noteSeen(Set<Expr.Ref> seen, String zero) {
         for (int i = 0; i < columns.size(); i++) {
-            Host.Column column = columns.get(i);
+            Host.ShippedColumn column = columns.get(i);
             Expr item = query.items().get(i);
             Expr.Ref stored = item instanceof Expr.Ref ref ? ref.stored() : null;
             boolean isSeen = stored == null || seen.contains(stored);

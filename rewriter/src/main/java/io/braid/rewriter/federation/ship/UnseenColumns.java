@@ -34,7 +34,7 @@ record UnseenColumns(Planning planning, Map<TableUse, ShippedTable> tables, List
             if (block == null || scopes.output(block, name.span(), true) != null) {
                 continue;
             }
-            Scopes.Column declared = scopes.resolve(name);
+            Scopes.RelationColumn declared = scopes.resolve(name);
             Identifier qualifier = name.qualifier();
             for (TableUse use : scopes.shipped()) {
                 if (use.node != null

@@ -48,7 +48,7 @@ record ZeroDates(Planning planning, Splice splice) {
         }
         Usage.Kind kind = Usage.of(mention).kind();
         Block block = planning.scopes.blockOf(mention);
-        Scopes.Column column = planning.scopes.column(mention);
+        Scopes.RelationColumn column = planning.scopes.column(mention);
         return (isNullIf ? isZero(arguments.get(1)) : areConstants && !isAssigned(mention))
                 || kind == Usage.Kind.TESTED_FOR_NULL
                 || (readings.functionAround(mention).equals("count") && level.equals(mention))
@@ -60,11 +60,11 @@ record ZeroDates(Planning planning, Splice splice) {
     }
 
     /** Whether a condition of the statement leaves out the rows in which a column has the zero date. */
-    boolean isFilteredOut(Scopes.Column column) throws SQLException {
+    boolean isFilteredOut(Scopes.RelationColumn column) throws SQLException {
         Scopes.Origin origin = column.origin();
         for (Condition condition : origin == null ? List.<Condition>of() : planning.conditions) {
             for (Name name : planning.scopes.namesIn(condition.span())) {
-                Scopes.Column tested = planning.scopes.resolve(name);
+                Scopes.RelationColumn tested = planning.scopes.resolve(name);
                 if (tested != null
                         && condition.restricts(tested)
                         && requireNonNull(tested.origin())
@@ -84,7 +84,7 @@ record ZeroDates(Planning planning, Splice splice) {
     }
 
     /** Whether a {@code CASE} around a place never comes to it for the zero date. */
-    private boolean isGuarded(Span place, Scopes.Column column) throws SQLException {
+    private boolean isGuarded(Span place, Scopes.RelationColumn column) throws SQLException {
         Span text = planning.query.statement();
         Span level = Levels.around(place);
         // A window would read other rows.
@@ -107,7 +107,7 @@ record ZeroDates(Planning planning, Splice splice) {
     }
 
     /** The truth of a condition where the column has the zero date, if that decides it. */
-    private Optional<Boolean> forZero(Predicate condition, Scopes.Column column) throws SQLException {
+    private Optional<Boolean> forZero(Predicate condition, Scopes.RelationColumn column) throws SQLException {
         if (condition instanceof Predicate.Not not) {
             return forZero(not.operand(), column).map(holds -> !holds);
         }
@@ -130,7 +130,7 @@ record ZeroDates(Planning planning, Splice splice) {
     }
 
     /** For {@code <>}, {@code IN} and {@code NOT IN}. */
-    private Optional<Boolean> forZeroInList(Span test, Scopes.Column column) throws SQLException {
+    private Optional<Boolean> forZeroInList(Span test, Scopes.RelationColumn column) throws SQLException {
         int end = Operand.end(test, 0);
         if (test.is(end, "<>") || test.is(end, "!=")) {
             return compare(test.slice(0, end), test.rest(end + 1), column).map(order -> order != 0);
@@ -153,7 +153,7 @@ record ZeroDates(Planning planning, Splice splice) {
     }
 
     /** The order of two operands, of which one is the column with the zero date, and the other a constant. */
-    private Optional<Integer> compare(Span left, Span right, Scopes.Column column) throws SQLException {
+    private Optional<Integer> compare(Span left, Span right, Scopes.RelationColumn column) throws SQLException {
         boolean isLeft = column.equals(planning.scopes.column(left));
         Span other = isLeft ? right : left;
         return (isLeft || column.equals(planning.scopes.column(right))) && isConstant(other)

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param holder the table's column that has the keys, if they are stored
  */
-public record JoinKeys(Type type, Catalog.@Nullable Column holder, Expr.Ref target) {
+public record JoinKeys(Type type, Catalog.@Nullable StoredColumn holder, Expr.Ref target) {
     /** More keys than this are not sent as one list. */
     public static final int MAX_KEYS = 50_000;
 

@@ -25,7 +25,6 @@ public final class PushdownPolicy {
     // What fetching one row costs, and what any query is allowed.
     private static final double ROW_SECONDS = 1e-6;
     private static final double GRACE_SECONDS = 0.5;
-    private static final double UNKNOWN_ROWS = 1_000_000;
 
     private static final double LEAST_JOIN_SELECTIVITY = 0.001;
 
@@ -63,7 +62,7 @@ public final class PushdownPolicy {
         try {
             String sql = SqlWriter.forSource(catalog).write(query);
             if (estimateIfGiven(catalog, sql).isEmpty()) {
-                return Optional.of(new Offer(catalog, UNKNOWN_ROWS));
+                return Optional.of(new Offer(catalog, Estimate.UNKNOWN_ROWS));
             }
             Estimate estimate = estimate(catalog, sql);
             if (estimate.joins().seconds() > GRACE_SECONDS) {

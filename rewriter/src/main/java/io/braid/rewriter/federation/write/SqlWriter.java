@@ -149,7 +149,7 @@ public final class SqlWriter {
     }
 
     private String stored(Expr.Ref ref) throws SQLException, Declined {
-        Catalog.Column column = ref.column();
+        Catalog.StoredColumn column = ref.column();
         if (column == null || catalog == null) {
             throw new Declined("SQL as typed can read only a table's own columns");
         }
@@ -238,7 +238,7 @@ public final class SqlWriter {
             return loaded;
         }
         if (ref.input().body() instanceof Input.Table table) {
-            Catalog.Column column = table.columns().get(ref.index());
+            Catalog.StoredColumn column = table.columns().get(ref.index());
             return column.sql()
                     .replace(
                             "{0}",

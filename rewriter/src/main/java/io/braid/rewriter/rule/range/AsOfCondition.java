@@ -1,7 +1,7 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
@@ -123,7 +123,7 @@ record AsOfCondition(
             partitions.add(partition.by());
             phrasings.sortCheck(key.own(), scope).ifPresent(partitions::add);
             keysAreAlike &= partition.keepsEqualsTogether();
-            Column type = scope.type(key.own());
+            DescribedColumn type = scope.type(key.own());
             // Where a char(n) is padded, it equals more than one varchar.
             keysAreAlike &= (type.type().isNumber() || type.type().isTime())
                     ? areAlike(key.own(), key.other())

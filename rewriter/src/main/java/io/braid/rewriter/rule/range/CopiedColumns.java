@@ -1,7 +1,7 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
@@ -38,27 +38,27 @@ final class CopiedColumns {
                 : context.query().statement();
     }
 
-    static List<Column> of(From.Relation relation, boolean isStarred, Scope scope, Context context)
+    static List<DescribedColumn> of(From.Relation relation, boolean isStarred, Scope scope, Context context)
             throws SQLException, Declined {
         return new CopiedColumns(relation, isStarred, scope, context).find();
     }
 
-    private List<Column> find() throws SQLException, Declined {
+    private List<DescribedColumn> find() throws SQLException, Declined {
         for (String column : scope.hiddenColumnsOf(relation)) {
             Declined.unless(!mentions(text, column), column + " is a column that * leaves out");
         }
         if (WholeRows.exist(context.dialect())) {
             WholeRows.requireNone(relation, scope.columnsOf(relation), scope.block(), context.dialect());
         }
-        List<Column> needed = new ArrayList<>();
-        for (Column column : scope.columnsOf(relation)) {
+        List<DescribedColumn> needed = new ArrayList<>();
+        for (DescribedColumn column : scope.columnsOf(relation)) {
             if (isStarred || mentions(text, column.name())) {
                 needed.add(column);
             }
         }
         if (context.dialect().bucketSyntax().orElseThrow().hidesRelation()) {
             TableMetadata table = storedTable();
-            for (Column column : needed) {
+            for (DescribedColumn column : needed) {
                 requireSameDefault(column, table);
                 Declined.unless(
                         table != null || !mayHaveSecondType(column),
@@ -70,7 +70,8 @@ final class CopiedColumns {
     }
 
     /** MySQL gives a new table's column the default of the one that is selected, but a copy does not keep {@code CURRENT_TIMESTAMP}. */
-    private void requireSameDefault(Column column, @Nullable TableMetadata table) throws SQLException, Declined {
+    private void requireSameDefault(DescribedColumn column, @Nullable TableMetadata table)
+            throws SQLException, Declined {
         boolean isSelected = isStarred
                 || scope.block().items().stream()
                         .anyMatch(item ->
@@ -92,7 +93,7 @@ final class CopiedColumns {
     }
 
     /** Until it is copied, a condition is an integer that JSON takes for a boolean, and a hexadecimal constant is both bytes and a number. */
-    private boolean mayHaveSecondType(Column column) throws SQLException, Declined {
+    private boolean mayHaveSecondType(DescribedColumn column) throws SQLException, Declined {
         if (column.typeName().contains("binary")) {
             return HEX_CONSTANT.matcher(context.query().statement().text()).find()
                     || allTables().stream()

@@ -4,7 +4,7 @@ import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.Qualifiers;
 import io.braid.rewriter.spi.BucketSyntax;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.spi.ViewTerms;
 import io.braid.rewriter.sql.Declined;
@@ -178,7 +178,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                             .noneMatch(block -> block.items().isEmpty())) {
                 return;
             }
-            for (Column column : columnsOf(view)) {
+            for (DescribedColumn column : columnsOf(view)) {
                 Declined.unless(
                         !syntax.copyMayChange(column, false)
                                 || !(Scope.mentions(text, column.name(), context.dialect()) || text.mentions("*")),
@@ -187,7 +187,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
             }
         }
 
-        private List<Column> columnsOf(From.Table view) throws SQLException, Declined {
+        private List<DescribedColumn> columnsOf(From.Table view) throws SQLException, Declined {
             return context.describe(Sql.of("*"), Sql.of(view.name().toString()));
         }
 

@@ -1,7 +1,7 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
@@ -89,7 +89,7 @@ final class IndexMatches {
         }
         Scope owner = site.scope().ownerOf(table);
 
-        List<Column> columns = owner.columnsOf(table);
+        List<DescribedColumn> columns = owner.columnsOf(table);
         return owner.block().items().stream().noneMatch(SelectItem::isStar)
                 && Scope.columnNames(owner.block().span()).stream()
                         .filter(name ->

@@ -70,12 +70,12 @@ final class JoinWays {
         if (estimate == null) {
             return cheapest(null);
         }
-        TypedJoins typed = new TypedJoins(
+        AsTypedCosts typed = new AsTypedCosts(
                 estimate, sites(), atSource == null ? requireNonNull(inMemory).pairs() : 0);
         return tried > 0 ? afterTrial(typed) : beforeTrial(typed);
     }
 
-    private Optional<Plan> beforeTrial(TypedJoins typed) throws SQLException, Declined {
+    private Optional<Plan> beforeTrial(AsTypedCosts typed) throws SQLException, Declined {
         if (typed.worstSeconds() > best() * MARGIN) {
             typed.lookCloser(best() * MARGIN);
         }
@@ -118,7 +118,7 @@ final class JoinWays {
     }
 
     /** The statement has not been quick, so the source's estimate no longer counts, and neither does a hope of stopping early. */
-    private Optional<Plan> afterTrial(TypedJoins typed) throws SQLException, Declined {
+    private Optional<Plan> afterTrial(AsTypedCosts typed) throws SQLException, Declined {
         noteCosts(typed.expectedSeconds());
         context.noteCosts("as typed, it was stopped after " + Costs.format(tried));
         typed.countRows(4 * best());
@@ -147,7 +147,7 @@ final class JoinWays {
     }
 
     /** The first way that can be planned, of those that beat the statement as typed. Any does if that has no estimate. */
-    private Optional<Plan> cheapest(@Nullable TypedJoins typed) throws SQLException, Declined {
+    private Optional<Plan> cheapest(@Nullable AsTypedCosts typed) throws SQLException, Declined {
         // Overlap costs the binary search nothing, and a rewrite's time is only a lower bound until it has been
         // sampled.
         if (inMemory != null) {
@@ -194,14 +194,14 @@ final class JoinWays {
     }
 
     /** Leaves it as typed: for good, or on trial if only the source's own figure speaks for that. */
-    private Optional<Plan> leave(double otherWay, TypedJoins typed, Declined why) throws SQLException, Declined {
+    private Optional<Plan> leave(double otherWay, AsTypedCosts typed, Declined why) throws SQLException, Declined {
         if (tried == 0 && atSource != null && otherWay * MARGIN < typed.wholeSeconds() && canTry()) {
             return Optional.of(trial(otherWay, typed.expectedSeconds()));
         }
         throw why;
     }
 
-    private boolean beats(double seconds, TypedJoins typed) throws SQLException, Declined {
+    private boolean beats(double seconds, AsTypedCosts typed) throws SQLException, Declined {
         return seconds * MARGIN < (tried > 0 ? typed.wholeSeconds() : typed.expectedSeconds());
     }
 

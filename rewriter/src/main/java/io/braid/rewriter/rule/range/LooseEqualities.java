@@ -1,6 +1,6 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Expression;
@@ -56,7 +56,7 @@ final class LooseEqualities {
         }
     }
 
-    static boolean isExact(Column column) {
+    static boolean isExact(DescribedColumn column) {
         return column.type() == KeyType.INTEGER || column.type() == KeyType.DECIMAL;
     }
 }

@@ -8,7 +8,7 @@ import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.NullTests;
 import io.braid.rewriter.rule.Qualifiers;
 import io.braid.rewriter.rule.Selection;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.sql.Declined;
@@ -128,9 +128,9 @@ final class RangeJoinInputs {
         for (From.Relation relation : expression.size() == 1
                 ? join.relations()
                 : List.of(scope.relation(Identifier.at(expression, expression.size() - 3)))) {
-            List<Column> columns = context.columnsOf(relation);
+            List<DescribedColumn> columns = context.columnsOf(relation);
             Declined.unless(
-                    columns.stream().map(Column::name).distinct().count() == columns.size(),
+                    columns.stream().map(DescribedColumn::name).distinct().count() == columns.size(),
                     relation.exposedName() + " has two columns of one name");
             columns.forEach(column -> addOutput(new Scope.Reference(relation, column)));
         }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.NullTests;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
@@ -71,7 +71,7 @@ final class Scope implements Phrasings.Operands {
     }
 
     /** A column of a relation. */
-    record Reference(From.Relation relation, Column column) {}
+    record Reference(From.Relation relation, DescribedColumn column) {}
 
     Block block() {
         return block;
@@ -160,11 +160,11 @@ final class Scope implements Phrasings.Operands {
     }
 
     @Override
-    public Column type(Expression expression) throws SQLException, Declined {
+    public DescribedColumn type(Expression expression) throws SQLException, Declined {
         Span typed = expression.asTyped();
         Name name = typed == null ? null : Name.column(typed);
         From.Relation owner = name == null ? null : owner(name).orElse(null);
-        List<Column> columns = name == null || owner == null ? List.of() : columnsNamed(name.last(), owner);
+        List<DescribedColumn> columns = name == null || owner == null ? List.of() : columnsNamed(name.last(), owner);
         return columns.size() == 1
                 ? columns.get(0)
                 : context.describe(withoutRows(expression.in("$1 AS braid_value")))
@@ -293,7 +293,7 @@ final class Scope implements Phrasings.Operands {
         if (name == null || owner.isEmpty()) {
             throw new Declined(expression + " is not a plain column");
         }
-        List<Column> matches = columnsNamed(name.last(), owner.get());
+        List<DescribedColumn> matches = columnsNamed(name.last(), owner.get());
         Declined.unless(matches.size() == 1, expression + " is not a plain column");
         return new Reference(owner.get(), matches.get(0));
     }
@@ -307,7 +307,7 @@ final class Scope implements Phrasings.Operands {
         return matches.get(0);
     }
 
-    List<Column> columnsOf(From.Relation relation) throws SQLException, Declined {
+    List<DescribedColumn> columnsOf(From.Relation relation) throws SQLException, Declined {
         Sql list = Sql.of(
                 relation instanceof From.Other && relation.exposedName() != null ? relation.exposedName() + ".*" : "*");
         return context.describe(standalone(Sql.format(
@@ -374,7 +374,7 @@ final class Scope implements Phrasings.Operands {
                 .toList();
     }
 
-    List<Column> columnsNamed(Identifier name, From.Relation relation) throws SQLException, Declined {
+    List<DescribedColumn> columnsNamed(Identifier name, From.Relation relation) throws SQLException, Declined {
         return columnsOf(relation).stream()
                 .filter(column -> context.dialect().refersTo(name, column.name()))
                 .toList();

@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One side of a range site as a query of its own, for estimates, samples and boundaries. */
 final class SiteInput {
-    // How far off an estimate may be, where no table's size bounds it.
-    private static final int WORST_ERROR = 100;
     // PostgreSQL takes a small table that was never analysed to fill ten pages, which is fewer rows than this.
     private static final int UNANALYSED_ROWS = 3_000;
     // A look at the first rows reads this share of a table, within these bounds. It tells nothing unless a few of them
@@ -104,7 +102,7 @@ final class SiteInput {
         if (!Double.isNaN(countedRows) || isWholeTable()) {
             return rows();
         }
-        return hasOnlyTables() ? largestRelation() : rows() * WORST_ERROR;
+        return hasOnlyTables() ? largestRelation() : rows() * Estimate.WORST_ERROR;
     }
 
     /** Its rows without its filters. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.BucketSyntax;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class SiteRewrite {
 
     private static final double SLOW_INPUT_SECONDS = 5;
-    private static final int FEW_ROWS = 1_000;
+    private static final int HARMLESS_RESCAN_ROWS = 1_000;
 
     private final RangeSite site;
     private final Context context;
@@ -103,8 +103,8 @@ final class SiteRewrite {
         return survey;
     }
 
-    TypedSite asTyped(JoinEstimate plan) {
-        return new TypedSite(site, repeated, keyed, survey, plan, syntax, context);
+    AsTypedCost asTyped(JoinEstimate plan) {
+        return new AsTypedCost(site, repeated, keyed, survey, plan, syntax, context);
     }
 
     /** The name that the source's plan shows for the added key. */
@@ -124,7 +124,7 @@ final class SiteRewrite {
                 !syntax.hidesRelation()
                         || read == null
                         || read.access() != JoinEstimate.Access.SCAN
-                        || repeated.rows() < FEW_ROWS,
+                        || repeated.rows() < HARMLESS_RESCAN_ROWS,
                 "rewritten, the source would still read all of "
                         + site.repeatedRelation().exposedName() + " for each row",
                 "write it as a join, or turn hypergraph_optimizer off");
@@ -296,11 +296,11 @@ final class SiteRewrite {
             throws SQLException, Declined {
         // The window of an as-of join needs a query of its own.
 
-        List<Column> copied = syntax.hidesRelation() || decides() || site.isAsOfJoin()
+        List<DescribedColumn> copied = syntax.hidesRelation() || decides() || site.isAsOfJoin()
                 ? stars.apply(scope).hide(relation)
                 : List.of();
         boolean isStored = !copied.isEmpty() && repeated.isStoredTable(relation);
-        List<Column> checked = copied.stream()
+        List<DescribedColumn> checked = copied.stream()
                 .filter(column -> syntax.copyMayChange(column, isStored))
                 .toList();
         BucketSyntax.Repeated edit = syntax.repeat(

@@ -1,7 +1,7 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
@@ -30,13 +30,13 @@ final class Stars {
     }
 
     /** Notes that a subquery with one more column stands in for a relation. Returns the columns that it must pass on. */
-    List<Column> hide(From.Relation relation) throws SQLException, Declined {
+    List<DescribedColumn> hide(From.Relation relation) throws SQLException, Declined {
         Block block = scope.block();
         boolean all = false;
         for (SelectItem item : block.items()) {
             all |= item.isStar() && starred(item).contains(relation);
         }
-        List<Column> needed = CopiedColumns.of(relation, all, scope, context);
+        List<DescribedColumn> needed = CopiedColumns.of(relation, all, scope, context);
         hidden.put(
                 relation,
                 needed.stream()

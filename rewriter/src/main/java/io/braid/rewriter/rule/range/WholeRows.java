@@ -1,6 +1,6 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.LexicalRules;
@@ -20,7 +20,7 @@ final class WholeRows {
     }
 
     /** Declines unless the relation's name stands only before one of its columns, or before the star of a select list. */
-    static void requireNone(From.Relation relation, List<Column> columns, Block block, Dialect dialect)
+    static void requireNone(From.Relation relation, List<DescribedColumn> columns, Block block, Dialect dialect)
             throws Declined {
         Identifier name = relation.exposedName();
         Span all = block.span().tokens().all();
@@ -49,7 +49,7 @@ final class WholeRows {
         }
     }
 
-    private static boolean has(List<Column> columns, Identifier name, Dialect dialect) {
+    private static boolean has(List<DescribedColumn> columns, Identifier name, Dialect dialect) {
         return columns.stream().anyMatch(column -> dialect.refersTo(name, column.name()));
     }
 }

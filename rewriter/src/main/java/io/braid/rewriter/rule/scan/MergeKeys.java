@@ -4,7 +4,7 @@ import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.RowQuery;
 import io.braid.rewriter.rule.Selection;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.sql.Declined;
@@ -42,11 +42,11 @@ final class MergeKeys {
                             ? selection.render(expression)
                             : Sql.format("(%s)", selection.render(expression)));
         }
-        List<Column> columns = context.describe(Sql.join(", ", expressions), selection.fromClause());
+        List<DescribedColumn> columns = context.describe(Sql.join(", ", expressions), selection.fromClause());
         List<Key> keys = new ArrayList<>();
         for (int i = 0; i < items.size(); i++) {
             Tail.SortItem item = items.get(i);
-            Column column = columns.get(i);
+            DescribedColumn column = columns.get(i);
             KeyType type = column.type();
             Declined.unless(
                     type.isTime() || !column.cuts().type().isTime(),
@@ -63,7 +63,7 @@ final class MergeKeys {
         return keys;
     }
 
-    private static boolean nullsFirst(Tail.SortItem item, Column column, Dialect dialect) throws Declined {
+    private static boolean nullsFirst(Tail.SortItem item, DescribedColumn column, Dialect dialect) throws Declined {
         if (item.nullsFirst() != null) {
             return item.nullsFirst();
         }

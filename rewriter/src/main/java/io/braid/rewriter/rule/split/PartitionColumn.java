@@ -1,7 +1,7 @@
 package io.braid.rewriter.rule.split;
 
 import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.spi.Column;
+import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
@@ -16,15 +16,15 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The column whose values divide a table into parts. */
-public record PartitionColumn(Sql reference, Column column) {
+public record PartitionColumn(Sql reference, DescribedColumn column) {
     /**
      * The hinted column, or else the first of the primary key.
      *
      * @throws SQLException if a hint names a column that is missing or unsuitable
      */
     public static PartitionColumn choose(From.Table table, Hints hints, Context context) throws SQLException, Declined {
-        List<Column> columns = context.columnsOf(table);
-        Column column = hints.partitionColumn().isPresent()
+        List<DescribedColumn> columns = context.columnsOf(table);
+        DescribedColumn column = hints.partitionColumn().isPresent()
                 ? hinted(hints.partitionColumn().get(), columns, table)
                 : primaryKey(columns, table, context);
         for (Hint hint : List.of(Hint.LOWER_BOUND, Hint.UPPER_BOUND)) {
@@ -40,9 +40,10 @@ public record PartitionColumn(Sql reference, Column column) {
                 Sql.of(table.exposedName().text() + "." + context.dialect().quote(column.name())), column);
     }
 
-    private static Column hinted(String hint, List<Column> columns, From.Table table) throws SQLException {
+    private static DescribedColumn hinted(String hint, List<DescribedColumn> columns, From.Table table)
+            throws SQLException {
         String name = new Identifier(hint).value();
-        Optional<Column> found = columns.stream()
+        Optional<DescribedColumn> found = columns.stream()
                 .filter(column -> column.name().equals(name))
                 .findFirst()
                 .or(() -> columns.stream()
@@ -50,7 +51,7 @@ public record PartitionColumn(Sql reference, Column column) {
                         .findFirst());
         List<String> suitable = columns.stream()
                 .filter(PartitionColumn::isSuitable)
-                .map(Column::name)
+                .map(DescribedColumn::name)
                 .toList();
         String remedy = suitable.isEmpty()
                 ? "It has no numeric, date or timestamp column, so remove the hint."
@@ -68,7 +69,7 @@ public record PartitionColumn(Sql reference, Column column) {
         return found.get();
     }
 
-    private static Column primaryKey(List<Column> columns, From.Table table, Context context)
+    private static DescribedColumn primaryKey(List<DescribedColumn> columns, From.Table table, Context context)
             throws SQLException, Declined {
         String key = context.tables().get(table.name()).keyColumn();
         return columns.stream()
@@ -78,7 +79,7 @@ public record PartitionColumn(Sql reference, Column column) {
                         table.name() + " has no numeric, date or timestamp primary key (give partitionColumn)"));
     }
 
-    private static boolean isSuitable(Column column) {
+    private static boolean isSuitable(DescribedColumn column) {
         return column.cuts().exist();
     }
 

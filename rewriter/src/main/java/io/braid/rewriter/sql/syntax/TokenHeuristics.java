@@ -7,7 +7,7 @@ import java.util.Set;
 
 /** Quick tests of a query's tokens, which spare most statements a parse and a round trip. */
 public final class TokenHeuristics {
-    private static final int FEW_ROWS = 1_000;
+    private static final int SMALL_LIMIT = 1_000;
     private static final Set<String> ONE_ROW_AGGREGATES = Set.of("count", "sum", "min", "max", "avg");
     private static final Set<String> MANY_ROWS = Set.of("group", "union", "intersect", "except", "over");
     private static final Set<String> INEQUALITIES = Set.of("<", "<=", ">", ">=", "between");
@@ -21,7 +21,7 @@ public final class TokenHeuristics {
         for (int i = 0; i < query.size(); i = query.skip(i)) {
             if ((query.is(i, "limit") && !query.is(i + 2, ",")) || query.isSequence(i - 1, "fetch", "first")) {
                 if (i + 1 < query.size()
-                        && Literals.count(query.slice(i + 1, i + 2)).orElse(Long.MAX_VALUE) <= FEW_ROWS) {
+                        && Literals.count(query.slice(i + 1, i + 2)).orElse(Long.MAX_VALUE) <= SMALL_LIMIT) {
                     return true;
                 }
             }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What a source has told one statement across databases of its session and its tables. The statement's next run can plan by the same
  * answers, and confirm them all later, in a round trip that it makes anyway.
  */
-public final class Facts {
+public final class CachedAnswers {
     private final Map<String, List<List<@Nullable String>>> answers = new LinkedHashMap<>();
     private boolean isRecalled;
     private boolean isConfirmed;

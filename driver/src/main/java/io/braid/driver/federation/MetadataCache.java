@@ -1,6 +1,6 @@
 package io.braid.driver.federation;
 
-import io.braid.driver.spi.Facts;
+import io.braid.driver.spi.CachedAnswers;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.TableMetadata;
 import java.time.Duration;
@@ -11,15 +11,18 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What one statement across databases has learnt of its sources. If it was small, its next run starts from the same. */
-final class Notes {
+final class MetadataCache {
     private final long takenNanos = System.nanoTime();
     private final Map<String, OfSource> sources = new HashMap<>();
     private boolean isRecalled;
 
-    /** The facts are confirmed before any row is given. The rest decides only the speed, and estimates go by a query's shape. */
-    record OfSource(Facts facts, Map<Long, Optional<Estimate>> estimates, Map<String, Optional<TableMetadata>> tables) {
+    /** The answers are confirmed before any row is given. The estimates, keyed by a query's shape, and the tables affect only speed. */
+    record OfSource(
+            CachedAnswers answers,
+            Map<Long, Optional<Estimate>> estimates,
+            Map<String, Optional<TableMetadata>> tables) {
         static OfSource blank() {
-            return new OfSource(new Facts(), new HashMap<>(), new HashMap<>());
+            return new OfSource(new CachedAnswers(), new HashMap<>(), new HashMap<>());
         }
     }
 
@@ -32,9 +35,9 @@ final class Notes {
         return Duration.ofNanos(System.nanoTime() - takenNanos);
     }
 
-    Notes recall() {
+    MetadataCache recall() {
         isRecalled = true;
-        sources.values().forEach(source -> source.facts.recall());
+        sources.values().forEach(source -> source.answers.recall());
         return this;
     }
 

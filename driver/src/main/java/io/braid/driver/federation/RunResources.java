@@ -14,8 +14,8 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one run of a statement across databases must give back. Any thread may close it, and they take turns, so that nothing goes back before what uses it. */
-final class Holdings implements AutoCloseable {
+/** The resources of one run across databases. Any thread may close them, one at a time and newest first, so that none is closed before its users. */
+final class RunResources implements AutoCloseable {
     private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
     private volatile @Nullable Execution atServer;
     private volatile OptionalLong computedRows = OptionalLong.empty();

@@ -9,16 +9,16 @@ import java.util.Set;
  * @param jdbcType one of {@link Types}
  * @param typeName the driver's, in lower case
  */
-public record Column(String name, KeyType type, boolean nullable, int jdbcType, String typeName, Cuts cuts) {
+public record DescribedColumn(String name, KeyType type, boolean nullable, int jdbcType, String typeName, Cuts cuts) {
     private static final Set<Integer> FRACTIONS =
             Set.of(Types.DECIMAL, Types.NUMERIC, Types.REAL, Types.FLOAT, Types.DOUBLE);
 
-    public Column(String name, KeyType type, boolean nullable, int jdbcType, String typeName) {
+    public DescribedColumn(String name, KeyType type, boolean nullable, int jdbcType, String typeName) {
         this(name, type, nullable, jdbcType, typeName, Cuts.of(type));
     }
 
-    public Column as(KeyType other, Cuts otherCuts) {
-        return new Column(name, other, nullable, jdbcType, typeName, otherCuts);
+    public DescribedColumn as(KeyType other, Cuts otherCuts) {
+        return new DescribedColumn(name, other, nullable, jdbcType, typeName, otherCuts);
     }
 
     /** Whether it is a decimal or a float, of whatever kind. */

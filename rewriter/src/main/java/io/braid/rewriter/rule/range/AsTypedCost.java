@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The time of one range site as typed: by the source's plan, but with the rows that Braid finds there. */
-final class TypedSite {
+final class AsTypedCost {
     // Where the first rows cannot tell, a search that stops early is hoped to test this share of the pairs.
     private static final double LUCKIEST = 0.02;
     // An index on one end of the intervals leaves a search to walk this share of them.
@@ -35,7 +35,7 @@ final class TypedSite {
     private boolean mayMatchMore;
     private double rowSeconds = Double.NaN;
 
-    TypedSite(
+    AsTypedCost(
             RangeSite site,
             SiteInput repeated,
             SiteInput keyed,

@@ -5,6 +5,7 @@ import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.Overflow;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
@@ -23,7 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** A source with a few tables, which answers from the names in a query. The options of a case take away what it can do. */
+/** A source with a few tables, which answers from the names in a query. The options of a case change what it can do. */
 record FakeMetadata(Dialect dialect, List<String> options) implements SourceMetadata {
     private static final Map<String, Double> ROWS =
             Map.of("hits", 3e6, "geo", 4e5, "tiny", 20.0, "scratch", 3e6, "recent", 3e6, "counted", 3e6);
@@ -174,6 +175,25 @@ record FakeMetadata(Dialect dialect, List<String> options) implements SourceMeta
     @Override
     public boolean canHoldSnapshot() {
         return hasEstimates() && !options.contains("no-snapshot");
+    }
+
+    /** The option {@code copies} stands for a driver whose rows Braid can take over. */
+    @Override
+    public boolean canTry() {
+        return options.contains("copies");
+    }
+
+    @Override
+    public Overflow overflow() {
+        if (!canTry()) {
+            return Overflow.BUFFERS;
+        }
+        return showsQuestions() ? Overflow.CONTINUES : Overflow.SPOOLS;
+    }
+
+    @Override
+    public boolean showsQuestions() {
+        return canTry() && !dialect.name().equals("PostgreSQL");
     }
 
     private Span lex(Sql query) {

@@ -29,9 +29,8 @@ class RulesTest {
         GoldenFile.check(file, RulesTest::plan);
     }
 
-    private static List<String> plan(List<String> options, String statement) throws SQLException {
-        Dialect dialect = Dialects.named(options.get(0));
-        Settings settings = new Settings(
+    static Settings settings(List<String> options) {
+        return new Settings(
                 0,
                 options.contains("unshared") ? SnapshotMode.NONE : SnapshotMode.AUTO,
                 options.contains("little-memory") ? 1 << 20 : 1 << 30,
@@ -41,12 +40,16 @@ class RulesTest {
                 JoinAt.AUTO,
                 Map.of(),
                 Set.of());
+    }
+
+    private static List<String> plan(List<String> options, String statement) throws SQLException {
+        Dialect dialect = Dialects.named(options.get(0));
         Fetch fetch = options.contains("cursor")
                 ? new Fetch(20, Fetch.Cursor.AT_SERVER)
                 : options.contains("fetch-size") ? new Fetch(20, Fetch.Cursor.NONE) : Fetch.ANY;
         Request request =
                 new Request(options.contains("max-rows") ? 10 : 0, options.contains("scrollable"), fetch, null, false);
-        Planner planner = new Planner(settings, new ShapeCache(() -> 0), 0);
+        Planner planner = new Planner(settings(options), new ShapeCache(() -> 0), 0);
         Query query = Query.of(statement, dialect, dialect.backslashEscapes(), true);
         Decision decision = planner.plan(planner.consider(query), request, new FakeMetadata(dialect, options));
         List<String> lines = PlanPrinter.print(query, decision, plan -> List.of());

@@ -104,9 +104,10 @@ public final class Planner {
         if (candidate.asked) {
             return null;
         }
-        return !candidate.isPlanned()
-                ? Caps.NONE
-                : cache.get(candidate.fingerprint) instanceof ShapeCache.Trusted trusted ? trusted.caps() : null;
+        if (!candidate.isPlanned()) {
+            return Caps.NONE;
+        }
+        return cache.get(candidate.fingerprint) instanceof ShapeCache.Trusted trusted ? trusted.caps() : null;
     }
 
     public Decision plan(Candidate candidate, Request request, SourceMetadata metadata) throws SQLException {

@@ -332,7 +332,12 @@ public final class Execution implements Run {
         Consumer<Volume> counter = tally.getAndSet(null);
         Read read = read();
         Volume whole = counted;
-        Volume volume = whole != null ? whole : read != null ? read.volume() : Volume.NONE;
+        Volume volume;
+        if (whole != null) {
+            volume = whole;
+        } else {
+            volume = read != null ? read.volume() : Volume.NONE;
+        }
         if (counter != null) {
             counter.accept(new Volume(Math.max(volume.rows(), rowsGiven), volume.bytes()));
         }

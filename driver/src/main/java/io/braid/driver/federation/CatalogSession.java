@@ -170,11 +170,14 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
     public boolean readAtOnce(Fragment.Remote query, Consumer consumer) throws SQLException {
         Planner.Candidate candidate = session.read(query);
         Caps caps = session.planner().knownCaps(candidate);
-        Sql limited = !access.hasRecalled() || caps == null || caps.seconds() > 0
-                ? null
-                : caps.rows() == 0
-                        ? candidate.query().sql()
-                        : candidate.query().limitedTo(caps.rows()).orElse(null);
+        Sql limited;
+        if (!access.hasRecalled() || caps == null || caps.seconds() > 0) {
+            limited = null;
+        } else {
+            limited = caps.rows() == 0
+                    ? candidate.query().sql()
+                    : candidate.query().limitedTo(caps.rows()).orElse(null);
+        }
         ResultSet rows = limited == null ? null : access.readAndEnd(limited, scope);
         if (rows == null) {
             return false;

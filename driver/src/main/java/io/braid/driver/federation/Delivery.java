@@ -285,7 +285,11 @@ final class Delivery implements AutoCloseable {
                     (!table.probedColumns().isEmpty() || shipment.tables().size() > 1)
                             && (rows > few || shipment.rows() > few);
             boolean isSparing = stage.tables() == Stage.Tables.IF_NEEDED;
-            this.mostWaiting = isSparing ? threshold : needsStatistics ? few / SHARE_OF_THRESHOLD : few;
+            if (isSparing) {
+                this.mostWaiting = threshold;
+            } else {
+                this.mostWaiting = needsStatistics ? few / SHARE_OF_THRESHOLD : few;
+            }
             this.mostWaitingCharacters = isSparing
                     ? (int) Math.min(MOST_NEEDLESS_CHARACTERS, limit / BYTES_PER_CHARACTER / 2)
                     : MOST_WAITING_CHARACTERS;
@@ -326,11 +330,14 @@ final class Delivery implements AutoCloseable {
                 ResultSet holder = source.holder(i + 1);
                 Type type = columns[i].type();
                 try {
-                    String text = holder == null
-                            ? null
-                            : type.is(Type.Kind.BINARY)
-                                    ? hex(values.bytes(holder, source.position(i + 1)))
-                                    : values.text(holder, source.position(i + 1), type);
+                    String text;
+                    if (holder == null) {
+                        text = null;
+                    } else {
+                        text = type.is(Type.Kind.BINARY)
+                                ? hex(values.bytes(holder, source.position(i + 1)))
+                                : values.text(holder, source.position(i + 1), type);
+                    }
                     row[i] = text == null ? null : columns[i].conversion().apply(text);
                 } catch (ArithmeticException | DateTimeException | IllegalArgumentException e) {
                     throw Errors.lossy(table.name() + "." + columns[i].name(), type, e);

@@ -74,9 +74,12 @@ final class FederatedRow implements ForwardingResultSet {
     @Override
     public @Nullable String getString(int column) throws SQLException {
         Type type = types.get(column - 1);
-        Object value = type.is(Type.Kind.BINARY)
-                ? rows.getBytes(column)
-                : type.is(Type.Kind.NUMERIC) ? getBigDecimal(column) : rows.getObject(column);
+        Object value;
+        if (type.is(Type.Kind.BINARY)) {
+            value = rows.getBytes(column);
+        } else {
+            value = type.is(Type.Kind.NUMERIC) ? getBigDecimal(column) : rows.getObject(column);
+        }
         if (value == null) {
             return null;
         }
@@ -219,13 +222,14 @@ final class FederatedRow implements ForwardingResultSet {
                         .toInstant()
                         .toEpochMilli());
             case "Date" -> text.endsWith("infinity") ? new Date(infinity(text)) : Date.valueOf(Times.date(text));
-            case "Timestamp" ->
-                text.endsWith("infinity")
-                        ? new Timestamp(infinity(text))
-                        : type.is(Type.Kind.TIMESTAMPTZ)
-                                ? Timestamp.from(
-                                        Times.instant(text, ZoneOffset.UTC).toInstant())
-                                : Timestamp.valueOf(Times.timestamp(text));
+            case "Timestamp" -> {
+                if (text.endsWith("infinity")) {
+                    yield new Timestamp(infinity(text));
+                }
+                yield type.is(Type.Kind.TIMESTAMPTZ)
+                        ? Timestamp.from(Times.instant(text, ZoneOffset.UTC).toInstant())
+                        : Timestamp.valueOf(Times.timestamp(text));
+            }
             default -> throw new IllegalArgumentException("no such conversion");
         };
     }

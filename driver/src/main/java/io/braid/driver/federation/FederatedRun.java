@@ -106,7 +106,11 @@ public final class FederatedRun implements Run {
         Output output = withRetries(local -> {
             Output started = query(local);
             scope.check();
-            way = step == Step.AT_CATALOG ? "Catalog" : step == Step.SHIPPING ? "Ship" : "Federate";
+            way = switch (step) {
+                case AT_CATALOG -> "Catalog";
+                case SHIPPING -> "Ship";
+                default -> "Federate";
+            };
             if (resources.atServer() == null || step == Step.AT_CATALOG) {
                 session.user().gate().noteRanElsewhere();
             }
@@ -386,9 +390,12 @@ public final class FederatedRun implements Run {
             } catch (SQLException | RuntimeException e) {
                 // A catalog that has gone silent is cut off after the timeout, which is then the cause to report, as
                 // the own driver would.
-                SQLException stop = scope.isCancelled()
-                        ? scope.cancellation()
-                        : scope.remainingNanos() <= 0 ? scope.timeout() : null;
+                SQLException stop;
+                if (scope.isCancelled()) {
+                    stop = scope.cancellation();
+                } else {
+                    stop = scope.remainingNanos() <= 0 ? scope.timeout() : null;
+                }
                 SQLException failure = Resources.asSqlException(e);
                 boolean mayBeOutdated = metadataCache.isRecalled() && resources.atServer() == null;
                 metadataCache = new MetadataCache();

@@ -35,8 +35,12 @@ final class ResultColumns extends RowSetMetaDataImpl {
                 IntStream.range(0, types.size())
                         .mapToObj(i -> {
                             Type type = types.get(i);
-                            int precision =
-                                    type.floats() ? 0 : type.precision() == 0 ? Integer.MAX_VALUE : type.precision();
+                            int precision;
+                            if (type.floats()) {
+                                precision = 0;
+                            } else {
+                                precision = type.precision() == 0 ? Integer.MAX_VALUE : type.precision();
+                            }
                             return new RowSets.Heading(
                                     bound.labels().get(i),
                                     type.kind().jdbcType(),

@@ -58,11 +58,14 @@ final class ServerValues {
     List<Expr> elements(int number) throws SQLException {
         Object value = probe.bindings().value(number);
         Object array = value instanceof Array sql ? sql.getArray() : value;
-        Stream<?> elements = array instanceof Object[] objects
-                ? Stream.of(objects)
-                : array instanceof int[] ints
-                        ? IntStream.of(ints).boxed()
-                        : array instanceof long[] longs ? LongStream.of(longs).boxed() : null;
+        Stream<?> elements;
+        if (array instanceof Object[] objects) {
+            elements = Stream.of(objects);
+        } else if (array instanceof int[] ints) {
+            elements = IntStream.of(ints).boxed();
+        } else {
+            elements = array instanceof long[] longs ? LongStream.of(longs).boxed() : null;
+        }
         List<Expr> constants = new ArrayList<>();
         for (Object element : elements == null ? List.of() : elements.toList()) {
             constants.add(Constants.parameter(element, number));
@@ -115,12 +118,15 @@ final class ServerValues {
             case Types.TIMESTAMP -> name.equals("timestamptz") ? Type.TIMESTAMPTZ : Type.TIMESTAMP;
             case Types.TIMESTAMP_WITH_TIMEZONE -> Type.TIMESTAMPTZ;
             case Types.TIME -> name.equals("time") ? Type.of(Type.Kind.TIME) : null;
-            default ->
-                name.equals("uuid")
-                        ? Type.of(Type.Kind.UUID)
-                        : !PLAIN_TEXT.matcher(name).matches()
-                                ? null
-                                : name.equals("text") && !isParameter ? Type.TEXT : Type.UNKNOWN;
+            default -> {
+                if (name.equals("uuid")) {
+                    yield Type.of(Type.Kind.UUID);
+                }
+                if (!PLAIN_TEXT.matcher(name).matches()) {
+                    yield null;
+                }
+                yield name.equals("text") && !isParameter ? Type.TEXT : Type.UNKNOWN;
+            }
         };
         if (type == null || !row.next()) {
             throw Errors.unsupported("a value of type " + name);

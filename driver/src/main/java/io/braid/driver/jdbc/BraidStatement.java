@@ -275,11 +275,14 @@ public class BraidStatement implements ForwardingStatement {
     public @Nullable SQLWarning getWarnings() throws SQLException {
         // Connector/J would ask the server, which may be busy with this statement's own result.
         Run run = execution;
-        SQLWarning chain = standIn != null
-                ? results().getWarnings()
-                : !answeredByBraid
-                        ? delegate().getWarnings()
-                        : run == null ? null : run.serverWarnings().first();
+        SQLWarning chain;
+        if (standIn != null) {
+            chain = results().getWarnings();
+        } else if (!answeredByBraid) {
+            chain = delegate().getWarnings();
+        } else {
+            chain = run == null ? null : run.serverWarnings().first();
+        }
         for (int i = warnings.size() - 1; i >= 0; i--) {
             SQLWarning warning = new SQLWarning(warnings.get(i), SqlState.WARNING.code());
             warning.setNextWarning(chain);
@@ -703,15 +706,7 @@ public class BraidStatement implements ForwardingStatement {
             }
             session.user().gate().noteResult(started);
             discardVendorResult();
-            ownResult = output instanceof Output.Cursor cursor
-                    ? cursor.rows() instanceof ScrollingRows
-                            ? new ScrollingResultSet(face(), session, started, cursor, this::closeIfComplete)
-                            : new StreamResultSet(face(), session, started, cursor, this::closeIfComplete)
-                    : new WholeResultSet(
-                            face(),
-                            session,
-                            (Output.Whole) output,
-                            () -> Resources.closeAll(List.<AutoCloseable>of(started, this::closeIfComplete)));
+            ownResult = resultSet(started, output);
             return true;
         } catch (SQLException e) {
             throw started.forProgram(e);
@@ -721,6 +716,19 @@ public class BraidStatement implements ForwardingStatement {
                 abandonExecution();
             }
         }
+    }
+
+    private ResultSet resultSet(Run run, Output output) throws SQLException {
+        if (output instanceof Output.Cursor cursor) {
+            return cursor.rows() instanceof ScrollingRows
+                    ? new ScrollingResultSet(face(), session, run, cursor, this::closeIfComplete)
+                    : new StreamResultSet(face(), session, run, cursor, this::closeIfComplete);
+        }
+        return new WholeResultSet(
+                face(),
+                session,
+                (Output.Whole) output,
+                () -> Resources.closeAll(List.<AutoCloseable>of(run, this::closeIfComplete)));
     }
 
     /** The vendor closes its last result when it runs again, which it now will not. */

@@ -134,10 +134,9 @@ public final class CursorRead implements Read {
         Fetch fetch = context.fetch();
         PlainVendor streaming =
                 fetch.cursor() != Fetch.Cursor.AT_SERVER && mayPause ? (PlainVendor) member.vendor() : null;
+        int unstreamed = fetch.cursor() == Fetch.Cursor.AT_SERVER ? fetch.mostRows() : 0;
         statement.setFetchSize(
-                streaming != null
-                        ? streaming.streamingFetchSize(scan.fetchSize(), fetch.mostRows())
-                        : fetch.cursor() == Fetch.Cursor.AT_SERVER ? fetch.mostRows() : 0);
+                streaming != null ? streaming.streamingFetchSize(scan.fetchSize(), fetch.mostRows()) : unstreamed);
         ResultSet result;
         try {
             result = context.scope().run(statement, () -> query.executeQuery(statement));

@@ -129,9 +129,10 @@ final class RecordedRow {
         if (answer instanceof SQLException failure) {
             throw failure;
         }
-        return answer instanceof java.util.Date mutable
-                ? mutable.clone()
-                : answer instanceof byte[] mutable ? mutable.clone() : answer;
+        if (answer instanceof java.util.Date mutable) {
+            return mutable.clone();
+        }
+        return answer instanceof byte[] mutable ? mutable.clone() : answer;
     }
 
     private static @Nullable Cell record(ResultSet row, int column, int jdbcType) {
@@ -170,9 +171,10 @@ final class RecordedRow {
     private static String question(Method getter, @Nullable Object[] arguments, Cell cell) {
         Object how = arguments.length > 1 ? arguments[1] : null;
         if (how instanceof Class<?> type) {
-            return type.isInstance(cell.object)
-                    ? "getObject"
-                    : type == Integer.class ? "getInt" : "get" + type.getSimpleName();
+            if (type.isInstance(cell.object)) {
+                return "getObject";
+            }
+            return type == Integer.class ? "getInt" : "get" + type.getSimpleName();
         }
         if (how instanceof Calendar calendar) {
             TimeZone zone = calendar.getTimeZone();

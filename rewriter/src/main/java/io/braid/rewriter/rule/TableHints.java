@@ -86,7 +86,10 @@ public final class TableHints {
     public int useFetchSize(Span span) {
         fetchSizeUsed = query.dialect().whyFetchSizeIsIgnored() == null;
         int size = fetchSize(span).orElse(settings.fetchSize());
-        return !fetchSizeUsed ? 0 : size > 0 ? size : query.dialect().defaultFetchSize();
+        if (!fetchSizeUsed) {
+            return 0;
+        }
+        return size > 0 ? size : query.dialect().defaultFetchSize();
     }
 
     /** Notes that the result itself is split, which follows every table's partition hints. */

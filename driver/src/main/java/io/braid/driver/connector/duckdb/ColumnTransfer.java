@@ -157,9 +157,10 @@ record ColumnTransfer(Type type, DuckDBColumnType as, String arrival, Copier cop
 
     /** The infinities travel as the greatest number and its negative. */
     private static int days(LocalDate date) {
-        return date.equals(LocalDate.MAX)
-                ? Integer.MAX_VALUE
-                : date.equals(LocalDate.MIN) ? -Integer.MAX_VALUE : Math.toIntExact(date.toEpochDay());
+        if (date.equals(LocalDate.MAX)) {
+            return Integer.MAX_VALUE;
+        }
+        return date.equals(LocalDate.MIN) ? -Integer.MAX_VALUE : Math.toIntExact(date.toEpochDay());
     }
 
     private static long micros(OffsetDateTime time) {

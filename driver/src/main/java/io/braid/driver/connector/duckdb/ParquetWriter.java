@@ -53,11 +53,14 @@ final class ParquetWriter {
             StringJoiner items = new StringJoiner(", ");
             for (int i = 0; i < types.size(); i++) {
                 Type type = types.get(i);
-                String stored = isUnsized(type)
-                        ? fitting(columns.get(i), statement)
-                        : type.is(Type.Kind.UUID)
-                                ? "UUID"
-                                : new DuckDbRenderer().mapping(type).name();
+                String stored;
+                if (isUnsized(type)) {
+                    stored = fitting(columns.get(i), statement);
+                } else {
+                    stored = type.is(Type.Kind.UUID)
+                            ? "UUID"
+                            : new DuckDbRenderer().mapping(type).name();
+                }
                 items.add("CAST(" + columns.get(i) + " AS " + stored + ") AS "
                         + DuckDbText.name(names.get(i).isEmpty() ? "column" + (i + 1) : names.get(i)));
             }

@@ -70,8 +70,9 @@ final class CharacterSets {
         if (collation.matches("utf8(mb3)?_.*") && !collation.contains("mysql500") && !collation.contains("tolower")) {
             return collation.replaceFirst("^utf8(mb3)?", "utf8mb4");
         }
-        return WHOLE.contains(of(collation))
-                ? collation
-                : collation.endsWith("_ci") ? "utf8mb4_general_ci" : "utf8mb4_bin";
+        if (WHOLE.contains(of(collation))) {
+            return collation;
+        }
+        return collation.endsWith("_ci") ? "utf8mb4_general_ci" : "utf8mb4_bin";
     }
 }

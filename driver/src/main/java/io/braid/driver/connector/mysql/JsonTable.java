@@ -79,17 +79,23 @@ final class JsonTable implements Stage.Load {
             Host.ShippedColumn column = columns.get(i);
             Matcher binary = SIZED_BINARY.matcher(column.declaration());
             boolean isCast = CAST_TYPES.contains(column.declaration());
-            String type = binary.matches()
-                    ? "VARCHAR(" + 2 * Integer.parseInt(binary.group(1)) + ") CHARACTER SET ascii"
-                    : column.type().is(Type.Kind.BINARY) || isCast
-                            ? "LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"
-                            : declaration(column);
+            String type;
+            if (binary.matches()) {
+                type = "VARCHAR(" + 2 * Integer.parseInt(binary.group(1)) + ") CHARACTER SET ascii";
+            } else {
+                type = column.type().is(Type.Kind.BINARY) || isCast
+                        ? "LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"
+                        : declaration(column);
+            }
             // MariaDB takes half the length of a LONGTEXT for nothing, unless CONCAT has capped it.
-            String value = column.type().is(Type.Kind.BINARY)
-                    ? "UNHEX(CONCAT({0}))"
-                    : isCast
-                            ? (column.collation() != null ? document : "CAST({0} AS " + column.declaration() + ")")
-                            : column.type().is(Type.Kind.TIMESTAMPTZ) ? SessionZone.LOCAL : "{0}";
+            String value;
+            if (column.type().is(Type.Kind.BINARY)) {
+                value = "UNHEX(CONCAT({0}))";
+            } else if (isCast) {
+                value = column.collation() != null ? document : "CAST({0} AS " + column.declaration() + ")";
+            } else {
+                value = column.type().is(Type.Kind.TIMESTAMPTZ) ? SessionZone.LOCAL : "{0}";
+            }
             items.add(value.replace("{0}", "c" + i) + " AS " + MySqlDialect.quoted(column.name()));
             paths.add("c" + i + " " + type + " PATH '$[" + i + "]' ERROR ON ERROR");
         }

@@ -151,10 +151,18 @@ final class MariaDbClient extends MySqlProtocol {
     void forEachCell(byte[] page, int rowStart, int columns, CellVisitor visitor) {
         for (int column = 0, offset = rowStart + Page.LENGTH_BYTES; column < columns; column++) {
             int first = Byte.toUnsignedInt(page[offset++]);
-            int lengthBytes = first <= PacketFormat.NULL
-                    ? 0
-                    : first == PacketFormat.EIGHT_BYTE_LENGTH ? Long.BYTES : first - PacketFormat.NULL + 1;
-            int length = first < PacketFormat.NULL ? first : first == PacketFormat.NULL ? -1 : 0;
+            int lengthBytes;
+            if (first <= PacketFormat.NULL) {
+                lengthBytes = 0;
+            } else {
+                lengthBytes = first == PacketFormat.EIGHT_BYTE_LENGTH ? Long.BYTES : first - PacketFormat.NULL + 1;
+            }
+            int length;
+            if (first < PacketFormat.NULL) {
+                length = first;
+            } else {
+                length = first == PacketFormat.NULL ? -1 : 0;
+            }
             for (int i = 0; i < Math.min(lengthBytes, Integer.BYTES); i++) {
                 length |= Byte.toUnsignedInt(page[offset + i]) << (i * Byte.SIZE);
             }

@@ -51,15 +51,7 @@ final class MySqlColumns {
             String declared = requireNonNull(row.get(DECLARED));
             Catalog.StoredColumn column =
                     column(requireNonNull(row.get(0)), json.contains(row.get(0)) ? "json" : declared, rules);
-            String zero = !column.type().isTime()
-                    ? null
-                    : zeroDates.matches("(?i)convert_?to_?null")
-                            ? "NULL"
-                            : zeroDates.equalsIgnoreCase("round")
-                                    ? column.type().is(Kind.DATE)
-                                            ? "DATE '0001-01-01'"
-                                            : "TIMESTAMP '0001-01-01 00:00:00'"
-                                    : null;
+            String zero = column.type().isTime() ? zeroDate(column.type(), zeroDates) : null;
             columns.add(new Catalog.StoredColumn(
                     column.name(),
                     column.type(),
@@ -125,5 +117,13 @@ final class MySqlColumns {
                 .map(Literals::string)
                 .filter(Objects::nonNull)
                 .toList();
+    }
+
+    /** What the driver would give for a zero date; null if it would give an error or the date itself. */
+    private static @Nullable String zeroDate(Type type, String behavior) {
+        if (behavior.equalsIgnoreCase("round")) {
+            return type.is(Kind.DATE) ? "DATE '0001-01-01'" : "TIMESTAMP '0001-01-01 00:00:00'";
+        }
+        return behavior.matches("(?i)convert_?to_?null") ? "NULL" : null;
     }
 }

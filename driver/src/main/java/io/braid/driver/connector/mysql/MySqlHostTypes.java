@@ -72,13 +72,11 @@ final class MySqlHostTypes {
         }
         String own = declared.collation();
         boolean isKnown = own == null || source.name() == null || source.isAlike() || has(own);
-        return alike(
-                column,
-                declared.type(),
-                isKnown
-                        ? own
-                        : requireNonNull(own).matches(".*_(bin|cs)") ? "utf8mb4_bin" : CharacterSets.widened(collation),
-                collation);
+        if (isKnown) {
+            return alike(column, declared.type(), own, collation);
+        }
+        String nearest = requireNonNull(own).matches(".*_(bin|cs)") ? "utf8mb4_bin" : CharacterSets.widened(collation);
+        return alike(column, declared.type(), nearest, collation);
     }
 
     /** {@code JSON_TABLE} has no enums, sets or bits. */
@@ -116,9 +114,13 @@ final class MySqlHostTypes {
         String declaration = type.is(Kind.BINARY) && !declared.matches("(var)?binary.*")
                 ? "LONGBLOB"
                 : declared.replaceFirst("^timestamp", "datetime").replaceFirst(" ?/\\*.*", "");
-        UnaryOperator<String> conversion = type.is(Kind.BINARY)
-                ? MySqlHostTypes::hex
-                : declared.startsWith("year") ? year -> year.equals("0") ? "0000" : year : UnaryOperator.identity();
+        UnaryOperator<String> conversion;
+        if (type.is(Kind.BINARY)) {
+            conversion = MySqlHostTypes::hex;
+        } else {
+            conversion =
+                    declared.startsWith("year") ? year -> year.equals("0") ? "0000" : year : UnaryOperator.identity();
+        }
         return new ShippedColumn(column.name(), type, declaration, collation, null, conversion, null);
     }
 
@@ -151,9 +153,12 @@ final class MySqlHostTypes {
             return enumeration(column, collation, CharacterSets.fitting(collation, UnaryOperator.identity()));
         }
         int scale = Math.min(MySqlDialect.MAX_SCALE, Math.max(0, sizes.size() == 2 ? sizes.get(1) : type.scale()));
-        int digits = sizes.size() == 2
-                ? sizes.get(0) - sizes.get(1) + scale
-                : type.precision() == Type.MAX_DIGITS ? MAX_DIGITS : type.precision();
+        int digits;
+        if (sizes.size() == 2) {
+            digits = sizes.get(0) - sizes.get(1) + scale;
+        } else {
+            digits = type.precision() == Type.MAX_DIGITS ? MAX_DIGITS : type.precision();
+        }
         int precision = Math.min(MAX_DIGITS, Math.max(Math.max(1, scale), digits));
         int length = declared == null && !type.is(Kind.CHAR) ? 0 : type.precision();
         String fraction = "(" + (sizes.isEmpty() ? 6 : sizes.get(0)) + ")";
@@ -234,7 +239,11 @@ final class MySqlHostTypes {
         for (int i = 0, depth = 0; i < json.length(); i += json.charAt(i) == '\\' ? 2 : 1) {
             char c = json.charAt(i);
             isInString ^= c == '"';
-            depth += isInString ? 0 : c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+            if (!isInString && (c == '[' || c == '{')) {
+                depth++;
+            } else if (!isInString && (c == ']' || c == '}')) {
+                depth--;
+            }
             ShippedTexts.require(depth <= DEEPEST_JSON);
         }
         return json;

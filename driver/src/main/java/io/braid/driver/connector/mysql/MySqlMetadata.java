@@ -138,9 +138,12 @@ final class MySqlMetadata extends JdbcMetadata {
         }
         boolean isTable = definition.startsWith("CREATE TABLE") || definition.startsWith("CREATE TEMPORARY");
         String view = isTable ? null : group(VIEW_QUERY, definition);
-        String whyPrivate = definition.startsWith("CREATE TEMPORARY")
-                ? "is temporary"
-                : isTable || view != null ? null : "is not a table";
+        String whyPrivate;
+        if (definition.startsWith("CREATE TEMPORARY")) {
+            whyPrivate = "is temporary";
+        } else {
+            whyPrivate = isTable || view != null ? null : "is not a table";
+        }
         String key = group(PRIMARY_KEY, definition);
         return new TableMetadata(
                 name.toString(),

@@ -195,9 +195,10 @@ final class MySqlSession {
 
     /** What {@code CURRENT_ROLE()} gives, as {@code SET ROLE} takes it. */
     static String role(@Nullable String current, @Nullable String version) {
-        return current == null
-                ? "NONE"
-                : String.valueOf(version).contains("MariaDB") ? MySqlDialect.quoted(current) : current;
+        if (current == null) {
+            return "NONE";
+        }
+        return String.valueOf(version).contains("MariaDB") ? MySqlDialect.quoted(current) : current;
     }
 
     private boolean hasOneTimeSettings() {

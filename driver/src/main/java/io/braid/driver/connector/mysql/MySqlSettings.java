@@ -125,8 +125,7 @@ record MySqlSettings(Map<String, String> values) {
     /** The list for a {@code SET}. */
     static String assignments(Map<String, String> values) {
         StringJoiner list = new StringJoiner(", ");
-        values.forEach((name, value) -> list.add(name + " = "
-                + (value.isEmpty() ? empty(name) : value.matches("[\\d.]+") ? value : MySqlDialect.string(value))));
+        values.forEach((name, value) -> list.add(name + " = " + (value.isEmpty() ? empty(name) : literal(value))));
         return list.toString();
     }
 
@@ -143,5 +142,9 @@ record MySqlSettings(Map<String, String> values) {
 
     private static List<String> words(String list) {
         return List.of(list.split("\\s+"));
+    }
+
+    private static String literal(String value) {
+        return value.matches("[\\d.]+") ? value : MySqlDialect.string(value);
     }
 }

@@ -416,9 +416,10 @@ final class MySqlStage implements Stage {
                 && result.getColumnType(column) == Types.DECIMAL) {
             return new BigDecimal(text).setScale(result.getScale(column)).toPlainString();
         }
-        return type.is(Type.Kind.BOOLEAN)
-                ? ShippedTexts.truth(text)
-                : type.is(Type.Kind.CHAR) ? Type.withoutPadding(text) : text;
+        if (type.is(Type.Kind.BOOLEAN)) {
+            return ShippedTexts.truth(text);
+        }
+        return type.is(Type.Kind.CHAR) ? Type.withoutPadding(text) : text;
     }
 
     @Override
@@ -459,9 +460,10 @@ final class MySqlStage implements Stage {
     /** How much of each statement stays in {@code performance_schema}. */
     private int keptCharacters() throws SQLException {
         String length = variable("performance_schema_max_sql_text_length");
-        return !variable("performance_schema").equals("ON")
-                ? 0
-                : length.isEmpty() ? Integer.MAX_VALUE : Integer.parseInt(length);
+        if (!variable("performance_schema").equals("ON")) {
+            return 0;
+        }
+        return length.isEmpty() ? Integer.MAX_VALUE : Integer.parseInt(length);
     }
 
     private static String keyPart(ShippedColumn column) {
@@ -493,7 +495,10 @@ final class MySqlStage implements Stage {
     private String collation() throws SQLException {
         String own = variable("collation_database");
         hasWideTexts = hasWideTexts || own.equals("binary") || !CharacterSets.holds(own, text.text());
-        return otherCollation != null ? otherCollation : hasWideTexts ? CharacterSets.widened(own) : own;
+        if (otherCollation != null) {
+            return otherCollation;
+        }
+        return hasWideTexts ? CharacterSets.widened(own) : own;
     }
 
     private String variable(String name) throws SQLException {

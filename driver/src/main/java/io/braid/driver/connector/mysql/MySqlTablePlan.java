@@ -109,8 +109,12 @@ record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
             double runs = step.dependent ? mostRows : 1;
             Double before = rowsBySelect.get(step.select);
             if (before != null || step.dependent) {
+                double outerRows = 1;
+                if (before != null) {
+                    outerRows = step.dependent ? before : JoinEstimate.costly(before);
+                }
                 seconds += runs
-                        * (before == null ? 1 : step.dependent ? before : JoinEstimate.costly(before))
+                        * outerRows
                         * (step.isBuffered()
                                 ? JoinEstimate.costly(step.rows)
                                         * (step.hashesKey() ? ReadRates.EQUAL_KEYS : 1)

@@ -69,9 +69,10 @@ record MySqlTreePlan(String step, double statedRows, List<MySqlTreePlan> inputs)
         }
         double rows = sources.stream().mapToDouble(MySqlTreePlan::rows).sum();
         Matcher limit = LIMIT.matcher(step);
-        return limit.lookingAt()
-                ? Math.min(rows, Double.parseDouble(limit.group(1)))
-                : step.startsWith("Aggregate: ") ? 1 : rows;
+        if (limit.lookingAt()) {
+            return Math.min(rows, Double.parseDouble(limit.group(1)));
+        }
+        return step.startsWith("Aggregate: ") ? 1 : rows;
     }
 
     @Override

@@ -41,14 +41,16 @@ final class PortableNames {
                     || (text.is(end, TokenKind.STRING) && !text.isAny(i, BEFORE_STRING));
             String name = Identifier.at(text, end - 1).value();
             boolean isInOtherSchema = end - 1 > last;
-            boolean isKnown = isType
-                    ? otherTypes.contains(name)
-                            || (!isInOtherSchema
-                                    && (TYPES.contains(name.toLowerCase(Locale.ROOT))
-                                            || describesSystemRows(name, text)))
-                    : text.is(i - 1, "collate")
-                            ? !isInOtherSchema && COLLATIONS.contains(name)
-                            : !(isInOtherSchema && text.is(end, "("));
+            boolean isKnown;
+            if (isType) {
+                isKnown = otherTypes.contains(name)
+                        || (!isInOtherSchema
+                                && (TYPES.contains(name.toLowerCase(Locale.ROOT)) || describesSystemRows(name, text)));
+            } else {
+                isKnown = text.is(i - 1, "collate")
+                        ? !isInOtherSchema && COLLATIONS.contains(name)
+                        : !(isInOtherSchema && text.is(end, "("));
+            }
             if (!isKnown) {
                 throw new Declined(text.slice(i, end) + " may be something else in another database");
             }

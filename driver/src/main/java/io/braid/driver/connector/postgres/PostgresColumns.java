@@ -98,17 +98,22 @@ final class PostgresColumns {
                             : Type.enumeration(typeName, List.of(labels.split("\037", -1)));
             };
             boolean asText = type.is(Kind.ENUM) || type.is(Kind.OPAQUE) || typeName.equals("name");
-            String sql = typeName.equals("inet") ? "textin(inet_out({0}))" : asText ? "{0}::text" : "{0}";
+            String sql;
+            if (typeName.equals("inet")) {
+                sql = "textin(inet_out({0}))";
+            } else {
+                sql = asText ? "{0}::text" : "{0}";
+            }
             boolean isDeterministic = "true".equals(row.get(4));
             String collation = row.get(7);
-            Catalog.Quirk quirk = !isDeterministic
-                    ? Catalog.Quirk.EQUALITY
-                    : "t".equals(row.get(5))
-                            ? Catalog.Quirk.NULL_TEST
-                            : collation == null
-                                            || BY_CODE_POINT.matcher(collation).matches()
-                                    ? null
-                                    : Catalog.Quirk.ORDER;
+            Catalog.Quirk quirk;
+            if (!isDeterministic) {
+                quirk = Catalog.Quirk.EQUALITY;
+            } else if ("t".equals(row.get(5))) {
+                quirk = Catalog.Quirk.NULL_TEST;
+            } else {
+                quirk = collation == null || BY_CODE_POINT.matcher(collation).matches() ? null : Catalog.Quirk.ORDER;
+            }
             columns.add(new Catalog.StoredColumn(
                     name,
                     type,

@@ -77,7 +77,11 @@ final class PostgresHostTypes {
                                     && !declared.collation().contains("8")
                             ? BY_CODE_POINT
                             : lookUp(COLLATION, requireNonNull(declared.collationDefinition()), declared.collation());
-            lack = collation != null ? null : declared.quirk() == Catalog.Quirk.EQUALITY ? Lack.TYPE : Lack.ORDER;
+            if (collation != null) {
+                lack = null;
+            } else {
+                lack = declared.quirk() == Catalog.Quirk.EQUALITY ? Lack.TYPE : Lack.ORDER;
+            }
         }
         // The text of money follows the locale.
         if (type.name().equals("money") && !hasSameLocale) {
@@ -102,14 +106,14 @@ final class PostgresHostTypes {
         }
         boolean isArray = declared.type().endsWith("]");
         boolean hasLabels = isArray && String.valueOf(declared.typeDefinition()).startsWith(type.name() + " e ");
+        Lack lacking;
+        if (type.name().equals("citext")) {
+            lacking = Lack.CASE_BLINDNESS;
+        } else {
+            lacking = hasLabels ? Lack.ORDER : Lack.TYPE;
+        }
         return new ShippedColumn(
-                column.name(),
-                type,
-                isArray ? "text[]" : "text",
-                null,
-                null,
-                UnaryOperator.identity(),
-                type.name().equals("citext") ? Lack.CASE_BLINDNESS : hasLabels ? Lack.ORDER : Lack.TYPE);
+                column.name(), type, isArray ? "text[]" : "text", null, null, UnaryOperator.identity(), lacking);
     }
 
     /** Labels that are in the order of their characters need no more than a collation. */
@@ -144,24 +148,32 @@ final class PostgresHostTypes {
         }
         List<Integer> sizes = hasSizes ? requireNonNull(column.declared()).sizes() : List.of();
         String declaration = switch (type.kind()) {
-            case NUMERIC ->
-                sizes.size() == 2
-                        ? "numeric(" + sizes.get(0) + "," + sizes.get(1) + ")"
-                        : hasSizes ? "numeric(" + type.precision() + ")" : "numeric";
+            case NUMERIC -> {
+                if (sizes.size() == 2) {
+                    yield "numeric(" + sizes.get(0) + "," + sizes.get(1) + ")";
+                }
+                yield hasSizes ? "numeric(" + type.precision() + ")" : "numeric";
+            }
             case CHAR -> type.precision() > 0 ? "char(" + type.precision() + ")" : "bpchar";
             case VARCHAR -> hasSizes && type.precision() > 0 ? "varchar(" + type.precision() + ")" : "varchar";
-            case OPAQUE ->
-                type.name().equalsIgnoreCase("json") ? "jsonb" : type.name().matches("inet[46]") ? "inet" : "text";
+            case OPAQUE -> {
+                if (type.name().equalsIgnoreCase("json")) {
+                    yield "jsonb";
+                }
+                yield type.name().matches("inet[46]") ? "inet" : "text";
+            }
             default -> Type.of(type.kind()).name();
         };
         UnaryOperator<String> conversion = switch (type.kind()) {
             case BOOLEAN -> ShippedTexts::truth;
-            case NUMERIC ->
-                hasSizes || isComputed
-                        ? UnaryOperator.identity()
-                        : type.floats()
-                                ? ShippedTexts.fitting(column)
-                                : text -> ShippedTexts.withDigits(text, type.precision(), type.scale());
+            case NUMERIC -> {
+                if (hasSizes || isComputed) {
+                    yield UnaryOperator.identity();
+                }
+                yield type.floats()
+                        ? ShippedTexts.fitting(column)
+                        : text -> ShippedTexts.withDigits(text, type.precision(), type.scale());
+            }
             case SMALLINT, INTEGER, BIGINT, REAL, DOUBLE -> ShippedTexts.fitting(column);
             case DATE, TIMESTAMP, TIMESTAMPTZ -> text -> time(text, type);
             case TIME -> ShippedTexts::timeOfDay;
@@ -172,11 +184,14 @@ final class PostgresHostTypes {
                         : text -> plainText.apply(ShippedTexts.withLength(Type.withoutPadding(text), type.precision()));
             default -> plainText;
         };
-        Lack lack = type.equals(Type.FLAG)
-                ? Lack.TRUTH
-                : type.isTime() && hasSizes
-                        ? Lack.ZERO_DATE
-                        : type.is(Kind.OPAQUE) && declaration.equals("text") ? Lack.TYPE : null;
+        Lack lack;
+        if (type.equals(Type.FLAG)) {
+            lack = Lack.TRUTH;
+        } else if (type.isTime() && hasSizes) {
+            lack = Lack.ZERO_DATE;
+        } else {
+            lack = type.is(Kind.OPAQUE) && declaration.equals("text") ? Lack.TYPE : null;
+        }
         return new ShippedColumn(column.name(), type, declaration, null, null, conversion, lack);
     }
 
@@ -192,14 +207,15 @@ final class PostgresHostTypes {
         if (ShippedTexts.isPlainTime(text)) {
             return type.is(Kind.TIMESTAMPTZ) ? text + "+00" : text;
         }
-        return text.endsWith("infinity")
-                ? text
-                : Times.text(
-                        type.is(Kind.DATE)
-                                ? Times.date(text)
-                                : type.is(Kind.TIMESTAMP) ? Times.timestamp(text) : ShippedTexts.inUtc(text),
-                        "",
-                        " BC");
+        if (text.endsWith("infinity")) {
+            return text;
+        }
+        Object time = switch (type.kind()) {
+            case DATE -> Times.date(text);
+            case TIMESTAMP -> Times.timestamp(text);
+            default -> ShippedTexts.inUtc(text);
+        };
+        return Times.text(time, "", " BC");
     }
 
     private @Nullable String lookUp(String query, String first, String second) throws SQLException {

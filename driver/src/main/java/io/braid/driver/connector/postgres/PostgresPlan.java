@@ -206,7 +206,12 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
      */
     private double joinSeconds(double wanted) {
         double rows = Math.min(wanted, rows());
-        double wantedBelow = is("Limit") ? rows : BLOCKING.contains(type()) ? Double.POSITIVE_INFINITY : wanted;
+        double wantedBelow;
+        if (is("Limit")) {
+            wantedBelow = rows;
+        } else {
+            wantedBelow = BLOCKING.contains(type()) ? Double.POSITIVE_INFINITY : wanted;
+        }
         double seconds = 0;
         for (PostgresPlan input : inputs) {
             if (input.isA("SubPlan")) {

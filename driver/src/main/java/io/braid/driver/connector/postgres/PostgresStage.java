@@ -391,9 +391,12 @@ final class PostgresStage implements Stage {
                     () -> connection.setAutoCommit(true),
                     () -> marks.noteAutoCommitSuspended(false)));
         } else if (ended == Holder.SAVEPOINT) {
-            String undo = !succeeded
-                    ? "ROLLBACK TO braid_stage; "
-                    : tables.isEmpty() ? "" : "DROP TABLE " + String.join(", ", tables) + "; ";
+            String undo;
+            if (!succeeded) {
+                undo = "ROLLBACK TO braid_stage; ";
+            } else {
+                undo = tables.isEmpty() ? "" : "DROP TABLE " + String.join(", ", tables) + "; ";
+            }
             probe.gate()
                     .undo(undo + "RELEASE braid_stage"
                             + (nestedLoops == null ? "" : "; SET LOCAL enable_nestloop = " + nestedLoops));

@@ -40,8 +40,12 @@ final class SqliteTypes {
         if (classes.contains("text")) {
             return Type.TEXT;
         }
-        return classes.contains("blob")
-                ? Type.of(Type.Kind.BINARY)
-                : classes.contains("real") ? Type.DOUBLE : classes.contains("integer") ? Type.BIGINT : Type.TEXT;
+        if (classes.contains("blob")) {
+            return Type.of(Type.Kind.BINARY);
+        }
+        if (classes.contains("real")) {
+            return Type.DOUBLE;
+        }
+        return classes.contains("integer") ? Type.BIGINT : Type.TEXT;
     }
 }

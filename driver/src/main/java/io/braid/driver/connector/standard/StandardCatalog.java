@@ -74,10 +74,10 @@ public class StandardCatalog implements CatalogAccess {
 
     @Override
     public @Nullable String defaultSchema() throws SQLException {
-        return Unsupported.name(
-                hasDatabasesAsSchemas()
-                        ? connection::getCatalog
-                        : onlySchema() != null ? this::onlySchema : connection::getSchema);
+        if (hasDatabasesAsSchemas()) {
+            return Unsupported.name(connection::getCatalog);
+        }
+        return Unsupported.name(onlySchema() != null ? this::onlySchema : connection::getSchema);
     }
 
     @Override

@@ -80,11 +80,14 @@ public class StandardMetadata extends JdbcMetadata {
         DatabaseMetaData metaData = probe.connection().getMetaData();
         String schema = schema(name, metaData);
         // With no catalog, some drivers search them all.
-        String catalog = name.parts().size() == 3
-                ? stored(name.parts().get(0), metaData)
-                : metaData.supportsSchemasInDataManipulation()
-                        ? Unsupported.name(probe.connection()::getCatalog)
-                        : null;
+        String catalog;
+        if (name.parts().size() == 3) {
+            catalog = stored(name.parts().get(0), metaData);
+        } else {
+            catalog = metaData.supportsSchemasInDataManipulation()
+                    ? Unsupported.name(probe.connection()::getCatalog)
+                    : null;
+        }
         String table = stored(name.last(), metaData);
         List<String> types = new ArrayList<>();
         try (ResultSet tables = metaData.getTables(catalog, schema, table, null)) {
@@ -177,9 +180,10 @@ public class StandardMetadata extends JdbcMetadata {
 
     /** By the name of a type, without its size. */
     protected KeyType timestampType(String name) {
-        return ZONED_TIMESTAMP.matcher(name).matches()
-                ? KeyType.INSTANT
-                : LOCAL_TIMESTAMP.matcher(name).matches() ? KeyType.TIMESTAMP : KeyType.OTHER;
+        if (ZONED_TIMESTAMP.matcher(name).matches()) {
+            return KeyType.INSTANT;
+        }
+        return LOCAL_TIMESTAMP.matcher(name).matches() ? KeyType.TIMESTAMP : KeyType.OTHER;
     }
 
     protected @Nullable String schema(Name name, DatabaseMetaData metaData) throws SQLException {

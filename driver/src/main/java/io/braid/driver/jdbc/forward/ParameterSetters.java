@@ -44,7 +44,10 @@ public interface ParameterSetters extends PreparedStatement {
         }
         Instant instant = value instanceof Timestamp exact ? exact.toInstant() : Instant.ofEpochMilli(value.getTime());
         ZonedDateTime time = instant.atZone(calendar.getTimeZone().toZoneId());
-        return value instanceof Date ? time.toLocalDate() : value instanceof Time ? time.toLocalTime() : time;
+        if (value instanceof Date) {
+            return time.toLocalDate();
+        }
+        return value instanceof Time ? time.toLocalTime() : time;
     }
 
     /** A value that the program cannot change after it has set it. */

@@ -75,13 +75,15 @@ public final class DuckDbRenderer implements Renderer {
                 from.is(Kind.TIMESTAMPTZ) && call.detail().matches("hour|minute|second")
                         ? keepingOffset(call.detail())
                         : cast("date_trunc('" + call.detail() + "', {0})", type);
-            case ROUND ->
-                call.detail().isEmpty()
-                        ? name.equals("round") ? "round_even({0}, 0)" : name + "({0})"
-                        : cast(
-                                name + "(" + cast("{0}", Type.numeric(from.precision() + 1, from.scale()))
-                                        + (name.matches("round|trunc") ? ", " + call.detail() : "") + ")",
-                                type);
+            case ROUND -> {
+                if (call.detail().isEmpty()) {
+                    yield name.equals("round") ? "round_even({0}, 0)" : name + "({0})";
+                }
+                yield cast(
+                        name + "(" + cast("{0}", Type.numeric(from.precision() + 1, from.scale()))
+                                + (name.matches("round|trunc") ? ", " + call.detail() : "") + ")",
+                        type);
+            }
             // A start before the first character counts against the length, where DuckDB counts from the end.
             case SUBSTRING_COMPUTED ->
                 call.arguments().size() == 2
@@ -106,13 +108,14 @@ public final class DuckDbRenderer implements Renderer {
         if (value == null) {
             return cast("NULL", constant.type());
         }
-        String text = value instanceof TemporalAccessor || value instanceof TimeSpan
-                ? Times.text(value, " (BC)", "")
-                : value instanceof BigDecimal number
-                        ? number.toPlainString()
-                        : constant.type().is(Kind.BINARY)
-                                ? value.toString().replaceAll("..", "\\\\x$0")
-                                : value.toString();
+        String text;
+        if (value instanceof TemporalAccessor || value instanceof TimeSpan) {
+            text = Times.text(value, " (BC)", "");
+        } else if (value instanceof BigDecimal number) {
+            text = number.toPlainString();
+        } else {
+            text = constant.type().is(Kind.BINARY) ? value.toString().replaceAll("..", "\\\\x$0") : value.toString();
+        }
         return cast("'" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "'", constant.type());
     }
 

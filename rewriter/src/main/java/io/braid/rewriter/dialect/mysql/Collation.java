@@ -78,11 +78,12 @@ record Collation(
     }
 
     private Expression converted(Expression text, boolean isOwn) {
+        if (isOwn && areTexts) {
+            return text.in("($1)");
+        }
         return text.in(
-                isOwn && areTexts
-                        ? "($1)"
-                        : name.equals("binary")
-                                ? "CAST($1 AS BINARY)"
-                                : "(CONVERT($1 USING " + charset + ") COLLATE " + name + ")");
+                name.equals("binary")
+                        ? "CAST($1 AS BINARY)"
+                        : "(CONVERT($1 USING " + charset + ") COLLATE " + name + ")");
     }
 }

@@ -69,11 +69,10 @@ final class MySqlBuckets implements BucketSyntax {
 
     @Override
     public Sql sampled(Sql image, Scale scale) {
-        return Sql.format(
-                scale.equals(MySqlPhrasings.BYTES)
-                        ? "HEX(LEFT(%s, " + SearchTree.LONGEST_TEXT + "))"
-                        : scale.isText() ? "LEFT(%s, " + SearchTree.LONGEST_TEXT + ")" : "%s",
-                image);
+        if (scale.equals(MySqlPhrasings.BYTES)) {
+            return Sql.format("HEX(LEFT(%s, " + SearchTree.LONGEST_TEXT + "))", image);
+        }
+        return Sql.format(scale.isText() ? "LEFT(%s, " + SearchTree.LONGEST_TEXT + ")" : "%s", image);
     }
 
     @Override
@@ -312,8 +311,9 @@ final class MySqlBuckets implements BucketSyntax {
 
     private static String constant(double value) {
         String text = Double.toString(value);
-        return value == (int) value || (value == (long) value && Math.abs(value) < 1e15)
-                ? Long.toString((long) value)
-                : text.contains("E") ? text : text + "E0";
+        if (value == (int) value || (value == (long) value && Math.abs(value) < 1e15)) {
+            return Long.toString((long) value);
+        }
+        return text.contains("E") ? text : text + "E0";
     }
 }

@@ -89,8 +89,8 @@ public final class MySqlDialect implements Dialect, Renderer.Provider {
                             + Integer.parseInt(Objects.requireNonNullElse(matcher.group(3), "0"))
                     : 0;
             boolean mariaDb = product.equals("MariaDB") || version.contains("MariaDB");
-            return Optional.of(new MySqlDialect(
-                    mariaDb ? Server.MARIADB : version.contains("TiDB") ? Server.TIDB : Server.MYSQL, release));
+            Server other = version.contains("TiDB") ? Server.TIDB : Server.MYSQL;
+            return Optional.of(new MySqlDialect(mariaDb ? Server.MARIADB : other, release));
         }
     }
 

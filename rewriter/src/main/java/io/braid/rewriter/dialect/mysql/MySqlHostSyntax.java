@@ -114,9 +114,10 @@ public record MySqlHostSyntax(boolean isMariaDb) implements HostSyntax {
         if (readings != null) {
             return readings.charAt(Math.min(index, readings.length() - 1)) == 't' ? Reading.TEXT : Reading.NUMBER;
         }
-        return TEXT_OF_TEXTS.contains(function) || NUMBER_OF_TEXTS.contains(function)
-                ? Reading.TEXT
-                : NUMBER_OF_NUMBERS.contains(function) ? Reading.NUMBER : Reading.UNKNOWN;
+        if (TEXT_OF_TEXTS.contains(function) || NUMBER_OF_TEXTS.contains(function)) {
+            return Reading.TEXT;
+        }
+        return NUMBER_OF_NUMBERS.contains(function) ? Reading.NUMBER : Reading.UNKNOWN;
     }
 
     @Override

@@ -229,11 +229,10 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
                 .toList();
         boolean isFirst = arguments.get(0).unwidened().equals(column);
         if (comparison.is(Operator.EQUAL) || comparison.is(Operator.IN_LIST)) {
-            return column.type().is(Kind.UUID)
-                    ? Optional.of(comparison)
-                    : column.type().isCollated() && !values.isEmpty()
-                            ? isAmong(column, values, null)
-                            : Optional.empty();
+            if (column.type().is(Kind.UUID)) {
+                return Optional.of(comparison);
+            }
+            return column.type().isCollated() && !values.isEmpty() ? isAmong(column, values, null) : Optional.empty();
         }
         // The tree takes a backslash for the escape.
         if (comparison.is(Operator.LIKE) && isFirst && !sqlMode.contains("NO_BACKSLASH_ESCAPES")) {

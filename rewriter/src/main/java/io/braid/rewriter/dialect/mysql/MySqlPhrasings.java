@@ -119,7 +119,8 @@ final class MySqlPhrasings implements Phrasings {
         }
         KeyType a = operands.type(lesser).type();
         KeyType b = operands.type(greater).type();
-        return (isInterval ? a.isTime() && b.isTime() : a.isNumber() && b.isNumber())
+        boolean canSubtract = isInterval ? a.isTime() && b.isTime() : a.isNumber() && b.isNumber();
+        return canSubtract
                 ? new MySqlDifference(
                                 lesser, greater, isInterval ? constant.text(2).toUpperCase(Locale.ROOT) : null, false)
                         .within(
@@ -216,10 +217,10 @@ final class MySqlPhrasings implements Phrasings {
     }
 
     static Expression time(Expression value, DescribedColumn column) {
-        return value.in(
-                isText(column)
-                        ? "(CAST($1 AS DATETIME(6)) + 0e0)"
-                        : column.type() == KeyType.DATE ? NUMBER + " * 1e6" : NUMBER);
+        if (isText(column)) {
+            return value.in("(CAST($1 AS DATETIME(6)) + 0e0)");
+        }
+        return value.in(column.type() == KeyType.DATE ? NUMBER + " * 1e6" : NUMBER);
     }
 
     private static boolean isText(DescribedColumn column) {

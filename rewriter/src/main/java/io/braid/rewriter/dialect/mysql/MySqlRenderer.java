@@ -58,9 +58,10 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
     /** The drivers turn a zero date into NULL, and a {@code FLOAT} is sent with six digits only. */
     @Override
     public TypeMapping mapping(Type type) {
+        String other = type.is(Kind.REAL) ? "({0} + 0e0)" : "{0}";
         return new TypeMapping(
                 type.name(),
-                type.isTime() || type.is(Kind.TIME) ? "CAST({0} AS CHAR)" : type.is(Kind.REAL) ? "({0} + 0e0)" : "{0}",
+                type.isTime() || type.is(Kind.TIME) ? "CAST({0} AS CHAR)" : other,
                 type.isCollated() || type.is(Kind.UUID) ? "CAST(CONVERT({0} USING utf8mb4) AS BINARY)" : "{0}");
     }
 
@@ -107,12 +108,18 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
             case UNPAD -> "RTRIM({0})";
             case TO_FLOAT -> "({0} + 0e0)";
             case TO_TEXT -> from.isInteger() ? "CAST({0} + 0 AS CHAR)" : null;
-            case CONVERT ->
-                call.arguments().get(0).is(Operator.EXTRACT) && from.scale() == 0
-                        ? "{0}"
-                        : from.is(Kind.TIMESTAMP) && call.type().is(Kind.DATE) ? "CAST({0} AS DATE)" : null;
-            case FUNCTION ->
-                call.name().equals("abs") ? standard : call.name().equals("length") ? "CHAR_LENGTH({0})" : null;
+            case CONVERT -> {
+                if (call.arguments().get(0).is(Operator.EXTRACT) && from.scale() == 0) {
+                    yield "{0}";
+                }
+                yield from.is(Kind.TIMESTAMP) && call.type().is(Kind.DATE) ? "CAST({0} AS DATE)" : null;
+            }
+            case FUNCTION -> {
+                if (call.name().equals("abs")) {
+                    yield standard;
+                }
+                yield call.name().equals("length") ? "CHAR_LENGTH({0})" : null;
+            }
             // It may refuse to mix texts, and unifies other types by rules of its own.
             case CASE, COALESCE -> call.type().isExact() || call.type().is(Kind.BOOLEAN) ? standard : null;
             case EXTRACT ->
@@ -189,8 +196,10 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
                 : value;
         String text = Times.text(local, "", " BC");
         Declined.unless(text.matches("[\\d :.-]+") && !text.matches("\\d{5}.*"), "MySQL has no such time as " + text);
-        return (local instanceof LocalDate ? "DATE '" : local instanceof LocalTime ? "TIME '" : "TIMESTAMP '") + text
-                + "'";
+        if (local instanceof LocalDate) {
+            return "DATE '" + text + "'";
+        }
+        return (local instanceof LocalTime ? "TIME '" : "TIMESTAMP '") + text + "'";
     }
 
     /** A time that is converted as it is read is also compared as it is stored, with room for any zone. */

@@ -61,9 +61,10 @@ public final class PostgresHostSyntax implements HostSyntax {
                 && (afterCall == inner.size()
                         || (inner.is(afterCall, "filter") && inner.skip(afterCall + 1) == inner.size()));
         Identifier name = isNamed ? Identifier.at(inner, end - 1) : null;
-        return name == null
-                ? null
-                : name.isQuoted() ? name.value() : name.value().toLowerCase(Locale.ROOT);
+        if (name == null) {
+            return null;
+        }
+        return name.isQuoted() ? name.value() : name.value().toLowerCase(Locale.ROOT);
     }
 
     @Override

@@ -251,9 +251,12 @@ final class PostgresPhrasings implements Phrasings {
                 Set.of("date", "timestamp", "timestamptz", "time", "interval").containsAll(types),
                 "the ends of a period are of the types " + types);
         // The server takes the form for timestamptz unless another fits better.
-        String type = types.contains("time")
-                ? "time"
-                : types.contains("timestamp") && !types.contains("timestamptz") ? "timestamp" : "timestamptz";
+        String type;
+        if (types.contains("time")) {
+            type = "time";
+        } else {
+            type = types.contains("timestamp") && !types.contains("timestamptz") ? "timestamp" : "timestamptz";
+        }
         List<List<Expression>> periods = new ArrayList<>();
         for (List<Expression> period : List.of(a, b)) {
             Expression start = period.get(0).in("($1)::" + type);

@@ -67,12 +67,14 @@ record PostgresRenderer(Catalog catalog) implements Renderer {
                 call.detail().isEmpty()
                         ? name + "({0})"
                         : name + "(" + cast + (name.matches("round|trunc") ? ", " + call.detail() : "") + ")";
-            case AGGREGATE ->
-                name.equals("string_agg")
-                        ? null
-                        : name.matches("min|max")
-                                ? name + "(" + call.detail() + mapping(from).comparable() + ")"
-                                : standard;
+            case AGGREGATE -> {
+                if (name.equals("string_agg")) {
+                    yield null;
+                }
+                yield name.matches("min|max")
+                        ? name + "(" + call.detail() + mapping(from).comparable() + ")"
+                        : standard;
+            }
             default -> standard;
         };
     }

@@ -117,10 +117,12 @@ record WarehouseRenderer(Warehouse dialect) implements Renderer {
                 : switch (call.operator()) {
                     case EQUAL -> writer.compare("=", values.get(0));
                     case ORDERED -> writer.compare(columnFirst ? "<" : ">", values.get(0));
-                    case IN_LIST ->
-                        !columnFirst
-                                ? List.of()
-                                : column.type().isTime() ? writer.compare("=", values.get(0)) : writer.isIn(values);
+                    case IN_LIST -> {
+                        if (!columnFirst) {
+                            yield List.of();
+                        }
+                        yield column.type().isTime() ? writer.compare("=", values.get(0)) : writer.isIn(values);
+                    }
                     default -> List.of();
                 };
         return tests.isEmpty()

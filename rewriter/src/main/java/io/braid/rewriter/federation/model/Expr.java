@@ -133,9 +133,12 @@ public sealed interface Expr {
 
     /** The inputs outside it that it reads, in its subqueries too. */
     default Set<Input> inputs() {
-        return parts().flatMap(part -> part instanceof Ref ref
-                        ? Stream.of(ref.input)
-                        : part instanceof Subquery subquery ? subquery.query.outerInputs().stream() : Stream.empty())
+        return parts().flatMap(part -> {
+                    if (part instanceof Ref ref) {
+                        return Stream.of(ref.input);
+                    }
+                    return part instanceof Subquery subquery ? subquery.query.outerInputs().stream() : Stream.empty();
+                })
                 .collect(Collectors.toSet());
     }
 

@@ -27,9 +27,11 @@ public final class Input implements Relation {
 
     public Input(Body body) {
         this.body = body;
-        this.types = body instanceof Table table
-                ? table.columns.stream().map(Catalog.StoredColumn::type).toList()
-                : body instanceof Derived derived ? derived.query.types() : List.of();
+        if (body instanceof Table table) {
+            this.types = table.columns.stream().map(Catalog.StoredColumn::type).toList();
+        } else {
+            this.types = body instanceof Derived derived ? derived.query.types() : List.of();
+        }
     }
 
     public Body body() {

@@ -144,12 +144,14 @@ public sealed interface Rel {
         }
         Select select = (Select) this;
         return Stream.concat(
-                select.ownInputs().stream()
-                        .flatMap(input -> input.body() instanceof Input.Table table
-                                ? Stream.of(table)
-                                : input.body() instanceof Input.Derived derived
-                                        ? derived.query().tables()
-                                        : Stream.empty()),
+                select.ownInputs().stream().flatMap(input -> {
+                    if (input.body() instanceof Input.Table table) {
+                        return Stream.of(table);
+                    }
+                    return input.body() instanceof Input.Derived derived
+                            ? derived.query().tables()
+                            : Stream.empty();
+                }),
                 select.expressions()
                         .flatMap(Expr::parts)
                         .flatMap(part -> part instanceof Expr.Subquery subquery

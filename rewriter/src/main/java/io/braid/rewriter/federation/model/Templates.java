@@ -72,10 +72,8 @@ public final class Templates {
     /** An exact number or a truth value, which every engine writes alike. */
     public static Optional<String> plainConstant(Expr.Constant constant) {
         Object value = constant.value();
-        return Optional.ofNullable(
-                        value instanceof BigDecimal number
-                                ? number.toPlainString()
-                                : value instanceof Long || value instanceof Boolean ? value.toString() : null)
+        String plain = value instanceof Long || value instanceof Boolean ? value.toString() : null;
+        return Optional.ofNullable(value instanceof BigDecimal number ? number.toPlainString() : plain)
                 .map(text -> text.startsWith("-") ? "(" + text + ")" : text);
     }
 }

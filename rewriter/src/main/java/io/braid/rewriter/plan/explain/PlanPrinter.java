@@ -84,9 +84,12 @@ public final class PlanPrinter {
         if (plan instanceof Plan.RangeJoin join) {
             inputs.addAll(List.of(join.points().scan(), join.ranges().scan()));
             details.add("Method: the first scan's points are searched for in the second's ranges, in memory");
-            String kind = join.points().preserved()
-                    ? "outer, keeps all points"
-                    : join.ranges().preserved() ? "outer, keeps all ranges" : "inner";
+            String kind;
+            if (join.points().preserved()) {
+                kind = "outer, keeps all points";
+            } else {
+                kind = join.ranges().preserved() ? "outer, keeps all ranges" : "inner";
+            }
             return "RangeJoin " + kind + ": [" + join.text() + "]";
         }
         details.addAll(Pushdown.of(query));

@@ -130,7 +130,12 @@ public final class Partitioner {
                 ? PageParts.of(table, metadata, count, selection, context)
                 : KeyParts.of(table, source, hints, count, selection, context);
         Declined.unless(parts.size() > 1, "the bounds leave room for one partition only");
-        Split.Order order = sorted ? Split.Order.SORTED : hinted ? Split.Order.ANY : Split.Order.PARTS;
+        Split.Order order;
+        if (sorted) {
+            order = Split.Order.SORTED;
+        } else {
+            order = hinted ? Split.Order.ANY : Split.Order.PARTS;
+        }
         return Optional.of(new Split(
                 parts.description(), parts, order, hinted, mode, tables, source != null && source.mayGainTables()));
     }

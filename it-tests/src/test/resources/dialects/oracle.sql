@@ -5,9 +5,9 @@ SELECT braid_people.*, name AS braid_1 FROM braid_people
 -- ilike under a row limit
 SELECT id, CASE WHEN amount < 0 THEN 1 WHEN NOT (amount < 0) THEN 0 END AS braid_1, name AS braid_2 FROM braid_people ORDER BY id
 -- parts by a number
-SELECT id FROM braid_people AS OF SCN 42 p WHERE (p."AMOUNT" < 32.663333334 OR p."AMOUNT" IS NULL)
-SELECT id FROM braid_people AS OF SCN 42 p WHERE p."AMOUNT" >= 32.663333334 AND p."AMOUNT" < 66.326666667
-SELECT id FROM braid_people AS OF SCN 42 p WHERE p."AMOUNT" >= 66.326666667
+SELECT id FROM braid_people AS OF SCN 42 p WHERE (p."AMOUNT" < 32.67 OR p."AMOUNT" IS NULL)
+SELECT id FROM braid_people AS OF SCN 42 p WHERE p."AMOUNT" >= 32.67 AND p."AMOUNT" < 66.33
+SELECT id FROM braid_people AS OF SCN 42 p WHERE p."AMOUNT" >= 66.33
 -- parts by a date, merged under a row limit
 SELECT id, id AS braid_1 FROM braid_people AS OF SCN 42 WHERE (braid_people."BORN" < TIMESTAMP '1980-05-15 16:00:00' OR braid_people."BORN" IS NULL) ORDER BY id DESC FETCH FIRST 2 ROWS ONLY
 SELECT id, id AS braid_1 FROM braid_people AS OF SCN 42 WHERE braid_people."BORN" >= TIMESTAMP '1980-05-15 16:00:00' AND braid_people."BORN" < TIMESTAMP '1990-04-25 08:00:00' ORDER BY id DESC FETCH FIRST 2 ROWS ONLY

@@ -5,9 +5,9 @@ SELECT * FROM braid_people WHERE name ILIKE 'nobody'
 -- ilike under a row limit
 SELECT id FROM braid_people WHERE amount < 0 OR name ILIKE 'JOHN' ORDER BY id LIMIT 2
 -- parts by a number
-SELECT id FROM braid_people AT(TIMESTAMP => TO_TIMESTAMP_LTZ(42, 9)) p WHERE (p."AMOUNT" < 32.663333334 OR p."AMOUNT" IS NULL)
-SELECT id FROM braid_people AT(TIMESTAMP => TO_TIMESTAMP_LTZ(42, 9)) p WHERE p."AMOUNT" >= 32.663333334 AND p."AMOUNT" < 66.326666667
-SELECT id FROM braid_people AT(TIMESTAMP => TO_TIMESTAMP_LTZ(42, 9)) p WHERE p."AMOUNT" >= 66.326666667
+SELECT id FROM braid_people AT(TIMESTAMP => TO_TIMESTAMP_LTZ(42, 9)) p WHERE (p."AMOUNT" < 32.67 OR p."AMOUNT" IS NULL)
+SELECT id FROM braid_people AT(TIMESTAMP => TO_TIMESTAMP_LTZ(42, 9)) p WHERE p."AMOUNT" >= 32.67 AND p."AMOUNT" < 66.33
+SELECT id FROM braid_people AT(TIMESTAMP => TO_TIMESTAMP_LTZ(42, 9)) p WHERE p."AMOUNT" >= 66.33
 -- parts by a date, merged under a row limit
 SELECT id, id AS braid_1 FROM braid_people AT(TIMESTAMP => TO_TIMESTAMP_LTZ(42, 9)) WHERE (braid_people."BORN" < TO_DATE('1980-05-16', 'YYYY-MM-DD') OR braid_people."BORN" IS NULL) ORDER BY id DESC LIMIT 2
 SELECT id, id AS braid_1 FROM braid_people AT(TIMESTAMP => TO_TIMESTAMP_LTZ(42, 9)) WHERE braid_people."BORN" >= TO_DATE('1980-05-16', 'YYYY-MM-DD') AND braid_people."BORN" < TO_DATE('1990-04-26', 'YYYY-MM-DD') ORDER BY id DESC LIMIT 2

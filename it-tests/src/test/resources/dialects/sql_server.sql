@@ -5,9 +5,9 @@ SELECT braid_people.*, name AS braid_1 FROM braid_people
 -- ilike under a row limit
 SELECT id, CASE WHEN amount < 0 THEN 1 WHEN NOT (amount < 0) THEN 0 END AS braid_1, name AS braid_2 FROM braid_people ORDER BY id
 -- parts by a number
-SELECT id FROM braid_people p WHERE (p.[AMOUNT] < 32.663333334 OR p.[AMOUNT] IS NULL)
-SELECT id FROM braid_people p WHERE p.[AMOUNT] >= 32.663333334 AND p.[AMOUNT] < 66.326666667
-SELECT id FROM braid_people p WHERE p.[AMOUNT] >= 66.326666667
+SELECT id FROM braid_people p WHERE (p.[AMOUNT] < 32.67 OR p.[AMOUNT] IS NULL)
+SELECT id FROM braid_people p WHERE p.[AMOUNT] >= 32.67 AND p.[AMOUNT] < 66.33
+SELECT id FROM braid_people p WHERE p.[AMOUNT] >= 66.33
 -- parts by a date, merged under a row limit
 SELECT TOP 2 id, id AS braid_1 FROM braid_people WHERE (braid_people.[BORN] < CAST('1980-05-16' AS date) OR braid_people.[BORN] IS NULL) ORDER BY id DESC
 SELECT TOP 2 id, id AS braid_1 FROM braid_people WHERE braid_people.[BORN] >= CAST('1980-05-16' AS date) AND braid_people.[BORN] < CAST('1990-04-26' AS date) ORDER BY id DESC

@@ -113,20 +113,8 @@ final class MySqlStage implements Stage {
 
     @Override
     public ShippedColumn adopt(Catalog.StoredColumn column, @Nullable Catalog source) throws SQLException {
-        ShippedColumn adopted = types.adopt(
+        return types.adopt(
                 column, source, collation(), new SessionZone(variable("time_zone"), variable("system_time_zone")));
-        // In that mode of MariaDB's, the plain name means a DATETIME.
-        return adopted.declaration().equalsIgnoreCase("date")
-                        && variable("sql_mode").contains("ORACLE")
-                ? new ShippedColumn(
-                        adopted.name(),
-                        adopted.type(),
-                        "mariadb_schema.date",
-                        null,
-                        adopted.reader(),
-                        adopted.conversion(),
-                        adopted.lack())
-                : adopted;
     }
 
     @Override
@@ -294,10 +282,9 @@ final class MySqlStage implements Stage {
         StringJoiner definition = new StringJoiner(", ", "CREATE TEMPORARY TABLE " + name + " (", ") ENGINE = InnoDB");
         // With no key of its own, the server might add one that counts, and so change LAST_INSERT_ID().
         definition.add("braid_row BIGINT PRIMARY KEY" + (isReadDirectly ? " INVISIBLE" : ""));
-        columns.forEach(column -> definition.add(MySqlDialect.quoted(column.name()) + " "
-                + (hasTimestamps && column.lack() == Lack.INSTANT
-                        ? column.declaration().replaceFirst("(?i)datetime", "TIMESTAMP") + " NULL"
-                        : JsonTable.declaration(column))));
+        for (ShippedColumn column : columns) {
+            definition.add(MySqlDialect.quoted(column.name()) + " " + storedType(column, hasTimestamps));
+        }
         Stream.concat(table.joinedColumns().stream(), table.probedColumns().stream())
                 .distinct()
                 .map(columns::get)
@@ -464,6 +451,17 @@ final class MySqlStage implements Stage {
             return 0;
         }
         return length.isEmpty() ? Integer.MAX_VALUE : Integer.parseInt(length);
+    }
+
+    private String storedType(ShippedColumn column, boolean hasTimestamps) throws SQLException {
+        if (hasTimestamps && column.lack() == Lack.INSTANT) {
+            return column.declaration().replaceFirst("(?i)datetime", "TIMESTAMP") + " NULL";
+        }
+        // In that mode of MariaDB's, a table's plain DATE is a DATETIME. JSON_TABLE's is not, and takes no other name.
+        return column.declaration().equalsIgnoreCase("date")
+                        && variable("sql_mode").contains("ORACLE")
+                ? "mariadb_schema.date"
+                : JsonTable.declaration(column);
     }
 
     private static String keyPart(ShippedColumn column) {

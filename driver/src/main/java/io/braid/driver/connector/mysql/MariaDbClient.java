@@ -26,6 +26,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.client.ColumnDecoder;
 import org.mariadb.jdbc.client.ReadableByteBuf;
@@ -38,6 +39,7 @@ import org.mariadb.jdbc.message.client.ResetPacket;
 final class MariaDbClient extends MySqlProtocol {
     // It holds this many rows at once, whatever their width.
     private static final int DEFAULT_FETCH_SIZE = 4;
+    private static final long YIELD_NANOS = 50_000;
 
     private final org.mariadb.jdbc.Connection connection;
     private final ClosableLock lock;
@@ -171,6 +173,13 @@ final class MariaDbClient extends MySqlProtocol {
         }
     }
 
+    /** The driver's lock is unfair, so a reader that takes it for fetch after fetch would starve the program's setQueryTimeout and close. */
+    private void yieldLock() {
+        while (lock.hasQueuedThreads() && !lock.isLocked()) {
+            LockSupport.parkNanos(YIELD_NANOS);
+        }
+    }
+
     private final class Streaming implements HoldingStream {
         private final Statement statement;
         private final boolean ownsStatement;
@@ -216,6 +225,7 @@ final class MariaDbClient extends MySqlProtocol {
 
         @Override
         public boolean copyNext(PageBuilder page) throws SQLException {
+            yieldLock();
             if (held.isEmpty() && !rows.next()) {
                 return false;
             }

@@ -16,6 +16,8 @@ import io.braid.driver.support.Threads;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.spi.Overflow;
 import io.braid.rewriter.sql.Sql;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -26,7 +28,6 @@ import java.sql.Types;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.postgresql.core.BaseStatement;
 import org.postgresql.core.Field;
 import org.postgresql.core.Oid;
@@ -46,6 +47,10 @@ final class Pgjdbc implements CopyingVendor {
 
     private final PgConnection connection;
     private final java.lang.reflect.Field fields;
+    // The length is a short in recent versions and an int in earlier ones, so a direct call would link with only some.
+    private final Method fieldLength = Field.class.getMethod("getLength");
+    private final Constructor<Field> newField = Field.class.getConstructor(
+            String.class, int.class, fieldLength.getReturnType(), int.class, int.class, int.class);
     private final PgjdbcCaps caps;
     private final PgjdbcStream stream;
 
@@ -162,19 +167,22 @@ final class Pgjdbc implements CopyingVendor {
     /** pgjdbc has no public way to a result's fields. */
     RowFormat format(ResultSetMetaData columns) {
         try {
-            return new PgjdbcFormat(
-                    Stream.of((Field[]) fields.get(columns)).map(Pgjdbc::copy).toArray(Field[]::new));
-        } catch (IllegalAccessException e) {
-            throw new AssertionError("The field was made accessible", e);
+            Field[] copies = ((Field[]) fields.get(columns)).clone();
+            for (int i = 0; i < copies.length; i++) {
+                copies[i] = copy(copies[i]);
+            }
+            return new PgjdbcFormat(copies);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("The members of pgjdbc that were found at login cannot be used", e);
         }
     }
 
     /** A statement that is run again turns its fields to binary in place. */
-    private static Field copy(Field field) {
-        Field copy = new Field(
+    private Field copy(Field field) throws ReflectiveOperationException {
+        Field copy = newField.newInstance(
                 field.getColumnLabel(),
                 field.getOID(),
-                field.getLength(),
+                fieldLength.invoke(field),
                 field.getMod(),
                 field.getTableOid(),
                 field.getPositionInTable());

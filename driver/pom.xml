@@ -150,6 +150,10 @@
         <configuration>
           <relocations>
             <relocation>
+              <pattern>net.sf.jsqlparser</pattern>
+              <shadedPattern>io.braid.shaded.jsqlparser</shadedPattern>
+            </relocation>
+            <relocation>
               <pattern>com.zaxxer.hikari</pattern>
               <shadedPattern>io.braid.shaded.hikari</shadedPattern>
             </relocation>
@@ -301,6 +305,7 @@
                 <includes>
                   <include>io.braid:*</include>
                   <include>com.google.code.gson:*</include>
+                  <include>com.github.jsqlparser:*</include>
                   <include>com.zaxxer:*</include>
                   <include>org.slf4j:*</include>
                   <include>de.siegmar:*</include>

@@ -11,4 +11,11 @@
 
   <artifactId>braid-rewriter</artifactId>
   <description>SQL text in, plan out.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+    </dependency>
+  </dependencies>
 </project>

@@ -65,7 +65,7 @@ class JarsIT {
                 .toList();
         assertThat(classes).filteredOn(name -> !name.startsWith("io/braid/")).isEmpty();
         assertThat(classes).filteredOn(name -> name.contains("mysql/cj/")).isEmpty();
-        for (String library : List.of("gson", "hikari", "slf4j")) {
+        for (String library : List.of("gson", "hikari", "jsqlparser", "slf4j")) {
             assertThat(classes).as(library).anyMatch(name -> name.startsWith("io/braid/shaded/" + library + "/"));
         }
     }

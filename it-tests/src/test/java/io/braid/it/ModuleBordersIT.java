@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaCodeUnitAccess;
 import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.ArchRule;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Statement;
+import java.util.Set;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,6 +32,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ModuleBordersIT {
     private static final DescribedPredicate<JavaClass> DRIVER = resideInAnyPackage("io.braid", "io.braid.driver..");
     private static final DescribedPredicate<JavaClass> CONNECTORS = resideInAPackage("io.braid.driver.connector.*");
+
+    private static final Set<String> TOKEN_READS = Set.of(
+            "kind", "is", "isAny", "isSequence", "isName", "mentions", "find", "skip", "split", "inside", "lowerText");
 
     private static JavaClasses braid;
 
@@ -73,6 +78,39 @@ class ModuleBordersIT {
     }
 
     @Test
+    void onlyTheParserKnowsJSqlParser() {
+        assertOnly(resideInAPackage("io.braid.rewriter.sql.parser"), resideInAPackage("io.braid.shaded.jsqlparser.."));
+    }
+
+    /** All other code reads the tree. A class leaves this list when it moves to nodes, and none joins it. */
+    @Test
+    void onlyTheListedClassesReadTokens() {
+        Stream<String> readers = braid.that(not(resideInAPackage("io.braid.rewriter.sql.."))).stream()
+                .filter(type -> type.getCodeUnitAccessesFromSelf().stream().anyMatch(ModuleBordersIT::readsTokens))
+                .map(type -> type.getName().replaceAll(".*\\.|\\$.*", ""))
+                .distinct();
+
+        assertThat(readers)
+                .containsExactlyInAnyOrderElementsOf(Stream.of(
+                                // The fast path and hints.
+                                "Oversized Query ResultSize Traits",
+                                // The kind of a statement, and what it does to the session.
+                                "Diagnostics Effect MySqlGate NextTransaction PostgresStage Router Script SessionState WrittenTables",
+                                // A catalog's name.
+                                "CatalogNames HistoryCatalog SavedViews ShortNames TableQueries",
+                                // Texts that are masked for people to read.
+                                "Entry FederationPrinter PlanPrinter",
+                                // Definitions as a server prints them.
+                                "MySqlColumns MySqlRoutines MySqlViews Tables",
+                                // Checks that must hold for every token, also in a text that is not parsed.
+                                "Binder ConstantOperands MySqlCatalog MySqlMeaning MySqlMetadata MySqlStage Overloads PortableNames PostgresMeaning",
+                                // These could read the tree.
+                                "EarlyEvaluation HostedStatement Selection")
+                        .flatMap(group -> Stream.of(group.split(" ")))
+                        .toList());
+    }
+
+    @Test
     void packagesHaveNoCycles() {
         slices().matching("io.braid.(**)").should().beFreeOfCycles().check(braid);
     }
@@ -97,6 +135,13 @@ class ModuleBordersIT {
                                 type.getMembers().stream().map(JavaMember::getFullName))))
                 .isNotEmpty()
                 .noneMatch(name.asPredicate());
+    }
+
+    private static boolean readsTokens(JavaCodeUnitAccess<?> call) {
+        boolean readsOneText = call.getName().equals("text")
+                && !call.getTarget().getRawParameterTypes().isEmpty();
+        return call.getTargetOwner().getName().equals("io.braid.rewriter.sql.lexer.Span")
+                && (readsOneText || TOKEN_READS.contains(call.getName()));
     }
 
     /** The rule must also fail for the rightful users. Otherwise a renamed package would switch it off unnoticed. */

@@ -14,6 +14,7 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -77,15 +78,20 @@ final class FirstRun {
     /** Whether it reads the rows of one table, and picks none by equality, as a lookup would. */
     private static boolean looksLikeScan(Context context) {
         try {
+            if (!ResultSize.mayBeLarge(context)) {
+                return false;
+            }
             Block block = RowQuery.of(context).block();
-            return ResultSize.mayBeLarge(context)
-                    && block.from() instanceof From.Table
-                    && block.conjuncts().stream()
-                            .allMatch(test ->
-                                    test.span().find("=") < 0 && test.span().find("in") < 0);
+            return block.from() instanceof From.Table
+                    && block.conjuncts().stream().noneMatch(FirstRun::picksRows);
         } catch (Declined anotherShape) {
             return false;
         }
+    }
+
+    private static boolean picksRows(Term test) {
+        return test.operandsOf("or", "not").stream().anyMatch(FirstRun::picksRows)
+                || !test.operandsOf("=", "= any", "in", "not in").isEmpty();
     }
 
     private static boolean isLarge(Context context) throws SQLException, Declined {

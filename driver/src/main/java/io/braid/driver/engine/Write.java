@@ -14,11 +14,9 @@ import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Summary;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Mentions;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -108,10 +106,6 @@ public final class Write {
 
     /** The rewritten text is always prepared. */
     private boolean hasQuestionMark() {
-        Span text = candidate.query().statement();
-        return !bindings.isPrepared()
-                && IntStream.range(0, text.size())
-                        .anyMatch(i ->
-                                text.is(i, TokenKind.SYMBOL) && text.text(i).contains("?"));
+        return !bindings.isPrepared() && new Mentions(candidate.query().statement()).hasQuestionMark();
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.braid.rewriter.query.ilike.Ilike;
 import io.braid.rewriter.query.ilike.IlikeTranslation;
 import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.IlikeSyntax;
 import io.braid.rewriter.sql.Comments;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
@@ -13,13 +14,16 @@ import io.braid.rewriter.sql.hint.HintClause;
 import io.braid.rewriter.sql.hint.Hints;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.LexicalRules;
-import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.lexer.Tokens;
+import io.braid.rewriter.sql.parser.Parser;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Parser;
+import io.braid.rewriter.sql.syntax.Limits;
+import io.braid.rewriter.sql.syntax.Node;
 import io.braid.rewriter.sql.syntax.Statements;
+import io.braid.rewriter.sql.syntax.Term;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -29,6 +33,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +83,7 @@ public final class Query {
         this.ilikes = dialect.whyIlikeIsResidual() != null && statement.mentions("ilike")
                 ? Ilike.findAll(statement)
                 : List.of();
-        this.translation = translate(ilikes, dialect);
+        this.translation = translate(ilikes);
         this.text = translation.isEmpty() ? typed : translation.render(tokens).text();
     }
 
@@ -144,6 +149,10 @@ public final class Query {
         return isGenerated ? traits.vouchedFor() : traits;
     }
 
+    public Traits traits(Node part) {
+        return traits(part.span());
+    }
+
     public Dialect dialect() {
         return dialect;
     }
@@ -194,13 +203,11 @@ public final class Query {
     }
 
     /** An operand of an {@code ILIKE}, without the edits that translating that one puts around it. */
-    public Sql operand(Span operand) throws SQLException {
-        return translate(
-                        ilikes.stream()
-                                .filter(ilike -> operand.contains(ilike.span()))
-                                .toList(),
-                        dialect)
-                .render(operand);
+    public Sql operand(Term operand) throws SQLException {
+        return translate(ilikes.stream()
+                        .filter(ilike -> operand.contains(ilike.operation()))
+                        .toList())
+                .render(operand.span());
     }
 
     /** The whole statement, as the source can run it inside another. */
@@ -214,31 +221,21 @@ public final class Query {
 
     /** The query with a limit of no rows in place of its own limit and locks, for its metadata. */
     public Sql withoutRows() {
-        int end = 0;
-        while (end < statement.size()
-                && !statement.is(end, "limit")
-                && !statement.is(end, "fetch")
-                && !Statements.startsLock(statement, end)) {
-            end = statement.skip(end);
-        }
-        return Sql.format("%s LIMIT 0", translation.render(statement.slice(0, Math.min(end, statement.size()))));
+        return Sql.format("%s LIMIT 0", translation.render(Limits.unlimited(statement)));
     }
 
     /** The whole text, comments too, with a limit of at most so many rows; empty if it has one that is no plain number. */
     public Optional<Sql> limitedTo(int rows) {
         Splice splice = splice();
-        int limit = statement.find("limit");
-        if (limit < 0 && statement.find("fetch") < 0 && statement.find("select") >= 0) {
+        Span count = Limits.count(statement);
+        OptionalLong own = Limits.rows(statement);
+        if (count != null && own.isPresent() && statement.find("fetch") < 0) {
+            splice.replace(count, Sql.of(String.valueOf(Math.min(rows, own.getAsLong()))));
+        } else if (Limits.unlimited(statement).equals(statement) && statement.find("select") >= 0) {
             splice.wrap(statement, Sql.EMPTY, Sql.of(" LIMIT " + rows));
-            return Optional.of(splice.render(statement.tokens()));
-        }
-        OptionalLong own = limit > 0 && (limit + 2 == statement.size() || statement.is(limit + 2, "offset"))
-                ? Literals.count(statement.slice(limit + 1, limit + 2))
-                : OptionalLong.empty();
-        if (own.isEmpty()) {
+        } else {
             return Optional.empty();
         }
-        splice.replace(statement.slice(limit + 1, limit + 2), Sql.of(String.valueOf(Math.min(rows, own.getAsLong()))));
         return Optional.of(splice.render(statement.tokens()));
     }
 
@@ -299,13 +296,22 @@ public final class Query {
         }
     }
 
+    /** Its tree, which is empty if it does not parse. */
+    public Tree treeOrEmpty() {
+        try {
+            return tree();
+        } catch (Declined notParsed) {
+            return Tree.empty(statement, dialect);
+        }
+    }
+
     public synchronized Tree tree() throws Declined {
         if (tree == null) {
             if (notParsed != null) {
                 throw notParsed;
             }
             try {
-                tree = Parser.parse(statement);
+                tree = Parser.parse(statement, dialect);
             } catch (Declined e) {
                 notParsed = e;
                 throw e;
@@ -323,14 +329,25 @@ public final class Query {
         }
     }
 
-    private static Splice translate(List<Ilike> ilikes, Dialect dialect) throws SQLException {
+    private Splice translate(List<Ilike> operators) throws SQLException {
         Splice splice = new Splice();
-        for (Ilike ilike : ilikes) {
-            if (dialect.ilikeSyntax().isPresent()) {
-                IlikeTranslation.apply(ilike, dialect.ilikeSyntax().get(), splice);
+        IlikeSyntax syntax = operators.isEmpty() ? null : dialect.ilikeSyntax().orElse(null);
+        if (syntax != null) {
+            Predicate<Ilike> mayBeReused =
+                    syntax.reusesSubqueries() && TokenHeuristics.hasSubquery(statement) ? correlated() : ilike -> false;
+            for (Ilike ilike : operators) {
+                IlikeTranslation.apply(ilike, syntax, mayBeReused.test(ilike), splice);
             }
         }
         return splice;
+    }
+
+    private Predicate<Ilike> correlated() {
+        try {
+            return Ilike.readingOuterRows(tree());
+        } catch (Declined notParsed) {
+            return ilike -> true;
+        }
     }
 
     private static Explain explainOf(Span all) {

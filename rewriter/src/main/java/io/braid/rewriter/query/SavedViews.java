@@ -5,9 +5,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.lexer.Tokens;
-import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Statements;
@@ -124,7 +122,7 @@ public final class SavedViews {
                                 && !text.is(i - 1, "table"))
                         || text.is(i - 1, "using")) {
                     String subquery = subquery(name, around);
-                    String alias = Clauses.startsAlias(text, i + 5) ? "" : " " + name.text(4);
+                    String alias = TableNames.hasAlias(name) ? "" : " " + name.text(4);
                     splice.replace(name, Sql.of(" (" + subquery + ")" + alias + " "));
                 } else {
                     throw new SQLException(name + " is a saved view, and can only be read.", SqlState.READ_ONLY.code());
@@ -159,8 +157,8 @@ public final class SavedViews {
             }
             for (Name table : TableNames.in(text)) {
                 if (table.qualifier() == null
-                        && WithClauses.definition(table.last(), table.span()) == null
-                        && around.stream().anyMatch(place -> WithClauses.definition(table.last(), place) != null)) {
+                        && !WithClauses.mayHide(table.last(), table.span())
+                        && around.stream().anyMatch(place -> WithClauses.mayHide(table.last(), place))) {
                     throw invalid(
                             view,
                             "reads the table " + table
@@ -168,10 +166,8 @@ public final class SavedViews {
                 }
             }
             Splice splice = new Splice();
-            for (int i = 0; prepared && i < text.size(); i++) {
-                if (text.is(i, TokenKind.SYMBOL) && text.text(i).contains("?")) {
-                    splice.replace(text.slice(i, i + 1), Sql.of(text.text(i).replace("?", "??")));
-                }
+            if (prepared) {
+                splice.replaceSymbol(text, "?", "??");
             }
             edit(text, splice, around);
             return splice.render(text).text();

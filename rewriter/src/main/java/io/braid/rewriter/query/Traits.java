@@ -95,6 +95,11 @@ public record Traits(
         return new Traits(combinesRows, null, null, null, Set.of());
     }
 
+    /** Whether each row of the result is known to be computed from one row of the input. */
+    public boolean isRowByRow() {
+        return combinesRows == null && unknownFunctions.isEmpty();
+    }
+
     public void requireNotVolatile() throws Declined {
         Declined.unless(
                 volatileWord == null,

@@ -15,8 +15,12 @@ import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.parser.Parser;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.TableNames;
+import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One round of planning: its inputs, the metadata learnt so far, and what the user is to be told. */
@@ -152,14 +157,18 @@ public final class Context {
     /** The statement's tables, but for those lately found to be of no interest. A plan that is shown, or that the user has ordered, looks afresh. */
     public List<Name> namesThatMayHoldJoins() {
         boolean looksAfresh = query.explain() != Query.Explain.NO || typed().ordersRangeJoin();
-        try {
-            return query.tree().tables().stream()
-                    .map(From.Table::name)
-                    .filter(name -> looksAfresh || !round.names.holdsNoJoin(name))
-                    .toList();
-        } catch (Declined notParsed) {
+        Span text = query.statement();
+        if (text.tokens().opaqueReason() != null || Parser.isPastLimit(text)) {
             return List.of();
         }
+        // Most queries are never parsed. The tokens do not show a write's target, or what follows USING.
+        Stream<Name> names = query.isRead()
+                ? TableNames.in(text).stream()
+                        .filter(name -> name.qualifier() != null
+                                || WithClauses.definition(name.last(), name.span(), dialect()) == null)
+                : query.treeOrEmpty().tables().stream().map(From.Table::name);
+        return names.filter(name -> looksAfresh || !round.names.holdsNoJoin(name))
+                .toList();
     }
 
     public KnownNames names() {

@@ -4,11 +4,10 @@ import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Term;
 import java.util.stream.Collectors;
 
 /** Shortens {@code schema.table.column} to {@code table.column}, so that something else can stand in for the table. */
@@ -21,30 +20,23 @@ public final class Qualifiers {
             return;
         }
         Dialect dialect = context.dialect();
-        String name = dialect.fold(table.name().last());
-        Span text = block.span();
-        for (int i = 0; i < text.size(); i++) {
-            boolean threeParts = text.isName(i)
-                    && !text.is(i - 1, ".")
-                    && text.is(i + 1, ".")
-                    && text.isName(i + 2)
-                    && text.is(i + 3, ".");
-            if (threeParts && dialect.fold(Identifier.at(text, i + 2)).equals(name)) {
+        for (Term term : block.all(Term.class)) {
+            Name qualifier = term.qualifier();
+            if (qualifier != null
+                    && qualifier.qualifier() != null
+                    && dialect.areSame(qualifier.last(), table.name().last())) {
                 long namesakes = context.query().tree().blocks().stream()
                         .flatMap(each -> each.from().relations().stream())
                         .filter(other -> other.exposedName() != null
-                                && dialect.fold(other.exposedName()).equals(name))
+                                && dialect.areSame(
+                                        other.exposedName(), table.name().last()))
                         .map(other -> other instanceof From.Table same && same.alias() == null
                                 ? same.name().toString()
                                 : other.span().toString())
                         .distinct()
                         .count();
-                Declined.unless(
-                        namesakes == 1 && !text.is(i + 5, "."),
-                        table.name() + " shares its name with another relation");
-                splice.replace(
-                        text.slice(i, i + 3),
-                        Sql.of(new Name(text.slice(i, i + 3)).lastAlone().text()));
+                Declined.unless(namesakes == 1, table.name() + " shares its name with another relation");
+                splice.replace(qualifier.span(), Sql.of(qualifier.lastAlone().text()));
             }
         }
     }
@@ -52,10 +44,10 @@ public final class Qualifiers {
     /** For a select list that is about to gain a column. */
     public static void qualifyStar(Block block, Splice splice, Context context) {
         if (context.dialect().needsQualifiedStar()
-                && block.selectList().size() == 1
-                && block.selectList().is(0, "*")
-                && !block.fromClause().mentions("using")
-                && !block.fromClause().mentions("natural")
+                && block.items().size() == 1
+                && block.hasStar()
+                && block.items().get(0).starQualifier() == null
+                && !block.from().mayMergeColumns()
                 && block.from().relations().stream().allMatch(relation -> relation.exposedName() != null)) {
             splice.replace(
                     block.selectList(),

@@ -8,7 +8,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -67,13 +67,13 @@ public final class Selection {
         return slots.indexOf(expression);
     }
 
-    public void push(Predicate conjunct) {
+    public void push(Term conjunct) {
         conjuncts.add(conjunct.asConjunct(splice));
         filters.add(conjunct.span().toString());
     }
 
     /** Pushes a conjunct that the driver checks again. */
-    public void pushPrefilter(Predicate conjunct) {
+    public void pushPrefilter(Term conjunct) {
         conjuncts.add(conjunct.asConjunct(splice));
         prefilters.add(conjunct.span().toString());
     }

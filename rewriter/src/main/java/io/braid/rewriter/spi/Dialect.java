@@ -4,6 +4,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Naming;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.Locale;
@@ -13,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL of one kind of server. The defaults are the standard's. */
-public interface Dialect {
+public interface Dialect extends Naming {
     static Dialect of(Product product) {
         return ServiceLoader.load(DialectProvider.class, Dialect.class.getClassLoader()).stream()
                 .map(ServiceLoader.Provider::get)
@@ -134,15 +135,6 @@ public interface Dialect {
 
     default String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
-    }
-
-    /** A form in which two names are equal whenever they might mean the same thing. */
-    default String fold(Identifier name) {
-        return name.value().toLowerCase(Locale.ROOT);
-    }
-
-    default boolean mayBeSameRelation(Identifier a, Identifier b) {
-        return fold(a).equals(fold(b));
     }
 
     /** Whether a name, as typed, can mean the column that has this label. */

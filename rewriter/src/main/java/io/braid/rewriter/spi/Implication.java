@@ -1,6 +1,5 @@
 package io.braid.rewriter.spi;
 
-import io.braid.rewriter.sql.Expression;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,7 @@
 package io.braid.rewriter.spi;
 
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.Expression;
-import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -21,19 +20,19 @@ public interface Phrasings {
     List<Implication> ordered(Expression lesser, Expression greater, Operands operands) throws SQLException, Declined;
 
     /** What a condition with one of the {@link #rangeWords} implies. */
-    List<Implication> implied(Span condition, Operands operands) throws SQLException, Declined;
+    List<Implication> implied(Term condition, Operands operands) throws SQLException, Declined;
 
     /** What it implies that a text matches a {@code LIKE} pattern, or starts with the pattern's text. */
     List<Implication> startsWith(Expression text, Expression pattern, Operands operands) throws SQLException, Declined;
 
     /** The difference that an expression computes, if it is one. */
-    Optional<Difference> difference(Span expression);
+    Optional<Difference> difference(Term expression);
 
     /** What {@code lesser <= greater + constant} implies with the constant moved to one side; or with its negative. Nothing for another kind of term. */
     List<Implication> shifted(Expression lesser, Expression greater, Shift shift, Operands operands)
             throws SQLException, Declined;
 
-    record Shift(Span constant, boolean isNegative, boolean movesLesser) {}
+    record Shift(Term constant, boolean isNegative, boolean movesLesser) {}
 
     /** The arguments of {@code greatest} and {@code least} in one comparison, in forms that compare with one another as they do there. */
     List<Expression> asCompared(List<Expression> arguments, Operands operands) throws SQLException, Declined;

@@ -4,8 +4,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule's refusal to fire, with the reason that {@code EXPLAIN FORMATTED} shows. It is never an error. */
 public final class Declined extends Exception {
+    private final Code code;
     private final String reason;
     private final @Nullable String remedy;
+
+    /** What a program can tell from a refusal. Its words are for people. */
+    public enum Code {
+        /** The rule cannot do it, or cannot show that it is safe. */
+        NOT_POSSIBLE,
+        /** The source does it well enough. */
+        NOT_NEEDED
+    }
 
     public Declined(String reason) {
         this(reason, null);
@@ -13,7 +22,12 @@ public final class Declined extends Exception {
 
     /** {@code remedy} is what the user could do about it, as a command. */
     public Declined(String reason, @Nullable String remedy) {
+        this(Code.NOT_POSSIBLE, reason, remedy);
+    }
+
+    public Declined(Code code, String reason, @Nullable String remedy) {
         super(reason, null, false, false);
+        this.code = code;
         this.reason = reason;
         this.remedy = remedy;
     }
@@ -28,6 +42,10 @@ public final class Declined extends Exception {
         }
     }
 
+    public Code code() {
+        return code;
+    }
+
     public String reason() {
         return reason;
     }
@@ -38,6 +56,6 @@ public final class Declined extends Exception {
 
     /** The same refusal, with words before its reason. */
     public Declined prefixed(String words) {
-        return new Declined(words + reason, remedy);
+        return new Declined(code, words + reason, remedy);
     }
 }

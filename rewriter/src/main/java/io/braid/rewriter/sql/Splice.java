@@ -40,6 +40,23 @@ public final class Splice {
         replaced.put(span.from(), new Replacement(span.size(), sql));
     }
 
+    /** As {@link #replace}, with a space wherever a name touches the span. */
+    public void replaceApart(Span span, Sql sql) {
+        Span all = span.tokens().all();
+        boolean touchesBefore = all.isName(span.from() - 1) && all.endOffset(span.from() - 1) == span.startOffset(0);
+        boolean touchesAfter = all.isName(span.to()) && all.startOffset(span.to()) == span.endOffset(span.size() - 1);
+        replace(span, Sql.format(touchesBefore ? " %s%s" : "%s%s", sql, Sql.of(touchesAfter ? " " : "")));
+    }
+
+    /** Replaces each symbol in a span that is just this one. A prepared statement has an operator's question mark doubled. */
+    public void replaceSymbol(Span span, String symbol, String other) {
+        for (int i = 0; i < span.size(); i++) {
+            if (span.is(i, TokenKind.SYMBOL) && span.is(i, symbol)) {
+                replace(span.slice(i, i + 1), Sql.of(other));
+            }
+        }
+    }
+
     /** Takes back what was put around the parts of a span. */
     public void discardWithin(Span span) {
         before.keySet().removeIf(token -> span.from() <= token && token < span.to());

@@ -1,9 +1,9 @@
 package io.braid.rewriter.dialect.mysql;
 
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.Expression;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -7,8 +7,9 @@ import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
-import io.braid.rewriter.sql.syntax.Clauses;
+import io.braid.rewriter.sql.syntax.Limits;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Statements;
 import io.braid.rewriter.sql.syntax.TableNames;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +54,7 @@ public final class EarlyEvaluation {
     public Sql forDescription(Sql query) {
         Sql edited = edit(query, this::removeRows, (subquery, splice) -> {});
         Span text = lex(edited);
-        if (text.tokens().isTooDeep() || !Clauses.hasSetOperator(text)) {
+        if (text.tokens().isTooDeep() || !Statements.hasSetOperator(text)) {
             return edited;
         }
         Splice splice = new Splice();
@@ -73,9 +74,9 @@ public final class EarlyEvaluation {
         Splice splice = new Splice();
         for (Name name : TableNames.in(text)) {
             String definition = definitions.get(name.toString());
-            int next = name.span().to();
+
             if (definition != null) {
-                boolean hasAlias = Clauses.startsAlias(text, next);
+                boolean hasAlias = TableNames.hasAlias(name.span());
                 splice.replace(
                         name.span(),
                         Sql.of("(" + definition + ")"
@@ -144,9 +145,9 @@ public final class EarlyEvaluation {
                 }
                 splice.wrap(union.slice(i, end), Sql.of("("), Sql.of(" LIMIT 0)"));
             } else if (union.is(i, "(")
-                    && (i == 0 || Clauses.followsSetOperator(union, i) || union.isAny(end, SET_OPERATORS))) {
+                    && (i == 0 || Statements.followsSetOperator(union, i) || union.isAny(end, SET_OPERATORS))) {
                 Span branch = union.slice(i + 1, end - 1);
-                if (Clauses.hasSetOperator(branch) || branch.is(0, "(")) {
+                if (Statements.hasSetOperator(branch) || branch.is(0, "(")) {
                     emptyBranches(branch, splice);
                 } else if (branch.is(0, "select")) {
                     setLimit(branch, 0, splice);
@@ -215,11 +216,7 @@ public final class EarlyEvaluation {
     }
 
     private static boolean hasLimitOfOne(Span query) {
-        int limit = query.find("limit");
-        int count = limit + (query.is(limit + 2, ",") ? 3 : 1);
-        return limit >= 0
-                && count < query.size()
-                && (query.text(count).equals("1") || query.is(count, TokenKind.PARAMETER));
+        return Limits.count(query) != null && Limits.rows(query).orElse(1) == 1;
     }
 
     private static void setLimit(Span query, int rows, Splice splice) {

@@ -10,7 +10,6 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Call;
 import io.braid.rewriter.sql.syntax.Identifier;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -160,9 +159,9 @@ final class MySqlBuckets implements BucketSyntax {
     @Override
     public void keepTypes(Block top, Splice splice) {
         if (!isMariaDb
-                && top.tail().is(0, "group")
+                && top.isGrouped()
                 && top.items().stream()
-                        .anyMatch(item -> Call.of(item.expression(), "year").isPresent())) {
+                        .anyMatch(item -> item.value().callOf("year").isPresent())) {
             splice.wrap(top.span().slice(0, 1), Sql.EMPTY, Sql.of(" SQL_BUFFER_RESULT"));
         }
     }

@@ -1,13 +1,11 @@
 package io.braid.rewriter.dialect.mysql;
 
 import io.braid.rewriter.spi.DescribedColumn;
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.Expression;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.Call;
-import io.braid.rewriter.sql.syntax.Operand;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -28,29 +26,28 @@ record MySqlDifference(
     private static final Pattern UNIT =
             Pattern.compile("(?:sql_tsi_)?(microsecond|second|minute|hour|day|week|month|quarter|year)");
 
-    static Optional<Phrasings.Difference> of(Span expression) {
-        List<Span> times = Call.of(expression, "time_to_sec")
-                .flatMap(seconds -> Call.of(seconds.inside(), "timediff"))
-                .map(Call::arguments)
-                .orElse(List.of());
+    static Optional<Phrasings.Difference> of(Term expression) {
+        List<Term> times = expression.argumentsOf("time_to_sec").stream()
+                .flatMap(time -> time.argumentsOf("timediff").stream())
+                .toList();
         if (times.size() == 2) {
-            return Optional.of(
-                    new MySqlDifference(Expression.of(times.get(0)), Expression.of(times.get(1)), "SECOND", true));
+            return between(times.get(0), times.get(1), "SECOND", true);
         }
-        Call call = Call.of(expression, "timestampdiff", "datediff").orElse(null);
-        List<Span> parts = call == null ? Operand.subtraction(expression) : call.arguments();
+        List<Term> parts =
+                expression.callOf("datediff").map(Term.Call::arguments).orElse(expression.sidesOf("-"));
         if (parts.size() == 2) {
-            return Optional.of(new MySqlDifference(
-                    Expression.of(parts.get(0)), Expression.of(parts.get(1)), call == null ? null : "DAY", false));
+            return between(parts.get(0), parts.get(1), expression.is("-") ? null : "DAY", false);
         }
-        Matcher unit = UNIT.matcher(parts.size() == 3 ? parts.get(0).toString().toLowerCase(Locale.ROOT) : "");
+        List<Term> counted = expression.argumentsOf("timestampdiff");
+        Matcher unit = UNIT.matcher(counted.size() == 3 ? counted.get(0).spelling() : "");
         return unit.matches()
-                ? Optional.of(new MySqlDifference(
-                        Expression.of(parts.get(2)),
-                        Expression.of(parts.get(1)),
-                        unit.group(1).toUpperCase(Locale.ROOT),
-                        false))
+                ? between(counted.get(2), counted.get(1), unit.group(1).toUpperCase(Locale.ROOT), false)
                 : Optional.empty();
+    }
+
+    private static Optional<Phrasings.Difference> between(
+            Term minuend, Term subtrahend, @Nullable String unit, boolean isCapped) {
+        return Optional.of(new MySqlDifference(Expression.of(minuend), Expression.of(subtrahend), unit, isCapped));
     }
 
     @Override

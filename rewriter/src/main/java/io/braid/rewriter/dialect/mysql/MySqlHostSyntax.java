@@ -4,8 +4,8 @@ import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Reading;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.SelectItem;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
@@ -17,10 +17,6 @@ import java.util.stream.IntStream;
 
 /** What Braid writes into a statement that MySQL or MariaDB finishes. */
 public record MySqlHostSyntax(boolean isMariaDb) implements HostSyntax {
-    private static final Set<String> AFTER_RELATION = Set.of(
-            ("cross except fetch for force group having ignore inner intersect into join left limit lock natural "
-                            + "on order partition returning right set straight_join union use using where window")
-                    .split(" "));
     private static final Set<String> TEXT_OF_TEXTS =
             Set.of(("bin concat concat_ws group_concat hex json_array json_arrayagg json_extract json_object "
                             + "json_objectagg json_quote json_unquote json_value lcase lower ltrim md5 quote regexp_replace regexp_substr replace reverse rtrim "
@@ -53,16 +49,12 @@ public record MySqlHostSyntax(boolean isMariaDb) implements HostSyntax {
             Map.entry("conv", "tn"));
     private static final int LONGEST_LABEL = 255;
 
-    @Override
-    public boolean startsAlias(Span text, int index) {
-        return text.isName(index) && !text.isAny(index, AFTER_RELATION);
-    }
-
     /** An item is named by its own text, in which only characters of three bytes or fewer can stand. */
     @Override
-    public String label(Span item) {
-        Name column = Name.column(item);
-        String text = column != null ? column.last().value() : item.text().replaceAll("[^\\x{1}-\\x{FFFF}]", "?");
+    public String label(SelectItem item) {
+        Name column = item.value().columnName();
+        String text =
+                column != null ? column.last().value() : item.span().text().replaceAll("[^\\x{1}-\\x{FFFF}]", "?");
         return text.substring(0, Math.min(text.length(), LONGEST_LABEL));
     }
 

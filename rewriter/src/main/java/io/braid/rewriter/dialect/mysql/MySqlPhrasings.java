@@ -1,14 +1,13 @@
 package io.braid.rewriter.dialect.mysql;
 
 import io.braid.rewriter.spi.DescribedColumn;
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Implication.Scale;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.Expression;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Term;
 import java.security.Key;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -76,7 +75,7 @@ final class MySqlPhrasings implements Phrasings {
     }
 
     @Override
-    public List<Implication> implied(Span condition, Operands operands) {
+    public List<Implication> implied(Term condition, Operands operands) {
         return List.of();
     }
 
@@ -109,12 +108,10 @@ final class MySqlPhrasings implements Phrasings {
     @Override
     public List<Implication> shifted(Expression lesser, Expression greater, Shift shift, Operands operands)
             throws SQLException, Declined {
-        Span constant = shift.constant();
-        boolean isInterval = constant.size() == 3
-                && constant.is(0, "interval")
-                && constant.lowerText(2).matches("second|minute|hour|day|week");
-        Span number = isInterval ? constant.slice(1, 2) : constant;
-        if (number.size() != 1 || !number.text(0).matches(isInterval ? "\\d{1,9}" : "[\\d.]{1,30}")) {
+        List<Term> interval = shift.constant().sidesOf("interval");
+        boolean isInterval = !interval.isEmpty() && interval.get(1).spelling().matches("second|minute|hour|day|week");
+        Term number = isInterval ? interval.get(0) : shift.constant();
+        if (!number.spelling().matches(isInterval ? "\\d{1,9}" : "[\\d.]{1,30}")) {
             return List.of();
         }
         KeyType a = operands.type(lesser).type();
@@ -122,7 +119,10 @@ final class MySqlPhrasings implements Phrasings {
         boolean canSubtract = isInterval ? a.isTime() && b.isTime() : a.isNumber() && b.isNumber();
         return canSubtract
                 ? new MySqlDifference(
-                                lesser, greater, isInterval ? constant.text(2).toUpperCase(Locale.ROOT) : null, false)
+                                lesser,
+                                greater,
+                                isInterval ? interval.get(1).spelling().toUpperCase(Locale.ROOT) : null,
+                                false)
                         .within(
                                 lesser,
                                 greater,
@@ -133,7 +133,7 @@ final class MySqlPhrasings implements Phrasings {
     }
 
     @Override
-    public Optional<Difference> difference(Span expression) {
+    public Optional<Difference> difference(Term expression) {
         return MySqlDifference.of(expression);
     }
 
@@ -172,11 +172,11 @@ final class MySqlPhrasings implements Phrasings {
                 && !(a.typeName().equals(b.typeName()) && !a.hasFraction())) {
             throw Phrasings.incomparable(a, b);
         }
-        Span typed = own.asTyped();
+        Term typed = own.asTyped();
         String hash = "CRC32(($1) + 0)";
         return a.type() == KeyType.INTEGER
                         && b.type() == KeyType.INTEGER
-                        && (typed == null || Name.column(typed) == null)
+                        && (typed == null || typed.columnName() == null)
                 ? Optional.of(new Key(own.in(hash), other.in(hash)))
                 : Optional.empty();
     }

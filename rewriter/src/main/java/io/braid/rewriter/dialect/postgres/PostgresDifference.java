@@ -1,16 +1,12 @@
 package io.braid.rewriter.dialect.postgres;
 
-import static java.util.Objects.requireNonNull;
-
 import io.braid.rewriter.spi.DescribedColumn;
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.Expression;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.Call;
-import io.braid.rewriter.sql.syntax.Operand;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -20,15 +16,13 @@ import java.util.Optional;
  *
  * @param inSeconds whether the interval is taken as its number of seconds
  */
-record PostgresDifference(Expression minuend, Expression subtrahend, Span subtraction, boolean inSeconds)
+record PostgresDifference(Expression minuend, Expression subtrahend, Term subtraction, boolean inSeconds)
         implements Phrasings.Difference {
-    static Optional<Phrasings.Difference> of(Span expression) {
-        Span inside =
-                Call.of(expression, "extract", "date_part").map(Call::inside).orElse(null);
-        boolean inSeconds =
-                inside != null && inside.size() > 2 && inside.lowerText(0).matches("'?epoch'?");
-        Span subtraction = inSeconds ? requireNonNull(inside).rest(2) : expression;
-        List<Span> sides = Operand.subtraction(subtraction);
+    static Optional<Phrasings.Difference> of(Term expression) {
+        List<Term> field = expression.argumentsOf("extract", "date_part");
+        boolean inSeconds = field.size() == 2 && field.get(0).spelling().matches("'?epoch'?");
+        Term subtraction = inSeconds ? field.get(1) : expression;
+        List<Term> sides = subtraction.sidesOf("-");
         return sides.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new PostgresDifference(

@@ -3,68 +3,47 @@ package io.braid.rewriter.dialect.postgres;
 import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.Operand;
+import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Term;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What Braid writes into a statement that PostgreSQL finishes. */
 public final class PostgresHostSyntax implements HostSyntax {
-    private static final Set<String> AFTER_RELATION =
-            Set.of(("cross except fetch for full group having inner intersect join left limit natural offset on "
-                            + "order returning right tablesample union using when where window with")
-                    .split(" "));
-
-    private static final Set<String> CONSTANTS = Set.of("null", "true", "false");
-
-    @Override
-    public boolean startsAlias(Span text, int index) {
-        return text.isName(index) && !text.isAny(index, AFTER_RELATION);
-    }
 
     /** An item is named after the column or function under any casts, or in its {@code ELSE}. */
     @Override
-    public @Nullable String label(Span item) {
-        Span inner = item.unwrap();
-        if (inner.isSequence(0, "cast", "(") && inner.skip(1) == inner.size()) {
-            return label(inner.slice(2, inner.size() - 1).split("as").get(0));
+    public @Nullable String label(SelectItem item) {
+        return label(item.value());
+    }
+
+    private static @Nullable String label(@Nullable Term term) {
+        if (term instanceof Term.Cast cast) {
+            return label(cast.operand());
         }
-        if (inner.find("::") > 0
-                && Operand.is(inner)
-                && IntStream.iterate(0, i -> i < inner.size(), inner::skip)
-                        .noneMatch(i -> inner.text(i).matches("[-+*/%|^&].*"))) {
-            return label(inner.slice(0, inner.find("::")));
+        if (term instanceof Term.Case choice) {
+            return label(choice.otherwise());
         }
-        if (inner.is(0, "case") && inner.skip(0) == inner.size()) {
-            List<Span> parts = inner.slice(1, inner.size() - 1).split("else");
-            return parts.size() == 2 ? label(parts.get(1)) : null;
+        if (term instanceof Term.Operation operation && (operation.is("[]") || operation.is("collate"))) {
+            return label(operation.operands().get(0));
         }
-        int first = Name.end(inner, 0);
-        boolean isSuffixed = inner.is(first, "[")
-                ? inner.skip(first) == inner.size()
-                : inner.is(first, "collate") && first + 2 == inner.size();
-        if (isSuffixed) {
-            return label(inner.slice(0, first));
+        Name name = term instanceof Term.Column column ? column.name() : null;
+        if (term instanceof Term.Call call
+                && call.window() == null
+                && !call.function().equals("trim")) {
+            name = call.name();
         }
-        int end = inner.isName(0) && !inner.isAny(0, CONSTANTS) && !inner.is(0, "case") && !inner.is(0, "not")
-                ? Name.end(inner, 0)
-                : 0;
-        int afterCall = inner.is(end, "(") ? inner.skip(end) : end;
-        boolean isNamed = end > 0
-                && (afterCall == inner.size()
-                        || (inner.is(afterCall, "filter") && inner.skip(afterCall + 1) == inner.size()));
-        Identifier name = isNamed ? Identifier.at(inner, end - 1) : null;
         if (name == null) {
             return null;
         }
-        return name.isQuoted() ? name.value() : name.value().toLowerCase(Locale.ROOT);
+        return name.last().isQuoted()
+                ? name.last().value()
+                : name.last().value().toLowerCase(Locale.ROOT);
     }
 
     @Override

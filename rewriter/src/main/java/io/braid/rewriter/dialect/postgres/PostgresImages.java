@@ -1,12 +1,12 @@
 package io.braid.rewriter.dialect.postgres;
 
 import io.braid.rewriter.spi.DescribedColumn;
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Implication.Scale;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.Expression;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,12 @@
 package io.braid.rewriter.dialect.postgres;
 
 import io.braid.rewriter.spi.DescribedColumn;
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.Expression;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.Call;
+import io.braid.rewriter.sql.syntax.Term;
 import java.security.Key;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -47,9 +46,9 @@ final class PostgresPhrasings implements Phrasings {
     }
 
     @Override
-    public List<Implication> implied(Span condition, Operands operands) throws SQLException, Declined {
+    public List<Implication> implied(Term condition, Operands operands) throws SQLException, Declined {
         for (String operator : WORDS) {
-            List<Span> sides = Call.infix(condition, operator);
+            List<Term> sides = condition.sidesOf(operator);
             if (!sides.isEmpty() && operands.areApart(Expression.of(sides.get(0)), Expression.of(sides.get(1)))) {
                 Expression left = Expression.of(sides.get(0));
                 Expression right = Expression.of(sides.get(1));
@@ -84,9 +83,8 @@ final class PostgresPhrasings implements Phrasings {
     @Override
     public List<Implication> shifted(Expression lesser, Expression greater, Shift shift, Operands operands)
             throws SQLException, Declined {
-        Span constant = shift.constant();
-        return constant.size() == 1
-                        && constant.text(0).matches("[\\d.]{1,30}")
+        Term constant = shift.constant();
+        return constant.spelling().matches("[\\d.]{1,30}")
                         && operands.type(lesser).type().isNumber()
                         && operands.type(greater).type().isNumber()
                 ? new PostgresDifference(lesser, greater, constant, false)
@@ -100,7 +98,7 @@ final class PostgresPhrasings implements Phrasings {
     }
 
     @Override
-    public Optional<Difference> difference(Span expression) {
+    public Optional<Difference> difference(Term expression) {
         return PostgresDifference.of(expression);
     }
 
@@ -233,10 +231,9 @@ final class PostgresPhrasings implements Phrasings {
                         + " END"));
     }
 
-    private static List<Expression> period(Span row) throws Declined {
-        Span inside = row.rest(row.is(0, "row") ? 1 : 0);
-        List<Span> ends = inside.size() > 2 ? inside.slice(1, inside.size() - 1).split(",") : List.of();
-        Declined.unless(ends.size() == 2, row + " is not a period");
+    private static List<Expression> period(Term row) throws Declined {
+        List<Term> ends = row.operandsOf("row");
+        Declined.unless(ends.size() == 2, row.span() + " is not a period");
         return ends.stream().map(Expression::of).toList();
     }
 

@@ -6,7 +6,6 @@ import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Meaning;
-import io.braid.rewriter.federation.model.Mentions;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
@@ -15,10 +14,13 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.Parser;
-import io.braid.rewriter.sql.syntax.Tail;
+import io.braid.rewriter.sql.parser.Parser;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Mentions;
+import io.braid.rewriter.sql.syntax.QueryNode;
+import io.braid.rewriter.sql.syntax.SortItem;
+import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.Tree;
-import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
@@ -27,7 +29,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -36,8 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the queries of one statement: {@code WITH}, set operations, and the order and limit of each. */
 public final class Binder {
-    private static final Set<String> SET_OPERATORS = Set.of("union", "except");
-    private static final Set<String> ENDINGS = Set.of("order", "limit", "offset", "fetch", "for");
     // A WITH query is bound again for each use, so a chain of them could grow without end.
     private static final int MAX_BLOCKS = 1_000;
 
@@ -79,10 +78,9 @@ public final class Binder {
     /** Binds a statement, with its parameters' values in their places. */
     public static Bound bind(Query statement, Catalogs catalogs) throws SQLException {
         Binder binder = new Binder(statement, catalogs);
-        // What does not parse must not be walked at all.
-        binder.tree();
-        Span text = statement.statement();
-        Bound bound = binder.reading(text, () -> binder.query(text, new Names(List.of(), null, statement.dialect())));
+        QueryNode root = binder.tree().root();
+        Bound bound =
+                binder.reading(root.span(), () -> binder.query(root, new Names(List.of(), null, statement.dialect())));
         new Exactness(binder.meaning, true).requireResult(bound.query);
         return bound;
     }
@@ -120,7 +118,7 @@ public final class Binder {
     }
 
     /** An enum sorts in the order in which its values were declared. */
-    Rel.Sort sort(Expr key, Tail.SortItem item) throws SQLException {
+    Rel.Sort sort(Expr key, SortItem item) throws SQLException {
         Comparisons.requireEquality(key.type());
         Quirks.require(key, Catalog.Quirk.ORDER);
         Expr ordered = key;
@@ -132,13 +130,13 @@ public final class Binder {
         }
         return new Rel.Sort(
                 ordered,
-                item.descending(),
-                item.nullsFirst() != null ? item.nullsFirst() : item.descending() != meaning.sortsNullsFirst());
+                item.isDescending(),
+                item.nullsFirst().orElse(item.isDescending() != meaning.sortsNullsFirst()));
     }
 
-    List<Expr> list(Span text, Names names) throws SQLException {
+    List<Expr> list(List<Term> terms, Names names) throws SQLException {
         List<Expr> values = new ArrayList<>();
-        for (Span value : text.isEmpty() ? List.<Span>of() : text.split(",")) {
+        for (Term value : terms) {
             values.add(ExpressionBinder.bind(value, names, this));
         }
         return values;
@@ -148,7 +146,7 @@ public final class Binder {
         try {
             return statement.tree();
         } catch (Declined declined) {
-            throw Parser.isPastLimit(statement.statement(), declined)
+            throw Parser.isPastLimit(statement.statement())
                     ? Errors.tooLarge(declined.reason())
                     : Errors.invalid(
                             "Braid cannot run this across databases: " + declined.reason() + ".",
@@ -157,8 +155,8 @@ public final class Binder {
     }
 
     /** Binds a query, whose unknown names are looked for in {@code outer}. Literals that are still untyped become text. */
-    Bound query(Span text, Names outer) throws SQLException {
-        Bound bound = unresolved(text, outer);
+    Bound query(QueryNode query, Names outer) throws SQLException {
+        Bound bound = unresolved(query, outer);
         return new Bound(
                 withTypes(
                         bound.query,
@@ -168,47 +166,28 @@ public final class Binder {
                 bound.labels);
     }
 
-    private Bound unresolved(Span text, Names outer) throws SQLException {
+    private Bound unresolved(QueryNode query, Names outer) throws SQLException {
         if (++blocks > MAX_BLOCKS) {
             throw Errors.tooLarge("it has more than " + MAX_BLOCKS + " queries, counting each use of a WITH query");
         }
-        Span whole = text.rest(WithClauses.endBefore(text, text.rest(text.size())));
-        int end = 0;
-        while (end < whole.size() && !whole.isAny(end, ENDINGS)) {
-            end = whole.skip(end);
+        QueryNode body = query.body();
+        if (body instanceof Block block && !block.isWrite()) {
+            return new SelectBinder(this, outer).bind(block);
         }
-        Span body = whole.slice(0, end);
-        Tail tail;
-        try {
-            tail = Tail.read(whole.rest(end));
-        } catch (Declined declined) {
-            throw Errors.unsupported(whole.rest(end));
+        if (body instanceof QueryNode.Sorted sorted) {
+            return new SelectBinder(this, outer).sorted(unresolved(sorted.query(), outer), sorted.tail());
         }
-        if (body.is(0, "select") && Stream.of("union", "except", "intersect").allMatch(word -> body.find(word) < 0)) {
-            return new SelectBinder(this, outer).bind(body, tail);
+        if (body instanceof QueryNode.SetOperation operation
+                && !operation.operator().startsWith("MINUS")) {
+            return combine(operation, outer);
         }
-        Bound combined = combine(body, outer);
-        return end == whole.size() ? combined : new SelectBinder(this, outer).sorted(combined, tail);
+        throw Errors.syntax(body.span());
     }
 
-    /** Splits at the last operator of those that bind most loosely. */
-    private Bound combine(Span body, Names outer) throws SQLException {
-        int split = -1;
-        for (int i = 0; i < body.size(); i = body.skip(i)) {
-            split = body.isAny(i, SET_OPERATORS) || (body.is(i, "intersect") && !body.isAny(split, SET_OPERATORS))
-                    ? i
-                    : split;
-        }
-        if (split < 0) {
-            if (!body.is(0, "(") || body.skip(0) != body.size()) {
-                throw Errors.syntax(body);
-            }
-            return unresolved(body.slice(1, body.size() - 1), outer);
-        }
-        boolean all = body.is(split + 1, "all");
-        String operator = body.text(split).toUpperCase(Locale.ROOT) + (all ? " ALL" : "");
-        Bound left = unresolved(body.slice(0, split), outer);
-        Bound right = unresolved(body.rest(split + (all || body.is(split + 1, "distinct") ? 2 : 1)), outer);
+    private Bound combine(QueryNode.SetOperation operation, Names outer) throws SQLException {
+        String operator = operation.operator();
+        Bound left = unresolved(operation.left(), outer);
+        Bound right = unresolved(operation.right(), outer);
         if (left.labels.size() != right.labels.size()) {
             throw Errors.invalid(
                     "Both sides of " + operator + " must have the same number of columns.",

@@ -10,8 +10,7 @@ import io.braid.rewriter.federation.model.Times;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.Type.Kind;
 import io.braid.rewriter.sql.SqlState;
-import io.braid.rewriter.sql.lexer.Literals;
-import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Term;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -22,7 +21,6 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -250,23 +248,16 @@ final class Casts {
     }
 
     /** A cast that the user wrote. */
-    Expr cast(Expr operand, Span typeName) throws SQLException {
-        int open = typeName.find("(");
-        String words = (open < 0
-                        ? typeName.toString()
-                        : typeName.slice(0, open) + " " + typeName.rest(typeName.skip(open)))
-                .strip()
-                .toLowerCase(Locale.ROOT);
-        List<Integer> sizes = open < 0
-                ? List.of()
-                : typeName.slice(open + 1, typeName.skip(open) - 1).split(",").stream()
-                        .map(size -> (int)
-                                Math.min(Integer.MAX_VALUE, Literals.count(size).orElse(-1)))
-                        .toList();
+    Expr cast(Expr operand, Term.Cast cast) throws SQLException {
+        String words = cast.type().words();
+        List<Integer> sizes = cast.type().sizes();
         Kind kind = NAMES.get(words);
         boolean sized = kind == Kind.NUMERIC || kind == Kind.VARCHAR || kind == Kind.CHAR;
-        if (kind == null || sizes.contains(-1) || (!sizes.isEmpty() && !sized)) {
-            throw Errors.unsupported("a cast to " + typeName);
+        if (kind == null
+                || sizes.contains(-1)
+                || (!sizes.isEmpty() && !sized)
+                || (cast.isLiteral() && kind == Kind.CHAR)) {
+            throw Errors.unsupported("a cast to " + cast.type());
         }
         Type type = Type.of(kind);
         Expr value = resolve(operand, type.isText() ? Type.TEXT : type);
@@ -316,7 +307,7 @@ final class Casts {
                 List.of(value));
     }
 
-    private Expr convert(Expr value, Type type) throws SQLException {
+    Expr convert(Expr value, Type type) throws SQLException {
         Type from = value.type();
         if (from.equals(Type.FLAG) && type.is(Kind.BOOLEAN)) {
             return condition(value);

@@ -5,10 +5,11 @@ import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Term;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Tells from its tokens whether an operand has one value for the whole statement. */
+/** Tells whether an operand has one value for the whole statement. */
 public final class ConstantOperands {
     // These stand still during a statement.
     private static final Set<String> CLOCKS =
@@ -18,10 +19,30 @@ public final class ConstantOperands {
     private static final Set<String> OF_ANY_SESSION = Set.of(
             "age current_time localtime curtime utc_time statement_timestamp tablesample bernoulli system repeatable"
                     .split(" "));
-    private static final Set<String> KEYWORDS =
-            Set.of(("as from for at time zone with without interval precision varying div mod null true false "
-                            + "year quarter month week day hour minute second microsecond epoch")
-                    .split(" "));
+
+    private static final Set<String> ARITHMETIC = Set.of(
+            "+",
+            "-",
+            "*",
+            "/",
+            "%",
+            "div",
+            "mod",
+            "|",
+            "&",
+            "^",
+            "~",
+            "<<",
+            ">>",
+            "->",
+            "->>",
+            "||",
+            "[]",
+            "array",
+            "at time zone",
+            "binary",
+            "collate",
+            "fn");
 
     private ConstantOperands() {}
 
@@ -65,26 +86,17 @@ public final class ConstantOperands {
         }
     }
 
-    /** Whether it has no column, and is more than a literal or a parameter. */
-    static boolean isComputed(Span operand, Query statement) {
-        boolean isLiteral = operand.size() == 1
-                ? !readsClock(operand)
-                : operand.size() == 2 && (operand.is(1, TokenKind.NUMBER) || operand.is(1, TokenKind.STRING));
-        return !operand.isEmpty()
-                && !isLiteral
-                && !operand.is(0, "interval")
-                && IntStream.range(0, operand.size()).noneMatch(i -> mayBeColumn(operand, i))
-                && isSteady(operand, statement)
-                && statement.traits(operand).unknownFunctions().isEmpty();
-    }
-
-    private static boolean mayBeColumn(Span text, int i) {
-        return text.isName(i)
-                && !text.is(i + 1, "(")
-                && !text.is(i + 1, TokenKind.STRING)
-                && !text.is(i - 1, "::")
-                && !text.is(i - 1, "as")
-                && !text.isAny(i, KEYWORDS)
-                && !text.isAny(i, CLOCKS);
+    /** Whether it is a value that has no column, and is more than a literal or a parameter. */
+    static boolean isComputed(Term term, Query statement) {
+        boolean isLeaf = term.children().isEmpty() && !(term instanceof Term.Call);
+        boolean isLiteral = isLeaf
+                ? !readsClock(term.span())
+                : term.span().size() == 2 && term.children().stream().allMatch(Term.Literal.class::isInstance);
+        return !isLiteral
+                && (!(term instanceof Term.Operation operation) || ARITHMETIC.contains(operation.operator()))
+                && term.all(Term.class).stream()
+                        .noneMatch(part -> part instanceof Term.Column || part instanceof Term.Opaque)
+                && isSteady(term.span(), statement)
+                && statement.traits(term).unknownFunctions().isEmpty();
     }
 }

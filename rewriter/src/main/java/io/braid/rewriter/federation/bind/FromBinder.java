@@ -4,17 +4,16 @@ import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
-import io.braid.rewriter.federation.model.Mentions;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Relation;
-import io.braid.rewriter.federation.model.TableForm;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.From.JoinType;
 import io.braid.rewriter.sql.syntax.Identifier;
-import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.SelectItem;
-import io.braid.rewriter.sql.syntax.WithClauses;
+import io.braid.rewriter.sql.syntax.Mentions;
+import io.braid.rewriter.sql.syntax.TableForm;
+import io.braid.rewriter.sql.syntax.WithQuery;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,66 +31,48 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
         if (from instanceof From.Join join) {
             return join(join);
         }
-        if (from instanceof From.Subquery subquery) {
-            Span after = subquery.span().rest(subquery.span().skip(0));
-            return derived(
-                    binder.query(subquery.query(), outer),
-                    subquery.exposedName(),
-                    after.find("(") < 0 ? after.slice(0, 0) : after.rest(after.find("(")));
+        if (from instanceof From.Subquery subquery && !subquery.isLateral()) {
+            return derived(binder.query(subquery.query(), outer), subquery.exposedName(), subquery.renames());
         }
-        if (!(from instanceof From.Table table) || TableForm.of(table).renames() != null) {
-            throw Errors.unsupported("\"" + from.span() + "\" in FROM");
+        if (!(from instanceof From.Table table) || !table.renames().isEmpty()) {
+            throw Errors.unsupportedInFrom(from);
         }
-        Span definition = table.name().qualifier() == null
-                ? WithClauses.definition(
-                        name -> outer.dialect()
-                                .fold(name)
-                                .equals(outer.dialect().fold(table.name().last())),
-                        table.span())
-                : null;
+        TableForm form = TableForm.of(table).orElseThrow(() -> Errors.unsupportedInFrom(table));
+        WithQuery definition = binder.tree().definition(table);
         if (definition == null) {
-            return table(table);
+            return table(table, form);
         }
-        if (definition.tokens().all().is(definition.from() - 1, "recursive")
-                || definition.contains(table.span())
-                || definition.from() > table.span().from()) {
+        if (definition.span().to() > table.span().from()) {
             throw Errors.unsupported("WITH RECURSIVE");
         }
-        Span query = definition.rest(definition.find("as"));
-        binder.definitions.add(definition);
-        return derived(
-                binder.query(query.slice(query.find("(") + 1, query.size() - 1), outer),
-                table.exposedName(),
-                definition.slice(1, definition.find("as")));
+        binder.definitions.add(definition.span());
+        return derived(binder.query(definition.query(), outer), table.exposedName(), definition.renames());
     }
 
-    /** {@code renames} is a list of column names in parentheses, or empty. */
-    private Bound derived(Binder.Bound query, @Nullable Identifier alias, Span renames) {
+    private Bound derived(Binder.Bound query, @Nullable Identifier alias, List<Identifier> names) {
         Input input = new Input(new Input.Derived(query.query()));
-        List<Span> names = renames.isEmpty()
-                ? List.of()
-                : renames.slice(1, renames.size() - 1).split(",");
+
         return new Bound(
                 input,
                 IntStream.range(0, query.labels().size())
                         .mapToObj(i -> new Names.VisibleColumn(
                                 alias,
                                 i < names.size()
-                                        ? outer.dialect().label(Identifier.at(names.get(i), 0))
+                                        ? outer.dialect().label(names.get(i))
                                         : query.labels().get(i),
                                 input.columns().get(i),
                                 false))
                         .toList());
     }
 
-    private Bound table(From.Table table) throws SQLException {
+    private Bound table(From.Table table, TableForm form) throws SQLException {
         boolean starred = isStarred();
         Mentions mentions = binder.mentions;
         Predicate<String> mentioned = column -> starred || mentions.hasName(column);
         Input input = inputs.get(table.span());
         if (input == null) {
             input = new Input(binder.catalogs.table(
-                    table.name(), TableForm.of(table), outer.dialect(), binder.statement.hintsOf(table), mentioned));
+                    table.name(), form, outer.dialect(), binder.statement.hintsOf(table), mentioned));
         }
         Input.Table found = (Input.Table) input.body();
         List<Names.VisibleColumn> columns = new ArrayList<>();
@@ -124,14 +105,11 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
     }
 
     private Bound using(From.Join join, Bound left, Bound right, List<Names.VisibleColumn> both) throws SQLException {
-        Span words = join.left().span().gapTo(join.right().span());
-        Span rest =
-                new Span(words.tokens(), join.right().span().to(), join.span().to());
-        if (!rest.isSequence(0, "using", "(") || words.mentions("natural")) {
-            throw Errors.unsupported(words);
+        if (join.using().isEmpty() || join.isNatural()) {
+            throw Errors.unsupported(join.words());
         }
         JoinType type = join.sides();
-        List<Span> shared = rest.slice(2, rest.skip(1) - 1).split(",");
+        List<Identifier> shared = join.using();
         boolean byKeptTable = binder.catalogs.meaning().mergesByKeptTable();
         if (byKeptTable && (type == JoinType.RIGHT || shared.size() > 1) && isStarred()) {
             throw Errors.unsupported("the order of the columns of " + join.span());
@@ -139,9 +117,9 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
         List<Expr> on = new ArrayList<>();
         List<Names.VisibleColumn> columns = new ArrayList<>();
         List<Names.VisibleColumn> replaced = new ArrayList<>();
-        for (Span name : shared) {
-            Names.VisibleColumn a = new Names(left.columns, null, outer.dialect()).resolve(new Name(name));
-            Names.VisibleColumn b = new Names(right.columns, null, outer.dialect()).resolve(new Name(name));
+        for (Identifier name : shared) {
+            Names.VisibleColumn a = new Names(left.columns, null, outer.dialect()).resolve(null, name);
+            Names.VisibleColumn b = new Names(right.columns, null, outer.dialect()).resolve(null, name);
             Expr equal = binder.comparisons.compare("=", a.value(), b.value());
             Expr value = type == JoinType.FULL
                     ? binder.scalars.call("coalesce", equal.arguments())
@@ -157,7 +135,6 @@ record FromBinder(Binder binder, Names outer, Map<Span, Input> inputs) {
     }
 
     private boolean isStarred() throws SQLException {
-        return binder.tree().blocks().stream()
-                .anyMatch(block -> block.items().stream().anyMatch(SelectItem::isStar));
+        return binder.tree().blocks().stream().anyMatch(Block::hasStar);
     }
 }

@@ -50,15 +50,20 @@ public record Names(List<VisibleColumn> columns, @Nullable Names outer, Dialect 
     }
 
     VisibleColumn resolve(Name name) throws SQLException {
-        VisibleColumn column = find(name.qualifier(), name.last());
+        return resolve(name.qualifier(), name.last());
+    }
+
+    VisibleColumn resolve(@Nullable Identifier qualifier, Identifier name) throws SQLException {
+        VisibleColumn column = find(qualifier, name);
         if (column != null) {
             return column;
         }
-        if (outer != null
-                && (name.qualifier() == null || under(name.qualifier()).isEmpty())) {
-            return outer.resolve(name);
+        if (outer != null && (qualifier == null || under(qualifier).isEmpty())) {
+            return outer.resolve(qualifier, name);
         }
-        throw Errors.invalid("There is no column " + name + ".", SqlState.UNDEFINED_COLUMN.code());
+        throw Errors.invalid(
+                "There is no column " + (qualifier == null ? "" : qualifier + ".") + name + ".",
+                SqlState.UNDEFINED_COLUMN.code());
     }
 
     /** An unquoted name also finds a column that differs in letter case, as those of other sources often do. */

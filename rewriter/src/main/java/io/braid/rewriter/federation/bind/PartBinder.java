@@ -10,11 +10,11 @@ import io.braid.rewriter.query.Query;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Tail;
+import io.braid.rewriter.sql.syntax.SortItem;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Binds single clauses and expressions of a statement that a server will finish. What it cannot follow costs only that part. */
 public final class PartBinder {
@@ -55,22 +55,20 @@ public final class PartBinder {
         });
     }
 
-    public Expr value(Span text, Names names) throws SQLException {
-        return binder.reading(text, () -> ExpressionBinder.bind(text, names, binder));
+    public Expr value(Term term, Names names) throws SQLException {
+        return binder.reading(term.span(), () -> ExpressionBinder.bind(term, names, binder));
     }
 
-    public Expr condition(Span text, Names names) throws SQLException {
-        return binder.casts.condition(value(text, names));
+    public Expr condition(Term term, Names names) throws SQLException {
+        return binder.casts.condition(value(term, names));
     }
 
     /** An aggregate of this name, on the arguments and the filter of another. */
-    public Expr aggregate(String name, Span arguments, @Nullable Span filter, Names names) throws SQLException {
-        return binder.reading(
-                filter == null ? arguments : arguments.through(filter),
-                () -> Quirks.checked(new CallBinder(names, binder).aggregate(name, arguments, filter, null)));
+    public Expr aggregate(String name, Term.Call other, Names names) throws SQLException {
+        return binder.reading(other.span(), () -> Quirks.checked(new CallBinder(names, binder).aggregate(name, other)));
     }
 
-    public Rel.Sort sort(Expr key, Tail.SortItem item) throws SQLException {
+    public Rel.Sort sort(Expr key, SortItem item) throws SQLException {
         return binder.sort(key, item);
     }
 }

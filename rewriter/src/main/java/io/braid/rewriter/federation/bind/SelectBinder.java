@@ -6,22 +6,23 @@ import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Relation;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.SqlState;
-import io.braid.rewriter.sql.lexer.Literals;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.Operand;
 import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.SortItem;
 import io.braid.rewriter.sql.syntax.Tail;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,55 +30,43 @@ import org.jspecify.annotations.Nullable;
 record SelectBinder(Binder binder, Names outer) {
     private static final String UNNAMED = "?column?";
 
-    private static final Set<String> AFTER_WHERE = Set.of("group", "having", "window");
-
-    /** {@code body} stops before any {@code ORDER BY} or limit. */
-    Binder.Bound bind(Span body, Tail tail) throws SQLException {
-        Block block = binder.tree().blocks().stream()
-                .filter(each -> each.span().from() == body.from())
-                .findFirst()
-                .orElse(null);
-        Span modifiers = block == null ? body.slice(0, 0) : block.modifiers();
-        if (modifiers.size() > 1 || (!modifiers.isEmpty() && !modifiers.is(0, "distinct") && !modifiers.is(0, "all"))) {
-            throw Errors.unsupported("SELECT " + modifiers);
+    Binder.Bound bind(Block block) throws SQLException {
+        Block.Grouping grouping = block.grouping();
+        if (!block.keepsAllRows() && !block.isDistinct()) {
+            throw Errors.unsupported("SELECT " + block.modifiers());
         }
-        FromBinder.Bound from = block == null ? null : new FromBinder(binder, outer, Map.of()).bind(block.from());
+        FromBinder.Bound from =
+                block.from() instanceof From.None ? null : new FromBinder(binder, outer, Map.of()).bind(block.from());
         Names names = outer.inner(from == null ? List.of() : from.columns());
         List<Names.VisibleColumn> outputs = new ArrayList<>();
-        for (SelectItem item : block == null ? itemsWithoutFrom(body) : block.items()) {
+        for (SelectItem item : block.items()) {
             outputs.addAll(outputs(item, names));
         }
-        List<Expr> where = block == null || block.where() == null ? List.of() : condition(block.where(), names);
-
-        Span grouping = block == null
-                ? body.slice(0, 0)
-                : new Span(body.tokens(), block.tail().from(), body.to());
-        List<Span> halves = grouping.split("having");
-        if (grouping.find("window") >= 0 || (!grouping.isEmpty() && !grouping.isAny(0, AFTER_WHERE))) {
-            throw Errors.unsupported(grouping);
+        List<Expr> where = condition(block.where(), names);
+        if (!grouping.windows().isEmpty() || grouping.hasSets()) {
+            throw Errors.unsupported(grouping.span());
         }
         List<Expr> groupBy = new ArrayList<>();
-        for (Span key : halves.get(0).isEmpty()
-                ? List.<Span>of()
-                : halves.get(0).rest(2).split(",")) {
+        for (Term key : grouping.keys()) {
             // Here a table's column comes before a result's, and in ORDER BY after it.
-            Name name = Name.column(key);
+            Name name = key.columnName();
             groupBy.add(
                     name != null && names.find(name.qualifier(), name.last()) != null
                             ? names.resolve(name).value()
                             : key(key, outputs, names));
             Comparisons.requireEquality(groupBy.get(groupBy.size() - 1).type());
         }
-        List<Expr> having = halves.size() > 1 ? condition(halves.get(1), names) : List.of();
+        List<Expr> having = condition(grouping.having(), names);
         Rel.Select select = ended(
-                modifiers.is(0, "distinct"), outputs, from == null ? null : from.source(), where, having, tail, names);
-        boolean aggregates = !grouping.isEmpty() || select.results().stream().anyMatch(result -> result.hasAggregate());
+                block.isDistinct(), outputs, from == null ? null : from.source(), where, having, block.tail(), names);
+        boolean aggregates =
+                !grouping.span().isEmpty() || select.results().stream().anyMatch(result -> result.hasAggregate());
         if (aggregates) {
             boolean sortsGroups = binder.meaning.sortsGroups()
                     && select.orderBy().isEmpty()
                     && !select.distinct()
                     && (select.isLimited()
-                            || body.to() == binder.statement.statement().to());
+                            || block.span().to() == binder.statement.statement().to());
             select = new Rel.Select(
                     select.distinct(),
                     select.items(),
@@ -120,11 +109,16 @@ record SelectBinder(Binder binder, Names outer) {
             throws SQLException {
         List<Expr> items = outputs.stream().map(Names.VisibleColumn::value).toList();
         List<Rel.Sort> orderBy = new ArrayList<>();
-        for (Tail.SortItem item : tail.sortItems()) {
-            Expr key = key(item.expression(), outputs, names);
+        try {
+            tail.requirePlain();
+        } catch (Declined declined) {
+            throw Errors.unsupported(tail.afterSort());
+        }
+        for (SortItem item : tail.orderBy()) {
+            Expr key = key(item.key(), outputs, names);
             if (distinct && !items.contains(key)) {
                 throw Errors.invalid(
-                        "With DISTINCT, ORDER BY " + item.expression() + " must be in the select list.",
+                        "With DISTINCT, ORDER BY " + item.key().span() + " must be in the select list.",
                         SqlState.INVALID_COLUMN_REFERENCE.code());
             }
             orderBy.add(binder.sort(key, item));
@@ -136,10 +130,10 @@ record SelectBinder(Binder binder, Names outer) {
                 distinct, items, from, where, null, having, orderBy, count(tail.limit(), -1), count(tail.offset(), 0));
     }
 
-    private long count(@Nullable Span token, long otherwise) throws SQLException {
-        Object value = token == null
+    private long count(@Nullable Term given, long otherwise) throws SQLException {
+        Object value = given == null
                 ? null
-                : ((Expr.Constant) binder.casts.integer("LIMIT", ExpressionBinder.bind(token, outer, binder))).value();
+                : ((Expr.Constant) binder.casts.integer("LIMIT", ExpressionBinder.bind(given, outer, binder))).value();
         if (value instanceof Long count && count < 0) {
             throw new SQLDataException("A limit or an offset must not be negative.", SqlState.INVALID_ROW_COUNT.code());
         }
@@ -147,95 +141,80 @@ record SelectBinder(Binder binder, Names outer) {
     }
 
     /** A position in the select list, the name of one of its items, or else an expression. */
-    private Expr key(Span text, List<Names.VisibleColumn> outputs, Names names) throws SQLException {
-        OptionalLong position = Literals.count(text);
+    private Expr key(Term key, List<Names.VisibleColumn> outputs, Names names) throws SQLException {
+        OptionalLong position = key.count();
         if (position.isPresent()) {
             if (position.getAsLong() < 1 || position.getAsLong() > outputs.size()) {
                 throw Errors.invalid(
-                        "Position " + text + " is not in the select list.", SqlState.INVALID_COLUMN_REFERENCE.code());
+                        "Position " + key.span() + " is not in the select list.",
+                        SqlState.INVALID_COLUMN_REFERENCE.code());
             }
             return outputs.get((int) position.getAsLong() - 1).value();
         }
-        Names.VisibleColumn output =
-                text.size() == 1 && text.isName(0) ? names.with(outputs).find(null, Identifier.at(text, 0)) : null;
-        return output != null ? output.value() : ExpressionBinder.bind(text, names, binder);
+        Identifier name = key.bareName();
+        Names.VisibleColumn output = name == null ? null : names.with(outputs).find(null, name);
+        return output != null ? output.value() : ExpressionBinder.bind(key, names, binder);
     }
 
-    private List<Expr> condition(Span text, Names names) throws SQLException {
-        return binder.casts
-                .condition(ExpressionBinder.bind(text, names, binder))
-                .operands(Operator.AND);
+    private List<Expr> condition(@Nullable Term term, Names names) throws SQLException {
+        return term == null
+                ? List.of()
+                : binder.casts
+                        .condition(ExpressionBinder.bind(term, names, binder))
+                        .operands(Operator.AND);
     }
 
     private List<Names.VisibleColumn> outputs(SelectItem item, Names names) throws SQLException {
-        Span text = item.expression();
+
         if (item.isStar()) {
-            List<Names.VisibleColumn> columns =
-                    names.star(text.size() == 1 ? null : Identifier.at(text, text.size() - 3));
+            List<Names.VisibleColumn> columns = names.star(item.starQualifier());
             if (columns.isEmpty()) {
-                throw Errors.invalid("There is no table for " + text + ".", SqlState.UNDEFINED_TABLE.code());
+                throw Errors.invalid("There is no table for " + item.span() + ".", SqlState.UNDEFINED_TABLE.code());
             }
             return columns.stream()
                     .map(column -> new Names.VisibleColumn(null, column.name(), column.value(), false))
                     .toList();
         }
-        Expr value = ExpressionBinder.bind(text, names, binder);
+        Expr value = ExpressionBinder.bind(item.value(), names, binder);
         return List.of(new Names.VisibleColumn(
                 null,
-                item.alias() != null ? names.dialect().label(item.alias()) : label(text.unwrap(), value, names),
+                item.alias() != null ? names.dialect().label(item.alias()) : label(item.value(), value, names),
                 value,
                 false));
     }
 
     /** As PostgreSQL names a column: after the column or function under any casts. */
-    private String label(Span text, Expr value, Names names) throws SQLException {
+    private String label(Term term, Expr value, Names names) throws SQLException {
         String ofSubquery = binder.subqueryLabels.get(value);
-        if (ofSubquery != null) {
-            return ofSubquery;
+        String name = ofSubquery != null ? ofSubquery : nameIn(term, names);
+        if (name != null) {
+            return name;
         }
-        Span inner = withoutCasts(text);
-        Name column = Name.column(inner);
-        if (column != null && !(value instanceof Expr.Constant)) {
-            return names.resolve(column).name();
+        if (term instanceof Term.Cast cast && !cast.isLiteral()) {
+            return value.type().name();
         }
-        boolean isCase = inner.is(0, "case") && inner.skip(0) == inner.size();
-        if (isCase) {
-            // It takes the name of the column or function after ELSE.
-            List<Span> halves = inner.slice(1, inner.size() - 1).split("else");
-            Span otherwise = withoutCasts(halves.get(halves.size() - 1).unwrap());
-            Expr named =
-                    halves.size() == 2 && otherwise.isName(0) ? ExpressionBinder.bind(otherwise, names, binder) : null;
-            String label = named == null || named instanceof Expr.Constant ? UNNAMED : label(otherwise, named, names);
-            return !label.equals(UNNAMED)
-                    ? label
-                    : inner.size() < text.size() ? value.type().name() : "case";
-        }
-        boolean call = inner.isName(0)
-                && inner.is(1, "(")
-                && (inner.skip(1) == inner.size()
-                        || inner.is(inner.skip(1), "over")
-                        || inner.is(inner.skip(1), "filter"));
-        if (call || column != null) {
-            return inner.is(0, "trim") ? "btrim" : inner.lowerText(0);
-        }
-        return inner.size() < text.size() ? value.type().name() : UNNAMED;
+        return term instanceof Term.Case ? "case" : UNNAMED;
     }
 
-    private static Span withoutCasts(Span text) {
-        if (text.isSequence(0, "cast", "(") && text.skip(1) == text.size()) {
-            return withoutCasts(
-                    text.slice(2, text.size() - 1).split("as").get(0).unwrap());
+    private @Nullable String nameIn(@Nullable Term term, Names names) throws SQLException {
+        if (term instanceof Term.Cast cast) {
+            return nameIn(cast.operand(), names);
         }
-        List<Span> parts = text.split("::");
-        boolean onlyCasts = parts.size() > 1
-                && Operand.is(parts.get(0))
-                && parts.stream().skip(1).allMatch(SelectBinder::isTypeName);
-        return onlyCasts ? withoutCasts(parts.get(0).unwrap()) : text;
-    }
-
-    private static boolean isTypeName(Span text) {
-        return IntStream.iterate(1, i -> i < text.size(), text::skip)
-                .allMatch(i -> text.is(i, "(") || text.isAny(i, ExpressionBinder.TYPE_WORDS));
+        if (term instanceof Term.Case choice) {
+            return nameIn(choice.otherwise(), names);
+        }
+        if (term instanceof Term.Call call) {
+            return call.function().equals("trim")
+                    ? "btrim"
+                    : call.name().last().value().toLowerCase(Locale.ROOT);
+        }
+        if (term instanceof Term.Column column && !column.mayBeString()) {
+            return names.resolve(column.name()).name();
+        }
+        if (term instanceof Term.Word word) {
+            return word.spelling();
+        }
+        return term != null && term.is("exists") ? "exists" : null;
     }
 
     /** MySQL would pick any row's value for a column that is not grouped. */
@@ -253,13 +232,5 @@ record SelectBinder(Binder binder, Names outer) {
                 }
             }
         }
-    }
-
-    private static List<SelectItem> itemsWithoutFrom(Span body) {
-        return body.rest(1).split(",").stream()
-                .map(item -> item.is(item.size() - 2, "as")
-                        ? new SelectItem(item, item.slice(0, item.size() - 2), Identifier.at(item, item.size() - 1))
-                        : new SelectItem(item, item, null))
-                .toList();
     }
 }

@@ -2,6 +2,7 @@ package io.braid.rewriter.federation.bind;
 
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -21,10 +22,19 @@ final class Weights {
     Expr checked(Expr expression) throws SQLException {
         Weight weight = weigh(expression);
         if (weight.depth > MAX_DEPTH || weight.nodes > MAX_NODES) {
-            throw Errors.tooLarge("an expression is more than " + MAX_DEPTH
-                    + " operations deep, or expands to more than " + MAX_NODES);
+            throw tooLarge();
         }
         return expression;
+    }
+
+    /** The parser leaves a very long chain of operations opaque, and its length is the cause to name. */
+    static SQLException refusal(Term.Opaque term) {
+        return term.children().size() > MAX_DEPTH ? tooLarge() : Errors.unsupported(term.span());
+    }
+
+    private static SQLException tooLarge() {
+        return Errors.tooLarge(
+                "an expression is more than " + MAX_DEPTH + " operations deep, or expands to more than " + MAX_NODES);
     }
 
     private Weight weigh(Expr expression) {

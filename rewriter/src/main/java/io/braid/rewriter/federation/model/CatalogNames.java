@@ -124,10 +124,9 @@ public final class CatalogNames {
 
     private static List<Name> allTables(Query query) {
         Set<Name> names = new HashSet<>(TableNames.in(query.statement()));
-        try {
-            query.tree().tables().forEach(table -> names.add(table.name()));
-        } catch (Declined declined) {
-            // The tokens find all but those of DELETE ... USING and the like.
+        if (!query.isRead()) {
+            // The tokens do not show those of DELETE ... USING and the like.
+            query.treeOrEmpty().tables().forEach(table -> names.add(table.name()));
         }
         return names.stream()
                 .sorted(Comparator.comparingInt(name -> name.span().from()))
@@ -155,7 +154,7 @@ public final class CatalogNames {
             return query.tree().tables().stream()
                     .noneMatch(table -> table.name().equals(name));
         } catch (Declined notParsed) {
-            return name.qualifier() == null && WithClauses.definition(name.last(), name.span()) != null;
+            return name.qualifier() == null && WithClauses.mayHide(name.last(), name.span());
         }
     }
 

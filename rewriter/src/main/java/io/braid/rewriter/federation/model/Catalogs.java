@@ -6,6 +6,7 @@ import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.hint.Hints;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.TableForm;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.ZoneId;

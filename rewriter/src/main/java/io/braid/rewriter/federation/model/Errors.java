@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.From;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -34,6 +35,10 @@ public final class Errors {
         return new SQLFeatureNotSupportedException(
                 "Braid cannot compute " + what + " exactly across databases." + REMEDY,
                 SqlState.FEATURE_NOT_SUPPORTED.code());
+    }
+
+    public static SQLException unsupportedInFrom(From from) {
+        return unsupported("\"" + from.span() + "\" in FROM");
     }
 
     /** For the order of a column that is {@link Catalog.Quirk#MIXED}. */

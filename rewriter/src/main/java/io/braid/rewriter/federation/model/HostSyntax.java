@@ -1,7 +1,7 @@
 package io.braid.rewriter.federation.model;
 
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.SelectItem;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -9,12 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The few things that Braid writes into a statement that a {@link Host} finishes. */
 public interface HostSyntax {
-    /** Whether a table's alias starts at this token. */
-    boolean startsAlias(Span text, int index);
 
     /** The label that the server gives a select item which has no alias; null if no edit inside it would change that. */
     @Nullable
-    String label(Span item);
+    String label(SelectItem item);
 
     /** Whether a query may select nothing. */
     default boolean allowsNoColumns() {

@@ -1,6 +1,7 @@
 package io.braid.rewriter.federation.model;
 
 import io.braid.rewriter.sql.hint.Hints;
+import io.braid.rewriter.sql.syntax.TableForm;
 import java.util.List;
 import java.util.stream.IntStream;
 

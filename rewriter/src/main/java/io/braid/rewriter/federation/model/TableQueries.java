@@ -6,8 +6,8 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.Tokens;
-import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Statements;
 import java.util.Set;
 
 /** Spells {@code TABLE t} as {@code SELECT * FROM t} in a statement across databases, so that nothing else need know the form. */
@@ -39,7 +39,7 @@ public final class TableQueries {
         int into = text.find("into");
         return index == 0
                 || (text.isAny(index - 1, BEFORE_QUERY) && !text.is(0, "analyze"))
-                || Clauses.followsSetOperator(text, index)
+                || Statements.followsSetOperator(text, index)
                 || (text.is(0, "create") && text.find("as") == index - 1)
                 || (into >= 0 && Name.end(text, into + 1) == index);
     }

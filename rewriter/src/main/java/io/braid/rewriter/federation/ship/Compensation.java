@@ -6,25 +6,23 @@ import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host.Lack;
 import io.braid.rewriter.federation.model.HostSyntax;
-import io.braid.rewriter.federation.model.Mentions;
 import io.braid.rewriter.federation.model.Reading;
 import io.braid.rewriter.federation.ship.LackingValues.Lacking;
 import io.braid.rewriter.federation.ship.Usage.Kind;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
-import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
-import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Mentions;
+import io.braid.rewriter.sql.syntax.Node;
+import io.braid.rewriter.sql.syntax.QueryNode;
 import io.braid.rewriter.sql.syntax.SelectItem;
-import io.braid.rewriter.sql.syntax.Tail;
+import io.braid.rewriter.sql.syntax.SortItem;
+import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.Tree;
-import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -35,7 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +44,6 @@ final class Compensation {
             Set.of("count lower upper length char_length md5 concat to_json to_jsonb".split(" "));
     private static final Set<Kind> BY_SIZE =
             Set.of(Kind.SORTED, Kind.SORTED_FOR_VALUE, Kind.COMPARED_BY_ORDER, Kind.ARITHMETIC);
-    private static final Set<String> TRUTH_VALUES = Set.of("true", "false");
     // Doubles hold whole numbers of so many bits.
     private static final int MOST_MEMBERS = 53;
 
@@ -54,9 +51,10 @@ final class Compensation {
     private final Scopes scopes;
     private final HostSyntax syntax;
     private final LackingValues values;
-    private final Span text;
+    private final Tree tree;
     private final Splice splice;
     private final Set<Span> wrapped = new HashSet<>();
+    private final Set<Span> mendedExtremes = new HashSet<>();
     private final Readings readings;
     private final ZeroDates zeroDates;
     private final Set<Expr.Ref> seen = new HashSet<>();
@@ -66,7 +64,7 @@ final class Compensation {
         this.scopes = planning.scopes;
         this.syntax = planning.host.syntax();
         this.values = new LackingValues(planning);
-        this.text = planning.query.statement();
+        this.tree = scopes.tree();
         this.splice = splice;
         this.readings = new Readings(planning);
         this.zeroDates = new ZeroDates(planning, splice);
@@ -80,22 +78,21 @@ final class Compensation {
             return Set.of();
         }
         compensation.requireFollowed();
-        for (Name name : planning.scopes.namesIn(compensation.text)) {
-            Lacking lacking = gone.stream().anyMatch(span -> span.contains(name.span()))
-                            || compensation.isLabel(name.span())
-                            || compensation.isInUsing(name.span())
-                    ? null
-                    : compensation.values.of(name.span());
+        Predicate<Node> isSeen = node -> gone.stream().noneMatch(span -> span.contains(node.span()));
+        for (Term.Column name : planning.scopes.columnsIn(compensation.tree.root())) {
+            Lacking lacking = isSeen.test(name) && !compensation.isLabel(name) ? compensation.values.of(name) : null;
             if (lacking != null) {
-                compensation.mend(name.span(), lacking);
+                compensation.mend(name, lacking);
+            }
+        }
+        for (QueryNode query : compensation.tree.root().all(QueryNode.class)) {
+            if (isSeen.test(query)) {
+                compensation.mendResult(query);
             }
         }
         for (Block block : planning.scopes.blocks()) {
-            if (!block.items().isEmpty() && gone.stream().noneMatch(span -> span.contains(block.span()))) {
-                compensation.mendResult(block);
-            }
             for (From.Join join : block.from().joins()) {
-                if (gone.stream().noneMatch(span -> span.contains(join.span()))) {
+                if (isSeen.test(join)) {
                     compensation.requireComparable(join);
                 }
             }
@@ -105,13 +102,13 @@ final class Compensation {
 
     /** Where no block is known, or a row is one value, no name can be followed. */
     private void requireFollowed() throws SQLException {
-        Mentions mentions = new Mentions(text);
-        boolean hasUnnamedReads = text.mentions("returning") && text.mentions("*");
+        Mentions mentions = scopes.mentions();
+        boolean hasUnnamedReads = false;
         for (Block block : scopes.blocks()) {
+            hasUnnamedReads |= block.returning().stream().anyMatch(SelectItem::isStar);
             for (From.Relation relation : block.from().relations()) {
                 hasUnnamedReads |= new NeededColumns(planning, List.of()).usesRow(relation, block)
-                        || (block.items().stream().anyMatch(SelectItem::isStar)
-                                && !scopes.joins().isKnown(relation));
+                        || (block.hasStar() && !scopes.joins().isKnown(relation));
             }
         }
         for (TableUse use : scopes.shipped()) {
@@ -130,11 +127,6 @@ final class Compensation {
                 }
             }
         }
-    }
-
-    private boolean isInUsing(Span name) {
-        return text.isSequence(Levels.around(name).from() - 2, "using", "(")
-                && Levels.around(name).split(",").contains(name);
     }
 
     /** No edit can reach the equalities of {@code USING} and {@code NATURAL}. */
@@ -160,7 +152,7 @@ final class Compensation {
         }
     }
 
-    private void mend(Span mention, Lacking lacking) throws SQLException {
+    private void mend(Term mention, Lacking lacking) throws SQLException {
         if (lacking.lack() == Lack.ZERO_DATE) {
             if (!zeroDates.mend(mention)) {
                 seen.add(lacking.stored());
@@ -175,21 +167,19 @@ final class Compensation {
             mendByReading(mention, lacking);
             return;
         }
-        Span value = mention;
-        for (Span wider = wider(value); wider != null; wider = wider(value)) {
-            if (wider.isAny(0, EXTREMES) && lacking.lack() != Lack.TRUTH) {
-                mendExtreme(wider, lacking);
+        Term value = mention;
+        for (Term wider = wider(value); wider != null; wider = wider(value)) {
+            if (isExtreme(wider) && lacking.lack() != Lack.TRUTH) {
+                mendExtreme((Term.Call) wider, lacking);
             }
             value = wider;
         }
-        Usage usage = Usage.of(value);
+        Usage usage = Usage.of(value, tree);
         switch (lacking.lack()) {
             case TRUTH -> {
-                List<Span> others = usage.others();
+                List<Term> others = usage.others();
                 if (usage.kind() == Kind.CONDITION
-                        || (others != null
-                                && others.get(0).size() == 1
-                                && others.get(0).isAny(0, TRUTH_VALUES))) {
+                        || (others != null && others.get(0).is(Term.Literal.Kind.BOOLEAN))) {
                     wrap(value, List.of("(", " <> 0)"));
                 }
             }
@@ -198,9 +188,9 @@ final class Compensation {
             default -> {
                 boolean isByEquality = usage.kind() == Kind.COMPARED
                         || usage.kind() == Kind.GROUPED
-                        || (!new Mentions(text).mayOrder()
+                        || (!scopes.mentions().mayOrder()
                                 && Stream.of("lower", "upper", "initcap", "ilike")
-                                        .noneMatch(text::mentions));
+                                        .noneMatch(scopes.mentions()::hasName));
                 if (!(lacking.lack() == Lack.ORDER && isByEquality) && !needsOnlyText(value, usage, lacking)) {
                     throw lacking.refusal(around(value));
                 }
@@ -209,16 +199,16 @@ final class Compensation {
     }
 
     /** A cast, or a function of texts, shows that the user knows it for one. */
-    private void requireUsedAsText(Span mention, Lacking lacking) throws SQLException {
-        Span value = mention;
+    private void requireUsedAsText(Term mention, Lacking lacking) throws SQLException {
+        Term value = mention;
         boolean isExtreme = false;
-        for (Span wider = wider(value); wider != null; wider = wider(value)) {
-            isExtreme |= wider.isAny(0, EXTREMES);
+        for (Term wider = wider(value); wider != null; wider = wider(value)) {
+            isExtreme |= isExtreme(wider);
             value = wider;
         }
-        Usage usage = Usage.of(value);
-        List<Span> others = usage.others();
-        boolean isCompared = others != null && others.stream().anyMatch(other -> other.is(0, TokenKind.NUMBER));
+        Usage usage = Usage.of(value, tree);
+        List<Term> others = usage.others();
+        boolean isCompared = others != null && others.stream().anyMatch(other -> other.is(Term.Literal.Kind.NUMBER));
         if (isExtreme
                 || isCompared
                 || BY_SIZE.contains(usage.kind())
@@ -229,50 +219,41 @@ final class Compensation {
     }
 
     /** The expression around a value that may give that value, or null. */
-    private @Nullable Span wider(Span value) {
-        Span level = Levels.around(value);
-        int open = level.from() - 1;
-        if (open < 0) {
-            return null;
+    private @Nullable Term wider(Term value) {
+        Node parent = tree.parent(value);
+        if (parent instanceof Term choice) {
+            return LackingValues.choices(choice).contains(value) ? choice : null;
         }
-        Span closed = text.slice(open, level.to() + 1);
-        boolean followsName = text.is(open, "(") && text.isName(open - 1) && Clauses.endsOperand(text, open - 1);
-        Span choice = followsName ? text.slice(open - 1, LackingValues.endOfCall(text, open)) : closed;
-        boolean isList = followsName || text.is(open - 1, "in") || text.isSequence(open - 2, "distinct", "on");
-        return LackingValues.choices(choice).contains(value)
-                ? choice
-                : level.equals(value) && text.is(open, "(") && !isList
-                        ? closed
-                        : !isList
-                                        && level.is(0, "select")
-                                        && value.from() == level.from() + 1
-                                        && text.is(value.to(), "from")
-                                        && !isRelation(closed)
-                                ? closed
-                                : null;
+        Term.Subquery subquery = parent instanceof SelectItem
+                        && tree.parent(parent) instanceof Block block
+                        && block.items().size() == 1
+                ? tree.asOperand(block)
+                : null;
+        boolean isSet = subquery != null
+                && tree.parent(subquery) instanceof Term.Operation test
+                && (test.is("exists")
+                        || test.is("array")
+                        || (Readings.testsSet(test) && !test.operands().get(0).equals(subquery)));
+        return isSet ? null : subquery;
     }
 
-    private boolean isRelation(Span brackets) {
-        Span definition = scopes.definitionAround(brackets.slice(1, 2));
-        return (definition != null && definition.to() == brackets.to())
-                || scopes.blocks().stream()
-                        .flatMap(block -> block.from().relations().stream())
-                        .anyMatch(relation -> relation.span().from() == brackets.from());
+    private static boolean isExtreme(Term term) {
+        return term instanceof Term.Call call && EXTREMES.contains(call.function());
     }
 
     /** For a server that takes a value for a text or for a number, as each operation wants. */
-    private void mendByReading(Span mention, Lacking lacking) throws SQLException {
-        Span value = mention;
+    private void mendByReading(Term mention, Lacking lacking) throws SQLException {
+        Term value = mention;
         boolean isComputed = false;
         boolean isExtreme = false;
-        for (Span wider = wider(value); wider != null; wider = wider(value)) {
-            isComputed |= !wider.unwrap().equals(value.unwrap()) && !LackingValues.isExtreme(wider);
-            isExtreme |= wider.isAny(0, EXTREMES);
+        for (Term wider = wider(value); wider != null; wider = wider(value)) {
+            isComputed |= !LackingValues.isExtreme(wider);
+            isExtreme |= isExtreme(wider);
             value = wider;
         }
-        Usage.Kind kind = Usage.of(value).kind();
+        Usage.Kind kind = Usage.of(value, tree).kind();
         Reading reading = readings.of(value);
-        boolean isSorted = kind == Kind.SORTED && !sortsResult(value);
+        boolean isSorted = kind == Kind.SORTED && sortedBy(value) == null;
         if (lacking.lack() == Lack.INSTANT) {
             if (isExtreme || !needsOnlyLocalTime(value, kind)) {
                 seen.add(lacking.stored());
@@ -308,24 +289,25 @@ final class Compensation {
             mendSearch(value, lacking);
         }
         if (lacking.hasLabels() && !isComputed && (isSorted || reading == Reading.NUMBER)) {
-            List<String> position = position(splice.render(value), lacking);
+            List<String> position = position(render(value), lacking);
             wrap(value, isSorted ? position : syntax.asNumber(position));
         }
     }
 
     /** For a constant, {@code FIND_IN_SET} counts the members that a set could have, and not those in its text. */
-    private void mendSearch(Span set, Lacking lacking) throws SQLException {
-        Span sought = Levels.around(set).split(",").get(0);
+    private void mendSearch(Term set, Lacking lacking) throws SQLException {
+        Term.Call search = (Term.Call) requireNonNull(tree.parent(set));
+        Term sought = search.arguments().get(0);
         if (sought.equals(set) || scopes.column(sought) != null) {
             return;
         }
-        if (!scopes.namesIn(sought).isEmpty() || sought.mentions("?")) {
-            Span arguments = Levels.around(set);
-            Usage usage = Usage.of(text.slice(arguments.from() - 2, arguments.to() + 1));
-            List<Span> others = usage.others();
+        if (!scopes.columnsIn(sought).isEmpty() || sought.has(Term.Parameter.class)) {
+            Usage usage = Usage.of(search, tree);
+            List<Term> others = usage.others();
             if (usage.kind() == Kind.CONDITION
                     || (others != null
-                            && others.stream().allMatch(other -> other.text().equals("0")))) {
+                            && others.stream()
+                                    .allMatch(other -> other.spelling().equals("0")))) {
                 return;
             }
             throw lacking.refusal("the place that FIND_IN_SET gives");
@@ -337,15 +319,15 @@ final class Compensation {
         wrap(
                 set,
                 List.of(
-                        "IF(FIND_IN_SET(" + sought.text() + ", ",
-                        ") > 0, " + all + ", " + splice.render(set).text() + ")"));
+                        "IF(FIND_IN_SET(" + sought.span().text() + ", ",
+                        ") > 0, " + all + ", " + render(set).text() + ")"));
     }
 
     /** All functions but one read an instant as its local time. */
-    private boolean needsOnlyLocalTime(Span value, Kind kind) {
-        List<Span> others = readings.comparedWith(value);
+    private boolean needsOnlyLocalTime(Term value, Kind kind) {
+        List<Term> others = readings.comparedWith(value);
         if (others != null) {
-            return others.stream().allMatch(other -> scopes.namesIn(other).isEmpty());
+            return others.stream().allMatch(other -> scopes.columnsIn(other).isEmpty());
         }
         return switch (kind) {
             case SELECTED -> planning.query.isRead();
@@ -359,49 +341,47 @@ final class Compensation {
         return syntax.position(value.text(), lacking.labels(), lacking.lack() == Lack.MEMBERS);
     }
 
-    private void mendExtreme(Span call, Lacking lacking) throws SQLException {
+    private void mendExtreme(Term.Call call, Lacking lacking) throws SQLException {
         if (lacking.lack() != Lack.LABEL_ORDER) {
-            throw lacking.refusal(call.text(0));
+            throw lacking.refusal(call.name().toString());
         }
         List<String> labelAt = syntax.labelAt(lacking.labels()).orElseThrow();
-        for (Span choice : LackingValues.choices(call)) {
-            requireLabel(choice, lacking, call.text(0));
-            wrap(choice, position(splice.render(choice), lacking));
+        for (Term choice : LackingValues.choices(call)) {
+            requireLabel(choice, lacking, call.name().toString());
+            wrap(choice, position(render(choice), lacking));
         }
-        if (wrapped.add(call.slice(0, 1))) {
-            splice.wrap(call, Sql.of(labelAt.get(0)), Sql.of(labelAt.get(1)));
+        if (mendedExtremes.add(call.span())) {
+            splice.wrap(call.span(), Sql.of(labelAt.get(0)), Sql.of(labelAt.get(1)));
         }
     }
 
-    private void mendEnum(Span value, Usage usage, Lacking lacking) throws SQLException {
-        List<Span> others = usage.others();
-        if (usage.kind() == Kind.SORTED && !sortsResult(value)) {
-            wrap(value, position(splice.render(value), lacking));
+    private void mendEnum(Term value, Usage usage, Lacking lacking) throws SQLException {
+        List<Term> others = usage.others();
+        if (usage.kind() == Kind.SORTED && sortedBy(value) == null) {
+            wrap(value, position(render(value), lacking));
         } else if (usage.kind() == Kind.COMPARED_BY_ORDER && others != null) {
-            wrap(value, position(splice.render(value), lacking));
-            for (Span other : others) {
+            wrap(value, position(render(value), lacking));
+            for (Term other : others) {
                 requireLabel(other, lacking, around(value));
-                wrap(other, position(splice.render(other), lacking));
+                wrap(other, position(render(other), lacking));
             }
-        } else if ((usage.kind() == Kind.COMPARED_BY_ORDER && !wrapped.contains(value))
+        } else if ((usage.kind() == Kind.COMPARED_BY_ORDER && !wrapped.contains(value.span()))
                 || usage.kind() == Kind.SORTED_FOR_VALUE
-                || isOrderedRow(value, usage)) {
+                || isOrderedRow(value)) {
             throw lacking.refusal(around(value));
         }
     }
 
-    private boolean isOrderedRow(Span value, Usage usage) {
-        Span level = Levels.around(value);
-        return usage.kind() == Kind.IN_ROW
-                && level.from() > 0
+    private boolean isOrderedRow(Term value) {
+        return tree.parent(value) instanceof Term row
+                && row.is("row")
                 && EnumSet.of(Kind.SORTED, Kind.COMPARED_BY_ORDER)
-                        .contains(Usage.of(text.slice(level.from() - 1, level.to() + 1))
-                                .kind());
+                        .contains(Usage.of(row, tree).kind());
     }
 
-    private void requireLabel(Span operand, Lacking lacking, String operation) throws SQLException {
+    private void requireLabel(Term operand, Lacking lacking, String operation) throws SQLException {
         Lacking other = values.of(operand);
-        String literal = Literals.string(operand);
+        String literal = operand.string();
         if (literal != null && !lacking.labels().contains(literal)) {
             throw new SQLDataException(
                     "'" + literal + "' is no value of the enum "
@@ -409,85 +389,81 @@ final class Compensation {
                     SqlState.INVALID_TEXT.code());
         }
         if (literal == null
-                && !(operand.size() == 1 && operand.is(0, TokenKind.PARAMETER))
+                && !(operand instanceof Term.Parameter)
                 && (other == null || !other.labels().equals(lacking.labels()))) {
             throw lacking.refusal(operation);
         }
     }
 
     /** Beside another type of text it compares as that does, which takes no edit. */
-    private void mendCaseBlind(Span value, Usage usage, Lacking lacking) throws SQLException {
+    private void mendCaseBlind(Term value, Usage usage, Lacking lacking) throws SQLException {
         List<String> lower = List.of("lower(", ")");
-        List<Span> others = usage.others();
+        List<Term> others = usage.others();
         if (usage.kind() == Kind.SORTED) {
-            if (!sortsResult(value)) {
+            if (sortedBy(value) == null) {
                 wrap(value, lower);
             }
         } else if (others != null) {
             boolean areBlind = true;
-            for (Span other : others) {
+            for (Term other : others) {
                 Scopes.Origin origin = scopes.origin(other);
-                areBlind &= Literals.string(other) != null
+                areBlind &= other.string() != null
                         || (origin != null
                                 && origin.column()
                                         .type()
                                         .equals(requireNonNull(lacking.stored().column())
                                                 .type()));
             }
-            for (Span operand :
-                    areBlind ? Stream.concat(Stream.of(value), others.stream()).toList() : List.<Span>of()) {
+            for (Term operand :
+                    areBlind ? Stream.concat(Stream.of(value), others.stream()).toList() : List.<Term>of()) {
                 wrap(operand, lower);
             }
         } else if (!needsOnlyText(value, usage, lacking)
-                && !text.is(value.to(), "ilike")
-                && !text.is(value.to(), "||")) {
+                && !(tree.parent(value) instanceof Term test && (test.is("ilike") || test.is("||")))) {
             throw lacking.refusal(around(value));
         }
     }
 
-    private boolean needsOnlyText(Span value, Usage usage, Lacking lacking) {
+    private boolean needsOnlyText(Term value, Usage usage, Lacking lacking) {
         Catalog.StoredColumn source = requireNonNull(lacking.stored().column());
-        Span level = Levels.around(value);
         return switch (usage.kind()) {
             case SELECTED -> true;
             case TESTED_FOR_NULL -> source.quirk() != Catalog.Quirk.NULL_TEST;
             // A cast keeps a collation.
             case CAST ->
-                !source.type().isText() && (text.is(value.to() + 1, "text") || text.is(value.to() + 1, "varchar"));
+                !source.type().isText()
+                        && tree.parent(value) instanceof Term.Cast cast
+                        && cast.type().words().matches("text|varchar");
             default ->
-                level.equals(value)
-                        && text.isAny(
-                                level.from() - 2,
-                                lacking.lack() == Lack.CASE_BLINDNESS ? OF_ANY_TEXT : Set.of("count"));
+                tree.parent(value) instanceof Term.Call call
+                        && call.arguments().size() == 1
+                        && !call.isDistinct()
+                        && (lacking.lack() == Lack.CASE_BLINDNESS ? OF_ANY_TEXT : Set.of("count"))
+                                .contains(call.function());
         };
     }
 
-    /** What is done to a block's result by position, by label or as a whole. */
-    private void mendResult(Block block) throws SQLException {
-        Span level = Levels.around(block.span());
-        boolean isUnion = Clauses.hasSetOperator(level);
-        List<Scopes.RelationColumn> outputs =
-                scopes.outputs(isUnion ? level : block.span(), new From.Other(block.span(), null), false);
-        boolean dropsRepeats =
-                (block.modifiers().is(0, "distinct") && block.modifiers().size() == 1)
-                        || (isUnion
-                                && IntStream.range(0, level.size())
-                                        .anyMatch(i -> Clauses.followsSetOperator(level, i)
-                                                && !level.is(i - 1, "all")
-                                                && !level.is(i, "all")));
-        List<Scopes.RelationColumn> grouped = new ArrayList<>(dropsRepeats ? outputs : List.of());
-        for (Span key : Clauses.body(block.tail(), "group").split(",")) {
+    /** What is done to a query's result by position, by label or as a whole. */
+    private void mendResult(QueryNode query) throws SQLException {
+        if (query instanceof QueryNode.SetOperation operation
+                && !operation.operator().equals("UNION ALL")) {
+            requireGroupable(scopes.outputs(query));
+        } else if (query instanceof QueryNode.Sorted sorted) {
+            mendSorted(sorted);
+        } else if (query instanceof Block block && !block.isWrite()) {
+            mendBlock(block);
+        }
+    }
+
+    private void mendBlock(Block block) throws SQLException {
+        List<Scopes.RelationColumn> outputs = scopes.outputs(block);
+        List<Scopes.RelationColumn> grouped = new ArrayList<>(block.isDistinct() ? outputs : List.of());
+        for (Term key : block.grouping().keys()) {
             Optional.ofNullable(scopes.output(block, key, true)).ifPresent(grouped::add);
         }
-        for (Scopes.RelationColumn output : grouped) {
-            Lacking lacking = values.of(output);
-            if (lacking != null && (lacking.lack() == Lack.TYPE || lacking.lack() == Lack.CASE_BLINDNESS)) {
-                throw lacking.refusal("grouping");
-            }
-            noteSeen(lacking);
-        }
-        boolean isShown = !scopes.isRelation(block) && !text.is(level.from() - 2, "exists");
-        for (Scopes.RelationColumn output : scopes.outputs(block.span(), new From.Other(block.span(), null), false)) {
+        requireGroupable(grouped);
+        boolean isShown = !scopes.isRelation(block) && !tree.isTestedForRows(block);
+        for (Scopes.RelationColumn output : outputs) {
             Lacking lacking = isShown && output.definitions().isEmpty() ? values.of(output) : null;
             if (lacking != null
                     && (lacking.lack() == Lack.ZERO_DATE
@@ -496,31 +472,17 @@ final class Compensation {
                 seen.add(lacking.stored());
             }
         }
-        Span query = level.rest(WithClauses.endBefore(level, block.span()));
-        boolean isClosed = (isUnion || dropsRepeats) && planning.hasEnumType();
-        if (mendOrder(Clauses.body(block.tail(), "order"), outputs, isClosed) && isClosed) {
-            // After DISTINCT or a union, a query can be sorted only by what it selects.
-            int order = Clauses.body(block.tail(), "order").from() - 2;
-            int start = isUnion
-                    ? query.from() + Math.max(0, query.find("select"))
-                    : block.span().from();
-            splice.wrap(text.slice(start, order), Sql.of("SELECT * FROM ("), Sql.of(") braid_sorted"));
-        }
-        requireNoOrderAfterBrackets(level, outputs);
+        mendOrder(block, outputs, block.isDistinct() && planning.hasEnumType());
     }
 
-    private void requireNoOrderAfterBrackets(Span level, List<Scopes.RelationColumn> outputs) throws SQLException {
-        Span outer = level.from() == 0 ? level : Levels.around(text.slice(level.from() - 1, level.from()));
-        boolean isBranch = level.from() > 0
-                && (outer.from() == level.from() - 1 || Clauses.followsSetOperator(text, level.from() - 1))
-                && Tree.isQuery(outer);
-        Span whole = isBranch ? outer : level;
-        int order = whole.find("order");
-        boolean isSorted = order > 0
-                && scopes.blocks().stream()
-                        .noneMatch(block ->
-                                block.span().contains(whole.slice(order, order + 1)) && whole.contains(block.span()));
-        for (Scopes.RelationColumn output : isSorted ? outputs : List.<Scopes.RelationColumn>of()) {
+    private void mendSorted(QueryNode.Sorted sorted) throws SQLException {
+        List<Scopes.RelationColumn> outputs = scopes.outputs(sorted.query());
+        if (sorted.query() instanceof QueryNode.SetOperation) {
+            mendOrder(sorted, outputs, planning.hasEnumType());
+            return;
+        }
+        // After parentheses, a key may also be a column of the query's tables.
+        for (Scopes.RelationColumn output : sorted.tail().isSorted() ? outputs : List.<Scopes.RelationColumn>of()) {
             Lacking lacking = values.of(output);
             if (lacking != null && !lacking.keepsOrder()) {
                 throw lacking.refusal("this ORDER BY");
@@ -529,66 +491,79 @@ final class Compensation {
         }
     }
 
-    /** Returns whether it has changed a key. {@code byLabel} if the keys can name only the result's columns. */
-    private boolean mendOrder(Span keys, List<Scopes.RelationColumn> outputs, boolean byLabel) throws SQLException {
+    private void requireGroupable(List<Scopes.RelationColumn> columns) throws SQLException {
+        for (Scopes.RelationColumn column : columns) {
+            Lacking lacking = values.of(column);
+            if (lacking != null && (lacking.lack() == Lack.TYPE || lacking.lack() == Lack.CASE_BLINDNESS)) {
+                throw lacking.refusal("grouping");
+            }
+            noteSeen(lacking);
+        }
+    }
+
+    /** {@code byLabel} if the keys can name only the result's columns, as after {@code DISTINCT} or a union. */
+    private void mendOrder(QueryNode query, List<Scopes.RelationColumn> outputs, boolean byLabel) throws SQLException {
         Map<Span, Sql> changed = new HashMap<>();
         Map<Span, Sql> unqualified = new HashMap<>();
-        for (Tail.SortItem item : new Tail(keys, null, null).sortItems()) {
-            Span key = item.expression();
+        for (SortItem item : query.tail().orderBy()) {
+            Term key = item.key();
             int index = indexIn(outputs, key);
             Scopes.RelationColumn output = index < 0 ? null : outputs.get(index);
             Lacking lacking = output == null ? values.of(key) : values.of(output);
             if (lacking == null || lacking.keepsOrder()) {
                 noteSeen(lacking);
                 if (index >= 0) {
-                    unqualified.put(key, Sql.of(String.valueOf(index + 1)));
+                    unqualified.put(key.span(), Sql.of(String.valueOf(index + 1)));
                 }
                 continue;
             }
-            Sql value = output == null || (!byLabel && !isLabel(key))
-                    ? splice.render(key)
-                    : byLabel ? label(output) : definition(output);
+            boolean isInPlace = output == null || (!byLabel && !isLabel(key));
+            Sql value = output == null || isInPlace ? render(key) : valueOf(output, byLabel);
             if (value == null || (!lacking.hasLabels() && lacking.lack() != Lack.CASE_BLINDNESS)) {
-                throw lacking.refusal("ORDER BY " + key);
+                throw lacking.refusal("ORDER BY " + key.span());
             }
             List<String> around = lacking.hasLabels() ? position(value, lacking) : List.of("lower(", ")");
-            if (output == null || (!byLabel && !isLabel(key))) {
+            if (isInPlace) {
                 wrap(key, around);
             } else {
-                changed.put(key, Sql.format("%s%s%s", Sql.of(around.get(0)), value, Sql.of(around.get(1))));
+                changed.put(key.span(), Sql.format("%s%s%s", Sql.of(around.get(0)), value, Sql.of(around.get(1))));
             }
         }
 
         changed.forEach(splice::replace);
         if (byLabel && !changed.isEmpty()) {
             unqualified.forEach(splice::replace);
+            Span unsorted = query.span()
+                    .slice(0, query.tail().span().from() - query.span().from());
+            splice.wrap(unsorted, Sql.of("SELECT * FROM ("), Sql.of(") braid_sorted"));
         }
-        return !changed.isEmpty();
     }
 
     /** The result's column that a sort key is: by position, by label, or by being the same expression. */
-    private int indexIn(List<Scopes.RelationColumn> outputs, Span key) {
-        long position = Literals.count(key).orElse(0);
+    private int indexIn(List<Scopes.RelationColumn> outputs, Term key) {
+        long position = key.count().orElse(0);
         if (position > 0) {
             return position <= outputs.size() ? (int) position - 1 : -1;
         }
         Optional<Scopes.RelationColumn> labelled =
-                key.size() == 1 && key.isName(0) ? scopes.find(outputs, Identifier.at(key, 0)) : Optional.empty();
+                Optional.ofNullable(key.bareName()).flatMap(label -> scopes.find(outputs, label));
         return labelled.or(() -> outputs.stream()
                         .filter(output -> output.definitions().stream()
-                                .anyMatch(item -> item.toString().equals(key.toString())))
+                                .anyMatch(item ->
+                                        item.span().toString().equals(key.span().toString())))
                         .findFirst())
                 .map(outputs::indexOf)
                 .orElse(-1);
     }
 
-    private @Nullable Sql label(Scopes.RelationColumn output) {
-        return output.name().isEmpty() ? null : Sql.of(planning.query.dialect().quote(output.name()));
-    }
-
-    private @Nullable Sql definition(Scopes.RelationColumn output) {
+    private @Nullable Sql valueOf(Scopes.RelationColumn output, boolean byLabel) {
+        if (byLabel) {
+            return output.name().isEmpty()
+                    ? null
+                    : Sql.of(planning.query.dialect().quote(output.name()));
+        }
         if (!output.definitions().isEmpty()) {
-            return splice.render(output.definitions().get(0));
+            return render(output.definitions().get(0));
         }
         Identifier relation = output.passedOn().isEmpty()
                 ? null
@@ -599,18 +574,17 @@ final class Compensation {
                         + planning.query.dialect().quote(output.name()));
     }
 
-    /** Whether a value is a key of its block's own {@code ORDER BY}, which {@link #mendResult} sees to. */
-    private boolean sortsResult(Span value) {
-        Block block = scopes.blockOf(value);
-        return block != null
-                && new Tail(Clauses.body(block.tail(), "order"), null, null)
-                        .sortItems().stream().anyMatch(item -> item.expression().equals(value));
+    /** The query whose own {@code ORDER BY} has a value as a key, which {@link #mendOrder} sees to; or null. */
+    private @Nullable QueryNode sortedBy(Term value) {
+        return tree.parent(value) instanceof SortItem item && tree.parent(item) instanceof QueryNode query
+                ? query
+                : null;
     }
 
     /** Whether it is such a key that names one of the result's columns, by position or by label. */
-    private boolean isLabel(Span key) throws SQLException {
-        Block block = scopes.blockOf(key);
-        return block != null && key.size() == 1 && sortsResult(key) && scopes.output(block, key, false) != null;
+    private boolean isLabel(Term key) throws SQLException {
+        QueryNode query = sortedBy(key);
+        return query != null && scopes.output(query, key, false) != null;
     }
 
     /** For a value that is grouped, sorted or stored. The stand-in of a zero date does as well as it there, and is judged where it is selected. */
@@ -620,13 +594,17 @@ final class Compensation {
         }
     }
 
-    private void wrap(Span value, List<String> around) {
-        if (wrapped.add(value)) {
-            splice.wrap(value, Sql.of(around.get(0)), Sql.of(around.get(1)));
+    private void wrap(Term value, List<String> around) {
+        if (wrapped.add(value.span())) {
+            splice.wrap(value.span(), Sql.of(around.get(0)), Sql.of(around.get(1)));
         }
     }
 
-    private String around(Span value) {
-        return "\"" + text.slice(Math.max(0, value.from() - 2), Math.min(text.size(), value.to() + 2)) + "\"";
+    private Sql render(Term term) {
+        return splice.render(term.span());
+    }
+
+    private static String around(Term value) {
+        return "\"" + value.span().widenedBy(2) + "\"";
     }
 }

@@ -3,40 +3,29 @@ package io.braid.rewriter.federation.ship;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * One of the conditions of a block that must all hold.
  *
  * @param scope the part of the {@code FROM} clause whose rows count for nothing unless they meet it
  */
-record Condition(Block block, Predicate predicate, From scope) {
+record Condition(Block block, Term term, From scope) {
     static List<Condition> of(Block block) {
         List<Condition> conditions = new ArrayList<>();
         block.conjuncts().forEach(conjunct -> conditions.add(new Condition(block, conjunct, block.from())));
-        block.from().joins().stream()
-                .forEach(join -> scopeOf(join)
-                        .ifPresent(scope -> Predicate.conjuncts(join.on())
-                                .forEach(conjunct -> conditions.add(new Condition(block, conjunct, scope)))));
+        for (From.Join join : block.from().joins()) {
+            join.filtered()
+                    .ifPresent(scope -> join.conjuncts()
+                            .forEach(conjunct -> conditions.add(new Condition(block, conjunct, scope))));
+        }
         return conditions;
     }
 
-    /** An outer join's condition leaves out no row of a side that it keeps. */
-    static Optional<From> scopeOf(From.Join join) {
-        return Optional.ofNullable(
-                switch (join.sides()) {
-                    case LEFT -> join.right();
-                    case RIGHT -> join.left();
-                    case FULL -> null;
-                    default -> join;
-                });
-    }
-
     Span span() {
-        return predicate.span();
+        return term.span();
     }
 
     /** Whether the rows of a table that fail it in this column need not be read. */

@@ -15,12 +15,10 @@ import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
-import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -31,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** The parts of a statement's conditions that a catalog can apply to one of its tables. */
 final class Filters {
@@ -61,7 +58,7 @@ final class Filters {
 
     private List<Filter> find(Condition condition) throws SQLException {
         Map<TableUse, From.Relation> relations = new LinkedHashMap<>();
-        for (Name name : scopes.namesIn(condition.span())) {
+        for (Term.Column name : scopes.columnsIn(condition.term())) {
             Scopes.RelationColumn column = scopes.resolve(name);
             if (column != null && condition.restricts(column)) {
                 relations.put(requireNonNull(column.origin()).use(), column.relation());
@@ -70,9 +67,9 @@ final class Filters {
         List<Filter> filters = new ArrayList<>();
         for (Map.Entry<TableUse, From.Relation> entry : relations.entrySet()) {
             Target target =
-                    new Target(condition, entry.getKey(), Scopes.isOptional(entry.getValue(), condition.scope()));
-            Optional<Expr> exact = target.isOptional ? Optional.empty() : exact(condition.span(), target);
-            Optional<Expr> sent = exact.isPresent() ? exact : implied(condition.predicate(), target);
+                    new Target(condition, entry.getKey(), condition.scope().isOptional(entry.getValue()));
+            Optional<Expr> exact = target.isOptional ? Optional.empty() : exact(condition.term(), target);
+            Optional<Expr> sent = exact.isPresent() ? exact : implied(condition.term(), target);
             sent.ifPresent(expression -> filters.add(new Filter(condition, target.use, expression, exact.isPresent())));
         }
         return filters;
@@ -81,18 +78,18 @@ final class Filters {
     /** Where an outer join would bring the rows back as NULLs, only a condition that NULL fails may leave them out. */
     private record Target(Condition condition, TableUse use, boolean isOptional) {}
 
-    private Optional<Expr> exact(Span text, Target target) throws SQLException {
-        Map<Name, Expr.Ref> columns = columns(text, target);
+    private Optional<Expr> exact(Term term, Target target) throws SQLException {
+        Map<Name, Expr.Ref> columns = columns(term, target);
         if (columns.isEmpty()) {
             return Optional.empty();
         }
         Catalog catalog = target.use.table.catalog();
-        Optional<Expr> asTyped = catalog.isAlike() ? asTyped(text, columns, target.use) : Optional.empty();
+        Optional<Expr> asTyped = catalog.isAlike() ? asTyped(term, columns, target.use) : Optional.empty();
         if (asTyped.isPresent()) {
             return asTyped;
         }
         try {
-            Expr bound = bind(text, columns);
+            Expr bound = bind(term, columns);
             planning.requireExact(bound);
             return planning.pushdown.accepts(catalog, bound) ? Optional.of(bound) : Optional.empty();
         } catch (Declined declined) {
@@ -101,30 +98,28 @@ final class Filters {
         }
     }
 
-    private Optional<Expr> implied(Predicate predicate, Target target) throws SQLException {
-        List<Predicate> operands = predicate instanceof Predicate.And and
-                ? and.operands()
-                : predicate instanceof Predicate.Or or ? or.operands() : List.of();
+    private Optional<Expr> implied(Term condition, Target target) throws SQLException {
+        List<Term> operands = condition.operandsOf("and", "or");
         if (operands.isEmpty()) {
-            return loosened(predicate.span(), target);
+            return loosened(condition, target);
         }
         List<Expr> parts = new ArrayList<>();
-        for (Predicate operand : operands) {
-            Optional<Expr> exact = target.isOptional ? Optional.empty() : exact(operand.span(), target);
+        for (Term operand : operands) {
+            Optional<Expr> exact = target.isOptional ? Optional.empty() : exact(operand, target);
             (exact.isPresent() ? exact : implied(operand, target)).ifPresent(parts::add);
         }
-        boolean isOr = predicate instanceof Predicate.Or;
+        boolean isOr = condition.is("or");
         return parts.size() < (isOr ? operands.size() : 1)
                 ? Optional.empty()
                 : Optional.of(Expr.junction(isOr ? Operator.OR : Operator.AND, parts));
     }
 
-    private Optional<Expr> loosened(Span text, Target target) throws SQLException {
-        Map<Name, Expr.Ref> columns = columns(text, target);
+    private Optional<Expr> loosened(Term term, Target target) throws SQLException {
+        Map<Name, Expr.Ref> columns = columns(term, target);
         List<Expr> parts = new ArrayList<>();
         try {
             for (Expr part :
-                    columns.isEmpty() ? List.<Expr>of() : bind(text, columns).operands(Operator.AND)) {
+                    columns.isEmpty() ? List.<Expr>of() : bind(term, columns).operands(Operator.AND)) {
                 if (part instanceof Expr.Call call && (!target.isOptional || isStrict(call))) {
                     Optional<Expr> loose = planning.isExact(call) ? Optional.of(call) : planning.meaning.loosen(call);
                     if (loose.isPresent()) {
@@ -149,10 +144,11 @@ final class Filters {
     }
 
     /** The names in a text that are the target's columns. Empty if it has a subquery, or reads any other relation. */
-    private Map<Name, Expr.Ref> columns(Span text, Target target) throws SQLException {
+    private Map<Name, Expr.Ref> columns(Term term, Target target) throws SQLException {
         Map<Name, Expr.Ref> columns = new LinkedHashMap<>();
-        for (Name name : text.mentions("select") ? List.<Name>of() : scopes.namesIn(text)) {
-            Scopes.RelationColumn column = scopes.resolve(name);
+        for (Term.Column mention : term.hasSubquery() ? List.<Term.Column>of() : scopes.columnsIn(term)) {
+            Name name = mention.name();
+            Scopes.RelationColumn column = scopes.resolve(mention);
             Scopes.Origin origin = column != null && target.condition.restricts(column) ? column.origin() : null;
             if (origin != null && origin.use().equals(target.use)) {
                 columns.put(name, origin.ref());
@@ -171,7 +167,7 @@ final class Filters {
                 || use.table.columns().stream().anyMatch(column -> column.name().equalsIgnoreCase(name));
     }
 
-    private Expr bind(Span text, Map<Name, Expr.Ref> columns) throws SQLException, Declined {
+    private Expr bind(Term term, Map<Name, Expr.Ref> columns) throws SQLException, Declined {
         Names names = planning.binder.names(columns.entrySet().stream()
                 .map(entry -> new Names.VisibleColumn(
                         entry.getKey().qualifier(),
@@ -179,15 +175,16 @@ final class Filters {
                         entry.getValue(),
                         false))
                 .toList());
-        return PartBinder.attempt(() -> planning.binder.condition(text, names));
+        return PartBinder.attempt(() -> planning.binder.condition(term, names));
     }
 
     /** The user's own text, for a catalog that reads it as the server would. */
-    private Optional<Expr> asTyped(Span text, Map<Name, Expr.Ref> columns, TableUse use) throws SQLException {
+    private Optional<Expr> asTyped(Term term, Map<Name, Expr.Ref> columns, TableUse use) throws SQLException {
+        Span text = term.span();
         Traits traits = planning.query.traits(text);
         boolean isPortable = ConstantOperands.isSteady(text, planning.query)
                 && !ConstantOperands.readsClock(text)
-                && IntStream.range(0, text.size()).noneMatch(i -> text.is(i, TokenKind.PARAMETER))
+                && new Splice().render(text).parameters().isEmpty()
                 && columns.values().stream()
                         .noneMatch(ref -> requireNonNull(ref.column()).quirk() == Catalog.Quirk.ZERO_REPLACED);
         Host.Calls calls = isPortable ? planning.calls(traits.unknownFunctions()) : Host.Calls.NONE;
@@ -223,11 +220,7 @@ final class Filters {
 
     private Expr piece(Span text) {
         Splice plain = new Splice();
-        for (int i = 0; i < text.size() && planning.isPrepared; i++) {
-            if (text.is(i, TokenKind.SYMBOL)) {
-                plain.replace(text.slice(i, i + 1), Sql.of(text.text(i).replace("??", "?")));
-            }
-        }
+        plain.replaceSymbol(text, "??", "?");
         return Expr.verbatim(text.isEmpty() ? "" : " " + plain.render(text).text() + " ");
     }
 }

@@ -4,7 +4,6 @@ import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.ship.Scopes.RelationColumn;
 import io.braid.rewriter.spi.Dialect;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import java.sql.SQLException;
@@ -20,8 +19,7 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
 
     /** A column that has the values of any of these, and that no condition can be traced through. */
     static RelationColumn either(From place, List<RelationColumn> columns) {
-        return new RelationColumn(
-                new From.Other(place.span(), null), columns.get(0).name(), null, List.of(), columns);
+        return new RelationColumn(From.Other.at(place), columns.get(0).name(), null, List.of(), columns);
     }
 
     /** The columns of a star. */
@@ -55,18 +53,12 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
     }
 
     private List<Pair> pairs(From.Join join, List<RelationColumn> left, List<RelationColumn> right) {
-        Span rest = join.span().rest(join.right().span().to() - join.span().from());
-        boolean isNatural = join.left().span().gapTo(join.right().span()).mentions("natural");
+        boolean isNatural = join.isNatural();
         List<Identifier> names = isNatural
                 ? left.stream()
                         .map(column -> new Identifier(dialect.quote(column.name())))
                         .toList()
-                : !rest.isSequence(0, "using", "(")
-                        ? List.of()
-                        : rest.slice(2, rest.skip(1) - 1).split(",").stream()
-                                .filter(name -> name.isName(0))
-                                .map(name -> Identifier.at(name, 0))
-                                .toList();
+                : join.using();
         List<Pair> pairs = new ArrayList<>();
         for (Identifier name : names) {
             RelationColumn a = scopes.find(left, name).orElse(null);
@@ -80,12 +72,12 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
 
     private List<RelationColumn> columns(From from, List<From.Relation> visible) throws SQLException {
         if (!(from instanceof From.Join join)) {
-            From.Relation relation = (From.Relation) from;
-            return !visible.contains(relation)
-                    ? List.of()
-                    : scopes.columnsOf(relation).isEmpty()
-                            ? List.of(RelationColumn.rest(relation))
-                            : scopes.columnsOf(relation);
+            if (!(from instanceof From.Relation relation) || !visible.contains(relation)) {
+                return List.of();
+            }
+            return scopes.columnsOf(relation).isEmpty()
+                    ? List.of(RelationColumn.rest(relation))
+                    : scopes.columnsOf(relation);
         }
         List<RelationColumn> left = columns(join.left(), visible);
         List<RelationColumn> right = columns(join.right(), visible);
@@ -110,16 +102,17 @@ record Joins(Scopes scopes, Dialect dialect, Meaning meaning) {
         return isKnown || join.on() != null
                 ? columns
                 : Stream.concat(
-                                Stream.of(RelationColumn.rest(new From.Other(join.span(), null))),
+                                Stream.of(RelationColumn.rest(From.Other.at(join))),
                                 columns.stream().map(column -> either(join, List.of(column))))
                         .toList();
     }
 
     private RelationColumn merged(From.Join join, Pair pair) {
         boolean isOnesOwn = join.sides() != From.JoinType.FULL && (meaning.mergesByKeptTable() || areOfOneType(pair));
-        return !isOnesOwn
-                ? either(join, List.of(pair.left, pair.right))
-                : join.sides() == From.JoinType.RIGHT ? pair.right : pair.left;
+        if (!isOnesOwn) {
+            return either(join, List.of(pair.left, pair.right));
+        }
+        return join.sides() == From.JoinType.RIGHT ? pair.right : pair.left;
     }
 
     /** Otherwise the merged column has a type that both fit, in which a condition may mean something else. */

@@ -4,20 +4,16 @@ import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.split.JoinKeys;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Literals;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.Operand;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Term;
+import io.braid.rewriter.sql.syntax.TypeName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
@@ -49,7 +45,7 @@ final class KeyLinks {
             finder.read(condition);
         }
         for (Block block : planning.scopes.blocks()) {
-            for (From.Join join : block.from().joins().stream().toList()) {
+            for (From.Join join : block.from().joins()) {
                 finder.readUsing(block, join);
             }
         }
@@ -61,13 +57,11 @@ final class KeyLinks {
         Scopes scopes = planning.scopes;
         List<Joins.Pair> pairs = new ArrayList<>();
         for (Condition condition : planning.conditions) {
-            for (Comparison test : Comparison.of(condition.predicate())) {
-                Scopes.RelationColumn left =
-                        test.operator() == Comparison.Operator.EQUAL ? scopes.column(test.left()) : null;
-                Scopes.RelationColumn right = left == null ? null : scopes.column(test.right());
-                if (left != null && right != null) {
-                    pairs.add(new Joins.Pair(left, right));
-                }
+            List<Term> sides = condition.term().sidesOf("=");
+            Scopes.RelationColumn left = sides.isEmpty() ? null : scopes.column(sides.get(0));
+            Scopes.RelationColumn right = left == null ? null : scopes.column(sides.get(1));
+            if (left != null && right != null) {
+                pairs.add(new Joins.Pair(left, right));
             }
         }
         for (Block block : scopes.blocks()) {
@@ -95,8 +89,8 @@ final class KeyLinks {
     }
 
     private void read(Condition condition) throws SQLException {
-        Span span = condition.span();
-        for (Comparison comparison : Comparison.of(condition.predicate())) {
+
+        for (Comparison comparison : Comparison.of(condition.term())) {
             boolean isEqual = comparison.operator() == Comparison.Operator.EQUAL;
             noteSearch(condition, comparison.left(), comparison.right(), isEqual);
             noteSearch(condition, comparison.right(), comparison.left(), isEqual);
@@ -104,30 +98,26 @@ final class KeyLinks {
                 addBothWays(key(comparison.left()), key(comparison.right()), condition.scope(), condition.block());
             }
         }
-        int in = condition.predicate() instanceof Predicate.Atom ? Operand.end(span, 0) : -1;
-        Block inner = span.isSequence(in, "in", "(") && span.skip(in + 1) == span.size()
-                ? blockAt(span.slice(in + 2, span.size() - 1))
-                : null;
-        if (inner != null && inner.items().size() == 1) {
-            Key tested = key(span.slice(0, in));
-            Key listed = key(inner.items().get(0).expression());
+        List<Term> in = condition.term().sidesOf("in");
+        Block listing = in.isEmpty() ? null : blockOf(in.get(1));
+        if (listing != null && listing.items().size() == 1) {
+            Key tested = key(in.get(0));
+            Key listed = key(listing.items().get(0).value());
             add(listed, tested, condition.scope(), false);
-            if (scopes.passesRowsOn(inner) && inner.tail().isEmpty()) {
-                add(tested, listed, inner.from(), false);
+            if (scopes.passesRowsOn(listing) && listing.ending().isEmpty()) {
+                add(tested, listed, listing.from(), false);
             }
         }
-        inner = span.isSequence(0, "exists", "(") && span.skip(1) == span.size()
-                ? blockAt(span.slice(2, span.size() - 1))
-                : null;
-        // With an aggregate, the subquery would have a row whatever it finds.
-        if (inner != null
-                && inner.tail().isEmpty()
-                && planning.query.traits(inner.selectList()).combinesRows() == null
-                && planning.query.traits(inner.selectList()).unknownFunctions().isEmpty()) {
-            for (Predicate conjunct : inner.conjuncts()) {
-                for (Comparison comparison : Comparison.of(conjunct)) {
-                    if (comparison.operator() == Comparison.Operator.EQUAL) {
-                        addBothWays(key(comparison.left()), key(comparison.right()), condition.scope(), inner);
+        for (Term operand : condition.term().operandsOf("exists")) {
+            Block inner = blockOf(operand);
+            // With an aggregate, the subquery would have a row whatever it finds.
+            if (inner != null
+                    && inner.ending().isEmpty()
+                    && planning.query.traits(inner.selectList()).isRowByRow()) {
+                for (Term conjunct : inner.conjuncts()) {
+                    List<Term> sides = conjunct.sidesOf("=");
+                    if (!sides.isEmpty()) {
+                        addBothWays(key(sides.get(0)), key(sides.get(1)), condition.scope(), inner);
                     }
                 }
             }
@@ -135,7 +125,7 @@ final class KeyLinks {
     }
 
     private void readUsing(Block block, From.Join join) throws SQLException {
-        Optional<From> scope = Condition.scopeOf(join);
+        Optional<From> scope = join.filtered();
         for (Joins.Pair pair : scopes.joins().pairs(join)) {
             Key left = key(pair.left());
             Key right = key(pair.right());
@@ -152,7 +142,7 @@ final class KeyLinks {
         boolean isWithinJoin = Stream.of(a, b)
                         .allMatch(key -> key != null
                                 && block.equals(key.origin.use().block)
-                                && !Scopes.isOptional(key.column.relation(), block.from()))
+                                && !block.from().isOptional(key.column.relation()))
                 && scope.relations().size() > 1
                 && block.span().contains(scope.span());
         add(a, b, scope, isWithinJoin);
@@ -200,16 +190,16 @@ final class KeyLinks {
     }
 
     /** Notes a comparison of a shipped column with another relation's. */
-    private void noteSearch(Condition condition, Span operand, Span other, boolean isEqual) throws SQLException {
+    private void noteSearch(Condition condition, Term operand, Term other, boolean isEqual) throws SQLException {
         Key key = key(operand);
-        if (key == null || !key.cast.isEmpty() || scopes.namesIn(other).isEmpty()) {
+        if (key == null || !key.cast.isEmpty() || scopes.columnsIn(other).isEmpty()) {
             return;
         }
         if (isEqual) {
             withHolder(key, ShippedTable::noteJoined);
         }
         boolean isCorrelated = false;
-        for (Name name : scopes.namesIn(other)) {
+        for (Term.Column name : scopes.columnsIn(other)) {
             Scopes.RelationColumn column = scopes.resolve(name);
             isCorrelated |=
                     column != null && !condition.block().from().relations().contains(column.relation());
@@ -219,15 +209,18 @@ final class KeyLinks {
         }
         withHolder(key, ShippedTable::noteProbed);
         Key outer = key(other);
-        Span level = Levels.around(condition.block().span());
+
         // The server turns EXISTS into a join by itself.
         if (isEqual
                 && outer != null
                 && outer.cast.isEmpty()
                 && condition.block().equals(key.origin.use().block)
-                && !planning.query.statement().is(level.from() - 2, "exists")
+                && !scopes.tree().isTestedForRows(condition.block())
                 && haveSameTexts(key.origin.column(), outer.origin.column())) {
-            withHolder(key, (table, column) -> table.noteLookup(new ShippedTable.Lookup(column, Sql.of(other.text()))));
+            withHolder(
+                    key,
+                    (table, column) -> table.noteLookup(
+                            new ShippedTable.Lookup(column, Sql.of(other.span().text()))));
         }
     }
 
@@ -252,23 +245,18 @@ final class KeyLinks {
         }
     }
 
-    private @Nullable Key key(Span operand) throws SQLException {
-        Span span = operand.unwrap();
-        List<Span> halves = span.isSequence(0, "cast", "(") && span.skip(1) == span.size()
-                ? span.slice(2, span.size() - 1).split("as")
-                : span.split("::");
-        String cast = halves.size() == 1 ? "" : halves.size() == 2 ? castOf(halves.get(1)) : null;
-        Scopes.RelationColumn column = cast == null ? null : scopes.column(halves.get(0));
+    private @Nullable Key key(Term operand) throws SQLException {
+        Term.Cast typed = operand instanceof Term.Cast each ? each : null;
+        String cast = typed == null ? "" : castOf(typed.type());
+        Scopes.RelationColumn column = cast == null ? null : scopes.column(typed == null ? operand : typed.operand());
         Scopes.Origin origin = column == null ? null : column.origin();
         if (cast == null || column == null || origin == null) {
             return null;
         }
         Type type = origin.column().type();
         // A length could cut a text short.
-        boolean isWhole = halves.get(halves.size() - 1).size() == 1
-                || cast.isEmpty()
-                || type.is(Type.Kind.UUID)
-                || type.isInteger();
+        boolean isWhole =
+                typed == null || typed.type().sizes().isEmpty() || type.is(Type.Kind.UUID) || type.isInteger();
         return isWhole ? new Key(column, origin, cast) : null;
     }
 
@@ -276,19 +264,23 @@ final class KeyLinks {
         return column.origin() == null ? null : new Key(column, column.origin(), "");
     }
 
-    private @Nullable String castOf(Span type) {
-        boolean isLongEnough = type.size() == 1
-                ? !type.is(0, "char") || planning.meaning.computesConstants()
-                : type.size() == 4 && Literals.count(type.slice(2, 3)).orElse(0) >= UUID_LENGTH;
-        return type.size() == 1 && type.is(0, "uuid")
-                ? "uuid"
-                : type.isAny(0, Set.of("text", "varchar", "char")) && isLongEnough ? "text" : null;
+    private @Nullable String castOf(TypeName type) {
+        List<Integer> sizes = type.sizes();
+        boolean isLongEnough = sizes.isEmpty()
+                ? !type.words().equals("char") || planning.meaning.computesConstants()
+                : sizes.get(0) >= UUID_LENGTH;
+        return switch (type.words()) {
+            case "uuid" -> "uuid";
+            case "text", "varchar", "char" -> isLongEnough ? "text" : null;
+            default -> null;
+        };
     }
 
-    private @Nullable Block blockAt(Span query) {
-        return scopes.blocks().stream()
-                .filter(block -> block.span().equals(query))
-                .findFirst()
-                .orElse(null);
+    private @Nullable Block blockOf(Term operand) {
+        return operand instanceof Term.Subquery subquery
+                        && subquery.query() instanceof Block block
+                        && scopes.blocks().contains(block)
+                ? block
+                : null;
     }
 }

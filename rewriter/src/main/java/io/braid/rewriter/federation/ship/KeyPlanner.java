@@ -4,6 +4,7 @@ import io.braid.rewriter.federation.split.JoinKeys;
 import io.braid.rewriter.federation.split.ReadOrder;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.syntax.Block;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -70,7 +71,6 @@ record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, Map<Sh
         Query query = planning.query;
         return link.isWithinJoin()
                 || (query.traits(query.statement()).sideEffect() == null
-                        && planning.scopes.blocks().stream()
-                                .noneMatch(block -> block.items().isEmpty()));
+                        && planning.scopes.blocks().stream().noneMatch(Block::isWrite));
     }
 }

@@ -9,13 +9,13 @@ import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Tree;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the expressions of a statement whose values have lost something on their way to the server. */
@@ -52,14 +52,8 @@ final class LackingValues {
             if (lack == Host.Lack.MIXED) {
                 return Errors.mixed(source);
             }
-            Catalog.Declared declared = source.declared();
-            String what = lack == Host.Lack.LABEL_ORDER
-                    ? "enum"
-                    : declared == null
-                            ? "type " + source.type()
-                            : source.type().isText() && !hasLabels()
-                                    ? "collation " + declared.collation()
-                                    : "type " + declared.type();
+
+            String what = lack == Host.Lack.LABEL_ORDER ? "enum" : lacked(source);
             String name = ((Input.Table) stored.input().body()).name() + "." + source.name();
             return new SQLFeatureNotSupportedException(
                     !canBeCreated
@@ -68,6 +62,16 @@ final class LackingValues {
                             : "The connection's own database lacks the " + what + " of " + name + ", which " + operation
                                     + " needs. Create it there too, or convert the column in a view at its source.",
                     SqlState.FEATURE_NOT_SUPPORTED.code());
+        }
+
+        private String lacked(Catalog.StoredColumn source) {
+            Catalog.Declared declared = source.declared();
+            if (declared == null) {
+                return "type " + source.type();
+            }
+            return source.type().isText() && !hasLabels()
+                    ? "collation " + declared.collation()
+                    : "type " + declared.type();
         }
     }
 
@@ -78,30 +82,28 @@ final class LackingValues {
 
     /** The column whose lack an expression's value has, if any. */
     @Nullable
-    Lacking of(Span expression) throws SQLException {
-        Span span = expression.unwrap();
-        if (span.isEmpty() || !visiting.add(span)) {
+    Lacking of(Term value) throws SQLException {
+        if (!visiting.add(value.span())) {
             return null;
         }
         try {
-            Scopes.RelationColumn column = scopes.column(span);
+            Scopes.RelationColumn column = scopes.column(value);
             if (column != null) {
                 return of(column);
             }
-            if (span.is(0, "(") && span.skip(0) == span.size() && Tree.isQuery(span)) {
-                List<Scopes.RelationColumn> outputs =
-                        scopes.outputs(span.slice(1, span.size() - 1), new From.Other(span, null), false);
+            if (value instanceof Term.Subquery subquery) {
+                List<Scopes.RelationColumn> outputs = scopes.outputs(subquery.query());
                 return outputs.isEmpty() ? null : computed(of(outputs.get(0)));
             }
-            for (Span choice : choices(span)) {
-                Lacking lacking = isExtreme(span) ? of(choice) : computed(of(choice));
+            for (Term choice : choices(value)) {
+                Lacking lacking = isExtreme(value) ? of(choice) : computed(of(choice));
                 if (lacking != null) {
                     return lacking;
                 }
             }
             return null;
         } finally {
-            visiting.remove(span);
+            visiting.remove(value.span());
         }
     }
 
@@ -112,7 +114,7 @@ final class LackingValues {
             return origin.use().isOwn() ? null : of(origin.ref());
         }
         Lacking found = null;
-        for (Span definition : column.definitions()) {
+        for (Term definition : column.definitions()) {
             found = found != null ? found : of(definition);
         }
         for (Scopes.RelationColumn source : column.passedOn()) {
@@ -133,31 +135,23 @@ final class LackingValues {
     }
 
     /** Whether it is the aggregate {@code min} or {@code max}, whose result is stored as its argument is. */
-    static boolean isExtreme(Span call) {
-        return (call.is(0, "min") || call.is(0, "max")) && call.is(1, "(") && call.skip(1) == call.size();
+    static boolean isExtreme(Term term) {
+        return term instanceof Term.Call call
+                && call.function().matches("min|max")
+                && call.window() == null
+                && call.filter() == null;
     }
 
     /** The expressions of which a call or a {@code CASE} gives one. */
-    static List<Span> choices(Span span) {
-        if (span.is(0, "case") && span.skip(0) == span.size()) {
-            Span body = span.slice(1, span.size() - 1);
-            return body.split("then").stream()
-                    .skip(1)
-                    .flatMap(branch -> branch.split("when").get(0).split("else").stream())
+    static List<Term> choices(Term term) {
+        if (term instanceof Term.Case choice) {
+            return Stream.concat(choice.results().stream(), Stream.ofNullable(choice.otherwise()))
                     .toList();
         }
-        if (!span.isAny(0, CHOICES) || !span.is(1, "(") || endOfCall(span, 1) != span.size()) {
-            return List.of();
-        }
-        Span arguments = span.slice(span.is(2, "distinct") ? 3 : 2, span.skip(1) - 1);
-        List<Span> all = arguments.split(",");
-        return span.is(0, "if") ? all.subList(1, all.size()) : all;
-    }
-
-    /** The index after the arguments that open here, and any {@code FILTER} and {@code OVER}. */
-    static int endOfCall(Span text, int open) {
-        int end = text.skip(open);
-        end = text.isSequence(end, "filter", "(") ? text.skip(end + 1) : end;
-        return text.is(end, "over") && end + 1 < text.size() ? text.skip(end + 1) : end;
+        return term instanceof Term.Call call && CHOICES.contains(call.function())
+                ? call.arguments().stream()
+                        .skip(call.function().equals("if") ? 1 : 0)
+                        .toList()
+                : List.of();
     }
 }

@@ -10,9 +10,8 @@ import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -64,7 +63,7 @@ public record OwnKeys(
                     Sql.of((node.alias() != null ? node.alias() : node.name()) + "."
                             + planning.query.dialect().quote(key.column().name())),
                     tables,
-                    Scopes.isOptional(node, block.from()) ? List.of() : OwnKeys.conditions(block, tables, planning));
+                    block.from().isOptional(node) ? List.of() : OwnKeys.conditions(block, tables, planning));
         }
 
         /** What follows {@code SELECT}. */
@@ -82,8 +81,7 @@ public record OwnKeys(
                                     Sql.join(
                                             " AND ",
                                             conditions.stream()
-                                                    .map(each ->
-                                                            each.predicate().asConjunct(splice))
+                                                    .map(each -> each.term().asConjunct(splice))
                                                     .toList())));
         }
     }
@@ -151,9 +149,7 @@ public record OwnKeys(
         for (int before = 0; before < tables.size(); ) {
             before = tables.size();
             candidates.forEach((condition, read) -> {
-                boolean isEquality = Comparison.of(condition.predicate()).stream()
-                        .anyMatch(each -> each.operator() == Comparison.Operator.EQUAL);
-                if (isEquality && read.size() == 2 && !Collections.disjoint(read, tables)) {
+                if (condition.term().is("=") && read.size() == 2 && !Collections.disjoint(read, tables)) {
                     tables.addAll(read);
                 }
             });
@@ -177,14 +173,14 @@ public record OwnKeys(
             return Set.of();
         }
         Set<TableUse> read = new HashSet<>();
-        for (Name name : planning.scopes.namesIn(span)) {
+        for (Term.Column name : planning.scopes.columnsIn(condition.term())) {
             Scopes.RelationColumn column = planning.scopes.resolve(name);
             TableUse use = column == null ? null : planning.scopes.use(column.relation());
             if (column != null
                     && use != null
                     && use.isOwn()
                     && condition.scope().relations().contains(column.relation())
-                    && !Scopes.isOptional(column.relation(), condition.block().from())
+                    && !condition.block().from().isOptional(column.relation())
                     && isPlain(use, planning)) {
                 read.add(use);
             } else if (column != null || name.qualifier() != null) {
@@ -197,7 +193,7 @@ public record OwnKeys(
     /** A table that gives the same rows to two reads in one snapshot, under a name that no {@code WITH} query hides anywhere. */
     private static boolean isPlain(TableUse use, Planning planning) throws SQLException {
         boolean isHidden = planning.scopes.shipped().stream()
-                .anyMatch(place -> WithClauses.definition(use.name.last(), place.name.span()) != null);
+                .anyMatch(place -> WithClauses.mayHide(use.name.last(), place.name.span()));
         return !isHidden && requireNonNull(use.node).modifiers().isEmpty() && planning.isStoredTable(use);
     }
 }

@@ -9,7 +9,7 @@ import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Term;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -20,22 +20,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * An aggregate in two steps: {@code parts} are computed for each group where the rows are, and the server then combines those.
  *
- * @param call its place in the statement, with any {@code FILTER}
  * @param finish the server's SQL, from the names of the parts
  */
-record PartialAggregate(Span call, List<Expr> parts, Function<List<String>, String> finish) {
-    /** Declines for a function that has no such steps. {@code call} begins with its name. */
-    static PartialAggregate of(Span call, Names names, Planning planning, Exactness exactness)
+record PartialAggregate(Term.Call call, List<Expr> parts, Function<List<String>, String> finish) {
+    /** Declines for a function that has no such steps.  */
+    static PartialAggregate of(Term.Call call, Names names, Planning planning, Exactness exactness)
             throws SQLException, Declined {
-        String name = call.lowerText(0);
-        Span arguments = call.slice(2, call.skip(1) - 1);
-        Span filter = call.skip(1) < call.size() ? call.slice(call.skip(1) + 3, call.size() - 1) : null;
+        String name = call.function();
         Declined.unless(
-                name.matches("count|sum|avg|min|max") && !arguments.is(0, "distinct") && arguments.find("order") < 0,
-                call + " needs all the rows");
+                name.matches("count|sum|avg|min|max")
+                        && !call.isDistinct()
+                        && call.orderBy().isEmpty(),
+                call.span() + " needs all the rows");
         HostSyntax syntax = planning.host.syntax();
         return PartBinder.attempt(() -> {
-            Expr first = planning.binder.aggregate(name.equals("avg") ? "sum" : name, arguments, filter, names);
+            Expr first = planning.binder.aggregate(name.equals("avg") ? "sum" : name, call, names);
             if (!name.equals("sum") && !name.equals("avg")) {
                 exactness.require(first);
                 return new PartialAggregate(
@@ -53,7 +52,7 @@ record PartialAggregate(Span call, List<Expr> parts, Function<List<String>, Stri
                 parts.add(scale);
             }
             if (name.equals("avg")) {
-                parts.add(planning.binder.aggregate("count", arguments, filter, names));
+                parts.add(planning.binder.aggregate("count", call, names));
             }
             return new PartialAggregate(call, parts, columns -> {
                 String sum =

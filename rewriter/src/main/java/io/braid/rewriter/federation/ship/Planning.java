@@ -11,13 +11,13 @@ import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Meaning;
-import io.braid.rewriter.federation.model.Mentions;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.split.PushdownPolicy;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Mentions;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -99,7 +99,7 @@ final class Planning {
 
     /** The adopted columns that the statement may mean as other types, with those. The ones that it names come first. */
     Map<Expr.Ref, List<Type>> otherTypes() {
-        Mentions mentions = new Mentions(query.statement());
+        Mentions mentions = scopes.mentions();
         Map<Expr.Ref, List<Type>> others = new LinkedHashMap<>();
         adopted.entrySet().stream()
                 .sorted(Comparator.comparing((Map.Entry<Expr.Ref, Host.ShippedColumn> column) ->

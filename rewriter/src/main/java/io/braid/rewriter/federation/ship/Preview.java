@@ -4,13 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.lexer.Literals;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Tail;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -40,8 +37,8 @@ public record Preview(long wanted, int first) {
             return Optional.empty();
         }
         try {
-            Tail tail = Tail.read(top.tail());
-            Declined.unless(tail.orderBy().isEmpty(), "its rows are sorted");
+            Tail tail = top.requirePlainEnding();
+            Declined.unless(!tail.isSorted(), "its rows are sorted");
             long wanted =
                     Math.min(count(tail.limit(), Long.MAX_VALUE, parameters), maxRows > 0 ? maxRows : Long.MAX_VALUE);
             long skipped = count(tail.offset(), 0, parameters);
@@ -64,56 +61,37 @@ public record Preview(long wanted, int first) {
             throws SQLException {
         Scopes scopes = planning.scopes;
         boolean isTop = block.equals(top(planning));
-        Traits items = block.items().isEmpty() ? null : planning.query.traits(block.selectList());
+        Traits items = block.isWrite() ? null : planning.query.traits(block.selectList());
         if (items == null
                 || items.combinesRows() != null
                 || !planning.calls(items.unknownFunctions()).areScalar()
-                || block.modifiers().find("on") >= 0
-                || !(isTop || block.tail().isEmpty())
-                || Scopes.isOptional(relation, block.from())
+                || !block.distinctOn().isEmpty()
+                || !(isTop || block.ending().isEmpty())
+                || block.from().isOptional(relation)
                 || depth > scopes.blocks().size()) {
             return false;
         }
-        if (isTop) {
-            return true;
-        }
-        Span definition = scopes.definitionAround(block.span());
-        List<From.Table> uses =
-                definition != null && definition.to() == block.span().to() + 1
-                        ? scopes.referencesTo(definition)
-                        : List.of();
-        for (Block outer : Levels.around(block.span()).equals(block.span()) ? scopes.blocks() : List.<Block>of()) {
-            for (From.Relation holder : outer.from().relations()) {
-                if (uses.equals(List.of(holder))
-                        || (holder instanceof From.Subquery
-                                && holder.span().from() == block.span().from() - 1)) {
-                    return passesOn(holder, outer, planning, depth + 1);
-                }
-            }
-        }
-        return false;
+        List<From.Relation> readers = scopes.tree().readers(block);
+        Block outer = readers.size() == 1 ? scopes.tree().around(readers.get(0), Block.class) : null;
+        return isTop
+                || (outer != null
+                        && outer.from().relations().contains(readers.get(0))
+                        && passesOn(readers.get(0), outer, planning, depth + 1));
     }
 
     /** The one block that gives the query's rows, if there is one. */
     static @Nullable Block top(Planning planning) {
-        Span text = planning.query.statement();
-        Block last = planning.scopes.blockOf(text.rest(text.size() - 1));
-        return planning.query.isRead()
-                        && last != null
-                        && Levels.around(last.span()).from() == 0
-                        && !Clauses.hasSetOperator(text)
-                ? last
-                : null;
+        return planning.query.isRead() ? planning.scopes.tree().top() : null;
     }
 
-    private static long count(@Nullable Span given, long otherwise, IntFunction<@Nullable Object> parameters)
+    private static long count(@Nullable Term given, long otherwise, IntFunction<@Nullable Object> parameters)
             throws Declined {
         if (given == null) {
             return otherwise;
         }
-        Object value = given.is(0, TokenKind.PARAMETER)
-                ? parameters.apply(given.parameter(0))
-                : Literals.count(given).orElse(-1);
+        Object value = given instanceof Term.Parameter parameter
+                ? parameters.apply(parameter.number())
+                : given.count().orElse(-1);
         Declined.unless(
                 (value instanceof Integer || value instanceof Long) && ((Number) value).longValue() >= 0,
                 "its limit is no plain number");

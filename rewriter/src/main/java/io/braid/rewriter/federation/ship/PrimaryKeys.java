@@ -7,12 +7,12 @@ import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Identifier;
-import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Naming;
+import io.braid.rewriter.sql.syntax.Node;
 import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,7 +23,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A query that groups by a table's primary key may select its other columns. Shipped rows have no key, so it must group by those too. */
 record PrimaryKeys(Planning planning, Splice splice, List<Span> gone) {
@@ -33,22 +32,17 @@ record PrimaryKeys(Planning planning, Splice splice, List<Span> gone) {
     /** What to add to the block's {@code GROUP BY}. {@code isShipped} tells the tables that the server does not read itself. */
     Optional<Sql> extraKeys(Block block, Predicate<TableUse> isShipped) throws SQLException {
         Scopes scopes = planning.scopes;
-        Span keys = Clauses.body(block.tail(), "group");
-        if (keys.isEmpty()
+        if (!block.isGrouped()
                 || !planning.meaning.knowsKeys()
-                || Stream.of("rollup", "cube", "grouping").anyMatch(keys::mentions)) {
+                || block.grouping().hasSets()) {
             return Optional.empty();
         }
-        Set<Expr.Ref> grouped = grouped(block, keys);
+        Set<Expr.Ref> grouped = grouped(block);
         Map<Expr.Ref, Sql> added = new LinkedHashMap<>();
         for (SelectItem item : block.items()) {
-            for (From.Relation relation : item.isStar() ? block.from().relations() : List.<From.Relation>of()) {
+            for (From.Relation relation : scopes.tree().starred(item)) {
                 TableUse use = scopes.use(relation);
-                if (use != null
-                        && (item.span().size() == 1
-                                || scopes.isNamed(
-                                        relation,
-                                        Identifier.at(item.span(), item.span().size() - 3)))) {
+                if (use != null) {
                     new NeededColumns(planning, gone)
                             .of(use)
                             .forEach((column, label) -> added.put(
@@ -58,12 +52,12 @@ record PrimaryKeys(Planning planning, Splice splice, List<Span> gone) {
                 }
             }
         }
-        for (Name name : Stream.of(block.selectList(), block.tail())
-                .flatMap(piece -> scopes.namesIn(piece).stream())
+        for (Term.Column name : Node.listOf(block.items(), block.afterWhere()).stream()
+                .flatMap(part -> scopes.columnsIn(part).stream())
                 .toList()) {
             Scopes.Origin origin = gone.stream().anyMatch(span -> span.contains(name.span())) || isLabel(name, block)
                     ? null
-                    : scopes.origin(name.span());
+                    : scopes.origin(name);
             if (origin != null && block.equals(origin.use().block)) {
                 added.putIfAbsent(origin.ref(), splice.render(name.span()));
             }
@@ -87,20 +81,15 @@ record PrimaryKeys(Planning planning, Splice splice, List<Span> gone) {
         return Optional.of(Sql.join(", ", extra));
     }
 
-    private static boolean isLabel(Name name, Block block) {
-        return name.qualifier() == null
-                && block.tail().contains(name.span())
-                && block.items().stream()
-                        .anyMatch(item -> item.alias() != null
-                                && item.alias()
-                                        .value()
-                                        .equalsIgnoreCase(name.last().value()));
+    private static boolean isLabel(Term.Column name, Block block) {
+        return block.ending().contains(name.span())
+                && !block.itemsNamed(name, Naming.ANY_CASE).isEmpty();
     }
 
-    private Set<Expr.Ref> grouped(Block block, Span keys) throws SQLException {
+    private Set<Expr.Ref> grouped(Block block) throws SQLException {
         Scopes scopes = planning.scopes;
         Set<Expr.Ref> grouped = new HashSet<>();
-        for (Span key : keys.split(",")) {
+        for (Term key : block.grouping().keys()) {
             Scopes.RelationColumn output = scopes.output(block, key, true);
             Scopes.Origin origin = output != null ? output.origin() : scopes.origin(key);
             if (origin != null) {
@@ -108,21 +97,21 @@ record PrimaryKeys(Planning planning, Splice splice, List<Span> gone) {
             }
         }
         for (Condition condition : planning.meaning.infersDependencies() ? Condition.of(block) : List.<Condition>of()) {
-            for (Comparison comparison : Comparison.of(condition.predicate())) {
-                addIfDetermined(comparison.left(), comparison.right(), comparison, condition, grouped);
-                addIfDetermined(comparison.right(), comparison.left(), comparison, condition, grouped);
+            for (Comparison equality : Comparison.equalities(condition.term())) {
+                addIfDetermined(equality.left(), equality.right(), condition, grouped);
             }
         }
         return grouped;
     }
 
     /** A column that equals a constant or a grouped one has one value in each group. */
-    private void addIfDetermined(
-            Span operand, Span other, Comparison comparison, Condition condition, Set<Expr.Ref> grouped)
+    private void addIfDetermined(Term operand, Term other, Condition condition, Set<Expr.Ref> grouped)
             throws SQLException {
         Scopes.RelationColumn column = planning.scopes.column(operand);
         Scopes.Origin source = planning.scopes.origin(other);
-        boolean isFixed = source != null ? grouped.contains(source.ref()) : other.size() == 1 && !other.isName(0);
+        boolean isFixed = source != null
+                ? grouped.contains(source.ref())
+                : other instanceof Term.Literal || other instanceof Term.Parameter;
         // An outer join's other conditions could leave some rows of a group without a match.
         boolean isOnlyCondition = condition.scope() instanceof From.Join
                 || condition.scope().equals(condition.block().from())
@@ -130,12 +119,8 @@ record PrimaryKeys(Planning planning, Splice splice, List<Span> gone) {
                                 .filter(each -> each.scope().equals(condition.scope()))
                                 .count()
                         == 1;
-        if (column != null
-                && column.origin() != null
-                && comparison.operator() == Comparison.Operator.EQUAL
-                && isFixed
-                && isOnlyCondition
-                && condition.restricts(column)) {
+        if (column != null && column.origin() != null && isFixed && isOnlyCondition && condition.restricts(column)) {
+
             grouped.add(column.origin().ref());
         }
     }

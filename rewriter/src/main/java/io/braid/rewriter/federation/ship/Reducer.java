@@ -17,24 +17,22 @@ import io.braid.rewriter.federation.write.SqlWriter;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.spi.FunctionKind;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Node;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link Reduction} of one block, for a catalog that has all its tables or else for the local engine. */
@@ -50,7 +48,7 @@ final class Reducer {
     final List<Expr> where = new ArrayList<>();
     final List<Span> sent = new ArrayList<>();
     // What the server still computes.
-    final List<Span> rest = new ArrayList<>();
+    final List<Node> rest = new ArrayList<>();
     final String alias;
 
     /** {@code engine} is null if a catalog is to do the work. */
@@ -87,26 +85,28 @@ final class Reducer {
         Identifier only = relations.size() == 1 ? relations.get(0).exposedName() : null;
         this.alias =
                 only != null ? planning.spell(only) : "braid_" + block.span().from();
-        block.items().forEach(item -> rest.add(item.expression()));
-        rest.add(block.tail());
+        rest.addAll(Node.listOf(block.items(), block.afterWhere()));
         divideConditions(filters);
-        for (Span piece : rest) {
+        for (Node piece : rest) {
             Traits traits = planning.query.traits(piece);
             traits.requireNoSideEffect();
             traits.requireNotVolatile();
+            boolean hidesAggregate = piece.all(Term.Opaque.class).stream()
+                    .anyMatch(opaque -> planning.query.traits(opaque).combinesRows() != null);
             Declined.unless(
-                    !piece.mentions("select")
+                    !piece.hasSubquery()
+                            && !hidesAggregate
                             && planning.calls(traits.unknownFunctions()).areScalar()
-                            && IntStream.range(0, piece.size()).noneMatch(i -> piece.is(i, TokenKind.VARIABLE)),
-                    piece + " needs the rows as they are");
+                            && !piece.has(Term.Variable.class),
+                    piece.span() + " needs the rows as they are");
         }
     }
 
     /** The reduction that leaves fewest rows. */
     Reduction best() throws SQLException, Declined {
-        boolean groups = !Clauses.body(block.tail(), "group").isEmpty()
+        boolean groups = block.isGrouped()
                 || !aggregates().isEmpty()
-                || (block.modifiers().is(0, "distinct") && rest.stream().noneMatch(piece -> piece.mentions("over")));
+                || (block.isDistinct() && rest.stream().noneMatch(Node::mayHaveWindow));
         Declined last = null;
         for (Work work :
                 groups ? List.of(Work.GROUPS_BY_KEYS, Work.GROUPS, Work.JOINS) : List.of(Work.LIMITS, Work.JOINS)) {
@@ -123,7 +123,7 @@ final class Reducer {
         Set<Span> done = new HashSet<>();
         for (Filters.Filter filter : filters) {
             TableUse use = filter.use();
-            if (from.inputs().contains(use.input) && !Scopes.isOptional(requireNonNull(use.node), block.from())) {
+            if (from.inputs().contains(use.input) && !block.from().isOptional(requireNonNull(use.node))) {
                 boolean isOfJoin =
                         block.fromClause().contains(filter.condition().span());
                 if (!isOfJoin) {
@@ -134,23 +134,23 @@ final class Reducer {
                 }
             }
         }
-        for (Predicate conjunct : block.conjuncts()) {
+        for (Term conjunct : block.conjuncts()) {
             try {
                 if (!done.contains(conjunct.span())) {
-                    where.addAll(exact(() -> planning.binder.condition(conjunct.span(), names))
+                    where.addAll(exact(() -> planning.binder.condition(conjunct, names))
                             .operands(Operator.AND));
                 }
                 sent.add(conjunct.span());
             } catch (Declined declined) {
                 Set<Input> read = new HashSet<>();
-                for (Name name : planning.scopes.namesIn(conjunct.span())) {
-                    Optional.ofNullable(find(name)).ifPresent(value -> read.addAll(value.inputs()));
+                for (Term.Column column : planning.scopes.columnsIn(conjunct)) {
+                    Optional.ofNullable(find(column.name())).ifPresent(value -> read.addAll(value.inputs()));
                 }
                 // Without it the join would be a product.
                 if (read.size() > 1) {
                     throw declined;
                 }
-                rest.add(conjunct.span());
+                rest.add(conjunct);
             }
         }
     }
@@ -180,38 +180,34 @@ final class Reducer {
         Identifier relation = qualifier != null ? qualifier : name.last();
         Declined.unless(
                 column != null
-                        || block.from().relations().stream().noneMatch(each -> planning.scopes.isNamed(each, relation)),
+                        || planning.scopes
+                                .tree()
+                                .named(block.from().relations(), relation)
+                                .isEmpty(),
                 name + " is no column");
         return column == null ? null : column.value();
     }
 
-    /** The calls of aggregates, each with any {@code FILTER}. A window function is none, though it may have one as its argument. */
-    List<Span> aggregates() {
-        List<Span> calls = new ArrayList<>();
-        for (Span piece : rest) {
-            for (int i = 0; i < piece.size(); i++) {
-                if (piece.isName(i)
-                        && piece.is(i + 1, "(")
-                        && planning.query.dialect().function(piece.lowerText(i)) == FunctionKind.AGGREGATE) {
-                    int end = piece.skip(i + 1);
-                    end = piece.isSequence(end, "filter", "(") ? piece.skip(end + 1) : end;
-                    if (!piece.is(end, "over")) {
-                        calls.add(piece.slice(i, end));
-                    }
-                }
-            }
-        }
-        return calls;
+    /** The calls of aggregates. A window function is none, though it may have one as its argument. */
+    List<Term.Call> aggregates() {
+        return rest.stream()
+                .flatMap(piece -> piece.all(Term.Call.class).stream())
+                .filter(call -> call.window() == null
+                        && planning.query
+                                        .dialect()
+                                        .function(call.name().last().text().toLowerCase(Locale.ROOT))
+                                == FunctionKind.AGGREGATE)
+                .toList();
     }
 
     /** The expression that a key of {@code GROUP BY} or {@code ORDER BY} stands for. */
-    Span keyExpression(Span key, boolean prefersInputs) throws SQLException, Declined {
+    Term keyExpression(Term key, boolean prefersInputs) throws SQLException, Declined {
         Scopes.RelationColumn output = planning.scopes.output(block, key, prefersInputs);
-        if (output == null || (output.definitions().isEmpty() && key.isName(0))) {
-            Declined.unless(Literals.count(key).isEmpty(), "position " + key + " is not known");
+        if (output == null || (output.definitions().isEmpty() && key.bareName() != null)) {
+            Declined.unless(key.count().isEmpty(), "position " + key.span() + " is not known");
             return key;
         }
-        Declined.unless(!output.definitions().isEmpty(), "position " + key + " is within a star");
+        Declined.unless(!output.definitions().isEmpty(), "position " + key.span() + " is within a star");
         return output.definitions().get(0);
     }
 }

@@ -19,13 +19,14 @@ import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Node;
+import io.braid.rewriter.sql.syntax.QueryNode;
+import io.braid.rewriter.sql.syntax.SortItem;
 import io.braid.rewriter.sql.syntax.Tail;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,6 +35,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -67,22 +69,18 @@ final class ReductionAttempt {
         boolean groups = work == Work.GROUPS || work == Work.GROUPS_BY_KEYS;
         Declined.unless(groups || reducer.engine == null, "it has no aggregate to compute first");
         List<PartialAggregate> partials = groups ? partials() : List.of();
-        partials.forEach(partial -> gone.add(partial.call()));
+        partials.forEach(partial -> gone.add(partial.call().span()));
         addColumns(work);
         for (PartialAggregate partial : partials) {
             List<String> parts = new ArrayList<>();
             for (Expr part : partial.parts()) {
                 parts.add(add(part, part, "braid_part_" + items.size(), true));
             }
-            edits.put(partial.call(), partial.finish().apply(parts));
+            edits.put(partial.call().span(), partial.finish().apply(parts));
         }
 
         Declined.unless(
-                !groups
-                        || !groupBy.isEmpty()
-                        || (!partials.isEmpty()
-                                && Clauses.body(block.tail(), "group").isEmpty()),
-                "it groups by no column");
+                !groups || !groupBy.isEmpty() || (!partials.isEmpty() && !block.isGrouped()), "it groups by no column");
         if (items.isEmpty()) {
             add(Constants.of(1), Constants.of(1), "braid_row", true);
         }
@@ -131,23 +129,24 @@ final class ReductionAttempt {
 
     private List<PartialAggregate> partials() throws SQLException, Declined {
         List<PartialAggregate> partials = new ArrayList<>();
-        for (Span call : reducer.aggregates()) {
+        for (Term.Call call : reducer.aggregates()) {
             try {
+                Declined.unless(call.name().qualifier() == null, call.span() + " is named with its schema");
                 Declined.unless(
-                        !planning.query.statement().is(call.from() - 1, "."), call + " is named with its schema");
-                Declined.unless(
-                        !call.is(0, "avg") || !planning.meaning.roundsQuotients() || isOnlyShown(call),
-                        call + " would lose digits that are computed with");
+                        !call.function().equals("avg") || !planning.meaning.roundsQuotients() || isOnlyShown(call),
+                        call.span() + " would lose digits that are computed with");
                 PartialAggregate partial = PartialAggregate.of(call, reducer.names, planning, reducer.exactness);
                 for (Expr part : partial.parts()) {
                     reducer.requireSendable(part);
                     // Its result would have lost the column's collation or labels.
-                    Declined.unless(!part.type().isCollated(), call + " is of a text");
+                    Declined.unless(!part.type().isCollated(), call.span() + " is of a text");
                 }
                 partials.add(partial);
             } catch (Declined declined) {
-                if (!call.is(2, "distinct")
-                        && !IGNORES_REPEATS.matcher(call.lowerText(0)).matches()) {
+                if (!call.isDistinct()
+                        && !IGNORES_REPEATS
+                                .matcher(call.name().last().text().toLowerCase(Locale.ROOT))
+                                .matches()) {
                     throw declined;
                 }
             }
@@ -156,14 +155,15 @@ final class ReductionAttempt {
     }
 
     /** Whether the call is an item of the statement's result, which nothing else reads. */
-    private boolean isOnlyShown(Span call) {
-        return block.items().stream().anyMatch(item -> item.expression().equals(call))
-                && block.tail().find("having") < 0
-                && !planning.query.statement().is(block.span().from() - 1, "(");
+    private boolean isOnlyShown(Term call) {
+        Node consumer = planning.scopes.tree().consumer(block);
+        return block.items().stream().anyMatch(item -> item.value().equals(call))
+                && block.grouping().having() == null
+                && (consumer == null || consumer instanceof QueryNode.Command);
     }
 
     private void addColumns(Work work) throws SQLException, Declined {
-        if (block.items().stream().anyMatch(SelectItem::isStar)) {
+        if (block.hasStar()) {
             Declined.unless(
                     reducer.from instanceof Input input
                             && input.columns().size()
@@ -199,15 +199,16 @@ final class ReductionAttempt {
     /** The columns that the server will read, with those that have no qualifier first, as they cannot be renamed. */
     private Map<Name, Expr> mentions() throws SQLException, Declined {
         Set<Span> labels = new HashSet<>();
-        for (Tail.SortItem key : new Tail(Clauses.body(block.tail(), "order"), null, null).sortItems()) {
-            Scopes.RelationColumn output = planning.scopes.output(block, key.expression(), false);
+        for (SortItem item : block.tail().orderBy()) {
+            Scopes.RelationColumn output = planning.scopes.output(block, item.key(), false);
             if (output != null && !output.definitions().isEmpty()) {
-                labels.add(key.expression());
+                labels.add(item.key().span());
             }
         }
         Map<Name, Expr> mentions = new LinkedHashMap<>();
         for (Name name : reducer.rest.stream()
-                .flatMap(piece -> planning.scopes.namesIn(piece).stream())
+                .flatMap(piece -> planning.scopes.columnsIn(piece).stream())
+                .map(Term.Column::name)
                 .filter(name ->
                         !labels.contains(name.span()) && gone.stream().noneMatch(span -> span.contains(name.span())))
                 .sorted(Comparator.comparing(name -> name.qualifier() != null))
@@ -221,9 +222,8 @@ final class ReductionAttempt {
     private Map<Expr, List<Expr>> representedColumns(Map<Name, Expr> mentions) throws SQLException, Declined {
         Map<Expr, List<Expr>> keys = new HashMap<>();
         List<Span> places = new ArrayList<>();
-        Span grouping = Clauses.body(block.tail(), "group");
-        for (Span typed : grouping.isEmpty() ? List.<Span>of() : grouping.split(",")) {
-            Span key = reducer.keyExpression(typed, true);
+        for (Term typed : block.grouping().keys()) {
+            Term key = reducer.keyExpression(typed, true);
             Expr value = representable(key);
             if (value != null) {
                 keys.computeIfAbsent(
@@ -233,7 +233,9 @@ final class ReductionAttempt {
                                         .orElseThrow(),
                                 column -> new ArrayList<>())
                         .add(value);
-                reducer.rest.forEach(piece -> places.addAll(occurrences(key, piece)));
+                reducer.rest.forEach(piece -> piece.all(Term.class).stream()
+                        .filter(key::isSameAs)
+                        .forEach(place -> places.add(place.span())));
             }
         }
         mentions.forEach((name, value) -> {
@@ -244,14 +246,9 @@ final class ReductionAttempt {
         return keys;
     }
 
-    /** A key that is exact, reads one number or time, and is the same operand wherever its tokens stand. */
-    private @Nullable Expr representable(Span key) throws SQLException {
-        boolean isClosed = (key.is(0, "case") || key.is(0, "("))
-                ? key.skip(0) == key.size()
-                : key.is(1, "(")
-                        ? key.skip(1) == key.size()
-                        : Name.end(key, 0) == key.size() - 2 && key.isSequence(key.size() - 2, "::", "date");
-        if (!isClosed || IntStream.range(0, key.size()).anyMatch(i -> key.is(i, TokenKind.PARAMETER))) {
+    /** A key that is exact, and is computed from one number or time. */
+    private @Nullable Expr representable(Term key) throws SQLException {
+        if (key instanceof Term.Column || key.has(Term.Parameter.class)) {
             return null;
         }
         try {
@@ -267,16 +264,6 @@ final class ReductionAttempt {
         } catch (Declined groupedByItsColumn) {
             return null;
         }
-    }
-
-    private static List<Span> occurrences(Span key, Span piece) {
-        return IntStream.rangeClosed(0, piece.size() - key.size())
-                .filter(start -> !piece.is(start - 1, ".")
-                        && !(key.is(0, "(") && piece.isName(start - 1) && Clauses.endsOperand(piece, start - 1))
-                        && IntStream.range(0, key.size())
-                                .allMatch(i -> piece.text(start + i).equals(key.text(i))))
-                .mapToObj(start -> piece.slice(start, start + key.size()))
-                .toList();
     }
 
     /** Values that its source finds equal must be the same value, as only one of them is sent. */
@@ -332,20 +319,17 @@ final class ReductionAttempt {
     }
 
     private Rel.Select limited() throws SQLException, Declined {
-        Tail tail = Tail.read(block.tail());
-        Span limit = tail.limit();
+        Tail tail = block.requirePlainEnding();
+        Term limit = tail.limit();
         Declined.unless(
                 limit != null
                         && block.modifiers().isEmpty()
-                        && reducer.rest.size() == block.items().size() + 1
-                        && !block.selectList().mentions("over")
-                        && !tail.orderBy().mentions("over")
-                        && !Clauses.followsSetOperator(
-                                planning.query.statement(), block.span().from()),
+                        && reducer.sent.size() == block.conjuncts().size()
+                        && reducer.rest.stream().noneMatch(Node::mayHaveWindow),
                 "it needs all the rows");
         List<Rel.Sort> orderBy = new ArrayList<>();
-        for (Tail.SortItem item : tail.sortItems()) {
-            Span key = reducer.keyExpression(item.expression(), false);
+        for (SortItem item : tail.orderBy()) {
+            Term key = reducer.keyExpression(item.key(), false);
             orderBy.add(PartBinder.attempt(() -> {
                 Rel.Sort sort = planning.binder.sort(planning.binder.value(key, reducer.names), item);
                 reducer.exactness.require(sort);
@@ -357,11 +341,11 @@ final class ReductionAttempt {
         return new Rel.Select(false, items, reducer.from, reducer.where, null, List.of(), orderBy, rows, 0);
     }
 
-    private long count(@Nullable Span token) throws SQLException, Declined {
-        if (token == null) {
+    private long count(@Nullable Term given) throws SQLException, Declined {
+        if (given == null) {
             return 0;
         }
-        if (reducer.exact(() -> planning.binder.value(token, reducer.names)) instanceof Expr.Constant constant
+        if (reducer.exact(() -> planning.binder.value(given, reducer.names)) instanceof Expr.Constant constant
                 && constant.value() instanceof Long rows
                 && rows >= 0) {
             return rows;

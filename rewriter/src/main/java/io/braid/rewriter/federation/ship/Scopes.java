@@ -9,42 +9,34 @@ import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Input;
-import io.braid.rewriter.federation.model.Mentions;
-import io.braid.rewriter.federation.model.TableForm;
 import io.braid.rewriter.query.Query;
-import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.hint.Hints;
-import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Mentions;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Node;
+import io.braid.rewriter.sql.syntax.QueryNode;
 import io.braid.rewriter.sql.syntax.SelectItem;
-import io.braid.rewriter.sql.syntax.WithClauses;
+import io.braid.rewriter.sql.syntax.TableForm;
+import io.braid.rewriter.sql.syntax.Term;
+import io.braid.rewriter.sql.syntax.Tree;
+import io.braid.rewriter.sql.syntax.WithQuery;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a statement's names to the stored columns that they mean, through subqueries and {@code WITH} queries. It needs no types. */
 final class Scopes {
-    private static final Set<String> NOT_BEFORE_COLUMN = Set.of("::", "as", "collate", ".");
-    private static final Set<String> RESERVED =
-            Set.of(("and or not null true false is in like between case when then else from where on as distinct "
-                            + "select group having order limit asc desc")
-                    .split(" "));
 
     private final boolean quotesNames;
     private final HostSyntax syntax;
@@ -52,12 +44,9 @@ final class Scopes {
     private final Query query;
     private final Catalogs catalogs;
     private final Mentions mentions;
-    private final List<Block> blocks;
-    private final List<From.Table> references = new ArrayList<>();
+    private final Tree tree;
     private final Map<Span, Optional<TableUse>> uses = new LinkedHashMap<>();
     private final Map<Span, List<RelationColumn>> columns = new HashMap<>();
-    // The tokens that name a table, or give an alias.
-    private final BitSet declarations = new BitSet();
 
     /**
      * A column of a relation in a {@code FROM} clause.
@@ -70,7 +59,7 @@ final class Scopes {
             From.Relation relation,
             String name,
             @Nullable Origin origin,
-            List<Span> definitions,
+            List<Term> definitions,
             List<RelationColumn> passedOn) {
         /** Stands for any number of columns that are not known. */
         static RelationColumn rest(From.Relation relation) {
@@ -104,22 +93,12 @@ final class Scopes {
         this.joins = new Joins(this, query.dialect(), catalogs.meaning());
         this.catalogs = catalogs;
         this.mentions = new Mentions(query.statement());
-        this.blocks = blocksOf(query);
-        for (Block block : blocks) {
-            block.items().stream()
-                    .filter(item -> item.alias() != null)
-                    .forEach(item -> declarations.set(item.span().to() - 1));
-            for (From.Relation relation : block.from().relations()) {
-                if (relation instanceof From.Table table) {
-                    references.add(table);
-                    declarations.set(table.span().from(), table.span().to());
-                } else if (relation.span().isName(relation.span().size() - 1)) {
-                    declarations.set(relation.span().to() - 1);
-                }
-            }
-        }
+        this.tree = query.treeOrEmpty();
         for (Name name : CatalogNames.tables(query, lowerCaseCatalogs)) {
-            From.Table node = references.stream()
+            From.Table node = tree.blocks().stream()
+                    .flatMap(block -> block.from().relations().stream())
+                    .filter(From.Table.class::isInstance)
+                    .map(From.Table.class::cast)
                     .filter(table -> table.name().equals(name))
                     .findFirst()
                     .orElse(null);
@@ -131,8 +110,17 @@ final class Scopes {
         return joins;
     }
 
+    /** It is empty if the statement does not parse. */
+    Tree tree() {
+        return tree;
+    }
+
+    Mentions mentions() {
+        return mentions;
+    }
+
     List<Block> blocks() {
-        return blocks;
+        return tree.blocks();
     }
 
     /** The uses of other catalogs' tables, in the order of the text. */
@@ -146,7 +134,7 @@ final class Scopes {
     /** Null for a {@code WITH} query, and for a name that its source does not know. */
     @Nullable
     TableUse use(From.Relation relation) throws SQLException {
-        if (!(relation instanceof From.Table table) || definition(table) != null) {
+        if (!(relation instanceof From.Table table) || tree.definition(table) != null) {
             return null;
         }
         if (!uses.containsKey(table.name().span())) {
@@ -160,112 +148,54 @@ final class Scopes {
         return requireNonNull(uses.get(table.name().span())).orElse(null);
     }
 
-    /** The {@code name AS (query)} that a table's name means, if it is a {@code WITH} query. */
+    /** The innermost {@code WITH} query that a place is in. */
     @Nullable
-    Span definition(From.Table table) {
-        String name = query.dialect().fold(table.name().last());
-        return table.name().qualifier() != null
-                ? null
-                : WithClauses.definition(other -> query.dialect().fold(other).equals(name), table.span());
-    }
-
-    /** The innermost {@code WITH} query that a place is in and that something may use. */
-    @Nullable
-    Span definitionAround(Span place) {
-        Span text = query.statement();
-        Span found = null;
-        for (int i = 1; i < place.from(); i++) {
-            if (text.is(i, "(") && text.skip(i) > place.from() && text.isAny(i - 1, Set.of("as", "materialized"))) {
-                Span level = Levels.around(text.slice(i, i + 1));
-                Span body = text.slice(i, text.skip(i));
-                found = !level.is(0, "with")
-                        ? found
-                        : level.slice(level.is(1, "recursive") ? 2 : 1, body.to() - level.from()).split(",").stream()
-                                .filter(definition -> definition.contains(body))
-                                .findFirst()
-                                .orElse(found);
-            }
-        }
-        return found;
-    }
-
-    List<From.Table> referencesTo(Span definition) {
-        return references.stream()
-                .filter(table -> definition.equals(definition(table)))
-                .toList();
-    }
-
-    /** The block of which a place is a part, and not of a subquery. */
-    @Nullable
-    Block blockOf(Span place) {
-        Block innermost = null;
-        for (Block block : blocks) {
-            innermost = block.span().contains(place) ? block : innermost;
-        }
-        return innermost;
+    WithQuery definitionAround(Span place) {
+        return tree.root().all(WithQuery.class).stream()
+                .filter(definition -> definition.span().contains(place))
+                .reduce((outer, inner) -> inner)
+                .orElse(null);
     }
 
     /** Whether a block's rows go only to a {@code FROM} clause, where its columns can be followed, and with no repeats dropped. */
     boolean isRelation(Block block) {
-        Span definition = definitionAround(block.span());
         return block.modifiers().isEmpty()
-                && Levels.around(block.span()).equals(block.span())
-                && ((definition != null && definition.to() == block.span().to() + 1)
-                        || blocks.stream()
-                                .flatMap(outer -> outer.from().relations().stream())
-                                .anyMatch(relation -> relation instanceof From.Subquery subquery
-                                        && subquery.query().equals(block.span())));
+                && (tree.consumer(block) instanceof WithQuery
+                        || !tree.readers(block).isEmpty());
     }
 
-    /** The names in a piece of the statement that may be those of columns. */
-    List<Name> namesIn(Span text) {
-        Span all = query.statement();
-        List<Name> names = new ArrayList<>();
-        for (int i = text.from(); i < text.to(); i = Name.end(all, i)) {
-            int end = Name.end(all, i);
-            boolean isString = all.is(i, TokenKind.NAME_OR_STRING) && end == i + 1 && !quotesNames;
-            if (all.isName(i)
-                    && !isString
-                    && !declarations.get(i)
-                    && !all.isAny(i - 1, NOT_BEFORE_COLUMN)
-                    && !all.is(end, "(")
-                    && !all.is(end, ".")
-                    && !all.isAny(i, RESERVED)
-                    && !all.is(end, TokenKind.STRING)
-                    && !all.isSequence(i - 2, "extract", "(")) {
-                names.add(new Name(all.slice(i, end)));
-            }
-        }
-        return names;
+    /** The names in a part of the statement that may be those of columns. */
+    List<Term.Column> columnsIn(Node part) {
+        return part.columns().stream()
+                .filter(column -> quotesNames || !column.mayBeString())
+                .toList();
     }
 
     /** The column that a name means where it stands; null if there is none, or if that is not certain. */
     @Nullable
-    RelationColumn resolve(Name name) throws SQLException {
-        for (int i = blocks.size() - 1; i >= 0; i--) {
-            Block block = blocks.get(i);
-            List<From.Relation> visible =
-                    block.span().contains(name.span()) ? visibleIn(block.from(), name.span()) : List.of();
+    RelationColumn resolve(Term.Column column) throws SQLException {
+        Name name = column.name();
+        if (tree.around(column, QueryNode.class) instanceof QueryNode.Sorted sorted) {
+            return find(outputs(sorted.query()), name.last()).orElse(null);
+        }
+        for (Tree.Scope scope : tree.scopes(column)) {
+            From from = scope.block().from();
             List<RelationColumn> found = new ArrayList<>();
             boolean isOpen = false;
-            for (From.Relation relation : visible) {
-                Identifier qualifier = name.qualifier();
-                if (qualifier == null || isNamed(relation, qualifier)) {
-                    List<RelationColumn> own = columnsOf(relation);
-                    find(own, name.last()).ifPresent(found::add);
-                    isOpen |= qualifier != null
-                            || own.isEmpty()
-                            || own.stream().anyMatch(column -> column.name.isEmpty());
-                }
+            for (From.Relation relation : tree.named(scope.relations(), name.qualifier())) {
+                List<RelationColumn> own = columnsOf(relation);
+                find(own, name.last()).ifPresent(found::add);
+                isOpen |= name.qualifier() != null
+                        || own.isEmpty()
+                        || own.stream().anyMatch(each -> each.name.isEmpty());
             }
             if (name.qualifier() == null
+                    && !found.isEmpty()
                     && (found.size() > 1 || isOpen)
-                    && block.from().joins().stream().anyMatch(join -> join.type() == From.JoinType.OTHER)) {
+                    && from.mayMergeColumns()) {
                 // The name may be the one that USING makes of two.
-                List<RelationColumn> merged = joins.named(block.from(), visible, name.last());
-                return found.isEmpty()
-                        ? null
-                        : !isOpen && merged.size() == 1 ? merged.get(0) : Joins.either(block.from(), found);
+                List<RelationColumn> merged = joins.named(from, scope.relations(), name.last());
+                return !isOpen && merged.size() == 1 ? merged.get(0) : Joins.either(from, found);
             }
             if (!found.isEmpty() || isOpen) {
                 return found.isEmpty() ? null : found.get(0);
@@ -276,31 +206,30 @@ final class Scopes {
 
     /** The stored column that an expression is. */
     @Nullable
-    Origin origin(Span expression) throws SQLException {
+    Origin origin(Term expression) throws SQLException {
         RelationColumn column = column(expression);
         return column == null ? null : column.origin;
     }
 
     @Nullable
-    RelationColumn column(Span expression) throws SQLException {
-        Span span = expression.unwrap();
-        List<Name> names = namesIn(span);
-        return names.size() == 1 && names.get(0).span().equals(span) ? resolve(names.get(0)) : null;
+    RelationColumn column(Term expression) throws SQLException {
+        return expression instanceof Term.Column column && (quotesNames || !column.mayBeString())
+                ? resolve(column)
+                : null;
     }
 
     /** What a key of {@code GROUP BY} or {@code ORDER BY} stands for: a result's column by its position or its label, or else null. */
     @Nullable
-    RelationColumn output(Block block, Span key, boolean prefersInputs) throws SQLException {
-        OptionalLong position = Literals.count(key);
-        if (position.isEmpty() && !(key.size() == 1 && key.isName(0) && !(prefersInputs && column(key) != null))) {
-            return null;
+    RelationColumn output(QueryNode query, Term key, boolean prefersInputs) throws SQLException {
+        Identifier label = key.bareName();
+        if (label != null) {
+            return prefersInputs && column(key) != null
+                    ? null
+                    : find(outputs(query), label).orElse(null);
         }
-        List<RelationColumn> outputs = outputs(block, new From.Other(block.span(), null), false);
-        return position.isEmpty()
-                ? find(outputs, Identifier.at(key, 0)).orElse(null)
-                : position.getAsLong() >= 1 && position.getAsLong() <= outputs.size()
-                        ? outputs.get((int) position.getAsLong() - 1)
-                        : null;
+        long position = key.count().orElse(0);
+        List<RelationColumn> outputs = position > 0 ? outputs(query) : List.of();
+        return position > 0 && position <= outputs.size() ? outputs.get((int) position - 1) : null;
     }
 
     /** Empty if they are not known. A column whose name is not known has an empty one. */
@@ -313,20 +242,24 @@ final class Scopes {
         return requireNonNull(columns.get(relation.span()));
     }
 
-    /** The columns of a query's result, for a relation that stands for it. */
-    List<RelationColumn> outputs(Span text, From.Relation relation, boolean isFilterable) throws SQLException {
-        List<Block> branches = branches(text);
+    /** The columns of a query's result. */
+    List<RelationColumn> outputs(QueryNode query) throws SQLException {
+        return outputs(query, From.Other.at(query), false);
+    }
+
+    /** The same, for a relation that stands for it. */
+    private List<RelationColumn> outputs(QueryNode query, From.Relation relation, boolean isFilterable)
+            throws SQLException {
+        List<Block> branches = query.branches();
         if (branches.isEmpty()) {
             return List.of();
         }
-        if (branches.size() == 1
-                && text.rest(WithClauses.endBefore(text, text.rest(text.size())))
-                        .equals(branches.get(0).span())) {
-            return outputs(branches.get(0), relation, isFilterable && passesRowsOn(branches.get(0)));
+        if (query.body() instanceof Block block) {
+            return selected(block, relation, isFilterable && passesRowsOn(block));
         }
         List<List<RelationColumn>> all = new ArrayList<>();
         for (Block branch : branches) {
-            all.add(outputs(branch, relation, false));
+            all.add(selected(branch, relation, false));
         }
         return IntStream.range(0, all.get(0).size())
                 .mapToObj(i -> new RelationColumn(
@@ -341,80 +274,50 @@ final class Scopes {
                 .toList();
     }
 
-    boolean isNamed(From.Relation relation, Identifier qualifier) {
-        Identifier exposed = relation.exposedName();
-        return exposed != null && query.dialect().mayBeSameRelation(exposed, qualifier);
-    }
-
-    /** Whether an outer join within {@code from} may give NULL for the relation's columns. */
-    static boolean isOptional(From.Relation relation, From from) {
-        return from.joins().stream().anyMatch(join -> switch (join.sides()) {
-            case LEFT -> join.right().relations().contains(relation);
-            case RIGHT -> join.left().relations().contains(relation);
-            case FULL -> join.relations().contains(relation);
-            default -> false;
-        });
-    }
-
     /** Whether leaving out some of its input by a column that it selects leaves the rest of its result as it is. */
     boolean passesRowsOn(Block block) {
-        Span tail = block.tail();
-        return block.modifiers().find("on") < 0
-                && Stream.of("limit", "offset", "fetch").allMatch(word -> tail.find(word) < 0)
-                && Stream.of("rollup", "cube", "grouping").noneMatch(tail::mentions)
-                && !block.selectList().mentions("over")
-                && !tail.mentions("over")
-                && query.traits(block.span()).sideEffect() == null
-                && IntStream.range(0, block.span().size())
-                        .noneMatch(i -> block.span().is(i, TokenKind.VARIABLE));
+        return block.distinctOn().isEmpty()
+                && !block.tail().isLimited()
+                && !block.grouping().hasSets()
+                && Node.listOf(block.items(), block.afterWhere()).stream().noneMatch(Node::mayHaveWindow)
+                && query.traits(block).sideEffect() == null
+                && !block.has(Term.Variable.class);
     }
 
     private List<RelationColumn> findColumns(From.Relation relation) throws SQLException {
-        Span span = relation.span();
+        WithQuery definition = relation instanceof From.Table table ? tree.definition(table) : null;
+        TableUse use = use(relation);
         List<RelationColumn> found = List.of();
-        Span renames = span.rest(span.size());
-        if (relation instanceof From.Table table) {
-            Span definition = definition(table);
-            TableUse use = use(table);
-            if (definition != null) {
-                Span body = definition.rest(definition.find("as"));
-                found = renamed(
-                        outputs(
-                                body.slice(body.find("(") + 1, body.size() - 1),
-                                relation,
-                                referencesTo(definition).size() == 1),
-                        definition.rest(1));
-            } else if (use != null) {
-                found = IntStream.range(0, use.table.columns().size())
-                        .mapToObj(i -> new RelationColumn(
-                                relation,
-                                use.table.columns().get(i).name(),
-                                new Origin(use, i, true),
-                                List.of(),
-                                List.of()))
-                        .toList();
-            }
-            Span listed = use == null ? table.modifiers() : use.table.form().renames();
-            renames = listed == null ? renames : listed;
-        } else if (relation instanceof From.Subquery || span.isSequence(0, "lateral", "(")) {
-            int open = span.find("(");
-            found = outputs(span.slice(open + 1, span.skip(open) - 1), relation, open == 0);
-            Span after = span.rest(span.skip(open));
-            renames = after.find("(") < 0 ? renames : after.rest(after.find("("));
+        if (definition != null) {
+            found = renamed(
+                    outputs(
+                            definition.query(),
+                            relation,
+                            tree.references(definition).size() == 1),
+                    definition.renames());
+        } else if (use != null) {
+            found = IntStream.range(0, use.table.columns().size())
+                    .mapToObj(i -> new RelationColumn(
+                            relation,
+                            use.table.columns().get(i).name(),
+                            new Origin(use, i, true),
+                            List.of(),
+                            List.of()))
+                    .toList();
+        } else if (relation instanceof From.Subquery subquery) {
+            found = outputs(subquery.query(), relation, !subquery.isLateral());
         }
-        return renamed(found, renames);
+        return renamed(found, relation.renames());
     }
 
-    /** {@code text} may begin with a list of new names. */
-    private List<RelationColumn> renamed(List<RelationColumn> old, Span text) {
-        List<Span> names = text.is(0, "(") ? text.slice(1, text.skip(0) - 1).split(",") : List.of();
+    private List<RelationColumn> renamed(List<RelationColumn> old, List<Identifier> names) {
         return IntStream.range(0, old.size())
                 .mapToObj(i -> {
                     RelationColumn column = old.get(i);
-                    return i < names.size() && names.get(i).isName(0)
+                    return i < names.size()
                             ? new RelationColumn(
                                     column.relation,
-                                    query.dialect().label(Identifier.at(names.get(i), 0)),
+                                    query.dialect().label(names.get(i)),
                                     column.origin,
                                     column.definitions,
                                     column.passedOn)
@@ -423,27 +326,22 @@ final class Scopes {
                 .toList();
     }
 
-    private List<RelationColumn> outputs(Block block, From.Relation relation, boolean isFilterable)
+    private List<RelationColumn> selected(Block block, From.Relation relation, boolean isFilterable)
             throws SQLException {
         List<RelationColumn> outputs = new ArrayList<>();
 
         for (SelectItem item : block.items()) {
-            Span expression = item.expression();
+            Term expression = item.value();
             if (!item.isStar()) {
                 RelationColumn column = column(expression);
-                String name = item.alias() != null
-                        ? query.dialect().label(item.alias())
-                        : column != null ? column.name : impliedName(expression);
+                String name = item.alias() != null ? query.dialect().label(item.alias()) : impliedName(item, column);
                 outputs.add(new RelationColumn(
                         relation, name, passedOn(column, block, isFilterable), List.of(expression), List.of()));
                 continue;
             }
-            From starred = expression.size() == 1
+            From starred = item.starQualifier() == null
                     ? block.from()
-                    : block.from().relations().stream()
-                            .filter(source -> isNamed(source, Identifier.at(expression, expression.size() - 3)))
-                            .findFirst()
-                            .orElse(null);
+                    : tree.starred(item).stream().findFirst().orElse(null);
             for (RelationColumn column : starred == null ? List.<RelationColumn>of() : joins.star(starred)) {
                 if (column.isRest()) {
                     // Past a star of unknown width, a position tells nothing.
@@ -458,9 +356,12 @@ final class Scopes {
     }
 
     /** A cast or a call may be named after what it holds, and {@code ORDER BY} then means the result. Empty if that is not known. */
-    private String impliedName(Span item) {
-        String label = item.size() > 1 ? syntax.label(item) : null;
-        return label == null || label.equals(item.text()) ? "" : label;
+    private String impliedName(SelectItem item, @Nullable RelationColumn column) {
+        if (column != null) {
+            return column.name;
+        }
+        String label = item.value().bareName() == null ? syntax.label(item) : null;
+        return label == null || label.equals(item.span().text()) ? "" : label;
     }
 
     private @Nullable Origin passedOn(@Nullable RelationColumn column, Block block, boolean isFilterable)
@@ -475,24 +376,19 @@ final class Scopes {
                 isFilterable
                         && origin.isFilterable
                         && block.from().relations().contains(column.relation)
-                        && !isOptional(column.relation, block.from())
+                        && !block.from().isOptional(column.relation)
                         && isGroupedBy(column, block));
     }
 
     /** True also if the block does not aggregate. */
     private boolean isGroupedBy(RelationColumn column, Block block) throws SQLException {
-        Span keys = Clauses.body(block.tail(), "group");
-        if (keys.isEmpty()) {
+        if (!block.isGrouped()) {
             return query.traits(block.selectList()).combinesRows() == null
-                    && block.tail().find("having") < 0;
+                    && block.grouping().having() == null;
         }
-        for (Span key : keys.split(",")) {
-            long position = Literals.count(key).orElse(0);
-            boolean isPosition = position >= 1
-                    && position <= block.items().size()
-                    && block.items().stream().noneMatch(SelectItem::isStar);
-            RelationColumn grouped =
-                    column(isPosition ? block.items().get((int) position - 1).expression() : key);
+        for (Term key : block.grouping().keys()) {
+            SelectItem numbered = block.itemAt(key);
+            RelationColumn grouped = column(numbered != null ? numbered.value() : key);
             if (grouped != null
                     && grouped.relation.span().equals(column.relation.span())
                     && grouped.name.equals(column.name)) {
@@ -500,37 +396,6 @@ final class Scopes {
             }
         }
         return false;
-    }
-
-    /** The blocks whose rows a query's result is made of. */
-    private List<Block> branches(Span text) {
-        Span body = text.rest(WithClauses.endBefore(text, text.rest(text.size())));
-        List<Block> found = new ArrayList<>();
-        for (int i = 0; i < body.size(); i = body.skip(i)) {
-            int start = body.from() + i;
-            if (body.is(i, "select")) {
-                blocks.stream().filter(block -> block.span().from() == start).forEach(found::add);
-            } else if (body.is(i, "(") && (i == 0 || Clauses.followsSetOperator(body, i))) {
-                found.addAll(branches(body.slice(i + 1, body.skip(i) - 1)));
-            }
-        }
-        return found;
-    }
-
-    private static List<From.Relation> visibleIn(From from, Span place) {
-        From scope = from.joins().stream()
-                .filter(join -> join.on() != null && join.on().contains(place))
-                .<From>map(join -> join)
-                .findFirst()
-                .orElse(from);
-        List<From.Relation> visible = new ArrayList<>();
-        for (From.Relation relation : scope.relations()) {
-            if (relation.span().contains(place)) {
-                return relation instanceof From.Subquery ? List.of() : visible;
-            }
-            visible.add(relation);
-        }
-        return visible;
     }
 
     /** As in the binder, an unquoted name also finds a column that differs in letter case. */
@@ -546,22 +411,13 @@ final class Scopes {
     }
 
     private TableUse lookUp(Name name, From.@Nullable Table node) throws SQLException {
-        boolean hasStar = blocks.isEmpty()
-                || blocks.stream().anyMatch(block -> block.items().stream().anyMatch(SelectItem::isStar));
+        boolean hasStar = blocks().isEmpty() || blocks().stream().anyMatch(Block::hasStar);
         Input.Table table = catalogs.table(
                 name,
-                node == null ? TableForm.PLAIN : TableForm.of(node),
+                node == null ? TableForm.PLAIN : TableForm.of(node).orElseThrow(() -> Errors.unsupportedInFrom(node)),
                 query.dialect(),
                 node == null ? Hints.NONE : query.hintsOf(node),
                 column -> hasStar || mentions.hasName(column));
-        return new TableUse(name, node, node == null ? null : blockOf(node.span()), table);
-    }
-
-    private static List<Block> blocksOf(Query query) {
-        try {
-            return query.tree().blocks();
-        } catch (Declined onlyTheLexerKnows) {
-            return List.of();
-        }
+        return new TableUse(name, node, node == null ? null : tree.around(node, Block.class), table);
     }
 }

@@ -17,9 +17,12 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.QueryNode;
+import io.braid.rewriter.sql.syntax.Term;
+import io.braid.rewriter.sql.syntax.Tree;
+import io.braid.rewriter.sql.syntax.WithQuery;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,6 +33,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -112,12 +116,13 @@ public final class ShipmentPlanner {
     /** With the outermost block joined and grouped by the local engine, so that only its groups are shipped. */
     public Shipment reducedLocally(Renderer engine) throws SQLException, Declined {
         Span text = planning.query.statement();
-        Block top = scopes.blocks().stream()
+        Tree tree = scopes.tree();
+        Block top = tree.blocks().stream()
                 .filter(block -> block.span().to() == text.to()
-                        && Levels.around(block.span()).from() == 0)
+                        && (tree.consumer(block) == null || tree.consumer(block) instanceof QueryNode.Command))
                 .findFirst()
                 .orElse(null);
-        if (top == null || !isReducible(top) || Clauses.hasSetOperator(text)) {
+        if (top == null || !isReducible(top)) {
             throw new Declined("the statement is no single SELECT");
         }
         return plan(List.of(new Reducer(planning, top, allFilters(), engine).best()), false, 0);
@@ -138,14 +143,15 @@ public final class ShipmentPlanner {
     }
 
     private boolean hasLackingType(Condition condition) throws SQLException {
-        for (Name name : scopes.namesIn(condition.span())) {
+        for (Term.Column mention : scopes.columnsIn(condition.term())) {
+            Name name = mention.name();
             boolean mayBeShipped = scopes.shipped().stream()
                     .flatMap(use -> use.table.columns().stream())
                     .anyMatch(
                             column -> column.name().equalsIgnoreCase(name.last().value())
                                     && !column.type().isNumber()
                                     && !column.type().isTime());
-            Scopes.Origin origin = mayBeShipped ? scopes.origin(name.span()) : null;
+            Scopes.Origin origin = mayBeShipped ? scopes.origin(mention) : null;
             if (origin != null
                     && !origin.use().isOwn()
                     && planning.adopt(origin.ref()).lack() != null) {
@@ -157,22 +163,12 @@ public final class ShipmentPlanner {
 
     /** Whether its text shows that it has no rows, as in the probes by which tools learn a query's columns. */
     private boolean hasNoRows() {
-        Span text = planning.query.statement();
         Block top = Preview.top(planning);
-        if (top == null) {
-            return false;
-        }
-        Traits traits = planning.query.traits(top.selectList());
-        return text.isSequence(text.size() - 2, "limit", "0")
-                || (traits.combinesRows() == null
-                        && traits.unknownFunctions().isEmpty()
-                        && top.tail().find("having") < 0
-                        && top.tail().find("group") < 0
-                        && top.conjuncts().stream()
-                                .anyMatch(conjunct -> conjunct.span()
-                                        .toString()
-                                        .replace(" ", "")
-                                        .matches("(?i)false|1=0|0=1|1=2|1<>1")));
+        return top != null
+                && (top.tail().rows().equals(OptionalLong.of(0))
+                        || (top.findsNoRows()
+                                && top.grouping().span().isEmpty()
+                                && planning.query.traits(top.selectList()).isRowByRow()));
     }
 
     /** For after the server's check, which settles how each column is adopted. */
@@ -208,10 +204,7 @@ public final class ShipmentPlanner {
     }
 
     private static boolean isReducible(Block block) {
-        Span modifiers = block.modifiers();
-        return !block.items().isEmpty()
-                && (modifiers.isEmpty()
-                        || (modifiers.size() == 1 && (modifiers.is(0, "distinct") || modifiers.is(0, "all"))));
+        return !block.isWrite() && (block.keepsAllRows() || block.isDistinct());
     }
 
     /** A quick test, which spares most blocks the binder. */
@@ -219,15 +212,15 @@ public final class ShipmentPlanner {
         List<From.Relation> relations = block.from().relations();
         boolean hasOwn = relations.stream()
                 .anyMatch(relation -> relation instanceof From.Table table
-                        && scopes.definition(table) == null
+                        && scopes.tree().definition(table) == null
                         && scopes.shipped().stream().noneMatch(use -> table.equals(use.node)));
         return !hasOwn
                 && (relations.size() > 1
                         || !block.modifiers().isEmpty()
-                        || Stream.of("group", "limit", "fetch")
-                                .anyMatch(word -> block.tail().find(word) >= 0)
+                        || block.isGrouped()
+                        || block.tail().limit() != null
                         || planning.query.traits(block.selectList()).combinesRows() != null
-                        || (block.where() != null && block.where().mentions("select")));
+                        || (block.where() != null && block.where().hasSubquery()));
     }
 
     /** A reduction binds its subqueries anew, so they would not get a condition that has been moved into them from outside it. */
@@ -253,13 +246,14 @@ public final class ShipmentPlanner {
         if (gone.stream().anyMatch(span -> span.contains(place))) {
             return false;
         }
-        Span definition = scopes.definitionAround(place);
-        List<From.Table> references = definition == null ? List.of() : scopes.referencesTo(definition);
+        WithQuery definition = scopes.definitionAround(place);
+        List<From.Table> references =
+                definition == null ? List.of() : scopes.tree().references(definition);
         // One that no block is known to use may be used by other means.
         return definition == null
                 || references.isEmpty()
                 || !planning.query.isRead()
-                || (seen.add(definition)
+                || (seen.add(definition.span())
                         && references.stream().anyMatch(reference -> isNeeded(reference.span(), gone, seen)));
     }
 
@@ -373,18 +367,23 @@ public final class ShipmentPlanner {
     /** Whether the table is only tested for having a key, by {@code EXISTS} or {@code IN}, and may have that key many times. */
     private boolean ignoresRepeats(TableUse use, List<Expr> items) {
         Block block = use.block;
+        Term.Subquery operand = block == null ? null : scopes.tree().asOperand(block);
         if (block == null
-                || block.items().isEmpty()
-                || !block.tail().isEmpty()
-                || !Levels.around(block.span()).equals(block.span())) {
+                || operand == null
+                || block.isWrite()
+                || !block.ending().isEmpty()) {
             return false;
         }
         Traits traits = planning.query.traits(block.span());
         Catalog.StoredColumn key = items.size() == 1 && items.get(0) instanceof Expr.Ref ref ? ref.column() : null;
-        return planning.query.statement().isAny(block.span().from() - 2, Set.of("exists", "in"))
-                && traits.combinesRows() == null
+        List<Term> tested = scopes.tree().parent(operand) instanceof Term test
+                ? test.operandsOf("exists", "in", "not in")
+                : List.of();
+        return tested.size() <= 2
+                && tested.indexOf(operand) == tested.size() - 1
+                && !tested.isEmpty()
+                && traits.isRowByRow()
                 && traits.volatileWord() == null
-                && traits.unknownFunctions().isEmpty()
                 && key != null
                 && key.type().isExact()
                 && !key.type().floats()

@@ -130,7 +130,7 @@ public final class ShippedTable implements KeyTarget {
                 && (use.node == null
                         || use.block == null
                         || query.from() instanceof Input
-                        || !Scopes.isOptional(use.node, use.block.from()));
+                        || !use.block.from().isOptional(use.node));
     }
 
     /** The statement could see a stand-in in these stored columns. In any other, the zero date is to arrive as the text given. */

@@ -7,12 +7,13 @@ import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.TableNames;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,13 +21,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The user's statement, with the shipped rows in place of the catalogs' tables and as few other edits as will do. */
 final class StatementText {
-    private static final Pattern OPERATOR_WITH_MARK = Pattern.compile("[^\\w'\"$]*\\?[^\\w'\"$]*");
 
     private final Planning planning;
     private final Span text;
@@ -56,10 +55,8 @@ final class StatementText {
     static Splice escaped(Planning planning) {
         Span text = planning.query.statement();
         Splice splice = planning.query.splice();
-        for (int i = 0; i < text.size() && !planning.isPrepared; i++) {
-            if (OPERATOR_WITH_MARK.matcher(text.text(i)).matches()) {
-                splice.replace(text.slice(i, i + 1), Sql.of(text.text(i).replace("?", "??")));
-            }
+        if (!planning.isPrepared) {
+            splice.replaceSymbol(text, "?", "??");
         }
         return splice;
     }
@@ -87,16 +84,15 @@ final class StatementText {
         dropped.forEach(condition -> drop(condition, splice));
         for (Reduction reduction : reductions) {
             splice.discardWithin(reduction.block().fromClause());
-            replace(
+            splice.replaceApart(
                     reduction.block().fromClause(),
-                    Sql.format("%s AS %s", relations.apply(reduction.table()), Sql.of(reduction.alias())),
-                    splice);
+                    Sql.format("%s AS %s", relations.apply(reduction.table()), Sql.of(reduction.alias())));
             reduction.dropped().forEach(condition -> drop(condition, splice));
-            reduction.edits().forEach((span, sql) -> replace(span, Sql.of(sql), splice));
+            reduction.edits().forEach((span, sql) -> splice.replaceApart(span, Sql.of(sql)));
             reduction.edits().forEach((span, sql) -> renames.replace(span, Sql.of(sql)));
         }
-        List<Block> blocks = planning.scopes.blocks().stream()
-                .filter(block -> !block.items().isEmpty() && !isGone(block.span()))
+        List<Block> blocks = planning.scopes.tree().root().all(Block.class).stream()
+                .filter(block -> !block.isWrite() && !isGone(block.span()))
                 .toList();
 
         Compensation.apply(planning, splice, gone, all());
@@ -106,7 +102,7 @@ final class StatementText {
                     reductions.stream().anyMatch(reduction -> reduction.block().equals(block));
             new PrimaryKeys(planning, renames, gone)
                     .extraKeys(block, use -> isReduced || !use.isOwn())
-                    .ifPresent(keys -> splice.wrap(Clauses.body(block.tail(), "group"), Sql.EMPTY, keys));
+                    .ifPresent(keys -> splice.wrap(block.grouping().list(), Sql.EMPTY, keys));
         }
         keepLabels(blocks, splice);
         for (Query.PlacedHints placed : forBraid ? planning.query.hints() : List.<Query.PlacedHints>of()) {
@@ -130,9 +126,9 @@ final class StatementText {
                                 ? Sql.of("1 = 0")
                                 : planning.host.syntax().hasTextAmong(restriction.column(), keys)));
         conditions.forEach((block, all) -> {
-            Span where = block.where();
+            Term where = block.where();
             splice.wrap(
-                    where == null ? block.fromClause() : where,
+                    where == null ? block.fromClause() : where.span(),
                     Sql.of(where == null ? "" : "("),
                     Sql.format(where == null ? " WHERE %s " : ") AND %s ", Sql.join(" AND ", all)));
         });
@@ -144,9 +140,7 @@ final class StatementText {
                 ? Sql.format("(SELECT FROM %s AS braid_rows)", rows)
                 : rows;
         Span name = use.name.span();
-        boolean hasAlias = use.node != null
-                ? use.node.alias() != null
-                : planning.host.syntax().startsAlias(text, name.to());
+        boolean hasAlias = use.node != null ? use.node.alias() != null : TableNames.hasAlias(name);
         // Tables of two schemas may stand side by side under one name, but a subquery may not.
         String alias = hasNamesake(use) ? "braid_table_" + name.from() : planning.spell(use.name.last());
         if (use.node == null) {
@@ -154,15 +148,16 @@ final class StatementText {
         } else {
             Span renames = use.table.form().renames();
             String exposed = hasAlias ? use.node.exposedName().text() : alias;
-            replace(
+            splice.replaceApart(
                     use.node.span(),
-                    Sql.format("%s AS %s", relation, Sql.of(exposed + (renames == null ? "" : " " + renames.text()))),
-                    splice);
+                    Sql.format("%s AS %s", relation, Sql.of(exposed + (renames == null ? "" : " " + renames.text()))));
         }
         // A subquery has no schema to qualify its columns with.
-        for (Name column : hasAlias ? List.<Name>of() : planning.scopes.namesIn(text)) {
+        for (Name column :
+                hasAlias ? List.<Name>of() : planning.scopes.mentions().dottedNames()) {
             List<Identifier> parts = column.parts();
             if (parts.size() > 2
+                    && tables.keySet().stream().noneMatch(other -> other.name.equals(column))
                     && !isGone(column.span())
                     && IntStream.range(1, parts.size())
                             .allMatch(back -> back <= 3
@@ -192,10 +187,14 @@ final class StatementText {
     private void hideLooseEqualities(Splice splice) throws SQLException {
         for (Condition condition :
                 planning.host.syntax().looksUpLoosely() ? planning.conditions : List.<Condition>of()) {
-            List<Comparison> tests = isGone(condition.span()) ? List.of() : Comparison.of(condition.predicate());
+            List<Comparison> tests = isGone(condition.span()) ? List.of() : Comparison.of(condition.term());
             // The server takes a BETWEEN with one value at both ends for an equality.
             boolean isEquality = tests.size() == 2
-                    ? tests.get(0).left().toString().equals(tests.get(1).right().toString())
+                    ? tests.get(0)
+                            .left()
+                            .span()
+                            .toString()
+                            .equals(tests.get(1).right().span().toString())
                     : tests.size() == 1 && tests.get(0).operator() == Comparison.Operator.EQUAL;
             if (isEquality
                     && (isLoose(tests.get(0).left(), tests.get(0).right())
@@ -205,16 +204,16 @@ final class StatementText {
         }
     }
 
-    private boolean isLoose(Span key, Span other) throws SQLException {
-        Scopes.Origin shipped = Name.column(key) == null ? null : planning.scopes.origin(key);
+    private boolean isLoose(Term key, Term other) throws SQLException {
+        Scopes.Origin shipped = planning.scopes.origin(key);
         if (shipped == null
                 || shipped.use().isOwn()
                 || !(shipped.ref().type().is(Type.Kind.BIGINT)
                         || shipped.ref().type().is(Type.Kind.NUMERIC))) {
             return false;
         }
-        for (Name name : planning.scopes.namesIn(other)) {
-            Scopes.Origin origin = planning.scopes.origin(name.span());
+        for (Term.Column name : planning.scopes.columnsIn(other)) {
+            Scopes.Origin origin = planning.scopes.origin(name);
             if (origin != null
                     && (origin.ref().type().isFloat() || origin.ref().type().isText())) {
                 return true;
@@ -225,34 +224,19 @@ final class StatementText {
 
     private static void drop(Span condition, Splice splice) {
         splice.discardWithin(condition);
-        replace(condition, Sql.of("TRUE"), splice);
-    }
-
-    /** The neighbours must not run together. */
-    private static void replace(Span span, Sql sql, Splice splice) {
-        Span all = span.tokens().all();
-        boolean touchesBefore =
-                span.from() > 0 && all.isName(span.from() - 1) && all.endOffset(span.from() - 1) == span.startOffset(0);
-        boolean touchesAfter = all.isName(span.to()) && all.startOffset(span.to()) == span.endOffset(span.size() - 1);
-        splice.replace(span, Sql.format(touchesBefore ? " %s%s" : "%s%s", sql, Sql.of(touchesAfter ? " " : "")));
+        splice.replaceApart(condition, Sql.of("TRUE"));
     }
 
     private void keepLabels(List<Block> blocks, Splice splice) {
-        List<SelectItem> items = new ArrayList<>(
-                blocks.stream().flatMap(block -> block.items().stream()).toList());
-        if (text.is(0, "select") && text.find("from") < 0 && !Clauses.hasSetOperator(text)) {
-            text.slice(1, Clauses.next(text, 2)).split(",").stream()
-                    .filter(item -> !item.isEmpty())
-                    .map(SelectItem::of)
-                    .forEach(items::add);
-        }
+
         Splice typed = escaped(planning);
-        for (SelectItem item : items.stream()
+        for (SelectItem item : blocks.stream()
+                .flatMap(block -> block.items().stream())
                 .filter(item -> item.alias() == null
                         && !item.isStar()
                         && !splice.render(item.span()).equals(typed.render(item.span())))
                 .toList()) {
-            String label = planning.host.syntax().label(item.span());
+            String label = planning.host.syntax().label(item);
             if (label != null) {
                 splice.wrap(
                         item.span(),

@@ -12,6 +12,8 @@ import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Term;
+import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,17 +26,21 @@ record UnseenColumns(Planning planning, Map<TableUse, ShippedTable> tables, List
     /** A system column is not shipped, so in a subquery its name would find that of a table further out. */
     static void requireNoSystemColumn(Planning planning) throws SQLException {
         Scopes scopes = planning.scopes;
-        for (Name name : scopes.namesIn(planning.query.statement())) {
+        for (Term.Column column : scopes.columnsIn(scopes.tree().root())) {
+            Name name = column.name();
             Block block = planning.host
                             .syntax()
                             .systemColumns()
                             .contains(name.last().value().toLowerCase(Locale.ROOT))
-                    ? scopes.blockOf(name.span())
+                    ? scopes.tree().scopes(column).stream()
+                            .map(Tree.Scope::block)
+                            .findFirst()
+                            .orElse(null)
                     : null;
-            if (block == null || scopes.output(block, name.span(), true) != null) {
+            if (block == null || scopes.output(block, column, true) != null) {
                 continue;
             }
-            Scopes.RelationColumn declared = scopes.resolve(name);
+            Scopes.RelationColumn declared = scopes.resolve(column);
             Identifier qualifier = name.qualifier();
             for (TableUse use : scopes.shipped()) {
                 if (use.node != null
@@ -44,7 +50,11 @@ record UnseenColumns(Planning planning, Map<TableUse, ShippedTable> tables, List
                                 || !use.block
                                         .span()
                                         .contains(declared.relation().span()))
-                        && (qualifier == null ? block.equals(use.block) : scopes.isNamed(use.node, qualifier))) {
+                        && (qualifier == null
+                                ? block.equals(use.block)
+                                : !scopes.tree()
+                                        .named(List.of(use.node), qualifier)
+                                        .isEmpty())) {
                     throw Errors.unsupported("the system column " + name.last() + " of " + use.name);
                 }
             }
@@ -79,16 +89,13 @@ record UnseenColumns(Planning planning, Map<TableUse, ShippedTable> tables, List
         for (Block block : lists.isEmpty() ? List.<Block>of() : planning.scopes.blocks()) {
             for (SelectItem star :
                     block.items().stream().filter(SelectItem::isStar).toList()) {
-                list(star.span(), block, lists, splice);
+                list(star, lists, splice);
             }
         }
     }
 
-    private void list(Span star, Block block, Map<From.Relation, String> lists, Splice splice) throws SQLException {
-        List<From.Relation> starred = block.from().relations().stream()
-                .filter(relation ->
-                        star.size() == 1 || planning.scopes.isNamed(relation, Identifier.at(star, star.size() - 3)))
-                .toList();
+    private void list(SelectItem star, Map<From.Relation, String> lists, Splice splice) throws SQLException {
+        List<From.Relation> starred = planning.scopes.tree().starred(star);
         if (starred.stream().noneMatch(lists::containsKey)) {
             return;
         }
@@ -102,6 +109,6 @@ record UnseenColumns(Planning planning, Map<TableUse, ShippedTable> tables, List
             items.add(lists.getOrDefault(relation, planning.spell(name) + ".*"));
         }
         items.removeIf(String::isEmpty);
-        splice.replace(star, Sql.of(" " + (items.isEmpty() ? "1" : String.join(", ", items)) + " "));
+        splice.replace(star.span(), Sql.of(" " + (items.isEmpty() ? "1" : String.join(", ", items)) + " "));
     }
 }

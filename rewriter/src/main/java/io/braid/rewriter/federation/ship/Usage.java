@@ -1,38 +1,35 @@
 package io.braid.rewriter.federation.ship;
 
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.Clauses;
-import io.braid.rewriter.sql.syntax.Operand;
+import io.braid.rewriter.sql.syntax.Assignment;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Node;
+import io.braid.rewriter.sql.syntax.QueryNode;
+import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.SortItem;
+import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.Tree;
+import io.braid.rewriter.sql.syntax.Window;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a statement does with a value, by the tokens around it.
+ * What a statement does with a value.
  *
- * @param others the operands that it is compared with, or null if they cannot be told
+ * @param others the operands that it is compared with, or null if they are not simply listed beside it
  */
-record Usage(Kind kind, @Nullable List<Span> others) {
+record Usage(Kind kind, @Nullable List<Term> others) {
     private static final Set<String> ORDERS = Set.of("<", "<=", ">", ">=");
-    private static final Set<String> EQUALITIES = Set.of("=", "<>", "!=", "<=>");
-    private static final Set<String> LISTS =
-            Set.of("select", "by", "from", "where", "having", "on", "set", "returning", "limit");
-    private static final Set<String> BEFORE_ITEM =
-            Set.of(("select by all distinct distinctrow high_priority straight_join sql_small_result "
-                            + "sql_big_result sql_buffer_result sql_cache sql_no_cache sql_calc_found_rows")
-                    .split(" "));
-    private static final Set<String> BEFORE_CONDITION = Set.of("where", "on", "having", "and", "or", "not", "when");
-    private static final Set<String> AFTER_OPERAND = Set.of(
-            ("and or then when else end as from asc desc nulls rows range groups where group having order limit offset "
-                            + "fetch for window union intersect except join inner left right full cross natural on returning into with separator , ) ]")
-                    .split(" "));
+    private static final Set<String> EQUALITIES = Set.of("=", "<>", "<=>", "is distinct from");
+    private static final Set<String> ARITHMETIC =
+            Set.of("+", "-", "*", "/", "%", "div", "mod", "&", "|", "^", "<<", ">>");
+    private static final Set<String> LOGIC = Set.of("and", "or", "not", "is true", "is false", "is unknown");
 
     enum Kind {
         SELECTED,
         SORTED,
-        /** By {@code WITHIN GROUP}, whose function may give the sort key itself. */
+        /** By {@code WITHIN GROUP}, whose function may give the sort key itself, or in a way that is not understood. */
         SORTED_FOR_VALUE,
         GROUPED,
         COMPARED_BY_ORDER,
@@ -43,131 +40,96 @@ record Usage(Kind kind, @Nullable List<Span> others) {
         /** With others in parentheses, as one value. */
         IN_ROW,
         ARITHMETIC,
-        OTHER;
-
-        boolean compares() {
-            return this == COMPARED || this == COMPARED_BY_ORDER;
-        }
+        OTHER
     }
 
-    static Usage of(Span value) {
-        Span text = value.tokens().all();
-        int before = value.from() - 1;
-        int after = text.is(value.to(), "not") ? value.to() + 1 : value.to();
-        if (text.is(after, "::") || (text.isSequence(before - 1, "cast", "(") && text.is(after, "as"))) {
-            return plain(text.is(after + 1, "boolean") || text.is(after + 1, "bool") ? Kind.CONDITION : Kind.CAST);
+    static Usage of(Term value, Tree tree) {
+        Node parent = tree.parent(value);
+        if (parent instanceof Term.Operation operation) {
+            return asOperand(value, operation);
         }
-        if (isArithmetic(text, before) || isArithmetic(text, after)) {
-            return plain(Kind.ARITHMETIC);
-        }
-        if (text.is(after, "is") && !text.is(after + 1, "distinct") && !text.is(after + 2, "distinct")) {
-            return plain(
-                    text.is(text.is(after + 1, "not") ? after + 2 : after + 1, "null")
-                            ? Kind.TESTED_FOR_NULL
-                            : Kind.CONDITION);
-        }
-        Usage compared = comparison(text, before, after);
-        if (compared != null) {
-            return compared;
-        }
-        boolean isWhole = after == text.size() || text.isAny(after, AFTER_OPERAND) || text.is(after, ";");
-        if (isWhole
-                && text.isAny(before, BEFORE_CONDITION)
-                && !text.is(before - 1, "distinct")
-                && !isValueOfCase(value, text)) {
-            return plain(Kind.CONDITION);
-        }
-        return plain(
-                text.is(before, ",") || text.is(before, "(") || text.isAny(before, BEFORE_ITEM) || text.is(before, ")")
-                        ? inList(value, text, isWhole)
-                        : Kind.OTHER);
-    }
-
-    /** The operand that ends before this token of the whole text, if it can be told. */
-    static @Nullable Span operandBefore(Span text, int index) {
-        Span level = Levels.around(text.slice(index, index + 1));
-        return IntStream.iterate(0, i -> level.from() + i < index, level::skip)
-                .filter(i -> level.from() + Operand.end(level, i) == index)
-                .mapToObj(i -> level.slice(i, index - level.from()))
-                .findFirst()
-                .orElse(null);
-    }
-
-    private static Usage plain(Kind kind) {
-        return new Usage(kind, null);
-    }
-
-    static boolean isArithmetic(Span text, int index) {
-        return text.isAny(index, Set.of("+", "-", "*", "/", "%", "div", "mod", "&", "|", "^", "<<", ">>"));
-    }
-
-    private static boolean isValueOfCase(Span value, Span text) {
-        Span level = Levels.around(value);
-        return text.is(value.from() - 1, "when") && text.is(level.from() - 1, "case") && !level.is(0, "when");
-    }
-
-    private static @Nullable Usage comparison(Span text, int before, int after) {
-        if (text.isAny(after, ORDERS) || text.isAny(after, EQUALITIES)) {
-            int end = Operand.end(text, after + 1);
+        if (parent instanceof Assignment assignment) {
             return new Usage(
-                    text.isAny(after, ORDERS) ? Kind.COMPARED_BY_ORDER : Kind.COMPARED,
-                    end < 0 ? null : List.of(text.slice(after + 1, end)));
+                    Kind.COMPARED,
+                    List.of(value.equals(assignment.target()) ? assignment.value() : assignment.target()));
         }
-        if (text.is(after, "between")) {
-            int and = Operand.end(text, after + 1);
-            int end = text.is(and, "and") ? Operand.end(text, and + 1) : -1;
-            return new Usage(
-                    Kind.COMPARED_BY_ORDER,
-                    end < 0 ? null : List.of(text.slice(after + 1, and), text.slice(and + 1, end)));
-        }
-        if (text.isSequence(after, "in", "(")) {
-            Span list = text.slice(after + 2, text.skip(after + 1) - 1);
-            return new Usage(Kind.COMPARED, Tree.isQuery(list) ? null : list.split(","));
-        }
-        if (text.isAny(before, ORDERS) || text.isAny(before, EQUALITIES)) {
-            Span other = operandBefore(text, before);
-            return new Usage(
-                    text.isAny(before, ORDERS) ? Kind.COMPARED_BY_ORDER : Kind.COMPARED,
-                    other == null ? null : List.of(other));
-        }
-        int and = text.is(before, "and")
-                ? Levels.lastBefore(text.slice(before, before + 1), Set.of("and", "between"))
-                : -1;
-        return text.is(before, "between") || text.is(and, "between") ? plain(Kind.COMPARED_BY_ORDER) : null;
+        return new Usage(parent instanceof Term term ? inTerm(value, term, tree) : inClause(value, parent, tree), null);
     }
 
-    private static Kind inList(Span value, Span text, boolean isWhole) {
-        int keyword = Levels.lastBefore(value, LISTS);
-        Span level = Levels.around(value);
-        if (text.is(keyword, "select")
-                || text.is(keyword, "returning")
-                || (text.is(keyword, "on") && text.is(keyword - 1, "distinct"))) {
-            // Its alias may follow with no AS.
-            return isWhole || (text.isName(value.to()) && text.isAny(value.to() + 1, AFTER_OPERAND))
-                    ? Kind.SELECTED
-                    : Kind.OTHER;
+    /** An operator without its {@code NOT}. */
+    static String affirmed(Term.Operation operation) {
+        return operation.operator().replace("not ", "");
+    }
+
+    static boolean isArithmetic(Term term) {
+        return term instanceof Term.Operation operation && ARITHMETIC.contains(operation.operator());
+    }
+
+    private static Usage asOperand(Term value, Term.Operation operation) {
+        String operator = affirmed(operation);
+        List<Term> operands = operation.operands();
+        boolean isFirst = operands.get(0).equals(value);
+        List<Term> rest = operands.subList(1, operands.size());
+        String comparison = operator.replaceFirst(" (any|all)$", "");
+        if (ORDERS.contains(comparison) || EQUALITIES.contains(comparison)) {
+            List<Term> other = isFirst ? rest : operands.subList(0, 1);
+            return new Usage(
+                    ORDERS.contains(comparison) ? Kind.COMPARED_BY_ORDER : Kind.COMPARED,
+                    comparison.equals(operator) ? other : null);
         }
-        if (!isWhole) {
-            return Kind.OTHER;
+        if (operator.startsWith("between")) {
+            return new Usage(Kind.COMPARED_BY_ORDER, isFirst ? rest : null);
         }
-        if (text.is(keyword, "by")) {
-            return !text.is(keyword - 1, "order")
-                    ? Kind.GROUPED
-                    : text.isSequence(level.from() - 3, "within", "group") ? Kind.SORTED_FOR_VALUE : Kind.SORTED;
+        if (operator.equals("in") && isFirst) {
+            return new Usage(Kind.COMPARED, rest.size() == 1 && rest.get(0) instanceof Term.Subquery ? null : rest);
         }
-        if (text.isSequence(level.from() - 3, "distinct", "on")) {
-            return Kind.SORTED;
+        if (isArithmetic(operation) || LOGIC.contains(operator)) {
+            return new Usage(isArithmetic(operation) ? Kind.ARITHMETIC : Kind.CONDITION, null);
         }
-        int opener = level.from() - 2;
-        if (text.isAny(opener, Set.of("any", "some", "all")) && text.isAny(opener - 1, EQUALITIES)) {
-            return Kind.COMPARED;
+        return new Usage(
+                switch (operator) {
+                    case "is null" -> Kind.TESTED_FOR_NULL;
+                    case "in", "row" -> Kind.IN_ROW;
+                    default -> Kind.OTHER;
+                },
+                null);
+    }
+
+    private static Kind inTerm(Term value, Term parent, Tree tree) {
+        if (parent instanceof Term.Cast cast) {
+            return cast.type().words().matches("bool(ean)?") ? Kind.CONDITION : Kind.CAST;
         }
-        if (text.isAny(opener, Set.of("bool_and", "bool_or", "every"))) {
+        if (parent instanceof Term.Case choice) {
+            return choice.subject() == null && choice.tests().contains(value) ? Kind.CONDITION : Kind.OTHER;
+        }
+        if (!(parent instanceof Term.Call call)) {
+            return tree.parent(parent) instanceof SortItem ? Kind.SORTED_FOR_VALUE : Kind.OTHER;
+        }
+        if (value.equals(call.filter()) || call.function().matches("bool_and|bool_or|every")) {
             return Kind.CONDITION;
         }
-        boolean isCall = text.isName(opener) && Clauses.endsOperand(text, opener) && !text.is(opener, "row");
-        return level.is(0, "distinct") || text.isAny(opener, Set.of("rollup", "cube", "sets"))
-                ? Kind.GROUPED
-                : isCall ? Kind.OTHER : Kind.IN_ROW;
+        return call.isDistinct() || call.function().matches("rollup|cube|sets") ? Kind.GROUPED : Kind.OTHER;
+    }
+
+    private static Kind inClause(Term value, @Nullable Node parent, Tree tree) {
+        if (parent instanceof SelectItem) {
+            return Kind.SELECTED;
+        }
+        if (parent instanceof SortItem) {
+            return tree.parent(parent) instanceof Term.Call call && call.isWithinGroup()
+                    ? Kind.SORTED_FOR_VALUE
+                    : Kind.SORTED;
+        }
+        if (parent instanceof Window
+                || (parent instanceof Block block && block.grouping().keys().contains(value))) {
+            return Kind.GROUPED;
+        }
+        if (parent instanceof Block block) {
+            return block.distinctOn().contains(value) ? Kind.SORTED : Kind.CONDITION;
+        }
+        if (parent instanceof From.Join) {
+            return Kind.CONDITION;
+        }
+        return parent instanceof QueryNode.Values ? Kind.IN_ROW : Kind.OTHER;
     }
 }

@@ -4,20 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Assignment;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Comparison;
-import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.Operand;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Node;
+import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,33 +26,28 @@ record ZeroDates(Planning planning, Splice splice) {
     private static final Pattern ZERO = Pattern.compile("'0000-00-00( 00:00(:00(\\.0+)?)?)?'");
 
     /** Has a zero date that this mention of a column is tested against stand in likewise. Returns whether the stand-in stays unseen. */
-    boolean mend(Span mention) throws SQLException {
-        Readings readings = new Readings(planning);
-        Span level = Levels.around(mention);
-        List<Span> arguments = level.split(",");
-        boolean isNullIf = readings.functionAround(mention).equals("nullif")
-                && arguments.size() == 2
-                && arguments.get(0).equals(mention);
-        List<Span> others = isNullIf ? arguments.subList(1, 2) : readings.comparedWith(mention);
-        boolean areConstants = others != null;
-        for (Span other : others == null ? List.<Span>of() : others) {
-            areConstants &= isConstant(other);
-            if (isZero(other)) {
-                splice.replace(
-                        requireNonNull(zeroIn(other)),
-                        Sql.of("'" + planning.host.syntax().zeroDate() + "'"));
+    boolean mend(Term mention) throws SQLException {
+        Tree tree = planning.scopes.tree();
+        Node parent = tree.parent(mention);
+        List<Term> arguments = parent instanceof Term call ? call.argumentsOf("nullif") : List.of();
+        boolean isNullIf = arguments.size() == 2 && arguments.get(0).equals(mention);
+        List<Term> others = isNullIf ? arguments.subList(1, 2) : new Readings(planning).comparedWith(mention);
+        for (Term other : others == null ? List.<Term>of() : others) {
+            Term zero = zeroIn(other);
+            if (zero != null) {
+                splice.replace(zero.span(), Sql.of("'" + planning.host.syntax().zeroDate() + "'"));
             }
         }
-        Usage.Kind kind = Usage.of(mention).kind();
-        Block block = planning.scopes.blockOf(mention);
+        boolean isTested =
+                others != null && others.stream().allMatch(this::isConstant) && !(parent instanceof Assignment);
         Scopes.RelationColumn column = planning.scopes.column(mention);
-        return (isNullIf ? isZero(arguments.get(1)) : areConstants && !isAssigned(mention))
-                || kind == Usage.Kind.TESTED_FOR_NULL
-                || (readings.functionAround(mention).equals("count") && level.equals(mention))
-                || (block != null
-                        && planning.scopes.isRelation(block)
-                        && block.items().stream()
-                                .anyMatch(item -> item.expression().equals(mention)))
+        return (isNullIf ? isZero(arguments.get(1)) : isTested)
+                || Usage.of(mention, tree).kind() == Usage.Kind.TESTED_FOR_NULL
+                || (parent instanceof Term.Call call && call.function().equals("count") && !call.isDistinct())
+                || (parent instanceof SelectItem
+                        && tree.parent(parent) instanceof Block block
+                        && !block.isWrite()
+                        && planning.scopes.isRelation(block))
                 || (column != null && (isGuarded(mention, column) || isFilteredOut(column)));
     }
 
@@ -63,14 +55,14 @@ record ZeroDates(Planning planning, Splice splice) {
     boolean isFilteredOut(Scopes.RelationColumn column) throws SQLException {
         Scopes.Origin origin = column.origin();
         for (Condition condition : origin == null ? List.<Condition>of() : planning.conditions) {
-            for (Name name : planning.scopes.namesIn(condition.span())) {
+            for (Term.Column name : planning.scopes.columnsIn(condition.term())) {
                 Scopes.RelationColumn tested = planning.scopes.resolve(name);
                 if (tested != null
                         && condition.restricts(tested)
                         && requireNonNull(tested.origin())
                                 .ref()
                                 .equals(requireNonNull(origin).ref())
-                        && forZero(condition.predicate(), tested).equals(Optional.of(false))) {
+                        && forZero(condition.term(), tested).equals(Optional.of(false))) {
                     return true;
                 }
             }
@@ -78,43 +70,32 @@ record ZeroDates(Planning planning, Splice splice) {
         return false;
     }
 
-    private boolean isAssigned(Span mention) {
-        return planning.query.statement().is(Levels.lastBefore(mention, Set.of("set", "from", "where")), "set")
-                && planning.query.statement().is(mention.from() - 1, "=");
-    }
-
     /** Whether a {@code CASE} around a place never comes to it for the zero date. */
-    private boolean isGuarded(Span place, Scopes.RelationColumn column) throws SQLException {
-        Span text = planning.query.statement();
-        Span level = Levels.around(place);
+    private boolean isGuarded(Term place, Scopes.RelationColumn column) throws SQLException {
         // A window would read other rows.
-        if (level.from() == 0 || level.mentions("over") || Tree.isQuery(level)) {
+        if (!(planning.scopes.tree().parent(place) instanceof Term parent) || parent.mayHaveWindow()) {
             return false;
         }
-        List<Span> parts = text.is(level.from() - 1, "case") ? level.split("when") : List.of(level);
-        for (Span part : parts.subList(1, parts.size())) {
-            Span test = part.split("then").get(0);
-            Optional<Boolean> holds = test.to() > place.from()
-                    ? Optional.empty()
-                    : parts.get(0).isEmpty()
-                            ? forZero(Predicate.parse(test), column)
-                            : compare(parts.get(0), test, column).map(order -> order == 0);
-            if (holds.equals(Optional.of(!part.split("else").get(0).contains(place)))) {
+        for (int i = 0; parent instanceof Term.Case choice && i < choice.tests().size(); i++) {
+            Term test = choice.tests().get(i);
+            Optional<Boolean> holds = choice.subject() == null
+                    ? forZero(test, column)
+                    : compare(choice.subject(), test, column).map(order -> order == 0);
+            if (test.span().to() <= place.span().from()
+                    && holds.equals(Optional.of(!choice.results().get(i).equals(place)))) {
                 return true;
             }
         }
-        return isGuarded(text.slice(level.from() - 1, level.to() + 1), column);
+        return isGuarded(parent, column);
     }
 
     /** The truth of a condition where the column has the zero date, if that decides it. */
-    private Optional<Boolean> forZero(Predicate condition, Scopes.RelationColumn column) throws SQLException {
-        if (condition instanceof Predicate.Not not) {
-            return forZero(not.operand(), column).map(holds -> !holds);
+    private Optional<Boolean> forZero(Term condition, Scopes.RelationColumn column) throws SQLException {
+        if (condition.is("not")) {
+            return forZero(condition.operandsOf("not").get(0), column).map(holds -> !holds);
         }
         List<Optional<Boolean>> parts = new ArrayList<>();
-        for (Predicate operand : condition instanceof Predicate.And and
-                ? and.operands()
-                : condition instanceof Predicate.Or or ? or.operands() : List.<Predicate>of()) {
+        for (Term operand : condition.operandsOf("and", "or")) {
             parts.add(forZero(operand, column));
         }
         for (Comparison test : Comparison.of(condition)) {
@@ -124,71 +105,53 @@ record ZeroDates(Planning planning, Splice splice) {
                 case EQUAL -> order == 0;
             }));
         }
-        return parts.isEmpty()
-                ? forZeroInList(condition.span(), column)
-                : junction(parts, condition instanceof Predicate.Or);
+        return parts.isEmpty() ? forZeroInList(condition, column) : junction(parts, condition.is("or"));
     }
 
     /** For {@code <>}, {@code IN} and {@code NOT IN}. */
-    private Optional<Boolean> forZeroInList(Span test, Scopes.RelationColumn column) throws SQLException {
-        int end = Operand.end(test, 0);
-        if (test.is(end, "<>") || test.is(end, "!=")) {
-            return compare(test.slice(0, end), test.rest(end + 1), column).map(order -> order != 0);
-        }
-        int in = test.is(end, "not") ? end + 1 : end;
-        if (end < 0 || !test.isSequence(in, "in", "(") || test.skip(in + 1) != test.size()) {
-            return Optional.empty();
-        }
+    private Optional<Boolean> forZeroInList(Term test, Scopes.RelationColumn column) throws SQLException {
+        List<Term> operands = test.operandsOf("<>", "in", "not in");
         List<Optional<Boolean>> parts = new ArrayList<>();
-        for (Span listed : test.slice(in + 2, test.size() - 1).split(",")) {
-            parts.add(compare(test.slice(0, end), listed, column).map(order -> order == 0));
+        for (int i = 1; i < operands.size(); i++) {
+            parts.add(compare(operands.get(0), operands.get(i), column).map(order -> order == 0));
         }
-        return junction(parts, true).map(isIn -> isIn == (in == end));
+        return parts.isEmpty() ? Optional.empty() : junction(parts, true).map(isIn -> isIn == test.is("in"));
     }
 
     private static Optional<Boolean> junction(List<Optional<Boolean>> parts, boolean isOr) {
-        return parts.contains(Optional.of(isOr))
-                ? Optional.of(isOr)
-                : parts.contains(Optional.<Boolean>empty()) ? Optional.empty() : Optional.of(!isOr);
+        if (parts.contains(Optional.of(isOr))) {
+            return Optional.of(isOr);
+        }
+        return parts.contains(Optional.<Boolean>empty()) ? Optional.empty() : Optional.of(!isOr);
     }
 
     /** The order of two operands, of which one is the column with the zero date, and the other a constant. */
-    private Optional<Integer> compare(Span left, Span right, Scopes.RelationColumn column) throws SQLException {
+    private Optional<Integer> compare(Term left, Term right, Scopes.RelationColumn column) throws SQLException {
         boolean isLeft = column.equals(planning.scopes.column(left));
-        Span other = isLeft ? right : left;
+        Term other = isLeft ? right : left;
+        int zeroIsLess = isLeft ? -1 : 1;
         return (isLeft || column.equals(planning.scopes.column(right))) && isConstant(other)
-                ? Optional.of(isZero(other) ? 0 : isLeft ? -1 : 1)
+                ? Optional.of(isZero(other) ? 0 : zeroIsLess)
                 : Optional.empty();
     }
 
     /** A date that no row changes, and that is not the stand-in itself. */
-    private boolean isConstant(Span operand) throws SQLException {
-        for (Name name : planning.scopes.namesIn(operand)) {
-            if (!name.last().value().matches("(?i)current_(date|timestamp)|localtimestamp")) {
-                return false;
-            }
-        }
-        return Operand.is(operand)
-                && !operand.mentions("select")
-                && !operand.mentions("null")
-                && !operand.text().toLowerCase(Locale.ROOT).contains("-infinity");
+    private boolean isConstant(Term operand) {
+        return operand.all(Term.class).stream()
+                .noneMatch(part -> part instanceof Term.Column
+                        || part instanceof Term.Subquery
+                        || part instanceof Term.Opaque
+                        || part.is(Term.Literal.Kind.NULL)
+                        || part.spelling().contains("-infinity"));
     }
 
-    private static boolean isZero(Span operand) {
+    private static boolean isZero(Term operand) {
         return zeroIn(operand) != null;
     }
 
     /** The string of a zero date, which may have a type before it or a cast around it. */
-    private static @Nullable Span zeroIn(Span operand) {
-        Span span = operand.unwrap();
-        int at = span.isSequence(0, "cast", "(") ? 2 : span.is(0, TokenKind.WORD) ? 1 : 0;
-        boolean isAlone = at == 2
-                ? span.skip(1) == span.size()
-                : span.size() == at + 1 || (span.is(at + 1, "::") && span.size() == at + 3);
-        return isAlone
-                        && span.is(at, TokenKind.STRING)
-                        && ZERO.matcher(span.text(at)).matches()
-                ? span.slice(at, at + 1)
-                : null;
+    private static @Nullable Term zeroIn(Term operand) {
+        Term string = operand instanceof Term.Cast cast ? cast.operand() : operand;
+        return ZERO.matcher(string.spelling()).matches() ? string : null;
     }
 }

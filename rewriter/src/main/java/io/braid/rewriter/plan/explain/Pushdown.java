@@ -3,112 +3,96 @@ package io.braid.rewriter.plan.explain;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.spi.Dialect;
-import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Node;
+import io.braid.rewriter.sql.syntax.QueryNode;
 import io.braid.rewriter.sql.syntax.SelectItem;
-import io.braid.rewriter.sql.syntax.Tree;
+import io.braid.rewriter.sql.syntax.Tail;
+import io.braid.rewriter.sql.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** Outlines a statement that goes to the source whole: its joins, with the filters and limits on each side. */
-final class Pushdown {
-    private final Tree tree;
-    private final Dialect dialect;
-
-    private Pushdown(Tree tree, Dialect dialect) {
-        this.tree = tree;
-        this.dialect = dialect;
-    }
-
+record Pushdown(Dialect dialect) {
     static List<String> of(Query query) {
-        try {
-            return query.isRead() ? new Pushdown(query.tree(), query.dialect()).query(query.statement()) : List.of();
-        } catch (Declined notParsed) {
-            return List.of();
-        }
+        return query.isRead()
+                ? new Pushdown(query.dialect()).outline(query.treeOrEmpty().root())
+                : List.of();
     }
 
-    /** Every block that stands directly in the span: one, or several for a union or a {@code WITH}. */
-    private List<String> query(Span span) {
+    /** Every block that stands directly in a query: one, or several for a union or a {@code WITH}. */
+    private List<String> outline(Node node) {
+        if (node instanceof Block block && !(block.from() instanceof From.None)) {
+            return block(block);
+        }
         List<String> lines = new ArrayList<>();
-        Span previous = null;
-        for (Block block : tree.blocks()) {
-            if (span.contains(block.span()) && (previous == null || !previous.contains(block.span()))) {
-                lines.addAll(block(block));
-                previous = block.span();
-            }
+        node.children().forEach(child -> lines.addAll(outline(child)));
+        if (node instanceof QueryNode.Sorted sorted) {
+            addTail(lines, sorted.tail());
         }
         return lines;
     }
 
     private List<String> block(Block block) {
-        List<Predicate> filters = new ArrayList<>(block.conjuncts());
+        List<Term> filters = new ArrayList<>(block.conjuncts());
         List<String> lines = new ArrayList<>();
-        if (block.from() instanceof From.Join) {
+        if (block.from() instanceof From.Relation relation) {
+            lines.addAll(relation(relation, filters));
+        } else {
             lines.addAll(from(block.from(), filters));
             if (!filters.isEmpty()) {
                 lines.add("PushedFilters: " + texts(filters));
             }
-        } else {
-            lines.addAll(relation((From.Relation) block.from(), filters));
         }
-        List<String> aggregates = block.items().stream()
-                .map(SelectItem::expression)
-                .filter(expression -> Traits.of(expression, dialect).combinesRows() != null)
-                .map(Span::toString)
+        List<Term> aggregates = block.items().stream()
+                .map(SelectItem::value)
+                .filter(value -> Traits.of(value.span(), dialect).combinesRows() != null)
                 .toList();
         if (!aggregates.isEmpty()) {
-            lines.add("PushedAggregates: " + aggregates);
+            lines.add("PushedAggregates: " + texts(aggregates));
         }
-        Span tail = block.tail();
-        int limit = IntStream.of(tail.find("limit"), tail.find("offset"), tail.find("fetch"))
-                .filter(i -> i >= 0)
-                .min()
-                .orElse(tail.size());
-        int order = tail.find("order") >= 0 ? tail.find("order") : limit;
-        addClause(lines, "PushedGroupBy", tail.is(0, "group") ? tail.slice(2, Math.max(2, order)) : tail.slice(0, 0));
-        addClause(lines, "PushedSort", tail.slice(Math.min(order + 2, limit), limit));
-        addClause(lines, "PushedLimit", tail.rest(limit));
+        if (block.isGrouped()) {
+            addClause(
+                    lines,
+                    "PushedGroupBy",
+                    block.grouping().list().through(block.grouping().span()));
+        }
+        addTail(lines, block.tail());
         return lines;
     }
 
     /** Takes from {@code filters} those that name one relation only, and shows them there. */
-    private List<String> from(From from, List<Predicate> filters) {
+    private List<String> from(From from, List<Term> filters) {
         if (from instanceof From.Relation relation) {
-            List<Predicate> own = filters.stream()
-                    .filter(filter -> readsOnly(filter.span(), relation))
+            List<Term> own = filters.stream()
+                    .filter(filter -> readsOnly(filter, relation))
                     .toList();
             filters.removeAll(own);
             return relation(relation, own);
         }
         From.Join join = (From.Join) from;
-        Span words = join.left().span().gapTo(join.right().span());
         List<String> lines = new ArrayList<>();
-        lines.add("PushedJoins: [" + (join.type() == From.JoinType.OTHER ? words : join.type() + " JOIN")
-                + (join.on() == null ? "" : " ON " + join.on()) + "]");
+        lines.add("PushedJoins: [" + (join.type() == From.JoinType.OTHER ? join.words() : join.type() + " JOIN")
+                + (join.on() == null ? "" : " ON " + join.on().span().withParenthesesIn(join.span())) + "]");
         lines.addAll(labelled("  [L]: ", from(join.left(), filters)));
         lines.addAll(labelled("  [R]: ", from(join.right(), filters)));
         return lines;
     }
 
-    private List<String> relation(From.Relation relation, List<Predicate> filters) {
+    private List<String> relation(From.Relation relation, List<Term> filters) {
         List<String> lines = new ArrayList<>();
         if (relation instanceof From.Table table) {
             lines.add("Relation: " + table.name());
-            addClause(
-                    lines,
-                    table.modifiers().is(0, "tablesample") ? "PushedSample" : "PushedOptions",
-                    table.modifiers());
-        } else if (relation instanceof From.Subquery subquery) {
+            addClause(lines, table.isSampled() ? "PushedSample" : "PushedOptions", table.modifiers());
+        } else if (relation instanceof From.Subquery subquery && !subquery.isLateral()) {
             lines.add("Relation: subquery" + (subquery.exposedName() == null ? "" : " " + subquery.exposedName()));
-            lines.addAll(labelled("  ", query(subquery.query())));
+            lines.addAll(labelled("  ", outline(subquery.query())));
         } else {
             lines.add("Relation: " + relation.span());
         }
@@ -116,13 +100,22 @@ final class Pushdown {
         return lines;
     }
 
-    private boolean readsOnly(Span filter, From.Relation relation) {
+    private boolean readsOnly(Term filter, From.Relation relation) {
         Identifier name = relation.exposedName();
-        Set<String> qualifiers = IntStream.range(0, filter.size())
-                .filter(i -> filter.isName(i) && filter.is(i + 1, ".") && !filter.is(i + 3, "."))
-                .mapToObj(i -> dialect.fold(Identifier.at(filter, i)))
-                .collect(Collectors.toSet());
-        return name != null && qualifiers.equals(Set.of(dialect.fold(name)));
+        List<Name> qualifiers = filter.columns().stream()
+                .map(Term::qualifier)
+                .filter(Objects::nonNull)
+                .toList();
+        return name != null
+                && !qualifiers.isEmpty()
+                && qualifiers.stream().allMatch(qualifier -> dialect.areSame(qualifier.last(), name));
+    }
+
+    private static void addTail(List<String> lines, Tail tail) {
+        addClause(lines, "PushedSort", tail.sortList());
+        if (tail.isLimited()) {
+            addClause(lines, "PushedLimit", tail.afterSort());
+        }
     }
 
     private static void addClause(List<String> lines, String label, Span clause) {
@@ -137,7 +130,7 @@ final class Pushdown {
                 .toList();
     }
 
-    private static List<String> texts(List<Predicate> filters) {
-        return filters.stream().map(filter -> filter.span().toString()).toList();
+    private static List<String> texts(List<Term> terms) {
+        return terms.stream().map(term -> term.span().toString()).toList();
     }
 }

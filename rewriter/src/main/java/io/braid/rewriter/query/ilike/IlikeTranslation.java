@@ -4,13 +4,13 @@ import io.braid.rewriter.spi.IlikeSyntax;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
-import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLSyntaxErrorException;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,43 +29,47 @@ public final class IlikeTranslation {
 
     private IlikeTranslation() {}
 
-    public static void apply(Ilike ilike, IlikeSyntax syntax, Splice splice) throws SQLException {
-        if (ilike.span().find("||") >= 0) {
+    /** {@code mayBeReused} if the source could keep the answer of a subquery around it for a later outer row. */
+    public static void apply(Ilike ilike, IlikeSyntax syntax, boolean mayBeReused, Splice splice) throws SQLException {
+        Term.Operation operation = ilike.operation();
+        if (IntStream.range(0, operation.operands().size()).anyMatch(i -> hasBareConcatenation(operation, i))) {
             throw new SQLSyntaxErrorException(
                     "In \"" + ilike.span()
                             + "\", || means OR or joins text according to sql_mode. Write CONCAT(...) or OR.",
                     SqlState.SYNTAX_OR_ACCESS.code());
         }
-        String pattern = Literals.string(ilike.pattern());
-        String escape = ilike.escape() == null ? IlikePattern.DEFAULT_ESCAPE : Literals.string(ilike.escape());
+        Span subject = operation.place(0);
+        Span place = operation.place(1);
+        String pattern = ilike.pattern().string();
+        String escape = ilike.escape() == null
+                ? IlikePattern.DEFAULT_ESCAPE
+                : ilike.escape().string();
         Sql prefix = Sql.of(syntax.foldPrefix());
         Sql suffix = Sql.of(syntax.foldSuffix());
-        Span operator = ilike.subject().gapTo(ilike.pattern());
-        splice.replace(operator, Sql.of(setApart(ilike.negated() ? "NOT LIKE" : "LIKE", operator)));
-        if (syntax.reusesSubqueries() && Correlation.mayReadOuterRow(ilike)) {
+        Span operator = subject.gapTo(place);
+        splice.replace(operator, Sql.of(setApart(ilike.isNegated() ? "NOT LIKE" : "LIKE", operator)));
+        if (mayBeReused) {
             // Or 'José' would get the answer for 'Jose'. A subquery with RAND is never reused.
-            splice.wrap(ilike.subject(), Sql.of("IF(RAND(1) < 1, "), Sql.of(", NULL)"));
+            splice.wrap(subject, Sql.of("IF(RAND(1) < 1, "), Sql.of(", NULL)"));
         }
-        splice.wrap(ilike.subject(), prefix, suffix);
+        splice.wrap(subject, prefix, suffix);
         if (pattern != null && escape != null) {
-            splice.replace(
-                    ilike.pattern(), Sql.of(syntax.literal().apply(IlikePattern.normalize(pattern, escape, true))));
+            splice.replace(place, Sql.of(syntax.literal().apply(IlikePattern.normalize(pattern, escape, true))));
             setEscape(ilike, "'" + ESCAPE + "'", splice);
         } else {
-            splice.wrap(ilike.subject(), Sql.of("CONCAT("), Sql.of(", 'a')"));
-            splice.wrap(ilike.pattern(), prefix, suffix);
+            splice.wrap(subject, Sql.of("CONCAT("), Sql.of(", 'a')"));
+            splice.wrap(place, prefix, suffix);
             if ("".equals(escape)) {
-                splice.wrap(
-                        ilike.pattern(), Sql.of("REPLACE("), Sql.of(", '" + ESCAPE + "', '" + ESCAPE + ESCAPE + "')"));
+                splice.wrap(place, Sql.of("REPLACE("), Sql.of(", '" + ESCAPE + "', '" + ESCAPE + ESCAPE + "')"));
             }
-            splice.wrap(ilike.pattern(), Sql.of("CONCAT("), Sql.of(", '_')"));
+            splice.wrap(place, Sql.of("CONCAT("), Sql.of(", '_')"));
             if ("".equals(escape)) {
                 setEscape(ilike, "'" + ESCAPE + "'", splice);
             } else if (ilike.escape() == null) {
                 // Connector/J would take '\' for the start of a longer string, even where the server does not.
                 setEscape(
                         ilike,
-                        ilike.pattern().tokens().rules().backslashEscapes()
+                        place.tokens().rules().backslashEscapes()
                                 ? "'\\\\'"
                                 : syntax.literal().apply("\\"),
                         splice);
@@ -76,17 +80,15 @@ public final class IlikeTranslation {
 
     /** Refuses the one form that has no exact translation: an unknown pattern with an escape that folding could change. */
     public static void requireExact(Ilike ilike, IntFunction<@Nullable Object> parameters) throws SQLException {
-        Span escape = ilike.escape();
+        Term escape = ilike.escape();
         if (escape == null) {
             return;
         }
-        String literal = Literals.string(escape);
-        if (literal != null && (literal.isEmpty() || Literals.string(ilike.pattern()) != null)) {
+        String literal = escape.string();
+        if (literal != null && (literal.isEmpty() || ilike.pattern().string() != null)) {
             return;
         }
-        Object value = escape.size() == 1 && escape.is(0, TokenKind.PARAMETER)
-                ? parameters.apply(escape.parameter(0))
-                : literal;
+        Object value = escape instanceof Term.Parameter parameter ? parameters.apply(parameter.number()) : literal;
         String text = value == null ? "" : value.toString();
         IlikePattern.checkEscape(text);
         if (!text.matches("[\\p{Punct}&&[^%_]]")) {
@@ -107,9 +109,16 @@ public final class IlikeTranslation {
 
     private static void setEscape(Ilike ilike, String literal, Splice splice) {
         if (ilike.escape() == null) {
-            splice.wrap(ilike.pattern(), Sql.EMPTY, Sql.of(" ESCAPE " + literal));
+            splice.wrap(ilike.operation().place(1), Sql.EMPTY, Sql.of(" ESCAPE " + literal));
         } else {
-            splice.replace(ilike.escape(), Sql.of(literal));
+            splice.replace(ilike.operation().place(2), Sql.of(literal));
         }
+    }
+
+    private static boolean hasBareConcatenation(Term.Operation parent, int index) {
+        return parent.operands().get(index) instanceof Term.Operation operand
+                && parent.place(index).equals(operand.span())
+                && operand.operands().size() == 2
+                && (operand.is("||") || hasBareConcatenation(operand, 0));
     }
 }

@@ -2,18 +2,15 @@ package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.DescribedColumn;
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.Expression;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.Call;
 import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.Predicate;
-import io.braid.rewriter.sql.syntax.Tail;
+import io.braid.rewriter.sql.syntax.SortItem;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,18 +34,18 @@ import java.util.Set;
 record AsOfCondition(
         Scope scope,
         Set<From.Relation> own,
-        Predicate conjunct,
-        List<Predicate> conjuncts,
+        Term conjunct,
+        List<Term> conjuncts,
         List<EqualKey> keys,
         Expression lesser,
         Expression greater,
         boolean takesLatest) {
-    static Optional<AsOfCondition> find(Scope scope, Set<From.Relation> own, List<Predicate> conjuncts)
+    static Optional<AsOfCondition> find(Scope scope, Set<From.Relation> own, List<Term> conjuncts)
             throws SQLException, Declined {
         List<EqualKey> keys = EqualKey.findAll(conjuncts, own, scope);
-        List<Predicate> others = new ArrayList<>();
-        for (Predicate conjunct : conjuncts) {
-            Set<From.Relation> read = scope.relationsOf(conjunct.span());
+        List<Term> others = new ArrayList<>();
+        for (Term conjunct : conjuncts) {
+            Set<From.Relation> read = scope.relationsOf(conjunct);
             if (!own.containsAll(read)
                     && !Collections.disjoint(own, read)
                     && keys.stream().noneMatch(key -> key.conjunct().equals(conjunct))) {
@@ -74,14 +71,10 @@ record AsOfCondition(
     }
 
     /** The order in which the row that has the maximum or the minimum comes first. */
-    Expression orderOf(Call extreme, Phrasings phrasings) throws SQLException, Declined {
-        Expression value = Expression.of(extreme.inside());
-        Declined.unless(
-                !extreme.inside().is(0, "distinct")
-                        && !extreme.inside().is(0, "all")
-                        && scope.relationsOf(value).equals(own),
-                "it does not look for the nearest " + start());
-        String direction = extreme.lowerCaseName().equals("max") ? " DESC" : "";
+    Expression orderOf(Term.Call extreme, Phrasings phrasings) throws SQLException, Declined {
+        Expression value = Expression.of(extreme.arguments().get(0));
+        Declined.unless(scope.relationsOf(value).equals(own), "it does not look for the nearest " + start());
+        String direction = extreme.function().equals("max") ? " DESC" : "";
         // A row whose start is NULL fails the inequality, but one whose value is may pass.
         return phrasings
                 .asAggregated(value, scope)
@@ -89,16 +82,15 @@ record AsOfCondition(
     }
 
     /** An item of an {@code ORDER BY}, with what its value stands for in the value's place. */
-    static Expression sortItem(Span item, Span meant) {
+    static Expression sortItem(SortItem item, Term meant) {
         return Expression.format(
                 "($1) $2",
                 Expression.of(meant),
-                Expression.text(
-                        item.rest(Tail.sortItem(item).expression().size()).toString()));
+                Expression.text(item.direction().toString()));
     }
 
     /** Whether rows that are sorted by this come nearest first. */
-    boolean isNearestFirst(Span value, boolean descending) throws SQLException, Declined {
+    boolean isNearestFirst(Term value, boolean descending) throws SQLException, Declined {
         return descending == takesLatest && scope.areSame(Expression.of(value), start());
     }
 
@@ -111,9 +103,9 @@ record AsOfCondition(
                                 scope.type(lesser).type(), scope.type(greater).type()),
                 "it compares a date with a time of another type",
                 "cast one to the other's type");
-        Span typedStart = start().operands().get(0);
-        for (Predicate each : conjuncts) {
-            scope.requireKnownNames(each.span());
+        Term typedStart = start().operands().get(0);
+        for (Term each : conjuncts) {
+            scope.requireKnownNames(each);
         }
         List<Expression> partitions = new ArrayList<>();
         boolean keysAreAlike = true;
@@ -129,7 +121,7 @@ record AsOfCondition(
                     ? areAlike(key.own(), key.other())
                     : type.type() == scope.type(key.other()).type();
         }
-        for (Span sorted : new LinkedHashSet<>(order.operands())) {
+        for (Term sorted : new LinkedHashSet<>(order.operands())) {
             phrasings.sortCheck(Expression.of(sorted), scope).ifPresent(partitions::add);
         }
         Expression window = Expression.format(
@@ -158,7 +150,7 @@ record AsOfCondition(
                 new RangeSite.Predecessor(
                         typedStart,
                         Expression.format("lag($1) OVER ($2)", start(), window),
-                        mayDecide && keysAreAlike && areAlike(lesser, greater) && Name.column(typedStart) != null));
+                        mayDecide && keysAreAlike && areAlike(lesser, greater) && typedStart.columnName() != null));
     }
 
     /** Whether they compare in the order that each has by itself. */

@@ -3,18 +3,16 @@ package io.braid.rewriter.rule.range;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.spi.BucketSyntax;
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.Expression;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Call;
 import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Node;
 import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -61,19 +59,22 @@ final class AsOfEdits {
 
     Sql narrow(Sql equality) {
         Splice before = base.copy();
-        before.replace(predecessor.start(), Sql.of(site.repeatedRelation().exposedName() + "." + name + "_previous"));
+        before.replace(
+                predecessor.start().span(), Sql.of(site.repeatedRelation().exposedName() + "." + name + "_previous"));
         return decides
                 ? Sql.format(
                         "(%s) IS NOT TRUE AND %s", before.render(site.conjunct().span()), equality)
                 : equality;
     }
 
-    /** The lookup with its brackets, if it gives an exact number. */
+    /** The lookup, if it gives an exact number. */
     @Nullable
-    Span exactSubquery() throws SQLException, Declined {
-        Call extreme = AsOfLookup.extreme(block).orElse(null);
-        return extreme != null && LooseEqualities.isExact(site.scope().type(Expression.of(extreme.inside())))
-                ? block.span().slice(-1, block.span().size() + 1)
+    Term exactSubquery() throws SQLException, Declined {
+        Term.Call extreme = AsOfLookup.extreme(block).orElse(null);
+        return extreme != null
+                        && LooseEqualities.isExact(site.scope()
+                                .type(Expression.of(extreme.arguments().get(0))))
+                ? site.scope().tree().asOperand(block)
                 : null;
     }
 
@@ -81,18 +82,20 @@ final class AsOfEdits {
     From.@Nullable Relation apply(Splice splice, Function<Scope, Stars> stars) throws SQLException, Declined {
         boolean isExtreme = AsOfLookup.extreme(block).isPresent();
         if (decides && isExtreme) {
-            splice.replace(block.items().get(0).expression(), base.render(predecessor.start()));
+            splice.replace(
+                    block.items().get(0).value().span(),
+                    base.render(predecessor.start().span()));
         }
         if (syntax.probes().isEmpty()) {
             if (decides && isExtreme) {
                 splice.wrap(block.span(), Sql.EMPTY, Sql.of(" LIMIT 1"));
             } else if (decides) {
-                splice.replace(block.tail(), Sql.of("LIMIT 1"));
+                splice.replace(block.tail().span(), Sql.of("LIMIT 1"));
             }
             return partner();
         }
         if (decides && !isExtreme) {
-            splice.replace(block.tail(), Sql.EMPTY);
+            splice.replace(block.tail().span(), Sql.EMPTY);
         }
         // As a hash key, a subquery would run twice for each row, and in one process.
         From.Relation points = !isLateral() && (decides || (isExtreme && partner() != null)) ? points() : null;
@@ -129,7 +132,7 @@ final class AsOfEdits {
         try {
             for (SelectItem item : block.items()) {
                 if (!item.isStar()) {
-                    site.scope().relationsOf(item.expression());
+                    site.scope().relationsOf(item.value());
                 }
             }
             return false;
@@ -139,7 +142,7 @@ final class AsOfEdits {
     }
 
     private boolean isLateral() {
-        return block.span().tokens().all().is(block.span().from() - 2, "lateral");
+        return site.scope().tree().parent(block) instanceof From.Subquery subquery && subquery.isLateral();
     }
 
     /** The one table of the block around that a scalar lookup reads, if a join can be added to it. */
@@ -147,17 +150,17 @@ final class AsOfEdits {
         From.Relation points = site.keyed().relation().orElse(null);
         try {
             Set<From.Relation> read =
-                    new HashSet<>(site.scope().relationsOf(block.items().get(0).expression()));
-            for (Predicate conjunct : site.conjuncts()) {
-                read.addAll(site.scope().relationsOf(conjunct.span()));
+                    new HashSet<>(site.scope().relationsOf(block.items().get(0).value()));
+            for (Term conjunct : site.conjuncts()) {
+                read.addAll(site.scope().relationsOf(conjunct));
             }
             boolean fits = points != null
                     && read.size() == 2
                     && block.items().size() == 1
                     && !block.items().get(0).isStar()
-                    && !outer.block().items().isEmpty()
-                    && AsOfLookup.isScalar(block, outer.block())
-                    && SiteFinder.neverNullExtended(outer.block().from()).anyMatch(points::equals);
+                    && !outer.block().isWrite()
+                    && AsOfLookup.isScalar(block, outer)
+                    && outer.block().from().neverNullExtended().contains(points);
             return fits ? points : null;
         } catch (Declined notUnderstood) {
             return null;
@@ -166,17 +169,13 @@ final class AsOfEdits {
 
     /** The table {@code r} of the block around, if that joins it by {@code r.since = (SELECT …)}. */
     private From.@Nullable Relation partner() throws SQLException, Declined {
-        Span text = block.span();
-        for (Predicate conjunct : outer.block().items().isEmpty()
-                ? List.<Predicate>of()
-                : outer.block().conditions()) {
-            for (Comparison test : conjunct.span().contains(text) ? Comparison.of(conjunct) : List.<Comparison>of()) {
-                Span column = test.left().contains(text) ? test.right() : test.left();
-                Span subquery = test.left().contains(text) ? test.left() : test.right();
-                boolean isJoin = test.operator() == Comparison.Operator.EQUAL
-                        && Name.column(column) != null
-                        && subquery.size() == text.size() + 2;
-                From.Relation partner = isJoin ? outer.column(column).relation() : null;
+        Node subquery = site.scope().tree().parent(block);
+        for (Term conjunct :
+                outer.block().isWrite() ? List.<Term>of() : outer.block().conditions()) {
+            for (Comparison test : Comparison.equalities(conjunct)) {
+                boolean isJoin =
+                        test.left().columnName() != null && test.right().equals(subquery);
+                From.Relation partner = isJoin ? outer.column(test.left()).relation() : null;
                 if (partner instanceof From.Table
                         && outer.owns(partner)
                         && !site.keyed().relations().contains(partner)) {

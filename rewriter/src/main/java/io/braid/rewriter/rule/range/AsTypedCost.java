@@ -6,8 +6,7 @@ import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.spi.JoinEstimate.Access;
 import io.braid.rewriter.spi.JoinEstimate.InnerRead;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
 import java.util.List;
@@ -105,7 +104,7 @@ final class AsTypedCost {
         // A lookup of one row in the order of an index may read just that row, however many share its key.
         boolean mayReadOneRow = read != null
                 && site.isCorrelated()
-                && (site.isAsOf() || !site.scope().block().tail().isEmpty());
+                && (site.isAsOf() || !site.scope().block().ending().isEmpty());
         return matches > 0 || site.isAsOfJoin() || (usesKeys() && !mayReadOneRow && survey.equalKeys() < 1);
     }
 
@@ -210,17 +209,17 @@ final class AsTypedCost {
 
     /** Whether the points are a bare column, with a plain bound on each side. */
     private boolean canBeSearched() {
-        Span point = inner.interval().operands().get(0);
+        Term point = inner.interval().operands().get(0);
         List<Inequality> plain = Inequality.in(site.conjuncts()).stream()
                 .filter(test -> test.openWhenNull() == null)
                 .toList();
-        return Name.column(point) != null
+        return point.columnName() != null
                 && !site.isAsOf()
-                && plain.stream().anyMatch(test -> Inequality.same(test.lesser(), point))
-                && plain.stream().anyMatch(test -> Inequality.same(test.greater(), point))
+                && plain.stream().anyMatch(test -> test.lesser().isSameAs(point))
+                && plain.stream().anyMatch(test -> test.greater().isSameAs(point))
                 && (syntax.searchesUnderOuterJoin()
                         || site.isCorrelated()
-                        || SiteFinder.neverNullExtended(site.scope().block().from())
+                        || site.scope().block().from().neverNullExtended().stream()
                                 .anyMatch(inner.interval().relations()::contains));
     }
 

@@ -43,11 +43,8 @@ public final class ChooseRangeJoin implements Rule {
 
     /** Whether the text itself seems to have a range join. */
     public static boolean mayApply(Query query) {
-        try {
-            return !new RangeWords(query.dialect()).blocksIn(query.tree()).isEmpty();
-        } catch (Declined notParsed) {
-            return false;
-        }
+        RangeWords words = new RangeWords(query.dialect());
+        return words.mayBeIn(query) && !words.blocksIn(query.treeOrEmpty()).isEmpty();
     }
 
     /** Whether one of the statement's views seems to have one. It asks only about names of which that is not known. */
@@ -70,7 +67,6 @@ public final class ChooseRangeJoin implements Rule {
         try {
             return context.dialect().bucketSyntax().isPresent()
                             && context.settings().allows(Feature.RANGE_JOIN)
-                            && context.query().isParsed()
                     ? ExpandedViews.of(context)
                     : ExpandedViews.none(context);
         } catch (Declined declined) {
@@ -82,12 +78,13 @@ public final class ChooseRangeJoin implements Rule {
     private static Optional<Plan> plan(ExpandedViews views) throws SQLException, Declined {
         Context context = views.context();
         Query query = context.query();
-        if (!query.isParsed() && !TokenHeuristics.mayHaveRangeJoin(query.statement())) {
+        RangeWords words = new RangeWords(query.dialect());
+        if (!words.mayBeIn(query) || (!query.isParsed() && !TokenHeuristics.mayHaveRangeJoin(query.statement()))) {
             return Optional.empty();
         }
         Dialect dialect = query.dialect();
         Tree tree = query.tree();
-        List<Block> blocks = new RangeWords(dialect).blocksIn(tree);
+        List<Block> blocks = words.blocksIn(tree);
         if (blocks.isEmpty()) {
             return Optional.empty();
         }

@@ -5,16 +5,14 @@ import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Node;
 import io.braid.rewriter.sql.syntax.Statements;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a subquery in a relation's place must pass on. It declines where the statement would miss anything else of the relation. */
@@ -25,7 +23,7 @@ final class CopiedColumns {
     private final boolean isStarred;
     private final Scope scope;
     private final Context context;
-    private final Span text;
+    private final Node text;
 
     private CopiedColumns(From.Relation relation, boolean isStarred, Scope scope, Context context) {
         this.relation = relation;
@@ -33,9 +31,7 @@ final class CopiedColumns {
         this.scope = scope;
         this.context = context;
         // A write can name the columns after its block, as in ON DUPLICATE KEY UPDATE.
-        this.text = context.query().isRead()
-                ? scope.block().span()
-                : context.query().statement();
+        this.text = context.query().isRead() ? scope.block() : scope.tree().root();
     }
 
     static List<DescribedColumn> of(From.Relation relation, boolean isStarred, Scope scope, Context context)
@@ -74,8 +70,7 @@ final class CopiedColumns {
             throws SQLException, Declined {
         boolean isSelected = isStarred
                 || scope.block().items().stream()
-                        .anyMatch(item ->
-                                Name.column(item.expression()) != null && mentions(item.expression(), column.name()));
+                        .anyMatch(item -> item.value().columnName() != null && mentions(item, column.name()));
         if (Statements.queryOfCreateTable(context.query().statement()) < 0 || !isSelected) {
             return;
         }
@@ -100,21 +95,18 @@ final class CopiedColumns {
                             .flatMap(table -> table.texts().stream())
                             .anyMatch(HEX_CONSTANT.asPredicate());
         }
-        Span all = context.query().statement();
         return column.type() == KeyType.INTEGER
-                && IntStream.range(0, all.size())
-                        .anyMatch(i -> all.is(i, TokenKind.WORD)
-                                && all.lowerText(i).startsWith("json_")
-                                && all.is(i + 1, "(")
-                                && !relation.span().contains(all.slice(i, i + 1))
-                                && mentions(all.slice(i + 1, all.skip(i + 1)), column.name()));
+                && scope.tree().root().all(Term.Call.class).stream()
+                        .anyMatch(call -> call.function().startsWith("json_")
+                                && !relation.contains(call)
+                                && mentions(call, column.name()));
     }
 
     private @Nullable TableMetadata storedTable() throws SQLException, Declined {
-        TableMetadata table = relation instanceof From.Table named
-                        && context.query().tree().tables().contains(named)
-                ? context.tables().get(named.name())
-                : null;
+        TableMetadata table =
+                relation instanceof From.Table named && scope.tree().definition(named) == null
+                        ? context.tables().get(named.name())
+                        : null;
         return table != null && table.viewDefinition() == null ? table : null;
     }
 
@@ -125,7 +117,7 @@ final class CopiedColumns {
                         .toList());
     }
 
-    private boolean mentions(Span span, String column) {
-        return Scope.mentions(span, column, context.dialect());
+    private boolean mentions(Node part, String column) {
+        return Scope.mentions(part, column, context.dialect());
     }
 }

@@ -3,34 +3,31 @@ package io.braid.rewriter.rule.range;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.JoinEstimate;
-import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.lexer.Literals;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Clauses;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.QueryNode;
+import io.braid.rewriter.sql.syntax.Statements;
+import io.braid.rewriter.sql.syntax.Tail;
 import io.braid.rewriter.sql.syntax.Tree;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /** What may let the source stop a join before it has tested every pair. */
 final class EarlyExit {
     private EarlyExit() {}
 
     /** Whether a limit may be met before the join has given all its rows. One above an aggregate waits for them, but for unsorted groups. */
-    static boolean isUnderLimit(RangeSite site, Context context) throws Declined {
+    static boolean isUnderLimit(RangeSite site, Context context) {
         if (!plan(context).map(JoinEstimate::streams).orElse(true)) {
             return false;
         }
-        List<Block> blocks = around(site, context);
-        for (int i = blocks.size() - 1; i >= 0; i--) {
-            Block block = blocks.get(i);
-            boolean groups = block.tail().find("group") >= 0;
-            if (groups ? block.tail().find("order") >= 0 : aggregates(block, context)) {
+        for (QueryNode query : around(site)) {
+            if (query instanceof Block block
+                    && (block.isGrouped() ? block.tail().isSorted() : aggregates(block, context))) {
                 return false;
             }
-            if (hasLimit(block.tail())) {
+            if (query.tail().limit() != null) {
                 return true;
             }
         }
@@ -38,49 +35,40 @@ final class EarlyExit {
     }
 
     /** How many joined rows are enough, if nothing above the join needs them all. */
-    static double wantedRows(RangeSite site, Context context) throws Declined {
-        List<Block> blocks = around(site, context);
-        for (int i = blocks.size() - 1; i >= 0; i--) {
-            Block block = blocks.get(i);
-            // The source may have the rows in order from an index.
-            boolean needsNoSort = block.tail().is(0, "order")
-                    && plan(context).filter(JoinEstimate::streams).isPresent();
-            Span tail = block.tail().rest(needsNoSort ? Clauses.next(block.tail(), 1) : 0);
-            if (block.items().isEmpty()
-                    || context.query()
-                                    .traits(block.modifiers().through(block.selectList()))
-                                    .combinesRows()
-                            != null
-                    || !(tail.isEmpty() || tail.is(0, "limit"))) {
+    static double wantedRows(RangeSite site, Context context) {
+        // The source may have the rows in order from an index.
+        boolean needsNoSort = plan(context).filter(JoinEstimate::streams).isPresent();
+        for (QueryNode query : around(site)) {
+            Tail tail = query.tail();
+            boolean combines = query instanceof Block block
+                    && (block.isWrite()
+                            || context.query().traits(block.projection()).combinesRows() != null
+                            || !block.grouping().span().isEmpty());
+            if (combines || (tail.isSorted() && !needsNoSort)) {
                 return Double.POSITIVE_INFINITY;
             }
-            OptionalLong limit = tail.size() == 2 ? Literals.count(tail.rest(1)) : OptionalLong.empty();
-            if (limit.isPresent()) {
-                return (double) limit.getAsLong();
+            if (tail.offset() == null && tail.rows().isPresent()) {
+                return (double) tail.rows().getAsLong();
             }
         }
-        return context.request().maxRows() > 0 && !context.query().statement().is(0, "with")
+        return context.request().maxRows() > 0 && !(site.scope().tree().root() instanceof QueryNode.With)
                 ? (double) context.request().maxRows()
                 : Double.POSITIVE_INFINITY;
     }
 
     /** Tools learn a query's columns by running it under {@code WHERE 1 = 0} or {@code LIMIT 0}. */
     static boolean givesNoRows(Block block, Tree tree) {
-        Span statement = tree.statement();
-        return hasLimitZero(statement)
-                || statement.isSequence(statement.size() - 3, "with", "no", "data")
-                || tree.blocks().stream()
-                        .filter(around -> around.span().contains(block.span()))
-                        .anyMatch(around -> hasLimitZero(around.tail())
-                                || around.conjuncts().stream().anyMatch(EarlyExit::isFalse));
+        return Statements.copiesNoRows(tree.root().span())
+                || Stream.concat(Stream.of(tree.root().body()), tree.queriesAround(block).stream())
+                        .anyMatch(query -> query.tail().rows().equals(OptionalLong.of(0)))
+                || tree.queriesAround(block).stream()
+                        .anyMatch(query -> query instanceof Block around && around.findsNoRows());
     }
 
-    /** The blocks through which the joined rows go, outermost first. A correlated subquery's own limit is for each outer row. */
-    private static List<Block> around(RangeSite site, Context context) throws Declined {
-        Block own = site.scope().block();
-        return context.query().tree().blocks().stream()
-                .filter(block -> block.span().contains(own.span()) && !(site.isCorrelated() && block.equals(own)))
-                .toList();
+    /** The queries through which the joined rows go, innermost first. A correlated subquery's own limit is for each outer row. */
+    private static List<QueryNode> around(RangeSite site) {
+        List<QueryNode> queries = site.scope().tree().queriesAround(site.scope().block());
+        return queries.subList(site.isCorrelated() ? 1 : 0, queries.size());
     }
 
     private static Optional<JoinEstimate> plan(Context context) {
@@ -88,28 +76,8 @@ final class EarlyExit {
     }
 
     private static boolean aggregates(Block block, Context context) {
-        return !block.items().isEmpty()
-                && !block.selectList().mentions("over")
-                && !block.selectList().mentions("select")
+        return !block.isWrite()
+                && block.items().stream().noneMatch(item -> item.mayHaveWindow() || item.hasSubquery())
                 && context.query().traits(block.selectList()).combinesRows() != null;
-    }
-
-    private static boolean hasLimit(Span tail) {
-        return tail.find("limit") >= 0 || tail.find("fetch") >= 0;
-    }
-
-    private static boolean hasLimitZero(Span span) {
-        int limit = span.find("limit");
-        return limit >= 0 && span.is(limit + 1, "0") && !span.is(limit + 2, ",");
-    }
-
-    private static boolean isFalse(Predicate conjunct) {
-        Span text = conjunct.span();
-        if (text.size() != 3 || !text.is(1, "=")) {
-            return text.size() == 1 && text.is(0, "false");
-        }
-        OptionalLong left = Literals.count(text.slice(0, 1));
-        OptionalLong right = Literals.count(text.rest(2));
-        return left.isPresent() && right.isPresent() && !left.equals(right);
     }
 }

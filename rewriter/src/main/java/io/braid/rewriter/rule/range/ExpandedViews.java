@@ -11,11 +11,13 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Mentions;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Node;
 import io.braid.rewriter.sql.syntax.TableNames;
+import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -26,6 +28,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +90,8 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
     static boolean mayHoldJoin(List<String> definitions, Query query) throws SQLException {
         for (String text : definitions) {
             Query definition = query.rewritten(text);
-            if (!definition.isParsed() || ChooseRangeJoin.mayApply(definition)) {
+            if (ChooseRangeJoin.mayApply(definition)
+                    || (new RangeWords(query.dialect()).mayBeIn(definition) && !definition.isParsed())) {
                 return true;
             }
         }
@@ -99,12 +103,11 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
     }
 
     /** They are left out of the text, so that no rule takes them for the user's. */
-    void addGuards(Splice splice) {
-        Span text = context.query().statement();
-        for (int i = 0; i < text.size() && !isEmpty(); i++) {
-            Sql guard = guards.get(text.text(i));
+    void addGuards(Splice splice) throws Declined {
+        for (From.Subquery subquery : context.query().tree().root().all(From.Subquery.class)) {
+            Sql guard = guards.get(String.valueOf(subquery.exposedName()));
             if (guard != null) {
-                splice.wrap(text.slice(i, i + 1), Sql.EMPTY, Sql.format(" WHERE %s", guard));
+                splice.wrap(subquery.span(), Sql.EMPTY, Sql.format(" WHERE %s", guard));
             }
         }
     }
@@ -122,8 +125,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
         }
 
         /** Edits the query, and tells whether it wrote out any view. */
-        boolean expand(Query query, java.util.function.Predicate<Name> mayBeView, Splice splice)
-                throws SQLException, Declined {
+        boolean expand(Query query, Predicate<Name> mayBeView, Splice splice) throws SQLException, Declined {
             boolean any = false;
             for (From.Table table : query.tree().tables()) {
                 Block block = query.tree().blocks().stream()
@@ -131,8 +133,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                         .findFirst()
                         .orElse(null);
                 boolean isTarget = block == null
-                        || (block.items().isEmpty()
-                                && block.from().relations().get(0).equals(table));
+                        || (block.isWrite() && block.from().relations().get(0).equals(table));
                 Sql subquery = isTarget || !mayBeView.test(table.name()) ? null : subquery(table.name());
                 if (block != null && subquery != null) {
                     Declined.unless(
@@ -140,7 +141,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                     if (WholeRows.exist(context.dialect())) {
                         WholeRows.requireNone(table, columnsOf(table), block, context.dialect());
                     }
-                    requireNoChangedCopy(table, query.statement());
+                    requireNoChangedCopy(table, query.tree().root());
                     Qualifiers.shorten(table, block, splice, context.over(query));
                     splice.replace(
                             table.name().span(),
@@ -156,12 +157,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                     qualify(table.name(), splice);
                 }
             }
-            for (Name name : open.isEmpty() ? List.<Name>of() : TableNames.in(query.statement())) {
-                // The tree has no table for these.
-                if (query.statement().is(name.span().from() - 1, "only")) {
-                    qualify(name, splice);
-                }
-            }
+
             return any;
         }
 
@@ -171,17 +167,17 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
         }
 
         /** Under {@code UPDATE} or {@code DELETE}, MariaDB copies a subquery where it would have merged the view. */
-        private void requireNoChangedCopy(From.Table view, Span text) throws SQLException, Declined {
+        private void requireNoChangedCopy(From.Table view, Node text) throws SQLException, Declined {
             BucketSyntax syntax = context.dialect().bucketSyntax().orElseThrow();
             if (!syntax.hidesRelation()
-                    || context.query().tree().blocks().stream()
-                            .noneMatch(block -> block.items().isEmpty())) {
+                    || context.query().tree().blocks().stream().noneMatch(Block::isWrite)) {
                 return;
             }
             for (DescribedColumn column : columnsOf(view)) {
                 Declined.unless(
                         !syntax.copyMayChange(column, false)
-                                || !(Scope.mentions(text, column.name(), context.dialect()) || text.mentions("*")),
+                                || !(Scope.mentions(text, column.name(), context.dialect())
+                                        || text.has(Term.Star.class)),
                         "a copy of the view " + view.name() + " could change its " + column.name(),
                         "join its tables in the statement itself");
             }
@@ -207,10 +203,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
             open.push(name);
             boolean readsOne = expand(definition, inner -> true, splice);
             open.pop();
-            if (!readsOne
-                    && new RangeWords(context.dialect())
-                            .blocksIn(definition.tree())
-                            .isEmpty()) {
+            if (!readsOne && !ChooseRangeJoin.mayApply(definition)) {
                 context.names().note(name, false);
                 return null;
             }
@@ -236,11 +229,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                 throws SQLException, Declined {
             Span text = definition.statement();
             Declined.unless(
-                    IntStream.range(0, text.size())
-                            .noneMatch(i -> text.is(i, TokenKind.PARAMETER)
-                                    || (text.is(i, TokenKind.SYMBOL)
-                                            && text.text(i).contains("?"))),
-                    "it has an operator that JDBC takes for a parameter");
+                    !new Mentions(text).hasQuestionMark(), "it has an operator that JDBC takes for a parameter");
             ViewTerms terms = context.metadata().viewTerms(name, view);
             for (Name read : TableNames.in(text)) {
                 for (TableMetadata table : context.tables().named(List.of(read))) {
@@ -248,7 +237,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                     Declined.unless(
                             table.qualifiedName().contains(".")
                                     || Stream.concat(Stream.of(name), open.stream())
-                                            .allMatch(use -> WithClauses.definition(read.last(), use.span()) == null),
+                                            .allMatch(use -> !WithClauses.mayHide(read.last(), use.span())),
                             "a WITH query has the name of its table " + read,
                             "rename that WITH query");
                 }

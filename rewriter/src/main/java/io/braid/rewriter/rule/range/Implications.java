@@ -1,23 +1,20 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.Expression;
 import io.braid.rewriter.sql.lexer.LexicalRules;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
-import io.braid.rewriter.sql.syntax.Call;
 import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Operand;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Derives from a condition, however it is phrased, the plain inequalities between two relations that must hold whenever it does. */
 final class Implications {
@@ -31,12 +28,12 @@ final class Implications {
         this.context = context;
     }
 
-    List<Implication> of(Predicate condition) throws SQLException, Declined {
+    List<Implication> of(Term condition) throws SQLException, Declined {
         return of(condition, false);
     }
 
     /** What else follows from {@code a <= b + 5}: that {@code a - 5 <= b}. It can turn an overlap into a point in a wider range. */
-    List<Implication> withConstantsMoved(Predicate condition) throws SQLException, Declined {
+    List<Implication> withConstantsMoved(Term condition) throws SQLException, Declined {
         List<Implication> all = new ArrayList<>();
         for (Inequality test : Inequality.in(List.of(condition))) {
             if (test.openWhenNull() != null
@@ -44,9 +41,8 @@ final class Implications {
                 continue;
             }
             for (boolean isInGreater : new boolean[] {true, false}) {
-                Span sum = isInGreater ? test.greater() : test.lesser();
-                boolean adds = !Operand.addition(sum).isEmpty();
-                List<Span> terms = adds ? Operand.addition(sum) : Operand.subtraction(sum);
+                Term sum = isInGreater ? test.greater() : test.lesser();
+                List<Term> terms = sum.sidesOf("+", "-");
                 if (!terms.isEmpty()) {
                     Expression lesser = Expression.of(isInGreater ? test.lesser() : terms.get(0));
                     Expression greater = Expression.of(isInGreater ? terms.get(0) : test.greater());
@@ -54,7 +50,7 @@ final class Implications {
                         all.addAll(phrasings.shifted(
                                 lesser,
                                 greater,
-                                new Phrasings.Shift(terms.get(1), adds != isInGreater, isInGreater),
+                                new Phrasings.Shift(terms.get(1), sum.is("+") != isInGreater, isInGreater),
                                 scope));
                     }
                 }
@@ -64,53 +60,45 @@ final class Implications {
     }
 
     /** With {@code negated}, what follows from its being false. */
-    private List<Implication> of(Predicate condition, boolean negated) throws SQLException, Declined {
-        if (condition instanceof Predicate.Not not) {
+    private List<Implication> of(Term condition, boolean negated) throws SQLException, Declined {
+        if (condition instanceof Term.Operation not && not.is("not")) {
+            Term operand = not.operands().get(0);
             // Under one sql_mode, NOT binds more tightly than a comparison.
-            boolean isClear = !not.span().tokens().rules().has(LexicalRules.Feature.SYMBOLIC_LOGIC)
-                    || not.operand().span().size() < not.span().size() - 1;
-            return isClear ? of(not.operand(), !negated) : List.of();
+            boolean isClear = !not.span().has(LexicalRules.Feature.SYMBOLIC_LOGIC)
+                    || !not.place(0).equals(operand.span());
+            return isClear ? of(operand, !negated) : List.of();
         }
-        if (condition instanceof Predicate.Atom) {
+        List<Term> operands = condition.operandsOf("and", "or");
+        if (operands.isEmpty()) {
             return negated ? ofFalse(condition) : ofTrue(condition);
         }
-        List<Predicate> operands = condition instanceof Predicate.And and
-                ? and.operands()
-                : condition instanceof Predicate.Or or ? or.operands() : List.of();
-        boolean isOr = (condition instanceof Predicate.Or) != negated;
+        boolean isOr = condition.is("or") != negated;
         List<Inequality> open = isOr && !negated ? Inequality.in(List.of(condition)) : List.of();
         if (!open.isEmpty()) {
             return ofOpen(open.get(0));
         }
         List<List<Implication>> parts = new ArrayList<>();
-        List<Span> escapes = new ArrayList<>();
-        for (Predicate operand : operands) {
-            if (isOr && !negated && scope.relationsOf(operand.span()).size() == 1) {
-                escapes.add(operand.span());
+        List<Term> escapes = new ArrayList<>();
+        for (Term operand : operands) {
+            if (isOr && !negated && scope.relationsOf(operand).size() == 1) {
+                escapes.add(operand);
                 continue;
             }
             // By itself an equality is the source's to hash, but as an alternative it is a range of one value.
-            List<Comparison> tests = isOr && !negated ? Comparison.of(operand) : List.of();
-            boolean isEquality = tests.size() == 1 && tests.get(0).operator() == Comparison.Operator.EQUAL;
-            parts.add(
-                    isEquality
-                            ? between(
-                                    tests.get(0).right(),
-                                    tests.get(0).left(),
-                                    tests.get(0).right())
-                            : of(operand, negated));
+            List<Term> equal = isOr && !negated ? operand.sidesOf("=") : List.of();
+            parts.add(equal.isEmpty() ? of(operand, negated) : between(equal.get(1), equal.get(0), equal.get(1)));
         }
         List<Implication> all = isOr && !parts.isEmpty()
                 ? hull(parts)
                 : parts.stream().flatMap(List::stream).toList();
-        for (Span escape : escapes) {
+        for (Term escape : escapes) {
             all = unless(escape, all);
         }
         return all;
     }
 
     /** An alternative that reads one relation, as in {@code r.is_current OR t < r.until + 1}, opens that relation's end wherever it holds. */
-    private List<Implication> unless(Span escape, List<Implication> implications) throws SQLException, Declined {
+    private List<Implication> unless(Term escape, List<Implication> implications) throws SQLException, Declined {
         Set<From.Relation> read = scope.relationsOf(escape);
         List<Implication> opened = new ArrayList<>();
         for (Implication each : implications) {
@@ -145,54 +133,63 @@ final class Implications {
                 .toList();
     }
 
-    private List<Implication> ofFalse(Predicate atom) throws SQLException, Declined {
-        Span text = atom.span();
-        int not = Operand.end(text, 0);
-        List<Span> ends =
-                not > 0 && text.isSequence(not, "not", "between") ? Call.infix(text.rest(not + 2), "and") : List.of();
-        if (!ends.isEmpty()) {
-            return between(ends.get(0), text.slice(0, not), ends.get(1));
+    private List<Implication> ofFalse(Term atom) throws SQLException, Declined {
+        List<Term> outside = atom.operandsOf("not between");
+        if (!outside.isEmpty()) {
+            return between(outside.get(1), outside.get(0), outside.get(2));
         }
         List<Comparison> tests = Comparison.of(atom);
-        return tests.size() == 1 && tests.get(0).operator() != Comparison.Operator.EQUAL
+        return tests.size() == 1 && !atom.is("=")
                 ? atMost(tests.get(0).right(), tests.get(0).left())
                 : List.of();
     }
 
-    private List<Implication> ofTrue(Predicate atom) throws SQLException, Declined {
-        Span text = atom.span();
-        List<Span> prefix = Prefixes.textAndPattern(atom);
+    private List<Implication> ofTrue(Term atom) throws SQLException, Declined {
+        List<Term> prefix = Prefixes.textAndPattern(atom);
         if (!prefix.isEmpty()) {
             Expression whole = Expression.of(prefix.get(0));
             Expression pattern = Expression.of(prefix.get(1));
             return scope.areApart(whole, pattern) ? phrasings.startsWith(whole, pattern, scope) : List.of();
         }
+        Term inner = restated(atom);
+        if (inner != null) {
+            return of(inner);
+        }
         List<Comparison> tests = Comparison.of(atom);
-        int then = text.is(0, "case") && text.is(1, "when") ? text.rest(2).find("then") + 2 : 0;
-        if (then > 2 && text.rest(then).toString().matches("(?i)then (1 (else 0 )?end ?= ?1|true (else false )?end)")) {
-            return of(Predicate.parse(text.slice(2, then)));
-        }
         if (!tests.isEmpty()) {
-            return tests.get(0).operator() == Comparison.Operator.EQUAL ? List.of() : ofComparisons(tests);
+            return atom.is("=") ? List.of() : ofComparisons(tests);
         }
-        if (text.is(0, "(") && text.isSequence(text.skip(0), "is", "true") && text.skip(0) + 2 == text.size()) {
-            return of(Predicate.parse(text.slice(0, text.skip(0))));
+        List<Term> parts = atom.operandsOf("between symmetric");
+        return parts.isEmpty()
+                ? phrasings.implied(atom, scope)
+                : hull(List.of(
+                        between(parts.get(1), parts.get(0), parts.get(2)),
+                        between(parts.get(2), parts.get(0), parts.get(1))));
+    }
+
+    /** The condition that holds just where this one does, as {@code c} does for {@code c IS TRUE} or {@code coalesce(c, false)}. */
+    private static @Nullable Term restated(Term atom) {
+        List<Term> choices = atom.argumentsOf("coalesce", "ifnull");
+        if (choices.size() == 2 && choices.get(1).spelling().matches("false|0")) {
+            return choices.get(0);
         }
-        List<Span> choices =
-                Call.of(text, "coalesce", "ifnull").map(Call::arguments).orElse(List.of());
-        if (choices.size() == 2 && choices.get(1).toString().matches("(?i)false|0")) {
-            return of(Predicate.parse(choices.get(0)));
+        List<Term> sides = atom.sidesOf("=");
+        if (!sides.isEmpty()) {
+            return sides.get(1).spelling().equals("1") ? testOf(sides.get(0), "1", "0") : null;
         }
-        int between = text.find("between");
-        List<Span> ends =
-                text.is(between + 1, "symmetric") ? text.rest(between + 2).split("and") : List.of();
-        if (ends.size() == 2
-                && Operand.is(text.slice(0, between))
-                && ends.stream().allMatch(Operand::is)) {
-            Span point = text.slice(0, between);
-            return hull(List.of(between(ends.get(0), point, ends.get(1)), between(ends.get(1), point, ends.get(0))));
-        }
-        return phrasings.implied(text, scope);
+        return atom.is("is true") ? atom.operandsOf("is true").get(0) : testOf(atom, "true", "false");
+    }
+
+    /** The {@code c} of {@code CASE WHEN c THEN yes [ELSE no] END}. */
+    private static @Nullable Term testOf(Term term, String yes, String no) {
+        return term instanceof Term.Case choice
+                        && choice.subject() == null
+                        && choice.tests().size() == 1
+                        && choice.results().get(0).spelling().equals(yes)
+                        && (choice.otherwise() == null
+                                || choice.otherwise().spelling().equals(no))
+                ? choice.tests().get(0)
+                : null;
     }
 
     private List<Implication> ofComparisons(List<Comparison> tests) throws SQLException, Declined {
@@ -203,7 +200,7 @@ final class Implications {
     }
 
     /** MySQL compares all three operands in one type, which is known only if both halves agree on it. */
-    private List<Implication> between(Span low, Span point, Span high) throws SQLException, Declined {
+    private List<Implication> between(Term low, Term point, Term high) throws SQLException, Declined {
         List<Implication> above = atMost(low, point);
         List<Implication> below = atMost(point, high);
         boolean isPlain = scope.areApart(Expression.of(low), Expression.of(point))
@@ -216,15 +213,11 @@ final class Implications {
                 .toList();
     }
 
-    private List<Implication> atMost(Span lesser, Span greater) throws SQLException, Declined {
+    private List<Implication> atMost(Term lesser, Term greater) throws SQLException, Declined {
         // Rows are ordered by their first values.
-        if (Stream.of(lesser, greater)
-                .allMatch(row -> row.is(0, "(")
-                        && row.skip(0) == row.size()
-                        && row.slice(1, row.size() - 1).find(",") > 0)) {
+        if (lesser.operandsOf("row").size() > 1 && greater.operandsOf("row").size() > 1) {
             return atMost(
-                    lesser.slice(1, lesser.size() - 1).split(",").get(0).unwrap(),
-                    greater.slice(1, greater.size() - 1).split(",").get(0).unwrap());
+                    lesser.operandsOf("row").get(0), greater.operandsOf("row").get(0));
         }
         if (scope.areApart(Expression.of(lesser), Expression.of(greater))) {
             return phrasings.ordered(Expression.of(lesser), Expression.of(greater), scope);
@@ -233,17 +226,17 @@ final class Implications {
         all.addAll(limited(lesser, true, greater));
         all.addAll(limited(greater, false, lesser));
         // The length of an overlap, as least(…) - greatest(…), is at least some constant.
-        List<Span> ends = Operand.subtraction(greater);
-        if (!ends.isEmpty() && lesser.size() == 1 && lesser.is(0, TokenKind.NUMBER)) {
+        List<Term> ends = greater.sidesOf("-");
+        if (!ends.isEmpty() && lesser.is(Term.Literal.Kind.NUMBER)) {
             all.addAll(extremes(ends.get(1), ends.get(0)));
         }
         return all;
     }
 
     /** {@code greatest(a, b) <= least(c, d)}. PostgreSQL leaves a NULL out of these. */
-    private List<Implication> extremes(Span lesser, Span greater) throws SQLException, Declined {
-        List<Span> lows = Call.of(lesser, "greatest").map(Call::arguments).orElse(List.of());
-        List<Span> highs = Call.of(greater, "least").map(Call::arguments).orElse(List.of());
+    private List<Implication> extremes(Term lesser, Term greater) throws SQLException, Declined {
+        List<Term> lows = lesser.argumentsOf("greatest");
+        List<Term> highs = greater.argumentsOf("least");
         if (lows.isEmpty() || highs.isEmpty()) {
             return List.of();
         }
@@ -263,14 +256,13 @@ final class Implications {
     }
 
     /** A difference or its magnitude is at most, or at least, a limit. It may be divided or multiplied by a number. */
-    private List<Implication> limited(Span expression, boolean isAtMost, Span limit) throws SQLException, Declined {
-        Span text = expression.unwrap();
-        int last = text.size() - 1;
-        boolean isScaled = (text.is(last - 1, "/") || text.is(last - 1, "*"))
-                && isPositive(text.rest(last))
-                && Operand.isProduct(text);
-        Span unscaled = isScaled ? text.slice(0, last - 1).unwrap() : text;
-        Span magnitude = Call.of(unscaled, "abs").map(Call::inside).orElse(null);
+    private List<Implication> limited(Term expression, boolean isAtMost, Term limit) throws SQLException, Declined {
+        List<Term> factors = expression.sidesOf("*", "/");
+        boolean isScaled = !factors.isEmpty() && isPositive(factors.get(1));
+        Term unscaled = isScaled ? factors.get(0) : expression;
+        Term magnitude = unscaled.argumentsOf("abs").size() == 1
+                ? unscaled.argumentsOf("abs").get(0)
+                : null;
         Phrasings.Difference difference =
                 phrasings.difference(magnitude == null ? unscaled : magnitude).orElse(null);
         if (difference == null
@@ -282,9 +274,7 @@ final class Implications {
         if (isScaled) {
             // A quotient may have been rounded.
             amount = Expression.format(
-                    text.is(last - 1, "/") ? "(($1 + 1) * $2)" : "(($1 + 1) / $2)",
-                    amount,
-                    Expression.of(text.rest(last)));
+                    expression.is("/") ? "(($1 + 1) * $2)" : "(($1 + 1) / $2)", amount, Expression.of(factors.get(1)));
         }
         List<Implication> all = new ArrayList<>();
         if (isAtMost) {
@@ -296,9 +286,9 @@ final class Implications {
         return all;
     }
 
-    private static boolean isPositive(Span number) {
-        return number.is(0, TokenKind.NUMBER)
-                && number.text(0).matches("(?=.*[1-9])\\d{0,30}\\.?\\d{0,30}|[1-9][\\d.]{0,30}[eE][-+]?\\d\\d?");
+    private static boolean isPositive(Term number) {
+        return number.is(Term.Literal.Kind.NUMBER)
+                && number.spelling().matches("(?=.*[1-9])\\d{0,30}\\.?\\d{0,30}|[1-9][\\d.]{0,30}[eE][-+]?\\d\\d?");
     }
 
     /** The amount can go to either side whose relations it reads, and to both if it is a constant. */

@@ -5,10 +5,9 @@ import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -29,13 +28,15 @@ final class IndexMatches {
     /** The points in an average range, though counting may stop at {@code enough}. It is 0 where that cannot be asked simply. */
     static double perRange(SiteInput points, SiteInput ranges, double enough, Context context)
             throws SQLException, Declined {
-        List<Span> ends = ranges.interval().operands();
+        List<Term> ends = ranges.interval().operands();
         if (!points.isOneTable() || !points.isStored() || !ranges.isOneTable() || ends.size() != 2) {
             return 0;
         }
         Splice splice = context.query().splice();
-        Sql point = splice.render(points.interval().operands().get(0));
-        Sql both = ranges.select(Sql.format("%s, %s", splice.render(ends.get(0)), splice.render(ends.get(1))));
+        Sql point = splice.render(points.interval().operands().get(0).span());
+        Sql both = ranges.select(Sql.format(
+                "%s, %s",
+                splice.render(ends.get(0).span()), splice.render(ends.get(1).span())));
         List<List<@Nullable String>> first =
                 context.metadata().rows(ranges.standalone(Sql.format("%s LIMIT " + FIRST_RANGES, both))).stream()
                         .filter(row -> row.stream()
@@ -78,7 +79,7 @@ final class IndexMatches {
 
     /** Whether the index is likely to have all that the block wants of the points: it is their primary key, or the block names no other column. */
     static boolean needOnlyIndex(SiteInput points, RangeSite site, Context context) throws SQLException, Declined {
-        Name point = Name.column(points.interval().operands().get(0));
+        Name point = points.interval().operands().get(0).columnName();
         if (point == null || !points.isOneTable()) {
             return true;
         }
@@ -90,8 +91,9 @@ final class IndexMatches {
         Scope owner = site.scope().ownerOf(table);
 
         List<DescribedColumn> columns = owner.columnsOf(table);
-        return owner.block().items().stream().noneMatch(SelectItem::isStar)
-                && Scope.columnNames(owner.block().span()).stream()
+        return !owner.block().hasStar()
+                && owner.block().columns().stream()
+                        .map(Term.Column::name)
                         .filter(name ->
                                 name.qualifier() == null || name.qualifier().equals(table.exposedName()))
                         .noneMatch(name -> columns.stream()

@@ -1,9 +1,9 @@
 package io.braid.rewriter.rule.range;
 
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
-import io.braid.rewriter.sql.Expression;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Term;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,13 +20,11 @@ record Interval(Set<From.Relation> relations, Implication.End low, Implication.E
     Optional<From.Relation> relation() {
         return relations.stream()
                 .findFirst()
-                .filter(only -> relations.size() == 1
-                        && only.exposedName() != null
-                        && (!(only instanceof From.Other) || only.span().is(0, "only")));
+                .filter(only -> relations.size() == 1 && only.exposedName() != null && !From.isLateral(only));
     }
 
     /** The user's expressions in it. */
-    List<Span> operands() {
+    List<Term> operands() {
         return Stream.of(low, high)
                 .flatMap(end -> end.image().operands().stream())
                 .distinct()
@@ -37,7 +35,6 @@ record Interval(Set<From.Relation> relations, Implication.End low, Implication.E
         return a.texts().equals(b.texts())
                 && IntStream.range(0, a.operands().size())
                         .allMatch(i -> a.operands().get(i).equals(b.operands().get(i))
-                                || Inequality.same(
-                                        a.operands().get(i), b.operands().get(i)));
+                                || a.operands().get(i).isSameAs(b.operands().get(i)));
     }
 }

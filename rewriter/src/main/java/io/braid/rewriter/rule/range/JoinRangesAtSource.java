@@ -11,7 +11,6 @@ import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -204,10 +203,9 @@ final class JoinRangesAtSource {
                         .addAll(needed);
             }
         }
-        for (Block block : context.query().tree().blocks()) {
-            if (block.span().to() == part.to() && context.query().isRead() && !Clauses.hasSetOperator(part)) {
-                syntax.keepTypes(block, splice);
-            }
+        Block top = context.query().tree().top();
+        if (top != null && context.query().isRead()) {
+            syntax.keepTypes(top, splice);
         }
         withQueries.forEach((clause, queries) -> addWithQueries(Sql.join(", ", queries), clause, splice));
         return splice.render(part);
@@ -218,8 +216,8 @@ final class JoinRangesAtSource {
         Span top = context.query().planned();
         if (!clause.isEmpty()) {
             splice.wrap(clause, Sql.EMPTY, Sql.format(", %s", queries));
-        } else if (top.is(0, "with")) {
-            splice.wrap(top.slice(0, top.is(1, "recursive") ? 2 : 1), Sql.EMPTY, Sql.format(" %s,", queries));
+        } else if (!WithClauses.keywords(top).isEmpty()) {
+            splice.wrap(WithClauses.keywords(top), Sql.EMPTY, Sql.format(" %s,", queries));
         } else {
             splice.wrap(top, Sql.format("WITH %s ", queries), Sql.EMPTY);
         }

@@ -38,7 +38,7 @@ record JoinRangesInMemory(RowQuery query, RangeJoinInputs inputs, Context contex
         context.requireStreamable();
         context.requireMemory();
         RowQuery query = RowQuery.of(context);
-        Declined.unless(query.tail().orderBy().isEmpty(), "the source must sort the joined rows");
+        Declined.unless(!query.tail().isSorted(), "the source must sort the joined rows");
         if (!(query.block().from() instanceof From.Join join)) {
             throw new Declined("the join is inside a subquery");
         }
@@ -66,7 +66,9 @@ record JoinRangesInMemory(RowQuery query, RangeJoinInputs inputs, Context contex
         Sql description = Sql.format(
                 "%s WHERE 1 = 0%s",
                 splice.render(block.span().through(block.fromClause())),
-                block.where() == null ? Sql.EMPTY : Sql.format(" AND (%s)", splice.render(block.where())));
+                block.where() == null
+                        ? Sql.EMPTY
+                        : Sql.format(" AND (%s)", splice.render(block.where().span())));
         // A column that * leaves out, as an invisible one, passes for a keyword and may have gone to the wrong side.
         for (Selection side : List.of(inputs.points(), inputs.ranges())) {
             if (side.isFiltered()) {

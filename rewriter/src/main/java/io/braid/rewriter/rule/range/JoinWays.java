@@ -29,7 +29,7 @@ final class JoinWays {
     // Stopping a statement takes about this long.
     private static final double LEAST_TRIAL_SECONDS = 0.015;
 
-    static final String FAST_ENOUGH =
+    private static final String FAST_ENOUGH =
             "the source is fast enough: it has few points, few ranges, an index or a selective key";
 
     private final ExpandedViews views;
@@ -82,9 +82,9 @@ final class JoinWays {
         double best = best();
         double expected = typed.expectedSeconds();
         noteCosts(expected);
-        Declined.unless(typed.worstSeconds() > best * MARGIN, FAST_ENOUGH);
+        requireSlow(typed.worstSeconds() > best * MARGIN);
         if (expected < best * MARGIN) {
-            Declined.unless(canTry(), FAST_ENOUGH);
+            requireSlow(canTry());
             return Optional.of(trial(best, expected));
         }
         double luckiest = typed.luckiestSeconds();
@@ -92,7 +92,7 @@ final class JoinWays {
         if ((mayStopEarly || typed.maySearchLess()) && canTry()) {
             return Optional.of(trial(best, mayStopEarly ? luckiest : 0));
         }
-        Declined.unless(!typed.maySearchLess() && !(mayStopEarly && overlapsHeavily()), FAST_ENOUGH);
+        requireSlow(!typed.maySearchLess() && !(mayStopEarly && overlapsHeavily()));
         // Counting reads the filtered tables once more, which pays only if it may spare more than that.
         if (best > 2 * filterSeconds()) {
             typed.countRows(4 * best);
@@ -152,7 +152,7 @@ final class JoinWays {
         // sampled.
         if (inMemory != null) {
             if (typed != null && !beats(inMemory.seconds(), typed)) {
-                return leave(inMemory.seconds(), typed, new Declined(FAST_ENOUGH));
+                return leave(inMemory.seconds(), typed, fastEnough());
             }
             try {
                 return Optional.of(inMemory.plan());
@@ -166,7 +166,7 @@ final class JoinWays {
         }
         double beforeSample = rewrite.seconds();
         if (typed != null && !beats(beforeSample, typed)) {
-            return leave(beforeSample, typed, new Declined(FAST_ENOUGH));
+            return leave(beforeSample, typed, fastEnough());
         }
         try {
             rewrite.sample();
@@ -253,5 +253,15 @@ final class JoinWays {
 
     private List<SiteRewrite> sites() {
         return atSource == null ? List.of() : atSource.sites();
+    }
+
+    private static void requireSlow(boolean isSlow) throws Declined {
+        if (!isSlow) {
+            throw fastEnough();
+        }
+    }
+
+    private static Declined fastEnough() {
+        return new Declined(Declined.Code.NOT_NEEDED, FAST_ENOUGH, null);
     }
 }

@@ -4,7 +4,6 @@ import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import java.sql.SQLException;
@@ -69,14 +68,10 @@ final class KeySelectivity {
         EqualKey.findAll(site.scope().block().conditions(), site.repeated().relations(), site.scope())
                 .forEach(key -> keys.add(key.own().render(context.query().splice())));
         for (From.Join join : site.scope().block().from().joins()) {
-            Span using = join.span().rest(join.right().span().to() - join.span().from());
-            if (using.isSequence(0, "using", "(") && join.relations().contains(site.repeatedRelation())) {
-                for (Span name : using.slice(2, using.skip(1) - 1).split(",")) {
-                    if (!site.scope()
-                            .columnsNamed(Identifier.at(name, 0), site.repeatedRelation())
-                            .isEmpty()) {
-                        keys.add(Sql.of(site.repeatedRelation().exposedName() + "." + name));
-                    }
+            for (Identifier name :
+                    join.relations().contains(site.repeatedRelation()) ? join.using() : List.<Identifier>of()) {
+                if (!site.scope().columnsNamed(name, site.repeatedRelation()).isEmpty()) {
+                    keys.add(Sql.of(site.repeatedRelation().exposedName() + "." + name));
                 }
             }
         }

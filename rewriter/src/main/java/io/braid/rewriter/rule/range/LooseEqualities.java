@@ -1,15 +1,14 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.spi.DescribedColumn;
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.Expression;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +20,11 @@ final class LooseEqualities {
     private LooseEqualities() {}
 
     /** {@code exactSubquery} is one that is known to give an exact number. */
-    static void hideFromIndex(From.Relation repeated, Scope scope, @Nullable Span exactSubquery, Splice splice)
+    static void hideFromIndex(From.Relation repeated, Scope scope, @Nullable Term exactSubquery, Splice splice)
             throws SQLException {
-        for (Predicate conjunct : scope.block().conditions()) {
-            for (Comparison test : Comparison.of(conjunct)) {
-                if (test.operator() == Comparison.Operator.EQUAL
-                        && (isLoose(test.left(), test.right(), repeated, scope, exactSubquery)
-                                || isLoose(test.right(), test.left(), repeated, scope, exactSubquery))) {
+        for (Term conjunct : scope.block().conditions()) {
+            for (Comparison test : Comparison.equalities(conjunct)) {
+                if (isLoose(test.left(), test.right(), repeated, scope, exactSubquery)) {
                     splice.wrap(conjunct.span(), Sql.of("(("), Sql.of(") IS TRUE)"));
                 }
             }
@@ -35,7 +32,7 @@ final class LooseEqualities {
     }
 
     private static boolean isLoose(
-            Span column, Span other, From.Relation repeated, Scope scope, @Nullable Span exactSubquery)
+            Term column, Term other, From.Relation repeated, Scope scope, @Nullable Term exactSubquery)
             throws SQLException {
         Scope.Reference key = reference(column, scope);
         if (key == null || !key.relation().equals(repeated) || !isExact(key.column())) {
@@ -48,7 +45,7 @@ final class LooseEqualities {
         }
     }
 
-    private static Scope.@Nullable Reference reference(Span expression, Scope scope) throws SQLException {
+    private static Scope.@Nullable Reference reference(Term expression, Scope scope) throws SQLException {
         try {
             return scope.column(expression);
         } catch (Declined noColumn) {

@@ -3,10 +3,8 @@ package io.braid.rewriter.rule.range;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.syntax.Comparison;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
-import java.util.List;
 
 /**
  * Keeps MySQL's planner from the conditions on a repeated relation that are not equalities. Given those, it may search an index on the points, put
@@ -16,21 +14,19 @@ final class OtherConditions {
     private OtherConditions() {}
 
     static void hide(RangeSite site, Splice splice) throws SQLException {
-        for (Predicate conjunct : site.scope().block().conditions()) {
-            List<Comparison> tests = Comparison.of(conjunct);
-            boolean isEquality = !tests.isEmpty() && tests.get(0).operator() == Comparison.Operator.EQUAL;
-            if (!isEquality && canHide(conjunct, site)) {
+        for (Term conjunct : site.scope().block().conditions()) {
+            if (!conjunct.is("=") && canHide(conjunct, site)) {
                 splice.wrap(conjunct.span(), Sql.of("(("), Sql.of(") IS TRUE)"));
             }
         }
     }
 
-    private static boolean canHide(Predicate conjunct, RangeSite site) throws SQLException {
+    private static boolean canHide(Term conjunct, RangeSite site) throws SQLException {
         try {
-            if (!site.scope().relationsOf(conjunct.span()).contains(site.repeatedRelation())) {
+            if (!site.scope().relationsOf(conjunct).contains(site.repeatedRelation())) {
                 return false;
             }
-            site.scope().requireMovable(conjunct.span());
+            site.scope().requireMovable(conjunct);
             return true;
         } catch (Declined notUnderstood) {
             return false;

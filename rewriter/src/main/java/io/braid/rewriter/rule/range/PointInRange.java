@@ -1,10 +1,7 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.Comparison;
-import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +14,7 @@ record PointInRange(Scope.Reference point, End low, End high) {
         }
     }
 
-    static Optional<PointInRange> find(List<Predicate> conjuncts, Scope scope) throws SQLException, Declined {
+    static Optional<PointInRange> find(List<Term> conjuncts, Scope scope) throws SQLException, Declined {
         List<Inequality> inequalities = betweenColumns(conjuncts);
         for (Inequality low : inequalities) {
             for (Inequality high : inequalities) {
@@ -39,21 +36,22 @@ record PointInRange(Scope.Reference point, End low, End high) {
         return Optional.empty();
     }
 
-    boolean uses(Predicate conjunct) {
+    boolean uses(Term conjunct) {
         return conjunct.equals(low.inequality.conjunct()) || conjunct.equals(high.inequality.conjunct());
     }
 
-    private static List<Inequality> betweenColumns(List<Predicate> conjuncts) {
+    private static List<Inequality> betweenColumns(List<Term> conjuncts) {
         return Inequality.in(conjuncts).stream()
-                .filter(each -> Name.column(each.lesser()) != null && Name.column(each.greater()) != null)
+                .filter(each ->
+                        each.lesser().columnName() != null && each.greater().columnName() != null)
                 .toList();
     }
 
     private static boolean isBetween(Inequality inequality) {
-        return Comparison.of(inequality.conjunct()).size() == 2;
+        return inequality.conjunct().is("between");
     }
 
-    private static boolean isOpenOnlyAt(Inequality inequality, Span bound) {
-        return inequality.openWhenNull() == null || Inequality.same(inequality.openWhenNull(), bound);
+    private static boolean isOpenOnlyAt(Inequality inequality, Term bound) {
+        return inequality.openWhenNull() == null || inequality.isOpenAt(bound);
     }
 }

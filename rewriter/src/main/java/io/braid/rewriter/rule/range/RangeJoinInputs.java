@@ -14,14 +14,11 @@ import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.From.JoinType;
-import io.braid.rewriter.sql.syntax.Identifier;
-import io.braid.rewriter.sql.syntax.Predicate;
 import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +48,7 @@ final class RangeJoinInputs {
                 "it is not an inner, left or right join");
         Declined.unless(join.type() == JoinType.INNER || join.on() != null, "the outer join has no ON");
         Scope scope = Scope.of(block, context);
-        List<Predicate> matching = new ArrayList<>(Predicate.conjuncts(join.on()));
+        List<Term> matching = new ArrayList<>(join.conjuncts());
         if (join.type() == JoinType.INNER) {
             matching.addAll(block.conjuncts());
         }
@@ -61,7 +58,7 @@ final class RangeJoinInputs {
     }
 
     private RangeJoinInputs(
-            Block block, From.Join join, List<Predicate> matching, PointInRange condition, Scope scope, Context context)
+            Block block, From.Join join, List<Term> matching, PointInRange condition, Scope scope, Context context)
             throws SQLException, Declined {
         this.context = context;
         this.scope = scope;
@@ -70,15 +67,15 @@ final class RangeJoinInputs {
         this.points = input(condition.point().relation(), join, splice);
         this.ranges = input(condition.low().bound().relation(), join, splice);
         for (SelectItem item : block.items()) {
-            addOutputs(item, join);
+            addOutputs(item);
         }
-        for (Predicate conjunct : matching) {
+        for (Term conjunct : matching) {
             addMatching(conjunct, splice);
         }
-        for (Predicate conjunct : join.type() == JoinType.INNER ? List.<Predicate>of() : block.conjuncts()) {
+        for (Term conjunct : join.type() == JoinType.INNER ? List.<Term>of() : block.conjuncts()) {
             Input preserved = points.preserved ? points : ranges;
             Declined.unless(
-                    Set.of(preserved.relation).containsAll(scope.relationsOf(conjunct.span())),
+                    Set.of(preserved.relation).containsAll(scope.relationsOf(conjunct)),
                     conjunct.span() + " must be tested after the join");
             preserved.selection.push(conjunct);
         }
@@ -111,7 +108,8 @@ final class RangeJoinInputs {
     }
 
     private static boolean isInput(From from) {
-        return from instanceof From.Table || (from instanceof From.Subquery subquery && subquery.exposedName() != null);
+        return from instanceof From.Table
+                || (from instanceof From.Subquery subquery && !subquery.isLateral() && subquery.exposedName() != null);
     }
 
     private static Input input(From.Relation relation, From.Join join, Splice splice) {
@@ -119,15 +117,13 @@ final class RangeJoinInputs {
         return new Input(relation, Selection.of(relation, splice), preserved, new ArrayList<>());
     }
 
-    private void addOutputs(SelectItem item, From.Join join) throws SQLException, Declined {
-        Span expression = item.expression();
+    private void addOutputs(SelectItem item) throws SQLException, Declined {
+
         if (!item.isStar()) {
-            addOutput(scope.column(expression));
+            addOutput(scope.column(item.value()));
             return;
         }
-        for (From.Relation relation : expression.size() == 1
-                ? join.relations()
-                : List.of(scope.relation(Identifier.at(expression, expression.size() - 3)))) {
+        for (From.Relation relation : scope.starred(item)) {
             List<DescribedColumn> columns = context.columnsOf(relation);
             Declined.unless(
                     columns.stream().map(DescribedColumn::name).distinct().count() == columns.size(),
@@ -141,13 +137,13 @@ final class RangeJoinInputs {
         outputs.add(new RangeJoin.Output(input.equals(ranges), input.selection.slot(sql(reference))));
     }
 
-    private void addMatching(Predicate conjunct, Splice splice) throws SQLException, Declined {
+    private void addMatching(Term conjunct, Splice splice) throws SQLException, Declined {
         if (condition.uses(conjunct)) {
-            NullTests.requireMovable(conjunct.span(), ranges.selection, context);
+            NullTests.requireMovable(conjunct, ranges.selection, context);
             joinConjuncts.add(conjunct.span().toString());
             return;
         }
-        Set<From.Relation> read = scope.relationsOf(conjunct.span());
+        Set<From.Relation> read = scope.relationsOf(conjunct);
         if (read.size() == 2) {
             addEqualKey(conjunct);
             return;
@@ -160,7 +156,7 @@ final class RangeJoinInputs {
                 ? (ranges.preserved ? points : ranges)
                 : inputOf(read.iterator().next());
         if (input.preserved) {
-            NullTests.requireMovable(conjunct.span(), input.selection, context);
+            NullTests.requireMovable(conjunct, input.selection, context);
             input.gates.add(conjunct.asConjunct(splice));
             joinConjuncts.add(conjunct.span().toString());
         } else {
@@ -168,13 +164,11 @@ final class RangeJoinInputs {
         }
     }
 
-    private void addEqualKey(Predicate conjunct) throws SQLException, Declined {
-        List<Comparison> comparisons = Comparison.of(conjunct);
-        Declined.unless(
-                comparisons.size() == 1 && comparisons.get(0).operator() == Comparison.Operator.EQUAL,
-                conjunct.span() + " must be tested on each pair");
-        Scope.Reference left = scope.column(comparisons.get(0).left());
-        Scope.Reference right = scope.column(comparisons.get(0).right());
+    private void addEqualKey(Term conjunct) throws SQLException, Declined {
+        List<Term> sides = conjunct.sidesOf("=");
+        Declined.unless(!sides.isEmpty(), conjunct.span() + " must be tested on each pair");
+        Scope.Reference left = scope.column(sides.get(0));
+        Scope.Reference right = scope.column(sides.get(1));
         KeyType type = commonType(left, right);
         Declined.unless(
                 type != KeyType.OTHER && type != KeyType.ADDRESS, "only the source can compare " + conjunct.span());

@@ -1,12 +1,13 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
-import io.braid.rewriter.sql.Expression;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Node;
+import io.braid.rewriter.sql.syntax.Term;
+import io.braid.rewriter.sql.syntax.Tree;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 record RangeSite(
         Scope scope,
-        Predicate conjunct,
-        List<Predicate> conjuncts,
+        Term conjunct,
+        List<Term> conjuncts,
         Interval repeated,
         Interval keyed,
         Implication.Scale scale,
@@ -35,7 +36,7 @@ record RangeSite(
      * @param previous that operand in the row before
      * @param decides whether the one row that passes while its predecessor fails is sure to be the first in the order
      */
-    record Predecessor(Span start, Expression previous, boolean decides) {}
+    record Predecessor(Term start, Expression previous, boolean decides) {}
 
     /** Whether an end of the repeated side is a window over its rows. */
     boolean isAsOf() {
@@ -59,9 +60,10 @@ record RangeSite(
     /** Whether one match is enough for a row of the other side. */
     boolean stopsAtFirstMatch() {
         Block block = scope.block();
-        Span all = block.span().tokens().all();
-        return isCorrelated()
-                && (all.is(block.span().from() - 2, "exists") || block.tail().is(0, "limit"));
+        boolean takesAny = block.tail().limit() != null
+                && !block.tail().isSorted()
+                && block.grouping().span().isEmpty();
+        return isCorrelated() && (scope.tree().isTestedForRows(block) || takesAny);
     }
 
     /** Whether the source can turn the correlated block into a join, where the equality is hashed: {@code EXISTS}, or {@code LATERAL}. */
@@ -69,23 +71,27 @@ record RangeSite(
         Scope outer = scope.outer();
         Block block = scope.block();
         if (outer == null
-                || !block.tail().isEmpty()
+                || !block.ending().isEmpty()
                 || !block.conjuncts().contains(conjunct)
                 || !keyed.relations().stream().allMatch(outer::owns)
-                || context.query()
-                                .traits(block.modifiers().through(block.selectList()))
-                                .combinesRows()
-                        != null) {
+                || context.query().traits(block.projection()).combinesRows() != null) {
             return false;
         }
-        return block.span().tokens().all().is(block.span().from() - 2, "lateral")
+        Node user = scope.tree().parent(block);
+        return (user instanceof From.Subquery subquery && subquery.isLateral())
                 || outer.block().conjuncts().stream()
-                        .map(each -> each instanceof Predicate.Not not
-                                ? not.operand().span()
-                                : each.span())
-                        .anyMatch(test -> test.is(0, "exists")
-                                && test.size() == block.span().size() + 3
-                                && test.contains(block.span()));
+                        .map(each -> each.is("not") ? each.operandsOf("not").get(0) : each)
+                        .anyMatch(test -> test.operandsOf("exists").stream().anyMatch(operand -> operand.equals(user)));
+    }
+
+    /** Whether its block is the operand of {@code NOT EXISTS}. */
+    boolean isAntiJoin() {
+        Tree tree = scope.tree();
+        Term.Subquery operand = tree.asOperand(scope.block());
+        return operand != null
+                && tree.parent(operand) instanceof Term test
+                && tree.parent(test) instanceof Term around
+                && around.is("not");
     }
 
     @Override

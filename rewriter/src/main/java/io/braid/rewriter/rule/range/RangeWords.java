@@ -1,23 +1,29 @@
 package io.braid.rewriter.rule.range;
 
+import io.braid.rewriter.query.Query;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Phrasings;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Term;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import io.braid.rewriter.sql.syntax.Tree;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Tells from tokens alone which conditions may be parts of a range join, which spares most statements any question. */
+/** Tells from operators and functions alone which conditions may be parts of a range join, which spares most statements any question. */
 final class RangeWords {
-    private static final Set<String> ONE_SIDED = Set.of("<", "<=", ">", ">=");
-    private static final Set<String> TWO_SIDED = Set.of("between", "abs", "greatest", "least");
+    private static final Set<String> ORDERS = Set.of("<", "<=", ">", ">=", "between");
+    private static final Set<String> TWO_SIDED = Set.of("between", "and", "abs", "greatest", "least");
+    private static final Set<String> PATTERNS = Set.of("like", "~~");
     private static final Set<String> PREFIX_CALLS =
             Set.of("starts_with", "left", "substr", "substring", "position", "strpos", "locate", "instr");
 
@@ -28,6 +34,12 @@ final class RangeWords {
         Optional<Phrasings> phrasings = dialect.bucketSyntax().map(BucketSyntax::phrasings);
         this.operators = phrasings.map(Phrasings::rangeWords).orElse(Set.of());
         this.differences = phrasings.map(Phrasings::differenceWords).orElse(Set.of());
+    }
+
+    /** Whether a statement is worth parsing. */
+    boolean mayBeIn(Query query) {
+        return Stream.of(ORDERS, PATTERNS, PREFIX_CALLS, operators)
+                .anyMatch(words -> TokenHeuristics.mayJoinWith(query.statement(), words));
     }
 
     /** The blocks that have two such inequalities, or are lookups by one. */
@@ -41,57 +53,61 @@ final class RangeWords {
     }
 
     /** The block's conditions that may compare two relations by order. */
-    List<Predicate> joinConditions(Block block, Tree tree) {
-        boolean isNested = tree.blocks().stream()
-                .anyMatch(other -> !other.equals(block) && other.span().contains(block.span()));
-        return block.from() instanceof From.Join || isNested
+    List<Term> joinConditions(Block block, Tree tree) {
+        return block.from() instanceof From.Join || !tree.scopes(block).isEmpty()
                 ? block.conditions().stream()
                         .filter(condition -> inequalities(condition) > 0)
                         .toList()
                 : List.of();
     }
 
-    int inequalities(Predicate condition) {
-        if (condition instanceof Predicate.And and) {
-            return and.operands().stream().mapToInt(this::inequalities).sum();
+    int inequalities(Term condition) {
+        IntStream parts = condition.operandsOf("and", "or").stream().mapToInt(this::inequalities);
+        if (condition.is("and") || condition.is("or")) {
+            return condition.is("and") ? parts.sum() : parts.max().orElse(0);
         }
-        if (condition instanceof Predicate.Or or) {
-            return or.operands().stream().mapToInt(this::inequalities).max().orElse(0);
+        if (condition.is("not")) {
+            Term operand = condition.operandsOf("not").get(0);
+            return operand.is("or")
+                    ? operand.operandsOf("or").stream()
+                            .mapToInt(this::inequalities)
+                            .sum()
+                    : inequalities(operand);
         }
-        if (condition instanceof Predicate.Not not) {
-            return not.operand() instanceof Predicate.Or or
-                    ? or.operands().stream().mapToInt(this::inequalities).sum()
-                    : inequalities(not.operand());
-        }
-        Span text = condition.span();
-        if (text.mentions("select") || !mayReadTwoRelations(text)) {
-            return 0;
-        }
-        boolean orders = ONE_SIDED.stream().anyMatch(text::mentions) || text.mentions("between");
-        if (text.find("like") > 0
-                || text.find("~~") > 0
-                || operators.stream().anyMatch(text::mentions)
-                || (text.is(1, "(") && text.isAny(0, PREFIX_CALLS) && !orders)
-                || (text.find("=") > 0 && text.isAny(text.find("=") + 1, PREFIX_CALLS))) {
-            return 2;
-        }
-        List<Comparison> comparisons = Comparison.of(condition);
-        boolean subtracts =
-                text.is(0, "case") || text.mentions("-") || differences.stream().anyMatch(text::mentions);
-        if (!orders
-                || (!subtracts
-                        && !comparisons.isEmpty()
-                        && comparisons.stream()
-                                .noneMatch(test -> !Scope.columnNames(test.left())
-                                                .isEmpty()
-                                        && !Scope.columnNames(test.right()).isEmpty()))) {
-            return 0;
-        }
-        return TWO_SIDED.stream().anyMatch(text::mentions) || text.mentions("and") ? 2 : 1;
+        return condition.hasSubquery() || !mayReadTwoRelations(condition) ? 0 : inAtom(condition);
     }
 
-    private static boolean mayReadTwoRelations(Span text) {
-        List<Name> columns = Scope.columnNames(text);
+    private int inAtom(Term atom) {
+        Set<String> words = atom.all(Term.class).stream().map(RangeWords::word).collect(Collectors.toSet());
+        boolean isPrefix = Stream.concat(Stream.of(atom), atom.sidesOf("=").stream())
+                .map(RangeWords::word)
+                .anyMatch(PREFIX_CALLS::contains);
+        if (isPrefix || PATTERNS.contains(word(atom)) || !Collections.disjoint(words, operators)) {
+            return 2;
+        }
+        List<Comparison> comparisons = Comparison.of(atom);
+        boolean subtracts =
+                atom.has(Term.Case.class) || words.contains("-") || !Collections.disjoint(words, differences);
+        boolean hasConstantSide = !comparisons.isEmpty()
+                && comparisons.stream()
+                        .allMatch(test -> test.left().columns().isEmpty()
+                                || test.right().columns().isEmpty());
+        if (Collections.disjoint(words, ORDERS) || (hasConstantSide && !subtracts)) {
+            return 0;
+        }
+        return Collections.disjoint(words, TWO_SIDED) ? 1 : 2;
+    }
+
+    /** Its function, or its operator's main word. */
+    private static String word(Term term) {
+        if (term instanceof Term.Operation operation) {
+            return operation.operator().replace("not ", "").replace(" symmetric", "");
+        }
+        return term instanceof Term.Call call ? call.function() : "";
+    }
+
+    private static boolean mayReadTwoRelations(Term condition) {
+        List<Name> columns = condition.columns().stream().map(Term.Column::name).toList();
         return columns.size() > 1
                 && columns.stream()
                         .anyMatch(column -> column.qualifier() == null

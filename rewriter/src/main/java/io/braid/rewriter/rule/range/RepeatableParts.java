@@ -21,7 +21,9 @@ final class RepeatableParts {
             scope.block().from().relations().forEach(relation -> parts.add(relation.span()));
             scope.block().conditions().forEach(condition -> parts.add(condition.span()));
         }
-        parts.add(AsOfLookup.mayBe(block) ? block.tail() : block.tail().slice(0, 0));
+        if (AsOfLookup.mayBe(block)) {
+            parts.add(block.tail().span());
+        }
         for (Span part : parts) {
             context.query().traits(part).requireNotVolatile();
             context.tables().requireHarmless(part);

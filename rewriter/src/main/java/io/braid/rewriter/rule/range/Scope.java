@@ -6,68 +6,55 @@ import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.NullTests;
 import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.Expression;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Node;
 import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Term;
+import io.braid.rewriter.sql.syntax.Tree;
 import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which relations an expression of one block reads: its own, or those of a block around it. It never guesses. */
 final class Scope implements Phrasings.Operands {
-    // Words of expressions that no column can be called without quotes.
-    private static final Pattern KEYWORD = Pattern.compile(
-            "current_(date|time|timestamp|user)|localtime(stamp)?|null|true|false|and|or|not|is|like|in|case|when|then|else|as|from");
-    // Those that a column may be called, on some source.
-    private static final Pattern OTHER_WORD = Pattern.compile(
-            "all|any|array|at|a?symmetric|binary|both|character|collate|current_(catalog|role|schema)|distinct|div|double|end|escape|for|ilike"
-                    + "|integer|interval|isnull|leading|mod|notnull|of|overlaps|precision|regexp|rlike|session_user|similar|some|time|to|trailing"
-                    + "|unknown|user|using|utc_(date|time|timestamp)|varying|with|without|xor|zone"
-                    + "|((year|quarter|month|week|day|hour|minute|second|microsecond)_?)+");
+
+    private static final String WHOLE_ROW = "a condition reads a whole row";
 
     private final Block block;
     private final @Nullable Scope outer;
     private final Context context;
+    private final Tree tree;
     private final Map<Span, Set<From.Relation>> read = new HashMap<>();
 
-    private Scope(Block block, @Nullable Scope outer, Context context) {
+    private Scope(Block block, Context context) throws Declined {
         this.block = block;
-        this.outer = outer;
         this.context = context;
+        this.tree = context.query().tree();
+        List<Tree.Scope> around = tree.scopes(block);
+        this.outer = around.isEmpty() ? null : new Scope(around.get(0).block(), context);
     }
 
     static Scope of(Block block, Context context) throws Declined {
-        Scope scope = null;
-        for (Block around : context.query().tree().blocks()) {
-            // A subquery in FROM cannot see the relations beside it.
-            boolean visible = around.span().contains(block.span())
-                    && around.from().relations().stream()
-                            .noneMatch(relation -> relation instanceof From.Subquery
-                                    && relation.span().contains(block.span()));
-            scope = visible ? new Scope(around, scope, context) : scope;
-        }
-        return requireNonNull(scope);
+        return new Scope(block, context);
     }
 
     /** A column of a relation. */
@@ -75,6 +62,10 @@ final class Scope implements Phrasings.Operands {
 
     Block block() {
         return block;
+    }
+
+    Tree tree() {
+        return tree;
     }
 
     @Nullable
@@ -90,52 +81,42 @@ final class Scope implements Phrasings.Operands {
         return owns(relation) ? this : requireNonNull(outer).ownerOf(relation);
     }
 
-    Set<From.Relation> relationsOf(Span expression) throws SQLException, Declined {
-        Declined.unless(!expression.mentions("select"), "a condition has a subquery");
-        Set<From.Relation> found = read.get(expression);
-        if (found != null) {
-            return found;
-        }
-        found = new LinkedHashSet<>();
-        for (int i = 0; i < expression.size(); i++) {
-            if (mayStartColumn(expression, i)) {
-                int end = Name.end(expression, i);
-                Declined.unless(!expression.is(end, "."), "a condition reads a whole row");
-                owner(new Name(expression.slice(i, end))).ifPresent(found::add);
+    Set<From.Relation> relationsOf(Node expression) throws SQLException, Declined {
+        Set<From.Relation> found = read.get(expression.span());
+        if (found == null) {
+            Declined.unless(!expression.hasSubquery(), "a condition has a subquery");
+            Declined.unless(
+                    expression.all(Term.Star.class).stream().allMatch(star -> star.qualifier() == null), WHOLE_ROW);
+            found = new LinkedHashSet<>();
+            for (Term.Column column : expression.columns()) {
+                owner(column).ifPresent(found::add);
             }
+            read.put(expression.span(), found);
         }
-        read.put(expression, found);
         return found;
     }
 
     Set<From.Relation> relationsOf(Expression expression) throws SQLException, Declined {
         Set<From.Relation> found = new LinkedHashSet<>();
-        for (Span operand : expression.operands()) {
+        for (Term operand : expression.operands()) {
             found.addAll(relationsOf(operand));
         }
         return found;
     }
 
-    /** Declines unless each name in a condition is a column or a word of SQL. Any other, such as a label, may hide what it reads. */
-    void requireKnownNames(Span condition) throws SQLException, Declined {
-        for (Name name : columnNames(condition)) {
-            Span word = name.span();
-            int at = word.from() - condition.from();
-            boolean isSyntax = OTHER_WORD.matcher(word.lowerText(0)).matches()
-                    || condition.is(at - 1, "collate")
-                    || condition.is(at - 1, "using")
-                    || condition.is(at - 2, "extract");
+    /** Declines unless each name in a condition is a column. Any other, such as a label, may hide what it reads. */
+    void requireKnownNames(Term condition) throws SQLException, Declined {
+        for (Term.Column column : condition.columns()) {
             Declined.unless(
-                    isSyntax || owner(name).isPresent(),
-                    name + " is not known to be a column",
+                    owner(column).isPresent(),
+                    column.name() + " is not known to be a column",
                     "write its table's name before it");
         }
     }
 
     /** The columns of a relation that its {@code *} leaves out. */
     List<String> hiddenColumnsOf(From.Relation relation) throws SQLException, Declined {
-        return relation instanceof From.Table table
-                        && context.query().tree().tables().contains(table)
+        return relation instanceof From.Table table && tree.definition(table) == null
                 ? context.tables().get(table.name()).layout().hiddenColumns()
                 : List.of();
     }
@@ -149,24 +130,21 @@ final class Scope implements Phrasings.Operands {
 
     /** Whether they are the same expression, or two names of one column. */
     boolean areSame(Expression a, Expression b) throws SQLException, Declined {
-        Span first = a.asTyped();
-        Span second = b.asTyped();
+        Term first = a.asTyped();
+        Term second = b.asTyped();
         return Interval.same(a, b)
                 || (first != null
                         && second != null
-                        && Name.column(first) != null
-                        && Name.column(second) != null
+                        && first.columnName() != null
+                        && second.columnName() != null
                         && column(first).equals(column(second)));
     }
 
     @Override
     public DescribedColumn type(Expression expression) throws SQLException, Declined {
-        Span typed = expression.asTyped();
-        Name name = typed == null ? null : Name.column(typed);
-        From.Relation owner = name == null ? null : owner(name).orElse(null);
-        List<DescribedColumn> columns = name == null || owner == null ? List.of() : columnsNamed(name.last(), owner);
+        List<Reference> columns = references(expression.asTyped());
         return columns.size() == 1
-                ? columns.get(0)
+                ? columns.get(0).column()
                 : context.describe(withoutRows(expression.in("$1 AS braid_value")))
                         .get(0);
     }
@@ -182,7 +160,7 @@ final class Scope implements Phrasings.Operands {
     }
 
     /** Declines unless a condition means the same inside an expression as it does in a filter. */
-    void requireMovable(Span condition) throws SQLException, Declined {
+    void requireMovable(Term condition) throws SQLException, Declined {
         NullTests.requireMovable(
                 condition, relationsOf(condition), relation -> ownerOf(relation).columnsOf(relation), context);
     }
@@ -190,7 +168,10 @@ final class Scope implements Phrasings.Operands {
     /** The name that the source gives one of the block's items, quoted. */
     String label(SelectItem item) throws SQLException, Declined {
         return context.dialect()
-                .quote(context.describe(withoutRows(Expression.of(item.span()), Expression.of(item.expression())))
+                .quote(context.describe(withoutRows(Expression.format(
+                                "$1$2",
+                                Expression.of(item.value()),
+                                Expression.text(item.alias() == null ? "" : " AS " + item.alias()))))
                         .get(0)
                         .name());
     }
@@ -205,29 +186,24 @@ final class Scope implements Phrasings.Operands {
     }
 
     private void addWithInputs(From.Relation relation, Set<From.Relation> all) {
-        Span text = relation instanceof From.Other
-                ? relation.span()
-                : relation.span().slice(0, 0);
-        for (From.Relation earlier : ownerOf(relation).block.from().relations()) {
-            if (earlier.span().to() <= text.from()
-                    && IntStream.range(0, text.size())
-                            .anyMatch(i -> text.is(i + 1, ".")
-                                    && Identifier.at(text, i).equals(earlier.exposedName()))) {
-                addWithInputs(earlier, all);
-            }
+        List<From.Relation> earlier = ownerOf(relation).block.from().relations().stream()
+                .filter(other -> From.isLateral(relation)
+                        && other.span().to() <= relation.span().from())
+                .toList();
+        Set<From.Relation> inputs = new HashSet<>();
+        for (Term term : earlier.isEmpty() ? List.<Term>of() : relation.all(Term.class)) {
+            Name qualifier = term.qualifier();
+            inputs.addAll(qualifier == null ? List.of() : tree.named(earlier, qualifier.last()));
         }
+        earlier.stream().filter(inputs::contains).forEach(input -> addWithInputs(input, all));
         all.add(relation);
     }
 
     private Sql withoutRows(Expression list) throws SQLException, Declined {
-        return withoutRows(list, list);
-    }
-
-    private Sql withoutRows(Expression list, Expression read) throws SQLException, Declined {
         Splice splice = context.query().splice();
-        Set<From.Relation> relations = relationsOf(read);
+        Set<From.Relation> relations = relationsOf(list);
         if (!relations.stream().allMatch(this::owns)) {
-            for (Span operand : Set.copyOf(read.operands())) {
+            for (Term operand : list.operands()) {
                 qualifyShadowing(operand, relations, splice);
             }
         }
@@ -237,10 +213,11 @@ final class Scope implements Phrasings.Operands {
     }
 
     /** A bare name means the innermost block's column, but would be ambiguous with the relations of several blocks side by side. */
-    private void qualifyShadowing(Span expression, Set<From.Relation> relations, Splice splice)
+    private void qualifyShadowing(Term expression, Set<From.Relation> relations, Splice splice)
             throws SQLException, Declined {
-        for (Name name : columnNames(expression)) {
-            From.Relation owner = name.qualifier() == null ? owner(name).orElse(null) : null;
+        for (Term.Column column : expression.columns()) {
+            Name name = column.name();
+            From.Relation owner = name.qualifier() == null ? owner(column).orElse(null) : null;
             if (owner != null && owner.exposedName() != null && isShadowing(name, owner, relations)) {
                 splice.replace(name.span(), Sql.of(owner.exposedName() + "." + name));
             }
@@ -258,58 +235,42 @@ final class Scope implements Phrasings.Operands {
         return false;
     }
 
-    /** Whether any name in a text could mean a column. */
-    static boolean mentions(Span text, String column, Dialect dialect) {
-        return IntStream.range(0, text.size())
-                .anyMatch(i -> text.isName(i) && dialect.refersTo(Identifier.at(text, i), column));
-    }
-
-    /** The names in a text that may be columns. */
-    static List<Name> columnNames(Span text) {
-        return IntStream.range(0, text.size())
-                .filter(i -> mayStartColumn(text, i))
-                .mapToObj(i -> new Name(text.slice(i, Name.end(text, i))))
-                .toList();
-    }
-
-    /** Whether the token starts a name that is not a function's, a type's or a typed literal's. */
-    private static boolean mayStartColumn(Span span, int i) {
-        return span.isName(i)
-                && !span.is(i - 1, "::")
-                && !span.is(i - 1, "as")
-                && !span.is(i - 1, ".")
-                && !span.is(Name.end(span, i), "(")
-                && !span.is(i + 1, TokenKind.STRING)
-                && !(span.is(i, "between") && (span.is(i - 1, "not") || Clauses.endsOperand(span, i - 1)))
-                && !(span.is(i, TokenKind.WORD)
-                        && !span.is(i + 1, ".")
-                        && KEYWORD.matcher(span.lowerText(i)).matches());
+    /** Whether any name in a part of a statement could mean a column. */
+    static boolean mentions(Node part, String column, Dialect dialect) {
+        return part.columnNames().stream().anyMatch(name -> dialect.refersTo(name, column));
     }
 
     /** The column that an expression is. */
-    Reference column(Span expression) throws SQLException, Declined {
-        Name name = Name.column(expression);
-        Optional<From.Relation> owner = name == null ? Optional.empty() : owner(name);
-        if (name == null || owner.isEmpty()) {
-            throw new Declined(expression + " is not a plain column");
-        }
-        List<DescribedColumn> matches = columnsNamed(name.last(), owner.get());
-        Declined.unless(matches.size() == 1, expression + " is not a plain column");
-        return new Reference(owner.get(), matches.get(0));
+    Reference column(Term expression) throws SQLException, Declined {
+        List<Reference> matches = references(expression);
+        Declined.unless(matches.size() == 1, expression.span() + " is not a plain column");
+        return matches.get(0);
     }
 
-    From.Relation relation(Identifier name) throws Declined {
-        List<From.Relation> matches = relationsNamed(name);
-        if (matches.isEmpty() && outer != null) {
-            return outer.relation(name);
+    private List<Reference> references(@Nullable Term expression) throws SQLException, Declined {
+        if (!(expression instanceof Term.Column column) || column.mayBeString()) {
+            return List.of();
         }
-        Declined.unless(matches.size() == 1, name + " does not name one table of the join");
-        return matches.get(0);
+        From.Relation owner = owner(column).orElse(null);
+        return owner == null
+                ? List.of()
+                : columnsNamed(column.name().last(), owner).stream()
+                        .map(found -> new Reference(owner, found))
+                        .toList();
+    }
+
+    /** The relations that an item's star covers. */
+    List<From.Relation> starred(SelectItem star) throws Declined {
+        List<From.Relation> relations = tree.starred(star);
+        Declined.unless(
+                star.starQualifier() == null || relations.size() == 1,
+                star.starQualifier() + " does not name one table of the join");
+        return relations;
     }
 
     List<DescribedColumn> columnsOf(From.Relation relation) throws SQLException, Declined {
         Sql list = Sql.of(
-                relation instanceof From.Other && relation.exposedName() != null ? relation.exposedName() + ".*" : "*");
+                From.isLateral(relation) && relation.exposedName() != null ? relation.exposedName() + ".*" : "*");
         return context.describe(standalone(Sql.format(
                 "SELECT %s FROM %s WHERE 1 = 0",
                 list, from(Set.of(relation), context.query().splice()))));
@@ -334,44 +295,42 @@ final class Scope implements Phrasings.Operands {
         return sql;
     }
 
-    /** Empty for a word that names no column, such as a keyword. */
-    private Optional<From.Relation> owner(Name name) throws SQLException, Declined {
-        Identifier qualifier = name.qualifier();
-        if (qualifier != null) {
-            return Optional.of(relation(qualifier));
-        }
-        List<From.Relation> owners = new ArrayList<>();
-        for (From.Relation relation : block.from().relations()) {
-            // A lateral subquery cannot see itself, or what comes after it.
-            if (relation.span().contains(name.span())) {
-                break;
+    /** Empty for a name that is no column, such as a label. */
+    private Optional<From.Relation> owner(Term.Column column) throws SQLException, Declined {
+        Name name = column.name();
+        List<Tree.Scope> scopes = tree.scopes(column);
+        for (int i = 0; i < scopes.size(); i++) {
+            List<From.Relation> owners = name.qualifier() != null
+                    ? tree.named(scopes.get(i).relations(), name.qualifier())
+                    : owners(column, scopes.get(i).relations(), i + 1 < scopes.size());
+            if (!owners.isEmpty()) {
+                Declined.unless(owners.size() == 1, name + " is ambiguous");
+                return Optional.of(owners.get(0));
             }
-            if (!columnsNamed(name.last(), relation).isEmpty()) {
+        }
+        Declined.unless(name.qualifier() == null, name.qualifier() + " does not name one table of the join");
+        return Optional.empty();
+    }
+
+    private List<From.Relation> owners(Term.Column column, List<From.Relation> relations, boolean hasOuter)
+            throws SQLException, Declined {
+        Name name = column.name();
+        List<From.Relation> owners = new ArrayList<>();
+        for (From.Relation relation : relations) {
+            if (!ownerOf(relation).columnsNamed(name.last(), relation).isEmpty()) {
                 owners.add(relation);
-            } else if (outer != null) {
+            } else if (hasOuter) {
                 // Otherwise it would be taken for a column of a block around.
                 Declined.unless(
                         hiddenColumnsOf(relation).stream()
-                                .noneMatch(column -> context.dialect().refersTo(name.last(), column)),
+                                .noneMatch(hidden -> context.dialect().refersTo(name.last(), hidden)),
                         name + " is a column that * leaves out",
                         "write its table's name before it");
             }
         }
-        Declined.unless(owners.size() <= 1, name + " is ambiguous");
-        Declined.unless(
-                owners.isEmpty() || !name.span().is(0, TokenKind.NAME_OR_STRING),
-                name + " may be a column or a string");
-        Declined.unless(!owners.isEmpty() || relationsNamed(name.last()).isEmpty(), "a condition reads a whole row");
-        return owners.isEmpty() && outer != null
-                ? outer.owner(name)
-                : owners.stream().findFirst();
-    }
-
-    private List<From.Relation> relationsNamed(Identifier name) {
-        return block.from().relations().stream()
-                .filter(relation -> relation.exposedName() != null
-                        && context.dialect().mayBeSameRelation(relation.exposedName(), name))
-                .toList();
+        Declined.unless(owners.isEmpty() || !column.mayBeString(), name + " may be a column or a string");
+        Declined.unless(!owners.isEmpty() || tree.named(relations, name.last()).isEmpty(), WHOLE_ROW);
+        return owners;
     }
 
     List<DescribedColumn> columnsNamed(Identifier name, From.Relation relation) throws SQLException, Declined {

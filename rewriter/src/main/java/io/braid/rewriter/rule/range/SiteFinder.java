@@ -6,13 +6,11 @@ import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Assignment;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Clauses;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.From.JoinType;
-import io.braid.rewriter.sql.syntax.Identifier;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +30,11 @@ final class SiteFinder {
     private final Scope scope;
     private final Context context;
     private final Implications implications;
-    private final Map<Predicate, List<Implication>> implied = new HashMap<>();
+    private final Map<Term, List<Implication>> implied = new HashMap<>();
     private final List<RangeSite> sites = new ArrayList<>();
     private @Nullable Declined obstacle;
 
-    private record Clue(Predicate conjunct, Implication implication) {}
+    private record Clue(Term conjunct, Implication implication) {}
 
     private SiteFinder(Scope scope, Phrasings phrasings, Context context) {
         this.scope = scope;
@@ -50,15 +47,15 @@ final class SiteFinder {
         Scope scope = Scope.of(block, context);
         SiteFinder finder = new SiteFinder(scope, phrasings, context);
         for (From.Join join : block.from().joins()) {
-            List<Predicate> on = Predicate.conjuncts(join.on());
-            finder.find(on, on, droppable(join).toList());
+            List<Term> on = join.conjuncts();
+            finder.find(on, on, join.droppable());
         }
         // An inner join's ON holds for every row that reaches WHERE, so the two halves may stand apart.
-        List<From> whole = neverNullExtended(block.from()).toList();
-        List<Predicate> holding = new ArrayList<>(block.conjuncts());
+        List<From> whole = block.from().neverNullExtended();
+        List<Term> holding = new ArrayList<>(block.conjuncts());
         whole.stream()
                 .flatMap(from -> from instanceof From.Join join && join.type() == JoinType.INNER
-                        ? Predicate.conjuncts(join.on()).stream()
+                        ? join.conjuncts().stream()
                         : Stream.empty())
                 .forEach(holding::add);
         finder.find(block.conjuncts(), holding, whole);
@@ -74,15 +71,14 @@ final class SiteFinder {
         return finder.sites;
     }
 
-    private void find(List<Predicate> anchors, List<Predicate> conjuncts, List<From> repeatable)
-            throws SQLException, Declined {
+    private void find(List<Term> anchors, List<Term> conjuncts, List<From> repeatable) throws SQLException, Declined {
         List<Clue> clues = new ArrayList<>();
-        for (Predicate conjunct : anchors.isEmpty() ? anchors : conjuncts) {
+        for (Term conjunct : anchors.isEmpty() ? anchors : conjuncts) {
             implied(conjunct).forEach(implication -> clues.add(new Clue(conjunct, implication)));
         }
         List<RangeSite> found = pair(clues, anchors, conjuncts, repeatable);
         if (!found.isEmpty() && found.stream().noneMatch(site -> site.keyed().isPoint())) {
-            for (Predicate conjunct : conjuncts) {
+            for (Term conjunct : conjuncts) {
                 if (!implied(conjunct).isEmpty()) {
                     implications
                             .withConstantsMoved(conjunct)
@@ -100,13 +96,12 @@ final class SiteFinder {
         }
     }
 
-    private List<RangeSite> pair(
-            List<Clue> clues, List<Predicate> anchors, List<Predicate> conjuncts, List<From> repeatable)
+    private List<RangeSite> pair(List<Clue> clues, List<Term> anchors, List<Term> conjuncts, List<From> repeatable)
             throws SQLException, Declined {
         List<RangeSite> found = new ArrayList<>();
         for (Clue first : clues) {
             for (Clue second : clues) {
-                Predicate anchor = anchors.contains(first.conjunct) ? first.conjunct : second.conjunct;
+                Term anchor = anchors.contains(first.conjunct) ? first.conjunct : second.conjunct;
                 Interval repeated = interval(first.implication, second.implication);
                 Interval keyed = interval(second.implication, first.implication);
                 if (anchors.contains(anchor)
@@ -129,7 +124,7 @@ final class SiteFinder {
         return found;
     }
 
-    private List<Implication> implied(Predicate conjunct) throws SQLException {
+    private List<Implication> implied(Term conjunct) throws SQLException {
         if (!implied.containsKey(conjunct)) {
             try {
                 implied.put(
@@ -164,31 +159,28 @@ final class SiteFinder {
     /** Whether a write may change the relation, so that nothing can stand in for it. */
     private boolean isWritten(From.Relation relation) throws SQLException, Declined {
         Block block = scope.block();
-        if (!block.items().isEmpty()) {
+        Block.Write write = block.write();
+        if (write == null) {
             return false;
         }
-        Span text = block.span();
-        int set = text.find("set");
-        if (text.is(0, "update")
-                && block.from()
-                                .relations()
-                                .get(block.from().relations().size() - 1)
-                                .span()
-                                .from()
-                        < text.from() + set) {
-            for (Span assignment :
-                    text.slice(set + 1, Clauses.next(text, set + 2)).split(",")) {
-                if (scope.relationsOf(assignment.split("=").get(0)).contains(relation)) {
-                    return true;
-                }
+        if (!write.deleted().isEmpty()) {
+            return write.deleted().stream()
+                    .anyMatch(name ->
+                            relation.exposedName() != null && context.dialect().areSame(name, relation.exposedName()));
+        }
+        // MySQL's UPDATE has all its tables before SET, and may change any of them.
+        boolean namesTargets = !write.assignments().isEmpty()
+                && block.fromClause().contains(write.assignments().get(0).span())
+                && block.from().span().to() <= write.assignments().get(0).span().from();
+        if (!namesTargets) {
+            return relation.equals(block.from().relations().get(0));
+        }
+        for (Assignment assignment : write.assignments()) {
+            if (scope.relationsOf(assignment.target()).contains(relation)) {
+                return true;
             }
-            return false;
         }
-        Span listed = text.slice(0, Math.max(0, text.is(0, "delete") ? text.find("from") : 0));
-        return listed.size() > 1
-                ? IntStream.range(1, listed.size())
-                        .anyMatch(i -> Identifier.at(listed, i).equals(relation.exposedName()))
-                : relation.equals(block.from().relations().get(0));
+        return false;
     }
 
     private static boolean isRangeCondition(Interval a, Interval b) {
@@ -209,29 +201,5 @@ final class SiteFinder {
         Set<From.Relation> low = scope.relationsOf(start.lesser().image());
         return new Interval(
                 low.equals(scope.relationsOf(end.greater().image())) ? low : Set.of(), start.lesser(), end.greater());
-    }
-
-    /** The joins and relations in this join whose rows are kept only if they match. */
-    static Stream<From> droppable(From.Join join) {
-        Stream<From> sides = switch (join.sides()) {
-            case INNER -> Stream.of(join.left(), join.right());
-            case LEFT -> Stream.of(join.right());
-            case RIGHT -> Stream.of(join.left());
-            case FULL, OTHER -> Stream.empty();
-        };
-        return sides.flatMap(SiteFinder::neverNullExtended);
-    }
-
-    /** The joins and relations in this one, itself too, that are not on the optional side of an outer join within it. */
-    static Stream<From> neverNullExtended(From from) {
-        Stream<From> inputs = !(from instanceof From.Join join)
-                ? Stream.empty()
-                : switch (join.sides()) {
-                    case INNER -> Stream.of(join.left(), join.right());
-                    case LEFT -> Stream.of(join.left());
-                    case RIGHT -> Stream.of(join.right());
-                    case FULL, OTHER -> Stream.empty();
-                };
-        return Stream.concat(Stream.of(from), inputs.flatMap(SiteFinder::neverNullExtended));
     }
 }

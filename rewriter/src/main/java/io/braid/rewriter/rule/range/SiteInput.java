@@ -7,8 +7,7 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Name;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -45,12 +44,12 @@ final class SiteInput {
         this.scope = site.scope().ownerOf(interval.relations().iterator().next());
         this.from = site.scope().from(interval.relations(), splice);
         // The user's own filters keep a cast away from the rows that it would fail on.
-        Set<Predicate> holding =
+        Set<Term> holding =
                 new LinkedHashSet<>(scope.block().equals(site.scope().block()) ? site.conjuncts() : List.of());
-        if (SiteFinder.neverNullExtended(scope.block().from()).toList().containsAll(interval.relations())) {
+        if (scope.block().from().neverNullExtended().containsAll(interval.relations())) {
             holding.addAll(scope.block().conjuncts());
         }
-        for (Predicate conjunct : holding) {
+        for (Term conjunct : holding) {
             if (isFilter(conjunct, site.isAsOf() && interval.equals(site.repeated()))) {
                 filters.add(conjunct.asConjunct(splice));
             }
@@ -187,7 +186,7 @@ final class SiteInput {
 
     /** Whether its ends are stored values, so that reading them for more rows cannot fail. */
     boolean isStored() throws SQLException, Declined {
-        return hasOnlyTables() && interval.operands().stream().allMatch(operand -> Name.column(operand) != null);
+        return hasOnlyTables() && interval.operands().stream().allMatch(operand -> operand.columnName() != null);
     }
 
     /** Whether a second read of it in the statement is allowed, and finds the same rows. */
@@ -199,14 +198,14 @@ final class SiteInput {
 
     boolean isStoredTable(From.Relation relation) throws SQLException, Declined {
         return relation instanceof From.Table table
-                && context.query().tree().tables().contains(table)
+                && scope.tree().definition(table) == null
                 && context.tables().get(table.name()).viewDefinition() == null;
     }
 
     /** The window of an as-of lookup must have every filter, where other inputs can do without one that is not understood. */
-    private boolean isFilter(Predicate conjunct, boolean isNeeded) throws SQLException, Declined {
+    private boolean isFilter(Term conjunct, boolean isNeeded) throws SQLException, Declined {
         try {
-            Set<From.Relation> read = scope.relationsOf(conjunct.span());
+            Set<From.Relation> read = scope.relationsOf(conjunct);
             return !read.isEmpty() && interval.relations().containsAll(read);
         } catch (Declined notUnderstood) {
             if (isNeeded) {

@@ -10,17 +10,16 @@ import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Statements;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +61,7 @@ final class SiteRewrite {
         // A hash join may read all the points before it gives a row.
         this.asksForHash =
                 syntax.forHashJoin().isPresent() && !site.isCorrelated() && !EarlyExit.isUnderLimit(site, context);
-        for (Span operand : Stream.concat(site.repeated().operands().stream(), site.keyed().operands().stream())
+        for (Term operand : Stream.concat(site.repeated().operands().stream(), site.keyed().operands().stream())
                 .toList()) {
             String combining = context.query().traits(operand).combinesRows();
             Declined.unless(combining == null, combining + " needs all the rows at once");
@@ -192,16 +191,12 @@ final class SiteRewrite {
      * still holds. A lookup holds whenever that condition does. Under {@code NOT EXISTS} it has met no row.
      */
     private static boolean isRechecked(RangeSite site, Context context) throws SQLException, Declined {
-        Span all = context.query().statement();
-        boolean isLocked = IntStream.range(0, all.size()).anyMatch(i -> Statements.startsLock(all, i));
+        boolean isLocked = Statements.locksRows(context.query().statement());
         for (From.Relation relation : site.keyed().relations()) {
             Block owner = site.scope().ownerOf(relation).block();
-            isLocked |=
-                    owner.items().isEmpty() && owner.from().relations().get(0).equals(relation);
+            isLocked |= owner.isWrite() && owner.from().relations().get(0).equals(relation);
         }
-        boolean isJoined = !site.isCorrelated()
-                || (site.isFlattened(context)
-                        && !all.is(site.scope().block().span().from() - 3, "not"));
+        boolean isJoined = !site.isCorrelated() || (site.isFlattened(context) && !site.isAntiJoin());
         return isLocked && isJoined && context.metadata().rechecksChangedRows();
     }
 
@@ -275,13 +270,14 @@ final class SiteRewrite {
             return Sql.format("%s = %s", hashed(added), wanted);
         }
         boolean sortsEachTime =
-                site.isCorrelated() && !decides() && site.scope().block().tail().find("order") >= 0;
+                site.isCorrelated() && !decides() && site.scope().block().tail().isSorted();
         boolean wantsFewPoints = keyed.rows() < repeated.rows() || EarlyExit.isUnderLimit(site, context);
         return Sql.format(
                 "%s = %s",
                 wantsFewPoints
                         ? syntax.tied(
-                                added, base.render(site.repeated().operands().get(0)))
+                                added,
+                                base.render(site.repeated().operands().get(0).span()))
                         : added,
                 sortsEachTime ? syntax.beforeSort(wanted) : wanted);
     }

@@ -35,7 +35,7 @@ final class SlowJoins {
         String time = "";
         try {
             RangeWords words = new RangeWords(query.dialect());
-            Tree tree = query.isParsed() ? query.tree() : new Tree(query.statement(), List.of(), List.of());
+            Tree tree = query.treeOrEmpty();
             tree.blocks()
                     .forEach(block -> words.joinConditions(block, tree)
                             .forEach(
@@ -57,7 +57,7 @@ final class SlowJoins {
                 return;
             }
         }
-        if (obstacle != null && obstacle.reason().startsWith(JoinWays.FAST_ENOUGH)) {
+        if (obstacle != null && obstacle.code() == Declined.Code.NOT_NEEDED) {
             return;
         }
         Declined why = obstacle == null ? unrecognised() : obstacle;

@@ -5,10 +5,8 @@ import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.SelectItem;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -34,7 +32,7 @@ final class Stars {
         Block block = scope.block();
         boolean all = false;
         for (SelectItem item : block.items()) {
-            all |= item.isStar() && starred(item).contains(relation);
+            all |= item.isStar() && scope.starred(item).contains(relation);
         }
         List<DescribedColumn> needed = CopiedColumns.of(relation, all, scope, context);
         hidden.put(
@@ -52,7 +50,7 @@ final class Stars {
     /** Writes out each star that would now take in the key. */
     void expand() throws Declined {
         Block block = scope.block();
-        Declined.unless(!block.fromClause().mentions("natural"), "it has a natural join");
+        Declined.unless(!block.from().hasNaturalJoin(), "it has a natural join");
         Declined.unless(
                 !isReturned(block, context),
                 "RETURNING * or the generated keys would show the added key",
@@ -62,43 +60,27 @@ final class Stars {
                 continue;
             }
             Declined.unless(
-                    item.expression().size() > 1
-                            || block.from().joins().stream().noneMatch(join -> join.type() == From.JoinType.OTHER),
+                    item.starQualifier() != null || !block.from().mayMergeColumns(),
                     "its * has columns that USING merges");
             List<String> columns = new ArrayList<>();
-            for (From.Relation relation : starred(item)) {
+            for (From.Relation relation : scope.starred(item)) {
                 Declined.unless(relation.exposedName() != null, "its * covers a relation with no name");
                 hidden.getOrDefault(relation, List.of("*"))
                         .forEach(column -> columns.add(relation.exposedName() + "." + column));
             }
-            splice.replace(item.expression(), Sql.of(String.join(", ", columns)));
+            splice.replace(item.value().span(), Sql.of(String.join(", ", columns)));
         }
     }
 
     /** Whether the block is a write that returns every column of all that it joins. */
     static boolean isReturned(Block block, Context context) {
-        if (!block.items().isEmpty()) {
-            return false;
+        if (!block.returning().isEmpty()) {
+            return block.returning().stream().anyMatch(item -> item.isStar() && item.starQualifier() == null);
         }
-        Span after = block.span().tokens().all().rest(block.span().to());
-        if (!after.is(0, "returning")) {
-            // pgjdbc ends the statement with a clause of its own.
-            return context.request().returnsKeys()
-                    && block.span().to() == context.query().statement().to()
-                    && context.dialect().heapSyntax().isPresent();
-        }
-        int end = 0;
-        while (end < after.size() && !after.is(end, ")") && !after.is(end, ";")) {
-            end = after.skip(end);
-        }
-        return after.slice(1, end).split(",").stream()
-                .anyMatch(item -> item.is(item.size() - 1, "*") && !item.is(item.size() - 2, "."));
-    }
-
-    private List<From.Relation> starred(SelectItem star) throws Declined {
-        Span text = star.expression();
-        return text.size() == 1
-                ? scope.block().from().relations()
-                : List.of(scope.relation(Identifier.at(text, text.size() - 3)));
+        // pgjdbc ends the statement with a clause of its own.
+        return block.isWrite()
+                && context.request().returnsKeys()
+                && block.span().to() == context.query().statement().to()
+                && context.dialect().heapSyntax().isPresent();
     }
 }

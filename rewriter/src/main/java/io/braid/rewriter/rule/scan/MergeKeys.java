@@ -9,15 +9,13 @@ import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
-import io.braid.rewriter.sql.lexer.Literals;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.SelectItem;
-import io.braid.rewriter.sql.syntax.Tail;
+import io.braid.rewriter.sql.syntax.SortItem;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 
 /** Works out the keys on which sorted parts can be merged: numbers and times, whose order the driver knows. */
 final class MergeKeys {
@@ -30,81 +28,71 @@ final class MergeKeys {
     }
 
     static List<Key> of(RowQuery query, Selection selection, Context context) throws SQLException, Declined {
-        List<Tail.SortItem> items = query.tail().sortItems();
+        List<SortItem> items = query.tail().orderBy();
         if (items.isEmpty()) {
             return List.of();
         }
         List<Sql> expressions = new ArrayList<>();
-        for (Tail.SortItem item : items) {
-            Span expression = resolve(item.expression(), query.block().items(), context.dialect());
-            expressions.add(
-                    Name.column(expression) != null
-                            ? selection.render(expression)
-                            : Sql.format("(%s)", selection.render(expression)));
+        for (SortItem item : items) {
+            Term key = resolve(item, query.block(), context.dialect());
+            Sql text = selection.render(key.span());
+            expressions.add(key.columnName() != null ? text : Sql.format("(%s)", text));
         }
         List<DescribedColumn> columns = context.describe(Sql.join(", ", expressions), selection.fromClause());
         List<Key> keys = new ArrayList<>();
         for (int i = 0; i < items.size(); i++) {
-            Tail.SortItem item = items.get(i);
+            SortItem item = items.get(i);
             DescribedColumn column = columns.get(i);
             KeyType type = column.type();
             Declined.unless(
                     type.isTime() || !column.cuts().type().isTime(),
-                    "the driver does not give " + item.expression() + " exactly enough to merge parts on it");
+                    "the driver does not give " + item.key().span() + " exactly enough to merge parts on it");
             Declined.unless(
                     type.isNumber() || type.isTime(),
-                    "parts merge on numbers and times only, and " + item.expression() + " is neither");
+                    "parts merge on numbers and times only, and " + item.key().span() + " is neither");
             context.metadata().requireComparable(type);
             keys.add(new Key(
                     context.dialect().key(expressions.get(i), type, type),
-                    item.descending(),
+                    item.isDescending(),
                     nullsFirst(item, column, context.dialect())));
         }
         return keys;
     }
 
-    private static boolean nullsFirst(Tail.SortItem item, DescribedColumn column, Dialect dialect) throws Declined {
-        if (item.nullsFirst() != null) {
-            return item.nullsFirst();
+    private static boolean nullsFirst(SortItem item, DescribedColumn column, Dialect dialect) throws Declined {
+        if (item.nullsFirst().isPresent()) {
+            return item.nullsFirst().get();
         }
         Declined.unless(
                 dialect.nullsSortFirst().isPresent() || !column.nullable(),
                 "where " + dialect.name() + " sorts NULL is not known (write NULLS FIRST or NULLS LAST)");
-        return dialect.nullsSortFirst().orElse(false) != (item.descending() && dialect.nullsFollowDirection());
+        return dialect.nullsSortFirst().orElse(false) != (item.isDescending() && dialect.nullsFollowDirection());
     }
 
     /** In {@code ORDER BY}, a number or a bare name means a column of the result before it means one of the table. */
-    private static Span resolve(Span key, List<SelectItem> items, Dialect dialect) throws Declined {
-        OptionalLong ordinal = Literals.count(key);
-        if (ordinal.isPresent()) {
-            long position = ordinal.getAsLong();
-            Declined.unless(
-                    position >= 1
-                            && position <= items.size()
-                            && items.stream().limit(position).noneMatch(SelectItem::isStar),
-                    "the column of ORDER BY " + key + " is not known");
-            return items.get((int) position - 1).expression();
+    private static Term resolve(SortItem item, Block block, Dialect dialect) throws Declined {
+        Term key = item.key();
+        boolean isBare = item.span().from() == key.span().from();
+        if (key.count().isPresent() && isBare) {
+            SelectItem numbered = block.itemAt(key);
+            if (numbered == null) {
+                throw new Declined("the column of ORDER BY " + key.span() + " is not known");
+            }
+            return numbered.value();
         }
-        Name name = Name.column(key);
-        if (name == null || !name.span().equals(key)) {
-            throw new Declined("parts merge on columns only, and " + key + " is not one");
-        }
-        if (name.qualifier() != null) {
-            return key;
-        }
-        List<SelectItem> aliased = items.stream()
-                .filter(item ->
-                        item.alias() != null && dialect.fold(item.alias()).equals(dialect.fold(name.last())))
-                .toList();
-        if (aliased.size() == 1 && items.stream().noneMatch(SelectItem::isStar)) {
-            return aliased.get(0).expression();
+        Declined.unless(
+                key.columnName() != null && isBare, "parts merge on columns only, and " + key.span() + " is not one");
+        List<SelectItem> aliased = block.itemsNamed(key, dialect);
+        if (aliased.size() == 1 && !block.hasStar()) {
+            return aliased.get(0).value();
         }
         // An expression with no alias can take a column's name: x::int is labelled x.
-        boolean labelsKnown = items.stream()
-                .allMatch(item -> item.alias() != null || item.isStar() || Name.column(item.expression()) != null);
+        boolean labelsKnown = block.items().stream()
+                .allMatch(each ->
+                        each.alias() != null || each.isStar() || each.value().columnName() != null);
         Declined.unless(
-                aliased.isEmpty() && labelsKnown,
-                "ORDER BY " + key + " could mean a column of the result or of the table (qualify it)");
+                key.bareName() == null || (aliased.isEmpty() && labelsKnown),
+                "ORDER BY " + key.span() + " could mean a column of the result or of the table (qualify it)");
         return key;
     }
 }

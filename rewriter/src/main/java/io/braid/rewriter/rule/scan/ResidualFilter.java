@@ -11,11 +11,9 @@ import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.NullTests;
 import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.Predicate;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,7 +40,7 @@ record ResidualFilter(Condition condition, String text, String reason) {
         Splitter splitter = new Splitter(selection, context);
         List<Condition> conditions = new ArrayList<>();
         List<String> texts = new ArrayList<>();
-        for (Predicate conjunct : block.conjuncts()) {
+        for (Term conjunct : block.conjuncts()) {
             if (splitter.hasResidual(conjunct)) {
                 context.query().traits(conjunct.span()).requireRowByRow();
                 conditions.add(splitter.condition(conjunct));
@@ -77,43 +75,36 @@ record ResidualFilter(Condition condition, String text, String reason) {
             context.query().ilikes().forEach(ilike -> ilikes.put(ilike.span(), ilike));
         }
 
-        boolean hasResidual(Predicate predicate) {
-            if (predicate instanceof Predicate.And and) {
-                return and.operands().stream().anyMatch(this::hasResidual);
-            }
-            if (predicate instanceof Predicate.Or or) {
-                return or.operands().stream().anyMatch(this::hasResidual);
-            }
-            return predicate instanceof Predicate.Not not
-                    ? hasResidual(not.operand())
-                    : ilikes.containsKey(predicate.span());
+        boolean hasResidual(Term condition) {
+            return ilikes.containsKey(condition.span())
+                    || condition.operandsOf("and", "or", "not").stream().anyMatch(this::hasResidual);
         }
 
-        Condition condition(Predicate predicate) throws SQLException, Declined {
+        Condition condition(Term predicate) throws SQLException, Declined {
             if (!hasResidual(predicate)) {
-                NullTests.requireMovable(predicate.span(), selection, context);
+                NullTests.requireMovable(predicate, selection, context);
                 return new Condition.Computed(
                         selection.slot(context.dialect().asTruthValue(selection.render(predicate.span()))));
             }
-            if (predicate instanceof Predicate.And and) {
-                return new Condition.And(conditions(and.operands()));
+            if (predicate.is("and")) {
+                return new Condition.And(conditions(predicate.operandsOf("and")));
             }
-            if (predicate instanceof Predicate.Or or) {
-                return new Condition.Or(conditions(or.operands()));
+            if (predicate.is("or")) {
+                return new Condition.Or(conditions(predicate.operandsOf("or")));
             }
-            if (predicate instanceof Predicate.Not not) {
-                return new Condition.Not(condition(not.operand()));
+            if (predicate.is("not")) {
+                return new Condition.Not(condition(predicate.operandsOf("not").get(0)));
             }
             Ilike ilike = requireNonNull(ilikes.get(predicate.span()));
             evaluated.add(ilike);
             Condition.Text escape =
                     ilike.escape() == null ? new Condition.Constant(IlikePattern.DEFAULT_ESCAPE) : text(ilike.escape());
             Condition matches = new Condition.Matches(text(ilike.subject()), text(ilike.pattern()), escape);
-            return ilike.negated() ? new Condition.Not(matches) : matches;
+            return ilike.isNegated() ? new Condition.Not(matches) : matches;
         }
 
         /** Every server folds an ASCII pattern as the driver does, so its translation loses no row. */
-        boolean canPrefilter(Predicate conjunct) {
+        boolean canPrefilter(Term conjunct) {
             Ilike ilike = ilikes.get(conjunct.span());
             if (ilike == null
                     || !context.query().isTranslated()
@@ -122,7 +113,7 @@ record ResidualFilter(Condition condition, String text, String reason) {
             }
             String pattern = constant(ilike.pattern());
             boolean exact = ilike.escape() == null
-                    || (Literals.string(ilike.escape()) != null && Literals.string(ilike.pattern()) != null);
+                    || (ilike.escape().string() != null && ilike.pattern().string() != null);
             return exact && pattern != null && pattern.chars().allMatch(c -> c < 0x80);
         }
 
@@ -134,15 +125,15 @@ record ResidualFilter(Condition condition, String text, String reason) {
             }
         }
 
-        private List<Condition> conditions(List<Predicate> operands) throws SQLException, Declined {
+        private List<Condition> conditions(List<Term> operands) throws SQLException, Declined {
             List<Condition> conditions = new ArrayList<>();
-            for (Predicate operand : operands) {
+            for (Term operand : operands) {
                 conditions.add(condition(operand));
             }
             return conditions;
         }
 
-        private Condition.Text text(Span operand) throws SQLException {
+        private Condition.Text text(Term operand) throws SQLException {
             String constant = constant(operand);
             return constant != null
                     ? new Condition.Constant(constant)
@@ -150,11 +141,11 @@ record ResidualFilter(Condition condition, String text, String reason) {
                             context.dialect().asText(context.query().operand(operand))));
         }
 
-        private @Nullable String constant(Span operand) {
-            if (operand.size() == 1 && operand.is(0, TokenKind.PARAMETER)) {
-                return context.metadata().parameter(operand.parameter(0)) instanceof String value ? value : null;
+        private @Nullable String constant(Term operand) {
+            if (operand instanceof Term.Parameter parameter) {
+                return context.metadata().parameter(parameter.number()) instanceof String value ? value : null;
             }
-            return Literals.string(operand);
+            return operand.string();
         }
     }
 }

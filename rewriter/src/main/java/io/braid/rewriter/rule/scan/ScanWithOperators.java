@@ -50,7 +50,7 @@ public final class ScanWithOperators implements Rule {
         Optional<ResidualFilter> residual = ResidualFilter.split(block, selection, context);
 
         selection.endWith(
-                query.tail().orderBy(),
+                query.tail().sortList(),
                 residual.isEmpty() && query.limit().isPresent()
                         ? OptionalLong.of(query.offset() + query.limit().getAsLong())
                         : OptionalLong.empty(),
@@ -81,7 +81,7 @@ public final class ScanWithOperators implements Rule {
     private static Optional<Plan> inParts(RowQuery query, Selection selection, Context context)
             throws SQLException, Declined {
         boolean hinted = context.hints().of(query.block().from()).asksForPartitions();
-        boolean sorted = !query.tail().orderBy().isEmpty();
+        boolean sorted = query.tail().isSorted();
         if (!hinted && (sorted || query.isLimited() || !ResultSize.mayBeLarge(context))) {
             return Optional.empty();
         }
@@ -99,7 +99,7 @@ public final class ScanWithOperators implements Rule {
                     keys.stream().map(key -> key.addTo(selection)).toList();
             Plan.Scan scan = selection.scan(context, split);
             return sorted
-                    ? new Plan.Merge(scan, sortKeys, query.tail().orderBy().toString())
+                    ? new Plan.Merge(scan, sortKeys, query.tail().sortList().toString())
                     : scan;
         });
     }

@@ -10,11 +10,11 @@ import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.hint.Hint;
 import io.braid.rewriter.sql.hint.Hints;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.TableNames;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
@@ -60,9 +60,8 @@ public final class Partitioner {
         Traits traits = context.query().traits(text);
         traits.requireRowByRow();
         traits.requireRepeatable();
-        for (int i = 0; i < text.size(); i++) {
-            if (text.is(i, TokenKind.PARAMETER)
-                    && context.metadata().parameter(text.parameter(i)) instanceof String value) {
+        for (int number : new Splice().render(text).parameters()) {
+            if (context.metadata().parameter(number) instanceof String value) {
                 Declined.unless(
                         !context.dialect().isRelativeTime(value), "a parameter may be read as the present time");
             }

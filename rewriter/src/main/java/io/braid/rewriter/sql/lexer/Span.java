@@ -108,21 +108,29 @@ public record Span(Tokens tokens, int from, int to) {
         return parts;
     }
 
-    /** Drops the parentheses around a whole expression, but not those of a subquery or a row. */
-    public Span unwrap() {
+    /** What the bracket or {@code CASE} at this token holds. */
+    public Span inside(int index) {
+        return slice(index + 1, Math.max(index + 1, skip(index) - 1));
+    }
+
+    /** This span with the parentheses that stand right around it, as far as another has them. */
+    public Span withParenthesesIn(Span outer) {
         Span span = this;
-        while (span.is(0, "(") && span.skip(0) == span.size()) {
-            Span inner = span.slice(1, span.size() - 1);
-            if (inner.find("select") >= 0
-                    || inner.is(0, "with")
-                    || inner.is(0, "values")
-                    || inner.is(0, "table")
-                    || inner.find(",") >= 0) {
-                break;
-            }
-            span = inner;
+        while (outer.is(span.from - outer.from - 1, "(")
+                && outer.skip(span.from - outer.from - 1) == span.to - outer.from + 1) {
+            span = span.slice(-1, span.size() + 1);
         }
         return span;
+    }
+
+    /** With up to so many more tokens on each side. */
+    public Span widenedBy(int count) {
+        return new Span(tokens, Math.max(0, from - count), Math.min(tokens.all().to, to + count));
+    }
+
+    /** Whether its source has this feature. */
+    public boolean has(LexicalRules.Feature feature) {
+        return tokens.rules().has(feature);
     }
 
     /** The number of a {@code ?} in the user's statement, from 1. */

@@ -1,10 +1,9 @@
 package io.braid.rewriter.sql.syntax;
 
-import io.braid.rewriter.sql.lexer.Span;
 import java.util.List;
 
 /** {@code left < right}, {@code left <= right} or {@code left = right}, whichever way round it was typed. */
-public record Comparison(Span left, Operator operator, Span right) {
+public record Comparison(Term left, Operator operator, Term right) {
     public enum Operator {
         LESS,
         AT_MOST,
@@ -12,34 +11,35 @@ public record Comparison(Span left, Operator operator, Span right) {
     }
 
     /** The comparisons that a condition is: two for {@code BETWEEN}, none if it is anything else. */
-    public static List<Comparison> of(Predicate predicate) {
-        Span span = predicate.span();
-        int operator = predicate instanceof Predicate.Atom ? Operand.end(span, 0) : -1;
-        if (operator < 0 || operator >= span.size()) {
+    public static List<Comparison> of(Term condition) {
+        if (!(condition instanceof Term.Operation operation)
+                || operation.operands().size() < 2) {
             return List.of();
         }
-        Span first = span.slice(0, operator).unwrap();
-        Span rest = span.rest(operator + 1);
-        if (span.is(operator, "between")) {
-            int and = Operand.end(rest, 0);
-            return rest.is(and, "and") && Operand.is(rest.rest(and + 1))
-                    ? List.of(
-                            new Comparison(rest.slice(0, and).unwrap(), Operator.AT_MOST, first),
-                            new Comparison(
-                                    first, Operator.AT_MOST, rest.rest(and + 1).unwrap()))
-                    : List.of();
-        }
-        if (!Operand.is(rest)) {
-            return List.of();
-        }
-        Span second = rest.unwrap();
-        return switch (span.text(operator)) {
+        Term first = operation.operands().get(0);
+        Term second = operation.operands().get(1);
+        return switch (operation.operator()) {
             case "<" -> List.of(new Comparison(first, Operator.LESS, second));
             case "<=" -> List.of(new Comparison(first, Operator.AT_MOST, second));
             case ">" -> List.of(new Comparison(second, Operator.LESS, first));
             case ">=" -> List.of(new Comparison(second, Operator.AT_MOST, first));
             case "=" -> List.of(new Comparison(first, Operator.EQUAL, second));
+            case "between" ->
+                List.of(
+                        new Comparison(second, Operator.AT_MOST, first),
+                        new Comparison(
+                                first, Operator.AT_MOST, operation.operands().get(2)));
             default -> List.of();
         };
+    }
+
+    /** Both ways of reading an equality; none for any other condition. */
+    public static List<Comparison> equalities(Term condition) {
+        List<Term> sides = condition.sidesOf("=");
+        return sides.isEmpty()
+                ? List.of()
+                : List.of(
+                        new Comparison(sides.get(0), Operator.EQUAL, sides.get(1)),
+                        new Comparison(sides.get(1), Operator.EQUAL, sides.get(0)));
     }
 }

@@ -3,7 +3,6 @@ package io.braid.rewriter.sql.syntax;
 import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.lexer.LexicalRules.Feature;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -12,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A dotted name of a table or a column. */
 public record Name(Span span) {
-    private static final Set<String> CONSTANTS = Set.of("null", "true", "false", "default");
     // The nouns among them. With any other, the source refuses what Braid has written, and the statement runs as typed.
     private static final Set<String> RESERVED =
             Set.of(("array authorization call case change check collation column condition constraint database default "
@@ -27,13 +25,6 @@ public record Name(Span span) {
             end += 2;
         }
         return end;
-    }
-
-    /** The column that an expression is, or null if it is anything more. */
-    public static @Nullable Name column(Span expression) {
-        Span span = expression.unwrap();
-        boolean maybeConstant = span.size() == 1 && (span.is(0, TokenKind.NAME_OR_STRING) || span.isAny(0, CONSTANTS));
-        return span.isName(0) && !maybeConstant && end(span, 0) == span.size() ? new Name(span) : null;
     }
 
     public List<Identifier> parts() {

@@ -2,6 +2,7 @@ package io.braid.rewriter.sql.syntax;
 
 import io.braid.rewriter.sql.lexer.Span;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Tells kinds of statement apart. */
 public final class Statements {
@@ -9,6 +10,10 @@ public final class Statements {
     private static final Set<String> LOCKS = Set.of("update", "share", "no", "key");
     private static final Set<String> TABLE_OPTIONS =
             Set.of("or", "replace", "global", "local", "temp", "temporary", "unlogged");
+    private static final Set<String> SET_OPERATORS = Set.of("union", "intersect", "except", "minus");
+    private static final Set<String> AFTER_SET_OPERATOR =
+            Set.of("select", "all", "distinct", "(", "values", "table", "with");
+    private static final Set<String> AFTER_QUERY = Set.of("order", "limit", "offset", "fetch", "for");
 
     private Statements() {}
 
@@ -33,6 +38,15 @@ public final class Statements {
     /** Whether a clause that locks rows, such as {@code FOR UPDATE}, begins here. */
     public static boolean startsLock(Span text, int index) {
         return (text.is(index, "for") && text.isAny(index + 1, LOCKS)) || text.isSequence(index, "lock", "in");
+    }
+
+    public static boolean locksRows(Span statement) {
+        return IntStream.range(0, statement.size()).anyMatch(i -> startsLock(statement, i));
+    }
+
+    /** Whether it is {@code CREATE TABLE … AS … WITH NO DATA}. */
+    public static boolean copiesNoRows(Span statement) {
+        return statement.isSequence(statement.size() - 3, "with", "no", "data");
     }
 
     /** A recursive one may go on with {@code SEARCH … SET column}, {@code CYCLE … USING column} or {@code CYCLE … RESTRICT}. */
@@ -70,27 +84,48 @@ public final class Statements {
         return statement.is(0, "create") && statement.is(table, "table") ? queryAfter(statement, table + 2) : -1;
     }
 
-    /** Where the query of a write begins, or -1. */
-    static int queryOfWrite(Span statement) {
-        return statement.is(0, "insert") || statement.is(0, "replace")
-                ? queryAfter(statement, 2)
-                : queryOfCreateTable(statement);
-    }
-
-    private static int queryAfter(Span statement, int start) {
+    /** Where the first query from this token on begins, or -1. */
+    public static int queryAfter(Span statement, int start) {
         for (int i = 0; i < statement.size(); i = statement.skip(i)) {
             boolean isQuery = statement.is(i, "(")
-                    ? Tree.isQuery(statement.slice(i + 1, statement.skip(i) - 1))
+                    ? isQuery(statement.inside(i))
                     : statement.is(i, "select")
-                            || (statement.is(i, "with")
-                                    && (statement.is(i + 1, "recursive")
-                                            || statement.is(i + 2, "as")
-                                            || (statement.isName(i + 1) && statement.is(i + 2, "("))));
+                            || !WithClauses.queries(statement.rest(i)).isEmpty();
             if (i >= start && isQuery) {
                 return i;
             }
         }
         return -1;
+    }
+
+    /** Whether what a pair of parentheses holds is a query, and not an expression or a join that begins with one. */
+    public static boolean isQuery(Span text) {
+        if (!text.is(0, "(")) {
+            return text.is(0, "select")
+                    || text.is(0, "with")
+                    || text.is(0, "table")
+                    || (text.is(0, "values") && (text.is(1, "(") || text.is(1, "row")));
+        }
+        int end = text.skip(0);
+        return end > 1
+                && (end == text.size() || isSetOperator(text, end) || text.isAny(end, AFTER_QUERY))
+                && isQuery(text.inside(0));
+    }
+
+    public static boolean isSetOperator(Span text, int index) {
+        return text.isAny(index, SET_OPERATORS)
+                && !text.is(index - 1, "*")
+                && text.isAny(index + 1, AFTER_SET_OPERATOR);
+    }
+
+    public static boolean followsSetOperator(Span text, int index) {
+        return text.isAny(
+                text.is(index - 1, "all") || text.is(index - 1, "distinct") ? index - 2 : index - 1, SET_OPERATORS);
+    }
+
+    /** Whether the query at this level is a union or the like. */
+    public static boolean hasSetOperator(Span level) {
+        return IntStream.iterate(0, i -> i < level.size(), level::skip).anyMatch(i -> isSetOperator(level, i));
     }
 
     private static boolean startsQuery(Span statement, int index) {

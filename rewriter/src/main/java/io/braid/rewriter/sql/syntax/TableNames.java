@@ -12,8 +12,18 @@ public final class TableNames {
             Set.of("where", "group", "having", "order", "select", "union", "intersect", "except");
 
     private static final Set<String> CALLS_WITH_FROM = Set.of("extract", "overlay", "substr", "substring", "trim");
+    private static final Set<String> AFTER_TABLE = Set.of(
+            ("cross except fetch for force full group having ignore inner intersect into join left limit lock natural offset on order "
+                            + "partition returning right set straight_join tablesample union use using when where window with")
+                    .split(" "));
 
     private TableNames() {}
+
+    /** Whether an alias follows a table's name. */
+    public static boolean hasAlias(Span name) {
+        Span after = name.tokens().all().rest(name.to());
+        return after.isName(0) && !after.isAny(0, AFTER_TABLE);
+    }
 
     public static List<Name> in(Span query) {
         List<Name> names = new ArrayList<>();

@@ -1,9 +1,10 @@
 package io.braid.rewriter.sql.syntax;
 
-import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Quick tests of a query's tokens, which spare most statements a parse and a round trip. */
 public final class TokenHeuristics {
@@ -19,16 +20,13 @@ public final class TokenHeuristics {
         boolean aggregates = false;
         boolean manyRows = false;
         for (int i = 0; i < query.size(); i = query.skip(i)) {
-            if ((query.is(i, "limit") && !query.is(i + 2, ",")) || query.isSequence(i - 1, "fetch", "first")) {
-                if (i + 1 < query.size()
-                        && Literals.count(query.slice(i + 1, i + 2)).orElse(Long.MAX_VALUE) <= SMALL_LIMIT) {
-                    return true;
-                }
-            }
+
             aggregates |= query.is(i + 1, "(") && query.isAny(i, ONE_ROW_AGGREGATES);
             manyRows |= query.isAny(i, MANY_ROWS);
         }
-        return (aggregates && !manyRows) || !query.mentions("from");
+        return Limits.rows(query).orElse(Long.MAX_VALUE) <= SMALL_LIMIT
+                || (aggregates && !manyRows)
+                || !query.mentions("from");
     }
 
     /** Whether its rows are groups, so that the source has done most of its work before the first. */
@@ -47,12 +45,19 @@ public final class TokenHeuristics {
 
     /** Whether it compares by order and has more than one input. */
     public static boolean mayHaveRangeJoin(Span query) {
-        if (!hasInequality(query)) {
-            return false;
-        }
-        return hasSubquery(query)
-                || query.mentions("join")
-                || TableNames.in(query).size() > 1;
+        return hasInequality(query)
+                && (hasSubquery(query)
+                        || query.mentions("join")
+                        || TableNames.in(query).size() > 1);
+    }
+
+    /** Whether it may have a join or a subquery, and has one of these words or symbols. */
+    public static boolean mayJoinWith(Span statement, Set<String> tokens) {
+        Span tables = statement.rest(Statements.isRead(statement) ? Math.max(0, statement.find("from")) : 0);
+        return (hasSubquery(statement)
+                        || Stream.of("join", "straight_join", "apply", "using", ",", "update")
+                                .anyMatch(tables::mentions))
+                && IntStream.range(0, statement.size()).anyMatch(i -> statement.isAny(i, tokens));
     }
 
     /** A hash of the query in which constants count only as constants, a list of them as one, and letter case not at all. */
@@ -75,7 +80,7 @@ public final class TokenHeuristics {
         return hash;
     }
 
-    private static boolean isConstant(Span query, int index) {
+    public static boolean isConstant(Span query, int index) {
         return query.is(index, TokenKind.NUMBER)
                 || query.is(index, TokenKind.STRING)
                 || query.is(index, TokenKind.PARAMETER);

@@ -5,75 +5,79 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code WITH} clauses of a statement, read from its tokens. */
+/** Which {@code WITH} queries can be seen from a place. It reads tokens, as saved views are written out before a text is parsed. */
 public final class WithClauses {
     private WithClauses() {}
 
-    /** The clauses that a block can refer to, outermost first. Each begins with {@code WITH}. */
-    public static List<Span> visibleFrom(Span block) {
+    /** The clauses that a place can refer to, outermost first. Each runs from {@code WITH} to the last query that can be seen. */
+    public static List<Span> visibleFrom(Span place) {
         List<Span> clauses = new ArrayList<>();
-        Span level = block.tokens().all();
-        while (true) {
-            int start = start(level);
-            int visibleEnd = level.is(start + 1, "recursive")
-                    ? ends(level).stream().reduce(0, Math::max)
-                    : endBefore(level, block);
-            if (visibleEnd > 0) {
-                clauses.add(level.slice(start, visibleEnd));
-            }
-            int i = 0;
-            while (level.from() + level.skip(i) <= block.from()) {
+        Span level = place.tokens().all();
+        for (int i = 0; level.from() + i < place.from(); ) {
+            Span keyword = level.rest(i);
+            queries(keyword).stream()
+                    .filter(query -> isRecursive(keyword) || query.to() <= place.from())
+                    .reduce((earlier, later) -> later)
+                    .ifPresent(last -> clauses.add(keyword.through(last)));
+            if (level.from() + level.skip(i) > place.from()) {
+                level = level.inside(i);
+                i = 0;
+            } else {
                 i = level.skip(i);
             }
-            if (level.from() + i == block.from()) {
-                return clauses;
-            }
-            level = level.slice(i + 1, level.skip(i) - 1);
         }
-    }
-
-    /** The index after the last of the level's own {@code WITH} queries that ends before the block starts, or 0. */
-    public static int endBefore(Span level, Span block) {
-        return ends(level).stream()
-                .filter(end -> level.from() + end <= block.from())
-                .reduce(0, Math::max);
+        return clauses;
     }
 
     /** The {@code name AS (query)} that a name means at a place, or null if it is no {@code WITH} query there. */
-    public static @Nullable Span definition(Identifier name, Span place) {
-        return definition(defined -> defined.value().equalsIgnoreCase(name.value()), place);
+    public static @Nullable Span definition(Identifier name, Span place, Naming naming) {
+        return visibleFrom(place).stream()
+                .flatMap(clause -> queries(clause).stream())
+                .filter(query -> naming.areSame(Identifier.at(query, 0), name))
+                .reduce((outer, inner) -> inner)
+                .orElse(null);
     }
 
-    /** The same, for a caller that knows when two names are one. */
-    public static @Nullable Span definition(java.util.function.Predicate<Identifier> isWanted, Span place) {
-        Span innermost = null;
-        for (Span clause : visibleFrom(place)) {
-            for (Span query : clause.rest(clause.is(1, "recursive") ? 2 : 1).split(",")) {
-                if (query.isName(0) && isWanted.test(Identifier.at(query, 0))) {
-                    innermost = query;
-                }
+    /** Whether a name may mean a {@code WITH} query at a place, on any source. */
+    public static boolean mayHide(Identifier name, Span place) {
+        return definition(name, place, Naming.ANY_CASE) != null;
+    }
+
+    /** Each {@code name AS (query)} of the clause with which a text begins; none if it begins otherwise. */
+    public static List<Span> queries(Span text) {
+        List<Span> queries = new ArrayList<>();
+        for (int start = isRecursive(text) ? 2 : 1; text.is(0, "with") && text.isName(start); ) {
+            int as = text.is(start + 1, "(") ? text.skip(start + 1) : start + 1;
+            int open = as + 1 + (text.is(as + 1, "not") ? 1 : 0);
+            open += text.is(open, "materialized") ? 1 : 0;
+            if (!text.is(as, "as") || !text.is(open, "(")) {
+                break;
             }
+            int end = endOfSearchAndCycle(text, text.skip(open));
+            queries.add(text.slice(start, end));
+            start = text.is(end, ",") ? end + 1 : text.size();
         }
-        return innermost;
+        return queries;
     }
 
-    /** Where a level's clause would begin. In a write it may follow the target. */
-    private static int start(Span level) {
-        return Math.max(0, Statements.queryOfWrite(level));
+    /** The {@code WITH} or {@code WITH RECURSIVE} with which a text begins; empty if it has none. */
+    public static Span keywords(Span text) {
+        return text.slice(0, queries(text).isEmpty() ? 0 : queries(text).get(0).from() - text.from());
     }
 
-    /** The index after each {@code name AS (query)}. */
-    private static List<Integer> ends(Span level) {
-        List<Integer> ends = new ArrayList<>();
-        int start = start(level);
-        for (int i = start; level.is(start, "with") && i < level.size(); i = level.skip(i)) {
-            if (level.is(i, "(") && (level.is(i - 1, "as") || level.is(i - 1, "materialized"))) {
-                ends.add(level.skip(i));
-                if (!level.is(level.skip(i), ",")) {
-                    break;
-                }
+    public static boolean isRecursive(Span clause) {
+        return clause.is(1, "recursive") && !clause.is(2, "as") && !clause.is(2, "(");
+    }
+
+    private static int endOfSearchAndCycle(Span text, int start) {
+        int end = start;
+        while (text.is(end, "search") || text.is(end, "cycle")) {
+            String last = text.is(end, "search") ? "set" : "using";
+            while (end < text.size() && !text.is(end, last) && !text.is(end, "restrict")) {
+                end++;
             }
+            end = Math.min(text.size(), end + (text.is(end, "restrict") ? 1 : 2));
         }
-        return ends;
+        return end;
     }
 }

@@ -1,4 +1,4 @@
-/** The structure of a statement, as spans of the user's own text. */
+/** A statement's tree, whose nodes point into the user's own text, and the little that is read from its tokens alone. */
 @NullMarked
 package io.braid.rewriter.sql.syntax;
 

@@ -30,8 +30,8 @@ class IlikeTest {
     void findsTheOperands(String condition, String subject, String pattern) {
         assertThat(Ilike.findAll(lex(MYSQL, "SELECT 1 FROM t WHERE " + condition)))
                 .singleElement()
-                .returns(subject, ilike -> ilike.subject().text())
-                .returns(pattern, ilike -> ilike.pattern().text());
+                .returns(subject, ilike -> ilike.subject().span().text())
+                .returns(pattern, ilike -> ilike.pattern().span().text());
     }
 
     @ParameterizedTest

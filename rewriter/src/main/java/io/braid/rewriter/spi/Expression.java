@@ -1,6 +1,8 @@
-package io.braid.rewriter.sql;
+package io.braid.rewriter.spi;
 
-import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -12,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param texts what stands before, between and after the operands
  */
-public record Expression(List<String> texts, List<Span> operands) {
+public record Expression(List<String> texts, List<Term> operands) {
     private static final Pattern PLACE = Pattern.compile("\\$(\\d)");
 
-    public static Expression of(Span operand) {
-        return new Expression(List.of("", ""), List.of(operand.unwrap()));
+    public static Expression of(Term operand) {
+        return new Expression(List.of("", ""), List.of(operand));
     }
 
     public static Expression text(String text) {
@@ -37,7 +39,7 @@ public record Expression(List<String> texts, List<Span> operands) {
 
     public static Expression join(String separator, List<Expression> parts) {
         List<String> texts = new ArrayList<>(List.of(""));
-        List<Span> operands = new ArrayList<>();
+        List<Term> operands = new ArrayList<>();
         for (int i = 0; i < parts.size(); i++) {
             Expression part = parts.get(i);
             int last = texts.size() - 1;
@@ -54,14 +56,14 @@ public record Expression(List<String> texts, List<Span> operands) {
     }
 
     /** The user's expression, if it is nothing more. */
-    public @Nullable Span asTyped() {
+    public @Nullable Term asTyped() {
         return texts.equals(List.of("", "")) ? operands.get(0) : null;
     }
 
     public Sql render(Splice splice) {
         List<Sql> parts = new ArrayList<>(List.of(Sql.of(texts.get(0))));
         for (int i = 0; i < operands.size(); i++) {
-            parts.add(splice.render(operands.get(i)));
+            parts.add(splice.render(operands.get(i).span()));
             parts.add(Sql.of(texts.get(i + 1)));
         }
         return Sql.join("", parts);

@@ -1,11 +1,9 @@
-package io.braid.rewriter.federation.model;
+package io.braid.rewriter.sql.syntax;
 
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
-import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Identifier;
 import java.math.BigDecimal;
-import java.sql.SQLException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +30,8 @@ public record TableForm(
     public record Sample(
             String method, BigDecimal percent, @Nullable BigDecimal seed) {}
 
-    /** Refuses whatever it does not know. An index hint changes no row, so it is left out. */
-    public static TableForm of(From.Table table) throws SQLException {
+    /** Empty if it has anything that is not known. An index hint changes no row, so it is left out. */
+    public static Optional<TableForm> of(From.Table table) {
         Span span = table.span();
         Span rest = span.rest(table.name().span().to() - span.from());
         rest = rest.rest(rest.is(0, ")") || rest.is(0, "*") ? 1 : 0);
@@ -48,7 +46,9 @@ public record TableForm(
         rest = rest.rest(end);
         if (table.alias() != null) {
             int alias = rest.is(0, "as") ? 1 : 0;
-            require(rest.isName(alias) && Identifier.at(rest, alias).equals(table.alias()), table);
+            if (!rest.isName(alias) || !Identifier.at(rest, alias).equals(table.alias())) {
+                return Optional.empty();
+            }
             rest = rest.rest(alias + 1);
         }
         Span renames = rest.is(0, "(") ? rest.slice(0, rest.skip(0)) : null;
@@ -56,7 +56,10 @@ public record TableForm(
         while (rest.isAny(0, INDEX_HINTS) && rest.find("(") > 0) {
             rest = rest.rest(rest.skip(rest.find("(")));
         }
-        return new TableForm(span.is(0, "only"), choice, rest.isEmpty() ? null : sample(rest, table), renames);
+        Sample sample = sample(rest);
+        return sample != null || rest.isEmpty()
+                ? Optional.of(new TableForm(span.is(0, "only"), choice, sample, renames))
+                : Optional.empty();
     }
 
     /** Whether it reads all the rows that the table itself holds now. */
@@ -68,22 +71,16 @@ public record TableForm(
         return text.is(index, "as") && !text.is(index + 1, "of");
     }
 
-    private static Sample sample(Span text, From.Table table) throws SQLException {
+    private static @Nullable Sample sample(Span text) {
         boolean hasSeed = text.isSequence(5, "repeatable", "(");
-        require(
-                text.is(0, "tablesample")
-                        && (text.is(1, "bernoulli") || text.is(1, "system"))
-                        && text.is(2, "(")
-                        && text.size() == (hasSeed ? 9 : 5)
-                        && NUMBER.matcher(text.text(3)).matches()
-                        && (!hasSeed || NUMBER.matcher(text.text(7)).matches()),
-                table);
-        return new Sample(text.text(1), new BigDecimal(text.text(3)), hasSeed ? new BigDecimal(text.text(7)) : null);
-    }
-
-    private static void require(boolean isKnown, From.Table table) throws SQLException {
-        if (!isKnown) {
-            throw Errors.unsupported("\"" + table.span() + "\" in FROM");
-        }
+        boolean isKnown = text.is(0, "tablesample")
+                && (text.is(1, "bernoulli") || text.is(1, "system"))
+                && text.is(2, "(")
+                && text.size() == (hasSeed ? 9 : 5)
+                && NUMBER.matcher(text.text(3)).matches()
+                && (!hasSeed || NUMBER.matcher(text.text(7)).matches());
+        return isKnown
+                ? new Sample(text.text(1), new BigDecimal(text.text(3)), hasSeed ? new BigDecimal(text.text(7)) : null)
+                : null;
     }
 }

@@ -1,7 +1,8 @@
-package io.braid.rewriter.federation.model;
+package io.braid.rewriter.sql.syntax;
 
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.lexer.TokenKind;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -27,6 +28,26 @@ public final class Mentions {
 
     public boolean hasName(String name) {
         return names.contains(name.toLowerCase(Locale.ROOT));
+    }
+
+    /** Each name with all its parts, but for one that qualifies a star. */
+    public List<Name> dottedNames() {
+        return IntStream.range(0, statement.size())
+                .filter(i -> statement.isName(i) && !(statement.is(i - 1, ".") && statement.isName(i - 2)))
+                .filter(i -> !statement.is(Name.end(statement, i), "."))
+                .mapToObj(i -> new Name(statement.slice(i, Name.end(statement, i))))
+                .toList();
+    }
+
+    /** Whether it may read columns that it does not name. */
+    public boolean mayReadAllColumns() {
+        return hasAny(Set.of("*", "natural"));
+    }
+
+    /** Whether it has a parameter, or an operator that JDBC would take for one. */
+    public boolean hasQuestionMark() {
+        return IntStream.range(0, statement.size())
+                .anyMatch(i -> statement.is(i, TokenKind.PARAMETER) || statement.is(i, "?") || statement.is(i, "??"));
     }
 
     public boolean mayOrder() {

@@ -16,6 +16,7 @@ import io.braid.rewriter.sql.SqlState;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -69,18 +70,17 @@ final class Attempts implements AutoCloseable {
         return decision;
     }
 
-    /** Null if the statement is to be forwarded. */
-    @Nullable
-    Output start() throws SQLException {
+    /** Empty if the statement is to be forwarded. */
+    Optional<Output> start() throws SQLException {
         while (true) {
             Plan plan = plan().plan();
             if (unjoined != null && !(plan instanceof Plan.Rewrite)) {
                 prepareToJoinAgain(unjoined);
             } else if (plan instanceof Plan.Forward || !candidate.read()) {
-                return null;
+                return Optional.empty();
             } else {
                 try {
-                    return launch.start(plan, request, memory);
+                    return Optional.of(launch.start(plan, request, memory));
                 } catch (ReplanException replan) {
                     reset();
                     context.user().gate().noteRestart();

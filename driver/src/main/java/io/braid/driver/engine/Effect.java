@@ -48,4 +48,9 @@ public enum Effect {
         }
         return statement.isAny(0, WRITES) ? WRITE : ANY;
     }
+
+    /** The effect when the program asks for a count, and not for a result. */
+    public Effect withoutResult() {
+        return this == QUERY ? WRITE : this;
+    }
 }

@@ -1,7 +1,5 @@
 package io.braid.driver.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import io.braid.driver.scan.Read;
 import io.braid.driver.scan.ReadContext;
 import io.braid.driver.scan.Rows;
@@ -79,25 +77,30 @@ public final class Execution implements Run {
     }
 
     /** Logs the plan of a statement that the fast path forwarded. */
-    public static void logForward(Planner.Candidate candidate) {
+    static void logForward(Planner.Candidate candidate) {
         if (candidate.read() && LOG.isDebugEnabled()) {
             log(PlanPrinter.print(candidate.query(), Decision.FORWARD, plan -> List.of()));
         }
     }
 
     @Override
-    public @Nullable Output start() throws SQLException {
-        return start(false);
+    public Optional<Output> start() throws SQLException {
+        return start(() -> switch (candidate.query().explain()) {
+            case NO -> logged(attempts.start());
+            case PLAN, ANALYZE -> Optional.of(explain());
+        });
     }
 
     /** As {@link #start}, for a query that no statement of the program's can take over. If it is to be forwarded, that is done here. */
     public Output startOrForward() throws SQLException {
-        return session.exclusively(() -> requireNonNull(start(true)));
+        return session.exclusively(() -> start(() -> Optional.of(
+                        candidate.query().explain() == Query.Explain.NO ? logged(runOrForward()) : explain()))
+                .orElseThrow());
     }
 
     /** Takes over the rows of a forwarded query that has turned out large. */
-    public Output resume(CappedQuery.Large large) throws SQLException {
-        return requireNonNull(start(() -> Optional.of(logged(takeOver(large)))));
+    Output resume(CappedQuery.Large large) throws SQLException {
+        return start(() -> Optional.of(logged(takeOver(large)))).orElseThrow();
     }
 
     /** Has this told, once, how much it has read from its server. */
@@ -110,18 +113,9 @@ public final class Execution implements Run {
         return attempts.resume(large, session.cappedRuns());
     }
 
-    private @Nullable Output start(boolean forwardsItself) throws SQLException {
-        return start(() -> switch (candidate.query().explain()) {
-            case NO -> Optional.ofNullable(forwardsItself ? runOrForward() : run());
-            case PLAN ->
-                Optional.of(PlanText.of(PlanPrinter.print(candidate.query(), attempts.plan(), plan -> List.of())));
-            case ANALYZE -> Optional.of(analyze());
-        });
-    }
-
-    private @Nullable Output start(Call<Optional<Output>> way) throws SQLException {
+    private Optional<Output> start(Call<Optional<Output>> way) throws SQLException {
         synchronized (starting) {
-            return begin(way).orElse(null);
+            return begin(way);
         }
     }
 
@@ -330,15 +324,9 @@ public final class Execution implements Run {
 
     private void tally() {
         Consumer<Volume> counter = tally.getAndSet(null);
-        Read read = read();
-        Volume whole = counted;
-        Volume volume;
-        if (whole != null) {
-            volume = whole;
-        } else {
-            volume = read != null ? read.volume() : Volume.NONE;
-        }
         if (counter != null) {
+            Read read = read();
+            Volume volume = Objects.requireNonNullElse(counted, read != null ? read.volume() : Volume.NONE);
             counter.accept(new Volume(Math.max(volume.rows(), rowsGiven), volume.bytes()));
         }
     }
@@ -351,34 +339,19 @@ public final class Execution implements Run {
         return attempts.launch().read();
     }
 
-    private @Nullable Output run() throws SQLException {
-        Output output = attempts.start();
-        logPlan();
-        return output;
-    }
-
     private Output runOrForward() throws SQLException {
         session.planner().expectSmall(candidate);
-        Caps known = attempts.request().mayBeCapped() ? session.planner().knownCaps(candidate) : null;
-        Output output = known == null ? null : forward(known);
-        return logged(output != null ? output : planAndRun());
+        return new OwnWays()
+                .run(attempts.request().mayBeCapped() ? session.planner().knownCaps(candidate) : null);
     }
 
-    private Output planAndRun() throws SQLException {
-        Output output = null;
-        for (boolean isFirst = true; output == null; isFirst = false) {
-            output = attempts.start();
-            output = output != null ? output : forward(isFirst ? caps() : caps().onlyTime());
-        }
-        return output;
+    private Output explain() throws SQLException {
+        return candidate.query().explain() == Query.Explain.ANALYZE
+                ? analyze()
+                : PlanText.of(PlanPrinter.print(candidate.query(), attempts.plan(), plan -> List.of()));
     }
 
-    private Output logged(Output output) {
-        logPlan();
-        return output;
-    }
-
-    private void logPlan() {
+    private <T> T logged(T output) {
         if (candidate.read() && LOG.isDebugEnabled()) {
             // A part of a statement across databases has the parameters and the join keys in its text.
             log(
@@ -386,6 +359,7 @@ public final class Execution implements Run {
                             ? PlanPrinter.outline(candidate.query(), attempts.decision())
                             : PlanPrinter.print(candidate.query(), attempts.decision(), plan -> List.of()));
         }
+        return output;
     }
 
     private Output analyze() throws SQLException {
@@ -394,7 +368,7 @@ public final class Execution implements Run {
                     "EXPLAIN ANALYZE FORMATTED runs queries only. Use EXPLAIN FORMATTED, or the source's own EXPLAIN.",
                     SqlState.FEATURE_NOT_SUPPORTED.code());
         }
-        Output output = planAndRun();
+        Output output = new OwnWays().run(null);
         Rows rows = output instanceof Output.Cursor cursor
                 ? cursor.rows()
                 : metrics.measure(attempts.decision().plan(), output.rows());
@@ -406,45 +380,60 @@ public final class Execution implements Run {
         return PlanText.of(lines);
     }
 
-    /** Null if it has passed its caps, and must be planned again. */
-    private @Nullable Output forward(Caps caps) throws SQLException {
-        Query query = candidate.query();
-        query.requireExactTranslation(context.bindings()::value);
-        metrics.connected(null);
-        RemoteQuery remote = context.query(query.sql());
-        Statement statement = attempts.launch()
-                .open(
-                        remote,
-                        attempts.request(),
-                        query.isGenerated() && caps.isNone() ? query.dialect().defaultFetchSize() : 0);
-        CappedQuery.Outcome outcome = session.cappedRuns()
-                .run(
-                        candidate,
-                        new CappedQuery(
-                                query,
-                                caps,
-                                statement,
-                                () -> scope.run(statement, () -> remote.executeQuery(statement)),
-                                context.bindings(),
-                                scope,
-                                session.settings()));
-        if (outcome instanceof CappedQuery.Whole whole) {
-            Statement owner = Objects.requireNonNullElse(whole.standIn(), statement);
-            attempts.launch().own(owner);
-            counted = whole.volume();
-            if (!query.isGenerated()) {
-                context.warnings().add(owner.getWarnings());
-            }
-            return new Output.Whole(whole.result(), whole.result());
-        }
-        if (outcome instanceof CappedQuery.Large large) {
-            return takeOver(large);
-        }
-        attempts.noteGivenUp((CappedQuery.GivenUp) outcome, caps);
-        return null;
-    }
-
     private static void log(List<String> plan) {
         LOG.debug("{}", String.join("\n", plan));
+    }
+
+    /** Forwards on a statement of Braid's own. */
+    private final class OwnWays implements Ways<Output> {
+        @Override
+        public Optional<Output> startPlan() throws SQLException {
+            return attempts.start();
+        }
+
+        @Override
+        public Caps caps() {
+            return attempts.decision().caps();
+        }
+
+        @Override
+        public Optional<Output> forward(Caps caps) throws SQLException {
+            Query query = candidate.query();
+            query.requireExactTranslation(context.bindings()::value);
+            metrics.connected(null);
+            RemoteQuery remote = context.query(query.sql());
+            Statement statement = attempts.launch()
+                    .open(
+                            remote,
+                            attempts.request(),
+                            query.isGenerated() && caps.isNone()
+                                    ? query.dialect().defaultFetchSize()
+                                    : 0);
+            CappedQuery.Outcome outcome = session.cappedRuns()
+                    .run(
+                            candidate,
+                            new CappedQuery(
+                                    query,
+                                    caps,
+                                    statement,
+                                    () -> scope.run(statement, () -> remote.executeQuery(statement)),
+                                    context.bindings(),
+                                    scope,
+                                    session.settings()));
+            if (outcome instanceof CappedQuery.Whole whole) {
+                Statement owner = Objects.requireNonNullElse(whole.standIn(), statement);
+                attempts.launch().own(owner);
+                counted = whole.volume();
+                if (!query.isGenerated()) {
+                    context.warnings().add(owner.getWarnings());
+                }
+                return Optional.of(new Output.Whole(whole.result(), whole.result()));
+            }
+            if (outcome instanceof CappedQuery.Large large) {
+                return Optional.of(takeOver(large));
+            }
+            attempts.noteGivenUp((CappedQuery.GivenUp) outcome, caps);
+            return Optional.empty();
+        }
     }
 }

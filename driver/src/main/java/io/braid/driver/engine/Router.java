@@ -10,6 +10,7 @@ import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Set;
@@ -27,7 +28,22 @@ public record Router(Session session, Catalogs catalogs) {
         /** Reads a statement, with the schema added to each name of the form {@code catalog.table}. */
         Planner.Candidate read(Session session, String sql, boolean prepared) throws SQLException;
 
-        Run federate(Session session, Query query, Request request, RemoteQuery.Bindings bindings, int timeoutSeconds);
+        CatalogRun federate(
+                Session session, Query query, Request request, RemoteQuery.Bindings bindings, int timeoutSeconds);
+    }
+
+    /** A run of a statement that names other catalogs. */
+    public interface CatalogRun extends Run {
+        /** Ships the catalogs' rows, and has {@code sender} run the statement on the connection's own server. */
+        <T> T write(Write.Sender<T> sender) throws SQLException;
+
+        /** The result's columns, with no rows read; null if it is no query. */
+        @Nullable
+        ResultSetMetaData describe() throws SQLException;
+
+        /** A statement for the vendor's driver that has the same parameters in the same places; null if there is none. */
+        @Nullable
+        String withSameParameters() throws SQLException;
     }
 
     public Planner.Candidate read(String sql, boolean prepared) throws SQLException {
@@ -45,14 +61,15 @@ public record Router(Session session, Catalogs catalogs) {
     }
 
     /** The fast path: the caps under which a statement goes to the vendor's driver with no planning; null if it must be planned. */
-    public @Nullable Caps knownCaps(Planner.Candidate candidate) {
+    @Nullable
+    Caps knownCaps(Planner.Candidate candidate) {
         return candidate.query().explain() == Query.Explain.NO && !isFederated(candidate.query())
                 ? session.planner().knownCaps(candidate)
                 : null;
     }
 
     /** Whether no rule could apply to a query, on a driver that Braid does not know. Such a driver is asked nothing about it. */
-    public boolean hasNoRuleFor(Planner.Candidate candidate) {
+    boolean hasNoRuleFor(Planner.Candidate candidate) {
         Query query = candidate.query();
         if (session.user().vendor() != null || !candidate.read() || candidate.asked()) {
             return false;
@@ -67,7 +84,7 @@ public record Router(Session session, Catalogs catalogs) {
     }
 
     /** The run, not yet started, of any other statement. */
-    public Run route(Planner.Candidate candidate, Request request, RemoteQuery.Bindings bindings, int timeoutSeconds)
+    Run route(Planner.Candidate candidate, Request request, RemoteQuery.Bindings bindings, int timeoutSeconds)
             throws SQLException {
         Query query = candidate.query();
         if (!isFederated(query)) {
@@ -78,7 +95,7 @@ public record Router(Session session, Catalogs catalogs) {
     }
 
     /** Checks a statement that is about to go to the vendor's driver as text. */
-    public void admit(Planner.Candidate candidate, RemoteQuery.Bindings bindings) throws SQLException {
+    void admit(Planner.Candidate candidate, RemoteQuery.Bindings bindings) throws SQLException {
         Query query = candidate.query();
         if (query.explain() != Query.Explain.NO) {
             throw new SQLException(
@@ -99,7 +116,7 @@ public record Router(Session session, Catalogs catalogs) {
     }
 
     /** Checks a statement that names other catalogs. */
-    public void admitFederated(Query query) throws SQLException {
+    void admitFederated(Query query) throws SQLException {
         if (!query.isRead()) {
             CatalogNames.requireOnlyRead(query, catalogs.namedIn(query));
             session.marks().note(query.statement());

@@ -7,6 +7,7 @@ import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.plan.Summary;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One run of one statement that Braid does not simply forward. */
@@ -14,9 +15,8 @@ public interface Run extends AutoCloseable, Gate.Result {
     /** How long a thread waits in {@link #drain} before it checks for a cancel or a timeout. */
     long DRAIN_MILLIS = 50;
 
-    /** Plans the statement and starts it. Returns null if it is to be forwarded after all. */
-    @Nullable
-    Output start() throws SQLException;
+    /** Plans the statement and starts it. Empty if it is to be forwarded after all. */
+    Optional<Output> start() throws SQLException;
 
     /** The caps for a statement that is to be forwarded. */
     default Caps caps() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
+import io.braid.driver.engine.Router;
 import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
 import io.braid.driver.engine.Write;
@@ -38,7 +39,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One run of a statement that names other catalogs. Each failure that is only of the way it took rules that way out. */
-public final class FederatedRun implements Run {
+public final class FederatedRun implements Router.CatalogRun {
     private static final Logger LOG = LoggerFactory.getLogger("io.braid.plan");
     // How often the own tables are asked for their keys, and a catalog for one snapshot, while they keep changing.
     private static final int MOST_TRIES = 3;
@@ -92,9 +93,9 @@ public final class FederatedRun implements Run {
     }
 
     @Override
-    public Output start() throws SQLException {
+    public Optional<Output> start() throws SQLException {
         synchronized (starting) {
-            return startQuery();
+            return Optional.of(startQuery());
         }
     }
 
@@ -121,7 +122,7 @@ public final class FederatedRun implements Run {
         return output;
     }
 
-    /** Ships the catalogs' rows, and has {@code sender} run the statement on the connection's own server. */
+    @Override
     public <T> T write(Write.Sender<T> sender) throws SQLException {
         try {
             synchronized (starting) {
@@ -147,7 +148,7 @@ public final class FederatedRun implements Run {
         }
     }
 
-    /** The result's columns, with no rows read; null if it is no query. */
+    @Override
     public @Nullable ResultSetMetaData describe() throws SQLException {
         return look(local -> {
                     WholeStatement whole = stage == null ? WholeStatement.of(statement, local.sources()) : null;
@@ -167,7 +168,7 @@ public final class FederatedRun implements Run {
                 .orElse(null);
     }
 
-    /** A statement for the vendor's driver that has the same parameters in the same places; null if there is none. */
+    @Override
     public @Nullable String withSameParameters() throws SQLException {
         List<Integer> all = IntStream.rangeClosed(1, statement.query().parameterCount())
                 .boxed()

@@ -87,7 +87,7 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
 
     @Override
     public void addBatch() throws SQLException {
-        admitToVendor(candidate);
+        dispatcher.admit(candidate);
         ((PreparedStatement) local()).addBatch();
     }
 
@@ -103,7 +103,7 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
         }
         return session.exclusively(() -> Optional.ofNullable(
                         router.isFederated(query)
-                                ? federate(query).describe()
+                                ? dispatcher.federate(query).describe()
                                 : session.describe(candidate, statement)))
                 .orElse(null);
     }
@@ -114,7 +114,7 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
             // A driver that must run a query to describe it knows no more of a parameter than its place.
             boolean isWorthAsking = router.isFederated(candidate.query())
                     && !session.user().connector().describesByRunning();
-            String text = isWorthAsking ? federate(candidate.query()).withSameParameters() : null;
+            String text = isWorthAsking ? dispatcher.federate(candidate.query()).withSameParameters() : null;
             if (text == null) {
                 return statement.getParameterMetaData();
             }

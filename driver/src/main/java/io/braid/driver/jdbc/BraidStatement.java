@@ -2,14 +2,14 @@ package io.braid.driver.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.engine.Answer;
+import io.braid.driver.engine.Dispatcher;
 import io.braid.driver.engine.Effect;
-import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Router;
 import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
 import io.braid.driver.engine.Write;
-import io.braid.driver.federation.FederatedRun;
 import io.braid.driver.jdbc.forward.ForwardingStatement;
 import io.braid.driver.jdbc.result.Counted;
 import io.braid.driver.jdbc.result.ScrollingResultSet;
@@ -17,18 +17,12 @@ import io.braid.driver.jdbc.result.StreamResultSet;
 import io.braid.driver.jdbc.result.WholeResultSet;
 import io.braid.driver.jdbc.result.WrappedResultSet;
 import io.braid.driver.scan.ScrollingRows;
-import io.braid.driver.spi.CancellationScope;
-import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
-import io.braid.rewriter.plan.Caps;
-import io.braid.rewriter.plan.Summary;
-import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Query;
-import io.braid.rewriter.query.Request;
 import io.braid.rewriter.spi.Overflow;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.Connection;
@@ -39,33 +33,25 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A statement that offers each query to the planner, and gives everything else to the vendor's statement. */
+/** A statement that has its {@link Dispatcher} run each text, and presents the answer as JDBC's results. */
 public class BraidStatement implements ForwardingStatement {
     final Session session;
     final Router router;
     private final BraidConnection connection;
     private final Statement statement;
     private final ResultKind kind;
-    private final HistoryRecorder history;
+    final Dispatcher dispatcher;
     private final Lock executing = new ReentrantLock();
 
-    private volatile @Nullable Run execution;
-    // Set while it waits for open results to make way, and while a write of its own is planned and sent.
-    private volatile @Nullable CancellationScope waiting;
-    // While this is set, the results are Braid's, and the vendor's statement knows nothing of them.
-    private volatile boolean answeredByBraid;
     private @Nullable ResultSet ownResult;
     private @Nullable WrappedResultSet vendorResult;
     // The vendor's statement that ran in this one's place, with another text, and has its results.
     private @Nullable Statement standIn;
 
-    private List<String> warnings = List.of();
     private @Nullable String vendorOnlySetting;
     // Some drivers throw when asked.
     private boolean closesOnCompletion;
@@ -82,12 +68,12 @@ public class BraidStatement implements ForwardingStatement {
         this.session = connection.session();
         this.router = connection.router();
         this.statement = statement;
-        this.history = new HistoryRecorder(connection.history());
+        this.dispatcher = new Dispatcher(router, connection.history(), statement, new Options());
     }
 
     @Override
     public Statement delegate() {
-        session.claimFor(execution);
+        session.claimFor(dispatcher.currentRun());
         return statement;
     }
 
@@ -214,7 +200,7 @@ public class BraidStatement implements ForwardingStatement {
     @Override
     public void addBatch(String sql) throws SQLException {
         Planner.Candidate candidate = read(sql);
-        admitToVendor(candidate);
+        dispatcher.admit(candidate);
         local().addBatch(candidate.query().text());
         batchIsPlain &= Effect.of(candidate) == Effect.WRITE;
     }
@@ -231,7 +217,8 @@ public class BraidStatement implements ForwardingStatement {
 
     @Override
     public @Nullable ResultSet getResultSet() throws SQLException {
-        ResultSet vendors = answeredByBraid && !isClosed() ? null : results().getResultSet();
+        ResultSet vendors =
+                dispatcher.answers() && !isClosed() ? null : results().getResultSet();
         return vendors == null ? ownResult : wrap(vendors);
     }
 
@@ -243,24 +230,28 @@ public class BraidStatement implements ForwardingStatement {
 
     @Override
     public int getUpdateCount() throws SQLException {
-        return answeredByBraid ? -1 : (int) history.noteChanged(results().getUpdateCount());
+        return dispatcher.answers()
+                ? -1
+                : (int) dispatcher.history().noteChanged(results().getUpdateCount());
     }
 
     @Override
     public long getLargeUpdateCount() throws SQLException {
-        return answeredByBraid ? -1 : history.noteChanged(results().getLargeUpdateCount());
+        return dispatcher.answers()
+                ? -1
+                : dispatcher.history().noteChanged(results().getLargeUpdateCount());
     }
 
     @Override
     public boolean getMoreResults() throws SQLException {
-        return answeredByBraid
+        return dispatcher.answers()
                 ? getMoreResults(CLOSE_CURRENT_RESULT)
                 : results().getMoreResults();
     }
 
     @Override
     public boolean getMoreResults(int current) throws SQLException {
-        if (!answeredByBraid) {
+        if (!dispatcher.answers()) {
             return results().getMoreResults(current);
         }
         ResultSet result = ownResult;
@@ -274,15 +265,16 @@ public class BraidStatement implements ForwardingStatement {
     @Override
     public @Nullable SQLWarning getWarnings() throws SQLException {
         // Connector/J would ask the server, which may be busy with this statement's own result.
-        Run run = execution;
+        Run run = dispatcher.currentRun();
         SQLWarning chain;
         if (standIn != null) {
             chain = results().getWarnings();
-        } else if (!answeredByBraid) {
+        } else if (!dispatcher.answers()) {
             chain = delegate().getWarnings();
         } else {
             chain = run == null ? null : run.serverWarnings().first();
         }
+        List<String> warnings = dispatcher.warnings();
         for (int i = warnings.size() - 1; i >= 0; i--) {
             SQLWarning warning = new SQLWarning(warnings.get(i), SqlState.WARNING.code());
             warning.setNextWarning(chain);
@@ -293,13 +285,9 @@ public class BraidStatement implements ForwardingStatement {
 
     @Override
     public void clearWarnings() throws SQLException {
-        warnings = List.of();
+        dispatcher.clearWarnings();
         if (standIn != null) {
             standIn.clearWarnings();
-        }
-        Run run = execution;
-        if (run != null) {
-            run.serverWarnings().clear();
         }
         statement.clearWarnings();
     }
@@ -352,18 +340,7 @@ public class BraidStatement implements ForwardingStatement {
 
     @Override
     public void cancel() throws SQLException {
-        CancellationScope wait = waiting;
-        if (wait != null) {
-            wait.cancel();
-        }
-        Run running = execution;
-        if (running != null) {
-            running.cancel();
-        }
-        // MariaDB's driver would stop whatever is running on the connection.
-        if (!answeredByBraid && !session.isOccupied() && (wait == null || wait.equals(waiting))) {
-            statement.cancel();
-        }
+        dispatcher.cancel();
     }
 
     @Override
@@ -404,7 +381,7 @@ public class BraidStatement implements ForwardingStatement {
 
     /** The vendor's statement, for a call that reaches the server only with some drivers or options. */
     final Statement local() {
-        session.claimUnlessLocal(execution);
+        session.claimUnlessLocal(dispatcher.currentRun());
         return statement;
     }
 
@@ -472,33 +449,19 @@ public class BraidStatement implements ForwardingStatement {
                 || (candidate.query().explain() == Query.Explain.NO && router.isFederated(candidate.query()))) {
             return change(candidate, () -> send(candidate, vendor, prepare, step));
         }
-        admitToVendor(candidate);
+        dispatcher.admit(candidate);
         return change(candidate, vendor);
     }
 
     private <T> T change(Planner.Candidate candidate, Call<T> call) throws SQLException {
-        return history.record(candidate, () -> write(candidate.query(), Effect.of(candidate), call));
+        reset();
+        return dispatcher.execute(candidate, Effect.of(candidate).withoutResult(), call);
     }
 
     private <T> T runBatch(Call<T> vendor) throws SQLException {
-        history.skip();
-        Query query = batchQuery();
-        return write(query, batchEffect(), () -> {
-            if (query == null) {
-                session.user().gate().noteUnreadStatements();
-            }
-            return vendor.call();
-        });
-    }
-
-    /** Runs a call that gives no result set. */
-    private <T> T write(@Nullable Query query, Effect effect, Call<T> vendor) throws SQLException {
+        Effect effect = batchEffect().withoutResult();
         reset();
-        return inTurn(query, effect == Effect.QUERY ? Effect.WRITE : effect, vendor);
-    }
-
-    final void admitToVendor(Planner.Candidate candidate) throws SQLException {
-        router.admit(candidate, bindings());
+        return dispatcher.executeBatch(batchQuery(), effect, vendor);
     }
 
     private boolean execute(String sql, WithText<Boolean> vendor, WithText<PreparedStatement> prepare)
@@ -534,41 +497,7 @@ public class BraidStatement implements ForwardingStatement {
             prepared.setMaxRows(statement.getMaxRows());
             return scope.run(prepared, () -> step.on(prepared));
         };
-        UnaryOperator<Request> asked =
-                prepare instanceof ReturningKeys ? Request::returningKeys : UnaryOperator.identity();
-        return router.isFederated(candidate.query())
-                ? sendWithCatalogs(candidate, asked, sender)
-                : sendRewritten(candidate, asked, sender, vendor);
-    }
-
-    private <T> T sendWithCatalogs(Planner.Candidate candidate, UnaryOperator<Request> asked, Write.Sender<T> sender)
-            throws SQLException {
-        router.admitFederated(candidate.query());
-        FederatedRun run = federate(candidate.query(), asked.apply(request(null)));
-        execution = run;
-        history.noteReads(run.catalogReads());
-        T result = run.write(sender);
-        history.notePlan(run.summary());
-        warnings = run.warnings();
-        execution = null;
-        return result;
-    }
-
-    private <T> T sendRewritten(
-            Planner.Candidate candidate, UnaryOperator<Request> asked, Write.Sender<T> sender, Call<T> vendor)
-            throws SQLException {
-        admitToVendor(candidate);
-        CancellationScope scope = session.user().scope(statement.getQueryTimeout());
-        Write write = new Write(session, candidate, bindings(), scope);
-        waiting = scope;
-        try {
-            T result = write.run(asked.apply(request(candidate.query())), sender, vendor);
-            history.notePlan(write.summary());
-            warnings = write.warnings();
-            return result;
-        } finally {
-            waiting = null;
-        }
+        return dispatcher.write(candidate, prepare instanceof ReturningKeys, sender, vendor);
     }
 
     /** The vendor's statement that has the results. */
@@ -589,13 +518,7 @@ public class BraidStatement implements ForwardingStatement {
         reset();
         executing.lock();
         try {
-            return history.record(candidate, () -> {
-                T result = inTurn(candidate.query(), Effect.of(candidate), call);
-                if (ownResult instanceof Counted counted) {
-                    history.countRowsOf(counted);
-                }
-                return result;
-            });
+            return dispatcher.execute(candidate, Effect.of(candidate), call);
         } catch (SQLException e) {
             session.planner().forget(candidate);
             throw e;
@@ -604,118 +527,36 @@ public class BraidStatement implements ForwardingStatement {
         }
     }
 
-    /** The wait for open results to make way heeds the statement's timeout and {@link #cancel}. */
-    private <T> T inTurn(@Nullable Query query, Effect effect, Call<T> call) throws SQLException {
-        if (!session.hasOpenResults()) {
-            return session.run(query, effect, null, call);
+    /** Null if the program's call is to be passed on. */
+    private @Nullable ResultSet present(Answer answer) throws SQLException {
+        if (answer instanceof Answer.OfVendor vendors) {
+            return wrap(vendors.result());
         }
-        waiting = session.user().scope(statement.getQueryTimeout());
-        try {
-            return session.run(query, effect, waiting, call);
-        } finally {
-            waiting = null;
+        if (answer instanceof Answer.OfStandIn other) {
+            standIn = other.standIn();
+            discardVendorResult();
+            return own(new WholeResultSet(
+                    face(), session, new Output.Whole(other.result(), other.result()), this::closeIfComplete));
         }
-    }
-
-    /** Gives Braid's result, or the vendor's from a run under caps; null if the program's call is to be passed on as it is. */
-    private @Nullable ResultSet answer(Planner.Candidate candidate, Call<ResultSet> vendor) throws SQLException {
-        boolean hasNoRule = router.hasNoRuleFor(candidate);
-        Caps known = hasNoRule ? Caps.NONE : router.knownCaps(candidate);
-        if (known != null && known.isNone()) {
-            if (hasNoRule) {
-                history.notePlan(Summary.NO_RULE);
-            }
-            Execution.logForward(candidate);
-            admitToVendor(candidate);
+        if (!(answer instanceof Answer.OfBraid braids)) {
             return null;
         }
-        Request request = request(known == null || known.seconds() > 0 ? candidate.query() : null);
-        Caps caps = known == null ? null : request.fit(known);
-        if (caps != null) {
-            Execution.logForward(candidate);
-        }
-        for (boolean isFirst = true; ; isFirst = false, caps = null) {
-            if (caps == null) {
-                Run run = router.route(candidate, request, bindings(), statement.getQueryTimeout());
-                if (adopt(run, () -> Optional.ofNullable(run.start()))) {
-                    return ownResult;
-                }
-                caps = isFirst ? run.caps() : run.caps().onlyTime();
-            }
-            admitToVendor(candidate);
-            // Closing a result that was cut off would close the statement.
-            caps = closesOnCompletion ? caps.onlyTime() : caps;
-            if (caps.isNone()) {
-                return null;
-            }
-            CappedQuery.Outcome outcome = runCapped(candidate, caps, vendor);
-            if (!(outcome instanceof CappedQuery.GivenUp givenUp)) {
-                return resultOf(outcome, candidate, request);
-            }
-            request = givenUp.narrow(request, caps);
-        }
-    }
-
-    private CappedQuery.Outcome runCapped(Planner.Candidate candidate, Caps caps, Call<ResultSet> vendor)
-            throws SQLException {
-        CancellationScope scope = session.user().scope(statement.getQueryTimeout());
-        waiting = scope;
         try {
-            return session.cappedRuns()
-                    .run(
-                            candidate,
-                            new CappedQuery(
-                                    candidate.query(), caps, statement, vendor, bindings(), scope, session.settings()));
-        } finally {
-            waiting = null;
-        }
-    }
-
-    private ResultSet resultOf(CappedQuery.Outcome outcome, Planner.Candidate candidate, Request request)
-            throws SQLException {
-        if (outcome instanceof CappedQuery.Large large) {
-            Execution run = new Execution(session, candidate, request, bindings(), statement.getQueryTimeout());
-            adopt(run, () -> Optional.of(run.resume(large)));
-            return requireNonNull(ownResult);
-        }
-        CappedQuery.Whole whole = (CappedQuery.Whole) outcome;
-        Statement other = whole.standIn();
-        if (other == null) {
-            return wrap(whole.result());
-        }
-        standIn = other;
-
-        answeredByBraid = true;
-        discardVendorResult();
-        ownResult = new WholeResultSet(
-                face(), session, new Output.Whole(whole.result(), whole.result()), this::closeIfComplete);
-        return ownResult;
-    }
-
-    /** Starts a run. Returns true if it has made the result, and false if the vendor's statement is to run. */
-    private boolean adopt(Run started, Call<Optional<Output>> start) throws SQLException {
-        execution = started;
-        answeredByBraid = true;
-        history.noteReads(started.catalogReads());
-        try {
-            Output output = start.call().orElse(null);
-            history.notePlan(started.summary());
-            warnings = started.warnings();
-            if (output == null) {
-                return false;
-            }
-            session.user().gate().noteResult(started);
             discardVendorResult();
-            ownResult = resultSet(started, output);
-            return true;
+            return own(resultSet(braids.run(), braids.output()));
         } catch (SQLException e) {
-            throw started.forProgram(e);
-        } finally {
-            if (ownResult == null) {
-                answeredByBraid = false;
-                abandonExecution();
-            }
+            SQLException failure = braids.run().forProgram(e);
+            Resources.closeAfter(failure, this::reset);
+            throw failure;
         }
+    }
+
+    private ResultSet own(ResultSet result) {
+        ownResult = result;
+        if (result instanceof Counted counted) {
+            dispatcher.history().countRowsOf(counted::countIn);
+        }
+        return result;
     }
 
     private ResultSet resultSet(Run run, Output output) throws SQLException {
@@ -739,61 +580,34 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     private ResultSet queryOrAnswer(Planner.Candidate candidate, Call<ResultSet> vendor) throws SQLException {
-        ResultSet answer = answer(candidate, vendor);
+        ResultSet answer = present(dispatcher.query(candidate, vendor));
         return answer != null ? answer : wrap(session.cappedRuns().uncapped(candidate, vendor));
     }
 
     private boolean executeOrAnswer(Planner.Candidate candidate, Call<Boolean> vendor) throws SQLException {
         Call<ResultSet> query = () -> requireNonNull(vendor.call() ? statement.getResultSet() : null);
-        return answer(candidate, query) != null || session.cappedRuns().uncapped(candidate, vendor);
-    }
-
-    /** A run, not yet started, of a statement across databases. */
-    final FederatedRun federate(Query query) throws SQLException {
-        return federate(query, request(null));
-    }
-
-    private FederatedRun federate(Query query, Request request) throws SQLException {
-        return connection.catalogs().federate(session, query, request, bindings(), statement.getQueryTimeout());
-    }
-
-    /** {@code toPlan} is the statement, if anything may have to be sent before it. */
-    private Request request(@Nullable Query toPlan) throws SQLException {
-        Vendor vendor = session.user().vendor();
-        boolean scrollable = kind.isScrollable();
-        String why = whyVendorStatement();
-        return new Request(
-                statement.getMaxRows(),
-                scrollable,
-                vendor == null || scrollable ? Fetch.ANY : vendor.fetch(statement),
-                why == null && toPlan != null ? session.user().gate().whyAlone(toPlan) : why,
-                false);
+        return present(dispatcher.query(candidate, query)) != null
+                || session.cappedRuns().uncapped(candidate, vendor);
     }
 
     private void reset() throws SQLException {
         closeStandIn();
-        Run earlier = execution;
+        Run earlier = dispatcher.currentRun();
         if (earlier != null
                 && ownResult != null
                 && !earlier.isClosed()
                 && session.quirks().keepsEarlierResults()) {
             AbandonedResults.closeWhenUnreachable(ownResult, earlier);
             ownResult = null;
-            execution = null;
-        } else if (earlier != null) {
+        } else {
             abandonExecution();
         }
-        answeredByBraid = false;
-        warnings = List.of();
+        dispatcher.reset();
     }
 
     private void abandonExecution() throws SQLException {
-        Run running = execution;
         ownResult = null;
-        if (running != null) {
-            running.close();
-        }
-        execution = null;
+        dispatcher.closeRun();
     }
 
     private void closeIfComplete() throws SQLException {
@@ -805,8 +619,30 @@ public class BraidStatement implements ForwardingStatement {
     private ResultSet wrap(ResultSet result) {
         if (vendorResult == null || !vendorResult.wraps(result)) {
             vendorResult = new WrappedResultSet(result, face(), session);
-            history.countRowsOf(vendorResult);
+            dispatcher.history().countRowsOf(vendorResult::countIn);
         }
         return vendorResult;
+    }
+
+    private final class Options implements Dispatcher.Caller {
+        @Override
+        public RemoteQuery.Bindings bindings() {
+            return BraidStatement.this.bindings();
+        }
+
+        @Override
+        public boolean isScrollable() {
+            return kind.isScrollable();
+        }
+
+        @Override
+        public boolean closesOnCompletion() {
+            return closesOnCompletion;
+        }
+
+        @Override
+        public @Nullable String whyVendorStatement() {
+            return BraidStatement.this.whyVendorStatement();
+        }
     }
 }

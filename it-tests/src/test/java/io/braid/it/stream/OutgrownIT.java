@@ -19,6 +19,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -133,6 +134,32 @@ class OutgrownIT {
             assertThat(large.rows()).containsExactly(ROWS + "|" + ROWS * (ROWS + 1L) / 2);
             large.assertRan("Rewrite");
             assertThat(Sql.rows(database.stock(), "SELECT n FROM log")).containsExactly("1");
+        }
+    }
+
+    /** On PostgreSQL, another statement runs a query that may have to be stopped, and its result must not outlive its turn. */
+    @OnServers
+    void aStatementThatRanWithinACapOnTimeGivesItsNextResults(Target target) throws SQLException {
+        String sql = "SELECT COUNT(*) FROM orders o JOIN bands b ON o.id + 0 BETWEEN b.lo AND b.hi WHERE o.id <= 1";
+        try (Database database = Orders.in(
+                        target,
+                        ROWS,
+                        "CREATE TABLE log (n INT)",
+                        "CREATE TABLE bands AS SELECT id, id AS lo, id AS hi FROM orders",
+                        target.choose("ANALYZE bands", "ANALYZE TABLE bands"));
+                Statement statement = database.braid().createStatement()) {
+            for (int i = 0; i < 4; i++) {
+                statement.executeQuery(sql).close();
+            }
+
+            assertThat(statement.execute("INSERT INTO log VALUES (7)")).isFalse();
+            assertThat(statement.getResultSet()).isNull();
+
+            statement.executeQuery(sql).close();
+            assertThat(statement.execute("SELECT n FROM log")).isTrue();
+            ResultSet next = statement.getResultSet();
+            assertThat(next.next()).isTrue();
+            assertThat(next.getInt(1)).isEqualTo(7);
         }
     }
 

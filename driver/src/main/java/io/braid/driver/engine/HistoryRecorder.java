@@ -1,4 +1,4 @@
-package io.braid.driver.jdbc;
+package io.braid.driver.engine;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,15 +6,15 @@ import io.braid.driver.history.CatalogReads;
 import io.braid.driver.history.Entry;
 import io.braid.driver.history.History;
 import io.braid.driver.history.Totals;
-import io.braid.driver.jdbc.result.Counted;
 import io.braid.driver.support.Call;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Summary;
 import java.sql.SQLException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one statement's runs into the history. */
-final class HistoryRecorder {
+public final class HistoryRecorder {
     private final History history;
     // That of the latest run, to which its count of rows may come later.
     private @Nullable Entry entry;
@@ -57,16 +57,17 @@ final class HistoryRecorder {
     }
 
     /** Only when the program asks, as some drivers give the count once. */
-    long noteChanged(long rows) {
+    public long noteChanged(long rows) {
         if (entry != null && rows >= 0) {
             entry.noteRows(rows);
         }
         return rows;
     }
 
-    void countRowsOf(Counted result) {
+    /** Gives a result the latest run's entry, in which to count its rows. */
+    public void countRowsOf(Consumer<Entry> result) {
         if (entry != null) {
-            result.countIn(entry);
+            result.accept(entry);
         }
     }
 }

@@ -14,6 +14,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <it.forks>1</it.forks>
     <flyway.version>13.13.0</flyway.version>
   </properties>
 
@@ -238,6 +239,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <forkCount>${it.forks}</forkCount>
           <systemPropertyVariables>
             <jars.directory>${project.basedir}/../driver/target</jars.directory>
             <liquibase.analytics.enabled>false</liquibase.analytics.enabled>

@@ -21,3 +21,17 @@ CREATE VIEW located AS SELECT h.id, g.c $JOIN
 CREATE VIEW counted AS SELECT c, count(*) AS n FROM located GROUP BY c
 WITH geo AS (SELECT 0 AS lo, 99 AS hi, 'z' AS c) SELECT * FROM counted --> Views written out|a WITH query has the name
 SELECT * FROM counted --> Views written out
+
+-- The join is found among forms that have nothing to do with it
+SELECT h.id, g.c, CASE WHEN g.w > 5 THEN 'high' WHEN g.w IS NULL THEN NULL ELSE 'low' END AS band $JOIN --> RangeJoin|Rewrite
+SELECT g.c, count(DISTINCT h.id), sum(CASE h.id % 2 WHEN 0 THEN 1 ELSE 0 END) $JOIN GROUP BY g.c HAVING NOT count(*) > 5 ORDER BY 2 DESC, g.c --> Rewrite
+SELECT h.id, sum(g.w) OVER win, lag(g.c, 1) OVER (ORDER BY h.id) $JOIN WINDOW win AS (ORDER BY h.id ROWS BETWEEN 1 PRECEDING AND CURRENT ROW) --> Rewrite
+SELECT trim(LEADING 'a' FROM g.c), substring(g.c FROM 1 FOR 1), position('b' IN g.c), extract(YEAR FROM DATE '2024-02-29') $JOIN --> RangeJoin|Rewrite
+SELECT h.id $JOIN WHERE (h.id, g.w) IN ((1, 3), (2, 7)) AND g.c NOT LIKE 'x!%' ESCAPE '!' --> RangeJoin|Rewrite
+SELECT h.id $JOIN WHERE g.w >= ALL (SELECT w FROM geo WHERE lo < 15) OR (g.w = 3) IS NOT FALSE --> RangeJoin|Rewrite
+SELECT - - h.id, + g.w, h.id - - 1, (((g.w))) /* a comment, with FROM in it */ $JOIN --> RangeJoin|Rewrite
+SELECT count(*) FROM ((hits h JOIN geo g ON ((h.ip >= g.lo) AND (g.hi >= h.ip)))) --> Rewrite
+SELECT {fn ucase(g.c)}, {d '2024-01-31'} $JOIN
+WITH RECURSIVE steps (n) AS (SELECT 1 UNION ALL SELECT n + 10 FROM steps WHERE n < 30) SELECT n, g.c FROM steps JOIN geo g ON n BETWEEN g.lo AND g.hi
+SELECT * FROM ((SELECT h.id, g.c $JOIN) UNION ALL (SELECT 0, 'z') ORDER BY 1 LIMIT 3) u --> Rewrite
+SELECT h.id AS value, g.c AS first, g.w AS top, g.lo AS sample, g.hi AS connect $JOIN --> RangeJoin|Rewrite

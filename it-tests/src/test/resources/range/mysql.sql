@@ -223,3 +223,10 @@ SHOW CREATE TABLE i
 SELECT id, count(*) FROM log l JOIN spans s ON l.url = s.url AND ip BETWEEN lo AND hi GROUP BY id --> Rewrite
 SELECT id FROM log l WHERE EXISTS (SELECT 1 FROM spans s WHERE l.url = s.url AND ip BETWEEN lo AND hi) --> Rewrite
 SELECT id, count(*) FROM log l JOIN spans s ON l.url LIKE concat(s.url, '%') GROUP BY id --> Rewrite
+
+-- The join is found among MySQL's own forms
+SELECT SQL_NO_CACHE g.c, GROUP_CONCAT(DISTINCT h.id ORDER BY h.id DESC SEPARATOR '|') $JOIN GROUP BY g.c WITH ROLLUP --> Rewrite
+SELECT h.id, g.w DIV 2, g.w MOD 2, g.w <=> NULL, !g.w, g.w << 1, IF(g.w > 3 && h.id > 1, "yes", 'no') $JOIN --> RangeJoin|Rewrite
+SELECT h.id, DATE_ADD('2024-01-31', INTERVAL g.w DAY), TIMESTAMPDIFF(MONTH, '2020-01-01', '2024-01-01') + g.w, CONVERT(g.c USING latin1), CAST(g.w AS UNSIGNED) $JOIN --> RangeJoin|Rewrite
+SELECT h.id $JOIN WHERE g.c RLIKE '^[ab]' AND g.c NOT REGEXP 'z' AND (g.w > 5 XOR h.id = 1) AND BINARY g.c <> _utf8mb4'B' --> RangeJoin|Rewrite
+SELECT h.id 'the id', g.c `a``b`, 0x41, b'101', g.c SOUNDS LIKE 'a' $JOIN ORDER BY h.id LIMIT 1, 2 --> RangeJoin|Rewrite

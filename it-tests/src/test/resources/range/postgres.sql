@@ -233,3 +233,15 @@ SET default_transaction_isolation = 'repeatable read'
 UPDATE hits h SET ip = ip + 1 FROM geo g JOIN geo o ON o.w BETWEEN g.lo AND g.hi WHERE o.lo = h.ip / 10 * 10 AND o.w = 7 RETURNING *; --> Rewrite
 UPDATE hits h SET ip = ip + 1 FROM geo g WHERE g.lo <= h.ip + 2 AND h.ip - 2 <= g.hi AND g.w = 9 RETURNING * --> Rewrite
 DELETE FROM hits h WHERE EXISTS (SELECT * FROM geo g WHERE h.ip BETWEEN g.lo AND g.hi) RETURNING * --> Rewrite
+
+-- The join is found among PostgreSQL's own forms
+SELECT DISTINCT ON (g.c) g.c, h.id $JOIN ORDER BY g.c COLLATE "C" DESC NULLS LAST, h.id USING > --> Rewrite
+SELECT count(*) FILTER (WHERE g.w <> ALL ('{3}'::int[])), percentile_disc(0.5) WITHIN GROUP (ORDER BY h.ip), string_agg(g.c, $$,$$ ORDER BY h.id) $JOIN --> Rewrite
+SELECT g.c, h.id, grouping(g.c), count(*) $JOIN GROUP BY GROUPING SETS ((g.c), (h.id), ()) --> Rewrite
+SELECT jsonb_build_object('c', g.c) #>> '{c}', (ARRAY[g.lo, g.hi])[1:1], |/ g.w::float8, g.w # 1, @ -g.w, U&'\0061' = g.c $JOIN --> RangeJoin|Rewrite
+SELECT h.id, make_interval(days => g.w), (TIMESTAMP '2024-03-01 10:00' + g.w * INTERVAL '1' DAY) AT TIME ZONE 'UTC' $JOIN --> RangeJoin|Rewrite
+SELECT h.id $JOIN WHERE g.c SIMILAR TO '(a|b)' AND g.c !~* 'Z' AND g.w OPERATOR(pg_catalog.+) 1 IS DISTINCT FROM 8 AND g.c NOTNULL --> RangeJoin|Rewrite
+SELECT h.id, t.n, t.i $JOIN CROSS JOIN LATERAL unnest(ARRAY[g.lo, g.hi]) WITH ORDINALITY AS t (n, i) --> Rewrite
+SELECT h.id, xmlelement(NAME place, xmlattributes(g.w AS weight), g.c)::text, overlay(g.c PLACING 'xy' FROM 1) $JOIN --> RangeJoin|Rewrite
+WITH m AS MATERIALIZED (SELECT h.id, g.w $JOIN) SELECT * FROM m ORDER BY w OFFSET 1 ROW FETCH FIRST 2 ROWS ONLY --> Rewrite
+SELECT h.id, (g).c, ROW(g.lo, g.hi)::text, g.w::numeric(5, 1)::double precision $JOIN

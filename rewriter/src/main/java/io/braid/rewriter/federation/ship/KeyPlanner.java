@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.ship;
 
+import io.braid.rewriter.cost.Costs;
 import io.braid.rewriter.federation.split.JoinKeys;
 import io.braid.rewriter.federation.split.ReadOrder;
 import io.braid.rewriter.query.Query;
@@ -13,7 +14,6 @@ import java.util.Map;
 
 /** Chooses the order in which a shipment's tables are read, and the join keys that each is sent. */
 record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, Map<ShippedTable, Double> rows) {
-    private static final int ROWS_PER_OWN_KEY = 10;
 
     private record Between(ShippedTable source, int column, ShippedTable target, JoinKeys keys)
             implements ReadOrder.Link<ShippedTable> {}
@@ -46,7 +46,7 @@ record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, Map<Sh
                             : OwnKeys.of(link.source(), whole, most, planning, StatementText.escaped(planning));
                     keys.add(new Shipment.Keys(target, link.keys(), null, -1, own, most));
                     expected.computeIfPresent(
-                            target, (table, before) -> Math.min(before, own.expectedKeys() * ROWS_PER_OWN_KEY));
+                            target, (table, before) -> Math.min(before, own.expectedKeys() * Costs.ROWS_PER_KEY));
                 } catch (Declined notWorthIt) {
                     // The table is read whole.
                 }

@@ -2,6 +2,7 @@ package io.braid.rewriter.federation.split;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.rewriter.cost.Costs;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
@@ -22,8 +23,7 @@ import java.util.Set;
 
 /** Decides what a source may be sent: what it can compute exactly, unless its own plan for that is far too slow. */
 public final class PushdownPolicy {
-    // What fetching one row costs, and what any query is allowed.
-    private static final double ROW_SECONDS = 1e-6;
+    // What any query is allowed.
     private static final double GRACE_SECONDS = 0.5;
 
     private static final double LEAST_JOIN_SELECTIVITY = 0.001;
@@ -68,7 +68,7 @@ public final class PushdownPolicy {
             if (estimate.joins().seconds() > GRACE_SECONDS) {
                 double fetching = 0;
                 for (Input.Table table : tables) {
-                    fetching += wholeRows(table) * ROW_SECONDS;
+                    fetching += Costs.fetching(wholeRows(table));
                 }
                 Declined.unless(
                         estimate.joins().seconds() <= fetching,

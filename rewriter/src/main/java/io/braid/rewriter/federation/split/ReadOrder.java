@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.split;
 
+import io.braid.rewriter.cost.Costs;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -7,8 +8,6 @@ import java.util.Map;
 
 /** Orders reads so that the small ones come first, and can send their join keys to the larger. */
 public final class ReadOrder {
-    // Rows that a read is expected to have for each key that it is sent.
-    private static final int ROWS_PER_KEY = 10;
 
     /** An equality by which one read can be asked for only the keys of another. */
     public interface Link<T> {
@@ -39,6 +38,8 @@ public final class ReadOrder {
 
     /** A lookup table's few keys usually cover the whole of the other side. */
     private static double withKeys(double rows, double keys) {
-        return keys > JoinKeys.MAX_KEYS ? rows : Math.min(rows, Math.max(keys * ROWS_PER_KEY, rows / ROWS_PER_KEY));
+        return keys > JoinKeys.MAX_KEYS
+                ? rows
+                : Math.min(rows, Math.max(keys * Costs.ROWS_PER_KEY, rows / Costs.ROWS_PER_KEY));
     }
 }

@@ -1,5 +1,6 @@
 package io.braid.rewriter.rule.range;
 
+import io.braid.rewriter.cost.Costs;
 import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.sql.Declined;
 import java.sql.SQLException;

@@ -1,5 +1,6 @@
 package io.braid.rewriter.rule.range;
 
+import io.braid.rewriter.cost.Costs;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.rule.Context;

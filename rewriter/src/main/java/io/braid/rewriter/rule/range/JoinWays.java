@@ -2,6 +2,7 @@ package io.braid.rewriter.rule.range;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.rewriter.cost.Costs;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.Query;

@@ -2,6 +2,7 @@ package io.braid.rewriter.rule.range;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.rewriter.cost.Costs;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.DescribedColumn;

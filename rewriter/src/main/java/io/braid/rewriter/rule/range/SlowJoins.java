@@ -1,5 +1,6 @@
 package io.braid.rewriter.rule.range;
 
+import io.braid.rewriter.cost.Costs;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.JoinEstimate;

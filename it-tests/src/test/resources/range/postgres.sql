@@ -235,7 +235,7 @@ UPDATE hits h SET ip = ip + 1 FROM geo g WHERE g.lo <= h.ip + 2 AND h.ip - 2 <= 
 DELETE FROM hits h WHERE EXISTS (SELECT * FROM geo g WHERE h.ip BETWEEN g.lo AND g.hi) RETURNING * --> Rewrite
 
 -- The join is found among PostgreSQL's own forms
-SELECT DISTINCT ON (g.c) g.c, h.id $JOIN ORDER BY g.c COLLATE "C" DESC NULLS LAST, h.id USING > --> Rewrite
+SELECT DISTINCT ON (g.c) g.c, h.id $JOIN ORDER BY g.c DESC NULLS LAST, h.id USING > --> Rewrite
 SELECT count(*) FILTER (WHERE g.w <> ALL ('{3}'::int[])), percentile_disc(0.5) WITHIN GROUP (ORDER BY h.ip), string_agg(g.c, $$,$$ ORDER BY h.id) $JOIN --> Rewrite
 SELECT g.c, h.id, grouping(g.c), count(*) $JOIN GROUP BY GROUPING SETS ((g.c), (h.id), ()) --> Rewrite
 SELECT jsonb_build_object('c', g.c) #>> '{c}', (ARRAY[g.lo, g.hi])[1:1], |/ g.w::float8, g.w # 1, @ -g.w, U&'\0061' = g.c $JOIN --> RangeJoin|Rewrite

@@ -95,7 +95,7 @@ class ModuleBordersIT {
                                 // The fast path and hints.
                                 "Oversized Query ResultSize Traits",
                                 // The kind of a statement, and what it does to the session.
-                                "Diagnostics Effect MySqlGate NextTransaction PostgresStage Router Script SessionState WrittenTables",
+                                "Diagnostics Effect MySqlGate NextTransaction PostgresStage Router SessionState WrittenTables",
                                 // A catalog's name.
                                 "CatalogNames HistoryCatalog SavedViews ShortNames TableQueries",
                                 // Texts that are masked for people to read.

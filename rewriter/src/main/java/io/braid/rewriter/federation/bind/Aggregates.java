@@ -97,13 +97,18 @@ final class Aggregates {
         if (!from.isNumber()) {
             throw Errors.mismatch("sum", from, Type.DOUBLE);
         }
+        return build("sum", typeOfSum(from), List.of(value), options);
+    }
+
+    private static Type typeOfSum(Type from) {
+        if (from.isFloat()) {
+            return from;
+        }
+        if (from.is(Kind.SMALLINT) || from.is(Kind.INTEGER)) {
+            return Type.BIGINT;
+        }
         Type exact = Type.numeric(Type.MAX_DIGITS, from.scale());
-        Type type = from.isFloat()
-                ? from
-                : from.is(Kind.SMALLINT) || from.is(Kind.INTEGER)
-                        ? Type.BIGINT
-                        : from.floats() ? exact.floating() : exact;
-        return build("sum", type, List.of(value), options);
+        return from.floats() ? exact.floating() : exact;
     }
 
     private Expr ranking(String name, List<Expr> given, Options options) throws SQLException {

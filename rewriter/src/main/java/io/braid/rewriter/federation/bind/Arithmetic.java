@@ -97,7 +97,11 @@ final class Arithmetic {
     }
 
     private Expr onTimes(String operator, Expr time, Expr other) throws SQLException {
-        int sign = operator.equals("+") ? 1 : operator.equals("-") ? -1 : 0;
+        int sign = switch (operator) {
+            case "+" -> 1;
+            case "-" -> -1;
+            default -> 0;
+        };
         Type type = time.type();
         if (sign < 0 && type.is(Kind.DATE) && other.type().is(Kind.DATE)) {
             return Expr.call(Operator.DAYS_BETWEEN, operator, Type.INTEGER, time, other);

@@ -242,8 +242,8 @@ final class Casts {
         if (type.is(Kind.CHAR) && !from.is(Kind.CHAR)) {
             return Expr.call(Operator.UNPAD, "char", type, expression);
         }
-        Operator operator =
-                type.isFloat() ? Operator.TO_FLOAT : type.is(Kind.TIMESTAMPTZ) ? Operator.TO_INSTANT : Operator.WIDEN;
+        Operator exact = type.is(Kind.TIMESTAMPTZ) ? Operator.TO_INSTANT : Operator.WIDEN;
+        Operator operator = type.isFloat() ? Operator.TO_FLOAT : exact;
         return Expr.call(operator, type.name(), type, expression);
     }
 
@@ -262,10 +262,8 @@ final class Casts {
         Type type = Type.of(kind);
         Expr value = resolve(operand, type.isText() ? Type.TEXT : type);
         if (type.isText()) {
-            return toText(
-                    value,
-                    kind,
-                    sizes.isEmpty() ? (words.startsWith("char") && kind == Kind.CHAR ? 1 : 0) : sizes.get(0));
+            int defaultLength = words.startsWith("char") && kind == Kind.CHAR ? 1 : 0;
+            return toText(value, kind, sizes.isEmpty() ? defaultLength : sizes.get(0));
         }
         return kind == Kind.NUMERIC ? toNumeric(value, sizes) : convert(value, type);
     }
@@ -334,13 +332,15 @@ final class Casts {
 
     private Object widen(Object value, Type type) throws SQLException {
         if (value instanceof Number number && !type.isInteger()) {
-            return type.isFloat()
-                    ? (Object) number.doubleValue()
-                    : value instanceof Long whole ? BigDecimal.valueOf(whole) : value;
+            if (type.isFloat()) {
+                return number.doubleValue();
+            }
+            return value instanceof Long whole ? BigDecimal.valueOf(whole) : value;
         }
-        Object local = value instanceof LocalDate date && !type.is(Kind.DATE)
-                ? (date.equals(LocalDate.MAX) ? LocalDateTime.MAX : date.atStartOfDay())
-                : value;
+        Object local = value;
+        if (value instanceof LocalDate date && !type.is(Kind.DATE)) {
+            local = date.equals(LocalDate.MAX) ? LocalDateTime.MAX : date.atStartOfDay();
+        }
         if (local instanceof LocalDateTime time && type.is(Kind.TIMESTAMPTZ)) {
             return Times.isOrdinary(time.toLocalDate())
                     ? time.atZone(catalogs.zone()).withLaterOffsetAtOverlap().toOffsetDateTime()

@@ -35,8 +35,11 @@ public final class Comparisons {
             return compare(operator.replace('>', '<'), right, left);
         }
         List<Expr> operands = operands(operator, List.of(left, right));
-        Operator comparison =
-                operator.equals("=") ? Operator.EQUAL : operator.equals("<>") ? Operator.NOT_EQUAL : Operator.ORDERED;
+        Operator comparison = switch (operator) {
+            case "=" -> Operator.EQUAL;
+            case "<>" -> Operator.NOT_EQUAL;
+            default -> Operator.ORDERED;
+        };
         if (comparison == Operator.ORDERED
                 && (left.type().is(Kind.ENUM) || right.type().is(Kind.ENUM))) {
             throw Errors.unsupported("the order of enum values in " + operator);
@@ -110,11 +113,7 @@ public final class Comparisons {
                     Operator.PAD, "rpad", String.valueOf(subjectType.precision()), Type.TEXT, List.of(text));
         }
         Expr patternText = casts.text("LIKE", pattern);
-        String escapeText = escape == null
-                ? IlikePattern.DEFAULT_ESCAPE
-                : casts.text("ESCAPE", escape) instanceof Constant constant && constant.value() != null
-                        ? constant.value().toString()
-                        : null;
+        String escapeText = escape == null ? IlikePattern.DEFAULT_ESCAPE : textIfConstant(casts.text("ESCAPE", escape));
         if (patternText instanceof Constant constant
                 && constant.value() instanceof String literal
                 && escapeText != null) {
@@ -156,5 +155,11 @@ public final class Comparisons {
                         && (number == 0 || number == 1)
                 ? new Constant(Type.BOOLEAN, number == 1)
                 : operand;
+    }
+
+    private static @Nullable String textIfConstant(Expr text) {
+        return text instanceof Constant constant && constant.value() != null
+                ? constant.value().toString()
+                : null;
     }
 }

@@ -78,10 +78,11 @@ public final class Constants {
             return new Constant(
                     value instanceof Float ? Type.of(Type.Kind.REAL) : Type.DOUBLE, ((Number) value).doubleValue());
         }
+        if (value instanceof Long whole) {
+            return new Constant(Type.BIGINT, whole);
+        }
         if (value instanceof Number) {
-            return value instanceof Long whole
-                    ? new Constant(Type.BIGINT, whole)
-                    : value instanceof BigDecimal exact ? decimal(exact) : number(value.toString());
+            return value instanceof BigDecimal exact ? decimal(exact) : number(value.toString());
         }
         if (value instanceof Timestamp time) {
             return parameter(time.toLocalDateTime().atZone(ZoneId.systemDefault()), number);
@@ -90,9 +91,12 @@ public final class Constants {
             return new Constant(
                     Type.UNKNOWN, time.toLocalDateTime() + time.getOffset().getId());
         }
-        Object plain = value instanceof Date date
-                ? date.toLocalDate()
-                : value instanceof Time time ? time.toLocalTime() : value;
+        Object plain = value;
+        if (value instanceof Date date) {
+            plain = date.toLocalDate();
+        } else if (value instanceof Time time) {
+            plain = time.toLocalTime();
+        }
         Map<Class<?>, Type.Kind> kinds = Map.of(
                 Boolean.class,
                 Type.Kind.BOOLEAN,
@@ -113,11 +117,10 @@ public final class Constants {
             throw Errors.unsupported(
                     "parameter " + number + ", a " + value.getClass().getName() + ",");
         }
-        return new Constant(
-                Type.of(kind),
-                plain instanceof byte[] bytes
-                        ? HexFormat.of().formatHex(bytes)
-                        : plain instanceof UUID ? plain.toString() : plain);
+        if (plain instanceof byte[] bytes) {
+            return new Constant(Type.of(kind), HexFormat.of().formatHex(bytes));
+        }
+        return new Constant(Type.of(kind), plain instanceof UUID ? plain.toString() : plain);
     }
 
     /** Reads a string literal as the type that it meets. */

@@ -34,9 +34,9 @@ final class Scalars {
 
     Expr call(String name, List<Expr> arguments) throws SQLException {
         int count = arguments.size();
-        return switch (count == 0
-                ? name + "/0"
-                : Set.of("coalesce", "greatest", "least", "concat").contains(name) ? name : name + "/" + count) {
+        boolean takesAnyNumber =
+                count > 0 && Set.of("coalesce", "greatest", "least", "concat").contains(name);
+        return switch (takesAnyNumber ? name : name + "/" + count) {
             case "ifnull/2" -> choice("coalesce", arguments);
             case "coalesce", "greatest", "least" -> choice(name, arguments);
             case "nullif/2" ->
@@ -140,12 +140,7 @@ final class Scalars {
         if (arguments.size() == 1 && !value.type().is(Kind.NUMERIC)) {
             return Expr.call(Operator.ROUND, name, Type.DOUBLE, casts.widen(value, Type.DOUBLE));
         }
-        long places = arguments.size() == 1
-                ? 0
-                : casts.integer(name, arguments.get(1)) instanceof Constant constant
-                                && constant.value() instanceof Long count
-                        ? count
-                        : -1;
+        long places = arguments.size() == 1 ? 0 : places(casts.integer(name, arguments.get(1)));
         if (places < 0 || places > Type.QUOTIENT_SCALE || value.type().isFloat()) {
             throw Errors.unsupported(name + " of " + value.type() + " to that many places");
         }
@@ -208,5 +203,10 @@ final class Scalars {
             return text.toLowerCase(Locale.ROOT);
         }
         throw Errors.unsupported("a date field that is not a constant");
+    }
+
+    /** -1 if it is no constant. */
+    private static long places(Expr argument) {
+        return argument instanceof Constant constant && constant.value() instanceof Long count ? count : -1;
     }
 }

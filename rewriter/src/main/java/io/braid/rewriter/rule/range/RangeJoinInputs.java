@@ -152,9 +152,8 @@ final class RangeJoinInputs {
         Traits traits = context.query().traits(conjunct.span());
         traits.requireRowByRow();
         traits.requireNotVolatile();
-        Input input = read.isEmpty()
-                ? (ranges.preserved ? points : ranges)
-                : inputOf(read.iterator().next());
+        Input ofConstants = ranges.preserved ? points : ranges;
+        Input input = read.isEmpty() ? ofConstants : inputOf(read.iterator().next());
         if (input.preserved) {
             NullTests.requireMovable(conjunct, input.selection, context);
             input.gates.add(conjunct.asConjunct(splice));

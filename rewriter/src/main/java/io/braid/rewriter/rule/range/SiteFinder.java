@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -140,19 +139,25 @@ final class SiteFinder {
         return requireNonNull(implied.get(conjunct));
     }
 
+    private static int rank(RangeSite site) {
+        if (site.keyed().isPoint()) {
+            return 0;
+        }
+        return site.repeated().isPoint() ? 1 : 2;
+    }
+
     /** Any two inequalities can pass for an overlap, so a point in a range comes first. Ranges are repeated rather than points, and few rather than many. */
     private List<RangeSite> bestFirst(List<RangeSite> found) throws SQLException, Declined {
-        ToIntFunction<RangeSite> kind =
-                site -> site.keyed().isPoint() ? 0 : site.repeated().isPoint() ? 1 : 2;
+
         IdentityHashMap<RangeSite, Double> rows = new IdentityHashMap<>();
         for (RangeSite site : found) {
             boolean hasRival = found.stream()
-                    .anyMatch(other -> kind.applyAsInt(other) == kind.applyAsInt(site)
+                    .anyMatch(other -> rank(other) == rank(site)
                             && other.repeated().relations().equals(site.keyed().relations()));
             rows.put(site, hasRival ? scope.rowsOf(site.repeatedRelation()) : 0);
         }
         return found.stream()
-                .sorted(Comparator.comparingInt(kind).thenComparing(site -> rows.getOrDefault(site, 0.0)))
+                .sorted(Comparator.comparingInt(SiteFinder::rank).thenComparing(site -> rows.getOrDefault(site, 0.0)))
                 .toList();
     }
 

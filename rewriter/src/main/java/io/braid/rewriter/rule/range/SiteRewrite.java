@@ -151,13 +151,21 @@ final class SiteRewrite {
     }
 
     IntUnaryOperator mostBoundaries(Sql outline, int sites) throws SQLException, Declined {
-        int searches = site.keyed().isPoint() ? 3 : findsUsedWidths() ? 7 : 5;
+
         IntUnaryOperator most =
-                syntax.mostBoundaries(context.metadata(), outline, sites * searches, keyed.low(), site.scale());
+                syntax.mostBoundaries(context.metadata(), outline, sites * searches(), keyed.low(), site.scale());
         boolean aggregatesEachTime = site.isCorrelated()
                 && !decides()
                 && context.query().traits(site.scope().block().selectList()).combinesRows() != null;
         return aggregatesEachTime ? length -> Math.min(most.applyAsInt(length), syntax.mostUnderAggregate()) : most;
+    }
+
+    /** How many times the boundaries are written out. */
+    private int searches() throws SQLException, Declined {
+        if (site.keyed().isPoint()) {
+            return 3;
+        }
+        return findsUsedWidths() ? 7 : 5;
     }
 
     /** Whether the edits that were applied could fail where the statement as typed would not. */

@@ -44,11 +44,10 @@ public record Name(Span span) {
             return last;
         }
         LexicalRules rules = span.tokens().rules();
-        return rules.has(Feature.DOUBLE_QUOTED_STRINGS)
-                ? new Identifier("`" + last + "`")
-                : rules.has(Feature.STRICT_GRAMMAR)
-                        ? new Identifier('"' + span.lowerText(span.size() - 1) + '"')
-                        : last;
+        if (rules.has(Feature.DOUBLE_QUOTED_STRINGS)) {
+            return new Identifier("`" + last + "`");
+        }
+        return rules.has(Feature.STRICT_GRAMMAR) ? new Identifier('"' + span.lowerText(span.size() - 1) + '"') : last;
     }
 
     /** The part before the last: a column's table, or a table's schema. */

@@ -38,8 +38,8 @@ final class RangeWords {
 
     /** Whether a statement is worth parsing. */
     boolean mayBeIn(Query query) {
-        return Stream.of(ORDERS, PATTERNS, PREFIX_CALLS, operators)
-                .anyMatch(words -> TokenHeuristics.mayJoinWith(query.statement(), words));
+        return Stream.of(ORDERS, PATTERNS, operators)
+                .anyMatch(words -> TokenHeuristics.mayJoinWith(query.statement(), words, PREFIX_CALLS));
     }
 
     /** The blocks that have two such inequalities, or are lookups by one. */

@@ -145,6 +145,9 @@ final class Cleaner {
         if (text.is(i, "(") && (Statements.isQuery(text.inside(i)) || Leaves.areConstants(text.inside(i)))) {
             return name(i, text.skip(i));
         }
+        if (text.isSequence(i, "array", "[") && Leaves.areConstants(text.inside(i + 1))) {
+            return name(i, text.skip(i + 1));
+        }
         if (text.is(i, "(") || text.is(i, "[") || text.isSequence(i, "{", "fn")) {
             clean.addName(text.slice(i, text.skip(i)));
             return bracket(i, Place.ARGUMENTS, "");

@@ -11,7 +11,6 @@ import io.braid.rewriter.sql.syntax.TypeName;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Names and constants, which each source spells in its own way. JSqlParser is shown each of them as one plain name. */
@@ -74,12 +73,20 @@ final class Leaves {
                 && UNIT.matcher(text.lowerText(index)).matches();
     }
 
-    /** Whether it is several constants of one token each, as in a long {@code IN} list. */
+    /** Whether it is several constants, as in a long {@code IN} list. JSqlParser would spend microseconds on each. */
     static boolean areConstants(Span list) {
-        return list.size() > 1
-                && list.size() % 2 == 1
-                && IntStream.range(0, list.size())
-                        .allMatch(i -> i % 2 == 1 ? list.is(i, ",") : TokenHeuristics.isConstant(list, i));
+        for (int i = 0, count = 1; i < list.size(); count++) {
+            int end = end(list, i);
+            boolean isPlain = end == i + 1 || Operator.before(list, i) == null;
+            if (!isPlain || !TokenHeuristics.isConstant(list, end - 1)) {
+                return false;
+            }
+            if (!list.is(end, ",")) {
+                return end == list.size() && count > 1;
+            }
+            i = end + 1;
+        }
+        return false;
     }
 
     /** The term for tokens that {@link #end} has found, or null if they are none. */

@@ -160,6 +160,9 @@ public final class Parser {
         if ((text.is(0, "(") || text.is(0, "[")) && text.skip(0) == text.size()) {
             return brackets(text, true);
         }
+        if (text.isSequence(0, "array", "[") && text.skip(1) == text.size()) {
+            return new Term.Operation(text, "array", terms(text.inside(1), true));
+        }
         if (text.size() > 1 && Statements.isQuery(text)) {
             // It is all that a call's parentheses hold, as after EXISTS.
             return new Term.Subquery(text.widenedBy(1), query(text));
@@ -262,11 +265,15 @@ public final class Parser {
         if (Statements.isQuery(inside)) {
             return new Term.Subquery(text, query(inside));
         }
+        return new Term.Operation(text, "row", terms(inside, holdsTerms));
+    }
+
+    private List<Term> terms(Span list, boolean areUnderstood) throws Declined {
         List<Term> parts = new ArrayList<>();
-        for (Span part : inside.isEmpty() ? List.<Span>of() : inside.split(",")) {
-            parts.add(holdsTerms ? term(part) : opaque(part));
+        for (Span part : list.isEmpty() ? List.<Span>of() : list.split(",")) {
+            parts.add(areUnderstood ? term(part) : opaque(part));
         }
-        return new Term.Operation(text, "row", List.copyOf(parts));
+        return List.copyOf(parts);
     }
 
     private static PlainSelect plain(Select select) throws Declined {

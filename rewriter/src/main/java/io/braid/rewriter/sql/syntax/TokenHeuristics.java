@@ -51,13 +51,15 @@ public final class TokenHeuristics {
                         || TableNames.in(query).size() > 1);
     }
 
-    /** Whether it may have a join or a subquery, and has one of these words or symbols. */
-    public static boolean mayJoinWith(Span statement, Set<String> tokens) {
+    /** Whether it may have a join or a subquery, and has one of these words or symbols, or calls one of these functions. */
+    public static boolean mayJoinWith(Span statement, Set<String> tokens, Set<String> functions) {
         Span tables = statement.rest(Statements.isRead(statement) ? Math.max(0, statement.find("from")) : 0);
         return (hasSubquery(statement)
                         || Stream.of("join", "straight_join", "apply", "using", ",", "update")
                                 .anyMatch(tables::mentions))
-                && IntStream.range(0, statement.size()).anyMatch(i -> statement.isAny(i, tokens));
+                && IntStream.range(0, statement.size())
+                        .anyMatch(i -> statement.isAny(i, tokens)
+                                || (statement.is(i + 1, "(") && statement.isAny(i, functions)));
     }
 
     /** A hash of the query in which constants count only as constants, a list of them as one, and letter case not at all. */

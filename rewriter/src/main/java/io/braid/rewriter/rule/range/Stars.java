@@ -8,6 +8,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -75,7 +76,10 @@ final class Stars {
     /** Whether the block is a write that returns every column of all that it joins. */
     static boolean isReturned(Block block, Context context) {
         if (!block.returning().isEmpty()) {
-            return block.returning().stream().anyMatch(item -> item.isStar() && item.starQualifier() == null);
+            // An item that is not understood may be a star.
+            return block.returning().stream()
+                    .anyMatch(
+                            item -> item.isStar() ? item.starQualifier() == null : item.value() instanceof Term.Opaque);
         }
         // pgjdbc ends the statement with a clause of its own.
         return block.isWrite()

@@ -50,6 +50,7 @@ public final class Parser {
             "and as asc between case desc distinct else from group having in is like not on or order then when where"
                     .split(" "));
     private static final Set<String> BEFORE_OTHER_NAME = Set.of("::", "as", "collate", ".");
+    private static final Set<String> OPERAND_ENDS = Set.of(")", "]", "}", "asc", "desc");
 
     private final LongSupplier nanoTime;
     private final long deadline;
@@ -204,8 +205,7 @@ public final class Parser {
     }
 
     private static boolean goesOnAt(Span text, int i) {
-        boolean followsOperand = text.is(i - 1, ")")
-                || text.is(i - 1, "]")
+        boolean followsOperand = text.isAny(i - 1, OPERAND_ENDS)
                 || (!text.is(i - 1, TokenKind.SYMBOL) && !text.isAny(i - 1, RESERVED) && !text.is(i - 1, "select"));
         return text.isSequence(i, "on", "duplicate", "key")
                 || (text.isSequence(i, "on", "conflict")

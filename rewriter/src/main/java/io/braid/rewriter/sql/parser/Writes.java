@@ -30,8 +30,9 @@ record Writes(Parser parser) {
     Block read(Span text) throws Declined {
         int returning = Parser.endOfBody(text);
         Span body = text.slice(0, returning);
-        List<SelectItem> returned =
-                text.is(returning, "returning") ? parser.items(text.rest(returning + 1)) : List.of();
+        // RETURNING WITH (OLD AS o) only renames the rows that the list may read.
+        int list = text.isSequence(returning + 1, "with", "(") ? text.skip(returning + 2) : returning + 1;
+        List<SelectItem> returned = text.is(returning, "returning") ? parser.items(text.rest(list)) : List.of();
         if (text.is(0, "merge")) {
             return merge(text, body, returned);
         }

@@ -13,6 +13,7 @@ import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Naming;
 import io.braid.rewriter.sql.syntax.QueryNode;
+import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.Tree;
 import java.util.concurrent.TimeUnit;
@@ -152,5 +153,15 @@ class ParserTest {
 
     private static Tree parse(String text) throws Declined {
         return Parser.parse(lex(POSTGRES, text), Queries.dialect(POSTGRES));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            UPDATE a SET x = 1 FROM b RETURNING WITH (OLD AS o, NEW AS n) *
+            UPDATE a SET x = 1 FROM b WHERE day > {d '2024-01-31'} RETURNING *
+            DELETE FROM a WHERE x > 1 ORDER BY x DESC RETURNING *
+            """)
+    void findsTheStarThatAWriteReturns(String text) throws Declined {
+        assertThat(((Block) parse(text).root()).returning()).singleElement().matches(SelectItem::isStar);
     }
 }

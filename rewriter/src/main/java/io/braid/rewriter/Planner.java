@@ -44,11 +44,11 @@ public final class Planner {
     private static final int MOST_FENCED_INSTANT_RUNS = 100;
 
     private final Settings settings;
-    private final ShapeCache cache;
+    private final ShapeCache<Shape> cache;
     private final long sourceHash;
 
     /** Planners with equal {@code source} and settings share what they learn. */
-    public Planner(Settings settings, ShapeCache cache, int source) {
+    public Planner(Settings settings, ShapeCache<Shape> cache, int source) {
         this.settings = settings;
         this.cache = cache;
         this.sourceHash = ((long) source << Integer.SIZE) ^ settings.hashCode();
@@ -107,13 +107,13 @@ public final class Planner {
         if (!candidate.isPlanned()) {
             return Caps.NONE;
         }
-        return cache.get(candidate.fingerprint) instanceof ShapeCache.Trusted trusted ? trusted.caps() : null;
+        return known(candidate.fingerprint) instanceof Shape.Trusted trusted ? trusted.caps() : null;
     }
 
     public Decision plan(Candidate candidate, Request request, SourceMetadata metadata) throws SQLException {
-        ShapeCache.Entry known = cache.get(candidate.fingerprint);
+        Shape known = known(candidate.fingerprint);
         Context context = new Context(candidate.query, settings, request, metadata, new CachedNames());
-        if (known == ShapeCache.Size.LARGE && !candidate.asked) {
+        if (known == Shape.Size.LARGE && !candidate.asked) {
             context.repeats().noteLargeBefore();
         }
         Caps first = candidate.isPlanned() && !candidate.asked
@@ -121,11 +121,11 @@ public final class Planner {
                 : null;
         if (first != null) {
             if (request.isOrdinary()) {
-                cache.put(candidate.fingerprint, new ShapeCache.Trusted(first, 0));
+                cache.put(candidate.fingerprint, new Shape.Trusted(first, 0));
             }
             return context.decide(new Plan.Forward(), request.fitFirstRun(first), null);
         }
-        boolean wasSmall = known != ShapeCache.Size.UNKNOWN && known != ShapeCache.Size.LARGE;
+        boolean wasSmall = known != Shape.Size.UNKNOWN && known != Shape.Size.LARGE;
         Plan plan = new Plan.Forward();
         if (candidate.isPlanned()) {
             Lookahead.send(context);
@@ -143,11 +143,11 @@ public final class Planner {
             return context.decide(plan, Caps.NONE, later);
         }
         if (repeats.hasRangeJoin()) {
-            cache.put(candidate.fingerprint, later == null ? ShapeCache.Size.UNKNOWN : new ShapeCache.Untimed(later));
+            cache.put(candidate.fingerprint, later == null ? Shape.Size.UNKNOWN : new Shape.Untimed(later));
         } else if (later != null && (wasSmall || !repeats.dependsOnSize())) {
-            cache.put(candidate.fingerprint, new ShapeCache.Trusted(later, 0));
+            cache.put(candidate.fingerprint, new Shape.Trusted(later, 0));
         } else if (repeats.dependsOnSize()) {
-            cache.put(candidate.fingerprint, ShapeCache.Size.SMALL);
+            cache.put(candidate.fingerprint, Shape.Size.SMALL);
         }
         return context.decide(
                 plan,
@@ -161,27 +161,25 @@ public final class Planner {
      * @param seconds how long the source took, if that was a trial
      */
     public void observe(Candidate candidate, Decision decision, long rows, long bytes, double seconds) {
-        ShapeCache.Entry known = cache.get(candidate.fingerprint);
+        Shape known = known(candidate.fingerprint);
         Caps caps = decision.capsOfRepeats();
         if (settings.isLarge((double) rows, (double) bytes)) {
-            cache.put(candidate.fingerprint, known == ShapeCache.Size.LARGE ? known : ShapeCache.Size.UNKNOWN);
+            cache.put(candidate.fingerprint, known == Shape.Size.LARGE ? known : Shape.Size.UNKNOWN);
         } else if (caps == null) {
             forget(candidate);
         } else if (decision.plan() instanceof Plan.Trial) {
             cache.put(candidate.fingerprint, timed(caps, seconds));
         } else {
-            cache.put(
-                    candidate.fingerprint,
-                    known == ShapeCache.Size.SMALL ? new ShapeCache.Trusted(caps, 0) : ShapeCache.Size.SMALL);
+            cache.put(candidate.fingerprint, known == Shape.Size.SMALL ? new Shape.Trusted(caps, 0) : Shape.Size.SMALL);
         }
     }
 
     /** Learns how long a forwarded query took. A range join is trusted for as long as it stays quick. */
     public void observeTime(Candidate candidate, double seconds) {
-        ShapeCache.Entry known = cache.get(candidate.fingerprint);
-        if (known instanceof ShapeCache.Untimed untimed) {
+        Shape known = known(candidate.fingerprint);
+        if (known instanceof Shape.Untimed untimed) {
             cache.put(candidate.fingerprint, timed(untimed.caps(), seconds));
-        } else if (known instanceof ShapeCache.Trusted trusted
+        } else if (known instanceof Shape.Trusted trusted
                 && trusted.usualSeconds() > 0
                 && seconds > 2 * trusted.usualSeconds() + JITTER_SECONDS) {
             forget(candidate);
@@ -190,12 +188,12 @@ public final class Planner {
 
     /** The same for a query that ran behind a fence, so that it could be stopped. A program's hot lookup goes without, until a run of it is slow. */
     public void observeFencedTime(Candidate candidate, double seconds) {
-        if (cache.get(candidate.fingerprint) instanceof ShapeCache.Trusted trusted && trusted.usualSeconds() > 0) {
+        if (known(candidate.fingerprint) instanceof Shape.Trusted trusted && trusted.usualSeconds() > 0) {
             int runs = seconds < INSTANT_SECONDS ? trusted.instantRuns() + 1 : 0;
             Caps caps = runs < MOST_FENCED_INSTANT_RUNS
                     ? trusted.caps()
                     : trusted.caps().withSeconds(0);
-            cache.put(candidate.fingerprint, new ShapeCache.Trusted(caps, trusted.usualSeconds(), runs));
+            cache.put(candidate.fingerprint, new Shape.Trusted(caps, trusted.usualSeconds(), runs));
         }
         observeTime(candidate, seconds);
     }
@@ -223,19 +221,23 @@ public final class Planner {
 
     /** Trusts the shape after one small run, not two. A part of a statement across databases has more round trips to save. */
     public void expectSmall(Candidate candidate) {
-        if (cache.get(candidate.fingerprint) == ShapeCache.Size.UNKNOWN) {
-            cache.put(candidate.fingerprint, ShapeCache.Size.SMALL);
+        if (known(candidate.fingerprint) == Shape.Size.UNKNOWN) {
+            cache.put(candidate.fingerprint, Shape.Size.SMALL);
         }
     }
 
     /** For a query that has passed its cap on rows. */
     public void observeLarge(Candidate candidate) {
-        cache.put(candidate.fingerprint, ShapeCache.Size.LARGE);
+        cache.put(candidate.fingerprint, Shape.Size.LARGE);
     }
 
     /** For a query that has failed: it was forwarded for want of metadata, not because it is small. */
     public void forget(Candidate candidate) {
-        cache.put(candidate.fingerprint, ShapeCache.Size.UNKNOWN);
+        cache.put(candidate.fingerprint, Shape.Size.UNKNOWN);
+    }
+
+    private Shape known(long fingerprint) {
+        return cache.get(fingerprint, Shape.Size.UNKNOWN);
     }
 
     private Context contextOn(SourceMetadata reader, Candidate candidate) {
@@ -251,10 +253,10 @@ public final class Planner {
         }
     }
 
-    private static ShapeCache.Entry timed(Caps caps, double seconds) {
+    private static Shape timed(Caps caps, double seconds) {
         return seconds < QUICK_SECONDS
-                ? new ShapeCache.Trusted(caps.withSeconds(LEAST_PATIENCE_SECONDS + 2 * seconds), seconds)
-                : ShapeCache.Size.UNKNOWN;
+                ? new Shape.Trusted(caps.withSeconds(LEAST_PATIENCE_SECONDS + 2 * seconds), seconds)
+                : Shape.Size.UNKNOWN;
     }
 
     private static Plan firstToFire(Context context, List<Rule> rules) throws SQLException {
@@ -294,17 +296,17 @@ public final class Planner {
     private final class CachedNames implements KnownNames {
         @Override
         public boolean holdsJoin(Name name) {
-            return cache.get(key(name)) == ShapeCache.View.WITH_JOIN;
+            return known(key(name)) == Shape.View.WITH_JOIN;
         }
 
         @Override
         public boolean holdsNoJoin(Name name) {
-            return cache.get(key(name)) == ShapeCache.View.WITHOUT_JOIN;
+            return known(key(name)) == Shape.View.WITHOUT_JOIN;
         }
 
         @Override
         public void note(Name name, boolean holdsJoin) {
-            cache.put(key(name), holdsJoin ? ShapeCache.View.WITH_JOIN : ShapeCache.View.WITHOUT_JOIN);
+            cache.put(key(name), holdsJoin ? Shape.View.WITH_JOIN : Shape.View.WITHOUT_JOIN);
         }
 
         private long key(Name name) {

@@ -17,7 +17,7 @@ class HotLookupTest {
     private static final Caps WATCHED = new Caps(1_000, 1_000_000, 0.1);
     private static final double INSTANT = 0.000_05;
 
-    private final ShapeCache cache = new ShapeCache(() -> 0);
+    private final ShapeCache<Shape> cache = new ShapeCache<>(1 << 14, () -> 0);
     private final Planner planner = new Planner(
             new Settings(
                     0,
@@ -37,7 +37,7 @@ class HotLookupTest {
     void trustIt() throws SQLException {
         lookup = planner.consider(
                 Queries.query(POSTGRES, "SELECT * FROM h JOIN p ON h.n BETWEEN p.lo AND p.hi WHERE h.id = ?"));
-        cache.put(lookup.fingerprint(), new ShapeCache.Trusted(WATCHED, INSTANT));
+        cache.put(lookup.fingerprint(), new Shape.Trusted(WATCHED, INSTANT));
     }
 
     @Test

@@ -14,7 +14,7 @@ class ShapeCacheTest {
     private static final long LOOKUP = fingerprint("SELECT a FROM t WHERE id = 1 AND b = 'x' LIMIT 5");
 
     private final AtomicLong nanoTime = new AtomicLong();
-    private final ShapeCache cache = new ShapeCache(nanoTime::get);
+    private final ShapeCache<Shape> cache = new ShapeCache<>(1 << 14, nanoTime::get);
 
     @Test
     void aShapeIgnoresConstantsCaseAndComments() {
@@ -33,28 +33,28 @@ class ShapeCacheTest {
     }
 
     @Test
-    void keepsTheLatestLessonOfEachShape() {
-        cache.put(LOOKUP, ShapeCache.Size.SMALL);
-        cache.put(LOOKUP, ShapeCache.Size.LARGE);
+    void keepsTheLatestEntryOfEachShape() {
+        cache.put(LOOKUP, Shape.Size.SMALL);
+        cache.put(LOOKUP, Shape.Size.LARGE);
 
-        assertThat(cache.get(LOOKUP)).isEqualTo(ShapeCache.Size.LARGE);
-        assertThat(cache.get(LOOKUP + 1)).isEqualTo(ShapeCache.Size.UNKNOWN);
+        assertThat(cache.get(LOOKUP, Shape.Size.UNKNOWN)).isEqualTo(Shape.Size.LARGE);
+        assertThat(cache.get(LOOKUP + 1, Shape.Size.UNKNOWN)).isEqualTo(Shape.Size.UNKNOWN);
     }
 
     @Test
     void forgetsInTimeBecauseTablesGrow() {
-        cache.put(LOOKUP, ShapeCache.Size.SMALL);
+        cache.put(LOOKUP, Shape.Size.SMALL);
         nanoTime.addAndGet(Duration.ofMinutes(2).toNanos());
 
-        assertThat(cache.get(LOOKUP)).isEqualTo(ShapeCache.Size.UNKNOWN);
+        assertThat(cache.get(LOOKUP, Shape.Size.UNKNOWN)).isEqualTo(Shape.Size.UNKNOWN);
     }
 
     @Test
     void isBounded() {
-        LongStream.range(0, 1_000_000).forEach(fingerprint -> cache.put(fingerprint, ShapeCache.Size.SMALL));
+        LongStream.range(0, 1_000_000).forEach(fingerprint -> cache.put(fingerprint, Shape.Size.SMALL));
 
         assertThat(LongStream.range(0, 1_000_000)
-                        .filter(fingerprint -> cache.get(fingerprint) == ShapeCache.Size.SMALL)
+                        .filter(fingerprint -> cache.get(fingerprint, Shape.Size.UNKNOWN) == Shape.Size.SMALL)
                         .count())
                 .isBetween(1_000L, 100_000L);
     }

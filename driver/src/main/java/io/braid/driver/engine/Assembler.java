@@ -52,7 +52,7 @@ final class Assembler {
     }
 
     Output assemble(Read read, @Nullable ResultSet queriedDescription, long maxRows, Budget.Reservation memory)
-            throws SQLException, ReplanException {
+            throws SQLException {
         Output.Cursor output;
         if (body instanceof Plan.RangeJoin join) {
             output = new Output.Cursor(
@@ -93,7 +93,7 @@ final class Assembler {
         return metrics.measure(plan, read.rows(scanUnder(plan)).get(0));
     }
 
-    private Rows join(Plan.RangeJoin join, Read read, Budget.Reservation memory) throws SQLException, ReplanException {
+    private Rows join(Plan.RangeJoin join, Read read, Budget.Reservation memory) throws SQLException {
         Plan.Scan scan = join.ranges().scan();
         AtomicLong needed = new AtomicLong();
         StoredRows ranges = read.store(scan, RangeTable.bytesPerRange(join.keys()), bytes -> {

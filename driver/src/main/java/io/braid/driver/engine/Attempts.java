@@ -21,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a statement and launches it. Each failure rules one way out, until a plan starts or the statement is forwarded. */
+/** The plans of one execution, and the ways that their failures have ruled out. */
 final class Attempts implements AutoCloseable {
     private static final int MOST_RELOADS = 3;
     private static final long MEMORY_WAIT_NANOS = TimeUnit.SECONDS.toNanos(60);
@@ -72,22 +72,14 @@ final class Attempts implements AutoCloseable {
 
     /** Empty if the statement is to be forwarded. */
     Optional<Output> start() throws SQLException {
-        while (true) {
-            Plan plan = plan().plan();
-            if (unjoined != null && !(plan instanceof Plan.Rewrite)) {
-                prepareToJoinAgain(unjoined);
-            } else if (plan instanceof Plan.Forward || !candidate.read()) {
-                return Optional.empty();
-            } else {
-                try {
-                    return Optional.of(launch.start(plan, request, memory));
-                } catch (ReplanException replan) {
-                    reset();
-                    context.user().gate().noteRestart();
-                    learn(replan);
-                }
-            }
+        Plan plan = plan().plan();
+        if (unjoined != null && !(plan instanceof Plan.Rewrite)) {
+            prepareToJoinAgain(unjoined);
+            plan = plan().plan();
         }
+        return plan instanceof Plan.Forward || !candidate.read()
+                ? Optional.empty()
+                : Optional.of(launch.start(plan, request, memory));
     }
 
     /** Takes over a query that has run as typed, and turned out large. */
@@ -123,7 +115,9 @@ final class Attempts implements AutoCloseable {
         }
     }
 
-    private void learn(ReplanException replan) {
+    void ruleOut(ReplanException replan) throws SQLException {
+        reset();
+        context.user().gate().noteRestart();
         switch (replan.kind()) {
             case TOO_MANY_RANGES, MEMORY_IN_USE, RELOADED -> {
                 unjoined = replan;

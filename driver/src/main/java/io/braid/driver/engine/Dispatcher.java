@@ -115,10 +115,11 @@ public final class Dispatcher {
         }
         Request request = request(known == null || known.seconds() > 0 ? candidate.query() : null);
         Caps caps = known == null ? null : request.fit(known);
-        if (caps != null) {
-            Execution.logForward(candidate);
+        if (caps == null) {
+            return plan(candidate, request, vendor);
         }
-        return new QueryWays(candidate, request, vendor).run(caps);
+        Execution.logForward(candidate);
+        return forward(candidate, request, caps, vendor);
     }
 
     /** Runs a write whose text Braid may change. {@code sender} runs the changed text, and {@code vendor} the program's. */
@@ -254,65 +255,44 @@ public final class Dispatcher {
     }
 
     /** Each plan has a run of its own, as nothing of Braid's may be open while the program's statement runs. */
-    private final class QueryWays implements Ways<Answer> {
-        private final Planner.Candidate candidate;
-        private final Call<ResultSet> vendor;
-        private Request request;
-        private Caps planned = Caps.NONE;
+    private Answer plan(Planner.Candidate candidate, Request request, Call<ResultSet> vendor) throws SQLException {
+        Run routed = router.route(candidate, request, caller.bindings(), statement.getQueryTimeout());
+        Optional<Answer> answer = start(routed, routed::start);
+        return answer.isPresent() ? answer.get() : forward(candidate, request, routed.caps(), vendor);
+    }
 
-        QueryWays(Planner.Candidate candidate, Request request, Call<ResultSet> vendor) {
-            this.candidate = candidate;
-            this.request = request;
-            this.vendor = vendor;
+    /** A query that is given up is planned with no caps to pass. */
+    private Answer forward(Planner.Candidate candidate, Request request, Caps wanted, Call<ResultSet> vendor)
+            throws SQLException {
+        admit(candidate);
+        // Closing a result that was cut off would close the statement.
+        Caps caps = caller.closesOnCompletion() ? wanted.onlyTime() : wanted;
+        if (caps.isNone()) {
+            return PASS_ON;
         }
-
-        @Override
-        public Optional<Answer> startPlan() throws SQLException {
-            Run routed = router.route(candidate, request, caller.bindings(), statement.getQueryTimeout());
-            Optional<Answer> answer = start(routed, routed::start);
-            planned = routed.caps();
-            return answer;
+        CappedQuery.Outcome outcome = cancellable(scope -> session.cappedRuns()
+                .run(
+                        candidate,
+                        new CappedQuery(
+                                candidate.query(),
+                                caps,
+                                statement,
+                                vendor,
+                                caller.bindings(),
+                                scope,
+                                session.settings())));
+        if (outcome instanceof CappedQuery.Whole whole) {
+            Statement standIn = whole.standIn();
+            answers = standIn != null;
+            return standIn == null
+                    ? new Answer.OfVendor(whole.result())
+                    : new Answer.OfStandIn(whole.result(), standIn);
         }
-
-        @Override
-        public Caps caps() {
-            return planned;
+        if (outcome instanceof CappedQuery.Large large) {
+            Execution resumed =
+                    new Execution(session, candidate, request, caller.bindings(), statement.getQueryTimeout());
+            return start(resumed, () -> Optional.of(resumed.resume(large))).orElseThrow();
         }
-
-        @Override
-        public Optional<Answer> forward(Caps wanted) throws SQLException {
-            admit(candidate);
-            // Closing a result that was cut off would close the statement.
-            Caps caps = caller.closesOnCompletion() ? wanted.onlyTime() : wanted;
-            if (caps.isNone()) {
-                return Optional.of(PASS_ON);
-            }
-            CappedQuery.Outcome outcome = cancellable(scope -> session.cappedRuns()
-                    .run(
-                            candidate,
-                            new CappedQuery(
-                                    candidate.query(),
-                                    caps,
-                                    statement,
-                                    vendor,
-                                    caller.bindings(),
-                                    scope,
-                                    session.settings())));
-            if (outcome instanceof CappedQuery.Whole whole) {
-                Statement standIn = whole.standIn();
-                answers = standIn != null;
-                return Optional.of(
-                        standIn == null
-                                ? new Answer.OfVendor(whole.result())
-                                : new Answer.OfStandIn(whole.result(), standIn));
-            }
-            if (outcome instanceof CappedQuery.Large large) {
-                Execution resumed =
-                        new Execution(session, candidate, request, caller.bindings(), statement.getQueryTimeout());
-                return start(resumed, () -> Optional.of(resumed.resume(large)));
-            }
-            request = ((CappedQuery.GivenUp) outcome).narrow(request, caps);
-            return Optional.empty();
-        }
+        return plan(candidate, ((CappedQuery.GivenUp) outcome).narrow(request, caps), vendor);
     }
 }

@@ -3,13 +3,11 @@ package io.braid.driver.engine;
 import io.braid.driver.scan.Read;
 import io.braid.driver.scan.ReadContext;
 import io.braid.driver.scan.Rows;
-import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Volume;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.LostConnections;
-import io.braid.driver.support.Resources;
 import io.braid.driver.support.Warnings;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Caps;
@@ -21,6 +19,7 @@ import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.SqlState;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
@@ -36,24 +35,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One run of a statement on the connection's own source. */
-public final class Execution implements Run {
+public final class Execution extends ReplanningRun {
     private static final Logger LOG = LoggerFactory.getLogger("io.braid.plan");
 
-    private final Session session;
     private final Planner.Candidate candidate;
     private final ReadContext context;
-    private final CancellationScope scope;
+
     private final PlanMetrics metrics;
     private final Attempts attempts;
     // Whether its failure has yet to abort the transaction in which it began.
     private final AtomicBoolean answersToTransaction = new AtomicBoolean();
-    // Held while it starts, so that another thread cannot give back what is still being set up.
-    private final Object starting = new Object();
+
     private final AtomicReference<@Nullable Consumer<Volume>> tally = new AtomicReference<>();
     // The whole result's, where that has been counted without a read.
     private volatile @Nullable Volume counted;
     private volatile long rowsGiven = -1;
-    private volatile boolean closed;
 
     public Execution(
             Session session,
@@ -61,9 +57,9 @@ public final class Execution implements Run {
             Request request,
             RemoteQuery.Bindings bindings,
             int timeoutSeconds) {
-        this.session = session;
+        super(session, session.user().scope(timeoutSeconds));
         this.candidate = candidate;
-        this.scope = session.user().scope(timeoutSeconds);
+
         this.context = new ReadContext(
                 session.user(),
                 bindings.frozen(),
@@ -114,13 +110,7 @@ public final class Execution implements Run {
     }
 
     private Optional<Output> start(Call<Optional<Output>> way) throws SQLException {
-        synchronized (starting) {
-            return begin(way);
-        }
-    }
-
-    private Optional<Output> begin(Call<Optional<Output>> way) throws SQLException {
-        try {
+        return untilStarted(() -> {
             answersToTransaction.set(session.transaction().isAtStake());
             Optional<Output> output = way.call();
             scope.check();
@@ -131,11 +121,17 @@ public final class Execution implements Run {
                 tally();
             }
             return output;
-        } catch (SQLException | RuntimeException e) {
-            noteFailure(Resources.asSqlException(e));
-            Resources.closeAfter(e, this);
-            throw e;
+        });
+    }
+
+    @Override
+    protected boolean recoversFrom(SQLException failure) throws SQLException {
+        if (failure instanceof ReplanException replan) {
+            attempts.ruleOut(replan);
+            return true;
         }
+        noteFailure(failure);
+        return false;
     }
 
     /** Waits until all the rows are in hand and the connection is free. Throws any failure among them. */
@@ -169,11 +165,6 @@ public final class Execution implements Run {
     @Override
     public Warnings serverWarnings() {
         return context.warnings();
-    }
-
-    @Override
-    public void cancel() throws SQLException {
-        scope.cancel();
     }
 
     @Override
@@ -219,7 +210,7 @@ public final class Execution implements Run {
         if (read == null || !(plan instanceof Plan.Scan || plan instanceof Plan.Merge)) {
             return OptionalLong.empty();
         }
-        while (!closed && !drain(Run.DRAIN_MILLIS)) {
+        while (!isClosed() && !drain(Run.DRAIN_MILLIS)) {
             // The vendor's driver would have had all the rows by now.
         }
         return read.wasCutShort() || read.volume().bytes() == 0
@@ -236,17 +227,6 @@ public final class Execution implements Run {
     }
 
     @Override
-    public boolean isClosed() {
-        return closed;
-    }
-
-    @Override
-    public void close() throws SQLException {
-        closed = true;
-        Resources.closeAll(List.<AutoCloseable>of(scope::abandon, this::releaseOnceStarted));
-    }
-
-    @Override
     public void release() throws SQLException {
         try {
             attempts.close();
@@ -255,12 +235,6 @@ public final class Execution implements Run {
             noteUnseenFailure();
             session.forget(this);
             session.settleTransaction();
-        }
-    }
-
-    private void releaseOnceStarted() throws SQLException {
-        synchronized (starting) {
-            release();
         }
     }
 
@@ -341,8 +315,42 @@ public final class Execution implements Run {
 
     private Output runOrForward() throws SQLException {
         session.planner().expectSmall(candidate);
-        return new OwnWays()
-                .run(attempts.request().mayBeCapped() ? session.planner().knownCaps(candidate) : null);
+        Caps known = attempts.request().mayBeCapped() ? session.planner().knownCaps(candidate) : null;
+        return known == null ? planOrForward() : forward(known);
+    }
+
+    private Output planOrForward() throws SQLException {
+        Optional<Output> started = attempts.start();
+        return started.isPresent() ? started.get() : forward(caps());
+    }
+
+    /** Runs the query as typed, on a statement of Braid's own. */
+    private Output forward(Caps caps) throws SQLException {
+        Query query = candidate.query();
+        query.requireExactTranslation(context.bindings()::value);
+        metrics.connected(null);
+        RemoteQuery remote = context.query(query.sql());
+        int fetchSize = query.isGenerated() && caps.isNone() ? query.dialect().defaultFetchSize() : 0;
+        Statement statement = attempts.launch().open(remote, attempts.request(), fetchSize);
+        Call<ResultSet> asTyped = () -> scope.run(statement, () -> remote.executeQuery(statement));
+        CappedQuery.Outcome outcome = session.cappedRuns()
+                .run(
+                        candidate,
+                        new CappedQuery(
+                                query, caps, statement, asTyped, context.bindings(), scope, session.settings()));
+        if (outcome instanceof CappedQuery.Whole whole) {
+            Statement owner = attempts.launch().add(Objects.requireNonNullElse(whole.standIn(), statement));
+            counted = whole.volume();
+            if (!query.isGenerated()) {
+                context.warnings().add(owner.getWarnings());
+            }
+            return new Output.Whole(whole.result(), whole.result());
+        }
+        if (outcome instanceof CappedQuery.Large large) {
+            return takeOver(large);
+        }
+        attempts.noteGivenUp((CappedQuery.GivenUp) outcome, caps);
+        return planOrForward();
     }
 
     private Output explain() throws SQLException {
@@ -368,7 +376,7 @@ public final class Execution implements Run {
                     "EXPLAIN ANALYZE FORMATTED runs queries only. Use EXPLAIN FORMATTED, or the source's own EXPLAIN.",
                     SqlState.FEATURE_NOT_SUPPORTED.code());
         }
-        Output output = new OwnWays().run(null);
+        Output output = planOrForward();
         Rows rows = output instanceof Output.Cursor cursor
                 ? cursor.rows()
                 : metrics.measure(attempts.decision().plan(), output.rows());
@@ -382,58 +390,5 @@ public final class Execution implements Run {
 
     private static void log(List<String> plan) {
         LOG.debug("{}", String.join("\n", plan));
-    }
-
-    /** Forwards on a statement of Braid's own. */
-    private final class OwnWays implements Ways<Output> {
-        @Override
-        public Optional<Output> startPlan() throws SQLException {
-            return attempts.start();
-        }
-
-        @Override
-        public Caps caps() {
-            return attempts.decision().caps();
-        }
-
-        @Override
-        public Optional<Output> forward(Caps caps) throws SQLException {
-            Query query = candidate.query();
-            query.requireExactTranslation(context.bindings()::value);
-            metrics.connected(null);
-            RemoteQuery remote = context.query(query.sql());
-            Statement statement = attempts.launch()
-                    .open(
-                            remote,
-                            attempts.request(),
-                            query.isGenerated() && caps.isNone()
-                                    ? query.dialect().defaultFetchSize()
-                                    : 0);
-            CappedQuery.Outcome outcome = session.cappedRuns()
-                    .run(
-                            candidate,
-                            new CappedQuery(
-                                    query,
-                                    caps,
-                                    statement,
-                                    () -> scope.run(statement, () -> remote.executeQuery(statement)),
-                                    context.bindings(),
-                                    scope,
-                                    session.settings()));
-            if (outcome instanceof CappedQuery.Whole whole) {
-                Statement owner = Objects.requireNonNullElse(whole.standIn(), statement);
-                attempts.launch().own(owner);
-                counted = whole.volume();
-                if (!query.isGenerated()) {
-                    context.warnings().add(owner.getWarnings());
-                }
-                return Optional.of(new Output.Whole(whole.result(), whole.result()));
-            }
-            if (outcome instanceof CappedQuery.Large large) {
-                return Optional.of(takeOver(large));
-            }
-            attempts.noteGivenUp((CappedQuery.GivenUp) outcome, caps);
-            return Optional.empty();
-        }
     }
 }

@@ -21,6 +21,7 @@ import io.braid.driver.spi.Source;
 import io.braid.driver.spi.TableReloadedException;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Call;
+import io.braid.driver.support.Closer;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Plan;
@@ -34,17 +35,13 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to carry out a plan. It owns the reads and the statements that it starts. */
-final class Launch implements AutoCloseable {
+final class Launch extends Closer {
     // The source's SQLStates for a text that it will not run, in this transaction or at all.
     private static final Pattern REFUSED = Pattern.compile("0A|25006|42");
 
@@ -53,7 +50,7 @@ final class Launch implements AutoCloseable {
     private final ReadContext context;
     private final Source source;
     private final PlanMetrics metrics;
-    private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
+
     private volatile @Nullable Read read;
     private double trialSeconds = Double.POSITIVE_INFINITY;
 
@@ -70,7 +67,7 @@ final class Launch implements AutoCloseable {
     }
 
     /** {@code memory} is for the ranges of a join. */
-    Output start(Plan plan, Request request, Budget.Reservation memory) throws SQLException, ReplanException {
+    Output start(Plan plan, Request request, Budget.Reservation memory) throws SQLException {
         Assembler assembler = new Assembler(plan, metrics, context.settings());
         ResultSet description = description(assembler.descriptionQuery());
         Plan.Rewrite rewrite = plan instanceof Plan.Rewrite found ? found : null;
@@ -90,7 +87,7 @@ final class Launch implements AutoCloseable {
                             plan,
                             plan instanceof Plan.Scan || rewrite != null ? request.maxRows() : 0,
                             mayFail || plan instanceof Plan.Trial);
-            resources.push(started);
+            add(started);
             read = started;
             metrics.connected(started);
             if (plan instanceof Plan.Trial trial) {
@@ -129,7 +126,7 @@ final class Launch implements AutoCloseable {
                     }
                 });
         CopiedRead started = new CopiedRead(List.of(scan), group, 1, context);
-        own(started);
+        add(started);
         read = started;
         metrics.connected(started);
         CappedRuns.Findings found = findings.call();
@@ -148,7 +145,7 @@ final class Launch implements AutoCloseable {
 
     /** Gives the rows of a query that has ended. */
     Output resume(Plan.Scan scan, CappedQuery.Spooled spooled) throws SQLException {
-        own(spooled.pages());
+        add(spooled.pages());
         metrics.connected(null);
         context.warnings().add(spooled.warnings());
         Connection user = context.user().connection();
@@ -168,15 +165,11 @@ final class Launch implements AutoCloseable {
         Statement statement = query.open(
                 context.user().connection(),
                 request.scrollable() ? ResultSet.TYPE_SCROLL_INSENSITIVE : ResultSet.TYPE_FORWARD_ONLY);
-        own(statement);
+        add(statement);
         // Even 0 is set, as the connection may have a default.
         statement.setFetchSize(fetchSize);
         statement.setMaxRows((int) Math.min(request.maxRows(), Integer.MAX_VALUE));
         return statement;
-    }
-
-    void own(AutoCloseable resource) {
-        resources.push(resource);
     }
 
     /** How long a trial took, if it has finished. */
@@ -184,18 +177,12 @@ final class Launch implements AutoCloseable {
         return trialSeconds;
     }
 
-    @Override
-    public synchronized void close() throws SQLException {
-        Resources.closeAll(
-                Stream.generate(resources::poll).takeWhile(Objects::nonNull).toList());
-    }
-
     private ResultSet query(RemoteQuery query, Request request) throws SQLException {
         Statement statement = open(query, request, 0);
         return context.scope().run(statement, () -> query.executeQuery(statement));
     }
 
-    private @Nullable ResultSet description(@Nullable Sql sql) throws SQLException, ReplanException {
+    private @Nullable ResultSet description(@Nullable Sql sql) throws SQLException {
         if (sql == null) {
             return null;
         }
@@ -225,7 +212,7 @@ final class Launch implements AutoCloseable {
     }
 
     /** A statement whose rows are pouring in is not waiting for its join. */
-    private void watch(Read started, Plan.Trial trial) throws SQLException, ReplanException {
+    private void watch(Read started, Plan.Trial trial) throws SQLException {
         long start = System.nanoTime();
         long deadline = start + (long) (trial.seconds() * 1e9);
         while (!started.drain(
@@ -244,7 +231,7 @@ final class Launch implements AutoCloseable {
 
     /** {@code maxRows} is 0 unless the scan's rows are the result's. A read that {@code runsAhead} does not wait for the program's cursor. */
     private Read startRead(List<Plan.Scan> scans, Plan plan, long maxRows, boolean runsAhead)
-            throws SQLException, Declined, ReplanException {
+            throws SQLException, Declined {
         Split split = scans.get(scans.size() - 1).split();
         SnapshotProvider snapshots = source.snapshots();
         if (split == null && snapshots != null) {
@@ -261,7 +248,7 @@ final class Launch implements AutoCloseable {
 
     private Read onOwnConnection(
             List<Plan.Scan> scans, Plan plan, long maxRows, boolean runsAhead, SnapshotProvider snapshots)
-            throws SQLException, Declined, ReplanException {
+            throws SQLException, Declined {
         Fetch.Cursor asked = context.fetch().cursor();
         ReaderGroup group;
         if (plan instanceof Plan.Rewrite rewrite) {
@@ -277,8 +264,7 @@ final class Launch implements AutoCloseable {
                 : new CopiedRead(scans, group, 1, context);
     }
 
-    private ReaderGroup withSnapshot(List<Plan.Scan> scans, SnapshotProvider snapshots)
-            throws SQLException, ReplanException {
+    private ReaderGroup withSnapshot(List<Plan.Scan> scans, SnapshotProvider snapshots) throws SQLException {
         try {
             return snapshots.ownWithSnapshot(
                     scans.stream().map(Plan.Scan::sql).toList(), context.fetch().cursor());

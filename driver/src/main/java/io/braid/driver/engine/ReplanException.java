@@ -1,7 +1,11 @@
 package io.braid.driver.engine;
 
+import java.sql.SQLException;
+
 /** A plan that could not be carried out as it stood. Nothing has reached the program yet, so another can be made. */
-final class ReplanException extends Exception {
+final class ReplanException extends SQLException {
+    private static final long serialVersionUID = 1;
+
     enum Kind {
         NO_READERS,
         /** The ranges need more than one query may have. */
@@ -21,7 +25,7 @@ final class ReplanException extends Exception {
     private final String reason;
 
     ReplanException(Kind kind, String reason) {
-        super(reason, null, false, false);
+        super(reason);
         this.kind = kind;
         this.reason = reason;
     }

@@ -16,8 +16,9 @@ import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
+import io.braid.rewriter.Shape;
 import io.braid.rewriter.ShapeCache;
-import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.federation.pushdown.Fragment;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.spi.Dialect;
@@ -42,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * background, so everything else {@linkplain #claim claims} it first.
  */
 public final class Session {
-    private static final ShapeCache SHAPES = new ShapeCache(System::nanoTime);
+    private static final ShapeCache<Shape> SHAPES = new ShapeCache<>(1 << 14, System::nanoTime);
 
     private final Source.User user;
     private final UserTransaction transaction;

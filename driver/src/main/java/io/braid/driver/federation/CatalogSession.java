@@ -18,7 +18,7 @@ import io.braid.driver.spi.Stage;
 import io.braid.driver.spi.ValueReader;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.Planner;
-import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.federation.pushdown.Fragment;
 import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Request;

@@ -1,15 +1,15 @@
 package io.braid.driver.federation;
 
 import io.braid.rewriter.federation.bind.Binder;
+import io.braid.rewriter.federation.local.LocalPlan;
 import io.braid.rewriter.federation.ship.Preview;
 import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.ship.ShippedTable;
-import io.braid.rewriter.federation.split.Federation;
 import org.jspecify.annotations.Nullable;
 
 /** Where a statement's rows are joined. */
 sealed interface Choice {
-    record Local(Binder.Bound bound, Federation plan) implements Choice {}
+    record Local(Binder.Bound bound, LocalPlan plan) implements Choice {}
 
     /** With a {@code preview}, its result counts only if it has the rows that are wanted. */
     record Shipped(Shipment shipment, @Nullable Preview preview) implements Choice {

@@ -4,22 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
+import io.braid.driver.engine.ReplanningRun;
 import io.braid.driver.engine.Router;
 import io.braid.driver.engine.Run;
-import io.braid.driver.engine.Session;
 import io.braid.driver.engine.Write;
 import io.braid.driver.history.CatalogReads;
 import io.braid.driver.spi.CachedAnswers;
-import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.support.Call;
+import io.braid.driver.support.Closer;
 import io.braid.driver.support.LostConnections;
 import io.braid.driver.support.Resources;
 import io.braid.driver.support.Warnings;
 import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.bind.Binder;
-import io.braid.rewriter.federation.split.Federation;
-import io.braid.rewriter.federation.split.PushdownPolicy;
+import io.braid.rewriter.federation.local.LocalPlan;
+import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.plan.Summary;
 import io.braid.rewriter.query.JoinAt;
 import io.braid.rewriter.query.Query;
@@ -39,21 +39,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One run of a statement that names other catalogs. Each failure that is only of the way it took rules that way out. */
-public final class FederatedRun implements Router.CatalogRun {
+public final class FederatedRun extends ReplanningRun implements Router.CatalogRun {
     private static final Logger LOG = LoggerFactory.getLogger("io.braid.plan");
     // How often the own tables are asked for their keys, and a catalog for one snapshot, while they keep changing.
     private static final int MOST_TRIES = 3;
 
     private final FederatedStatement statement;
-    private final Session session;
-    private final CancellationScope scope;
+
     private final Warnings serverWarnings = new Warnings();
     // The failures from which the stages of earlier tries have learnt.
     private final List<SQLException> deliveryFailures = new ArrayList<>();
     private volatile RunResources resources = new RunResources();
-    // Held while it starts, so that another thread cannot give back what is still being set up.
-    private final Object starting = new Object();
-    private volatile boolean closed;
 
     private @Nullable Stage stage;
     private volatile Step step = Step.PLANNING;
@@ -80,9 +76,8 @@ public final class FederatedRun implements Router.CatalogRun {
     }
 
     FederatedRun(FederatedStatement statement) {
+        super(statement.session(), statement.scope());
         this.statement = statement;
-        this.session = statement.session();
-        this.scope = statement.scope();
         this.joinAt = session.settings().joinAt();
     }
 
@@ -94,18 +89,12 @@ public final class FederatedRun implements Router.CatalogRun {
 
     @Override
     public Optional<Output> start() throws SQLException {
-        synchronized (starting) {
-            return Optional.of(startQuery());
-        }
-    }
-
-    private Output startQuery() throws SQLException {
         statement.bindings().requireAllSet();
         if (mayRemember()) {
-            metadataCache = statement.catalogs().small().take(statement.query());
+            metadataCache = statement.catalogs().takeMetadata(statement.query());
         }
-        Output output = withRetries(local -> {
-            Output started = query(local);
+        return untilStarted(() -> {
+            Output output = query(begin());
             scope.check();
             way = switch (step) {
                 case AT_CATALOG -> "Catalog";
@@ -115,36 +104,27 @@ public final class FederatedRun implements Router.CatalogRun {
             if (resources.atServer() == null || step == Step.AT_CATALOG) {
                 session.user().gate().noteRanElsewhere();
             }
-            return started;
+            scope.executed();
+            session.register(this, false);
+            return Optional.of(output);
         });
-        scope.executed();
-        session.register(this, false);
-        return output;
     }
 
     @Override
     public <T> T write(Write.Sender<T> sender) throws SQLException {
-        try {
-            synchronized (starting) {
-                return sendWrite(sender);
-            }
-        } catch (SQLException e) {
-            throw forProgram(e);
-        }
-    }
-
-    private <T> T sendWrite(Write.Sender<T> sender) throws SQLException {
-        statement.bindings().requireAllSet();
-        try (RunResources all = new RunResources()) {
+        try (Closer all = new Closer()) {
             all.add(this::release);
-            return withRetries(local -> {
-                HostedStatement hosted = checked(local);
+            statement.bindings().requireAllSet();
+            return untilStarted(() -> {
+                HostedStatement hosted = checked(begin());
                 step = Step.SHIPPING;
                 return hosted.write(hosted.planWrite(changedKeys < MOST_TRIES), (text, watch) -> {
                     step = Step.SENT;
                     return sender.send(text, watch);
                 });
             });
+        } catch (SQLException e) {
+            throw forProgram(e);
         }
     }
 
@@ -189,11 +169,6 @@ public final class FederatedRun implements Router.CatalogRun {
     @Override
     public List<String> warnings() {
         return statement.warnings();
-    }
-
-    @Override
-    public void cancel() throws SQLException {
-        scope.cancel();
     }
 
     @Override
@@ -255,23 +230,6 @@ public final class FederatedRun implements Router.CatalogRun {
         }
     }
 
-    private void releaseOnceStarted() throws SQLException {
-        synchronized (starting) {
-            release();
-        }
-    }
-
-    @Override
-    public boolean isClosed() {
-        return closed;
-    }
-
-    @Override
-    public void close() throws SQLException {
-        closed = true;
-        Resources.closeAll(List.<AutoCloseable>of(scope::abandon, this::releaseOnceStarted));
-    }
-
     private Output query(LocalJoin local) throws SQLException {
         Stage host = stage;
         WholeStatement whole = mayBeWhole ? WholeStatement.of(statement, local.sources()) : null;
@@ -282,7 +240,7 @@ public final class FederatedRun implements Router.CatalogRun {
         }
         if (host == null && statement.query().isRead()) {
             Binder.Bound bound = Binder.bind(statement.query(), local.sources());
-            Federation plan = Federation.of(bound.query(), LocalJoin.ENGINES.renderer(), new PushdownPolicy());
+            LocalPlan plan = LocalPlan.of(bound.query(), LocalJoin.ENGINES.renderer(), new PushdownPolicy());
             return local.start(bound, joinAt == JoinAt.LOCAL ? plan.withoutKeysForOwnSource() : plan, null);
         }
         HostedStatement hosted;
@@ -310,7 +268,7 @@ public final class FederatedRun implements Router.CatalogRun {
         step = choice.usesLocalEngine() ? Step.LOCALLY : Step.SHIPPING;
         Output output = hosted.start(choice);
         if (mayRemember() && !choice.usesLocalEngine() && hosted.wasSmall()) {
-            statement.catalogs().small().keep(statement.query(), metadataCache);
+            statement.catalogs().keepMetadata(statement.query(), metadataCache);
         }
         return output;
     }
@@ -362,7 +320,7 @@ public final class FederatedRun implements Router.CatalogRun {
     }
 
     private <T> T look(Attempt<T> question) throws SQLException {
-        try (RunResources all = new RunResources()) {
+        try (Closer all = new Closer()) {
             all.add(this::undoStage);
             all.add(this::release);
             return question.run(begin());
@@ -383,49 +341,35 @@ public final class FederatedRun implements Router.CatalogRun {
         return new LocalJoin(statement, sources, resources, new FederationPrinter());
     }
 
-    /** Runs an attempt, and runs it again for as long as each failure leaves another way to try. */
-    private <T> T withRetries(Attempt<T> attempt) throws SQLException {
-        while (true) {
-            try {
-                return attempt.run(begin());
-            } catch (SQLException | RuntimeException e) {
-                // A catalog that has gone silent is cut off after the timeout, which is then the cause to report, as
-                // the own driver would.
-                SQLException stop;
-                if (scope.isCancelled()) {
-                    stop = scope.cancellation();
-                } else {
-                    stop = scope.remainingNanos() <= 0 ? scope.timeout() : null;
-                }
-                SQLException failure = Resources.asSqlException(e);
-                boolean mayBeOutdated = metadataCache.isRecalled() && resources.atServer() == null;
-                metadataCache = new MetadataCache();
-                boolean isServers = step == Step.SENT || (step != Step.AT_CATALOG && resources.atServer() != null);
-                noteFailure(failure);
-                Resources.closeAfter(e, resources);
-                boolean hadFailed = session.isTransactionFailed();
-                Resources.closeAfter(e, this::undoStage);
-                if (stop == null
-                        && !closed
-                        && !session.isTransactionFailed()
-                        && (mayBeOutdated || learn(failure, isServers))) {
-                    continue;
-                }
-                if (isServers || hadFailed || stop != null) {
-                    Resources.closeAfter(e, () -> session.failTransaction(stop != null ? stop : failure));
-                }
-                Resources.closeAfter(e, this);
-                if (stop != null) {
-                    stop.addSuppressed(e);
-                    throw stop;
-                }
-                throw e;
-            }
+    @Override
+    protected boolean recoversFrom(SQLException failure) throws SQLException {
+        // A catalog that has gone silent is cut off after the timeout, which is then the cause to report.
+        Optional<SQLException> stop = scope.stop();
+        boolean mayBeOutdated = metadataCache.isRecalled() && resources.atServer() == null;
+        metadataCache = new MetadataCache();
+        boolean isServers = step == Step.SENT || (step != Step.AT_CATALOG && resources.atServer() != null);
+        noteFailure(failure);
+        Resources.closeAfter(failure, resources);
+        boolean hadFailed = session.isTransactionFailed();
+        Resources.closeAfter(failure, this::undoStage);
+        if (stop.isEmpty()
+                && !isClosed()
+                && !session.isTransactionFailed()
+                && (mayBeOutdated || ruleOut(failure, isServers))) {
+            return true;
         }
+        if (isServers || hadFailed || stop.isPresent()) {
+            Resources.closeAfter(failure, () -> session.failTransaction(stop.orElse(failure)));
+        }
+        if (stop.isPresent()) {
+            stop.get().addSuppressed(failure);
+            throw stop.get();
+        }
+        return false;
     }
 
     /** Whether another way is left. */
-    private boolean learn(SQLException failure, boolean isServers) throws SQLException {
+    private boolean ruleOut(SQLException failure, boolean isServers) throws SQLException {
         if (stage == null || hasStreams()) {
             return false;
         }
@@ -436,9 +380,9 @@ public final class FederatedRun implements Router.CatalogRun {
             changedKeys++;
         } else if (failure instanceof HostedStatement.TooFewRows) {
             previews++;
-        } else if (failure instanceof Delivery.Reloaded && reloads < MOST_TRIES) {
+        } else if (failure instanceof FragmentReader.Reloaded && reloads < MOST_TRIES) {
             reloads++;
-        } else if (failure instanceof Delivery.TooLarge
+        } else if (failure instanceof Transfer.TooLarge
                 && joinAt == JoinAt.AUTO
                 && !prefersLocal
                 && statement.query().isRead()) {

@@ -4,7 +4,7 @@ import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CatalogAccess;
 import io.braid.driver.spi.ValueReader;
 import io.braid.rewriter.federation.model.Catalog;
-import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.federation.pushdown.Fragment;
 import io.braid.rewriter.sql.Sql;
 import java.sql.SQLException;
 import java.util.List;

@@ -6,7 +6,7 @@ import io.braid.driver.scan.LiveRows;
 import io.braid.driver.support.RowSets;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.TypeMapping;
-import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.federation.pushdown.Fragment;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.SavedViews;
 import io.braid.rewriter.spi.Dialect;

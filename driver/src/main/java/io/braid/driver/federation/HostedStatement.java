@@ -11,18 +11,19 @@ import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.support.Call;
+import io.braid.driver.support.Closer;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.bind.Binder;
 import io.braid.rewriter.federation.bind.PartBinder;
+import io.braid.rewriter.federation.local.LocalPlan;
 import io.braid.rewriter.federation.model.Errors;
+import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.federation.ship.Preview;
 import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.ship.ShipmentPlanner;
 import io.braid.rewriter.federation.ship.ShippedTable;
-import io.braid.rewriter.federation.split.Federation;
-import io.braid.rewriter.federation.split.PushdownPolicy;
 import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.JoinAt;
@@ -131,7 +132,7 @@ final class HostedStatement {
                 ? null
                 : planner.preview(previews, statement.request().maxRows(), statement.bindings()::value)
                         .orElse(null);
-        if (preview != null && shipment.rows() > ROWS_PER_PREVIEWED * preview.first()) {
+        if (preview != null && shipment.reads().rows() > ROWS_PER_PREVIEWED * preview.first()) {
             Optional<Shipment> part = planner.cutShort(preview, usesOwnKeys);
             if (part.isPresent()) {
                 return new Choice.Shipped(part.get(), preview);
@@ -140,9 +141,10 @@ final class HostedStatement {
         double cost = prefersLocal
                 ? Double.MAX_VALUE
                 : JoinCosts.ofShipping(shipment, stage, statement.session().settings());
-        Choice other = joinAt == JoinAt.AUTO && (prefersLocal || shipment.rows() > SMALL_SHIPMENT_ROWS)
-                ? cheaperLocally(cost)
-                : null;
+        Choice other =
+                joinAt == JoinAt.AUTO && (prefersLocal || shipment.reads().rows() > SMALL_SHIPMENT_ROWS)
+                        ? cheaperLocally(cost)
+                        : null;
         return other != null ? other : new Choice.Shipped(shipment);
     }
 
@@ -309,7 +311,7 @@ final class HostedStatement {
         if (snapshot == null) {
             return null;
         }
-        RunResources once = local.resources().add(new RunResources());
+        Closer once = local.resources().add(new Closer());
         once.add(snapshot);
         return once;
     }
@@ -357,7 +359,7 @@ final class HostedStatement {
         return null;
     }
 
-    private boolean isCheaper(Federation plan, double shipping) {
+    private boolean isCheaper(LocalPlan plan, double shipping) {
         if (!plan.rangeLinks().isEmpty() && !statement.session().settings().allows(Feature.RANGE_JOIN)) {
             whyNotLocal = "braid.disable has " + Feature.RANGE_JOIN;
             return false;
@@ -395,7 +397,7 @@ final class HostedStatement {
             throw Errors.unsupported("a flag or an empty column that is meant as another type than its own");
         }
         Binder.Bound bound = Binder.bind(statement.query(), sources);
-        Federation plan = Federation.of(bound.query(), LocalJoin.ENGINES.renderer(), pushdown.withOwnReasons());
+        LocalPlan plan = LocalPlan.of(bound.query(), LocalJoin.ENGINES.renderer(), pushdown.withOwnReasons());
         LocalJoin.zone(plan, sources);
         return new Choice.Local(bound, plan);
     }

@@ -2,9 +2,9 @@ package io.braid.driver.federation;
 
 import io.braid.driver.spi.Stage;
 import io.braid.rewriter.cost.Costs;
+import io.braid.rewriter.federation.local.LocalPlan;
+import io.braid.rewriter.federation.pushdown.Fragment;
 import io.braid.rewriter.federation.ship.Shipment;
-import io.braid.rewriter.federation.split.Federation;
-import io.braid.rewriter.federation.split.Fragment;
 import io.braid.rewriter.query.Settings;
 import java.sql.SQLException;
 import java.util.Map;
@@ -15,21 +15,21 @@ final class JoinCosts {
 
     static double ofShipping(Shipment shipment, Stage stage, Settings settings) throws SQLException {
         boolean usesTables = stage.tables() == Stage.Tables.IF_FASTER
-                || (stage.tables() == Stage.Tables.IF_NEEDED && shipment.rows() >= settings.threshold());
-        return Costs.shipping(shipment.rows(), shipment.tables().size(), usesTables, stage.relativeCost());
+                || (stage.tables() == Stage.Tables.IF_NEEDED && shipment.reads().rows() >= settings.threshold());
+        return Costs.shipping(shipment.reads().rows(), shipment.tables().size(), usesTables, stage.relativeCost());
     }
 
-    static boolean isCheaperLocally(Federation plan, double shipping, boolean isServerNear) {
-        double allRows = 0;
+    static boolean isCheaperLocally(LocalPlan plan, double shipping, boolean isServerNear) {
+
         double joining = 0;
-        for (Map.Entry<Fragment, Double> read : plan.expectedRows().entrySet()) {
+        for (Map.Entry<Fragment, Double> read : plan.reads().expectedRows().entrySet()) {
             double rows = read.getValue();
-            allRows += rows;
+
             if (read.getKey().catalog().name() == null) {
                 joining += Costs.joiningOwnRows(rows, rows < read.getKey().estimatedRows(), isServerNear);
             }
         }
         // The engine's binary search beats anything that a server does with a range join.
-        return !plan.rangeLinks().isEmpty() || Costs.inEngine(allRows) < shipping + joining;
+        return !plan.rangeLinks().isEmpty() || Costs.inEngine(plan.reads().rows()) < shipping + joining;
     }
 }

@@ -3,16 +3,18 @@ package io.braid.driver.federation;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.ValueReader;
+import io.braid.rewriter.federation.local.RangeLink;
 import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.federation.model.Type;
-import io.braid.rewriter.federation.split.Fragment;
-import io.braid.rewriter.federation.split.RangeLink;
+import io.braid.rewriter.federation.pushdown.Fragment;
+import io.braid.rewriter.federation.pushdown.KeyLink;
 import io.braid.rewriter.query.Settings;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 
 /** The database in this process that finishes one statement across databases. */
@@ -50,8 +52,8 @@ public interface LocalEngine extends AutoCloseable {
     /** Readies a loaded fragment for a range join. */
     void addBuckets(RangeLink link) throws SQLException;
 
-    /** The first column of a query. */
-    List<String> texts(String sql) throws SQLException;
+    /** The different values of a loaded column, as text; empty if there are more than so many. */
+    Optional<List<String>> keys(KeyLink.Column column, int most) throws SQLException;
 
     /** Computes the result whole, so that its errors, its timeout and its memory are all met here, and counts its rows. */
     long compute(String sql, long maxRows) throws SQLException;

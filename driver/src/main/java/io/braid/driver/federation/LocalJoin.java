@@ -12,13 +12,18 @@ import io.braid.driver.scan.ScrollingRows;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.Stage;
+import io.braid.driver.spi.ValueReader;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.bind.Binder;
+import io.braid.rewriter.federation.local.LocalPlan;
+import io.braid.rewriter.federation.local.RangeLink;
 import io.braid.rewriter.federation.model.Catalogs;
+import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Type;
-import io.braid.rewriter.federation.split.Federation;
-import io.braid.rewriter.federation.split.RangeLink;
+import io.braid.rewriter.federation.pushdown.Fragment;
+import io.braid.rewriter.federation.pushdown.KeyLink;
+import io.braid.rewriter.federation.pushdown.Reads;
 import io.braid.rewriter.query.Query;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -28,7 +33,10 @@ import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Has the local engine compute a plan, from what the sources send it. */
@@ -40,22 +48,64 @@ record LocalJoin(
     private static final int ROWS_PER_JUMP = 64;
 
     /** The engine, which holds a result of so many rows. */
-    record Computed(LocalEngine engine, long rows) {}
+    private record Computed(LocalEngine engine, long rows) {}
+
+    private record Tables(LocalEngine engine) implements FragmentReader.Sink {
+        @Override
+        public long[] load(List<Fragment> fragments, FragmentReader.Feed feed) throws SQLException {
+            long[] counts = new long[fragments.size()];
+            feed.into((rows, values) -> {
+                long[] added = engine.load(rows, fragments, values);
+                Arrays.setAll(counts, i -> counts[i] + added[i]);
+                return LongStream.of(added).sum();
+            });
+            return counts;
+        }
+
+        @Override
+        public boolean takesUnions() {
+            return true;
+        }
+
+        @Override
+        public Optional<List<String>> keys(KeyLink link) throws SQLException {
+            return engine.keys((KeyLink.Column) link.source(), link.most());
+        }
+
+        @Override
+        public Meaning meaning() {
+            return Meaning.OF_THE_TREE;
+        }
+    }
 
     /** Throws if the engine cannot read times as the session does. */
-    static ZoneId zone(Federation plan, Catalogs sources) throws SQLException {
+    static ZoneId zone(LocalPlan plan, Catalogs sources) throws SQLException {
         boolean isZoned = plan.sql().contains("TIMESTAMPTZ")
-                || plan.fragments().stream()
+                || plan.reads().fragments().stream()
                         .anyMatch(fragment -> fragment.types().contains(Type.TIMESTAMPTZ));
         return isZoned ? sources.zone() : ZoneOffset.UTC;
     }
 
+    /** Computes a plan whose rows, of these types, are to be shipped. */
+    void feed(LocalPlan plan, List<Type> types, FragmentReader.Loader loader) throws SQLException {
+        try (LocalEngine engine = compute(plan, true, 0, () -> {}).engine()) {
+            ResultSet result = engine.result(types, 0);
+            loader.add(
+                    new LiveRows(new FederatedRow(result, types, result.getMetaData()), () -> null),
+                    ValueReader.TRUSTING);
+        }
+    }
+
     /** {@code afterReading} runs once the sources have sent their rows. Without {@code hasRows}, they are not asked for any. */
-    Computed compute(Federation plan, boolean hasRows, long maxRows, AutoCloseable afterReading) throws SQLException {
+    private Computed compute(LocalPlan plan, boolean hasRows, long maxRows, AutoCloseable afterReading)
+            throws SQLException {
         ENGINES.requirePresent();
         CancellationScope scope = statement.scope();
         LocalEngine engine = resources.add(ENGINES.open(statement.session().settings(), zone(plan, sources), scope));
-        new FragmentReader(plan, engine, scope, printer, statement.warnings()).readAll(hasRows);
+        for (Fragment fragment : plan.reads().fragments()) {
+            engine.createTable(fragment);
+        }
+        new FragmentReader(hasRows ? plan.reads() : Reads.NONE, new Tables(engine), statement, printer).readAll();
         Resources.closeAll(List.of(afterReading));
         for (RangeLink link : plan.rangeLinks()) {
             engine.addBuckets(link);
@@ -66,7 +116,7 @@ record LocalJoin(
     }
 
     /** Runs or explains a whole statement. {@code shape} is the own server's description of it, if that has the last word. */
-    Output start(Binder.Bound bound, Federation plan, Stage.@Nullable Shape shape) throws SQLException {
+    Output start(Binder.Bound bound, LocalPlan plan, Stage.@Nullable Shape shape) throws SQLException {
         Query.Explain explain = statement.query().explain();
         if (explain == Query.Explain.PLAN) {
             ENGINES.requirePresent();

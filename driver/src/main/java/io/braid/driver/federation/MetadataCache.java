@@ -3,7 +3,6 @@ package io.braid.driver.federation;
 import io.braid.driver.spi.CachedAnswers;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.TableMetadata;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one statement across databases has learnt of its sources. If it was small, its next run starts from the same. */
 final class MetadataCache {
-    private final long takenNanos = System.nanoTime();
+
     private final Map<String, OfSource> sources = new HashMap<>();
     private boolean isRecalled;
 
@@ -29,10 +28,6 @@ final class MetadataCache {
     /** The connection's own source has no name. */
     OfSource of(@Nullable String catalog) {
         return sources.computeIfAbsent(Objects.requireNonNullElse(catalog, ""), unused -> OfSource.blank());
-    }
-
-    Duration age() {
-        return Duration.ofNanos(System.nanoTime() - takenNanos);
     }
 
     MetadataCache recall() {

@@ -16,12 +16,14 @@ import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.support.LostConnections;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
+import io.braid.rewriter.ShapeCache;
 import io.braid.rewriter.federation.model.CatalogNames;
 import io.braid.rewriter.federation.model.TableQueries;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.query.SavedViews;
 import io.braid.rewriter.sql.SqlState;
+import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
@@ -53,7 +55,8 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
     private final SavedViews views;
     private final History history;
     private final ShortNames shortNames = new ShortNames(this);
-    private final SmallStatements small = new SmallStatements();
+    // Of the statements that have lately been small.
+    private final ShapeCache<MetadataCache> metadata = new ShapeCache<>(1 << 10, System::nanoTime);
 
     @GuardedBy("this")
     private final Map<Config, ReaderPool> pools = new HashMap<>();
@@ -154,8 +157,16 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
                 && !SavedViews.CATALOG.equalsIgnoreCase(session.connection().getCatalog());
     }
 
-    SmallStatements small() {
-        return small;
+    /** Takes out, for one run, what a statement has last learnt of its sources. */
+    synchronized MetadataCache takeMetadata(Query query) {
+        long shape = TokenHeuristics.fingerprint(query.statement());
+        MetadataCache kept = metadata.get(shape, new MetadataCache());
+        metadata.put(shape, new MetadataCache());
+        return kept;
+    }
+
+    synchronized void keepMetadata(Query query, MetadataCache learnt) {
+        metadata.put(TokenHeuristics.fingerprint(query.statement()), learnt.recall());
     }
 
     /** Borrows a connection to one catalog, for a question that is no part of a statement. */

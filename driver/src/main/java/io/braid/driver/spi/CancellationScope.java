@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -88,12 +89,18 @@ public final class CancellationScope {
     }
 
     public void check() throws SQLException {
+        Optional<SQLException> stop = stop();
+        if (stop.isPresent()) {
+            throw stop.get();
+        }
+    }
+
+    /** The error of its cancel or of its timeout, once either has come. */
+    public Optional<SQLException> stop() {
         if (cancelled) {
-            throw cancellation();
+            return Optional.of(cancellation());
         }
-        if (remainingNanos() <= 0) {
-            throw timeout();
-        }
+        return remainingNanos() <= 0 ? Optional.of(timeout()) : Optional.empty();
     }
 
     public SQLException timeout() {

@@ -1,14 +1,14 @@
 package io.braid.rewriter.federation;
 
-import static java.util.Objects.requireNonNull;
-
+import io.braid.rewriter.federation.local.LocalPlan;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.pushdown.Fragment;
+import io.braid.rewriter.federation.pushdown.KeyLink;
+import io.braid.rewriter.federation.pushdown.OwnKeys;
+import io.braid.rewriter.federation.pushdown.Reads;
 import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.ship.ShippedTable;
-import io.braid.rewriter.federation.split.DynamicFilter;
-import io.braid.rewriter.federation.split.Federation;
-import io.braid.rewriter.federation.split.Fragment;
 import io.braid.rewriter.plan.explain.PlanPrinter;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.Splice;
@@ -37,7 +37,7 @@ public final class FederationPrinter {
             new LexicalRules(false, Set.of(LexicalRules.Feature.ESCAPE_STRINGS));
     private static final Set<String> TRUTH_VALUES = Set.of("true", "false");
 
-    // By fragment, shipped table or local plan.
+    // By fragment or local plan.
     private final IdentityHashMap<Object, Read> reads = new IdentityHashMap<>();
 
     private record Read(List<Expr> keyFilters, String measurement) {}
@@ -48,15 +48,17 @@ public final class FederationPrinter {
         MASKED
     }
 
-    /** {@code step} is a fragment, a shipped table or a local plan, and {@code nanos} counts from the start of the statement. */
+    /** {@code step} is a fragment or a local plan, and {@code nanos} counts from the start of the statement. */
     public void noteRows(Object step, List<Expr> keyFilters, long rows, long nanos) {
         reads.put(
                 step, new Read(keyFilters, String.format(Locale.ROOT, "Rows: %d, total: %.1f ms", rows, nanos / 1e6)));
     }
 
-    public List<String> lines(Federation plan, Values values) throws SQLException {
+    public List<String> lines(LocalPlan plan, Values values) throws SQLException {
         return finished(
-                steps(plan, values), "Kept in " + plan.engine(), values == Values.SHOWN ? plan.kept() : List.of());
+                steps(plan, values),
+                "Kept in " + plan.engine(),
+                values == Values.SHOWN ? plan.reads().kept() : List.of());
     }
 
     /** {@code whyNotLocal} is null if the local engine was not considered. */
@@ -81,23 +83,11 @@ public final class FederationPrinter {
                 lines.add("+- " + steps.get(0) + " as " + name.apply(table));
                 steps.stream().skip(1).forEach(step -> lines.add("   " + step));
             } else if (table.reader() instanceof ShippedTable.AtCatalog source) {
-                List<String> keys = plan.keys().stream()
-                        .filter(link -> link.target().equals(table))
-                        .map(link -> link.own() != null
-                                ? link.own().description()
-                                : name.apply(requireNonNull(link.holder())) + "."
-                                        + link.holder()
-                                                .columns()
-                                                .get(link.column())
-                                                .name())
-                        .toList();
-                lines.addAll(scan(
-                        source.catalog(),
-                        name.apply(table),
-                        keys,
-                        table.remote(keyFilters(table), true).sql(),
-                        table,
-                        values));
+                lines.addAll(scan(source.fragment(), name.apply(table), plan.reads(), values, keys -> {
+                    ShippedTable holder = plan.table(keys.fragment());
+                    return name.apply(holder) + "."
+                            + holder.columns().get(keys.index()).name();
+                }));
             } else {
                 lines.add("+- NoRows as " + name.apply(table));
             }
@@ -107,51 +97,54 @@ public final class FederationPrinter {
                 "Kept at the server",
                 values == Values.MASKED
                         ? List.of()
-                        : Stream.concat(Stream.ofNullable(whyNotLocal), plan.kept().stream())
+                        : Stream.concat(Stream.ofNullable(whyNotLocal), plan.reads().kept().stream())
                                 .distinct()
                                 .toList());
     }
 
-    private List<String> steps(Federation plan, Values values) throws SQLException {
+    private List<String> steps(LocalPlan plan, Values values) throws SQLException {
         List<String> lines = new ArrayList<>(List.of(
                 "Federate " + plan.engine().toLowerCase(Locale.ROOT),
                 "  Local: " + (values == Values.SHOWN ? plan.sql() : masked(plan.sql(), STANDARD_QUOTES))));
         plan.rangeLinks()
                 .forEach(link -> lines.add("  RangeJoin: by binary search in the ranges of "
-                        + link.ranges().table()));
+                        + link.ranges().name()));
         Optional.ofNullable(reads.get(plan)).ifPresent(read -> lines.add("  " + read.measurement));
-        for (Fragment fragment : plan.fragments()) {
+        for (Fragment fragment : plan.reads().fragments()) {
             lines.addAll(scan(
-                    fragment.catalog(),
-                    fragment.table(),
-                    plan.keysFor(fragment).stream()
-                            .map(DynamicFilter::keysColumn)
-                            .toList(),
-                    fragment.remote(keyFilters(fragment), true).sql(),
                     fragment,
-                    values));
+                    fragment.name(),
+                    plan.reads(),
+                    values,
+                    keys -> keys.fragment().name() + ".c" + keys.index()));
         }
         return lines;
     }
 
-    private List<String> scan(Catalog catalog, String name, List<String> keys, String sql, Object step, Values values)
+    private List<String> scan(
+            Fragment fragment, String name, Reads plan, Values values, Function<KeyLink.Column, String> columnName)
             throws SQLException {
+        Catalog catalog = fragment.catalog();
         List<String> lines =
                 new ArrayList<>(List.of("+- Scan " + catalog.dialect().name().toLowerCase(Locale.ROOT) + " "
                         + Objects.requireNonNullElse(catalog.name(), "(this connection)") + " as " + name));
-        keys.forEach(column -> lines.add("     PushedKeys: those of " + column + ", if they are few"));
-        Read read = reads.get(step);
-        String shown = show(sql, catalog.dialect(), values);
+        for (KeyLink link : plan.linksTo(fragment)) {
+            String keys = link.source() instanceof OwnKeys own
+                    ? own.description()
+                    : columnName.apply((KeyLink.Column) link.source());
+            lines.add("     PushedKeys: those of " + keys + ", if they are few");
+        }
+        Read read = reads.get(fragment);
+        String shown = show(
+                fragment.remote(read == null ? List.of() : read.keyFilters, true)
+                        .sql(),
+                catalog.dialect(),
+                values);
         lines.add("     Remote: " + (read == null ? shown : shortened(shown)));
         if (read != null) {
             lines.add("     " + read.measurement);
         }
         return lines;
-    }
-
-    private List<Expr> keyFilters(Object step) {
-        Read read = reads.get(step);
-        return read == null ? List.of() : read.keyFilters;
     }
 
     private static List<String> finished(List<String> steps, String heading, List<String> reasons) {

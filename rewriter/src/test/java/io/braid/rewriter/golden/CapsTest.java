@@ -33,7 +33,7 @@ class CapsTest {
     private static List<String> runs(List<String> options, String statement) throws SQLException {
         Dialect dialect = Dialects.named(options.get(0));
         AtomicLong clock = new AtomicLong();
-        Planner planner = new Planner(RulesTest.settings(options), new ShapeCache(clock::get), 0);
+        Planner planner = new Planner(RulesTest.settings(options), new ShapeCache<>(1 << 14, clock::get), 0);
         Runner runner = new Runner(
                 planner,
                 planner.consider(Query.of(statement, dialect, dialect.backslashEscapes(), true)),

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.braid.rewriter.dialect.duckdb.DuckDbRenderer;
 import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.bind.Binder;
+import io.braid.rewriter.federation.local.LocalPlan;
 import io.braid.rewriter.federation.model.Catalogs;
 import io.braid.rewriter.federation.model.Meaning;
-import io.braid.rewriter.federation.split.Federation;
-import io.braid.rewriter.federation.split.PushdownPolicy;
+import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.query.Query;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -62,8 +62,8 @@ class FederationTest {
             Catalogs catalogs =
                     new FakeCatalogs(own, new FakeCatalog("other", Dialects.named(source)), Meaning.OF_THE_TREE);
             Query query = Query.of(statement, own.dialect(), false, true);
-            Federation federation =
-                    Federation.of(Binder.bind(query, catalogs).query(), new DuckDbRenderer(), new PushdownPolicy());
+            LocalPlan federation =
+                    LocalPlan.of(Binder.bind(query, catalogs).query(), new DuckDbRenderer(), new PushdownPolicy());
             FederationPrinter printer = new FederationPrinter();
             List<String> plan = printer.lines(federation, FederationPrinter.Values.SHOWN);
             assertThat(printer.lines(federation, FederationPrinter.Values.SHOWN))

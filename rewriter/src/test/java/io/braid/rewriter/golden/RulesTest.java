@@ -49,7 +49,7 @@ class RulesTest {
                 : options.contains("fetch-size") ? new Fetch(20, Fetch.Cursor.NONE) : Fetch.ANY;
         Request request =
                 new Request(options.contains("max-rows") ? 10 : 0, options.contains("scrollable"), fetch, null, false);
-        Planner planner = new Planner(settings(options), new ShapeCache(() -> 0), 0);
+        Planner planner = new Planner(settings(options), new ShapeCache<>(1 << 14, () -> 0), 0);
         Query query = Query.of(statement, dialect, dialect.backslashEscapes(), true);
         Decision decision = planner.plan(planner.consider(query), request, new FakeMetadata(dialect, options));
         List<String> lines = PlanPrinter.print(query, decision, plan -> List.of());

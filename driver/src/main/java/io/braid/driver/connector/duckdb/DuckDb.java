@@ -9,10 +9,11 @@ import io.braid.driver.spi.ValueReader;
 import io.braid.driver.support.Resources;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.dialect.duckdb.DuckDbRenderer;
+import io.braid.rewriter.federation.local.RangeLink;
 import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.federation.model.Type;
-import io.braid.rewriter.federation.split.Fragment;
-import io.braid.rewriter.federation.split.RangeLink;
+import io.braid.rewriter.federation.pushdown.Fragment;
+import io.braid.rewriter.federation.pushdown.KeyLink;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.sql.SqlState;
 import java.io.IOException;
@@ -28,6 +29,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -202,7 +204,7 @@ public final class DuckDb implements LocalEngine {
     @Override
     public void createTable(Fragment fragment) throws SQLException {
         List<Type> types = fragment.types();
-        execute("CREATE TABLE " + fragment.table()
+        execute("CREATE TABLE " + fragment.name()
                 + IntStream.range(0, types.size())
                         .mapToObj(i ->
                                 "c" + i + " " + RENDERER.mapping(types.get(i)).name())
@@ -236,7 +238,18 @@ public final class DuckDb implements LocalEngine {
     }
 
     @Override
-    public List<String> texts(String sql) throws SQLException {
+    public Optional<List<String>> keys(KeyLink.Column column, int most) throws SQLException {
+        // If they are too many, it gives only a NULL.
+        List<String> keys =
+                texts("""
+                WITH found AS MATERIALIZED (SELECT DISTINCT c%s AS key FROM %s WHERE c%1$s IS NOT NULL LIMIT %s)
+                SELECT CAST(key AS VARCHAR) FROM (FROM found WHERE (SELECT count(*) FROM found) < %3$s
+                UNION ALL SELECT NULL WHERE (SELECT count(*) FROM found) = %3$s ORDER BY key)""".formatted(column.index(), column.fragment().name(), most + 1));
+        return keys.contains(null) ? Optional.empty() : Optional.of(keys);
+    }
+
+    /** The first column of a query. */
+    List<String> texts(String sql) throws SQLException {
         return run(statement -> {
             List<String> texts = new ArrayList<>();
             for (ResultSet rows = statement.executeQuery(sql); rows.next(); ) {

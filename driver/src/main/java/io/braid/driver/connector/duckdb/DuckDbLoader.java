@@ -6,7 +6,7 @@ import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.ValueReader;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Type;
-import io.braid.rewriter.federation.split.Fragment;
+import io.braid.rewriter.federation.pushdown.Fragment;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -54,7 +54,7 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
         String part = shared ? loader.add(Type.INTEGER, values, "the part") : "";
         List<String> inserts = new ArrayList<>();
         for (Fragment fragment : fragments) {
-            StringJoiner insert = new StringJoiner(", ", "INSERT INTO " + fragment.table() + " SELECT ", " FROM ");
+            StringJoiner insert = new StringJoiner(", ", "INSERT INTO " + fragment.name() + " SELECT ", " FROM ");
             for (int i = 0; i < fragment.types().size(); i++) {
                 insert.add(loader.add(fragment.types().get(i), values, fragment.describe(i)));
             }

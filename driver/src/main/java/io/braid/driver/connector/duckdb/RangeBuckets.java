@@ -1,7 +1,7 @@
 package io.braid.driver.connector.duckdb;
 
 import io.braid.driver.operator.Keys;
-import io.braid.rewriter.federation.split.RangeLink;
+import io.braid.rewriter.federation.local.RangeLink;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -15,7 +15,7 @@ final class RangeBuckets {
     private RangeBuckets() {}
 
     static void add(RangeLink link, DuckDb duck) throws SQLException {
-        String table = link.ranges().table();
+        String table = link.ranges().name();
         long ranges = duck.number("SELECT count(*) FROM " + table);
         long stride = 1 + ranges / MOST_BOUNDARIES;
         long[] starts = starts(duck, "SELECT " + link.low() + " FROM " + table + " WHERE rowid % " + stride + " = 0");

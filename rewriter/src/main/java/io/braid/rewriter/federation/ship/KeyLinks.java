@@ -2,7 +2,7 @@ package io.braid.rewriter.federation.ship;
 
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Type;
-import io.braid.rewriter.federation.split.JoinKeys;
+import io.braid.rewriter.federation.pushdown.JoinKeys;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Comparison;

@@ -1,69 +1,56 @@
 package io.braid.rewriter.federation.ship;
 
-import io.braid.rewriter.cost.Costs;
-import io.braid.rewriter.federation.split.JoinKeys;
-import io.braid.rewriter.federation.split.ReadOrder;
+import io.braid.rewriter.federation.pushdown.Fragment;
+import io.braid.rewriter.federation.pushdown.KeyLink;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.Block;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** Chooses the order in which a shipment's tables are read, and the join keys that each is sent. */
-record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, Map<ShippedTable, Double> rows) {
-
-    private record Between(ShippedTable source, int column, ShippedTable target, JoinKeys keys)
-            implements ReadOrder.Link<ShippedTable> {}
-
+/** Chooses the join keys that each of a shipment's tables is sent. {@code usesOwnKeys} if the server's own tables may be asked for theirs. */
+record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, boolean usesOwnKeys) {
     /** If {@code firstOwnRows} is not 0, a large table is sent the keys of only so many own rows, where those give rows of the whole result. */
-    Shipment plan(StatementText text, boolean usesOwnKeys, int firstOwnRows) throws SQLException {
-        List<Shipment.Keys> keys = new ArrayList<>();
-        List<Between> between = new ArrayList<>();
-        Map<ShippedTable, Double> expected = new LinkedHashMap<>(rows);
+    List<KeyLink> plan(int firstOwnRows) throws SQLException {
+        List<KeyLink> links = new ArrayList<>();
         for (KeyLinks.Link link :
                 KeyLinks.find(planning, holders::get).stream().distinct().toList()) {
-            ShippedTable target = holders.get(link.target());
-            ShippedTable source = holders.get(link.source().use());
-            if (target == null || target.equals(source) || !target.takesKeys(link.target())) {
-                continue;
-            }
-            int column = source == null
-                    ? -1
-                    : source.query().items().indexOf(link.source().ref());
-            if (source != null && column >= 0 && source.reader() instanceof ShippedTable.AtCatalog) {
-                between.add(new Between(source, column, target, link.keys()));
-            } else if (link.source().use().isOwn() && usesOwnKeys && mayAsk(link)) {
-                try {
-                    double whole = rows.getOrDefault(target, 0.0);
-                    int most = link.keys().most(whole);
-                    OwnKeys own = firstOwnRows > 0
-                                    && whole > firstOwnRows
-                                    && Preview.mayCut(link.source().use(), planning)
-                            ? OwnKeys.ofFirst(firstOwnRows, link.source(), planning)
-                            : OwnKeys.of(link.source(), whole, most, planning, StatementText.escaped(planning));
-                    keys.add(new Shipment.Keys(target, link.keys(), null, -1, own, most));
-                    expected.computeIfPresent(
-                            target, (table, before) -> Math.min(before, own.expectedKeys() * Costs.ROWS_PER_KEY));
-                } catch (Declined notWorthIt) {
-                    // The table is read whole.
-                }
+            ShippedTable table = holders.get(link.target());
+            ShippedTable holder = holders.get(link.source().use());
+            if (table != null && !table.equals(holder) && table.takesKeys(link.target())) {
+                Fragment target = table.fragment().orElseThrow();
+                Optional<KeyLink.Source> source = holder != null
+                        ? holder.keys(link.source().ref())
+                        : ownKeys(link, target.estimatedRows(), firstOwnRows);
+                source.ifPresent(keys -> links.add(new KeyLink(keys, target, link.keys())));
             }
         }
-        Map<ShippedTable, Double> order = ReadOrder.smallestFirst(expected, between);
-        List<ShippedTable> tables = List.copyOf(order.keySet());
-        between.stream()
-                .filter(link -> tables.indexOf(link.source) < tables.indexOf(link.target))
-                .forEach(link -> keys.add(new Shipment.Keys(
-                        link.target,
-                        link.keys,
-                        link.source,
-                        link.column,
-                        null,
-                        link.keys.most(rows.getOrDefault(link.target, 0.0)))));
-        return new Shipment(text, order, keys, planning.pushdown.kept());
+        return links;
+    }
+
+    private Optional<KeyLink.Source> ownKeys(KeyLinks.Link link, double targetRows, int firstOwnRows)
+            throws SQLException {
+        if (!usesOwnKeys || !link.source().use().isOwn() || !mayAsk(link)) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(
+                    firstOwnRows > 0
+                                    && targetRows > firstOwnRows
+                                    && Preview.mayCut(link.source().use(), planning)
+                            ? OwnKeyQueries.ofFirst(firstOwnRows, link.source(), planning)
+                            : OwnKeyQueries.of(
+                                    link.source(),
+                                    targetRows,
+                                    link.keys().most(targetRows),
+                                    planning,
+                                    StatementText.escaped(planning)));
+        } catch (Declined notWorthIt) {
+            return Optional.empty();
+        }
     }
 
     /** A row that is locked or written may be a newer one than the statement's snapshot has, and a subquery is then run again for it. */

@@ -12,7 +12,7 @@ import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Type;
-import io.braid.rewriter.federation.split.PushdownPolicy;
+import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;

@@ -3,6 +3,7 @@ package io.braid.rewriter.federation.ship;
 import io.braid.rewriter.federation.bind.Constants;
 import io.braid.rewriter.federation.bind.Names;
 import io.braid.rewriter.federation.bind.PartBinder;
+import io.braid.rewriter.federation.local.LocalPlan;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host;
@@ -12,10 +13,8 @@ import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.TypeMapping;
+import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.federation.ship.Reduction.Work;
-import io.braid.rewriter.federation.split.Federation;
-import io.braid.rewriter.federation.split.PushdownPolicy;
-import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Span;
@@ -97,34 +96,30 @@ final class ReductionAttempt {
                         -1,
                         0);
         gone.add(block.fromClause());
-        String name = core.tables().map(Input.Table::name).distinct().collect(Collectors.joining(" with "));
-        return new Reduction(
-                block,
-                new ShippedTable(name, core, columns, reader(core, work)),
-                reducer.alias,
-                edits,
-                reducer.sent,
-                gone);
+        return new Reduction(block, table(core, work), reducer.alias, edits, reducer.sent, gone);
     }
 
-    private ShippedTable.Reader reader(Rel.Select core, Work work) throws SQLException, Declined {
+    private ShippedTable table(Rel.Select core, Work work) throws SQLException, Declined {
+        List<Input.Table> tables = core.tables().toList();
+        String name = tables.stream().map(Input.Table::name).distinct().collect(Collectors.joining(" with "));
         Renderer engine = reducer.engine;
         if (engine != null) {
-            return new ShippedTable.Locally(PartBinder.attempt(() -> Federation.of(core, engine, planning.pushdown)));
+            LocalPlan plan = PartBinder.attempt(() -> LocalPlan.of(core, engine, planning.pushdown));
+            return new ShippedTable(name, core, columns, new ShippedTable.Locally(plan));
         }
-        List<Input.Table> tables = core.tables().toList();
         Declined.unless(work != Work.JOINS || tables.size() > 1, "its table is read as it is");
         PushdownPolicy.Offer offer =
                 planning.pushdown.make(core).orElseThrow(() -> new Declined("its source cannot compute it"));
-        double separately = 0;
-        for (Input.Table table :
-                work == Work.JOINS && offer.rows() > Settings.DEFAULT_THRESHOLD ? tables : List.<Input.Table>of()) {
-            separately += planning.pushdown.wholeRows(table);
+        if (work == Work.JOINS && !PushdownPolicy.pays(offer, 0)) {
+            double separately = 0;
+            for (Input.Table table : tables) {
+                separately += planning.pushdown.wholeRows(table);
+            }
+            Declined.unless(
+                    separately == 0 || PushdownPolicy.pays(offer, separately),
+                    "a join at its source would send more rows than its inputs");
         }
-        Declined.unless(
-                separately == 0 || offer.rows() <= 2 * separately,
-                "a join at its source would send more rows than its inputs");
-        return new ShippedTable.AtCatalog(offer.catalog());
+        return ShippedTable.atCatalog(name, core, columns, offer);
     }
 
     private List<PartialAggregate> partials() throws SQLException, Declined {

@@ -1,70 +1,63 @@
 package io.braid.rewriter.federation.ship;
 
-import io.braid.rewriter.federation.split.JoinKeys;
+import io.braid.rewriter.federation.pushdown.Fragment;
+import io.braid.rewriter.federation.pushdown.OwnKeys;
+import io.braid.rewriter.federation.pushdown.Reads;
 import io.braid.rewriter.sql.Sql;
 import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** The plan of a statement that the connection's own server finishes: what is read for it, in which order, and the text that it then runs. */
 public final class Shipment {
     private final StatementText text;
-    private final Map<ShippedTable, Double> expectedRows;
-    private final List<Keys> keys;
-    private final List<String> kept;
+    private final Reads reads;
 
-    /**
-     * Join keys for a table.
-     *
-     * @param holder an earlier table of which a column has them, or null if the {@code own} tables have
-     * @param most more keys than this are not sent
-     */
-    public record Keys(
-            ShippedTable target,
-            JoinKeys keys,
-            @Nullable ShippedTable holder,
-            int column,
-            @Nullable OwnKeys own,
-            int most) {}
-
-    Shipment(StatementText text, Map<ShippedTable, Double> expectedRows, List<Keys> keys, List<String> kept) {
+    Shipment(StatementText text, Reads reads) {
         this.text = text;
-        this.expectedRows = expectedRows;
-        this.keys = keys;
-        this.kept = kept;
+        this.reads = reads;
     }
 
-    /** In the order in which they are to be read. */
+    public Reads reads() {
+        return reads;
+    }
+
+    /** In the order in which they are to be delivered. */
     public List<ShippedTable> tables() {
-        return List.copyOf(expectedRows.keySet());
+        List<Fragment> order = reads.fragments();
+        return text.all().stream()
+                .sorted(Comparator.comparing(
+                        table -> table.fragment().map(order::indexOf).orElse(-1)))
+                .toList();
     }
 
-    public List<Keys> keys() {
-        return keys;
-    }
-
-    /** The rows that are expected to go to the server. */
-    public double rows() {
-        return expectedRows.values().stream().mapToDouble(Double::doubleValue).sum();
+    /** The table whose rows a fragment gives. */
+    public ShippedTable table(Fragment fragment) {
+        return text.all().stream()
+                .filter(table -> table.fragment().equals(Optional.of(fragment)))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Whether it is a {@link Preview}'s, and may give only some of the result. */
     public boolean isCutShort() {
-        return tables().stream().anyMatch(table -> table.cutAt() > 0)
-                || keys.stream()
-                        .anyMatch(link -> link.own() != null && link.own().restriction() != null);
+        return text.all().stream().anyMatch(table -> table.cutAt() > 0)
+                || ownKeys().stream().anyMatch(own -> own.restriction() != null);
     }
 
     /** Whether the statement relies on having been sent all the keys of some own table. */
     public boolean hasAllOwnKeys() {
-        return keys.stream().anyMatch(link -> link.own() != null && link.own().restriction() == null);
+        return ownKeys().stream().anyMatch(own -> own.restriction() == null);
     }
 
-    /** Why anything that a catalog might have done is left to the server. */
-    public List<String> kept() {
-        return kept;
+    public List<OwnKeys> ownKeys() {
+        return reads.links().stream()
+                .flatMap(link -> link.source() instanceof OwnKeys own ? Stream.of(own) : Stream.empty())
+                .distinct()
+                .toList();
     }
 
     /** Has the statement take only those rows of an own table that have these keys. */

@@ -9,7 +9,10 @@ import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.TypeMapping;
-import io.braid.rewriter.federation.split.PushdownPolicy;
+import io.braid.rewriter.federation.pushdown.Fragment;
+import io.braid.rewriter.federation.pushdown.KeyLink;
+import io.braid.rewriter.federation.pushdown.PushdownPolicy;
+import io.braid.rewriter.federation.pushdown.Reads;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.spi.Estimate;
@@ -76,11 +79,9 @@ public final class ShipmentPlanner {
         }
         Map<TableUse, ShippedTable> tables = new LinkedHashMap<>();
         for (TableUse use : scopes.shipped()) {
-            tables.put(use, table(use, List.of(), dropped, new ShippedTable.Nobody()));
+            tables.put(use, table(use, List.of(), dropped, false));
         }
-        Map<ShippedTable, Double> rows = new LinkedHashMap<>();
-        tables.values().forEach(table -> rows.put(table, 0.0));
-        return new Shipment(new StatementText(planning, tables, List.of(), dropped), rows, List.of(), List.of());
+        return new Shipment(new StatementText(planning, tables, List.of(), dropped), Reads.NONE);
     }
 
     /** After the server has found a type wrong: ships another choice among the types that columns may be meant as. False if all have been tried. */
@@ -286,15 +287,7 @@ public final class ShipmentPlanner {
                     .map(Filters.Filter::expression)
                     .distinct()
                     .toList();
-            tables.put(
-                    use,
-                    table(
-                            use,
-                            where,
-                            gone,
-                            isNeeded(use.name.span(), reduced, new HashSet<>())
-                                    ? new ShippedTable.AtCatalog(use.table.catalog())
-                                    : new ShippedTable.Nobody()));
+            tables.put(use, table(use, where, gone, isNeeded(use.name.span(), reduced, new HashSet<>())));
         }
         holders.putAll(tables);
         holders.forEach((use, table) -> {
@@ -304,46 +297,36 @@ public final class ShipmentPlanner {
         });
         StatementText text = new StatementText(planning, tables, reductions, dropped);
         Set<Expr.Ref> seen = text.check();
-        Map<ShippedTable, Double> rows = new LinkedHashMap<>();
-        for (ShippedTable table : text.all()) {
-            table.noteSeen(seen, planning.host.syntax().zeroDate());
-            rows.put(
-                    table,
-                    !(table.reader() instanceof ShippedTable.AtCatalog)
-                            ? 0
-                            : planning.pushdown
-                                    .make(table.query())
-                                    .map(PushdownPolicy.Offer::rows)
-                                    .orElse(Estimate.UNKNOWN_ROWS));
-        }
-        boolean isCut = firstRows > 0 && cutLargest(tables, rows, firstRows);
-        return new KeyPlanner(planning, holders, rows).plan(text, usesOwnKeys, isCut ? 0 : firstRows);
+        text.all().forEach(table -> table.noteSeen(seen, planning.host.syntax().zeroDate()));
+        boolean isCut = firstRows > 0 && cutLargest(tables, firstRows);
+        List<KeyLink> links = new KeyPlanner(planning, holders, usesOwnKeys).plan(isCut ? 0 : firstRows);
+        List<Fragment> fragments =
+                text.all().stream().flatMap(table -> table.fragment().stream()).toList();
+        return new Shipment(text, Reads.of(fragments, links, planning.pushdown));
     }
 
-    private boolean cutLargest(Map<TableUse, ShippedTable> tables, Map<ShippedTable, Double> rows, int firstRows)
-            throws SQLException {
+    private boolean cutLargest(Map<TableUse, ShippedTable> tables, int firstRows) throws SQLException {
         ShippedTable largest = null;
         double most = firstRows;
         for (Map.Entry<TableUse, ShippedTable> each : tables.entrySet()) {
             ShippedTable table = each.getValue();
-            if (rows.getOrDefault(table, 0.0) > most
+            double rows = table.fragment().map(Fragment::estimatedRows).orElse(0.0);
+            if (rows > most
                     && Preview.mayCut(each.getKey(), planning)
                     && planning.pushdown
                             .make(table.query().limitedTo(firstRows))
                             .isPresent()) {
                 largest = table;
-                most = rows.getOrDefault(table, 0.0);
+                most = rows;
             }
         }
         if (largest != null) {
             largest.cutAt(firstRows);
-            rows.put(largest, (double) firstRows);
         }
         return largest != null;
     }
 
-    private ShippedTable table(TableUse use, List<Expr> where, List<Span> gone, ShippedTable.Reader reader)
-            throws SQLException {
+    private ShippedTable table(TableUse use, List<Expr> where, List<Span> gone, boolean hasRows) throws SQLException {
         List<Expr> items = new ArrayList<>();
         List<Host.ShippedColumn> columns = new ArrayList<>();
         for (Map.Entry<Expr.Ref, String> needed :
@@ -357,11 +340,17 @@ public final class ShipmentPlanner {
                     new Catalog.StoredColumn("braid_row", Type.INTEGER, TypeMapping.AS_IT_IS), null));
         }
         Rel.Select query = Rel.Select.of(items, use.input, where);
-        if (reader instanceof ShippedTable.AtCatalog && ignoresRepeats(use, items)) {
+        String name = use.table.catalog().name() + "." + use.table.name();
+        if (!hasRows) {
+            return new ShippedTable(name, query, columns, new ShippedTable.Nobody());
+        }
+        if (ignoresRepeats(use, items)) {
             Rel.Select distinct = new Rel.Select(true, items, use.input, where, null, List.of(), List.of(), -1, 0);
             query = planning.pushdown.make(distinct).isPresent() ? distinct : query;
         }
-        return new ShippedTable(use.table.catalog().name() + "." + use.table.name(), query, columns, reader);
+        PushdownPolicy.Offer unknown = new PushdownPolicy.Offer(use.table.catalog(), Estimate.UNKNOWN_ROWS);
+        return ShippedTable.atCatalog(
+                name, query, columns, planning.pushdown.make(query).orElse(unknown));
     }
 
     /** Whether the table is only tested for having a key, by {@code EXISTS} or {@code IN}, and may have that key many times. */

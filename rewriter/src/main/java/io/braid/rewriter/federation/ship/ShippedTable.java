@@ -1,27 +1,27 @@
 package io.braid.rewriter.federation.ship;
 
-import io.braid.rewriter.federation.model.Catalog;
+import io.braid.rewriter.federation.local.LocalPlan;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.TypeMapping;
-import io.braid.rewriter.federation.split.Federation;
-import io.braid.rewriter.federation.split.Fragment;
-import io.braid.rewriter.federation.split.KeyTarget;
+import io.braid.rewriter.federation.pushdown.Fragment;
+import io.braid.rewriter.federation.pushdown.KeyLink;
+import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.sql.Sql;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that go to the connection's own server: some columns of a catalog's table, or what a {@link Reduction} makes of a block's tables. */
-public final class ShippedTable implements KeyTarget {
+public final class ShippedTable {
     private final String name;
     private final Rel.Select query;
     private final List<Host.ShippedColumn> columns;
@@ -36,9 +36,9 @@ public final class ShippedTable implements KeyTarget {
     /** Who gives the rows. */
     public sealed interface Reader {}
 
-    public record AtCatalog(Catalog catalog) implements Reader {}
+    public record AtCatalog(Fragment fragment) implements Reader {}
 
-    public record Locally(Federation plan) implements Reader {}
+    public record Locally(LocalPlan plan) implements Reader {}
 
     /** The statement needs none of its rows. */
     public record Nobody() implements Reader {}
@@ -51,6 +51,15 @@ public final class ShippedTable implements KeyTarget {
         this.query = query;
         this.columns = new ArrayList<>(columns);
         this.reader = reader;
+    }
+
+    /** One that its source has offered to give. */
+    static ShippedTable atCatalog(
+            String name, Rel.Select query, List<Host.ShippedColumn> columns, PushdownPolicy.Offer offer) {
+        List<Expr> items = IntStream.range(0, columns.size())
+                .mapToObj(i -> item(query.items().get(i), columns.get(i).reader()))
+                .toList();
+        return new ShippedTable(name, query, columns, new AtCatalog(new Fragment(name, offer, query.withItems(items))));
     }
 
     /** What to call it in a message. */
@@ -95,26 +104,14 @@ public final class ShippedTable implements KeyTarget {
         return cutAt;
     }
 
-    @Override
-    public Catalog catalog() {
-        return ((AtCatalog) reader).catalog;
+    public Optional<Fragment> fragment() {
+        return reader instanceof AtCatalog source ? Optional.of(source.fragment) : Optional.empty();
     }
 
-    @Override
-    public boolean isRowByRow() {
-        return cutAt == 0
-                && query.from() instanceof Input input
-                && input.body() instanceof Input.Table
-                && query.equals(Rel.Select.of(query.items(), input, query.where()));
-    }
-
-    @Override
-    public Fragment.Remote remote(List<Expr> keyFilters, boolean showsHints) throws SQLException {
-        List<Expr> items = IntStream.range(0, columns.size())
-                .mapToObj(i -> item(query.items().get(i), columns.get(i).reader()))
-                .toList();
-        return Fragment.Remote.of(
-                catalog(), (cutAt == 0 ? query : query.limitedTo(cutAt)).withItems(items), keyFilters, showsHints);
+    /** Its values of a stored column, as join keys for a later table. */
+    Optional<KeyLink.Source> keys(Expr.Ref stored) {
+        int column = query.items().indexOf(stored);
+        return fragment().filter(fragment -> column >= 0).map(fragment -> new KeyLink.Column(fragment, column));
     }
 
     Rel.Select query() {
@@ -154,6 +151,7 @@ public final class ShippedTable implements KeyTarget {
 
     void cutAt(int rows) {
         cutAt = rows;
+        fragment().orElseThrow().cutAt(rows);
     }
 
     void noteReadTwice() {

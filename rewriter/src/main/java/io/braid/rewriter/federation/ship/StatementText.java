@@ -2,6 +2,7 @@ package io.braid.rewriter.federation.ship;
 
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.pushdown.OwnKeys;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;

@@ -4,7 +4,7 @@ import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Relation;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -13,26 +13,21 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the columns that a query reads, in the order in which it meets them. A subquery's columns that nothing uses read none. */
-public final class UsedColumns {
+/** Finds the columns that a query reads. A subquery's columns that nothing uses read none. */
+final class UsedColumns {
     private final Function<Input, Rel> derivedQueries;
-    private final Set<Expr.Ref> used = new LinkedHashSet<>();
+    private final Set<Expr.Ref> used = new HashSet<>();
 
     /** {@code derivedQueries} gives the query that stands for a subquery in {@code FROM}. */
-    public UsedColumns(Function<Input, Rel> derivedQueries) {
+    UsedColumns(Function<Input, Rel> derivedQueries) {
         this.derivedQueries = derivedQueries;
     }
 
-    public Set<Expr.Ref> found() {
-        return used;
-    }
-
-    public UsedColumns add(Rel query) {
+    void add(Rel query) {
         add(query, index -> true);
-        return this;
     }
 
-    public UsedColumns add(Expr expression) {
+    void add(Expr expression) {
         expression.parts().forEach(part -> {
             if (part instanceof Expr.Ref ref) {
                 used.add(ref);
@@ -40,7 +35,6 @@ public final class UsedColumns {
                 add(subquery.query());
             }
         });
-        return this;
     }
 
     IntPredicate of(Input derived) {

@@ -1,4 +1,4 @@
-package io.braid.rewriter.federation.split;
+package io.braid.rewriter.federation.pushdown;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package io.braid.rewriter.federation.split;
+package io.braid.rewriter.federation.pushdown;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,11 +25,11 @@ public final class KeyFilters {
     // Ranges are as good as lists if they have room for at most this many times the keys.
     private static final int SLACK = 2;
 
-    private final KeyTarget target;
+    private final Fragment target;
     private final List<Expr> common = new ArrayList<>();
     private List<Expr> batches = List.of();
 
-    public KeyFilters(KeyTarget target) {
+    public KeyFilters(Fragment target) {
         this.target = target;
     }
 

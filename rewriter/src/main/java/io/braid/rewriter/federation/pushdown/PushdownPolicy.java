@@ -1,4 +1,4 @@
-package io.braid.rewriter.federation.split;
+package io.braid.rewriter.federation.pushdown;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +9,7 @@ import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.write.SqlWriter;
+import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.sql.Declined;
@@ -100,6 +101,11 @@ public final class PushdownPolicy {
             kept.add(declined.reason());
             return false;
         }
+    }
+
+    /** Whether a join at its source is worth sending, beside the rows of its inputs. */
+    public static boolean pays(Offer join, double inputRows) {
+        return join.rows <= Math.max(Settings.DEFAULT_THRESHOLD, 2 * inputRows);
     }
 
     public void keep(String reason) {

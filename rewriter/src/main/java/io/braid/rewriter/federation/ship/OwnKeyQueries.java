@@ -3,6 +3,7 @@ package io.braid.rewriter.federation.ship;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.bind.ConstantOperands;
+import io.braid.rewriter.federation.pushdown.OwnKeys;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.sql.Declined;
@@ -23,30 +24,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A query for the join keys that the connection's own tables have, after their own conditions.
- *
- * @param query gives each key once, as text
- * @param guarded the same, for a statement that has parameters whether or not the user's had
- * @param description the column, for people to read
- * @param restriction null if these are all the keys
- */
-public record OwnKeys(
-        Sql query,
-        Sql guarded,
-        String description,
-        double expectedKeys,
-        boolean readsClock,
-        @Nullable Restriction restriction) {
+/** Writes the queries for {@link OwnKeys}. */
+final class OwnKeyQueries {
     // Below this, reading the catalog's table costs less than asking.
     private static final int FEWEST_ROWS = 1_000;
     // The server reads so many of its own rows in the time in which one is shipped.
     private static final int OWN_ROWS_PER_SHIPPED = 5;
 
-    /** The keys are those of only some rows, so the block must leave out the rows in which this column has another. */
-    public record Restriction(Block block, Sql column) {}
+    private OwnKeyQueries() {}
 
     /** The own rows that can reach the join. */
     private record Rows(Sql column, Set<TableUse> tables, List<Condition> conditions) {
@@ -63,7 +49,7 @@ public record OwnKeys(
                     Sql.of((node.alias() != null ? node.alias() : node.name()) + "."
                             + planning.query.dialect().quote(key.column().name())),
                     tables,
-                    block.from().isOptional(node) ? List.of() : OwnKeys.conditions(block, tables, planning));
+                    block.from().isOptional(node) ? List.of() : OwnKeyQueries.conditions(block, tables, planning));
         }
 
         /** What follows {@code SELECT}. */
@@ -127,7 +113,7 @@ public record OwnKeys(
                 rows.column.text() + " in the first " + count + " rows",
                 count,
                 false,
-                new Restriction(requireNonNull(key.use().block), rows.column));
+                new OwnKeys.Restriction(requireNonNull(key.use().block), rows.column));
     }
 
     private static Sql asTexts(Sql keys, Planning planning) {

@@ -1,4 +1,4 @@
-package io.braid.rewriter.federation.split;
+package io.braid.rewriter.federation.local;
 
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
@@ -6,8 +6,10 @@ import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Relation;
 import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.pushdown.Fragment;
+import io.braid.rewriter.federation.pushdown.JoinKeys;
+import io.braid.rewriter.federation.pushdown.KeyLink;
 import io.braid.rewriter.federation.write.SqlWriter;
-import io.braid.rewriter.federation.write.UsedColumns;
 import io.braid.rewriter.sql.Declined;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -17,14 +19,14 @@ import java.util.Optional;
 /** Finds, among the conditions left to DuckDB, the keys that can be sent to a source and the range joins. */
 final class Links {
     private final Splitter splitter;
-    private final List<DynamicFilter> keys = new ArrayList<>();
+    private final List<KeyLink> keys = new ArrayList<>();
     private final List<RangeLink> ranges = new ArrayList<>();
 
     Links(Splitter splitter) {
         this.splitter = splitter;
     }
 
-    List<DynamicFilter> keys() {
+    List<KeyLink> keys() {
         return keys;
     }
 
@@ -75,9 +77,10 @@ final class Links {
             Fragment sender = splitter.holder(source.input());
             Fragment receiver = splitter.holder(target.input());
             if (sender != null && receiver != null && !sender.equals(receiver)) {
-                sender.select(source);
-                keys.add(new DynamicFilter(
-                        sender, sender.column(source), receiver, new JoinKeys(source.type(), null, target)));
+                keys.add(new KeyLink(
+                        new KeyLink.Column(sender, sender.select(source)),
+                        receiver,
+                        new JoinKeys(source.type(), null, target)));
             }
         }
     }
@@ -100,7 +103,8 @@ final class Links {
         Fragment holder = splitter.holder(start.input());
         if (holder == null
                 || !holder.equals(splitter.holder(end.input()))
-                || !repeatable.contains(holder.loaded())
+                || repeatable.stream()
+                        .noneMatch(side -> side instanceof Input input && holder.equals(splitter.holder(input)))
                 || point.inputs().isEmpty()
                 || point.inputs().stream().anyMatch(input -> holder.equals(splitter.holder(input)))
                 || ranges.stream().anyMatch(link -> link.ranges().equals(holder))) {
@@ -108,14 +112,14 @@ final class Links {
         }
         String function = "braid_bucket_" + (ranges.size() + 1);
         try {
-            splitter.select(new UsedColumns(splitter::query).add(low).add(high));
+
             SqlWriter writer = SqlWriter.forLocalEngine(splitter.local, splitter);
             ranges.add(new RangeLink(holder, function, writer.write(image(low)), writer.write(image(high))));
         } catch (Declined never) {
             throw new IllegalStateException("The local engine has a form for everything", never);
         }
         return Optional.of(
-                new Expr.Call(Operator.IN_BUCKET, function, holder.table(), Type.BOOLEAN, List.of(image(point))));
+                new Expr.Call(Operator.IN_BUCKET, function, holder.name(), Type.BOOLEAN, List.of(image(point))));
     }
 
     /** All three are of one type already, so one monotone function serves. */

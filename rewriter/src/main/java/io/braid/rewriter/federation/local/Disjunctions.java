@@ -1,4 +1,4 @@
-package io.braid.rewriter.federation.split;
+package io.braid.rewriter.federation.local;
 
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;

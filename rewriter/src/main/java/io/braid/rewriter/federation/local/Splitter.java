@@ -1,4 +1,4 @@
-package io.braid.rewriter.federation.split;
+package io.braid.rewriter.federation.local;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,8 +8,9 @@ import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Relation;
 import io.braid.rewriter.federation.model.Renderer;
+import io.braid.rewriter.federation.pushdown.Fragment;
+import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.federation.write.SqlWriter;
-import io.braid.rewriter.federation.write.UsedColumns;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,24 +55,17 @@ final class Splitter implements SqlWriter.Loads {
     @Override
     public @Nullable String column(Expr.Ref ref) {
         Fragment holder = holders.get(ref.input());
-        return holder == null ? null : holder.column(ref);
+        return holder == null ? null : holder.name() + ".c" + holder.select(ref);
     }
 
     @Override
     public String table(Input loaded) {
-        return requireNonNull(holders.get(loaded)).table();
+        return requireNonNull(holders.get(loaded)).name();
     }
 
     @Override
     public Rel query(Input derived) {
         return localQueries.getOrDefault(derived, ((Input.Derived) derived.body()).query());
-    }
-
-    /** Has the fragments select these of their columns. */
-    void select(UsedColumns used) {
-        used.found().stream()
-                .filter(ref -> holders.containsKey(ref.input()))
-                .forEach(ref -> requireNonNull(holders.get(ref.input())).select(ref));
     }
 
     Rel split(Rel query) throws SQLException {
@@ -102,11 +96,13 @@ final class Splitter implements SqlWriter.Loads {
 
     /** Makes a fragment, and returns the input that stands for it. */
     Input load(PushdownPolicy.Offer offer, Relation from, List<Expr> where) {
-        Fragment fragment = new Fragment(fragments.size() + 1, offer.catalog(), from, where, offer.rows());
+        Fragment fragment =
+                new Fragment("fragment_" + (fragments.size() + 1), offer, Rel.Select.of(List.of(), from, where));
+        Input loaded = new Input(new Input.Loaded());
         fragments.add(fragment);
-        holders.put(fragment.loaded(), fragment);
+        holders.put(loaded, fragment);
         from.inputs().forEach(input -> holders.put(input, fragment));
-        return fragment.loaded();
+        return loaded;
     }
 
     /** Plans a subquery in {@code FROM} that DuckDB must finish, with the conditions on it moved inside where they can be. */

@@ -1,4 +1,6 @@
-package io.braid.rewriter.federation.split;
+package io.braid.rewriter.federation.local;
+
+import io.braid.rewriter.federation.pushdown.Fragment;
 
 /**
  * A range join that DuckDB runs as an equality. Each of the fragment's rows is repeated, in a column {@code bucket}, for

@@ -1,4 +1,4 @@
-package io.braid.rewriter.federation.split;
+package io.braid.rewriter.federation.local;
 
 import io.braid.rewriter.federation.bind.Constants;
 import io.braid.rewriter.federation.model.Catalog;
@@ -7,7 +7,7 @@ import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Relation;
-import io.braid.rewriter.query.Settings;
+import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.sql.syntax.From.JoinType;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -129,7 +129,7 @@ record JoinPlacer(Splitter splitter) {
             if (both == null || !both.where.contains(condition)) {
                 continue;
             }
-            if (both.offer.rows() > Math.max(Settings.DEFAULT_THRESHOLD, 2 * (a.offer.rows() + b.offer.rows()))) {
+            if (!PushdownPolicy.pays(both.offer, a.offer.rows() + b.offer.rows())) {
                 splitter.pushdown.keep("a join at its source would send more rows than its two inputs");
                 continue;
             }

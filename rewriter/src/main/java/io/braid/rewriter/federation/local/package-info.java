@@ -1,0 +1,5 @@
+/** Plans a statement that the local engine finishes. */
+@NullMarked
+package io.braid.rewriter.federation.local;
+
+import org.jspecify.annotations.NullMarked;

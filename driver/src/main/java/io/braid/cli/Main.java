@@ -295,8 +295,9 @@ public final class Main implements Callable<Integer> {
     }
 
     private static String describe(Exception error) {
-        return error instanceof SQLException e
-                ? e.getMessage() + (e.getSQLState() == null ? "" : " (SQLState " + e.getSQLState() + ")")
-                : error.toString();
+        if (error instanceof SQLException e) {
+            return e.getMessage() + (e.getSQLState() == null ? "" : " (SQLState " + e.getSQLState() + ")");
+        }
+        return error.toString();
     }
 }

@@ -61,7 +61,8 @@ final class TableOutput {
         StringJoiner line = new StringJoiner(" | ", "", "\n");
         for (int i = 0; i < widths.length; i++) {
             String padding = " ".repeat(Math.max(0, widths[i] - width(row.get(i))));
-            line.add(cells.isNumber(i) ? padding + row.get(i) : row.get(i) + (i == widths.length - 1 ? "" : padding));
+            String trailing = i == widths.length - 1 ? "" : padding;
+            line.add(cells.isNumber(i) ? padding + row.get(i) : row.get(i) + trailing);
         }
         out.write(line.toString());
     }

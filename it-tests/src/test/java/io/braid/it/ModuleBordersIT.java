@@ -82,7 +82,7 @@ class ModuleBordersIT {
         assertOnly(resideInAPackage("io.braid.rewriter.sql.parser"), resideInAPackage("io.braid.shaded.jsqlparser.."));
     }
 
-    /** All other code reads the tree. A class leaves this list when it moves to nodes, and none joins it. */
+    /** All other code reads the tree, or asks {@code sql} what a text mentions. */
     @Test
     void onlyTheListedClassesReadTokens() {
         Stream<String> readers = braid.that(not(resideInAPackage("io.braid.rewriter.sql.."))).stream()
@@ -95,17 +95,9 @@ class ModuleBordersIT {
                                 // The fast path and hints.
                                 "Oversized Query ResultSize Traits",
                                 // The kind of a statement, and what it does to the session.
-                                "Diagnostics Effect MySqlGate NextTransaction PostgresStage Router SessionState WrittenTables",
+                                "Diagnostics Effect MySqlGate NextTransaction Router SessionState WrittenTables",
                                 // A catalog's name.
-                                "CatalogNames HistoryCatalog SavedViews ShortNames TableQueries",
-                                // Texts that are masked for people to read.
-                                "Entry FederationPrinter PlanPrinter",
-                                // Definitions as a server prints them.
-                                "MySqlColumns MySqlRoutines MySqlViews Tables",
-                                // Checks that must hold for every token, also in a text that is not parsed.
-                                "Binder ConstantOperands MySqlCatalog MySqlMeaning MySqlMetadata MySqlStage Overloads PortableNames PostgresMeaning",
-                                // These could read the tree.
-                                "EarlyEvaluation HostedStatement Selection")
+                                "CatalogNames HistoryCatalog SavedViews ShortNames TableQueries")
                         .flatMap(group -> Stream.of(group.split(" ")))
                         .toList());
     }

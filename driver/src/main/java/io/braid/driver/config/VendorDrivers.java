@@ -55,11 +55,10 @@ final class VendorDrivers {
         if (driver == null) {
             // Only the scheme is quoted, as the rest can hold a password.
             String scheme = url.substring("jdbc:".length()).replaceFirst("(?s)[^\\w-].*", "");
+            String artifact = ARTIFACTS.containsKey(scheme) ? ARTIFACTS.getString(scheme) : "the vendor's driver";
             String remedy = scheme.equals("jdbc")
                     ? "Leave out the second \"jdbc:\", as in jdbc:braid:postgresql://host/db."
-                    : "Put the jar of "
-                            + (ARTIFACTS.containsKey(scheme) ? ARTIFACTS.getString(scheme) : "the vendor's driver")
-                            + " on the class path beside Braid's, and check the URL.";
+                    : "Put the jar of " + artifact + " on the class path beside Braid's, and check the URL.";
             throw new SQLNonTransientConnectionException(
                     "No JDBC driver accepts this jdbc:" + scheme + ": URL. " + remedy, SqlState.CANNOT_CONNECT.code());
         }

@@ -150,27 +150,17 @@ final class HostedStatement {
 
     Shipment planWrite(boolean usesOwnKeys) throws SQLException {
         Span text = statement.query().statement();
-        // The server's plan is asked for, and not its rows.
-        boolean isOnlyPlanned = text.is(0, "explain")
-                && !text.slice(0, Math.min(text.size(), 12)).mentions("analyze")
-                && !text.mentions("analyse");
+        boolean isOnlyPlanned = Statements.isOnlyPlanned(text);
         if (!isOnlyPlanned && statement.session().settings().joinAt() == JoinAt.LOCAL) {
             throw new SQLFeatureNotSupportedException(
                     "This statement would send rows of " + String.join(", ", statement.named())
                             + " to the connection's own server, which braid.joinAt=local forbids.",
                     SqlState.FEATURE_NOT_SUPPORTED.code());
         }
+        // A write whose guard fails is run again, so it must meet its guards before it has written a row.
         return isOnlyPlanned
                 ? planner.withoutRows()
-                : planner.pushedDown(usesOwnKeys && stage.guardsWrites() && meetsGuardsFirst(text));
-    }
-
-    /** A write whose guard fails is run again, so it must not have written a row by then. In a subquery or a later branch, a guard is met late. */
-    private static boolean meetsGuardsFirst(Span write) {
-        long queries = IntStream.range(0, write.size())
-                .filter(i -> write.is(i, "select"))
-                .count();
-        return !Statements.hasWrite(write) && queries <= (write.find("select") >= 0 ? 1 : 0);
+                : planner.pushedDown(usesOwnKeys && stage.guardsWrites() && Statements.isFlat(text));
     }
 
     Output start(Choice choice) throws SQLException {
@@ -197,7 +187,7 @@ final class HostedStatement {
         Request asked = statement.request();
         // A cursor would cost the server its parallel plan, which only a result that may be large is worth.
         boolean mayBeLarge = delivery.rows() >= statement.session().settings().threshold()
-                && statement.query().statement().find("group") < 0;
+                && !TokenHeuristics.hasGroupBy(statement.query().statement());
         Request request = new Request(
                 asked.maxRows(),
                 asked.scrollable() || preview != null,

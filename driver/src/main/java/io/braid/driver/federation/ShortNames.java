@@ -30,7 +30,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Spells out a name of the form {@code catalog.table}, unless the connection's own database has a schema by that name. */
@@ -67,8 +66,7 @@ final class ShortNames {
         Tokens tokens = Lexer.lex(sql, query.statement().tokens().rules(), prepared);
         Span text = tokens.all();
         // A name of three parts is a column's, unless it stands for a table.
-        Set<Integer> tables =
-                TableNames.in(text).stream().map(name -> name.span().from()).collect(Collectors.toSet());
+        Set<Integer> tables = TableNames.starts(text);
         Splice splice = new Splice();
         for (int i = 0; i < text.size(); i = Name.end(text, i)) {
             if (text.isName(i)

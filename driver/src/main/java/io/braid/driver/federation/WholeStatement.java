@@ -7,7 +7,6 @@ import io.braid.driver.engine.PlanText;
 import io.braid.driver.engine.Session;
 import io.braid.driver.spi.Stage;
 import io.braid.rewriter.Planner;
-import io.braid.rewriter.federation.bind.ConstantOperands;
 import io.braid.rewriter.federation.model.CatalogNames;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Traits;
@@ -62,8 +61,9 @@ record WholeStatement(FederatedStatement statement, CatalogSession source, Sql t
     /** Declines if it asks for something that only the connection's own session has. Any clock will do, and any source of random numbers. */
     void requireMovable(Stage own) throws SQLException, Declined {
         Query query = statement.query();
-        query.traits(query.statement()).requireNoSideEffect();
-        ConstantOperands.requireNothingOfSession(query);
+        Traits traits = query.traits(query.statement());
+        traits.requireNoSideEffect();
+        Declined.unless(traits.ofSession() == null, traits.ofSession() + " belongs to the connection's own session");
         own.requireUsualResults();
         own.requirePortableCalls(query);
     }

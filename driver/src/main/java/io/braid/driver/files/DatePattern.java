@@ -13,6 +13,7 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -66,8 +67,8 @@ final class DatePattern {
                             || parsed.isSupported(ChronoField.MINUTE_OF_HOUR))) {
                 return null;
             }
-            String rest = (time == null ? "" : " " + time + (offset == null ? "" : offset.toString()))
-                    + cell.substring(end.getIndex());
+            String rest =
+                    (time == null ? "" : " " + time + Objects.toString(offset, "")) + cell.substring(end.getIndex());
             return Dates.withTime(LocalDate.from(parsed), new Cursor(rest, 0), hasShortYear);
         } catch (DateTimeException noDate) {
             return null;

@@ -31,7 +31,7 @@ final class Dates {
             .map(start -> Pattern.compile(WEEKDAY + start + YEAR, Pattern.CASE_INSENSITIVE))
             .toList();
     private static final int SHORTEST = "1/1/25".length();
-    private static final int MOST_DECIMALS = 6;
+    static final int MOST_DECIMALS = 6;
     private static final Pattern ZONE = Pattern.compile("Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?");
 
     /** Where a date of three numbers has its parts, unless it starts with a year of four digits. */
@@ -177,7 +177,8 @@ final class Dates {
             return false;
         }
         int shown = Integer.parseInt(hours);
-        int hour = half == 0 ? shown : shown % 12 + (half == 'p' ? 12 : 0);
+        int noon = half == 'p' ? 12 : 0;
+        int hour = half == 0 ? shown : shown % 12 + noon;
         text.append(hour / 10)
                 .append(hour % 10)
                 .append(':')

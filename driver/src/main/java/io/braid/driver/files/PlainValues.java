@@ -7,7 +7,6 @@ import java.time.Year;
 
 /** Knows a plain number or an ISO time where it lies. Most cells of a large file are such, and must cost no string and no regex. */
 final class PlainValues {
-    private static final int MOST_DECIMALS = 6;
 
     private PlainValues() {}
 
@@ -64,7 +63,7 @@ final class PlainValues {
         }
         int second = from + Times.SECONDS_LENGTH;
         int end = second < to && text[second] == '.' ? endOfDigits(text, second + 1, to) : second;
-        if (end == second + 1 || end > second + 1 + MOST_DECIMALS) {
+        if (end == second + 1 || end > second + 1 + Dates.MOST_DECIMALS) {
             return Kind.OTHER;
         }
         if (end == to) {

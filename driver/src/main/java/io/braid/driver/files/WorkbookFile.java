@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One sheet of an Excel workbook. Its cells keep the types that they are stored with. */
 final class WorkbookFile {
+    private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
     // All parts but the sheets are held in memory.
     private static final long LARGEST_HELD_PART = 100L << 20;
     // A spreadsheet shows no more, and the rest is the noise of binary fractions.
@@ -229,8 +230,7 @@ final class WorkbookFile {
     private static String unescaped(String text) {
         return !text.contains("_x")
                 ? text
-                : Pattern.compile("_x(\\p{XDigit}{4})_")
-                        .matcher(text)
+                : ESCAPE.matcher(text)
                         .replaceAll(code -> Matcher.quoteReplacement(
                                 Character.toString((char) Integer.parseInt(code.group(1), 16))));
     }

@@ -163,9 +163,8 @@ public class Probe {
 
     /** For a reason, which may be logged. A complaint about data or syntax can quote a parameter's value, so it is not repeated. */
     public String summary(SQLException e) {
-        return isAboutAccess(e)
-                ? words(e)
-                : "SQLState " + e.getSQLState() + (e.getErrorCode() == 0 ? "" : ", error " + e.getErrorCode());
+        String code = e.getErrorCode() == 0 ? "" : ", error " + e.getErrorCode();
+        return isAboutAccess(e) ? words(e) : "SQLState " + e.getSQLState() + code;
     }
 
     protected static String words(SQLException e) {

@@ -11,12 +11,10 @@ import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.plan.explain.PlanPrinter;
 import io.braid.rewriter.spi.Dialect;
-import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Masks;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.LexicalRules;
-import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -31,11 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the plan of a federated statement, with what was really sent once that has been noted. */
 public final class FederationPrinter {
-    // A list of keys is cut to this many characters.
-    private static final int LONGEST_LIST = 60;
     private static final LexicalRules STANDARD_QUOTES =
             new LexicalRules(false, Set.of(LexicalRules.Feature.ESCAPE_STRINGS));
-    private static final Set<String> TRUTH_VALUES = Set.of("true", "false");
 
     // By fragment or local plan.
     private final IdentityHashMap<Object, Read> reads = new IdentityHashMap<>();
@@ -140,7 +135,10 @@ public final class FederationPrinter {
                         .sql(),
                 catalog.dialect(),
                 values);
-        lines.add("     Remote: " + (read == null ? shown : shortened(shown)));
+        lines.add("     Remote: "
+                + (read == null
+                        ? shown
+                        : Masks.lists(Lexer.lex(shown, STANDARD_QUOTES, false).all())));
         if (read != null) {
             lines.add("     " + read.measurement);
         }
@@ -163,28 +161,6 @@ public final class FederationPrinter {
     }
 
     private static String masked(String sql, LexicalRules rules) {
-        Span tokens = Lexer.lex(sql, rules, false).all();
-        Splice splice = new Splice();
-        for (int i = 0; i < tokens.size(); i++) {
-            if (tokens.is(i, TokenKind.STRING) || tokens.is(i, TokenKind.NUMBER) || tokens.isAny(i, TRUTH_VALUES)) {
-                splice.replace(tokens.slice(i, i + 1), Sql.of("?"));
-            }
-        }
-        return splice.render(tokens).text();
-    }
-
-    private static String shortened(String sql) {
-        Span tokens = Lexer.lex(sql, STANDARD_QUOTES, false).all();
-        Splice splice = new Splice();
-        for (int i = 0; i < tokens.size(); i++) {
-            if (tokens.isSequence(i, "in", "(") && !tokens.is(i + 2, "select") && tokens.skip(i + 1) > i + 3) {
-                Span list = tokens.slice(i + 2, tokens.skip(i + 1) - 1);
-                List<Span> values = list.split(",");
-                if (values.size() > 2 && list.text().length() > LONGEST_LIST) {
-                    splice.replace(list, Sql.of(values.get(0) + ", ... " + values.size() + " values"));
-                }
-            }
-        }
-        return splice.render(tokens).text();
+        return Masks.constants(Lexer.lex(sql, rules, false).all());
     }
 }

@@ -10,14 +10,13 @@ import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Statements;
 import io.braid.rewriter.sql.syntax.TableNames;
-import io.braid.rewriter.sql.syntax.WithClauses;
+import io.braid.rewriter.sql.syntax.Views;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -58,7 +57,7 @@ public final class SavedViews {
     public String withSchemas(String sql, Query query, boolean prepared) {
         Tokens tokens = Lexer.lex(sql, query.statement().tokens().rules(), prepared);
         Span text = tokens.all();
-        Set<Integer> tables = startsOfTables(text);
+        Set<Integer> tables = TableNames.starts(text);
         Splice splice = new Splice();
         for (int i = 0; i < text.size(); i++) {
             if (text.isName(i)
@@ -77,10 +76,6 @@ public final class SavedViews {
             }
         }
         return splice.render(tokens).text();
-    }
-
-    private static Set<Integer> startsOfTables(Span text) {
-        return TableNames.in(text).stream().map(name -> name.span().from()).collect(Collectors.toSet());
     }
 
     private static boolean startsName(Span text, int i) {
@@ -103,36 +98,33 @@ public final class SavedViews {
             this.prepared = prepared;
         }
 
-        /** {@code around} holds the places of the views that are being written out, outermost first. */
-        void edit(Span text, Splice splice, List<Span> around) throws SQLException {
-            Set<Integer> tables = startsOfTables(text);
+        /** {@code around} holds the names of the views that are being written out, outermost first. */
+        void edit(Span text, Splice splice, List<Name> around) throws SQLException {
+            Set<Integer> tables = TableNames.starts(text);
             for (int i = 0; i < text.size(); i++) {
                 if (!startsName(text, i)) {
                     continue;
                 }
-                Span name = text.slice(i, i + 5);
+                Name name = new Name(text.slice(i, i + 5));
                 if (text.is(i + 5, ".")) {
-                    splice.replace(name, Sql.of(name.text(4)));
+                    splice.replace(name.span(), Sql.of(name.last().text()));
                 } else if (text.is(i - 1, "table") && (i == 1 || text.isAny(i - 2, BEFORE_QUERY))) {
-                    splice.replace(
-                            text.slice(i - 1, i + 5),
-                            Sql.of("SELECT * FROM (" + subquery(name, around) + ") " + name.text(4) + " "));
-                } else if ((tables.contains(name.from())
+                    splice.replace(text.slice(i - 1, i), Sql.of("SELECT * FROM"));
+                    Views.writeOut(name, subquery(name, around), splice);
+                } else if ((tables.contains(name.span().from())
                                 && !text.isSequence(i - 2, "delete", "from")
                                 && !text.is(i - 1, "table"))
                         || text.is(i - 1, "using")) {
-                    String subquery = subquery(name, around);
-                    String alias = TableNames.hasAlias(name) ? "" : " " + name.text(4);
-                    splice.replace(name, Sql.of(" (" + subquery + ")" + alias + " "));
+                    Views.writeOut(name, subquery(name, around), splice);
                 } else {
                     throw new SQLException(name + " is a saved view, and can only be read.", SqlState.READ_ONLY.code());
                 }
             }
         }
 
-        private String subquery(Span name, List<Span> outside) throws SQLException {
-            List<Span> around = Stream.concat(outside.stream(), Stream.of(name)).toList();
-            String view = Identifier.at(name, 4).value();
+        private Sql subquery(Name name, List<Name> outside) throws SQLException {
+            List<Name> around = Stream.concat(outside.stream(), Stream.of(name)).toList();
+            String view = name.last().value();
             String definition = definitions.get(view);
             if (definition == null) {
                 throw new SQLSyntaxErrorException(
@@ -141,8 +133,7 @@ public final class SavedViews {
                         SqlState.UNDEFINED_TABLE.code());
             }
             if (around.stream()
-                                    .filter(outer ->
-                                            Identifier.at(outer, 4).value().equalsIgnoreCase(view))
+                                    .filter(outer -> outer.last().value().equalsIgnoreCase(view))
                                     .count()
                             > 1
                     || ++uses > MOST_USES) {
@@ -150,15 +141,14 @@ public final class SavedViews {
                         view,
                         uses > MOST_USES ? "is one of over " + MOST_USES + " in this statement." : "reads itself.");
             }
-            Span all = Lexer.lex(definition, name.tokens().rules(), false).all();
+            Span all =
+                    Lexer.lex(definition, name.span().tokens().rules(), false).all();
             Span text = all.slice(0, all.is(all.size() - 1, ";") ? all.size() - 1 : all.size());
             if (!Statements.isRead(text) || all.tokens().opaqueReason() != null) {
                 throw invalid(view, "must be one whole query, such as SELECT … FROM …");
             }
             for (Name table : TableNames.in(text)) {
-                if (table.qualifier() == null
-                        && !WithClauses.mayHide(table.last(), table.span())
-                        && around.stream().anyMatch(place -> WithClauses.mayHide(table.last(), place))) {
+                if (table.qualifier() == null && Views.isHidden(table, around)) {
                     throw invalid(
                             view,
                             "reads the table " + table
@@ -170,7 +160,7 @@ public final class SavedViews {
                 splice.replaceSymbol(text, "?", "??");
             }
             edit(text, splice, around);
-            return splice.render(text).text();
+            return splice.render(text);
         }
 
         private SQLException invalid(String view, String problem) {

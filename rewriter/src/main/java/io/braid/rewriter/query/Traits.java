@@ -17,15 +17,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param combinesRows an aggregate, a window or a row limit: its rows are not just source rows
  * @param unrepeatable something that another connection would compute differently
+ * @param unsteady the same, but for the clocks that stand still during a statement
+ * @param ofSession the same, if only the session's own state gives it
  * @param volatileWord the name of a volatile function
  * @param unknownFunctions any of which could be an aggregate, or volatile
  */
 public record Traits(
         @Nullable String combinesRows,
         @Nullable String unrepeatable,
+        @Nullable String unsteady,
+        @Nullable String ofSession,
         @Nullable String volatileWord,
         @Nullable String sideEffect,
+        boolean readsClock,
         Set<String> unknownFunctions) {
+    private static final Set<String> CLOCKS = Set.of(
+            "now current_timestamp current_date localtimestamp transaction_timestamp curdate utc_date utc_timestamp unix_timestamp"
+                    .split(" "));
+    private static final Set<String> OF_ANY_SESSION = Set.of(
+            "age current_time localtime curtime utc_time statement_timestamp tablesample bernoulli system repeatable"
+                    .split(" "));
     private static final Set<String> COMBINING = Set.of(
             "over", "group", "having", "distinctrow", "limit", "offset", "fetch", "intersect", "except", "rownum");
     private static final Set<String> NILADIC = Set.of(
@@ -53,6 +64,9 @@ public record Traits(
     public static Traits of(Span span, Dialect dialect) {
         String combinesRows = null;
         String unrepeatable = null;
+        String unsteady = null;
+        String ofSession = null;
+        boolean readsClock = false;
         String volatileWord = null;
         String sideEffect = null;
         Set<String> unknown = new TreeSet<>();
@@ -76,7 +90,14 @@ public record Traits(
                     || span.is(i, TokenKind.VARIABLE)
                     || (span.is(i, TokenKind.STRING) && dialect.isRelativeTime(span.text(i)))) {
                 unrepeatable = span.text(i);
+                unsteady = span.isAny(i, CLOCKS) ? unsteady : unrepeatable;
+                boolean isAnywhere = span.isAny(i, CLOCKS)
+                        || span.isAny(i, OF_ANY_SESSION)
+                        || span.is(i, TokenKind.STRING)
+                        || unrepeatable.equals(volatileWord);
+                ofSession = isAnywhere ? ofSession : unrepeatable;
             }
+            readsClock |= (span.is(i + 1, "(") || span.isAny(i, NILADIC)) && span.isAny(i, CLOCKS);
             if (kind == FunctionKind.SIDE_EFFECT
                     || span.isAny(i, EFFECTS)
                     || (span.isName(i) && span.text(i).equalsIgnoreCase("nextval"))) {
@@ -87,12 +108,13 @@ public record Traits(
                 sideEffect = span.slice(i, i + 2).toString();
             }
         }
-        return new Traits(combinesRows, unrepeatable, volatileWord, sideEffect, unknown);
+        return new Traits(
+                combinesRows, unrepeatable, unsteady, ofSession, volatileWord, sideEffect, readsClock, unknown);
     }
 
     /** For text that Braid wrote itself, and so knows to be a pure function of the rows. */
     Traits vouchedFor() {
-        return new Traits(combinesRows, null, null, null, Set.of());
+        return new Traits(combinesRows, null, null, null, null, null, false, Set.of());
     }
 
     /** Whether each row of the result is known to be computed from one row of the input. */

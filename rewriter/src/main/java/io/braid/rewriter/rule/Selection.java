@@ -31,7 +31,7 @@ public final class Selection {
 
     private Selection(Splice splice, @Nullable Block block, From from, Span fromClause) {
         this.splice = splice;
-        this.keyword = block == null ? null : keyword(block);
+        this.keyword = block == null ? null : Sql.of(block.keyword());
         this.selectList = block == null ? Sql.EMPTY : splice.render(block.selectList());
         this.from = from;
         this.fromClause = splice.render(fromClause);
@@ -115,14 +115,6 @@ public final class Selection {
         return Sql.format(
                 "%s%s %s FROM %s%s%s",
                 keyword == null ? Sql.of("SELECT") : keyword, Sql.of(top), Sql.join(", ", list), from, where, ending);
-    }
-
-    /** {@code SELECT} with the comments after it, and without the user's {@code ALL} or {@code TOP}. */
-    private static Sql keyword(Block block) {
-        Span span = block.span();
-        String typed = span.tokens().text().substring(span.startOffset(0), span.startOffset(1));
-        // A line comment needs its line break.
-        return Sql.of(typed.stripTrailing().length() == span.text(0).length() ? span.text(0) : typed);
     }
 
     public Plan.Scan scan(Context context, @Nullable Split split) {

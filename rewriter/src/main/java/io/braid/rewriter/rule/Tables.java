@@ -10,6 +10,7 @@ import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.Tokens;
+import io.braid.rewriter.sql.syntax.Mentions;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TableNames;
 import java.sql.SQLException;
@@ -23,7 +24,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** The tables behind a query, views included, looked up once for each round of planning. */
 public final class Tables {
@@ -104,8 +104,11 @@ public final class Tables {
             }
         }
         for (Span text : texts) {
+            List<Span> settings = new Mentions(text).callsOf("current_setting");
             Set<String> functions = Traits.of(text, query.dialect()).unknownFunctions();
-            if ((text.equals(query.statement()) ? text.mentions("current_setting") : mayReadBuiltInSetting(text))
+            if ((text.equals(query.statement())
+                            ? !settings.isEmpty()
+                            : settings.stream().anyMatch(Tables::mayBeBuiltIn))
                     || metadata.overloads().firstIn(text).isPresent()
                     || (!functions.isEmpty() && metadata.mayReadAccessMode(functions))) {
                 return true;
@@ -114,14 +117,8 @@ public final class Tables {
         return false;
     }
 
-    private static boolean mayReadBuiltInSetting(Span definition) {
-        return IntStream.range(0, definition.size())
-                .anyMatch(i -> definition.is(i, "current_setting")
-                        && !CUSTOM_SETTING
-                                .matcher(definition
-                                        .slice(i, definition.skip(i + 1))
-                                        .toString())
-                                .matches());
+    private static boolean mayBeBuiltIn(Span setting) {
+        return !CUSTOM_SETTING.matcher(setting.toString()).matches();
     }
 
     /** The tables and views behind these names, provided that any connection with the same snapshot finds the same rows. */

@@ -2,12 +2,12 @@ package io.braid.rewriter.spi;
 
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Mentions;
+import io.braid.rewriter.sql.syntax.Name;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * Some of the forms that users and extensions have added to SQL's own operators, functions and casts.
@@ -27,21 +27,19 @@ public record Overloads(Set<String> operators, Set<String> functions, boolean ca
         if (equals(NONE)) {
             return Optional.empty();
         }
-        String symbols = IntStream.range(0, text.size())
-                .filter(i -> text.is(i, TokenKind.SYMBOL))
-                .mapToObj(text::text)
-                .collect(Collectors.joining());
+        Mentions mentions = new Mentions(text);
+        String symbols = mentions.symbols();
         for (String operator : new TreeSet<>(operators)) {
             if (IMPLIED_OPERATORS.contains(operator) || symbols.contains(operator)) {
                 return Optional.of("the operator " + operator);
             }
         }
-        for (int i = 0; i < text.size(); i++) {
-            if (text.is(i + 1, "(") && functions.contains(text.lowerText(i))) {
-                return Optional.of("the function " + text.text(i));
+        for (Name call : mentions.calls()) {
+            if (functions.contains(call.last().text().toLowerCase(Locale.ROOT))) {
+                return Optional.of("the function " + call.last());
             }
         }
-        boolean casting = implicitCasts || (casts && (symbols.contains("::") || text.mentions("cast")));
+        boolean casting = implicitCasts || (casts && (symbols.contains("::") || mentions.hasAny(Set.of("cast"))));
         return casting ? Optional.of("a cast") : Optional.empty();
     }
 

@@ -19,6 +19,7 @@ import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Mentions;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
@@ -145,7 +146,7 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
         Declined.unless(
                 hasSameSeries, "it runs another version of " + user.dialect().name());
         Declined.unless(
-                IntStream.range(0, text.size()).noneMatch(i -> text.is(i, ".") && text.is(i + 2, "(")),
+                new Mentions(text).calls().stream().allMatch(function -> function.qualifier() == null),
                 "a stored function may be another one there");
     }
 

@@ -8,10 +8,8 @@ import io.braid.rewriter.federation.model.Type.Kind;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.lexer.Literals;
-import io.braid.rewriter.sql.lexer.Span;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -112,11 +110,7 @@ final class MySqlColumns {
     }
 
     static List<String> labels(String declared, LexicalRules rules) {
-        Span tokens = Lexer.lex(declared, rules, false).all();
-        return tokens.slice(2, tokens.skip(1) - 1).split(",").stream()
-                .map(Literals::string)
-                .filter(Objects::nonNull)
-                .toList();
+        return Literals.strings(Lexer.lex(declared, rules, false).all());
     }
 
     /** What the driver would give for a zero date; null if it would give an error or the date itself. */

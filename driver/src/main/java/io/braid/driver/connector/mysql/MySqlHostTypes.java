@@ -117,9 +117,10 @@ final class MySqlHostTypes {
         UnaryOperator<String> conversion;
         if (type.is(Kind.BINARY)) {
             conversion = MySqlHostTypes::hex;
+        } else if (declared.startsWith("year")) {
+            conversion = year -> year.equals("0") ? "0000" : year;
         } else {
-            conversion =
-                    declared.startsWith("year") ? year -> year.equals("0") ? "0000" : year : UnaryOperator.identity();
+            conversion = UnaryOperator.identity();
         }
         return new ShippedColumn(column.name(), type, declaration, collation, null, conversion, null);
     }
@@ -168,10 +169,10 @@ final class MySqlHostTypes {
             case INTEGER -> "INT";
             case NUMERIC -> "DECIMAL(" + precision + "," + scale + ")";
             case REAL -> "FLOAT";
-            case CHAR, VARCHAR ->
-                length == 0 || length > LONGEST_VARCHAR
-                        ? "LONGTEXT"
-                        : (type.is(Kind.CHAR) && length <= LONGEST_CHAR ? "CHAR(" : "VARCHAR(") + length + ")";
+            case CHAR, VARCHAR -> {
+                String sized = type.is(Kind.CHAR) && length <= LONGEST_CHAR ? "CHAR" : "VARCHAR";
+                yield length == 0 || length > LONGEST_VARCHAR ? "LONGTEXT" : sized + "(" + length + ")";
+            }
             case TIMESTAMP, TIMESTAMPTZ -> "DATETIME" + fraction;
             case TIME -> "TIME" + fraction;
             case BINARY -> "LONGBLOB";

@@ -22,6 +22,7 @@ import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Mentions;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TableNames;
 import java.sql.ResultSetMetaData;
@@ -257,7 +258,7 @@ final class MySqlMetadata extends JdbcMetadata {
     @Override
     public void requirePlainConditions(Span statement) throws SQLException, Declined {
         Declined.unless(
-                !(statement.mentions("null") || statement.mentions("isnull"))
+                !new Mentions(statement).hasAny(Set.of("null", "isnull"))
                         || !session.settings().get("sql_auto_is_null").equals("ON"),
                 "IS NULL may find the last row inserted",
                 "turn sql_auto_is_null off");

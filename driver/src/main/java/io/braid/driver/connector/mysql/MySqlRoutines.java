@@ -7,6 +7,7 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.LexicalRules;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Mentions;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashSet;
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells whether stored functions are free of side effects. The server does not check what one declares, so its body is read. */
 record MySqlRoutines(Probe probe, Dialect dialect, LexicalRules rules) {
-    private static final List<String> STATEMENTS =
-            List.of("select insert update delete into call do signal resignal session global savepoint".split(" "));
+    private static final Set<String> STATEMENTS =
+            Set.of("select insert update delete into call do signal resignal session global savepoint".split(" "));
 
     void requireHarmless(Set<String> functions) throws SQLException, Declined {
         Set<String> seen = new HashSet<>();
@@ -38,7 +39,7 @@ record MySqlRoutines(Probe probe, Dialect dialect, LexicalRules rules) {
                                 && body.tokens().opaqueReason() == null
                                 && traits.sideEffect() == null
                                 && traits.unrepeatable() == null
-                                && STATEMENTS.stream().noneMatch(body::mentions),
+                                && !new Mentions(body).hasAny(STATEMENTS),
                         "the stored function " + function.get(0) + " may have side effects",
                         "make it DETERMINISTIC, with no statement that reads or writes a table, and let this account see its body");
                 next.addAll(traits.unknownFunctions());

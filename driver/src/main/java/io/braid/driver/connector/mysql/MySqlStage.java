@@ -13,6 +13,7 @@ import io.braid.driver.spi.RowStream;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.spi.Vendor;
+import io.braid.rewriter.Shape;
 import io.braid.rewriter.dialect.mysql.MySqlDialect;
 import io.braid.rewriter.dialect.mysql.MySqlHostSyntax;
 import io.braid.rewriter.dialect.mysql.MySqlMeaning;
@@ -28,6 +29,7 @@ import io.braid.rewriter.rule.Tables;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Mentions;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -302,7 +304,7 @@ final class MySqlStage implements Stage {
                 ? "SET STATEMENT " + String.join(", ", settings) + " FOR INSERT"
                 : "INSERT /*+ SET_VAR(" + String.join(") SET_VAR(", settings) + ") */";
         // MySQL's JSON_TABLE cannot read a temporary table through a subquery that it has merged.
-        String limit = !dialect.isMariaDb() && text.mentions("json_table") ? JsonTable.NO_LIMIT : "";
+        String limit = !dialect.isMariaDb() && new Mentions(text).hasName("json_table") ? JsonTable.NO_LIMIT : "";
         Load load = new JsonTable(
                 table,
                 new JsonTable.Sink() {
@@ -394,9 +396,10 @@ final class MySqlStage implements Stage {
     public String print(String text, Type type, ResultSetMetaData result, int column) throws SQLException {
         if (type.is(Type.Kind.TIMESTAMP)) {
             int width = result.getColumnDisplaySize(column);
+            String zeros = text.length() == Times.SECONDS_LENGTH ? ".000000" : "000000";
             return width <= text.length() || width > Times.SECONDS_LENGTH + 7
                     ? text
-                    : (text + (text.length() == Times.SECONDS_LENGTH ? "." : "") + "000000").substring(0, width);
+                    : (text + zeros).substring(0, width);
         }
         if (type.is(Type.Kind.NUMERIC)
                 && type.scale() < result.getScale(column)
@@ -468,10 +471,8 @@ final class MySqlStage implements Stage {
         boolean isLong = column.declaration().matches("(?i).*(text|blob)")
                 || ((column.collation() != null || column.type().is(Type.Kind.BINARY))
                         && column.declaration().matches("(?i)var\\w+\\(([2-9]\\d\\d|\\d{4,})\\)"));
-        return MySqlDialect.quoted(column.name())
-                + (isLong
-                        ? "(" + (column.declaration().matches("(?i)tiny.*") ? INDEXED_PREFIX / 2 : INDEXED_PREFIX) + ")"
-                        : "");
+        int prefix = column.declaration().matches("(?i)tiny.*") ? INDEXED_PREFIX / 2 : INDEXED_PREFIX;
+        return MySqlDialect.quoted(column.name()) + (isLong ? "(" + prefix + ")" : "");
     }
 
     private void execute(Addition kind, String sql, String json) throws SQLException {

@@ -113,12 +113,11 @@ record MySqlTablePlan(List<Step> steps) implements MySqlPlan {
                 if (before != null) {
                     outerRows = step.dependent ? before : JoinEstimate.costly(before);
                 }
+                double matching = step.hashesKey() ? ReadRates.EQUAL_KEYS : 1;
                 seconds += runs
                         * outerRows
                         * (step.isBuffered()
-                                ? JoinEstimate.costly(step.rows)
-                                        * (step.hashesKey() ? ReadRates.EQUAL_KEYS : 1)
-                                        * BUFFERED_PAIR_SECONDS
+                                ? JoinEstimate.costly(step.rows) * matching * BUFFERED_PAIR_SECONDS
                                 : step.readSeconds());
             }
             double after = (before == null ? 1 : before) * Math.max(1, step.rows * step.kept);

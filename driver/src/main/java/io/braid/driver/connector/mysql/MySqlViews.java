@@ -12,14 +12,16 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Limits;
+import io.braid.rewriter.sql.syntax.Mentions;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TableNames;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +34,10 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
             "|ALLOW_INVALID_DATES|ANSI_QUOTES|ERROR_FOR_DIVISION_BY_ZERO|IGNORE_BAD_TABLE_OPTIONS|IGNORE_SPACE|NO_AUTO_CREATE_USER|NO_AUTO_VALUE_ON_ZERO"
                     + "|NO_BACKSLASH_ESCAPES|NO_DIR_IN_CREATE|NO_ENGINE_SUBSTITUTION|NO_UNSIGNED_SUBTRACTION|NO_ZERO_(IN_)?DATE|ONLY_FULL_GROUP_BY"
                     + "|PAD_CHAR_TO_FULL_LENGTH|PIPES_AS_CONCAT|REAL_AS_FLOAT|SIMULTANEOUS_ASSIGNMENT|STRICT_(ALL|TRANS)_TABLES|TIME_(ROUND|TRUNCATE)_FRACTIONAL|TRADITIONAL");
-    private static final Pattern ASCII_INTRODUCER = Pattern.compile("_(utf8(mb[34])?|latin1|ascii|binary)");
     // A question mark may stand for a character that was lost in printing.
     private static final Pattern ASCII = Pattern.compile("[\\x01-\\x7E&&[^?]]*");
+    private static final Pattern ASCII_INTRODUCED =
+            Pattern.compile("(?i)_(utf8(mb[34])?|latin1|ascii|binary) ?'" + ASCII);
     private static final Pattern COLUMN_LIST = Pattern.compile("(?s).*\\) AS ");
 
     ViewTerms terms(Name name, String definition) throws SQLException, Declined {
@@ -68,10 +71,11 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
                 "it names its columns in a list",
                 "name them with AS in its query");
         Declined.unless(
-                text.find("order") < 0 || text.find("limit") > 0,
+                !Limits.isSortedWithoutLimit(text),
                 "a subquery would lose its ORDER BY",
                 "sort in the query that reads it");
-        Declined.unless(!text.is(text.size() - 1, "option"), "it has a CHECK OPTION");
+        Declined.unless(
+                !definition.strip().toLowerCase(Locale.ROOT).endsWith(" check option"), "it has a CHECK OPTION");
         Declined.unless(
                 settings.runsAsUser || !asksWhoItIs(text), "it runs as its definer", "give it SQL SECURITY INVOKER");
         Declined.unless(
@@ -137,30 +141,23 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
 
     /** A constant is printed as its bytes, whatever its character set, and the whole text is then taken for the session's. */
     private static boolean keepsCharacters(Span text, ViewSettings settings) {
-        for (int i = 0; i < text.size(); i++) {
-            boolean isAscii = ASCII.matcher(text.text(i)).matches();
-            boolean isIntroduced =
-                    text.is(i - 1, TokenKind.WORD) && text.text(i - 1).startsWith("_");
-            if ((isIntroduced && text.is(i, TokenKind.STRING))
-                    ? !(isAscii
-                            && ASCII_INTRODUCER.matcher(text.lowerText(i - 1)).matches())
-                    : (!isAscii && (!settings.isAllUnicode || text.text(i).contains("\uFFFD")))) {
-                return false;
-            }
-        }
-        return true;
+        String printed = text.toString();
+        return (ASCII.matcher(printed).matches() || (settings.isAllUnicode && !printed.contains("\uFFFD")))
+                && new Mentions(text)
+                        .introducedStrings().stream().map(Span::toString).allMatch(ASCII_INTRODUCED.asMatchPredicate());
     }
 
     /** Only a stored function's name is printed in quotes. */
     private static boolean callsStoredFunction(Span text) {
-        return IntStream.range(0, text.size())
-                .anyMatch(i ->
-                        text.isName(i) && !text.is(i, TokenKind.WORD) && text.is(i + 1, "(") && !text.is(i - 1, "."));
+        return new Mentions(text)
+                .calls().stream()
+                        .anyMatch(function ->
+                                function.qualifier() == null && function.last().isQuoted());
     }
 
     /** Whether a view, or one that it reads, depends on the current user. */
     private boolean asksWhoItIs(Span definition) throws SQLException, Declined {
-        boolean asks = definition.mentions("current_user") || definition.mentions("current_role");
+        boolean asks = new Mentions(definition).hasAny(Set.of("current_user", "current_role"));
         for (Name table : TableNames.in(definition)) {
             TableMetadata inner = asks ? null : metadata.table(table);
             asks |= inner != null && inner.viewDefinition() != null && asksWhoItIs(lex(inner.viewDefinition()));
@@ -170,11 +167,14 @@ record MySqlViews(Probe probe, MySqlSession session, SourceMetadata metadata) {
 
     /** A constant, or a number that a function turns into text, takes the collation of the session that typed it. */
     private static boolean makesText(Span text) {
-        return IntStream.range(0, text.size())
-                .anyMatch(i -> text.is(i, TokenKind.STRING)
-                        || (text.is(i, TokenKind.WORD)
-                                && text.is(i + 1, "(")
-                                && !NO_TEXT.matcher(text.lowerText(i)).matches()));
+        Mentions mentions = new Mentions(text);
+        return mentions.hasString()
+                || mentions.calls().stream()
+                        .filter(function ->
+                                function.qualifier() == null && !function.last().isQuoted())
+                        .anyMatch(
+                                function -> !NO_TEXT.matcher(function.toString().toLowerCase(Locale.ROOT))
+                                        .matches());
     }
 
     private Span lex(String definition) {

@@ -12,6 +12,7 @@ import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Resources;
+import io.braid.rewriter.Shape;
 import io.braid.rewriter.dialect.postgres.PostgresHostSyntax;
 import io.braid.rewriter.dialect.postgres.PostgresMeaning;
 import io.braid.rewriter.federation.model.Catalog;
@@ -26,6 +27,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Mentions;
+import io.braid.rewriter.sql.syntax.Statements;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
@@ -179,7 +181,7 @@ final class PostgresStage implements Stage {
 
     @Override
     public @Nullable Shape describe(Query statement, RemoteQuery.Bindings bindings) throws SQLException {
-        if (statement.statement().is(0, "explain")) {
+        if (Statements.isExplain(statement.statement())) {
             return null;
         }
         Sql sql = Sql.format(
@@ -443,10 +445,10 @@ final class PostgresStage implements Stage {
                 .limit(2)
                 .map(i -> "c" + i)
                 .collect(Collectors.joining(", "));
-        return probed.isEmpty()
-                ? ""
-                : "CREATE INDEX ON " + name + (brief.isEmpty() ? " USING hash (c" + probed.get(0) : " (" + brief)
-                        + "); ";
+        if (probed.isEmpty()) {
+            return "";
+        }
+        return "CREATE INDEX ON " + name + (brief.isEmpty() ? " USING hash (c" + probed.get(0) : " (" + brief) + "); ";
     }
 
     private void execute(Addition kind, String sql) throws SQLException {

@@ -81,8 +81,10 @@ public final class RangeTable {
             boolean noHigh = row.wasNull();
             boolean lowAdmits = noLow ? lowEdge.nullIsOpen() : !(lowEdge.strict() && low == Long.MAX_VALUE);
             boolean highAdmits = noHigh ? highEdge.nullIsOpen() : !(highEdge.strict() && high == Long.MIN_VALUE);
-            lows[count] = noLow ? Long.MIN_VALUE : low + (lowEdge.strict() ? 1 : 0);
-            highs[count] = noHigh ? Long.MAX_VALUE : high - (highEdge.strict() ? 1 : 0);
+            long first = lowEdge.strict() ? low + 1 : low;
+            long last = highEdge.strict() ? high - 1 : high;
+            lows[count] = noLow ? Long.MIN_VALUE : first;
+            highs[count] = noHigh ? Long.MAX_VALUE : last;
             int group = lowAdmits && highAdmits && lows[count] <= highs[count] ? groupOfRange(row) : -1;
             if (group >= 0) {
                 groupOf[count] = group;

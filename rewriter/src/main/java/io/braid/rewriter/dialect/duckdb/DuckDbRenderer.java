@@ -52,12 +52,10 @@ public final class DuckDbRenderer implements Renderer {
             // Its own conversion of a decimal can be off in the last bit.
             case TO_FLOAT -> cast(from.is(Kind.NUMERIC) ? "CAST({0} AS VARCHAR)" : "{0}", type);
             // The statement means a float's first 15 or 6 digits.
-            case TO_NUMERIC ->
-                cast(
-                        from.isFloat()
-                                ? "printf('%." + (from.is(Kind.REAL) ? 6 : 15) + "g', {0})"
-                                : checked(from, type),
-                        type);
+            case TO_NUMERIC -> {
+                int digits = from.is(Kind.REAL) ? 6 : 15;
+                yield cast(from.isFloat() ? "printf('%." + digits + "g', {0})" : checked(from, type), type);
+            }
             case CONVERT ->
                 cast(type.is(Kind.UUID) ? "CAST(" + checked(from, type) + " AS UUID)" : checked(from, type), type);
             case FUNCTION ->

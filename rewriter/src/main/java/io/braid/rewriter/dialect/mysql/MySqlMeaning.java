@@ -9,7 +9,9 @@ import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.Type.Kind;
 import io.braid.rewriter.sql.lexer.Span;
-import io.braid.rewriter.sql.lexer.TokenKind;
+import io.braid.rewriter.sql.syntax.Mentions;
+import io.braid.rewriter.sql.syntax.Node;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -41,7 +43,6 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
     // The tree would compute these at once, or reads them as something else.
     private static final Set<String> OTHER_TOKENS =
             Set.of("|| cast interval now current_date current_timestamp localtimestamp {".split(" "));
-    private static final Set<String> BEFORE_STRING = Set.of("=", "<>", "!=", "like");
     private static final Pattern PLAIN_TYPES =
             Pattern.compile("(?s)(?!bit|year|set|float|(double|real)\\()(?!.*zerofill).*");
     private static final Pattern DATE = Pattern.compile("(?!0000)\\d{4}-\\d\\d-\\d\\d");
@@ -81,15 +82,23 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
     }
 
     @Override
-    public boolean agreesOnToken(Span text, int index) {
-        if (!isUsualMode(sqlMode) || !(isUnicode || isPrintableAscii(text.text(index)))) {
-            return false;
+    public Optional<String> misread(Span text) {
+        if (!isUsualMode(sqlMode)) {
+            return Optional.of("anything under this sql_mode");
         }
-        if (text.is(index, TokenKind.NAME_OR_STRING) && !quotesNames()) {
-            return text.isAny(index - 1, BEFORE_STRING) && text.text(index).indexOf('\\') < 0;
+        return isUnicode || isPrintableAscii(text.toString())
+                ? new Mentions(text).firstOf(OTHER_TOKENS)
+                : Optional.of("a text that is not ASCII");
+    }
+
+    @Override
+    public boolean agreesOnTerm(Term term, @Nullable Node parent) {
+        if (term instanceof Term.Column name && name.mayBeString() && !quotesNames()) {
+            return parent instanceof Term test
+                    && test.operandsOf("=", "<>", "like", "not like").indexOf(term) == 1
+                    && !term.span().text().contains("\\");
         }
-        return !text.isAny(index, OTHER_TOKENS)
-                && !(text.is(index, TokenKind.NUMBER) && !text.text(index).matches("[\\d.]+"));
+        return !term.is(Term.Literal.Kind.NUMBER) || term.spelling().matches("[\\d.]+");
     }
 
     @Override

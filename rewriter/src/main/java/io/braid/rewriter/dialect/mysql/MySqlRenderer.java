@@ -307,10 +307,9 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
     private static @Nullable String arithmetic(Expr.Call call) {
         String symbol = call.name();
         if (call.type().isInteger()) {
+            String operator = symbol.equals("/") ? "DIV" : symbol;
             // It would give NULL for a division by zero, and unsigned columns would make the result unsigned.
-            return call.mayDivideByZero()
-                    ? null
-                    : "(CAST({0} AS SIGNED) " + (symbol.equals("/") ? "DIV" : symbol) + " CAST({1} AS SIGNED))";
+            return call.mayDivideByZero() ? null : "(CAST({0} AS SIGNED) " + operator + " CAST({1} AS SIGNED))";
         }
         if (call.type().isFloat()
                 || call.type().floats()

@@ -7,7 +7,11 @@ import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.Type.Kind;
 import io.braid.rewriter.spi.Overloads;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Node;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The typed tree was modelled on PostgreSQL, so this names only what it approximates, and what depends on the server.
@@ -20,8 +24,6 @@ import java.sql.SQLException;
 public record PostgresMeaning(
         Catalog own, boolean sortsByCodePoint, boolean printsPlainly, boolean readsPlainly, Overloads added)
         implements Meaning {
-    // In tokens.
-    private static final int LONGEST_OPERATOR = 3;
 
     @Override
     public boolean isExacting() {
@@ -34,11 +36,13 @@ public record PostgresMeaning(
     }
 
     @Override
-    public boolean agreesOnToken(Span text, int index) {
-        boolean isNullOperand = text.is(index, "null") && !text.is(index - 1, "is") && !text.is(index - 1, "not");
-        return (readsPlainly || !isNullOperand)
-                && added.firstIn(text.slice(index, Math.min(text.size(), index + LONGEST_OPERATOR)))
-                        .isEmpty();
+    public Optional<String> misread(Span text) {
+        return added.firstIn(text);
+    }
+
+    @Override
+    public boolean agreesOnTerm(Term term, @Nullable Node parent) {
+        return readsPlainly || !term.is(Term.Literal.Kind.NULL);
     }
 
     @Override

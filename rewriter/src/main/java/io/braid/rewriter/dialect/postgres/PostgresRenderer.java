@@ -63,10 +63,10 @@ record PostgresRenderer(Catalog catalog) implements Renderer {
                         ? null
                         : "extract(" + call.detail() + " FROM {0})::numeric";
             case DATE_TRUNC -> from.is(Kind.TIMESTAMP) ? "date_trunc('" + call.detail() + "', " + cast + ")" : null;
-            case ROUND ->
-                call.detail().isEmpty()
-                        ? name + "({0})"
-                        : name + "(" + cast + (name.matches("round|trunc") ? ", " + call.detail() : "") + ")";
+            case ROUND -> {
+                String places = name.matches("round|trunc") ? ", " + call.detail() : "";
+                yield call.detail().isEmpty() ? name + "({0})" : name + "(" + cast + places + ")";
+            }
             case AGGREGATE -> {
                 if (name.equals("string_agg")) {
                     yield null;
@@ -83,11 +83,12 @@ record PostgresRenderer(Catalog catalog) implements Renderer {
     public @Nullable String table(Input.Table table, String alias) {
         TableForm form = table.form();
         TableForm.Sample sample = form.sample();
-        String sampling = sample == null
-                ? ""
-                : " TABLESAMPLE " + sample.method() + " (" + sample.percent() + ")"
-                        + (sample.seed() == null ? "" : " REPEATABLE (" + sample.seed() + ")");
-        return form.choice().isEmpty() ? (form.isOnly() ? "ONLY " : "") + table.name() + " " + alias + sampling : null;
+        String text = (form.isOnly() ? "ONLY " : "") + table.name() + " " + alias;
+        if (sample != null) {
+            text += " TABLESAMPLE " + sample.method() + " (" + sample.percent() + ")";
+            text += sample.seed() == null ? "" : " REPEATABLE (" + sample.seed() + ")";
+        }
+        return form.choice().isEmpty() ? text : null;
     }
 
     @Override
@@ -97,9 +98,9 @@ record PostgresRenderer(Catalog catalog) implements Renderer {
         if (plain.isPresent() || value == null) {
             return plain.orElse(nullOf(constant.type()));
         }
-        String text = value instanceof String || value instanceof Double
-                ? (constant.type().is(Kind.BINARY) ? "\\x" : "") + value
-                : Times.text(value, "", " BC");
+        String prefix = constant.type().is(Kind.BINARY) ? "\\x" : "";
+        String text =
+                value instanceof String || value instanceof Double ? prefix + value : Times.text(value, "", " BC");
         Declined.unless(text.indexOf('\0') < 0, "PostgreSQL cannot hold a zero character");
         return PostgresDialect.string(text) + "::" + mapping(constant.type()).name();
     }

@@ -17,19 +17,23 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.parser.Parser;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Mentions;
+import io.braid.rewriter.sql.syntax.Node;
 import io.braid.rewriter.sql.syntax.QueryNode;
 import io.braid.rewriter.sql.syntax.SortItem;
 import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.Tree;
+import io.braid.rewriter.sql.syntax.WithQuery;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,7 +48,7 @@ public final class Binder {
     final Catalogs catalogs;
     final Map<Expr, String> subqueryLabels = new HashMap<>();
     // The WITH queries that the piece being bound has used.
-    final Set<Span> definitions = new HashSet<>();
+    final Set<WithQuery> definitions = Collections.newSetFromMap(new IdentityHashMap<>());
     final Weights weights = new Weights();
     final Casts casts;
     final Mentions mentions;
@@ -79,28 +83,37 @@ public final class Binder {
     public static Bound bind(Query statement, Catalogs catalogs) throws SQLException {
         Binder binder = new Binder(statement, catalogs);
         QueryNode root = binder.tree().root();
-        Bound bound =
-                binder.reading(root.span(), () -> binder.query(root, new Names(List.of(), null, statement.dialect())));
+        Bound bound = binder.reading(root, () -> binder.query(root, new Names(binder, Map.of())));
         new Exactness(binder.meaning, true).requireResult(bound.query);
         return bound;
     }
 
-    /** Binds a piece of the statement, provided that the server reads its tokens as the binder has. */
-    <T> T reading(Span text, PartBinder.Step<T> step) throws SQLException {
+    /** Binds a piece of the statement, provided that the server reads it as the binder has. */
+    <T> T reading(Node piece, PartBinder.Step<T> step) throws SQLException {
         blocks = 0;
         definitions.clear();
         T bound = step.run();
-        requireSameReading(text);
-        for (Span definition : definitions) {
+        requireSameReading(piece);
+        for (WithQuery definition : definitions) {
             requireSameReading(definition);
         }
         return bound;
     }
 
-    private void requireSameReading(Span text) throws SQLException {
-        for (int i = 0; i < text.size(); i++) {
-            if (!evaluated.get(text.from() + i) && !meaning.agreesOnToken(text, i)) {
-                throw Errors.unsupported(text.text(i));
+    private void requireSameReading(Node piece) throws SQLException {
+        Span text = piece.span();
+        for (int start = evaluated.nextClearBit(text.from()); start < text.to(); ) {
+            int next = evaluated.nextSetBit(start);
+            int end = next < 0 ? text.to() : Math.min(next, text.to());
+            Optional<String> misread = meaning.misread(new Span(text.tokens(), start, end));
+            if (misread.isPresent()) {
+                throw Errors.unsupported(misread.get());
+            }
+            start = evaluated.nextClearBit(end);
+        }
+        for (Term term : piece.all(Term.class)) {
+            if (!evaluated.get(term.span().from()) && !meaning.agreesOnTerm(term, tree().parent(term))) {
+                throw Errors.unsupported(term.span());
             }
         }
     }
@@ -142,6 +155,12 @@ public final class Binder {
         return values;
     }
 
+    List<Expr> conjuncts(@Nullable Term condition, Names names) throws SQLException {
+        return condition == null
+                ? List.of()
+                : casts.condition(ExpressionBinder.bind(condition, names, this)).operands(Operator.AND);
+    }
+
     Tree tree() throws SQLException {
         try {
             return statement.tree();
@@ -154,9 +173,9 @@ public final class Binder {
         }
     }
 
-    /** Binds a query, whose unknown names are looked for in {@code outer}. Literals that are still untyped become text. */
-    Bound query(QueryNode query, Names outer) throws SQLException {
-        Bound bound = unresolved(query, outer);
+    /** Binds a query. Literals that are still untyped become text. */
+    Bound query(QueryNode query, Names names) throws SQLException {
+        Bound bound = unresolved(query, names);
         return new Bound(
                 withTypes(
                         bound.query,
@@ -166,28 +185,28 @@ public final class Binder {
                 bound.labels);
     }
 
-    private Bound unresolved(QueryNode query, Names outer) throws SQLException {
+    private Bound unresolved(QueryNode query, Names names) throws SQLException {
         if (++blocks > MAX_BLOCKS) {
             throw Errors.tooLarge("it has more than " + MAX_BLOCKS + " queries, counting each use of a WITH query");
         }
         QueryNode body = query.body();
         if (body instanceof Block block && !block.isWrite()) {
-            return new SelectBinder(this, outer).bind(block);
+            return new SelectBinder(this, names).bind(block);
         }
         if (body instanceof QueryNode.Sorted sorted) {
-            return new SelectBinder(this, outer).sorted(unresolved(sorted.query(), outer), sorted.tail());
+            return new SelectBinder(this, names).sorted(unresolved(sorted.query(), names), sorted);
         }
         if (body instanceof QueryNode.SetOperation operation
                 && !operation.operator().startsWith("MINUS")) {
-            return combine(operation, outer);
+            return combine(operation, names);
         }
         throw Errors.syntax(body.span());
     }
 
-    private Bound combine(QueryNode.SetOperation operation, Names outer) throws SQLException {
+    private Bound combine(QueryNode.SetOperation operation, Names names) throws SQLException {
         String operator = operation.operator();
-        Bound left = unresolved(operation.left(), outer);
-        Bound right = unresolved(operation.right(), outer);
+        Bound left = unresolved(operation.left(), names);
+        Bound right = unresolved(operation.right(), names);
         if (left.labels.size() != right.labels.size()) {
             throw Errors.invalid(
                     "Both sides of " + operator + " must have the same number of columns.",

@@ -43,7 +43,8 @@ record ExpressionBinder(Names names, Binder binder) {
         }
         binder.evaluated.set(term.span().from(), term.span().to());
         return binder.catalogs.evaluate(
-                binder.statement.splice().render(term.span()), ConstantOperands.readsClock(term.span()));
+                binder.statement.splice().render(term.span()),
+                binder.statement.traits(term).readsClock());
     }
 
     /** Each question to the server is a round trip, so within arithmetic it is asked only for what stands in parentheses. */
@@ -74,7 +75,7 @@ record ExpressionBinder(Names names, Binder binder) {
         if (term instanceof Term.Column column) {
             return column.mayBeString() && !binder.meaning.quotesNames()
                     ? new Constant(Type.UNKNOWN, column.name().last().value())
-                    : names.resolve(column.name()).value();
+                    : names.value(column);
         }
         if (term instanceof Term.Parameter parameter) {
             return binder.catalogs.parameter(parameter.number());

@@ -10,16 +10,15 @@ import io.braid.rewriter.query.Query;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.SortItem;
 import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 
 /** Binds single clauses and expressions of a statement that a server will finish. What it cannot follow costs only that part. */
 public final class PartBinder {
     private final Binder binder;
-    private final Names none;
 
     /** A {@code FROM} clause, and the columns that it gives. */
     public record Joined(Relation source, Names names) {}
@@ -31,7 +30,7 @@ public final class PartBinder {
 
     public PartBinder(Query statement, Catalogs catalogs) throws SQLException {
         this.binder = new Binder(statement, catalogs);
-        this.none = new Names(List.of(), null, statement.dialect());
+
         binder.hasQuirks = true;
     }
 
@@ -43,20 +42,19 @@ public final class PartBinder {
         }
     }
 
-    public Names names(List<Names.VisibleColumn> columns) {
-        return none.inner(columns);
+    /** For a term whose columns have been found already. */
+    public Names names(Map<Name, ? extends Expr> columns) {
+        return new Names(binder, columns);
     }
 
     /** {@code inputs} stand for the tables at those places. */
     public Joined from(From from, Map<Span, Input> inputs) throws SQLException {
-        return binder.reading(from.span(), () -> {
-            FromBinder.Bound bound = new FromBinder(binder, none, inputs).bind(from);
-            return new Joined(bound.source(), names(bound.columns()));
-        });
+        Names names = names(Map.of());
+        return new Joined(binder.reading(from, () -> new FromBinder(binder, names, inputs).bind(from)), names);
     }
 
     public Expr value(Term term, Names names) throws SQLException {
-        return binder.reading(term.span(), () -> ExpressionBinder.bind(term, names, binder));
+        return binder.reading(term, () -> ExpressionBinder.bind(term, names, binder));
     }
 
     public Expr condition(Term term, Names names) throws SQLException {
@@ -65,7 +63,7 @@ public final class PartBinder {
 
     /** An aggregate of this name, on the arguments and the filter of another. */
     public Expr aggregate(String name, Term.Call other, Names names) throws SQLException {
-        return binder.reading(other.span(), () -> Quirks.checked(new CallBinder(names, binder).aggregate(name, other)));
+        return binder.reading(other, () -> Quirks.checked(new CallBinder(names, binder).aggregate(name, other)));
     }
 
     public Rel.Sort sort(Expr key, SortItem item) throws SQLException {

@@ -3,7 +3,6 @@ package io.braid.rewriter.federation.bind;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
-import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Relation;
 import io.braid.rewriter.sql.Declined;
@@ -11,7 +10,7 @@ import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
-import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.QueryNode;
 import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.SortItem;
 import io.braid.rewriter.sql.syntax.Tail;
@@ -23,11 +22,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one {@code SELECT}. */
-record SelectBinder(Binder binder, Names outer) {
+record SelectBinder(Binder binder, Names names) {
     private static final String UNNAMED = "?column?";
 
     Binder.Bound bind(Block block) throws SQLException {
@@ -35,30 +33,28 @@ record SelectBinder(Binder binder, Names outer) {
         if (!block.keepsAllRows() && !block.isDistinct()) {
             throw Errors.unsupported("SELECT " + block.modifiers());
         }
-        FromBinder.Bound from =
-                block.from() instanceof From.None ? null : new FromBinder(binder, outer, Map.of()).bind(block.from());
-        Names names = outer.inner(from == null ? List.of() : from.columns());
-        List<Names.VisibleColumn> outputs = new ArrayList<>();
+        Relation from =
+                block.from() instanceof From.None ? null : new FromBinder(binder, names, Map.of()).bind(block.from());
+        List<Names.TypedColumn> outputs = new ArrayList<>();
         for (SelectItem item : block.items()) {
-            outputs.addAll(outputs(item, names));
+            outputs.addAll(outputs(item, block));
         }
-        List<Expr> where = condition(block.where(), names);
+        List<Expr> where = binder.conjuncts(block.where(), names);
         if (!grouping.windows().isEmpty() || grouping.hasSets()) {
             throw Errors.unsupported(grouping.span());
         }
         List<Expr> groupBy = new ArrayList<>();
         for (Term key : grouping.keys()) {
             // Here a table's column comes before a result's, and in ORDER BY after it.
-            Name name = key.columnName();
-            groupBy.add(
-                    name != null && names.find(name.qualifier(), name.last()) != null
-                            ? names.resolve(name).value()
-                            : key(key, outputs, names));
+            boolean isInput = key instanceof Term.Column column
+                    && !column.mayBeString()
+                    && names.resolve(column).endsIn(block)
+                    && names.find(column).isPresent();
+            groupBy.add(isInput ? names.value((Term.Column) key) : key(key, outputs));
             Comparisons.requireEquality(groupBy.get(groupBy.size() - 1).type());
         }
-        List<Expr> having = condition(grouping.having(), names);
-        Rel.Select select = ended(
-                block.isDistinct(), outputs, from == null ? null : from.source(), where, having, block.tail(), names);
+        List<Expr> having = binder.conjuncts(grouping.having(), names);
+        Rel.Select select = ended(block.isDistinct(), outputs, from, where, having, block.tail());
         boolean aggregates =
                 !grouping.span().isEmpty() || select.results().stream().anyMatch(result -> result.hasAggregate());
         if (aggregates) {
@@ -81,33 +77,28 @@ record SelectBinder(Binder binder, Names outer) {
                             : select.orderBy(),
                     select.limit(),
                     select.offset());
-            requireGrouped(select, groupBy, names);
+            requireGrouped(select, groupBy, names.columnsOf(block.from().relations()));
         }
         return new Binder.Bound(
-                select, outputs.stream().map(Names.VisibleColumn::name).toList());
+                select, outputs.stream().map(Names.TypedColumn::name).toList());
     }
 
     /** Puts an order and a limit on a set operation or on a query in parentheses. */
-    Binder.Bound sorted(Binder.Bound query, Tail tail) throws SQLException {
+    Binder.Bound sorted(Binder.Bound query, QueryNode.Sorted sorted) throws SQLException {
         Input input = new Input(new Input.Derived(query.query()));
-        List<Names.VisibleColumn> outputs = IntStream.range(0, query.labels().size())
-                .mapToObj(i -> new Names.VisibleColumn(
-                        null, query.labels().get(i), input.columns().get(i), false))
-                .toList();
-        return new Binder.Bound(
-                ended(false, outputs, input, List.of(), List.of(), tail, outer.inner(outputs)), query.labels());
+        List<Names.TypedColumn> outputs = names.define(From.Other.at(sorted.query()), query.labels(), input);
+        return new Binder.Bound(ended(false, outputs, input, List.of(), List.of(), sorted.tail()), query.labels());
     }
 
     private Rel.Select ended(
             boolean distinct,
-            List<Names.VisibleColumn> outputs,
+            List<Names.TypedColumn> outputs,
             @Nullable Relation from,
             List<Expr> where,
             List<Expr> having,
-            Tail tail,
-            Names names)
+            Tail tail)
             throws SQLException {
-        List<Expr> items = outputs.stream().map(Names.VisibleColumn::value).toList();
+        List<Expr> items = outputs.stream().map(Names.TypedColumn::value).toList();
         List<Rel.Sort> orderBy = new ArrayList<>();
         try {
             tail.requirePlain();
@@ -115,7 +106,7 @@ record SelectBinder(Binder binder, Names outer) {
             throw Errors.unsupported(tail.afterSort());
         }
         for (SortItem item : tail.orderBy()) {
-            Expr key = key(item.key(), outputs, names);
+            Expr key = key(item.key(), outputs);
             if (distinct && !items.contains(key)) {
                 throw Errors.invalid(
                         "With DISTINCT, ORDER BY " + item.key().span() + " must be in the select list.",
@@ -133,7 +124,7 @@ record SelectBinder(Binder binder, Names outer) {
     private long count(@Nullable Term given, long otherwise) throws SQLException {
         Object value = given == null
                 ? null
-                : ((Expr.Constant) binder.casts.integer("LIMIT", ExpressionBinder.bind(given, outer, binder))).value();
+                : ((Expr.Constant) binder.casts.integer("LIMIT", ExpressionBinder.bind(given, names, binder))).value();
         if (value instanceof Long count && count < 0) {
             throw new SQLDataException("A limit or an offset must not be negative.", SqlState.INVALID_ROW_COUNT.code());
         }
@@ -141,7 +132,7 @@ record SelectBinder(Binder binder, Names outer) {
     }
 
     /** A position in the select list, the name of one of its items, or else an expression. */
-    private Expr key(Term key, List<Names.VisibleColumn> outputs, Names names) throws SQLException {
+    private Expr key(Term key, List<Names.TypedColumn> outputs) throws SQLException {
         OptionalLong position = key.count();
         if (position.isPresent()) {
             if (position.getAsLong() < 1 || position.getAsLong() > outputs.size()) {
@@ -152,41 +143,33 @@ record SelectBinder(Binder binder, Names outer) {
             return outputs.get((int) position.getAsLong() - 1).value();
         }
         Identifier name = key.bareName();
-        Names.VisibleColumn output = name == null ? null : names.with(outputs).find(null, name);
+        Names.TypedColumn output = name == null
+                ? null
+                : Names.unique(names.named(outputs, name), name).orElse(null);
         return output != null ? output.value() : ExpressionBinder.bind(key, names, binder);
     }
 
-    private List<Expr> condition(@Nullable Term term, Names names) throws SQLException {
-        return term == null
-                ? List.of()
-                : binder.casts
-                        .condition(ExpressionBinder.bind(term, names, binder))
-                        .operands(Operator.AND);
-    }
-
-    private List<Names.VisibleColumn> outputs(SelectItem item, Names names) throws SQLException {
-
+    private List<Names.TypedColumn> outputs(SelectItem item, Block block) throws SQLException {
+        From.Relation result = From.Other.at(block);
         if (item.isStar()) {
-            List<Names.VisibleColumn> columns = names.star(item.starQualifier());
+            List<Names.TypedColumn> columns = names.star(item);
             if (columns.isEmpty()) {
                 throw Errors.invalid("There is no table for " + item.span() + ".", SqlState.UNDEFINED_TABLE.code());
             }
             return columns.stream()
-                    .map(column -> new Names.VisibleColumn(null, column.name(), column.value(), false))
+                    .map(column -> new Names.TypedColumn(result, column.name(), column.value()))
                     .toList();
         }
         Expr value = ExpressionBinder.bind(item.value(), names, binder);
-        return List.of(new Names.VisibleColumn(
-                null,
-                item.alias() != null ? names.dialect().label(item.alias()) : label(item.value(), value, names),
-                value,
-                false));
+        String label =
+                item.alias() != null ? binder.statement.dialect().label(item.alias()) : label(item.value(), value);
+        return List.of(new Names.TypedColumn(result, label, value));
     }
 
     /** As PostgreSQL names a column: after the column or function under any casts. */
-    private String label(Term term, Expr value, Names names) throws SQLException {
+    private String label(Term term, Expr value) throws SQLException {
         String ofSubquery = binder.subqueryLabels.get(value);
-        String name = ofSubquery != null ? ofSubquery : nameIn(term, names);
+        String name = ofSubquery != null ? ofSubquery : nameIn(term);
         if (name != null) {
             return name;
         }
@@ -196,12 +179,12 @@ record SelectBinder(Binder binder, Names outer) {
         return term instanceof Term.Case ? "case" : UNNAMED;
     }
 
-    private @Nullable String nameIn(@Nullable Term term, Names names) throws SQLException {
+    private @Nullable String nameIn(@Nullable Term term) throws SQLException {
         if (term instanceof Term.Cast cast) {
-            return nameIn(cast.operand(), names);
+            return nameIn(cast.operand());
         }
         if (term instanceof Term.Case choice) {
-            return nameIn(choice.otherwise(), names);
+            return nameIn(choice.otherwise());
         }
         if (term instanceof Term.Call call) {
             return call.function().equals("trim")
@@ -209,7 +192,7 @@ record SelectBinder(Binder binder, Names outer) {
                     : call.name().last().value().toLowerCase(Locale.ROOT);
         }
         if (term instanceof Term.Column column && !column.mayBeString()) {
-            return names.resolve(column.name()).name();
+            return names.find(column).map(Names.TypedColumn::name).orElse(null);
         }
         if (term instanceof Term.Word word) {
             return word.spelling();
@@ -218,13 +201,14 @@ record SelectBinder(Binder binder, Names outer) {
     }
 
     /** MySQL would pick any row's value for a column that is not grouped. */
-    private static void requireGrouped(Rel.Select select, List<Expr> groupBy, Names names) throws SQLException {
+    private static void requireGrouped(Rel.Select select, List<Expr> groupBy, List<Names.TypedColumn> columns)
+            throws SQLException {
         Expr grouped = Constants.of(0);
         for (Expr result : select.results()) {
             List<Expr> loose = result.replace(part -> groupBy.contains(part) || part.isAggregate() ? grouped : part)
                     .parts()
                     .toList();
-            for (Names.VisibleColumn column : names.columns()) {
+            for (Names.TypedColumn column : columns) {
                 if (loose.contains(column.value())) {
                     throw Errors.invalid(
                             "The column " + column.name() + " must be in GROUP BY or in an aggregate.",

@@ -1,6 +1,8 @@
 package io.braid.rewriter.federation.model;
 
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Node;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +20,13 @@ public interface Meaning {
         return false;
     }
 
-    default boolean agreesOnToken(Span text, int index) {
+    /** A part of a text that the server may read otherwise than the binder does, if there is one. */
+    default Optional<String> misread(Span text) {
+        return Optional.empty();
+    }
+
+    /** The same for one term, in its place. */
+    default boolean agreesOnTerm(Term term, @Nullable Node parent) {
         return true;
     }
 

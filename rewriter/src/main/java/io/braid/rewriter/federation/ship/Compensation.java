@@ -9,6 +9,7 @@ import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Reading;
 import io.braid.rewriter.federation.ship.LackingValues.Lacking;
 import io.braid.rewriter.federation.ship.Usage.Kind;
+import io.braid.rewriter.query.Resolver;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
@@ -108,7 +109,7 @@ final class Compensation {
             hasUnnamedReads |= block.returning().stream().anyMatch(SelectItem::isStar);
             for (From.Relation relation : block.from().relations()) {
                 hasUnnamedReads |= new NeededColumns(planning, List.of()).usesRow(relation, block)
-                        || (block.hasStar() && !scopes.joins().isKnown(relation));
+                        || (block.hasStar() && !scopes.isKnown(relation));
             }
         }
         for (TableUse use : scopes.shipped()) {
@@ -131,7 +132,7 @@ final class Compensation {
 
     /** No edit can reach the equalities of {@code USING} and {@code NATURAL}. */
     private void requireComparable(From.Join join) throws SQLException {
-        for (Joins.Pair pair : scopes.joins().pairs(join)) {
+        for (Resolver.Pair<Scopes.RelationColumn> pair : scopes.pairs(join)) {
             for (Scopes.RelationColumn column : List.of(pair.left(), pair.right())) {
                 Lacking lacking = values.of(column);
                 boolean isComparable = lacking == null

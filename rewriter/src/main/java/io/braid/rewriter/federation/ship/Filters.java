@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.federation.bind.ConstantOperands;
 import io.braid.rewriter.federation.bind.Constants;
-import io.braid.rewriter.federation.bind.Names;
 import io.braid.rewriter.federation.bind.PartBinder;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
@@ -59,7 +58,7 @@ final class Filters {
     private List<Filter> find(Condition condition) throws SQLException {
         Map<TableUse, From.Relation> relations = new LinkedHashMap<>();
         for (Term.Column name : scopes.columnsIn(condition.term())) {
-            Scopes.RelationColumn column = scopes.resolve(name);
+            Scopes.RelationColumn column = scopes.column(name);
             if (column != null && condition.restricts(column)) {
                 relations.put(requireNonNull(column.origin()).use(), column.relation());
             }
@@ -148,7 +147,7 @@ final class Filters {
         Map<Name, Expr.Ref> columns = new LinkedHashMap<>();
         for (Term.Column mention : term.hasSubquery() ? List.<Term.Column>of() : scopes.columnsIn(term)) {
             Name name = mention.name();
-            Scopes.RelationColumn column = scopes.resolve(mention);
+            Scopes.RelationColumn column = scopes.column(mention);
             Scopes.Origin origin = column != null && target.condition.restricts(column) ? column.origin() : null;
             if (origin != null && origin.use().equals(target.use)) {
                 columns.put(name, origin.ref());
@@ -168,22 +167,15 @@ final class Filters {
     }
 
     private Expr bind(Term term, Map<Name, Expr.Ref> columns) throws SQLException, Declined {
-        Names names = planning.binder.names(columns.entrySet().stream()
-                .map(entry -> new Names.VisibleColumn(
-                        entry.getKey().qualifier(),
-                        planning.query.dialect().label(entry.getKey().last()),
-                        entry.getValue(),
-                        false))
-                .toList());
-        return PartBinder.attempt(() -> planning.binder.condition(term, names));
+        return PartBinder.attempt(() -> planning.binder.condition(term, planning.binder.names(columns)));
     }
 
     /** The user's own text, for a catalog that reads it as the server would. */
     private Optional<Expr> asTyped(Term term, Map<Name, Expr.Ref> columns, TableUse use) throws SQLException {
         Span text = term.span();
         Traits traits = planning.query.traits(text);
-        boolean isPortable = ConstantOperands.isSteady(text, planning.query)
-                && !ConstantOperands.readsClock(text)
+        boolean isPortable = ConstantOperands.isSteady(term, planning.query)
+                && !traits.readsClock()
                 && new Splice().render(text).parameters().isEmpty()
                 && columns.values().stream()
                         .noneMatch(ref -> requireNonNull(ref.column()).quirk() == Catalog.Quirk.ZERO_REPLACED);

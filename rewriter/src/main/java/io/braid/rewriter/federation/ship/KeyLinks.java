@@ -3,6 +3,7 @@ package io.braid.rewriter.federation.ship;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.pushdown.JoinKeys;
+import io.braid.rewriter.query.Resolver;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Comparison;
@@ -55,22 +56,22 @@ final class KeyLinks {
     /** The own columns that an equality joins to a shipped text. */
     static List<Catalog.StoredColumn> ownTextsJoined(Planning planning) throws SQLException {
         Scopes scopes = planning.scopes;
-        List<Joins.Pair> pairs = new ArrayList<>();
+        List<Resolver.Pair<Scopes.RelationColumn>> pairs = new ArrayList<>();
         for (Condition condition : planning.conditions) {
             List<Term> sides = condition.term().sidesOf("=");
             Scopes.RelationColumn left = sides.isEmpty() ? null : scopes.column(sides.get(0));
             Scopes.RelationColumn right = left == null ? null : scopes.column(sides.get(1));
             if (left != null && right != null) {
-                pairs.add(new Joins.Pair(left, right));
+                pairs.add(new Resolver.Pair<>(left, right));
             }
         }
         for (Block block : scopes.blocks()) {
             for (From.Join join : block.from().joins()) {
-                pairs.addAll(scopes.joins().pairs(join));
+                pairs.addAll(scopes.pairs(join));
             }
         }
         List<Catalog.StoredColumn> own = new ArrayList<>();
-        for (Joins.Pair pair : pairs) {
+        for (Resolver.Pair<Scopes.RelationColumn> pair : pairs) {
             Scopes.Origin left = pair.left().origin();
             Scopes.Origin right = pair.right().origin();
             if (left != null
@@ -126,7 +127,7 @@ final class KeyLinks {
 
     private void readUsing(Block block, From.Join join) throws SQLException {
         Optional<From> scope = join.filtered();
-        for (Joins.Pair pair : scopes.joins().pairs(join)) {
+        for (Resolver.Pair<Scopes.RelationColumn> pair : scopes.pairs(join)) {
             Key left = key(pair.left());
             Key right = key(pair.right());
             for (Key key : Stream.of(left, right).filter(Objects::nonNull).toList()) {
@@ -200,7 +201,7 @@ final class KeyLinks {
         }
         boolean isCorrelated = false;
         for (Term.Column name : scopes.columnsIn(other)) {
-            Scopes.RelationColumn column = scopes.resolve(name);
+            Scopes.RelationColumn column = scopes.column(name);
             isCorrelated |=
                     column != null && !condition.block().from().relations().contains(column.relation());
         }

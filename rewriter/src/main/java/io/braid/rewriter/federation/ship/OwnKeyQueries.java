@@ -99,7 +99,8 @@ final class OwnKeyQueries {
                 distinct.apply(escaped),
                 rows.column.text(),
                 keys,
-                rows.conditions.stream().anyMatch(each -> ConstantOperands.readsClock(each.span())),
+                rows.conditions.stream()
+                        .anyMatch(each -> planning.query.traits(each.span()).readsClock()),
                 null);
     }
 
@@ -153,14 +154,14 @@ final class OwnKeyQueries {
     /** Empty unless the condition reads only plain own tables, each of whose rows must meet it, and gives the same when asked twice. */
     private static Set<TableUse> tablesOf(Condition condition, Planning planning) throws SQLException {
         Span span = condition.span();
-        if (!ConstantOperands.isSteady(span, planning.query)
+        if (!ConstantOperands.isSteady(condition.term(), planning.query)
                 || !planning.calls(planning.query.traits(span).unknownFunctions())
                         .areImmutable()) {
             return Set.of();
         }
         Set<TableUse> read = new HashSet<>();
         for (Term.Column name : planning.scopes.columnsIn(condition.term())) {
-            Scopes.RelationColumn column = planning.scopes.resolve(name);
+            Scopes.RelationColumn column = planning.scopes.column(name);
             TableUse use = column == null ? null : planning.scopes.use(column.relation());
             if (column != null
                     && use != null

@@ -19,6 +19,7 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -218,7 +219,7 @@ final class Readings {
     private Reading kindOfConstant(Term term) throws SQLException {
         if (term instanceof Term.Parameter) {
             try {
-                Type type = PartBinder.attempt(() -> planning.binder.value(term, planning.binder.names(List.of())))
+                Type type = PartBinder.attempt(() -> planning.binder.value(term, planning.binder.names(Map.of())))
                         .type();
                 return type.isNumber() || type.is(Type.Kind.BOOLEAN) ? Reading.NUMBER : Reading.AS_IT_IS;
             } catch (Declined notSetYet) {

@@ -144,7 +144,7 @@ final class Reducer {
             } catch (Declined declined) {
                 Set<Input> read = new HashSet<>();
                 for (Term.Column column : planning.scopes.columnsIn(conjunct)) {
-                    Optional.ofNullable(find(column.name())).ifPresent(value -> read.addAll(value.inputs()));
+                    Optional.ofNullable(find(column)).ifPresent(value -> read.addAll(value.inputs()));
                 }
                 // Without it the join would be a product.
                 if (read.size() > 1) {
@@ -173,10 +173,10 @@ final class Reducer {
 
     /** Null if the name is a keyword, a label, or a column of a query around the block. */
     @Nullable
-    Expr find(Name name) throws SQLException, Declined {
+    Expr find(Term.Column mention) throws SQLException, Declined {
+        Name name = mention.name();
         Identifier qualifier = name.qualifier();
-        Names.VisibleColumn column = PartBinder.attempt(() -> Optional.ofNullable(names.find(qualifier, name.last())))
-                .orElse(null);
+        Names.TypedColumn column = PartBinder.attempt(() -> names.find(mention)).orElse(null);
         Identifier relation = qualifier != null ? qualifier : name.last();
         Declined.unless(
                 column != null

@@ -162,14 +162,14 @@ final class ReductionAttempt {
             Declined.unless(
                     reducer.from instanceof Input input
                             && input.columns().size()
-                                    == reducer.names.star(null).size()
+                                    == reducer.names.star(block.from()).size()
                             && (work == Work.LIMITS || work == Work.JOINS),
                     "it selects every column");
             Map<Expr.Ref, String> labels = Optional.ofNullable(
                             planning.scopes.use(block.from().relations().get(0)))
                     .map(new NeededColumns(planning, gone)::of)
                     .orElse(Map.of());
-            for (Names.VisibleColumn column : reducer.names.star(null)) {
+            for (Names.TypedColumn column : reducer.names.star(block.from())) {
                 add(column.value(), column.value(), labels.getOrDefault(column.value(), column.name()), false);
             }
         }
@@ -201,14 +201,13 @@ final class ReductionAttempt {
             }
         }
         Map<Name, Expr> mentions = new LinkedHashMap<>();
-        for (Name name : reducer.rest.stream()
+        for (Term.Column column : reducer.rest.stream()
                 .flatMap(piece -> planning.scopes.columnsIn(piece).stream())
-                .map(Term.Column::name)
                 .filter(name ->
                         !labels.contains(name.span()) && gone.stream().noneMatch(span -> span.contains(name.span())))
                 .sorted(Comparator.comparing(name -> name.qualifier() != null))
                 .toList()) {
-            Optional.ofNullable(reducer.find(name)).ifPresent(value -> mentions.put(name, value));
+            Optional.ofNullable(reducer.find(column)).ifPresent(value -> mentions.put(column.name(), value));
         }
         return mentions;
     }

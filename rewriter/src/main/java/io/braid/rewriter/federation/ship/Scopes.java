@@ -9,7 +9,10 @@ import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Meaning;
+import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Resolver;
 import io.braid.rewriter.sql.hint.Hints;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
@@ -33,18 +36,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a statement's names to the stored columns that they mean, through subqueries and {@code WITH} queries. It needs no types. */
-final class Scopes {
+final class Scopes extends Resolver<Scopes.RelationColumn, SQLException> {
 
-    private final boolean quotesNames;
     private final HostSyntax syntax;
-    private final Joins joins;
+    private final Meaning meaning;
     private final Query query;
     private final Catalogs catalogs;
     private final Mentions mentions;
-    private final Tree tree;
+
     private final Map<Span, Optional<TableUse>> uses = new LinkedHashMap<>();
     private final Map<Span, List<RelationColumn>> columns = new HashMap<>();
 
@@ -60,7 +63,8 @@ final class Scopes {
             String name,
             @Nullable Origin origin,
             List<Term> definitions,
-            List<RelationColumn> passedOn) {
+            List<RelationColumn> passedOn)
+            implements NamedColumn {
         /** Stands for any number of columns that are not known. */
         static RelationColumn rest(From.Relation relation) {
             return new RelationColumn(relation, "", null, List.of(), List.of());
@@ -70,7 +74,13 @@ final class Scopes {
             return equals(rest(relation));
         }
 
-        boolean isInvisible() {
+        @Override
+        public boolean ignoresCase() {
+            return origin == null || !origin.use.isOwn();
+        }
+
+        @Override
+        public boolean isInvisible() {
             return origin != null && origin.column().isInvisible() && relation.equals(origin.use.node);
         }
     }
@@ -87,13 +97,14 @@ final class Scopes {
     }
 
     Scopes(Query query, Set<String> lowerCaseCatalogs, Catalogs catalogs, HostSyntax syntax) throws SQLException {
+        super(query.treeOrEmpty(), query.dialect(), catalogs.meaning().mergesByKeptTable());
         this.syntax = syntax;
         this.query = query;
-        this.quotesNames = catalogs.meaning().quotesNames();
-        this.joins = new Joins(this, query.dialect(), catalogs.meaning());
+        this.meaning = catalogs.meaning();
+
         this.catalogs = catalogs;
         this.mentions = new Mentions(query.statement());
-        this.tree = query.treeOrEmpty();
+
         for (Name name : CatalogNames.tables(query, lowerCaseCatalogs)) {
             From.Table node = tree.blocks().stream()
                     .flatMap(block -> block.from().relations().stream())
@@ -104,10 +115,6 @@ final class Scopes {
                     .orElse(null);
             uses.put(name.span(), Optional.of(lookUp(name, node)));
         }
-    }
-
-    Joins joins() {
-        return joins;
     }
 
     /** It is empty if the statement does not parse. */
@@ -167,41 +174,8 @@ final class Scopes {
     /** The names in a part of the statement that may be those of columns. */
     List<Term.Column> columnsIn(Node part) {
         return part.columns().stream()
-                .filter(column -> quotesNames || !column.mayBeString())
+                .filter(column -> meaning.quotesNames() || !column.mayBeString())
                 .toList();
-    }
-
-    /** The column that a name means where it stands; null if there is none, or if that is not certain. */
-    @Nullable
-    RelationColumn resolve(Term.Column column) throws SQLException {
-        Name name = column.name();
-        if (tree.around(column, QueryNode.class) instanceof QueryNode.Sorted sorted) {
-            return find(outputs(sorted.query()), name.last()).orElse(null);
-        }
-        for (Tree.Scope scope : tree.scopes(column)) {
-            From from = scope.block().from();
-            List<RelationColumn> found = new ArrayList<>();
-            boolean isOpen = false;
-            for (From.Relation relation : tree.named(scope.relations(), name.qualifier())) {
-                List<RelationColumn> own = columnsOf(relation);
-                find(own, name.last()).ifPresent(found::add);
-                isOpen |= name.qualifier() != null
-                        || own.isEmpty()
-                        || own.stream().anyMatch(each -> each.name.isEmpty());
-            }
-            if (name.qualifier() == null
-                    && !found.isEmpty()
-                    && (found.size() > 1 || isOpen)
-                    && from.mayMergeColumns()) {
-                // The name may be the one that USING makes of two.
-                List<RelationColumn> merged = joins.named(from, scope.relations(), name.last());
-                return !isOpen && merged.size() == 1 ? merged.get(0) : Joins.either(from, found);
-            }
-            if (!found.isEmpty() || isOpen) {
-                return found.isEmpty() ? null : found.get(0);
-            }
-        }
-        return null;
     }
 
     /** The stored column that an expression is. */
@@ -211,11 +185,25 @@ final class Scopes {
         return column == null ? null : column.origin;
     }
 
+    /** The column that an expression is; null if there is none, or if that is not certain. */
     @Nullable
     RelationColumn column(Term expression) throws SQLException {
-        return expression instanceof Term.Column column && (quotesNames || !column.mayBeString())
-                ? resolve(column)
-                : null;
+        if (!(expression instanceof Term.Column name) || (name.mayBeString() && !meaning.quotesNames())) {
+            return null;
+        }
+        Resolution<RelationColumn> found = resolve(name);
+        if (found.columns().isEmpty()) {
+            return null;
+        }
+        // The name may be the one that USING makes of two.
+        From from = found.searched().isEmpty()
+                ? null
+                : found.searched().get(found.searched().size() - 1).block().from();
+        boolean isUncertain =
+                name.qualifier() == null && (found.isOpen() || found.columns().size() > 1);
+        return isUncertain && from != null && from.mayMergeColumns()
+                ? either(from, found.columns())
+                : found.columns().get(0);
     }
 
     /** What a key of {@code GROUP BY} or {@code ORDER BY} stands for: a result's column by its position or its label, or else null. */
@@ -232,22 +220,74 @@ final class Scopes {
         return position > 0 && position <= outputs.size() ? outputs.get((int) position - 1) : null;
     }
 
-    /** Empty if they are not known. A column whose name is not known has an empty one. */
-    List<RelationColumn> columnsOf(From.Relation relation) throws SQLException {
+    /** Those that are not known are one {@linkplain RelationColumn#rest rest}. */
+    @Override
+    public List<RelationColumn> columnsOf(From.Relation relation) throws SQLException {
         if (!columns.containsKey(relation.span())) {
             // A recursive query meets itself here.
-            columns.put(relation.span(), List.of());
-            columns.put(relation.span(), findColumns(relation));
+            columns.put(relation.span(), List.of(RelationColumn.rest(relation)));
+            List<RelationColumn> found = findColumns(relation);
+            if (!found.isEmpty()) {
+                columns.put(relation.span(), found);
+            }
         }
         return requireNonNull(columns.get(relation.span()));
     }
 
-    /** The columns of a query's result. */
-    List<RelationColumn> outputs(QueryNode query) throws SQLException {
+    boolean isKnown(From from) throws SQLException {
+        return columnsOf(from.relations()).stream().noneMatch(RelationColumn::isRest);
+    }
+
+    /** A relation that is not known may have any of the names that a join merges. */
+    @Override
+    protected List<RelationColumn> joined(From from, List<From.Relation> visible) throws SQLException {
+        List<RelationColumn> all = super.joined(from, visible);
+        if (!(from instanceof From.Join join)
+                || join.type() != From.JoinType.OTHER
+                || join.on() != null
+                || !visible.containsAll(join.relations())
+                || isKnown(join)) {
+            return all;
+        }
+        return Stream.concat(
+                        Stream.of(RelationColumn.rest(From.Other.at(join))),
+                        all.stream().map(column -> either(join, List.of(column))))
+                .toList();
+    }
+
+    @Override
+    protected List<RelationColumn> merge(From.Join join, Pair<RelationColumn> pair) {
+        if (join.sides() == From.JoinType.FULL
+                || !(meaning.mergesByKeptTable() || areOfOneType(pair.left().origin, pair.right().origin))) {
+            return List.of(either(join, List.of(pair.left(), pair.right())));
+        }
+        return List.of(join.sides() == From.JoinType.RIGHT ? pair.right() : pair.left());
+    }
+
+    /** Otherwise the merged column has a type that both fit, in which a condition may mean something else. */
+    private static boolean areOfOneType(@Nullable Origin left, @Nullable Origin right) {
+        if (left == null
+                || right == null
+                || left.column().quirk() != right.column().quirk()) {
+            return false;
+        }
+        List<Type> types = List.of(left.column().type(), right.column().type());
+        return types.get(0).name().equals(types.get(1).name())
+                || types.stream().allMatch(Type::isInteger)
+                || types.stream().allMatch(type -> type.isText() && !type.is(Type.Kind.CHAR));
+    }
+
+    /** A column that has the values of any of these, and that no condition can be traced through. */
+    private static RelationColumn either(From place, List<RelationColumn> columns) {
+        return new RelationColumn(From.Other.at(place), columns.get(0).name(), null, List.of(), columns);
+    }
+
+    @Override
+    public List<RelationColumn> outputs(QueryNode query) throws SQLException {
         return outputs(query, From.Other.at(query), false);
     }
 
-    /** The same, for a relation that stands for it. */
+    /** The columns of a query's result, for a relation that stands for it. */
     private List<RelationColumn> outputs(QueryNode query, From.Relation relation, boolean isFilterable)
             throws SQLException {
         List<Block> branches = query.branches();
@@ -339,10 +379,7 @@ final class Scopes {
                         relation, name, passedOn(column, block, isFilterable), List.of(expression), List.of()));
                 continue;
             }
-            From starred = item.starQualifier() == null
-                    ? block.from()
-                    : tree.starred(item).stream().findFirst().orElse(null);
-            for (RelationColumn column : starred == null ? List.<RelationColumn>of() : joins.star(starred)) {
+            for (RelationColumn column : star(item)) {
                 if (column.isRest()) {
                     // Past a star of unknown width, a position tells nothing.
                     outputs.add(RelationColumn.rest(relation));
@@ -398,16 +435,9 @@ final class Scopes {
         return false;
     }
 
-    /** As in the binder, an unquoted name also finds a column that differs in letter case. */
-    Optional<RelationColumn> find(List<RelationColumn> among, Identifier name) {
-        return among.stream()
-                .filter(column -> query.dialect().refersTo(name, column.name))
-                .findFirst()
-                .or(() -> among.stream()
-                        .filter(column -> !name.isQuoted()
-                                && column.name.equalsIgnoreCase(name.value())
-                                && (column.origin == null || !column.origin.use.isOwn()))
-                        .findFirst());
+    /** The first of some columns that a label means. */
+    Optional<RelationColumn> find(List<RelationColumn> among, Identifier label) {
+        return named(among, label).stream().findFirst();
     }
 
     private TableUse lookUp(Name name, From.@Nullable Table node) throws SQLException {

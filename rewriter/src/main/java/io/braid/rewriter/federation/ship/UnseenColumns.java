@@ -40,7 +40,7 @@ record UnseenColumns(Planning planning, Map<TableUse, ShippedTable> tables, List
             if (block == null || scopes.output(block, column, true) != null) {
                 continue;
             }
-            Scopes.RelationColumn declared = scopes.resolve(column);
+            Scopes.RelationColumn declared = scopes.column(column);
             Identifier qualifier = name.qualifier();
             for (TableUse use : scopes.shipped()) {
                 if (use.node != null

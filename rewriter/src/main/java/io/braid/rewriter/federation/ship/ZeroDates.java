@@ -56,7 +56,7 @@ record ZeroDates(Planning planning, Splice splice) {
         Scopes.Origin origin = column.origin();
         for (Condition condition : origin == null ? List.<Condition>of() : planning.conditions) {
             for (Term.Column name : planning.scopes.columnsIn(condition.term())) {
-                Scopes.RelationColumn tested = planning.scopes.resolve(name);
+                Scopes.RelationColumn tested = planning.scopes.column(name);
                 if (tested != null
                         && condition.restricts(tested)
                         && requireNonNull(tested.origin())

@@ -153,7 +153,7 @@ public final class PlanPrinter {
     private String remote(Sql sql) {
         Span tokens =
                 Lexer.lex(sql.text(), query.statement().tokens().rules(), true).all();
-        return query.isRead() || tokens.isEmpty() ? tokens.toString() : tokens.text(0) + " ...";
+        return query.isRead() || tokens.isEmpty() ? tokens.toString() : tokens.slice(0, 1) + " ...";
     }
 
     private void section(String title, List<String> entries) {

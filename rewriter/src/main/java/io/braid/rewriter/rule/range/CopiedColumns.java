@@ -44,10 +44,10 @@ final class CopiedColumns {
             Declined.unless(!mentions(text, column), column + " is a column that * leaves out");
         }
         if (WholeRows.exist(context.dialect())) {
-            WholeRows.requireNone(relation, scope.columnsOf(relation), scope.block(), context.dialect());
+            WholeRows.requireNone(relation, scope.describe(relation), scope.block(), context.dialect());
         }
         List<DescribedColumn> needed = new ArrayList<>();
-        for (DescribedColumn column : scope.columnsOf(relation)) {
+        for (DescribedColumn column : scope.describe(relation)) {
             if (isStarred || mentions(text, column.name())) {
                 needed.add(column);
             }

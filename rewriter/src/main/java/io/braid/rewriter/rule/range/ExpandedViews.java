@@ -18,7 +18,7 @@ import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Node;
 import io.braid.rewriter.sql.syntax.TableNames;
 import io.braid.rewriter.sql.syntax.Term;
-import io.braid.rewriter.sql.syntax.WithClauses;
+import io.braid.rewriter.sql.syntax.Views;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -143,15 +143,7 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                     }
                     requireNoChangedCopy(table, query.tree().root());
                     Qualifiers.shorten(table, block, splice, context.over(query));
-                    splice.replace(
-                            table.name().span(),
-                            Sql.format(
-                                    " (%s) %s ",
-                                    subquery,
-                                    Sql.of(
-                                            table.alias() == null
-                                                    ? table.exposedName().text()
-                                                    : "")));
+                    Views.writeOut(table.name(), subquery, splice);
                     any = true;
                 } else if (!open.isEmpty()) {
                     qualify(table.name(), splice);
@@ -236,8 +228,10 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
                     Declined.unless(terms.runsAsUser() || table.whyPrivate() == null, read + " " + table.whyPrivate());
                     Declined.unless(
                             table.qualifiedName().contains(".")
-                                    || Stream.concat(Stream.of(name), open.stream())
-                                            .allMatch(use -> !WithClauses.mayHide(read.last(), use.span())),
+                                    || !Views.isHidden(
+                                            read,
+                                            Stream.concat(Stream.of(name), open.stream())
+                                                    .toList()),
                             "a WITH query has the name of its table " + read,
                             "rename that WITH query");
                 }

@@ -90,7 +90,7 @@ final class IndexMatches {
         }
         Scope owner = site.scope().ownerOf(table);
 
-        List<DescribedColumn> columns = owner.columnsOf(table);
+        List<DescribedColumn> columns = owner.describe(table);
         return !owner.block().hasStar()
                 && owner.block().columns().stream()
                         .map(Term.Column::name)

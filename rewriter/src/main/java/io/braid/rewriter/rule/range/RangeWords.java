@@ -21,7 +21,6 @@ import java.util.stream.Stream;
 
 /** Tells from operators and functions alone which conditions may be parts of a range join, which spares most statements any question. */
 final class RangeWords {
-    private static final Set<String> ORDERS = Set.of("<", "<=", ">", ">=", "between");
     private static final Set<String> TWO_SIDED = Set.of("between", "and", "abs", "greatest", "least");
     private static final Set<String> PATTERNS = Set.of("like", "~~");
     private static final Set<String> PREFIX_CALLS =
@@ -38,8 +37,10 @@ final class RangeWords {
 
     /** Whether a statement is worth parsing. */
     boolean mayBeIn(Query query) {
-        return Stream.of(ORDERS, PATTERNS, operators)
-                .anyMatch(words -> TokenHeuristics.mayJoinWith(query.statement(), words, PREFIX_CALLS));
+        Set<String> words = Stream.of(TokenHeuristics.INEQUALITIES, PATTERNS, operators)
+                .flatMap(Set::stream)
+                .collect(Collectors.toSet());
+        return TokenHeuristics.mayJoinWith(query.statement(), words, PREFIX_CALLS);
     }
 
     /** The blocks that have two such inequalities, or are lookups by one. */
@@ -92,7 +93,7 @@ final class RangeWords {
                 && comparisons.stream()
                         .allMatch(test -> test.left().columns().isEmpty()
                                 || test.right().columns().isEmpty());
-        if (Collections.disjoint(words, ORDERS) || (hasConstantSide && !subtracts)) {
+        if (Collections.disjoint(words, TokenHeuristics.INEQUALITIES) || (hasConstantSide && !subtracts)) {
             return 0;
         }
         return Collections.disjoint(words, TWO_SIDED) ? 1 : 2;

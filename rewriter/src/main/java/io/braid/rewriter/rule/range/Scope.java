@@ -2,6 +2,7 @@ package io.braid.rewriter.rule.range;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.rewriter.query.Resolver;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.NullTests;
 import io.braid.rewriter.spi.DescribedColumn;
@@ -18,12 +19,12 @@ import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Node;
+import io.braid.rewriter.sql.syntax.QueryNode;
 import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.Tree;
 import io.braid.rewriter.sql.syntax.WithClauses;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,20 +36,21 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which relations an expression of one block reads: its own, or those of a block around it. It never guesses. */
-final class Scope implements Phrasings.Operands {
+final class Scope extends Resolver<Scope.Reference, Declined> implements Phrasings.Operands {
 
     private static final String WHOLE_ROW = "a condition reads a whole row";
 
     private final Block block;
     private final @Nullable Scope outer;
     private final Context context;
-    private final Tree tree;
+
     private final Map<Span, Set<From.Relation>> read = new HashMap<>();
 
     private Scope(Block block, Context context) throws Declined {
+        super(context.query().tree(), context.dialect(), false);
         this.block = block;
         this.context = context;
-        this.tree = context.query().tree();
+
         List<Tree.Scope> around = tree.scopes(block);
         this.outer = around.isEmpty() ? null : new Scope(around.get(0).block(), context);
     }
@@ -58,7 +60,12 @@ final class Scope implements Phrasings.Operands {
     }
 
     /** A column of a relation. */
-    record Reference(From.Relation relation, DescribedColumn column) {}
+    record Reference(From.Relation relation, DescribedColumn column) implements Resolver.NamedColumn {
+        @Override
+        public String name() {
+            return column.name();
+        }
+    }
 
     Block block() {
         return block;
@@ -162,7 +169,7 @@ final class Scope implements Phrasings.Operands {
     /** Declines unless a condition means the same inside an expression as it does in a filter. */
     void requireMovable(Term condition) throws SQLException, Declined {
         NullTests.requireMovable(
-                condition, relationsOf(condition), relation -> ownerOf(relation).columnsOf(relation), context);
+                condition, relationsOf(condition), relation -> ownerOf(relation).describe(relation), context);
     }
 
     /** The name that the source gives one of the block's items, quoted. */
@@ -227,8 +234,7 @@ final class Scope implements Phrasings.Operands {
     private boolean isShadowing(Name name, From.Relation owner, Set<From.Relation> relations)
             throws SQLException, Declined {
         for (From.Relation other : relations) {
-            if (!other.equals(owner)
-                    && !ownerOf(other).columnsNamed(name.last(), other).isEmpty()) {
+            if (!other.equals(owner) && !columnsNamed(name.last(), other).isEmpty()) {
                 return true;
             }
         }
@@ -252,11 +258,7 @@ final class Scope implements Phrasings.Operands {
             return List.of();
         }
         From.Relation owner = owner(column).orElse(null);
-        return owner == null
-                ? List.of()
-                : columnsNamed(column.name().last(), owner).stream()
-                        .map(found -> new Reference(owner, found))
-                        .toList();
+        return owner == null ? List.of() : columnsNamed(column.name().last(), owner);
     }
 
     /** The relations that an item's star covers. */
@@ -268,7 +270,25 @@ final class Scope implements Phrasings.Operands {
         return relations;
     }
 
-    List<DescribedColumn> columnsOf(From.Relation relation) throws SQLException, Declined {
+    @Override
+    public List<Reference> columnsOf(From.Relation relation) throws SQLException, Declined {
+        return ownerOf(relation).describe(relation).stream()
+                .map(column -> new Reference(relation, column))
+                .toList();
+    }
+
+    /** A rewrite needs to know whose column a name is, so the name stays ambiguous. */
+    @Override
+    protected List<Reference> merge(From.Join join, Pair<Reference> pair) {
+        return List.of(pair.left(), pair.right());
+    }
+
+    @Override
+    protected List<Reference> outputs(QueryNode query) {
+        return List.of();
+    }
+
+    List<DescribedColumn> describe(From.Relation relation) throws SQLException, Declined {
         Sql list = Sql.of(
                 From.isLateral(relation) && relation.exposedName() != null ? relation.exposedName() + ".*" : "*");
         return context.describe(standalone(Sql.format(
@@ -298,44 +318,41 @@ final class Scope implements Phrasings.Operands {
     /** Empty for a name that is no column, such as a label. */
     private Optional<From.Relation> owner(Term.Column column) throws SQLException, Declined {
         Name name = column.name();
-        List<Tree.Scope> scopes = tree.scopes(column);
-        for (int i = 0; i < scopes.size(); i++) {
-            List<From.Relation> owners = name.qualifier() != null
-                    ? tree.named(scopes.get(i).relations(), name.qualifier())
-                    : owners(column, scopes.get(i).relations(), i + 1 < scopes.size());
-            if (!owners.isEmpty()) {
-                Declined.unless(owners.size() == 1, name + " is ambiguous");
-                return Optional.of(owners.get(0));
-            }
-        }
-        Declined.unless(name.qualifier() == null, name.qualifier() + " does not name one table of the join");
-        return Optional.empty();
+        List<From.Relation> owners = name.qualifier() == null ? owners(column) : tree.qualifying(column);
+        Declined.unless(owners.size() <= 1, name + " is ambiguous");
+        Declined.unless(
+                !owners.isEmpty() || name.qualifier() == null,
+                name.qualifier() + " does not name one table of the join");
+        return owners.stream().findFirst();
     }
 
-    private List<From.Relation> owners(Term.Column column, List<From.Relation> relations, boolean hasOuter)
-            throws SQLException, Declined {
-        Name name = column.name();
-        List<From.Relation> owners = new ArrayList<>();
-        for (From.Relation relation : relations) {
-            if (!ownerOf(relation).columnsNamed(name.last(), relation).isEmpty()) {
-                owners.add(relation);
-            } else if (hasOuter) {
+    private List<From.Relation> owners(Term.Column column) throws SQLException, Declined {
+        Identifier name = column.name().last();
+        Resolution<Reference> found = resolve(column);
+        List<From.Relation> owners =
+                found.columns().stream().map(Reference::relation).distinct().toList();
+        int depth = tree.scopes(column).size();
+        for (int i = 0; i < found.searched().size(); i++) {
+            List<From.Relation> relations = found.searched().get(i).relations();
+            for (From.Relation relation : i + 1 < depth ? relations : List.<From.Relation>of()) {
                 // Otherwise it would be taken for a column of a block around.
                 Declined.unless(
-                        hiddenColumnsOf(relation).stream()
-                                .noneMatch(hidden -> context.dialect().refersTo(name.last(), hidden)),
+                        owners.contains(relation)
+                                || hiddenColumnsOf(relation).stream()
+                                        .noneMatch(hidden -> dialect.refersTo(name, hidden)),
                         name + " is a column that * leaves out",
                         "write its table's name before it");
             }
+            Declined.unless(
+                    !Collections.disjoint(owners, relations)
+                            || tree.named(relations, name).isEmpty(),
+                    WHOLE_ROW);
         }
         Declined.unless(owners.isEmpty() || !column.mayBeString(), name + " may be a column or a string");
-        Declined.unless(!owners.isEmpty() || tree.named(relations, name.last()).isEmpty(), WHOLE_ROW);
         return owners;
     }
 
-    List<DescribedColumn> columnsNamed(Identifier name, From.Relation relation) throws SQLException, Declined {
-        return columnsOf(relation).stream()
-                .filter(column -> context.dialect().refersTo(name, column.name()))
-                .toList();
+    List<Reference> columnsNamed(Identifier name, From.Relation relation) throws SQLException, Declined {
+        return named(columnsOf(relation), name);
     }
 }

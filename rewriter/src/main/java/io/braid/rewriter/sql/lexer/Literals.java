@@ -1,6 +1,9 @@
 package io.braid.rewriter.sql.lexer;
 
+import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values of literal tokens. */
@@ -34,6 +37,14 @@ public final class Literals {
             }
         }
         return value.toString();
+    }
+
+    /** The values of the plain strings in a span. */
+    public static List<String> strings(Span span) {
+        return IntStream.range(0, span.size())
+                .mapToObj(i -> string(span.slice(i, i + 1)))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     /** The value of a span that is one whole number of at most 18 digits. */

@@ -68,6 +68,13 @@ public record Block(
         return write == null ? List.of() : write.returning;
     }
 
+    /** {@code SELECT} with the comments after it, and without its modifiers. */
+    public String keyword() {
+        String typed = span.tokens().text().substring(span.startOffset(0), span.startOffset(1));
+        // A line comment needs its line break.
+        return typed.stripTrailing().length() == span.text(0).length() ? span.text(0) : typed;
+    }
+
     public Span selectList() {
         return items.get(0).span().through(items.get(items.size() - 1).span());
     }

@@ -1,5 +1,7 @@
 package io.braid.rewriter.sql.syntax;
 
+import io.braid.rewriter.sql.Splice;
+import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Literals;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.lexer.TokenKind;
@@ -14,7 +16,8 @@ public final class Limits {
     public static @Nullable Span count(Span query) {
         int limit = query.find("limit");
         int fetch = query.find("fetch");
-        int count = limit >= 0 ? limit + (query.is(limit + 2, ",") ? 3 : 1) : fetch + 2;
+        int afterOffset = query.is(limit + 2, ",") ? 3 : 1;
+        int count = limit >= 0 ? limit + afterOffset : fetch + 2;
         boolean isCount = (limit >= 0 || fetch >= 0)
                 && (query.is(count, TokenKind.NUMBER) || query.is(count, TokenKind.PARAMETER));
         return isCount && !query.is(count + 1, TokenKind.SYMBOL) ? query.slice(count, count + 1) : null;
@@ -36,5 +39,19 @@ public final class Limits {
             end = query.skip(end);
         }
         return query.slice(0, Math.min(end, query.size()));
+    }
+
+    public static boolean isSortedWithoutLimit(Span query) {
+        return query.find("order") >= 0 && query.find("limit") < 0;
+    }
+
+    /** Gives a query a {@code LIMIT} in place of any that it has. */
+    public static void set(Span query, int rows, Splice splice) {
+        int limit = query.find("limit");
+        if (limit < 0) {
+            splice.wrap(query, Sql.EMPTY, Sql.of(" LIMIT " + rows));
+        } else {
+            splice.replace(query.rest(limit), Sql.of("LIMIT " + rows));
+        }
     }
 }

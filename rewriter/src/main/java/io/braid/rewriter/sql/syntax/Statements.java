@@ -44,6 +44,26 @@ public final class Statements {
         return IntStream.range(0, statement.size()).anyMatch(i -> startsLock(statement, i));
     }
 
+    /** Whether it is the source's own {@code EXPLAIN}. */
+    public static boolean isExplain(Span statement) {
+        return statement.is(0, "explain");
+    }
+
+    /** Whether it asks for a plan, and has nothing run. */
+    public static boolean isOnlyPlanned(Span statement) {
+        return isExplain(statement)
+                && !statement.slice(0, Math.min(statement.size(), 12)).mentions("analyze")
+                && !statement.mentions("analyse");
+    }
+
+    /** Whether it has no subquery, no second branch and no write inside it. */
+    public static boolean isFlat(Span write) {
+        long queries = IntStream.range(0, write.size())
+                .filter(i -> write.is(i, "select"))
+                .count();
+        return !hasWrite(write) && queries <= (write.find("select") >= 0 ? 1 : 0);
+    }
+
     /** Whether it is {@code CREATE TABLE … AS … WITH NO DATA}. */
     public static boolean copiesNoRows(Span statement) {
         return statement.isSequence(statement.size() - 3, "with", "no", "data");

@@ -4,6 +4,7 @@ import io.braid.rewriter.sql.lexer.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Finds the names in {@code FROM} clauses without parsing. It may find too many, but misses none. */
 public final class TableNames {
@@ -29,6 +30,11 @@ public final class TableNames {
         List<Name> names = new ArrayList<>();
         collect(query, false, false, names);
         return names;
+    }
+
+    /** The tokens at which they begin. */
+    public static Set<Integer> starts(Span query) {
+        return in(query).stream().map(name -> name.span().from()).collect(Collectors.toSet());
     }
 
     private static void collect(Span level, boolean startsInFrom, boolean isArgument, List<Name> names) {

@@ -11,7 +11,7 @@ public final class TokenHeuristics {
     private static final int SMALL_LIMIT = 1_000;
     private static final Set<String> ONE_ROW_AGGREGATES = Set.of("count", "sum", "min", "max", "avg");
     private static final Set<String> MANY_ROWS = Set.of("group", "union", "intersect", "except", "over");
-    private static final Set<String> INEQUALITIES = Set.of("<", "<=", ">", ">=", "between");
+    public static final Set<String> INEQUALITIES = Set.of("<", "<=", ">", ">=", "between");
 
     private TokenHeuristics() {}
 
@@ -31,7 +31,11 @@ public final class TokenHeuristics {
 
     /** Whether its rows are groups, so that the source has done most of its work before the first. */
     public static boolean groups(Span query) {
-        return query.find("group") > 0 || query.is(query.find("select") + 1, "distinct");
+        return hasGroupBy(query) || query.is(query.find("select") + 1, "distinct");
+    }
+
+    public static boolean hasGroupBy(Span query) {
+        return query.find("group") > 0;
     }
 
     /** Whether there is a {@code SELECT} after the first token. */

@@ -163,6 +163,15 @@ public final class Tree {
                 .toList();
     }
 
+    /** The relations that a column's qualifier may mean, in the innermost scope that has any. */
+    public List<From.Relation> qualifying(Term.Column column) {
+        return scopes(column).stream()
+                .map(scope -> named(scope.relations(), column.name().qualifier()))
+                .filter(relations -> !relations.isEmpty())
+                .findFirst()
+                .orElse(List.of());
+    }
+
     /** The relations of its block that an item's star covers; none if it is no star. */
     public List<From.Relation> starred(SelectItem item) {
         Block block = around(item, Block.class);

@@ -26,7 +26,7 @@ import javax.lang.model.util.ElementFilter;
 public final class ForwardingProcessor extends AbstractProcessor {
     private static final ClassName FAILURE = ClassName.get(SQLException.class);
     // JDBC does not say which of its values may be null.
-    private static final ClassName NULL_UNMARKED = ClassName.get("org.jspecify.annotations", "NullUnmarked");
+    static final ClassName NULL_UNMARKED = ClassName.get("org.jspecify.annotations", "NullUnmarked");
 
     @Override
     public SourceVersion getSupportedSourceVersion() {

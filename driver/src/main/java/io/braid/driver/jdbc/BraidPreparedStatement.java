@@ -3,7 +3,6 @@ package io.braid.driver.jdbc;
 import io.braid.driver.engine.Effect;
 import io.braid.driver.engine.PlanText;
 import io.braid.driver.jdbc.forward.ForwardingPreparedStatement;
-import io.braid.driver.jdbc.forward.ParameterSetters;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.query.Query;
@@ -17,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A prepared statement. The vendor's is always prepared and bound too, so it does the checking and all that is forwarded. */
-public class BraidPreparedStatement extends BraidStatement implements ForwardingPreparedStatement, ParameterSetters {
+public class BraidPreparedStatement extends BraidStatement implements ForwardingPreparedStatement {
     private final PreparedStatement statement;
     private final Planner.Candidate candidate;
     private final WithText<PreparedStatement> prepare;
@@ -56,7 +55,7 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
     @Override
     public void setNull(int index, int sqlType, String typeName) throws SQLException {
         session.claim();
-        ParameterSetters.super.setNull(index, sqlType, typeName);
+        ForwardingPreparedStatement.super.setNull(index, sqlType, typeName);
     }
 
     @Override

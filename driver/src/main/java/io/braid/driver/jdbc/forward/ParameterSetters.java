@@ -1,20 +1,10 @@
 package io.braid.driver.jdbc.forward;
 
-import java.io.InputStream;
-import java.io.Reader;
-import java.math.BigDecimal;
-import java.net.URL;
-import java.sql.Array;
-import java.sql.Blob;
-import java.sql.Clob;
+import io.braid.codegen.Template;
 import java.sql.Date;
-import java.sql.NClob;
 import java.sql.PreparedStatement;
-import java.sql.Ref;
-import java.sql.RowId;
 import java.sql.SQLException;
 import java.sql.SQLType;
-import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Instant;
@@ -22,8 +12,21 @@ import java.time.ZonedDateTime;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
 
-/** Turns each setter of {@link PreparedStatement} into a {@link Setter}, which can be applied to more than one statement. */
-public interface ParameterSetters extends PreparedStatement {
+/** Turns each setter of {@link PreparedStatement} into a {@link Setter}, which can be applied to more than one statement. The other methods go to a delegate. */
+@Template(
+        name = "ForwardingPreparedStatement",
+        of = "java.sql.PreparedStatement",
+        rules = {
+            @Template.Rule(
+                    methods = "set.*",
+                    body = "bind({0}, {1}, (statement, index) -> statement.{name}(index{rest}));"),
+            @Template.Rule(methods = "(execute|get).*", body = "return delegate().{name}();"),
+            @Template.Rule(methods = ".*", body = "delegate().{name}();")
+        })
+public interface ParameterSetters extends PreparedStatement, ForwardingStatement {
+    @Override
+    PreparedStatement delegate() throws SQLException;
+
     /** One call of a setter, with its value. */
     @FunctionalInterface
     interface Setter {
@@ -68,51 +71,6 @@ public interface ParameterSetters extends PreparedStatement {
     }
 
     @Override
-    default void setBoolean(int parameterIndex, boolean x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setBoolean(index, x));
-    }
-
-    @Override
-    default void setByte(int parameterIndex, byte x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setByte(index, x));
-    }
-
-    @Override
-    default void setShort(int parameterIndex, short x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setShort(index, x));
-    }
-
-    @Override
-    default void setInt(int parameterIndex, int x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setInt(index, x));
-    }
-
-    @Override
-    default void setLong(int parameterIndex, long x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setLong(index, x));
-    }
-
-    @Override
-    default void setFloat(int parameterIndex, float x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setFloat(index, x));
-    }
-
-    @Override
-    default void setDouble(int parameterIndex, double x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setDouble(index, x));
-    }
-
-    @Override
-    default void setBigDecimal(int parameterIndex, @Nullable BigDecimal x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setBigDecimal(index, x));
-    }
-
-    @Override
-    default void setString(int parameterIndex, @Nullable String x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setString(index, x));
-    }
-
-    @Override
     default void setBytes(int parameterIndex, byte @Nullable [] x) throws SQLException {
         byte[] value = (byte[]) frozen(x);
         bind(parameterIndex, value, (statement, index) -> statement.setBytes(index, value));
@@ -137,22 +95,6 @@ public interface ParameterSetters extends PreparedStatement {
     }
 
     @Override
-    default void setAsciiStream(int parameterIndex, @Nullable InputStream x, int length) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setAsciiStream(index, x, length));
-    }
-
-    @Deprecated
-    @Override
-    default void setUnicodeStream(int parameterIndex, @Nullable InputStream x, int length) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setUnicodeStream(index, x, length));
-    }
-
-    @Override
-    default void setBinaryStream(int parameterIndex, @Nullable InputStream x, int length) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setBinaryStream(index, x, length));
-    }
-
-    @Override
     default void setObject(int parameterIndex, @Nullable Object x, int targetSqlType) throws SQLException {
         Object value = frozen(x);
         bind(parameterIndex, value, (statement, index) -> statement.setObject(index, value, targetSqlType));
@@ -163,31 +105,6 @@ public interface ParameterSetters extends PreparedStatement {
     default void setObject(int parameterIndex, @Nullable Object x) throws SQLException {
         Object value = frozen(x);
         bind(parameterIndex, value, (statement, index) -> statement.setObject(index, value));
-    }
-
-    @Override
-    default void setCharacterStream(int parameterIndex, @Nullable Reader reader, int length) throws SQLException {
-        bind(parameterIndex, reader, (statement, index) -> statement.setCharacterStream(index, reader, length));
-    }
-
-    @Override
-    default void setRef(int parameterIndex, @Nullable Ref x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setRef(index, x));
-    }
-
-    @Override
-    default void setBlob(int parameterIndex, @Nullable Blob x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setBlob(index, x));
-    }
-
-    @Override
-    default void setClob(int parameterIndex, @Nullable Clob x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setClob(index, x));
-    }
-
-    @Override
-    default void setArray(int parameterIndex, @Nullable Array x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setArray(index, x));
     }
 
     @Override
@@ -220,51 +137,6 @@ public interface ParameterSetters extends PreparedStatement {
     }
 
     @Override
-    default void setURL(int parameterIndex, @Nullable URL x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setURL(index, x));
-    }
-
-    @Override
-    default void setRowId(int parameterIndex, @Nullable RowId x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setRowId(index, x));
-    }
-
-    @Override
-    default void setNString(int parameterIndex, @Nullable String value) throws SQLException {
-        bind(parameterIndex, value, (statement, index) -> statement.setNString(index, value));
-    }
-
-    @Override
-    default void setNCharacterStream(int parameterIndex, @Nullable Reader value, long length) throws SQLException {
-        bind(parameterIndex, value, (statement, index) -> statement.setNCharacterStream(index, value, length));
-    }
-
-    @Override
-    default void setNClob(int parameterIndex, @Nullable NClob value) throws SQLException {
-        bind(parameterIndex, value, (statement, index) -> statement.setNClob(index, value));
-    }
-
-    @Override
-    default void setClob(int parameterIndex, @Nullable Reader reader, long length) throws SQLException {
-        bind(parameterIndex, reader, (statement, index) -> statement.setClob(index, reader, length));
-    }
-
-    @Override
-    default void setBlob(int parameterIndex, @Nullable InputStream inputStream, long length) throws SQLException {
-        bind(parameterIndex, inputStream, (statement, index) -> statement.setBlob(index, inputStream, length));
-    }
-
-    @Override
-    default void setNClob(int parameterIndex, @Nullable Reader reader, long length) throws SQLException {
-        bind(parameterIndex, reader, (statement, index) -> statement.setNClob(index, reader, length));
-    }
-
-    @Override
-    default void setSQLXML(int parameterIndex, @Nullable SQLXML xmlObject) throws SQLException {
-        bind(parameterIndex, xmlObject, (statement, index) -> statement.setSQLXML(index, xmlObject));
-    }
-
-    @Override
     default void setObject(int parameterIndex, @Nullable Object x, int targetSqlType, int scaleOrLength)
             throws SQLException {
         Object value = frozen(x);
@@ -273,56 +145,6 @@ public interface ParameterSetters extends PreparedStatement {
                 value,
                 (statement, index) -> statement.setObject(index, value, targetSqlType, scaleOrLength));
         noteTargetType(parameterIndex);
-    }
-
-    @Override
-    default void setAsciiStream(int parameterIndex, @Nullable InputStream x, long length) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setAsciiStream(index, x, length));
-    }
-
-    @Override
-    default void setBinaryStream(int parameterIndex, @Nullable InputStream x, long length) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setBinaryStream(index, x, length));
-    }
-
-    @Override
-    default void setCharacterStream(int parameterIndex, @Nullable Reader reader, long length) throws SQLException {
-        bind(parameterIndex, reader, (statement, index) -> statement.setCharacterStream(index, reader, length));
-    }
-
-    @Override
-    default void setAsciiStream(int parameterIndex, @Nullable InputStream x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setAsciiStream(index, x));
-    }
-
-    @Override
-    default void setBinaryStream(int parameterIndex, @Nullable InputStream x) throws SQLException {
-        bind(parameterIndex, x, (statement, index) -> statement.setBinaryStream(index, x));
-    }
-
-    @Override
-    default void setCharacterStream(int parameterIndex, @Nullable Reader reader) throws SQLException {
-        bind(parameterIndex, reader, (statement, index) -> statement.setCharacterStream(index, reader));
-    }
-
-    @Override
-    default void setNCharacterStream(int parameterIndex, @Nullable Reader value) throws SQLException {
-        bind(parameterIndex, value, (statement, index) -> statement.setNCharacterStream(index, value));
-    }
-
-    @Override
-    default void setClob(int parameterIndex, @Nullable Reader reader) throws SQLException {
-        bind(parameterIndex, reader, (statement, index) -> statement.setClob(index, reader));
-    }
-
-    @Override
-    default void setBlob(int parameterIndex, @Nullable InputStream inputStream) throws SQLException {
-        bind(parameterIndex, inputStream, (statement, index) -> statement.setBlob(index, inputStream));
-    }
-
-    @Override
-    default void setNClob(int parameterIndex, @Nullable Reader reader) throws SQLException {
-        bind(parameterIndex, reader, (statement, index) -> statement.setNClob(index, reader));
     }
 
     @Override

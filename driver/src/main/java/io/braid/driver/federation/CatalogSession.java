@@ -2,12 +2,14 @@ package io.braid.driver.federation;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.engine.Answer;
 import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Session;
 import io.braid.driver.history.CatalogReads;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.scan.LiveRows;
+import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CachedAnswers;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CatalogAccess;
@@ -276,6 +278,22 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
                             source.metadata().hasEstimates() ? source.metadata().estimate(query) : Optional.empty());
         }
         return requireNonNull(metadataCache.estimates().get(shape));
+    }
+
+    @Override
+    public Answer ask(Sql query) throws SQLException, Declined {
+        RemoteQuery.Bindings bindings = probe().bindings();
+        Declined.unless(
+                query.parameters().stream().map(bindings::value).noneMatch(ShippedParameters::isReadOnce),
+                "a parameter is a stream");
+        access.ready();
+        return probe().ask(Addition.EXACT_READ, new RemoteQuery(query, bindings), rows -> {
+            List<Integer> types = new ArrayList<>();
+            for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+                types.add(rows.getMetaData().getColumnType(column));
+            }
+            return new Answer(types, Probe.text(rows));
+        });
     }
 
     @Override

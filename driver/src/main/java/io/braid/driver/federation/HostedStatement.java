@@ -65,6 +65,7 @@ final class HostedStatement {
     private boolean hasOtherTypes;
     private @Nullable String whyNotLocal;
     private boolean wasSmall;
+    private double boundedRows = Double.POSITIVE_INFINITY;
 
     /** A {@link Preview} has not found the rows that are wanted. The program never sees this. */
     static final class TooFewRows extends SQLTransientException {
@@ -81,7 +82,13 @@ final class HostedStatement {
         this.stage = stage;
         this.local = local;
         this.planner = new ShipmentPlanner(
-                statement.query(), statement.bindings().isPrepared(), statement.named(), sources, stage, pushdown);
+                statement.query(),
+                statement.bindings().isPrepared(),
+                statement.session().settings().threshold(),
+                statement.named(),
+                sources,
+                stage,
+                pushdown);
         statement.query().requireExactTranslation(statement.bindings()::value);
         this.parameters = new ShippedParameters(statement, stage);
     }
@@ -138,6 +145,7 @@ final class HostedStatement {
                 return new Choice.Shipped(part.get(), preview);
             }
         }
+        boundedRows = shipment.hasBounds() ? shipment.reads().rows() : Double.POSITIVE_INFINITY;
         double cost = prefersLocal
                 ? Double.MAX_VALUE
                 : JoinCosts.ofShipping(shipment, stage, statement.session().settings());
@@ -160,7 +168,10 @@ final class HostedStatement {
         // A write whose guard fails is run again, so it must meet its guards before it has written a row.
         return isOnlyPlanned
                 ? planner.withoutRows()
-                : planner.pushedDown(usesOwnKeys && stage.guardsWrites() && Statements.isFlat(text));
+                : planner.pushedDown(usesOwnKeys
+                        && stage.guardsWrites()
+                        && !Statements.hasWrite(text)
+                        && (Statements.isFlat(text) || planner.readsAllAtTop()));
     }
 
     Output start(Choice choice) throws SQLException {
@@ -355,7 +366,7 @@ final class HostedStatement {
             return false;
         }
         boolean isCheaper = JoinCosts.isCheaperLocally(
-                plan, shipping, sources.own().probe().delay().isNear());
+                plan, shipping, boundedRows, sources.own().probe().delay().isNear());
         whyNotLocal = isCheaper
                 ? whyNotLocal
                 : "the server is expected to be faster than " + plan.engine() + ", which would have to read its tables";

@@ -19,7 +19,8 @@ final class JoinCosts {
         return Costs.shipping(shipment.reads().rows(), shipment.tables().size(), usesTables, stage.relativeCost());
     }
 
-    static boolean isCheaperLocally(LocalPlan plan, double shipping, boolean isServerNear) {
+    /** {@code boundedRows} are those that would be shipped, if limits from the own tables narrow them. */
+    static boolean isCheaperLocally(LocalPlan plan, double shipping, double boundedRows, boolean isServerNear) {
 
         double joining = 0;
         for (Map.Entry<Fragment, Double> read : plan.reads().expectedRows().entrySet()) {
@@ -29,7 +30,9 @@ final class JoinCosts {
                 joining += Costs.joiningOwnRows(rows, rows < read.getKey().estimatedRows(), isServerNear);
             }
         }
-        // The engine's binary search beats anything that a server does with a range join.
-        return !plan.rangeLinks().isEmpty() || Costs.inEngine(plan.reads().rows()) < shipping + joining;
+        // The engine's binary search beats anything that a server does with a range join, unless that has far fewer
+        // rows.
+        return (!plan.rangeLinks().isEmpty() && 4 * boundedRows > plan.reads().rows())
+                || Costs.inEngine(plan.reads().rows()) < shipping + joining;
     }
 }

@@ -72,11 +72,6 @@ public interface Stage extends Host {
     /** Stops the session's clock until the end, so that what is pushed down and the statement agree on the time. */
     void holdClock() throws SQLException, Declined;
 
-    /** Whether a statement can check for itself that the own tables have no other join keys than were sent. If not, it needs a snapshot. */
-    default boolean guardsKeys() {
-        return false;
-    }
-
     /** Whether a write can be undone if its guard fails. */
     default boolean guardsWrites() throws SQLException {
         return false;

@@ -3,6 +3,7 @@ package io.braid.rewriter.federation;
 import io.braid.rewriter.federation.local.LocalPlan;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
+import io.braid.rewriter.federation.pushdown.Bounds;
 import io.braid.rewriter.federation.pushdown.Fragment;
 import io.braid.rewriter.federation.pushdown.KeyLink;
 import io.braid.rewriter.federation.pushdown.OwnKeys;
@@ -127,7 +128,10 @@ public final class FederationPrinter {
             String keys = link.source() instanceof OwnKeys own
                     ? own.description()
                     : columnName.apply((KeyLink.Column) link.source());
-            lines.add("     PushedKeys: those of " + keys + ", if they are few");
+            lines.add(
+                    link.keys() instanceof Bounds
+                            ? "     PushedBounds: " + (values == Values.SHOWN ? keys : "?")
+                            : "     PushedKeys: those of " + keys + ", if they are few");
         }
         Read read = reads.get(fragment);
         String shown = show(

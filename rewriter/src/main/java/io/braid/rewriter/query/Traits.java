@@ -32,11 +32,10 @@ public record Traits(
         boolean readsClock,
         Set<String> unknownFunctions) {
     private static final Set<String> CLOCKS = Set.of(
-            "now current_timestamp current_date localtimestamp transaction_timestamp curdate utc_date utc_timestamp unix_timestamp"
+            "now current_timestamp current_date localtimestamp transaction_timestamp curdate utc_date utc_timestamp unix_timestamp localtime current_time curtime utc_time"
                     .split(" "));
-    private static final Set<String> OF_ANY_SESSION = Set.of(
-            "age current_time localtime curtime utc_time statement_timestamp tablesample bernoulli system repeatable"
-                    .split(" "));
+    private static final Set<String> OF_ANY_SESSION =
+            Set.of("age statement_timestamp tablesample bernoulli system repeatable".split(" "));
     private static final Set<String> COMBINING = Set.of(
             "over", "group", "having", "distinctrow", "limit", "offset", "fetch", "intersect", "except", "rownum");
     private static final Set<String> NILADIC = Set.of(

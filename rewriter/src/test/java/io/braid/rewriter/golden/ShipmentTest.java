@@ -17,6 +17,7 @@ import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.ship.ShipmentPlanner;
 import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.spi.Overloads;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -46,7 +47,14 @@ class ShipmentTest {
         for (String source : options.subList(1, options.size())) {
             Catalogs catalogs = new FakeCatalogs(own, new FakeCatalog("other", Dialects.named(source)), host.meaning());
             Query query = Query.of(statement, own.dialect(), own.dialect().backslashEscapes(), true);
-            Shipment shipment = new ShipmentPlanner(query, true, Set.of("other"), catalogs, host, new PushdownPolicy())
+            Shipment shipment = new ShipmentPlanner(
+                            query,
+                            true,
+                            Settings.DEFAULT_THRESHOLD,
+                            Set.of("other"),
+                            catalogs,
+                            host,
+                            new PushdownPolicy())
                     .pushedDown(true);
             new FederationPrinter()
                     .lines(shipment, own.dialect(), null, FederationPrinter.Values.SHOWN).stream()

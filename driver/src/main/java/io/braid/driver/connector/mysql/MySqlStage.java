@@ -142,6 +142,11 @@ final class MySqlStage implements Stage {
     }
 
     @Override
+    public boolean dividesExactly(int zeros) throws SQLException {
+        return Integer.parseInt(variable("div_precision_increment")) >= zeros;
+    }
+
+    @Override
     public Map<String, String> settings() throws SQLException {
         Map<String, String> settings = variables().forCatalog();
         settings.put(SERIES, dialect.series());

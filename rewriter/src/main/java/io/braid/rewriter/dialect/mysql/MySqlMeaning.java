@@ -92,6 +92,11 @@ public record MySqlMeaning(MySqlDialect dialect, String sqlMode, String collatio
     }
 
     @Override
+    public boolean keepsBuiltIns(Span text) {
+        return isUsualMode(sqlMode);
+    }
+
+    @Override
     public boolean agreesOnTerm(Term term, @Nullable Node parent) {
         if (term instanceof Term.Column name && name.mayBeString() && !quotesNames()) {
             return parent instanceof Term test

@@ -115,6 +115,14 @@ public interface Catalog {
     /** As {@link SourceMetadata#estimate}, but empty if the source has none. It may be one that a small statement got a moment ago. */
     Optional<Estimate> estimate(Sql query) throws SQLException, Declined;
 
+    /** A few rows as text, and the JDBC types of their columns. */
+    record Answer(List<Integer> types, List<List<@Nullable String>> rows) {}
+
+    /** Runs a query whose answer helps to plan. */
+    default Answer ask(Sql query) throws SQLException, Declined {
+        throw new Declined("its source is asked no questions");
+    }
+
     /** As {@link SourceMetadata#table}, and it may be as old. */
     @Nullable
     TableMetadata table(Name name) throws SQLException, Declined;

@@ -69,6 +69,10 @@ public sealed interface Expr {
         return new Call(operator, name, "", type, List.of(arguments));
     }
 
+    static Expr countOfRows() {
+        return call(Operator.AGGREGATE, "count", Type.BIGINT);
+    }
+
     /** A test that a value is one of some others, of its own type. */
     static Expr isIn(Expr value, List<? extends Expr> list) {
         return new Call(

@@ -78,6 +78,16 @@ public interface Host {
     /** If so, it is told each own column that one is joined to, as no index on the narrower of two texts can serve their join. */
     default void noteJoined(Catalog.StoredColumn own) {}
 
+    /** Whether a statement can check for itself that the own tables have no other join keys than were sent. If not, it needs a snapshot. */
+    default boolean guardsKeys() {
+        return false;
+    }
+
+    /** Whether a small whole number, divided by a decimal 1 with so many zeros, loses no digit. */
+    default boolean dividesExactly(int zeros) throws SQLException {
+        return true;
+    }
+
     /** Asks about functions that the dialect does not know. */
     Calls calls(Set<String> functions) throws SQLException;
 }

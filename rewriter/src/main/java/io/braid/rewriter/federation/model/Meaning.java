@@ -25,7 +25,12 @@ public interface Meaning {
         return Optional.empty();
     }
 
-    /** The same for one term, in its place. */
+    /** Whether the functions, casts and comparisons that SQL has built in keep their usual meanings in a text. */
+    default boolean keepsBuiltIns(Span text) {
+        return misread(text).isEmpty();
+    }
+
+    /** Whether the server reads one term as the binder does, in its place. */
     default boolean agreesOnTerm(Term term, @Nullable Node parent) {
         return true;
     }

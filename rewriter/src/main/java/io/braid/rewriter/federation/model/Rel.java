@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.model;
 
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -48,6 +49,14 @@ public sealed interface Rel {
             return Stream.of(items, having, orderBy.stream().map(Sort::key).toList())
                     .flatMap(List::stream)
                     .toList();
+        }
+
+        public Select sortedBy(List<Sort> order) {
+            return new Select(distinct, items, from, where, groupBy, having, order, limit, offset);
+        }
+
+        public Select groupedBy(Collection<Expr> keys) {
+            return new Select(distinct, items, from, where, List.copyOf(keys), having, orderBy, limit, offset);
         }
 
         public Select limitedTo(long rows) {

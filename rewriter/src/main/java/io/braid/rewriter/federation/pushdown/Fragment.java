@@ -99,9 +99,9 @@ public final class Fragment {
         return query.items().indexOf(column);
     }
 
-    /** Has it give only its first rows. */
-    public void cutAt(int rows) {
-        query = query.limitedTo(rows);
+    /** Has it give only its first rows, in this order if one is given. */
+    public void cutAt(int rows, List<Rel.Sort> order) {
+        query = query.sortedBy(order).limitedTo(rows);
         estimatedRows = rows;
     }
 

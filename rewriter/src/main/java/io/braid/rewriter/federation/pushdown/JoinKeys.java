@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param holder the table's column that has the keys, if they are stored
  */
-public record JoinKeys(Type type, Catalog.@Nullable StoredColumn holder, Expr.Ref target) {
+public record JoinKeys(Type type, Catalog.@Nullable StoredColumn holder, Expr.Ref target) implements Keys {
     /** More keys than this are not sent as one list. */
     public static final int MAX_KEYS = 50_000;
 
@@ -53,7 +53,7 @@ public record JoinKeys(Type type, Catalog.@Nullable StoredColumn holder, Expr.Re
                 || (source.kind() == target.kind() && (source.is(Kind.DATE) || source.is(Kind.TIMESTAMP)));
     }
 
-    /** The most keys that are worth gathering for a query that has so many rows without them. */
+    @Override
     public int most(double targetRows) {
         return hasCanonicalValues()
                 ? (int) Math.max(MAX_KEYS, Math.min(MOST_IN_BATCHES, targetRows / ROWS_PER_LOOKUP))

@@ -34,7 +34,20 @@ public final class KeyFilters {
     }
 
     /** Returns false if these keys cannot be sent. */
-    public boolean add(JoinKeys link, List<String> keys, Meaning meaning) throws SQLException {
+    public boolean add(Keys link, List<String> keys, Meaning meaning) throws SQLException {
+        return link instanceof Bounds bounds ? addRanges(bounds, keys) : addKeys((JoinKeys) link, keys, meaning);
+    }
+
+    /** Without an index, each range is tested on each row. */
+    private boolean addRanges(Bounds bounds, List<String> limits) throws SQLException {
+        Optional<Expr> few = bounds.filter(limits, MOST_RANGES);
+        Optional<Expr> all = bounds.filter(limits, Bounds.MOST);
+        return (all.equals(few) || all.isEmpty() || !searchesIndex(all.get()) ? few : all)
+                .map(common::add)
+                .orElse(false);
+    }
+
+    private boolean addKeys(JoinKeys link, List<String> keys, Meaning meaning) throws SQLException {
         Optional<Expr> list = link.filter(keys, meaning);
         List<Expr.Constant> sorted = list.isPresent() ? List.of() : link.sorted(keys);
         if (sorted.isEmpty()) {

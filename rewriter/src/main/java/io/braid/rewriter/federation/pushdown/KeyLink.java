@@ -1,7 +1,7 @@
 package io.braid.rewriter.federation.pushdown;
 
-/** An equality by which a fragment can be asked for only the keys that something else has. */
-public record KeyLink(Source source, Fragment target, JoinKeys keys) {
+/** A condition by which a fragment can be asked for only the rows that match the keys, or lie within the limits, that something else has. */
+public record KeyLink(Source source, Fragment target, Keys keys) {
     /** Where the keys come from. */
     public sealed interface Source permits Column, OwnKeys {}
 

@@ -29,6 +29,12 @@ public final class PushdownPolicy {
 
     private static final double LEAST_JOIN_SELECTIVITY = 0.001;
 
+    private static final int SAMPLE_ROWS = 20_000;
+    // What a source that cannot be asked is hoped to keep of its rows.
+    private static final double HOPED_SHARE = 0.1;
+    // Rows are counted only as far as this share of a table.
+    private static final double COUNTED_SHARE = 0.25;
+
     private final Map<Catalog, Map<String, Optional<Estimate>>> estimates;
     private final Set<String> kept = new LinkedHashSet<>();
 
@@ -110,6 +116,52 @@ public final class PushdownPolicy {
 
     public void keep(String reason) {
         kept.add(reason);
+    }
+
+    /** The rows that a fragment has with more conditions. They are counted where its source does not tell. */
+    public double rowsWith(Fragment fragment, List<Expr> conditions) throws SQLException, Declined {
+        double whole = fragment.estimatedRows();
+        String sql = fragment.remote(conditions, false).sql();
+        Estimate estimate = estimateIfGiven(fragment.catalog(), sql).orElse(null);
+        if (estimate == null || !fragment.isRowByRow()) {
+            return whole * HOPED_SHARE;
+        }
+        if (estimate.rows() < whole || !estimate.fullScan()) {
+            return Math.min(whole, estimate.rows());
+        }
+        long most = (long) (whole * COUNTED_SHARE);
+        double found = numbers(fragment.catalog(), "SELECT count(*) FROM (" + sql + " LIMIT " + most + ") braid_rows")
+                .get(0);
+        return found < most ? found : whole;
+    }
+
+    /** The groups that a query over one table makes of so many rows, by those among its first rows. Sources only guess at that. */
+    public double groups(Rel.Select query, Catalog catalog, double rows) throws SQLException {
+        Input first = new Input(new Input.Derived(
+                Rel.Select.of(requireNonNull(query.groupBy()), requireNonNull(query.from()), query.where())
+                        .limitedTo(SAMPLE_ROWS)));
+        Rel.Select sizes =
+                Rel.Select.of(List.of(Expr.countOfRows()), first, List.of()).groupedBy(first.columns());
+        try {
+            String sql = SqlWriter.forSource(catalog).write(sizes);
+            estimate(catalog, sql);
+            List<Double> found = numbers(catalog, "SELECT count(*), sum(c0) FROM (" + sql + ") braid_groups");
+            double groups = found.get(0);
+            double sampled = found.get(1);
+            // Rows that are stored by key repeat at once. Scattered ones meet as rarely as there are many keys.
+            double ifScattered = sampled * sampled / (2 * (sampled - groups) + 1);
+            return sampled < SAMPLE_ROWS
+                    ? groups
+                    : Math.min(rows * groups / sampled, Math.max(ifScattered, rows * HOPED_SHARE));
+        } catch (Declined unknown) {
+            return rows * HOPED_SHARE;
+        }
+    }
+
+    private static List<Double> numbers(Catalog catalog, String sql) throws SQLException, Declined {
+        return catalog.ask(Sql.of(sql)).rows().get(0).stream()
+                .map(text -> text == null ? 0 : Double.parseDouble(text))
+                .toList();
     }
 
     /** Sources expect far too few rows of a join with several conditions, and MySQL knows nothing of a filter with no index. */

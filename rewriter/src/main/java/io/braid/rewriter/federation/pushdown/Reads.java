@@ -25,7 +25,7 @@ public record Reads(Map<Fragment, Double> expectedRows, List<KeyLink> links, Lis
         List<KeyLink> usable = new ArrayList<>();
         for (KeyLink link : links) {
             if (link.source() instanceof OwnKeys own) {
-                waiting.merge(link.target(), own.expectedKeys() * Costs.ROWS_PER_KEY, Math::min);
+                waiting.merge(link.target(), own.expectedRows(), Math::min);
                 usable.add(link);
             }
         }

@@ -11,10 +11,12 @@ import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.pushdown.Bounds;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Term;
@@ -28,11 +30,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The parts of a statement's conditions that a catalog can apply to one of its tables. */
 final class Filters {
     private static final Set<Operator> STRICT = EnumSet.of(
             Operator.EQUAL, Operator.NOT_EQUAL, Operator.ORDERED, Operator.IN_LIST, Operator.LIKE, Operator.ILIKE);
+
+    private static final int MOST_LISTED = 100;
 
     private final Planning planning;
     private final Scopes scopes;
@@ -77,7 +82,52 @@ final class Filters {
     /** Where an outer join would bring the rows back as NULLs, only a condition that NULL fails may leave them out. */
     private record Target(Condition condition, TableUse use, boolean isOptional) {}
 
+    /** An index cannot serve a condition on a function of its column, so the column's own range goes with it. */
     private Optional<Expr> exact(Term term, Target target) throws SQLException {
+        Optional<Expr> whole = whole(term, target);
+        if (whole.isEmpty()) {
+            return whole;
+        }
+        List<Expr> ranges = ranges(term, target, false);
+        return ranges.isEmpty()
+                ? whole
+                : Optional.of(Expr.junction(
+                        Operator.AND,
+                        Stream.concat(whole.stream(), ranges.stream()).toList()));
+    }
+
+    /** The ranges of the target's columns that a comparison with constants gives. Those of a bare column only if it is to be {@code thorough}. */
+    private List<Expr> ranges(Term term, Target target, boolean thorough) throws SQLException {
+        List<Expr> ranges = new ArrayList<>();
+        for (LimitedColumn limited : LimitedColumn.in(term, planning)) {
+            range(limited, target, thorough).ifPresent(ranges::add);
+        }
+        List<Term> listed = term.operandsOf("in");
+        List<Expr> choices = new ArrayList<>();
+        for (int i = 1; i < listed.size() && choices.size() == i - 1 && listed.size() <= MOST_LISTED; i++) {
+            Optional<LimitedColumn> limited = LimitedColumn.of(
+                    listed.get(0), listed.get(i), Bounds.Side.INCLUSIVE, Bounds.Side.INCLUSIVE, planning);
+            if (limited.isPresent()) {
+                range(limited.get(), target, thorough).ifPresent(choices::add);
+            }
+        }
+        if (!choices.isEmpty() && choices.size() == listed.size() - 1 && planning.meaning.keepsBuiltIns(term.span())) {
+            ranges.add(Expr.junction(Operator.OR, choices));
+        }
+        return ranges;
+    }
+
+    private Optional<Expr> range(LimitedColumn limited, Target target, boolean thorough) throws SQLException {
+        boolean isWanted = limited.use().equals(target.use)
+                && target.condition.restricts(limited.column())
+                && (thorough || !limited.function().steps().isEmpty());
+        Optional<Expr> range = isWanted ? limited.asCondition(planning) : Optional.empty();
+        return range.isPresent() && planning.pushdown.accepts(target.use.table.catalog(), range.get())
+                ? range
+                : Optional.empty();
+    }
+
+    private Optional<Expr> whole(Term term, Target target) throws SQLException {
         Map<Name, Expr.Ref> columns = columns(term, target);
         if (columns.isEmpty()) {
             return Optional.empty();
@@ -131,6 +181,8 @@ final class Filters {
         } catch (Declined declined) {
             planning.pushdown.keep(declined.reason());
         }
+        parts.addAll(ranges(
+                term, target, parts.size() < Math.max(1, Comparison.of(term).size())));
         return parts.isEmpty() ? Optional.empty() : Optional.of(Expr.junction(Operator.AND, parts));
     }
 

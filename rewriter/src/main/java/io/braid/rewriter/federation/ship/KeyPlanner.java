@@ -4,17 +4,19 @@ import io.braid.rewriter.federation.pushdown.Fragment;
 import io.braid.rewriter.federation.pushdown.KeyLink;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
-/** Chooses the join keys that each of a shipment's tables is sent. {@code usesOwnKeys} if the server's own tables may be asked for theirs. */
+/** Chooses the join keys and the limits that each of a shipment's tables is sent. {@code usesOwnKeys} if the server's own tables may be asked for theirs. */
 record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, boolean usesOwnKeys) {
     /** If {@code firstOwnRows} is not 0, a large table is sent the keys of only so many own rows, where those give rows of the whole result. */
-    List<KeyLink> plan(int firstOwnRows) throws SQLException {
+    List<KeyLink> plan(int firstOwnRows, Predicate<Span> isSettled) throws SQLException {
         List<KeyLink> links = new ArrayList<>();
         for (KeyLinks.Link link :
                 KeyLinks.find(planning, holders::get).stream().distinct().toList()) {
@@ -28,12 +30,15 @@ record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, boolea
                 source.ifPresent(keys -> links.add(new KeyLink(keys, target, link.keys())));
             }
         }
+        if (usesOwnKeys && readsOneSnapshot()) {
+            links.addAll(new BoundLinks(planning, holders).find(isSettled));
+        }
         return links;
     }
 
     private Optional<KeyLink.Source> ownKeys(KeyLinks.Link link, double targetRows, int firstOwnRows)
             throws SQLException {
-        if (!usesOwnKeys || !link.source().use().isOwn() || !mayAsk(link)) {
+        if (!usesOwnKeys || !link.source().use().isOwn() || !(link.isWithinJoin() || readsOneSnapshot())) {
             return Optional.empty();
         }
         try {
@@ -54,10 +59,9 @@ record KeyPlanner(Planning planning, Map<TableUse, ShippedTable> holders, boolea
     }
 
     /** A row that is locked or written may be a newer one than the statement's snapshot has, and a subquery is then run again for it. */
-    private boolean mayAsk(KeyLinks.Link link) {
+    private boolean readsOneSnapshot() {
         Query query = planning.query;
-        return link.isWithinJoin()
-                || (query.traits(query.statement()).sideEffect() == null
-                        && planning.scopes.blocks().stream().noneMatch(Block::isWrite));
+        return query.traits(query.statement()).sideEffect() == null
+                && planning.scopes.blocks().stream().noneMatch(Block::isWrite);
     }
 }

@@ -100,7 +100,8 @@ record NeededColumns(Planning planning, List<Span> gone) {
                 || (!planning.scopes.tree().isTestedForRows(block) && readersNeedAll(block, seen));
     }
 
-    private boolean readersNeedAll(Block block, Set<Span> seen) {
+    /** Whether what takes a block's rows may use columns that it does not name. */
+    boolean readersNeedAll(Block block, Set<Span> seen) {
         Tree tree = planning.scopes.tree();
         List<From.Relation> readers = tree.readers(block);
         return readers.isEmpty()

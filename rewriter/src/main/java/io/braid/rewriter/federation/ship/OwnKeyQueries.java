@@ -2,8 +2,10 @@ package io.braid.rewriter.federation.ship;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.rewriter.cost.Costs;
 import io.braid.rewriter.federation.bind.ConstantOperands;
 import io.braid.rewriter.federation.pushdown.OwnKeys;
+import io.braid.rewriter.query.Query;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.sql.Declined;
@@ -30,33 +32,32 @@ final class OwnKeyQueries {
     // Below this, reading the catalog's table costs less than asking.
     private static final int FEWEST_ROWS = 1_000;
     // The server reads so many of its own rows in the time in which one is shipped.
-    private static final int OWN_ROWS_PER_SHIPPED = 5;
+    static final int OWN_ROWS_PER_SHIPPED = 5;
 
     private OwnKeyQueries() {}
 
     /** The own rows that can reach the join. */
-    private record Rows(Sql column, Set<TableUse> tables, List<Condition> conditions) {
-        static Rows of(Scopes.Origin key, Planning planning) throws SQLException, Declined {
-            TableUse source = key.use();
+    record Rows(Set<TableUse> tables, List<Condition> conditions) {
+        static Rows of(TableUse source, Planning planning) throws SQLException, Declined {
             Block block = requireNonNull(source.block);
-            From.Table node = requireNonNull(source.node);
-            Declined.unless(
-                    planning.meaning.agreesOnColumn(key.column(), source.table.catalog()),
-                    "its keys are of an unusual type");
             Declined.unless(isPlain(source, planning), source.name + " is no plain table");
             Set<TableUse> tables = new LinkedHashSet<>(List.of(source));
             return new Rows(
-                    Sql.of((node.alias() != null ? node.alias() : node.name()) + "."
-                            + planning.query.dialect().quote(key.column().name())),
                     tables,
-                    block.from().isOptional(node) ? List.of() : OwnKeyQueries.conditions(block, tables, planning));
+                    block.from().isOptional(requireNonNull(source.node))
+                            ? List.of()
+                            : OwnKeyQueries.conditions(block, tables, planning));
         }
 
-        /** What follows {@code SELECT}. */
-        Sql keys(Splice splice) {
+        boolean readsClock(Query query) {
+            return conditions.stream()
+                    .anyMatch(each -> query.traits(each.span()).readsClock());
+        }
+
+        /** Its {@code FROM} clause and its conditions. */
+        Sql clauses(Splice splice) {
             return Sql.format(
-                    "%s AS braid_key FROM %s%s",
-                    column,
+                    " FROM %s%s",
                     Sql.of(tables.stream()
                             .map(use -> requireNonNull(use.node).span().text())
                             .collect(Collectors.joining(", "))),
@@ -77,10 +78,11 @@ final class OwnKeyQueries {
             throws SQLException, Declined {
         TableUse source = key.use();
         Declined.unless(targetRows >= FEWEST_ROWS, "the table is small");
-        Rows rows = Rows.of(key, planning);
+        Sql column = column(key, planning);
+        Rows rows = Rows.of(key.use(), planning);
         Estimate estimate = source.table
                 .catalog()
-                .estimate(Sql.format("SELECT %s", rows.keys(planning.query.splice())))
+                .estimate(Sql.format("SELECT %s AS braid_key%s", column, rows.clauses(planning.query.splice())))
                 .orElseThrow(SourceMetadata::noEstimate);
         double whole = planning.pushdown.wholeRows(source.table);
         double keys = estimate.rows()
@@ -92,29 +94,41 @@ final class OwnKeyQueries {
                         && estimate.joins().seconds() < 0.1
                         && (!estimate.fullScan() || whole <= targetRows * OWN_ROWS_PER_SHIPPED),
                 "its keys would be too many, or too slow to find");
-        Function<Splice, Sql> distinct =
-                splice -> asTexts(Sql.format("SELECT DISTINCT %s LIMIT " + (most + 2), rows.keys(splice)), planning);
+        Function<Splice, Sql> distinct = splice -> asTexts(
+                Sql.format("SELECT DISTINCT %s AS braid_key%s LIMIT " + (most + 2), column, rows.clauses(splice)),
+                planning);
         return new OwnKeys(
                 distinct.apply(planning.query.splice()),
                 distinct.apply(escaped),
-                rows.column.text(),
-                keys,
-                rows.conditions.stream()
-                        .anyMatch(each -> planning.query.traits(each.span()).readsClock()),
+                column.text(),
+                keys * Costs.ROWS_PER_KEY,
+                rows.readsClock(planning.query),
                 null);
     }
 
     /** The keys of just the first rows. */
     static OwnKeys ofFirst(int count, Scopes.Origin key, Planning planning) throws SQLException, Declined {
-        Rows rows = Rows.of(key, planning);
-        Sql query = asTexts(Sql.format("SELECT %s LIMIT " + count, rows.keys(planning.query.splice())), planning);
+        Sql column = column(key, planning);
+        Rows rows = Rows.of(key.use(), planning);
+        Sql query = asTexts(
+                Sql.format("SELECT %s AS braid_key%s LIMIT " + count, column, rows.clauses(planning.query.splice())),
+                planning);
         return new OwnKeys(
                 query,
                 Sql.EMPTY,
-                rows.column.text() + " in the first " + count + " rows",
-                count,
+                column.text() + " in the first " + count + " rows",
+                count * Costs.ROWS_PER_KEY,
                 false,
-                new OwnKeys.Restriction(requireNonNull(key.use().block), rows.column));
+                new OwnKeys.Restriction(requireNonNull(key.use().block), column));
+    }
+
+    private static Sql column(Scopes.Origin key, Planning planning) throws SQLException, Declined {
+        Declined.unless(
+                planning.meaning.agreesOnColumn(key.column(), key.use().table.catalog()),
+                "its keys are of an unusual type");
+        From.Table node = requireNonNull(key.use().node);
+        return Sql.of((node.alias() != null ? node.alias() : node.name()) + "."
+                + planning.query.dialect().quote(key.column().name()));
     }
 
     private static Sql asTexts(Sql keys, Planning planning) {
@@ -178,7 +192,7 @@ final class OwnKeyQueries {
     }
 
     /** A table that gives the same rows to two reads in one snapshot, under a name that no {@code WITH} query hides anywhere. */
-    private static boolean isPlain(TableUse use, Planning planning) throws SQLException {
+    static boolean isPlain(TableUse use, Planning planning) throws SQLException {
         boolean isHidden = planning.scopes.shipped().stream()
                 .anyMatch(place -> WithClauses.mayHide(use.name.last(), place.name.span()));
         return !isHidden && requireNonNull(use.node).modifiers().isEmpty() && planning.isStoredTable(use);

@@ -9,12 +9,20 @@ import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.QueryNode;
+import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.Term;
+import io.braid.rewriter.sql.syntax.Tree;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,15 +31,89 @@ import org.jspecify.annotations.Nullable;
  * @param finish the server's SQL, from the names of the parts
  */
 record PartialAggregate(Term.Call call, List<Expr> parts, Function<List<String>, String> finish) {
-    /** Declines for a function that has no such steps.  */
-    static PartialAggregate of(Term.Call call, Names names, Planning planning, Exactness exactness)
-            throws SQLException, Declined {
-        String name = call.function();
+    private static final Pattern IGNORES_REPEATS =
+            Pattern.compile("min|max|bool_and|bool_or|every|bit_and|bit_or|any_value|grouping|rollup|cube|sets");
+    private static final Pattern POWER_OF_TEN = Pattern.compile("1(0{1,4})\\.0*");
+
+    /** Whether a call gives the same however often each row comes. */
+    static boolean ignoresRepeats(Term.Call call) {
+        return call.isDistinct()
+                || IGNORES_REPEATS
+                        .matcher(call.name().last().text().toLowerCase(Locale.ROOT))
+                        .matches();
+    }
+
+    /** Declines for a function that has no such steps. */
+    static void requireDivisible(Term.Call call, Planning planning) throws Declined {
+        Declined.unless(call.name().qualifier() == null, call.span() + " is named with its schema");
         Declined.unless(
-                name.matches("count|sum|avg|min|max")
+                !call.function().equals("avg")
+                        || !planning.meaning.roundsQuotients()
+                        || isOnlyShown(call, planning.scopes.tree()),
+                call.span() + " would lose digits that are computed with");
+        Declined.unless(
+                call.function().matches("count|sum|avg|min|max")
                         && !call.isDistinct()
                         && call.orderBy().isEmpty(),
                 call.span() + " needs all the rows");
+    }
+
+    static PartialAggregate of(Term.Call call, Names names, Planning planning, Exactness exactness)
+            throws SQLException, Declined {
+        requireDivisible(call, planning);
+        Optional<PartialAggregate> ofQuotients = ofQuotients(call, names, planning, exactness);
+        PartialAggregate partial =
+                ofQuotients.isPresent() ? ofQuotients.get() : ofValues(call, names, planning, exactness);
+        // Its result would have lost the column's collation or labels.
+        Declined.unless(
+                partial.parts.stream().noneMatch(part -> part.type().isCollated()), call.span() + " is of a text");
+        return partial;
+    }
+
+    /** Whether the call is an item of the statement's result, which nothing else reads. */
+    private static boolean isOnlyShown(Term call, Tree tree) {
+        return tree.parent(call) instanceof SelectItem item
+                && tree.parent(item) instanceof Block block
+                && block.grouping().having() == null
+                && (tree.consumer(block) == null || tree.consumer(block) instanceof QueryNode.Command);
+    }
+
+    /** {@code sum(ms / 1000.0)} loses no digit, so the division can wait. Where each quotient has its own scale, the smallest has the longest. */
+    private static Optional<PartialAggregate> ofQuotients(
+            Term.Call call, Names names, Planning planning, Exactness exactness) throws SQLException, Declined {
+        List<Term> sides = call.function().equals("sum") && call.arguments().size() == 1
+                ? call.arguments().get(0).sidesOf("/")
+                : List.of();
+        Matcher divisor =
+                POWER_OF_TEN.matcher(sides.isEmpty() ? "" : sides.get(1).spelling());
+        if (!divisor.matches() || !planning.host.dividesExactly(divisor.group(1).length())) {
+            return Optional.empty();
+        }
+        Term.Call dividends = new Term.Call(
+                call.span(), call.name(), call.keywords(), sides.subList(0, 1), List.of(), false, call.filter(), null);
+        Expr sum = PartBinder.attempt(() -> planning.binder.aggregate("sum", dividends, names));
+        Expr value = sum.arguments().get(0);
+        if (!value.type().is(Type.Kind.INTEGER) && !value.type().is(Type.Kind.SMALLINT)) {
+            return Optional.empty();
+        }
+        planning.requireExact(sum, exactness);
+        if (!planning.meaning.keepsScales()) {
+            return Optional.of(new PartialAggregate(
+                    call, List.of(sum), parts -> "(sum(" + parts.get(0) + ") / " + divisor.group() + ")"));
+        }
+        Expr size =
+                Expr.call(Operator.FUNCTION, "abs", Type.BIGINT, Expr.call(Operator.WIDEN, "int8", Type.BIGINT, value));
+        String factor = BigDecimal.ONE.movePointLeft(divisor.group(1).length()).toPlainString();
+        return Optional.of(new PartialAggregate(
+                call,
+                List.of(sum, Expr.call(Operator.AGGREGATE, "min", Type.BIGINT, size)),
+                parts -> "(sum(" + parts.get(0) + ") * " + factor + " + 0 * (min(" + parts.get(1) + ") / "
+                        + divisor.group() + "))"));
+    }
+
+    private static PartialAggregate ofValues(Term.Call call, Names names, Planning planning, Exactness exactness)
+            throws SQLException, Declined {
+        String name = call.function();
         HostSyntax syntax = planning.host.syntax();
         return PartBinder.attempt(() -> {
             Expr first = planning.binder.aggregate(name.equals("avg") ? "sum" : name, call, names);

@@ -12,17 +12,23 @@ import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.model.TypeMapping;
 import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.Traits;
+import io.braid.rewriter.spi.FunctionKind;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Mentions;
+import io.braid.rewriter.sql.syntax.Node;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -32,6 +38,7 @@ final class Planning {
 
     final Query query;
     final boolean isPrepared;
+    final int threshold;
     final Host host;
     final Meaning meaning;
     final Scopes scopes;
@@ -46,6 +53,7 @@ final class Planning {
     Planning(
             Query query,
             boolean isPrepared,
+            int threshold,
             Set<String> lowerCaseCatalogs,
             Catalogs catalogs,
             Host host,
@@ -53,6 +61,7 @@ final class Planning {
             throws SQLException {
         this.query = query;
         this.isPrepared = isPrepared;
+        this.threshold = threshold;
         this.host = host;
         this.meaning = catalogs.meaning();
         this.scopes = new Scopes(query, lowerCaseCatalogs, catalogs, host.syntax());
@@ -83,6 +92,39 @@ final class Planning {
             adopted.put(stored, column);
         }
         return column;
+    }
+
+    /** The same for a value that a source computes. */
+    Host.ShippedColumn adoptComputed(Type type) throws SQLException, Declined {
+        Declined.unless(
+                meaning.agreesOnEquality(type) && !type.is(Type.Kind.ENUM) && !type.is(Type.Kind.OPAQUE),
+                "a computed " + type + " cannot be shipped as it is");
+        return host.adopt(new Catalog.StoredColumn("", type, TypeMapping.AS_IT_IS), null);
+    }
+
+    /** The calls of aggregates. A window function is none, though it may have one as its argument. */
+    List<Term.Call> aggregates(List<Node> pieces) {
+        return pieces.stream()
+                .flatMap(piece -> piece.all(Term.Call.class).stream())
+                .filter(call -> call.window() == null
+                        && query.dialect().function(call.name().last().text().toLowerCase(Locale.ROOT))
+                                == FunctionKind.AGGREGATE)
+                .toList();
+    }
+
+    /** Declines unless a piece of a block could tell how many rows it gets only by its {@link #aggregates}. */
+    void requireNoHiddenCount(Node piece) throws SQLException, Declined {
+        Traits traits = query.traits(piece);
+        traits.requireNoSideEffect();
+        traits.requireNotVolatile();
+        boolean hidesAggregate = piece.all(Term.Opaque.class).stream()
+                .anyMatch(opaque -> query.traits(opaque).combinesRows() != null);
+        Declined.unless(
+                !piece.hasSubquery()
+                        && !hidesAggregate
+                        && calls(traits.unknownFunctions()).areScalar()
+                        && !piece.has(Term.Variable.class),
+                piece.span() + " needs the rows as they are");
     }
 
     /** A name in quotes, as one that followed a dot may be a reserved word. */
@@ -154,8 +196,12 @@ final class Planning {
     }
 
     void requireExact(Expr value) throws SQLException, Declined {
+        requireExact(value, new Exactness(meaning, false));
+    }
+
+    void requireExact(Expr value, Exactness exactness) throws SQLException, Declined {
         try {
-            new Exactness(meaning, false).require(value);
+            exactness.require(value);
         } catch (SQLException refusal) {
             throw Errors.decline(refusal);
         }

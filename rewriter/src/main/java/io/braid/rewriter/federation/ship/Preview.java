@@ -2,21 +2,26 @@ package io.braid.rewriter.federation.ship;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.rewriter.federation.bind.Exactness;
+import io.braid.rewriter.federation.bind.PartBinder;
+import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.SortItem;
 import io.braid.rewriter.sql.syntax.Tail;
 import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A try at a query that wants only some of its rows, in any order. Where a table is only joined and filtered, a part of it gives a part
- * of the whole result. If that has the rows that are wanted, they are an answer.
+ * A try at a query that wants only its first rows. Where a table is only joined and filtered, a part of it gives a part
+ * of the whole result, and its first rows in order give the first of that. If that has the rows that are wanted, they are an answer.
  *
  * @param wanted the rows that the try must give
  * @param first how many rows of the table it reads
@@ -38,7 +43,7 @@ public record Preview(long wanted, int first) {
         }
         try {
             Tail tail = top.requirePlainEnding();
-            Declined.unless(!tail.isSorted(), "its rows are sorted");
+
             long wanted =
                     Math.min(count(tail.limit(), Long.MAX_VALUE, parameters), maxRows > 0 ? maxRows : Long.MAX_VALUE);
             long skipped = count(tail.offset(), 0, parameters);
@@ -55,6 +60,42 @@ public record Preview(long wanted, int first) {
     /** Whether leaving out rows of this table can only leave out rows of the result. */
     static boolean mayCut(TableUse use, Planning planning) throws SQLException {
         return use.node != null && use.block != null && passesOn(use.node, use.block, planning, 0);
+    }
+
+    static boolean isSorted(Planning planning) {
+        Block top = top(planning);
+        return top != null && top.tail().isSorted();
+    }
+
+    /** The query's order as one of this table's, if all its keys are columns of that, which its source sorts as the server does. */
+    static Optional<List<Rel.Sort>> order(TableUse use, Planning planning) throws SQLException {
+        Block top = requireNonNull(top(planning));
+        List<Rel.Sort> order = new ArrayList<>();
+        try {
+            for (SortItem item : top.tail().orderBy()) {
+                Scopes.RelationColumn output = planning.scopes.output(top, item.key(), false);
+                Scopes.Origin origin = output != null ? output.origin() : planning.scopes.origin(item.key());
+                // A bare name may be the label of an item that is not known.
+                boolean isCertain = output != null
+                        || item.key().bareName() == null
+                        || planning.scopes.outputs(top).stream().noneMatch(Scopes.RelationColumn::isRest);
+                if (origin == null
+                        || !origin.use().equals(use)
+                        || !isCertain
+                        || !item.direction().toString().matches("(?i)(asc|desc)? ?(nulls \\w+)?")) {
+                    return Optional.empty();
+                }
+                planning.requireExact(origin.ref());
+                order.add(PartBinder.attempt(() -> {
+                    Rel.Sort sort = planning.binder.sort(origin.ref(), item);
+                    new Exactness(planning.meaning, false).require(sort);
+                    return sort;
+                }));
+            }
+            return Optional.of(order);
+        } catch (Declined inexact) {
+            return Optional.empty();
+        }
     }
 
     private static boolean passesOn(From.Relation relation, Block block, Planning planning, int depth)

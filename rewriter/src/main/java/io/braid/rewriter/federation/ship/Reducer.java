@@ -14,8 +14,6 @@ import io.braid.rewriter.federation.model.Relation;
 import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.federation.ship.Reduction.Work;
 import io.braid.rewriter.federation.write.SqlWriter;
-import io.braid.rewriter.query.Traits;
-import io.braid.rewriter.spi.FunctionKind;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
@@ -29,7 +27,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -88,24 +85,14 @@ final class Reducer {
         rest.addAll(Node.listOf(block.items(), block.afterWhere()));
         divideConditions(filters);
         for (Node piece : rest) {
-            Traits traits = planning.query.traits(piece);
-            traits.requireNoSideEffect();
-            traits.requireNotVolatile();
-            boolean hidesAggregate = piece.all(Term.Opaque.class).stream()
-                    .anyMatch(opaque -> planning.query.traits(opaque).combinesRows() != null);
-            Declined.unless(
-                    !piece.hasSubquery()
-                            && !hidesAggregate
-                            && planning.calls(traits.unknownFunctions()).areScalar()
-                            && !piece.has(Term.Variable.class),
-                    piece.span() + " needs the rows as they are");
+            planning.requireNoHiddenCount(piece);
         }
     }
 
     /** The reduction that leaves fewest rows. */
     Reduction best() throws SQLException, Declined {
         boolean groups = block.isGrouped()
-                || !aggregates().isEmpty()
+                || !planning.aggregates(rest).isEmpty()
                 || (block.isDistinct() && rest.stream().noneMatch(Node::mayHaveWindow));
         Declined last = null;
         for (Work work :
@@ -186,18 +173,6 @@ final class Reducer {
                                 .isEmpty(),
                 name + " is no column");
         return column == null ? null : column.value();
-    }
-
-    /** The calls of aggregates. A window function is none, though it may have one as its argument. */
-    List<Term.Call> aggregates() {
-        return rest.stream()
-                .flatMap(piece -> piece.all(Term.Call.class).stream())
-                .filter(call -> call.window() == null
-                        && planning.query
-                                        .dialect()
-                                        .function(call.name().last().text().toLowerCase(Locale.ROOT))
-                                == FunctionKind.AGGREGATE)
-                .toList();
     }
 
     /** The expression that a key of {@code GROUP BY} or {@code ORDER BY} stands for. */

@@ -4,15 +4,11 @@ import io.braid.rewriter.federation.bind.Constants;
 import io.braid.rewriter.federation.bind.Names;
 import io.braid.rewriter.federation.bind.PartBinder;
 import io.braid.rewriter.federation.local.LocalPlan;
-import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Input;
-import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Renderer;
-import io.braid.rewriter.federation.model.Type;
-import io.braid.rewriter.federation.model.TypeMapping;
 import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.federation.ship.Reduction.Work;
 import io.braid.rewriter.spi.Dialect;
@@ -22,7 +18,6 @@ import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Node;
-import io.braid.rewriter.sql.syntax.QueryNode;
 import io.braid.rewriter.sql.syntax.SortItem;
 import io.braid.rewriter.sql.syntax.Tail;
 import io.braid.rewriter.sql.syntax.Term;
@@ -34,19 +29,15 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One try of a {@link Reducer}, with the columns that it ships. */
 final class ReductionAttempt {
-    private static final Pattern IGNORES_REPEATS =
-            Pattern.compile("min|max|bool_and|bool_or|every|bit_and|bit_or|any_value|grouping|rollup|cube|sets");
 
     private final Reducer reducer;
     private final Planning planning;
@@ -56,6 +47,7 @@ final class ReductionAttempt {
     private final Set<Expr> groupBy = new LinkedHashSet<>();
     private final Map<Span, String> edits = new HashMap<>();
     private final List<Span> gone;
+    private boolean hasBuckets;
 
     ReductionAttempt(Reducer reducer) {
         this.reducer = reducer;
@@ -119,42 +111,29 @@ final class ReductionAttempt {
                     separately == 0 || PushdownPolicy.pays(offer, separately),
                     "a join at its source would send more rows than its inputs");
         }
+        if (hasBuckets && tables.size() == 1 && offer.rows() >= planning.threshold) {
+            offer = new PushdownPolicy.Offer(
+                    offer.catalog(), planning.pushdown.groups(core, offer.catalog(), offer.rows()));
+        }
         return ShippedTable.atCatalog(name, core, columns, offer);
     }
 
     private List<PartialAggregate> partials() throws SQLException, Declined {
         List<PartialAggregate> partials = new ArrayList<>();
-        for (Term.Call call : reducer.aggregates()) {
+        for (Term.Call call : planning.aggregates(reducer.rest)) {
             try {
-                Declined.unless(call.name().qualifier() == null, call.span() + " is named with its schema");
-                Declined.unless(
-                        !call.function().equals("avg") || !planning.meaning.roundsQuotients() || isOnlyShown(call),
-                        call.span() + " would lose digits that are computed with");
                 PartialAggregate partial = PartialAggregate.of(call, reducer.names, planning, reducer.exactness);
                 for (Expr part : partial.parts()) {
                     reducer.requireSendable(part);
-                    // Its result would have lost the column's collation or labels.
-                    Declined.unless(!part.type().isCollated(), call.span() + " is of a text");
                 }
                 partials.add(partial);
             } catch (Declined declined) {
-                if (!call.isDistinct()
-                        && !IGNORES_REPEATS
-                                .matcher(call.name().last().text().toLowerCase(Locale.ROOT))
-                                .matches()) {
+                if (!PartialAggregate.ignoresRepeats(call)) {
                     throw declined;
                 }
             }
         }
         return partials;
-    }
-
-    /** Whether the call is an item of the statement's result, which nothing else reads. */
-    private boolean isOnlyShown(Term call) {
-        Node consumer = planning.scopes.tree().consumer(block);
-        return block.items().stream().anyMatch(item -> item.value().equals(call))
-                && block.grouping().having() == null
-                && (consumer == null || consumer instanceof QueryNode.Command);
     }
 
     private void addColumns(Work work) throws SQLException, Declined {
@@ -173,26 +152,26 @@ final class ReductionAttempt {
                 add(column.value(), column.value(), labels.getOrDefault(column.value(), column.name()), false);
             }
         }
-        Map<Name, Expr> mentions = mentions();
+        Map<Term.Column, Expr> mentions = mentions();
         Map<Expr, List<Expr>> keys = work == Work.GROUPS_BY_KEYS ? representedColumns(mentions) : Map.of();
         Declined.unless(work != Work.GROUPS_BY_KEYS || !keys.isEmpty(), "it groups by no expression that can be sent");
-        for (Map.Entry<Name, Expr> mention : mentions.entrySet()) {
-            Name name = mention.getKey();
+        for (Map.Entry<Term.Column, Expr> mention : mentions.entrySet()) {
+            Name name = mention.getKey().name();
             Expr value = mention.getValue();
-            Expr item = keys.containsKey(value) ? Expr.call(Operator.AGGREGATE, "min", value.type(), value) : value;
+            Expr item = keys.containsKey(value) ? GroupKeys.anyOf(value) : value;
             String column = add(item, value, planning.query.dialect().label(name.last()), name.qualifier() != null);
             if (name.qualifier() != null) {
                 edits.put(name.span(), column);
             }
             if (work == Work.GROUPS || work == Work.GROUPS_BY_KEYS) {
-                requireExactValue(value);
+                GroupKeys.requireExactValue(value);
                 groupBy.addAll(keys.getOrDefault(value, List.of(value)));
             }
         }
     }
 
     /** The columns that the server will read, with those that have no qualifier first, as they cannot be renamed. */
-    private Map<Name, Expr> mentions() throws SQLException, Declined {
+    private Map<Term.Column, Expr> mentions() throws SQLException, Declined {
         Set<Span> labels = new HashSet<>();
         for (SortItem item : block.tail().orderBy()) {
             Scopes.RelationColumn output = planning.scopes.output(block, item.key(), false);
@@ -200,20 +179,20 @@ final class ReductionAttempt {
                 labels.add(item.key().span());
             }
         }
-        Map<Name, Expr> mentions = new LinkedHashMap<>();
+        Map<Term.Column, Expr> mentions = new LinkedHashMap<>();
         for (Term.Column column : reducer.rest.stream()
                 .flatMap(piece -> planning.scopes.columnsIn(piece).stream())
                 .filter(name ->
                         !labels.contains(name.span()) && gone.stream().noneMatch(span -> span.contains(name.span())))
                 .sorted(Comparator.comparing(name -> name.qualifier() != null))
                 .toList()) {
-            Optional.ofNullable(reducer.find(column)).ifPresent(value -> mentions.put(column.name(), value));
+            Optional.ofNullable(reducer.find(column)).ifPresent(value -> mentions.put(column, value));
         }
         return mentions;
     }
 
-    /** The columns that are read only within keys of {@code GROUP BY}, each with those keys. Any one value of a group stands for all. */
-    private Map<Expr, List<Expr>> representedColumns(Map<Name, Expr> mentions) throws SQLException, Declined {
+    /** The columns that are read only within keys of {@code GROUP BY} or by parts of a time, each with those. Any one value of a group stands for all. */
+    private Map<Expr, List<Expr>> representedColumns(Map<Term.Column, Expr> mentions) throws SQLException, Declined {
         Map<Expr, List<Expr>> keys = new HashMap<>();
         List<Span> places = new ArrayList<>();
         for (Term typed : block.grouping().keys()) {
@@ -237,6 +216,15 @@ final class ReductionAttempt {
                 keys.remove(value);
             }
         });
+        for (Expr value : Set.copyOf(mentions.values())) {
+            List<Term.Column> names = mentions.keySet().stream()
+                    .filter(name -> value.equals(mentions.get(name)))
+                    .toList();
+            List<Expr> buckets = GroupKeys.timeBuckets(value, names, planning);
+            if (!buckets.isEmpty() && keys.putIfAbsent(value, buckets) == null) {
+                hasBuckets = true;
+            }
+        }
         return keys;
     }
 
@@ -258,19 +246,6 @@ final class ReductionAttempt {
         } catch (Declined groupedByItsColumn) {
             return null;
         }
-    }
-
-    /** Values that its source finds equal must be the same value, as only one of them is sent. */
-    private void requireExactValue(Expr value) throws SQLException, Declined {
-        Type type = value.type();
-        Expr.Ref stored = value instanceof Expr.Ref ref ? ref.stored() : null;
-        Catalog.StoredColumn column = stored == null ? null : stored.column();
-        Declined.unless(
-                !type.floats()
-                        && !type.isFloat()
-                        && !type.is(Type.Kind.OPAQUE)
-                        && (column == null || column.quirk() != Catalog.Quirk.EQUALITY),
-                "equal values of type " + type + " may differ");
     }
 
     /** Ships {@code item}, which stands for {@code value}, and returns the server's name for it. */
@@ -298,12 +273,7 @@ final class ReductionAttempt {
             reducer.exact(() -> value);
         }
         if (stored == null) {
-            Declined.unless(
-                    planning.meaning.agreesOnEquality(value.type())
-                            && !value.type().is(Type.Kind.ENUM)
-                            && !value.type().is(Type.Kind.OPAQUE),
-                    "a computed " + value.type() + " cannot be shipped as it is");
-            return planning.host.adopt(new Catalog.StoredColumn("", value.type(), TypeMapping.AS_IT_IS), null);
+            return planning.adoptComputed(value.type());
         }
         Host.ShippedColumn column = planning.adopt(stored);
         Declined.unless(

@@ -122,6 +122,10 @@ final class Scopes extends Resolver<Scopes.RelationColumn, SQLException> {
         return tree;
     }
 
+    Catalog ownCatalog() throws SQLException {
+        return catalogs.get(null);
+    }
+
     Mentions mentions() {
         return mentions;
     }
@@ -322,6 +326,14 @@ final class Scopes extends Resolver<Scopes.RelationColumn, SQLException> {
                 && Node.listOf(block.items(), block.afterWhere()).stream().noneMatch(Node::mayHaveWindow)
                 && query.traits(block).sideEffect() == null
                 && !block.has(Term.Variable.class);
+    }
+
+    /** Whether each row of its result is one of its {@code FROM} clause, whatever the others are. */
+    boolean onlyJoinsAndFilters(Block block) {
+        return !block.isWrite()
+                && block.keepsAllRows()
+                && block.ending().isEmpty()
+                && query.traits(block.selectList()).combinesRows() == null;
     }
 
     private List<RelationColumn> findColumns(From.Relation relation) throws SQLException {

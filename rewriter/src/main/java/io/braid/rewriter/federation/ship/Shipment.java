@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.ship;
 
+import io.braid.rewriter.federation.pushdown.Bounds;
 import io.braid.rewriter.federation.pushdown.Fragment;
 import io.braid.rewriter.federation.pushdown.OwnKeys;
 import io.braid.rewriter.federation.pushdown.Reads;
@@ -51,6 +52,11 @@ public final class Shipment {
     /** Whether the statement relies on having been sent all the keys of some own table. */
     public boolean hasAllOwnKeys() {
         return ownKeys().stream().anyMatch(own -> own.restriction() == null);
+    }
+
+    /** Whether a table is read only within limits that the own server computes. */
+    public boolean hasBounds() {
+        return reads.links().stream().anyMatch(link -> link.keys() instanceof Bounds);
     }
 
     public List<OwnKeys> ownKeys() {

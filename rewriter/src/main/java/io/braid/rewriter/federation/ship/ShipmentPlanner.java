@@ -1,5 +1,7 @@
 package io.braid.rewriter.federation.ship;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.rewriter.federation.bind.Constants;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Catalogs;
@@ -39,6 +41,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,16 +53,17 @@ public final class ShipmentPlanner {
     private @Nullable Iterator<Map<Expr.Ref, Type>> untried;
     private @Nullable List<Filters.Filter> allFilters;
 
-    /** {@code isPrepared} tells whether the user's text already has its question marks escaped. */
+    /** {@code isPrepared} tells whether the user's text already has its question marks escaped. From {@code threshold} rows on, a table counts as large. */
     public ShipmentPlanner(
             Query query,
             boolean isPrepared,
+            int threshold,
             Set<String> lowerCaseCatalogs,
             Catalogs catalogs,
             Host host,
             PushdownPolicy pushdown)
             throws SQLException {
-        this.planning = new Planning(query, isPrepared, lowerCaseCatalogs, catalogs, host, pushdown);
+        this.planning = new Planning(query, isPrepared, threshold, lowerCaseCatalogs, catalogs, host, pushdown);
         this.scopes = planning.scopes;
         this.filters = new Filters(planning);
         UnseenColumns.requireNoSystemColumn(planning);
@@ -81,7 +85,7 @@ public final class ShipmentPlanner {
         for (TableUse use : scopes.shipped()) {
             tables.put(use, table(use, List.of(), dropped, false));
         }
-        return new Shipment(new StatementText(planning, tables, List.of(), dropped), Reads.NONE);
+        return new Shipment(new StatementText(planning, tables, List.of(), dropped, new Edits(dropped)), Reads.NONE);
     }
 
     /** After the server has found a type wrong: ships another choice among the types that columns may be meant as. False if all have been tried. */
@@ -127,6 +131,14 @@ public final class ShipmentPlanner {
             throw new Declined("the statement is no single SELECT");
         }
         return plan(List.of(new Reducer(planning, top, allFilters(), engine).best()), false, 0);
+    }
+
+    /** Whether each shipped table stands in the one {@code SELECT} that gives a write its rows. */
+    public boolean readsAllAtTop() {
+        return scopes.shipped().stream()
+                .allMatch(use -> use.block != null
+                        && scopes.tree().consumer(use.block) instanceof QueryNode.Command
+                        && use.block.from().relations().size() == 1);
     }
 
     /** The queries by which the server's own tables are locked. */
@@ -279,15 +291,27 @@ public final class ShipmentPlanner {
                         && reductions.stream()
                                 .noneMatch(reduction -> reduction.block().span().contains(condition)))
                 .toList();
-        List<Span> gone = StatementText.gone(reductions, dropped);
+        Map<TableUse, List<Expr>> where = new LinkedHashMap<>();
+        for (TableUse use : uses) {
+            if (isNeeded(use.name.span(), reduced, new HashSet<>())) {
+                where.put(
+                        use,
+                        pushed.stream()
+                                .filter(filter -> filter.use().equals(use))
+                                .map(Filters.Filter::expression)
+                                .distinct()
+                                .toList());
+            }
+        }
+        Map<TableUse, ShippedTable> grouped = new HashMap<>();
+        Edits edits = groupEarly(where, reductions, new Edits(StatementText.gone(reductions, dropped)), grouped);
         Map<TableUse, ShippedTable> tables = new LinkedHashMap<>();
         for (TableUse use : uses) {
-            List<Expr> where = pushed.stream()
-                    .filter(filter -> filter.use().equals(use))
-                    .map(Filters.Filter::expression)
-                    .distinct()
-                    .toList();
-            tables.put(use, table(use, where, gone, isNeeded(use.name.span(), reduced, new HashSet<>())));
+            tables.put(
+                    use,
+                    grouped.containsKey(use)
+                            ? grouped.get(use)
+                            : table(use, where.getOrDefault(use, List.of()), edits.gone(), where.containsKey(use)));
         }
         holders.putAll(tables);
         holders.forEach((use, table) -> {
@@ -295,33 +319,83 @@ public final class ShipmentPlanner {
                 table.noteReadTwice();
             }
         });
-        StatementText text = new StatementText(planning, tables, reductions, dropped);
+        StatementText text = new StatementText(planning, tables, reductions, dropped, edits);
         Set<Expr.Ref> seen = text.check();
         text.all().forEach(table -> table.noteSeen(seen, planning.host.syntax().zeroDate()));
         boolean isCut = firstRows > 0 && cutLargest(tables, firstRows);
-        List<KeyLink> links = new KeyPlanner(planning, holders, usesOwnKeys).plan(isCut ? 0 : firstRows);
+        List<KeyLink> links = new KeyPlanner(planning, holders, usesOwnKeys)
+                .plan(isCut || Preview.isSorted(planning) ? 0 : firstRows, edits::isGone);
         List<Fragment> fragments =
                 text.all().stream().flatMap(table -> table.fragment().stream()).toList();
         return new Shipment(text, Reads.of(fragments, links, planning.pushdown));
     }
 
+    /** Adds to {@code grouped} the largest table under each block that is worth it, and returns the edits for those. */
+    private Edits groupEarly(
+            Map<TableUse, List<Expr>> where,
+            List<Reduction> reductions,
+            Edits before,
+            Map<TableUse, ShippedTable> grouped)
+            throws SQLException {
+        Predicate<Block> isReduced = block ->
+                reductions.stream().anyMatch(reduction -> reduction.block().equals(block));
+        Edits edits = before.copy();
+        new UnusedItems(planning, edits).blank(isReduced);
+        Map<TableUse, Double> rows = new HashMap<>();
+        for (TableUse use : where.keySet()) {
+            if (EarlyGrouping.of(use, planning).isPresent()) {
+                table(use, requireNonNull(where.get(use)), edits.gone(), true)
+                        .fragment()
+                        .ifPresent(whole -> rows.put(use, whole.estimatedRows()));
+            }
+        }
+        Set<Block> done = new HashSet<>();
+        for (TableUse use : where.keySet().stream()
+                .filter(rows::containsKey)
+                .sorted(Comparator.comparing(each -> -rows.getOrDefault(each, 0.0)))
+                .toList()) {
+            EarlyGrouping grouping = EarlyGrouping.of(use, planning).orElseThrow();
+            double whole = requireNonNull(rows.get(use));
+            try {
+                if (whole >= planning.threshold && done.add(grouping.block())) {
+                    Edits tried = edits.copy();
+                    grouping.edit(tried);
+                    new UnusedItems(planning, tried).blank(isReduced);
+                    grouped.put(use, grouping.table(nameOf(use), requireNonNull(where.get(use)), whole, tried));
+                    edits = tried;
+                }
+            } catch (Declined declined) {
+                planning.pushdown.keep(declined.reason());
+            }
+        }
+        return edits;
+    }
+
+    private static String nameOf(TableUse use) {
+        return use.table.catalog().name() + "." + use.table.name();
+    }
+
     private boolean cutLargest(Map<TableUse, ShippedTable> tables, int firstRows) throws SQLException {
         ShippedTable largest = null;
+        List<Rel.Sort> order = List.of();
         double most = firstRows;
         for (Map.Entry<TableUse, ShippedTable> each : tables.entrySet()) {
             ShippedTable table = each.getValue();
             double rows = table.fragment().map(Fragment::estimatedRows).orElse(0.0);
-            if (rows > most
-                    && Preview.mayCut(each.getKey(), planning)
+            Optional<List<Rel.Sort>> sorts = rows > most && Preview.mayCut(each.getKey(), planning)
+                    ? Preview.order(each.getKey(), planning)
+                    : Optional.empty();
+            if (sorts.isPresent()
                     && planning.pushdown
-                            .make(table.query().limitedTo(firstRows))
+                            .make(table.query().sortedBy(sorts.get()).limitedTo(firstRows))
                             .isPresent()) {
                 largest = table;
+                order = sorts.get();
                 most = rows;
             }
         }
         if (largest != null) {
-            largest.cutAt(firstRows);
+            largest.cutAt(firstRows, order);
         }
         return largest != null;
     }
@@ -340,7 +414,7 @@ public final class ShipmentPlanner {
                     new Catalog.StoredColumn("braid_row", Type.INTEGER, TypeMapping.AS_IT_IS), null));
         }
         Rel.Select query = Rel.Select.of(items, use.input, where);
-        String name = use.table.catalog().name() + "." + use.table.name();
+        String name = nameOf(use);
         if (!hasRows) {
             return new ShippedTable(name, query, columns, new ShippedTable.Nobody());
         }

@@ -149,9 +149,9 @@ public final class ShippedTable {
         }
     }
 
-    void cutAt(int rows) {
+    void cutAt(int rows, List<Rel.Sort> order) {
         cutAt = rows;
-        fragment().orElseThrow().cutAt(rows);
+        fragment().orElseThrow().cutAt(rows, order);
     }
 
     void noteReadTwice() {

@@ -33,18 +33,24 @@ final class StatementText {
     private final Map<TableUse, ShippedTable> tables;
     private final List<Reduction> reductions;
     private final List<Span> dropped;
+    private final Edits edits;
     private final List<Span> gone;
     private final Map<OwnKeys.Restriction, List<String>> restrictions = new LinkedHashMap<>();
 
     /** The conditions that are {@code dropped} hold for all the rows that are shipped. */
     StatementText(
-            Planning planning, Map<TableUse, ShippedTable> tables, List<Reduction> reductions, List<Span> dropped) {
+            Planning planning,
+            Map<TableUse, ShippedTable> tables,
+            List<Reduction> reductions,
+            List<Span> dropped,
+            Edits edits) {
         this.planning = planning;
         this.text = planning.query.statement();
         this.tables = tables;
         this.reductions = reductions;
         this.dropped = dropped;
-        this.gone = gone(reductions, dropped);
+        this.edits = edits;
+        this.gone = edits.gone();
     }
 
     static List<Span> gone(List<Reduction> reductions, List<Span> dropped) {
@@ -92,8 +98,9 @@ final class StatementText {
             reduction.edits().forEach((span, sql) -> splice.replaceApart(span, Sql.of(sql)));
             reduction.edits().forEach((span, sql) -> renames.replace(span, Sql.of(sql)));
         }
+        edits.applyReplacements(splice);
         List<Block> blocks = planning.scopes.tree().root().all(Block.class).stream()
-                .filter(block -> !block.isWrite() && !isGone(block.span()))
+                .filter(block -> !block.isWrite() && !edits.isGone(block.span()))
                 .toList();
 
         Compensation.apply(planning, splice, gone, all());
@@ -106,9 +113,10 @@ final class StatementText {
                     .ifPresent(keys -> splice.wrap(block.grouping().list(), Sql.EMPTY, keys));
         }
         keepLabels(blocks, splice);
+        edits.applyItems(splice);
         for (Query.PlacedHints placed : forBraid ? planning.query.hints() : List.<Query.PlacedHints>of()) {
             Span last = text.slice(placed.afterToken(), placed.afterToken() + 1);
-            if (!isGone(last)
+            if (!edits.isGone(last)
                     && tables.keySet().stream()
                             .noneMatch(use -> use.node == null || placed.standsIn(use.node.span()))) {
                 splice.wrap(last, Sql.EMPTY, Sql.of(placed.hints().toSql()));
@@ -159,7 +167,7 @@ final class StatementText {
             List<Identifier> parts = column.parts();
             if (parts.size() > 2
                     && tables.keySet().stream().noneMatch(other -> other.name.equals(column))
-                    && !isGone(column.span())
+                    && !edits.isGone(column.span())
                     && IntStream.range(1, parts.size())
                             .allMatch(back -> back <= 3
                                     && parts.get(parts.size() - 1 - back)
@@ -188,7 +196,7 @@ final class StatementText {
     private void hideLooseEqualities(Splice splice) throws SQLException {
         for (Condition condition :
                 planning.host.syntax().looksUpLoosely() ? planning.conditions : List.<Condition>of()) {
-            List<Comparison> tests = isGone(condition.span()) ? List.of() : Comparison.of(condition.term());
+            List<Comparison> tests = edits.isGone(condition.span()) ? List.of() : Comparison.of(condition.term());
             // The server takes a BETWEEN with one value at both ends for an equality.
             boolean isEquality = tests.size() == 2
                     ? tests.get(0)
@@ -235,6 +243,7 @@ final class StatementText {
                 .flatMap(block -> block.items().stream())
                 .filter(item -> item.alias() == null
                         && !item.isStar()
+                        && !edits.isBlank(item)
                         && !splice.render(item.span()).equals(typed.render(item.span())))
                 .toList()) {
             String label = planning.host.syntax().label(item);
@@ -245,9 +254,5 @@ final class StatementText {
                         Sql.of(" AS " + planning.query.dialect().quote(label)));
             }
         }
-    }
-
-    private boolean isGone(Span place) {
-        return gone.stream().anyMatch(span -> span.contains(place));
     }
 }

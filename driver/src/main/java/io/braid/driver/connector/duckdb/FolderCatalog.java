@@ -33,7 +33,9 @@ final class FolderCatalog extends StandardCatalog {
     // All that DuckDB's driver says of an error in the first rows of a stream.
     private static final String MESSAGE_LOST = "Invalid result set";
 
-    private final Map<String, FileTable> read = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private static final String OVERFLOW = "Out of Range Error";
+
+private final Map<String, FileTable> read = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final FolderMetadata tables;
 
     FolderCatalog(Source.User user, Source source) {
@@ -111,7 +113,10 @@ final class FolderCatalog extends StandardCatalog {
 
     @Override
     public SQLException standardise(SQLException failure) {
-        List<String> doubts = read.values().stream()
+        if (String.valueOf(failure.getMessage()).contains(OVERFLOW)) {
+ return new SQLDataException(failure.getMessage(), SqlState.OUT_OF_RANGE.code(), failure);
+ }
+List<String> doubts = read.values().stream()
                 .flatMap(table -> table.columns().stream())
                 .map(FileColumn::whyUnreadable)
                 .filter(Objects::nonNull)
@@ -154,7 +159,7 @@ final class FolderCatalog extends StandardCatalog {
                 type,
                 TypeMapping.AS_IT_IS,
                 column.isEmpty() || column.whyUnordered() != null
-                        ? new Catalog.Declared("varchar", null, quirk, column.whyUnordered(), null, false, false)
+                        ? new Catalog.Declared("varchar", null, quirk, column.whyUnordered(), null, false, false, false)
                         : null);
     }
 

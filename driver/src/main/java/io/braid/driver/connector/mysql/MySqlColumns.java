@@ -22,7 +22,8 @@ final class MySqlColumns {
     // Places in a row of SHOW FULL COLUMNS.
     private static final int DECLARED = 1;
     private static final int COLLATION = 2;
-    private static final int KEY = 4;
+    private static final int NULL = 3;
+private static final int KEY = 4;
     private static final int EXTRA = 6;
     // A decimal with more digits than DuckDB's keeps this many after the point, and the rest before it.
     private static final int WIDE_SCALE = 18;
@@ -63,7 +64,7 @@ final class MySqlColumns {
                             null,
                             null,
                             "PRI".equals(row.get(KEY)),
-                            String.valueOf(row.get(EXTRA)).contains("INVISIBLE"))));
+                            String.valueOf(row.get(EXTRA)).contains("INVISIBLE"), "NO".equals(row.get(NULL)))));
         }
         return columns;
     }

@@ -130,16 +130,16 @@ final class MySqlStage implements Stage {
         hasWideTexts |= declared != null && String.valueOf(declared.collation()).startsWith("utf8mb4_");
     }
 
-    /** Nothing tells which of its own functions give the same value twice. */
-    @Override
-    public Calls calls(Set<String> functions) throws SQLException {
-        try {
-            metadata.requireHarmless(functions);
-            return new Calls(true, true, false);
-        } catch (Declined stored) {
-            return new Calls(false, false, false);
-        }
-    }
+/** Nothing tells which of its own functions give the same value twice, so only those that Braid lists count. */
+ @Override
+ public Calls calls(Set<String> functions) throws SQLException {
+ try { metadata.requireHarmless(functions); return new Calls(true, true, functions.stream().allMatch(MySqlPortableFunctions::isScalar)); } catch (Declined stored) { return new Calls(false, false, false); }
+ }
+
+ @Override
+ public String zone() throws SQLException {
+ return variable("time_zone").equals("SYSTEM") ? variable("system_time_zone") : variable("time_zone");
+ }
 
     @Override
     public boolean dividesExactly(int zeros) throws SQLException {

@@ -158,7 +158,10 @@ final class PostgresStage implements Stage {
         }
     }
 
-    /** Floats that are printed short make a locale of their own, as no catalog may be read so. */
+    @Override
+public String zone() throws SQLException { return setting("TimeZone"); }
+
+/** Floats that are printed short make a locale of their own, as no catalog may be read so. */
     @Override
     public Map<String, String> settings() throws SQLException {
         Map<String, String> settings = new HashMap<>(Map.of(

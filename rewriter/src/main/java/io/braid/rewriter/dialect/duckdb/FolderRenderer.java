@@ -1,5 +1,8 @@
 package io.braid.rewriter.dialect.duckdb;
 
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
@@ -13,9 +16,9 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One file is asked for some columns of the rows that pass plain filters, or for plain aggregates of them. Anything more is computed where it meets the other tables. */
+/** One file, or one copy of a view, is asked for its rows filtered, grouped and sorted. Joins and all else are computed where it meets the other tables. */
 final class FolderRenderer implements Renderer {
-    private static final Set<Operator> FILTERS = EnumSet.of(
+    private static final Set<Operator> OPERATORS = EnumSet.of(
             Operator.AND,
             Operator.OR,
             Operator.NOT,
@@ -25,10 +28,9 @@ final class FolderRenderer implements Renderer {
             Operator.NOT_EQUAL,
             Operator.ORDERED,
             Operator.IN_LIST,
-            Operator.LIKE,
-            Operator.WIDEN);
+            Operator.LIKE, Operator.CASE_BLIND, Operator.IS_DISTINCT, Operator.CASE, Operator.COALESCE, Operator.QUARTER_HOUR, Operator.WIDEN);
     private static final double FILTERED = 0.1;
-    private static final String ONLY = "a file is asked only for columns, filters and plain aggregates";
+    private static final String ONLY = "a file is asked only for columns, filters, groups and its first rows";
 
     private final DuckDbRenderer engine = new DuckDbRenderer();
 
@@ -52,14 +54,19 @@ final class FolderRenderer implements Renderer {
         boolean isExact = call.arguments().stream()
                 .map(Expr::type)
                 .noneMatch(type -> type.isFloat() || type.is(Type.Kind.OPAQUE) || type.is(Type.Kind.CHAR));
-        boolean isAggregate = call.is(Operator.AGGREGATE)
-                && call.name().matches("count|sum|min|max")
-                && call.arguments().stream().allMatch(FolderRenderer::isPlainColumn);
-        return (isAggregate || FILTERS.contains(call.operator())) && isExact ? engine.template(call) : null;
-    }
+        // Its session is in UTC, and has none of the local engine's functions.
+ boolean isKnown = switch (call.operator()) {
+ case AGGREGATE -> call.name().matches("count|sum|min|max") && call.arguments().stream().allMatch(FolderRenderer::isPlain);
+ case ARITHMETIC -> call.name().matches("[-+*]") && !call.type().floats();
+ case DATE_TRUNC -> call.typeOf(0).is(Type.Kind.TIMESTAMP);
+ case CONVERT -> call.typeOf(0).is(Type.Kind.TIMESTAMP) && call.type().is(Type.Kind.DATE);
+ default -> OPERATORS.contains(call.operator());
+ };
+ return isKnown && isExact ? engine.template(call) : null;
+ }
 
-    @Override
-    public String constant(Expr.Constant constant) {
+ @Override
+public String constant(Expr.Constant constant) {
         return engine.constant(constant);
     }
 
@@ -71,12 +78,8 @@ final class FolderRenderer implements Renderer {
     @Override
     public void require(Rel.Select select) throws Declined {
         Declined.unless(
-                select.from() instanceof Input
-                        && (select.groupBy() == null
-                                || select.groupBy().stream().allMatch(FolderRenderer::isPlainColumn))
-                        && !select.distinct()
-                        && select.orderBy().isEmpty(),
-                ONLY);
+                select.from() instanceof Input && Stream.of(Objects.requireNonNullElse(select.groupBy(), List.<Expr>of()), select.distinct() ? select.items() : List.<Expr>of(), select.orderBy().stream().map(Rel.Sort::key).toList())
+ .flatMap(List::stream).allMatch(FolderRenderer::isPlain), ONLY);
     }
 
     @Override
@@ -89,12 +92,9 @@ final class FolderRenderer implements Renderer {
         throw new Declined(ONLY);
     }
 
-    /** A column with no values may yet be taken for another type than the one that a result would be computed in. */
-    private static boolean isPlainColumn(Expr value) {
-        return value.unwidened() instanceof Expr.Ref ref
-                && ref.column() != null
-                && ref.column().quirk() != Catalog.Quirk.NO_VALUES
-                && !ref.type().isFloat()
-                && !ref.type().is(Type.Kind.OPAQUE);
-    }
+/** A column with no values may yet be taken for another type than the one that a result would be computed in. */
+ private static boolean isPlain(Expr value) {
+ return !value.type().isFloat() && !value.type().is(Type.Kind.OPAQUE)
+ && value.parts().noneMatch(part -> part instanceof Expr.Ref ref && ref.column() != null && ref.column().quirk() == Catalog.Quirk.NO_VALUES);
+ }
 }

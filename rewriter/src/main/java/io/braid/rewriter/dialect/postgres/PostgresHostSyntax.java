@@ -1,5 +1,6 @@
 package io.braid.rewriter.dialect.postgres;
 
+import java.util.function.BinaryOperator;
 import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.sql.Sql;
@@ -15,6 +16,19 @@ import org.jspecify.annotations.Nullable;
 
 /** What Braid writes into a statement that PostgreSQL finishes. */
 public final class PostgresHostSyntax implements HostSyntax {
+    private static final String RANKED = """
+            (SELECT braid_value, sum(braid_weight) OVER (ORDER BY braid_value) AS braid_rank, \
+            CAST(sum(braid_weight) OVER () AS float8) AS braid_count, CAST(%3$s AS float8) AS braid_fraction \
+            FROM unnest(array_agg(%1$s), array_agg(%2$s)) braid_weighted(braid_value, braid_weight) \
+            WHERE braid_value IS NOT NULL) braid_ranked""";
+    private static final String DISCRETE = "(SELECT min(braid_value) FROM %s WHERE braid_rank >= ceil(braid_fraction * braid_count))";
+    private static final String CONTINUOUS = """
+            (SELECT (SELECT percentile_cont(braid_at - floor(braid_at)) WITHIN GROUP (ORDER BY braid_end) FROM unnest(braid_ends) braid_end) \
+            FROM (SELECT min(braid_at) AS braid_at, ARRAY[min(braid_value) FILTER (WHERE braid_rank > floor(braid_at)), \
+            min(braid_value) FILTER (WHERE braid_rank > ceil(braid_at))] AS braid_ends \
+            FROM (SELECT *, braid_fraction * (braid_count - 1) AS braid_at FROM %s) braid_placed) braid_around)""";
+
+
 
     /** An item is named after the column or function under any casts, or in its {@code ELSE}. */
     @Override
@@ -86,7 +100,13 @@ public final class PostgresHostSyntax implements HostSyntax {
         return type.isInteger() ? "CAST(sum(" + partial + ") AS bigint)" : "sum(" + partial + ")";
     }
 
-    /** Like the zero date, it comes before all others. */
+    /** The server's own function interpolates between the two values around the place, so that its digits are the same. */
+ @Override
+ public Optional<BinaryOperator<String>> percentile(String function, String fraction) {
+ return Optional.of((value, weight) -> (function.equals("percentile_cont") ? CONTINUOUS : DISCRETE).formatted(RANKED.formatted(value, weight, fraction)));
+ }
+
+/** Like the zero date, it comes before all others. */
     @Override
     public String zeroDate() {
         return "-infinity";

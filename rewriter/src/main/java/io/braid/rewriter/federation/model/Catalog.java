@@ -30,7 +30,7 @@ public interface Catalog {
             String name, Type type, String sql, @Nullable Declared declared) {
         /** Stands in a table that has no columns. */
         public static final StoredColumn NONE =
-                new StoredColumn("", Type.INTEGER, "1", new Declared("integer", null, null, null, null, false, true));
+                new StoredColumn("", Type.INTEGER, "1", new Declared("integer", null, null, null, null, false, true, false));
 
         public StoredColumn(String name, Type type, String sql) {
             this(name, type, sql, null);
@@ -40,7 +40,11 @@ public interface Catalog {
             return declared != null && declared.isInPrimaryKey();
         }
 
-        /** Whether a name finds it, but no star does. */
+        public boolean hasNoNulls() {
+ return declared != null && declared.hasNoNulls() && sql.equals(TypeMapping.AS_IT_IS);
+ }
+
+/** Whether a name finds it, but no star does. */
         public boolean isInvisible() {
             return declared != null && declared.isInvisible();
         }
@@ -58,6 +62,7 @@ public interface Catalog {
      * @param quirk what its {@link Type} does not convey, if anything
      * @param typeDefinition equal in two databases that have the same type; null for one that is built in
      * @param collationDefinition the same for its collation
+     * @param hasNoNulls whether its source is known to keep NULL out of it
      */
     record Declared(
             String type,
@@ -65,8 +70,7 @@ public interface Catalog {
             @Nullable Quirk quirk,
             @Nullable String typeDefinition,
             @Nullable String collationDefinition,
-            boolean isInPrimaryKey,
-            boolean isInvisible) {
+            boolean isInPrimaryKey, boolean isInvisible, boolean hasNoNulls) {
         private static final Pattern SIZES = Pattern.compile("^[\\w ]+\\((\\d+(?:,-?\\d+)?)\\)");
 
         /** The numbers in its type, such as a precision and a scale. */

@@ -88,6 +88,9 @@ public interface Host {
         return true;
     }
 
-    /** Asks about functions that the dialect does not know. */
+    /** The session's time zone, as the server names it. */
+    default String zone() throws SQLException { return ""; }
+
+/** Asks about functions that the dialect does not know. */
     Calls calls(Set<String> functions) throws SQLException;
 }

@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.model;
 
+import java.util.function.BinaryOperator;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.SelectItem;
 import java.util.List;
@@ -54,7 +55,10 @@ public interface HostSyntax {
     /** The sum of partial sums, with the type of the sum that they are parts of. */
     String sum(String partial, Type type);
 
-    /** What stands for the zero date in a {@link Host.Lack#ZERO_DATE} column. */
+    /** {@code percentile_cont} or {@code percentile_disc} of values that each count so many times; empty if the server has no such aggregate. */
+    default Optional<BinaryOperator<String>> percentile(String function, String fraction) { return Optional.empty(); }
+
+/** What stands for the zero date in a {@link Host.Lack#ZERO_DATE} column. */
     default String zeroDate() {
         return "0000-00-00";
     }

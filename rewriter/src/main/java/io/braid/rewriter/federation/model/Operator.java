@@ -69,7 +69,9 @@ public enum Operator {
     /** The detail is the field. */
     EXTRACT,
     DATE_TRUNC,
-    /** The detail is the number of places; none for a float. */
+    /** Equal for two instants only if they are the same, or are in one quarter of an hour from 2012 on. It is only grouped by. */
+ QUARTER_HOUR,
+/** The detail is the number of places; none for a float. */
     ROUND,
     /** With constant positions from 1 up, and with any. */
     SUBSTRING,

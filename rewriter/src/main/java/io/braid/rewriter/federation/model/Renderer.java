@@ -75,7 +75,13 @@ public interface Renderer {
         return true;
     }
 
-    default String sortKey(Rel.Sort sort, String text, boolean ofDistinctRows) throws Declined {
+    /** Whether NULL comes before all values where a sort does not say. */
+    default boolean sortsNullsFirst() { return false; }
+
+    /** What goes after {@code SELECT} in a query that is known to make many groups. */
+    default String forManyGroups(Rel.Select select) { return ""; }
+
+default String sortKey(Rel.Sort sort, String text, boolean ofDistinctRows) throws Declined {
         return mapping(sort.key().type()).comparable(text)
                 + sort.direction()
                 + (sort.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");

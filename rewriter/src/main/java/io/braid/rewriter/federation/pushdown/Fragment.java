@@ -20,16 +20,20 @@ import java.util.stream.Stream;
 
 /** A query that one source runs for a statement across databases. Two are never equal. */
 public final class Fragment {
-    private final String name;
+    private static final int MANY_GROUPS = 20_000;
+
+private final String name;
     private final Catalog catalog;
     private Rel.Select query;
     private double estimatedRows;
+private final boolean hasManyGroups;
 
     public Fragment(String name, PushdownPolicy.Offer offer, Rel.Select query) {
         this.name = name;
         this.catalog = offer.catalog();
         this.query = query;
         this.estimatedRows = offer.rows();
+this.hasManyGroups = offer.areSampledGroups() && offer.rows() >= MANY_GROUPS;
     }
 
     public String name() {
@@ -80,7 +84,7 @@ public final class Fragment {
         SqlWriter writer = showsHints ? SqlWriter.forSource(catalog).showingHints() : SqlWriter.forSource(catalog);
         try {
             return new Remote(
-                    writer.writeForReading(query.withItems(items()).withFrom(query.from(), conditions)),
+                    writer.expectingManyGroups(hasManyGroups).writeForReading(query.withItems(items()).withFrom(query.from(), conditions)),
                     writer.hints());
         } catch (Declined declined) {
             if (keyFilters.isEmpty()) {

@@ -39,7 +39,9 @@ public final class PushdownPolicy {
     private final Set<String> kept = new LinkedHashSet<>();
 
     /** A query that a source will run, and the rows that it expects. */
-    public record Offer(Catalog catalog, double rows) {}
+    public record Offer(Catalog catalog, double rows, boolean areSampledGroups) {
+ public Offer(Catalog catalog, double rows) { this(catalog, rows, false); }
+ }
 
     public PushdownPolicy() {
         this(new HashMap<>());
@@ -136,7 +138,7 @@ public final class PushdownPolicy {
     }
 
     /** The groups that a query over one table makes of so many rows, by those among its first rows. Sources only guess at that. */
-    public double groups(Rel.Select query, Catalog catalog, double rows) throws SQLException {
+    public Offer groups(Rel.Select query, Catalog catalog, double rows) throws SQLException {
         Input first = new Input(new Input.Derived(
                 Rel.Select.of(requireNonNull(query.groupBy()), requireNonNull(query.from()), query.where())
                         .limitedTo(SAMPLE_ROWS)));
@@ -150,12 +152,9 @@ public final class PushdownPolicy {
             double sampled = found.get(1);
             // Rows that are stored by key repeat at once. Scattered ones meet as rarely as there are many keys.
             double ifScattered = sampled * sampled / (2 * (sampled - groups) + 1);
-            return sampled < SAMPLE_ROWS
-                    ? groups
-                    : Math.min(rows * groups / sampled, Math.max(ifScattered, rows * HOPED_SHARE));
-        } catch (Declined unknown) {
-            return rows * HOPED_SHARE;
-        }
+            double expected = Math.min(rows * groups / sampled, Math.max(ifScattered, rows * HOPED_SHARE));
+return new Offer(catalog, sampled < SAMPLE_ROWS ? groups : expected, true);
+        } catch (Declined unknown) { return new Offer(catalog, rows * HOPED_SHARE); }
     }
 
     private static List<Double> numbers(Catalog catalog, String sql) throws SQLException, Declined {

@@ -44,9 +44,6 @@ import java.util.stream.Stream;
  * It groups by every column that the server still reads, so all the rows of a group would have fared alike in each join and each condition.
  */
 final class EarlyGrouping {
-    // Grouping costs the source more than sending does, unless it leaves at most this share of the rows.
-    private static final double LARGEST_SHARE = 0.25;
-
     private final Planning planning;
     private final Scopes scopes;
     private final TableUse use;
@@ -133,24 +130,21 @@ final class EarlyGrouping {
             items.add(buckets.isEmpty() ? column : GroupKeys.anyOf(column));
             columns.add(shipped);
         }
-        Declined.unless(!keys.isEmpty(), "it groups by no column of " + use.name);
+        
         for (Map.Entry<Expr, String> part : parts.entrySet()) {
-            items.add(part.getKey());
-            columns.add(planning.adoptComputed(part.getKey().type()).named(part.getValue()));
+            items.add(part.getKey()); columns.add((part.getKey() instanceof Expr.Ref key ? planning.adopt(key) : planning.adoptComputed(part.getKey().type())).named(part.getValue()));
+ if (!part.getKey().isAggregate() && !keys.contains(part.getKey())) { keys.add(part.getKey()); }
         }
-        Rel.Select query = Rel.Select.of(items, use.input, where).groupedBy(keys);
+        Declined.unless(!keys.isEmpty(), "it groups by no column of " + use.name);
+Rel.Select query = Rel.Select.of(items, use.input, where).groupedBy(keys);
         Catalog catalog = planning.pushdown
                 .make(query)
                 .orElseThrow(() -> new Declined("its source cannot group " + use.name))
                 .catalog();
-        double groups = planning.pushdown.groups(query, catalog, rows);
-        Declined.unless(
-                groups <= rows * LARGEST_SHARE || planning.threshold == 0,
-                use.name + " has nearly as many groups as rows");
-        return ShippedTable.atCatalog(name, query, columns, new PushdownPolicy.Offer(catalog, groups));
-    }
+        return ShippedTable.atCatalog(name, query, columns, GroupKeys.requireFewGroups(query, catalog, rows, planning));
+}
 
-    private static boolean groups(Block block, Planning planning) {
+private static boolean groups(Block block, Planning planning) {
         List<Node> results = results(block);
         boolean aggregates = planning.aggregates(results).stream()
                 .anyMatch(call -> block.equals(planning.scopes.tree().around(call, Block.class)));
@@ -187,8 +181,7 @@ final class EarlyGrouping {
     /** An aggregate of the table's own columns is begun at its source. */
     private String atSource(Term.Call call, Collection<Expr.Ref> columns, Names names) throws SQLException, Declined {
         // Of a row that an outer join has made up, only a bare column is sure to count for nothing.
-        boolean isBare = call.filter() == null
-                && call.arguments().size() == 1
+        boolean isBare = call.filter() == null && call.orderBy().isEmpty() && call.arguments().size() == 1
                 && call.arguments().get(0) instanceof Term.Column;
         Declined.unless(
                 columns.stream().allMatch(column -> column.input().equals(use.input)) && (isBare || !isOptional()), "");
@@ -217,18 +210,23 @@ final class EarlyGrouping {
             Declined.unless(argument.qualifier() == null, call.span() + " reads a whole row");
             return syntax.count(filtered(call, weight));
         }
-        Expr value = PartBinder.attempt(() -> planning.binder.value(argument, names));
-        Declined.unless(!value.type().is(Type.Kind.OPAQUE), call.span() + " needs all the rows");
-        String text = text(argument);
+        List<Expr> values = new ArrayList<>();
+ for (Term result : typing(argument)) {
+ values.add(PartBinder.attempt(() -> planning.binder.value(result, names)));
+ }
+ Declined.unless(values.stream().noneMatch(value -> value.type().is(Type.Kind.OPAQUE)), call.span() + " needs all the rows");
+String text = text(argument);
         String counted = filtered(call, "CASE WHEN (" + text + ") IS NOT NULL THEN " + weight + " END");
         if (call.function().equals("count")) {
             return syntax.count(counted);
         }
-        planning.requireExact(value);
-        Declined.unless(
-                value.type().isExact() && !value.type().floats(), call.span() + " would be rounded in another way");
-        boolean isSmall = value.type().isInteger() && !value.type().is(Type.Kind.BIGINT);
-        String product = filtered(
+        for (Expr value : values) {
+ planning.requireExact(value);
+ Declined.unless(value.type().isExact() && !value.type().floats(), call.span() + " would be rounded in another way");
+ }
+ Declined.unless(!values.isEmpty(), call.span() + " has no type");
+ boolean isSmall = values.stream().map(Expr::type).allMatch(type -> type.isInteger() && !type.is(Type.Kind.BIGINT));
+String product = filtered(
                 call,
                 (isSmall ? "(" + text + ")" : "CAST(" + weight + " AS decimal(20, 0))") + " * "
                         + (isSmall ? weight : "(" + text + ")"));
@@ -237,7 +235,15 @@ final class EarlyGrouping {
                 : syntax.sum(product, isSmall ? Type.BIGINT : Type.numeric(Type.MAX_DIGITS, 0));
     }
 
-    private String filtered(Term.Call call, String value) {
+    /** What gives a term its type. The server tests the conditions of a {@code CASE} itself, so they need not be understood. */
+ private static List<Term> typing(Term term) {
+ if (term instanceof Term.Case) {
+ return LackingValues.choices(term).stream().flatMap(choice -> typing(choice).stream()).toList();
+ }
+ return term.is(Term.Literal.Kind.NULL) ? List.of() : List.of(term);
+ }
+
+private String filtered(Term.Call call, String value) {
         return call.filter() == null ? value : "CASE WHEN " + text(call.filter()) + " THEN " + value + " END";
     }
 
@@ -286,7 +292,7 @@ final class EarlyGrouping {
                 }
             }
         }
-        List<Expr> buckets = GroupKeys.timeBuckets(column, mentions, planning);
+        List<Expr> buckets = GroupKeys.timeBuckets(column, mentions, use.table.catalog().renderer(), planning);
         return !buckets.isEmpty()
                         && planning.pushdown
                                 .make(Rel.Select.of(List.of(GroupKeys.anyOf(column)), use.input, List.of())

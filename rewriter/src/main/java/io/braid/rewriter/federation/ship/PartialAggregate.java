@@ -1,5 +1,8 @@
 package io.braid.rewriter.federation.ship;
 
+import java.util.function.BinaryOperator;
+import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.bind.Constants;
 import io.braid.rewriter.federation.bind.Exactness;
 import io.braid.rewriter.federation.bind.Names;
@@ -28,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An aggregate in two steps: {@code parts} are computed for each group where the rows are, and the server then combines those.
  *
+ * @param parts aggregates, and any values by which the groups must also be told apart
  * @param finish the server's SQL, from the names of the parts
  */
 record PartialAggregate(Term.Call call, List<Expr> parts, Function<List<String>, String> finish) {
@@ -60,8 +64,10 @@ record PartialAggregate(Term.Call call, List<Expr> parts, Function<List<String>,
 
     static PartialAggregate of(Term.Call call, Names names, Planning planning, Exactness exactness)
             throws SQLException, Declined {
-        requireDivisible(call, planning);
-        Optional<PartialAggregate> ofQuotients = ofQuotients(call, names, planning, exactness);
+        if (call.function().matches("percentile_(cont|disc)") && call.name().qualifier() == null) {
+ return ofRepeats(call, names, planning, exactness);
+ }
+ requireDivisible(call, planning); Optional<PartialAggregate> ofQuotients = ofQuotients(call, names, planning, exactness);
         PartialAggregate partial =
                 ofQuotients.isPresent() ? ofQuotients.get() : ofValues(call, names, planning, exactness);
         // Its result would have lost the column's collation or labels.
@@ -70,7 +76,24 @@ record PartialAggregate(Term.Call call, List<Expr> parts, Function<List<String>,
         return partial;
     }
 
-    /** Whether the call is an item of the statement's result, which nothing else reads. */
+    /** A percentile needs each value only once, with how often it comes. That pays if there are few. */
+ private static PartialAggregate ofRepeats(Term.Call call, Names names, Planning planning, Exactness exactness) throws SQLException, Declined {
+ String needsRows = call.span() + " needs all the rows";
+ Declined.unless(call.arguments().size() == 1 && call.arguments().get(0).spelling().matches("0?\\.\\d+|0|1(\\.0*)?")
+   && call.filter() == null && call.orderBy().size() == 1 && call.orderBy().get(0).direction().isEmpty() && planning.meaning.keepsBuiltIns(call.span()), needsRows);
+ BinaryOperator<String> finish = planning.host.syntax().percentile(call.function(), call.arguments().get(0).spelling()).orElseThrow(() -> new Declined(needsRows));
+ Expr value = PartBinder.attempt(() -> planning.binder.value(call.orderBy().get(0).key(), names));
+ Expr.Ref stored = value instanceof Expr.Ref ref ? ref.stored() : null;
+ if (stored == null || !value.type().isExact() || value.type().floats()) {
+ throw new Declined(needsRows);
+ }
+ planning.requireExact(value, exactness);
+ Input.Table table = (Input.Table) stored.input().body();
+ GroupKeys.requireFewGroups(Rel.Select.of(List.of(stored), stored.input(), List.of()).groupedBy(List.of(stored)), table.catalog(), planning.pushdown.wholeRows(table), planning);
+ return new PartialAggregate(call, List.of(value, Expr.countOfRows()), parts -> finish.apply(parts.get(0), parts.get(1)));
+ }
+
+/** Whether the call is an item of the statement's result, which nothing else reads. */
     private static boolean isOnlyShown(Term call, Tree tree) {
         return tree.parent(call) instanceof SelectItem item
                 && tree.parent(item) instanceof Block block

@@ -152,7 +152,10 @@ final class Reducer {
         return value;
     }
 
-    void requireSendable(Expr value) throws SQLException, Declined {
+    /** That of whoever is to do the work. */
+ Renderer renderer() throws SQLException { return engine != null ? engine : requireNonNull(catalog).renderer(); }
+
+void requireSendable(Expr value) throws SQLException, Declined {
         if (catalog != null) {
             SqlWriter.forSource(catalog).write(value);
         }

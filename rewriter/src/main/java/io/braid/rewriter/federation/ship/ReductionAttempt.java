@@ -47,7 +47,7 @@ final class ReductionAttempt {
     private final Set<Expr> groupBy = new LinkedHashSet<>();
     private final Map<Span, String> edits = new HashMap<>();
     private final List<Span> gone;
-    private boolean hasBuckets;
+    
 
     ReductionAttempt(Reducer reducer) {
         this.reducer = reducer;
@@ -66,6 +66,7 @@ final class ReductionAttempt {
             List<String> parts = new ArrayList<>();
             for (Expr part : partial.parts()) {
                 parts.add(add(part, part, "braid_part_" + items.size(), true));
+if (!part.isAggregate()) { groupBy.add(part); }
             }
             edits.put(partial.call().span(), partial.finish().apply(parts));
         }
@@ -111,10 +112,7 @@ final class ReductionAttempt {
                     separately == 0 || PushdownPolicy.pays(offer, separately),
                     "a join at its source would send more rows than its inputs");
         }
-        if (hasBuckets && tables.size() == 1 && offer.rows() >= planning.threshold) {
-            offer = new PushdownPolicy.Offer(
-                    offer.catalog(), planning.pushdown.groups(core, offer.catalog(), offer.rows()));
-        }
+        if (!groupBy.isEmpty() && tables.size() == 1 && offer.rows() >= planning.threshold) { offer = planning.pushdown.groups(core, offer.catalog(), offer.rows()); }
         return ShippedTable.atCatalog(name, core, columns, offer);
     }
 
@@ -220,10 +218,8 @@ final class ReductionAttempt {
             List<Term.Column> names = mentions.keySet().stream()
                     .filter(name -> value.equals(mentions.get(name)))
                     .toList();
-            List<Expr> buckets = GroupKeys.timeBuckets(value, names, planning);
-            if (!buckets.isEmpty() && keys.putIfAbsent(value, buckets) == null) {
-                hasBuckets = true;
-            }
+            List<Expr> buckets = GroupKeys.timeBuckets(value, names, reducer.renderer(), planning);
+            if (!buckets.isEmpty()) { keys.putIfAbsent(value, buckets); }
         }
         return keys;
     }

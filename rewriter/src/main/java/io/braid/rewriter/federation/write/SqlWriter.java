@@ -39,6 +39,7 @@ public final class SqlWriter {
     private final Map<Input, String> aliases = new HashMap<>();
     private final Map<String, Hints> hints = new LinkedHashMap<>();
     private boolean showsHints;
+private boolean hasManyGroups;
     // What the subquery being written reads from the queries around it.
     private Set<Input> outer = Set.of();
 
@@ -74,7 +75,10 @@ public final class SqlWriter {
         return this;
     }
 
-    /** The hints of the tables written so far, by alias. */
+    /** Tells the source, where that helps, that the query to be read makes many groups. */
+ public SqlWriter expectingManyGroups(boolean many) { hasManyGroups = many; return this; }
+
+/** The hints of the tables written so far, by alias. */
     public Map<String, Hints> hints() {
         return hints;
     }
@@ -166,8 +170,8 @@ public final class SqlWriter {
         Rel.Select select = (Rel.Select) query;
         renderer.require(select);
         List<String> limit = select.isLimited() ? renderer.limit(select) : List.of("", "");
-        StringJoiner items =
-                new StringJoiner(", ", (select.distinct() ? "SELECT DISTINCT" : "SELECT") + limit.get(0) + " ", "");
+        String manner = forReading && hasManyGroups ? renderer.forManyGroups(select) : "";
+ StringJoiner items = new StringJoiner(", ", (select.distinct() ? "SELECT DISTINCT" : "SELECT") + manner + limit.get(0) + " ", "");
         List<String> positionsOfKeys = new ArrayList<>();
         for (int i = 0; i < select.items().size(); i++) {
             Expr item = select.items().get(i);
@@ -193,7 +197,7 @@ public final class SqlWriter {
         List<String> sorts = new ArrayList<>();
         for (Rel.Sort sort : select.orderBy()) {
             if (!(sort.key() instanceof Expr.Constant)) {
-                sorts.add(renderer.sortKey(sort, text(sort.key()), select.distinct()));
+                sorts.add(renderer.sortKey(asIndexed(sort, select), text(sort.key()), select.distinct()));
             }
         }
         return items
@@ -205,7 +209,13 @@ public final class SqlWriter {
                 + limit.get(1);
     }
 
-    private String from(Relation source) throws SQLException, Declined {
+    /** A column with no NULL may be sorted as its index is, wherever that would put one. */
+ private Rel.Sort asIndexed(Rel.Sort sort, Rel.Select select) {
+ boolean hasNoNulls = sort.key() instanceof Expr.Ref ref && ref.input().equals(select.from()) && ref.column() != null && ref.column().hasNoNulls();
+ return hasNoNulls ? new Rel.Sort(sort.key(), sort.descending(), renderer.sortsNullsFirst() != sort.descending()) : sort;
+ }
+
+private String from(Relation source) throws SQLException, Declined {
         if (source instanceof Relation.Join join) {
             renderer.require(join);
             String on = clause(" ON ", " AND ", texts(join.on()));

@@ -97,7 +97,7 @@ class ModuleBordersIT {
                                 // The kind of a statement, and what it does to the session.
                                 "Diagnostics Effect MySqlGate NextTransaction Router SessionState WrittenTables",
                                 // A catalog's name.
-                                "CatalogNames HistoryCatalog SavedViews ShortNames TableQueries")
+                                "CatalogNames RuntimeCatalog SavedViews ShortNames TableQueries")
                         .flatMap(group -> Stream.of(group.split(" ")))
                         .toList());
     }

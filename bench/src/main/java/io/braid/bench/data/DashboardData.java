@@ -1,21 +1,22 @@
 package io.braid.bench.data;
 
-import java.sql.Connection;
+import static java.util.Objects.requireNonNull;
+
 import io.braid.testkit.Engine;
+import io.braid.testkit.JdbcUrl;
+import io.braid.testkit.Server;
 import java.io.IOException;
 import java.io.InputStream;
-import io.braid.testkit.JdbcUrl;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.time.LocalDateTime;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.sql.SQLException;
-import io.braid.testkit.Server;
-import java.nio.charset.StandardCharsets;
-import java.sql.Statement;
-import static java.util.Objects.requireNonNull;
 import java.util.zip.CRC32;
 
 /** An application's 1,200,000 made events over 2025, and the analysts' tables that they are joined to. Each server gets them all. */
@@ -43,17 +44,23 @@ public final class DashboardData {
         String id = isPostgres ? "bigint" : "bigint unsigned";
         try (Connection connection = server.createDatabase(DATABASE).connect();
                 Statement statement = connection.createStatement()) {
-            statement.execute(("CREATE TABLE events (id %1$s PRIMARY KEY, customer_id %1$s NOT NULL, event_type varchar(20) NOT NULL,"
-                    + " platform varchar(10) NOT NULL, duration_ms int, url varchar(100), occurred_at %2$s NOT NULL)").formatted(id, time));
+            statement.execute(
+                    ("CREATE TABLE events (id %1$s PRIMARY KEY, customer_id %1$s NOT NULL, event_type varchar(20) NOT NULL,"
+                                    + " platform varchar(10) NOT NULL, duration_ms int, url varchar(100), occurred_at %2$s NOT NULL)")
+                            .formatted(id, time));
             Inserts.insert(connection, "events", EVENTS, i -> event(i + 1));
             statement.execute("CREATE INDEX by_customer ON events (customer_id)");
             statement.execute("CREATE INDEX by_time ON events (occurred_at)");
-            statement.execute("CREATE TABLE accounts (customer_id bigint PRIMARY KEY, segment %1$s, region %1$s, owner %1$s)".formatted(isPostgres ? "text" : "varchar(20)"));
+            statement.execute(
+                    "CREATE TABLE accounts (customer_id bigint PRIMARY KEY, segment %1$s, region %1$s, owner %1$s)"
+                            .formatted(isPostgres ? "text" : "varchar(20)"));
             Inserts.insert(connection, "accounts", ACCOUNTS, i -> account(i + 1));
             statement.execute("CREATE TABLE incidents (id int, started_at %1$s, ended_at %1$s)".formatted(time));
             Inserts.insert(connection, "incidents", INCIDENTS, i -> incident(i + 1));
-            statement.execute("CREATE TABLE report_params AS SELECT DATE '2025-11-01' AS period_start, DATE '2025-12-01' AS period_end");
-            statement.execute((isPostgres ? "VACUUM ANALYZE" : "ANALYZE TABLE") + " events, accounts, incidents, report_params");
+            statement.execute(
+                    "CREATE TABLE report_params AS SELECT DATE '2025-11-01' AS period_start, DATE '2025-12-01' AS period_end");
+            statement.execute(
+                    (isPostgres ? "VACUUM ANALYZE" : "ANALYZE TABLE") + " events, accounts, incidents, report_params");
             statement.execute("CREATE TABLE " + Loader.FINISHED + " (unused INT)");
         }
         return url;
@@ -64,7 +71,9 @@ public final class DashboardData {
         String file = "/dashboard/" + kind + "-" + engine.name().toLowerCase(Locale.ROOT) + ".sql";
         try (InputStream text = requireNonNull(DashboardData.class.getResourceAsStream(file))) {
             Map<String, String> queries = new LinkedHashMap<>();
-            NAMED.matcher(new String(text.readAllBytes(), StandardCharsets.UTF_8)).results().forEach(query -> queries.put(query.group(1), query.group(2)));
+            NAMED.matcher(new String(text.readAllBytes(), StandardCharsets.UTF_8))
+                    .results()
+                    .forEach(query -> queries.put(query.group(1), query.group(2)));
             return queries;
         }
     }
@@ -82,7 +91,8 @@ public final class DashboardData {
     }
 
     private static List<?> account(int id) {
-        return List.of(id, pick(id, "SMB", "Mid", "Ent"), pick(id / 7, "AMER", "EMEA", "APAC", "LATAM"), "rep" + id % 40);
+        return List.of(
+                id, pick(id, "SMB", "Mid", "Ent"), pick(id / 7, "AMER", "EMEA", "APAC", "LATAM"), "rep" + id % 40);
     }
 
     private static List<?> incident(int id) {

@@ -2,6 +2,7 @@ package io.braid.driver.config;
 
 import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.JoinAt;
+import io.braid.rewriter.query.SavedViews;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.sql.hint.Hint;
 import io.braid.rewriter.sql.hint.Hints;
@@ -9,6 +10,7 @@ import io.braid.rewriter.sql.hint.SnapshotMode;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -33,7 +35,8 @@ public record Config(
         int maxConnections,
         Settings settings,
         Map<String, Config> catalogs,
-        Map<String, String> views) {
+        Map<String, String> views,
+        Map<String, Duration> caches) {
     private static final Logger LOG = LoggerFactory.getLogger(Config.class);
     private static final String PREFIX = "braid.";
     private static final String TABLE_PREFIX = "braid.table.";
@@ -59,6 +62,7 @@ public record Config(
             addFrom(PropertiesFile.load(file), url, own, vendor);
         }
         Map<String, String> views = new HashMap<>();
+        Map<String, String> ages = new HashMap<>();
 
         Map<Property, String> values = new EnumMap<>(Property.class);
         Map<String, Hints> tableHints = new HashMap<>();
@@ -68,6 +72,10 @@ public record Config(
                 addCatalogProperty(entry.getKey(), entry.getValue(), catalogProperties);
             } else if (startsWith(entry.getKey(), VIEW_PREFIX) && entry.getKey().length() > VIEW_PREFIX.length()) {
                 views.put(entry.getKey().substring(VIEW_PREFIX.length()), entry.getValue());
+            } else if (startsWith(entry.getKey(), SavedViews.COPY_PREFIX)) {
+                ages.put(
+                        entry.getKey().substring(SavedViews.COPY_PREFIX.length()),
+                        entry.getValue().strip());
             } else if (startsWith(entry.getKey(), TABLE_PREFIX)) {
                 addTableHint(entry.getKey(), entry.getValue(), tableHints);
             } else {
@@ -102,6 +110,7 @@ public record Config(
                             Math.max(1, maxConnections),
                             settings,
                             Map.of(),
+                            Map.of(),
                             Map.of()));
         }
         return new Config(
@@ -110,7 +119,8 @@ public record Config(
                 maxConnections,
                 settings,
                 Map.copyOf(catalogs),
-                Map.copyOf(views));
+                Map.copyOf(views),
+                CacheAges.read(ages, views.keySet()));
     }
 
     /** Braid's properties and then the vendor's. Tools call this while the URL is still being typed, so it never fails. */

@@ -64,6 +64,7 @@ enum Property {
         Stream.of(Hint.values()).forEach(hint -> keys.add("braid.table.<table>." + hint));
         keys.add("braid.catalog.<name>.url");
         keys.add("braid.view.<name>");
+        keys.add("braid.cache.<view>");
         String nearest = Spelling.nearest(
                 name,
                 keys.stream().map(key -> key.replace("table.<table>.", "")).toList());

@@ -18,6 +18,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the texts that a program gives to one statement, and knows what to stop if the program cancels it. */
@@ -103,6 +104,23 @@ public final class Dispatcher {
 
     /** Runs a statement that may give a result. {@code vendor} has the vendor's statement run it. */
     public Answer query(Planner.Candidate candidate, Call<ResultSet> vendor) throws SQLException {
+        Optional<Query> overCopies = router.catalogs()
+                .overCopies(session, candidate, caller.bindings().isPrepared());
+        if (overCopies.isEmpty() || caller.whyVendorStatement() != null) {
+            return live(candidate, vendor);
+        }
+        Run cached = federate(overCopies.get());
+        Optional<Answer> answer = start(cached, cached::start);
+        if (answer.isPresent()) {
+            return answer.get();
+        }
+        List<String> whyLive = List.copyOf(warnings);
+        Answer live = live(candidate, vendor);
+        warnings = Stream.concat(whyLive.stream(), warnings.stream()).distinct().toList();
+        return live;
+    }
+
+    private Answer live(Planner.Candidate candidate, Call<ResultSet> vendor) throws SQLException {
         boolean hasNoRule = router.hasNoRuleFor(candidate);
         Caps known = hasNoRule ? Caps.NONE : router.knownCaps(candidate);
         if (known != null && known.isNone()) {

@@ -6,6 +6,7 @@ import io.braid.rewriter.federation.model.CatalogNames;
 import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
+import io.braid.rewriter.query.SavedViews;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.lexer.Span;
@@ -13,6 +14,7 @@ import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,9 @@ public record Router(Session session, Catalogs catalogs) {
 
         /** Reads a statement, with the schema added to each name of the form {@code catalog.table}. */
         Planner.Candidate read(Session session, String sql, boolean prepared) throws SQLException;
+
+        /** A query with the copies of its cached views in their places; empty if it has no such view. A run of it that is not started is to be followed by a live one. */
+        Optional<Query> overCopies(Session session, Planner.Candidate candidate, boolean prepared) throws SQLException;
 
         CatalogRun federate(
                 Session session, Query query, Request request, RemoteQuery.Bindings bindings, int timeoutSeconds);
@@ -117,7 +122,7 @@ public record Router(Session session, Catalogs catalogs) {
 
     /** Checks a statement that names other catalogs. */
     void admitFederated(Query query) throws SQLException {
-        if (!query.isRead()) {
+        if (!query.isRead() && SavedViews.refreshedBy(query).isEmpty()) {
             CatalogNames.requireOnlyRead(query, catalogs.namedIn(query));
             session.marks().note(query.statement());
         }

@@ -26,6 +26,7 @@ import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.spi.TableMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
@@ -239,6 +240,10 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
     void follow(Stage stage, Dialect own) throws SQLException {
         measuresScales = !stage.meaning().keepsScales();
         isAlike = name != null && dialect().name().equals(own.name()) && access.imitate(stage.settings());
+    }
+
+    SourceMetadata metadata() {
+        return source.metadata();
     }
 
     Probe probe() {

@@ -7,11 +7,15 @@ import io.braid.driver.pool.Lease;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.support.Resources;
+import io.braid.rewriter.cost.Costs;
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Catalogs;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Meaning;
+import io.braid.rewriter.federation.ship.Shipment;
+import io.braid.rewriter.query.SavedViews;
+import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.syntax.Identifier;
@@ -23,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +41,8 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
     private final List<String> warnings;
     // Taken together, when the first is needed.
     private final Map<String, Lease> unattached = new ConcurrentHashMap<>();
-    private final @Nullable HistoryCatalog history;
+    private final @Nullable RuntimeCatalog runtime;
+    private final Map<String, CopyCatalog> copies = new TreeMap<>();
     private final CatalogSession own;
     private final Map<String, CatalogSession> attached = new ConcurrentHashMap<>();
     private final @Nullable Stage stage;
@@ -50,8 +56,9 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
         this.reads = statement.reads();
         this.warnings = statement.warnings();
         this.named = statement.named().stream().filter(others::contains).toList();
-        this.history =
-                statement.named().stream().allMatch(others::contains) ? null : new HistoryCatalog(others.history());
+        this.runtime = statement.named().contains(SavedViews.CATALOG) && !others.contains(SavedViews.CATALOG)
+                ? new RuntimeCatalog(others.config().factory().identity())
+                : null;
         this.own = new CatalogSession(
                 null, statement.session(), scope, null, statement.bindings(), metadataCache.of(null), reads);
         this.stage =
@@ -88,8 +95,11 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
 
     @Override
     public Catalog get(@Nullable Identifier name) throws SQLException {
-        if (name != null && history != null && name.value().equalsIgnoreCase(history.name())) {
-            return history;
+        if (name != null && runtime != null && name.value().equalsIgnoreCase(runtime.name())) {
+            return runtime;
+        }
+        if (name != null && copies.containsKey(name.value())) {
+            return requireNonNull(copies.get(name.value()));
         }
         if (name != null && others.contains(name.value())) {
             return get(name.value().toLowerCase(Locale.ROOT));
@@ -102,6 +112,28 @@ final class CatalogSessions implements Catalogs, AutoCloseable {
                     SqlState.INVALID_CATALOG.code());
         }
         return own;
+    }
+
+    /** Takes hold of a view's copy, and returns it for the caller to close. */
+    CopyCatalog openCopy(String view, FederatedStatement statement) throws SQLException {
+        CopyCatalog copy = new CopyCatalog(
+                view, new CopyUses(statement, own, stage).find(view).open(scope), statement);
+        copies.put(copy.name(), copy);
+        return copy;
+    }
+
+    /** Gives the copies up if shipping their rows would take longer than loading them did, which a live read can only beat. */
+    void requireCopiesPay(Shipment shipment) throws SQLException {
+        for (CopyCatalog copy : copies.values()) {
+            double rows = shipment.reads().expectedRows().entrySet().stream()
+                    .filter(read -> read.getKey().catalog().equals(copy))
+                    .mapToDouble(Map.Entry::getValue)
+                    .sum();
+            if (rows >= Settings.DEFAULT_THRESHOLD
+                    && Costs.shipping(rows, 1, true, requireNonNull(stage).relativeCost()) > copy.loadSeconds()) {
+                throw CopyUses.unusable("the server needs its rows, and reading them live is faster than sending them");
+            }
+        }
     }
 
     /** For those catalogs that no read has done it for. */

@@ -13,6 +13,7 @@ import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
 import java.sql.Date;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -44,8 +45,11 @@ final class FederatedRow implements ForwardingResultSet {
     private final ResultSet rows;
     private final List<Type> types;
     private final ResultSetMetaData metaData;
+    private final boolean hasTextsAsBytes;
 
-    FederatedRow(ResultSet rows, List<Type> types, ResultSetMetaData metaData) {
+    /** If it {@code hasTextsAsBytes}, only {@link #getString} can read those. */
+    FederatedRow(ResultSet rows, List<Type> types, ResultSetMetaData metaData, boolean hasTextsAsBytes) {
+        this.hasTextsAsBytes = hasTextsAsBytes;
         this.rows = rows;
         this.types = types;
         this.metaData = metaData;
@@ -77,6 +81,9 @@ final class FederatedRow implements ForwardingResultSet {
         Object value;
         if (type.is(Type.Kind.BINARY)) {
             value = rows.getBytes(column);
+        } else if (hasTextsAsBytes && LocalEngine.isReadAsText(type)) {
+            byte[] bytes = rows.getBytes(column);
+            value = bytes == null ? null : new String(bytes, StandardCharsets.UTF_8);
         } else {
             value = type.is(Type.Kind.NUMERIC) ? getBigDecimal(column) : rows.getObject(column);
         }
@@ -90,7 +97,7 @@ final class FederatedRow implements ForwardingResultSet {
             case REAL, DOUBLE -> floatText(text, type.is(Type.Kind.REAL) ? PLAIN_DIGITS_OF_REAL : PLAIN_DIGITS);
             case CHAR -> text + " ".repeat(Math.max(0, type.precision() - text.codePointCount(0, text.length())));
             case BINARY -> "\\x" + HexFormat.of().formatHex((byte[]) value);
-            case DATE, TIMESTAMP, TIMESTAMPTZ -> text.contains(" (BC)") ? text.replace(" (BC)", "") + " BC" : text;
+            case DATE, TIMESTAMP, TIMESTAMPTZ -> Times.withEraLast(text);
             default -> text;
         };
     }

@@ -10,6 +10,7 @@ import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Write;
 import io.braid.driver.history.CatalogReads;
 import io.braid.driver.spi.CachedAnswers;
+import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Stage;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Closer;
@@ -19,10 +20,12 @@ import io.braid.driver.support.Warnings;
 import io.braid.rewriter.federation.FederationPrinter;
 import io.braid.rewriter.federation.bind.Binder;
 import io.braid.rewriter.federation.local.LocalPlan;
+import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.plan.Summary;
 import io.braid.rewriter.query.JoinAt;
 import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.SavedViews;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
@@ -31,6 +34,8 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
@@ -61,6 +66,8 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
     private int previews;
     private String way = "Ship";
     private MetadataCache metadataCache = new MetadataCache();
+    private final List<String> copies = new ArrayList<>();
+    private boolean givesUpCopies;
 
     private enum Step {
         PLANNING,
@@ -94,6 +101,9 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
             metadataCache = statement.catalogs().takeMetadata(statement.query());
         }
         return untilStarted(() -> {
+            if (givesUpCopies) {
+                return Optional.empty();
+            }
             Output output = query(begin());
             scope.check();
             way = switch (step) {
@@ -115,6 +125,10 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
         try (Closer all = new Closer()) {
             all.add(this::release);
             statement.bindings().requireAllSet();
+            Optional<String> refreshed = SavedViews.refreshedBy(statement.query());
+            if (refreshed.isPresent()) {
+                return untilStarted(() -> refresh(refreshed.get().toLowerCase(Locale.ROOT), sender));
+            }
             return untilStarted(() -> {
                 HostedStatement hosted = checked(begin());
                 step = Step.SHIPPING;
@@ -130,6 +144,9 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
 
     @Override
     public @Nullable ResultSetMetaData describe() throws SQLException {
+        if (SavedViews.refreshedBy(statement.query()).isPresent()) {
+            return null;
+        }
         return look(local -> {
                     WholeStatement whole = stage == null ? WholeStatement.of(statement, local.sources()) : null;
                     if (stage == null) {
@@ -163,7 +180,10 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
     @Override
     public Summary summary() {
         Execution last = resources.atServer();
-        return new Summary(way, null, last == null ? null : last.summary().secondsAsTyped());
+        return new Summary(
+                way,
+                copies.isEmpty() ? null : "it read " + String.join(" and ", copies),
+                last == null ? null : last.summary().secondsAsTyped());
     }
 
     @Override
@@ -230,6 +250,29 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
         }
     }
 
+    /** How a copy of the query's result would hold each of its columns. */
+    Map<String, Optional<CopyColumn>> copyColumns() throws SQLException {
+        return look(local -> checked(local).copyColumns());
+    }
+
+    private <T> T refresh(String view, Write.Sender<T> sender) throws SQLException {
+        if (!statement.catalogs().config().caches().containsKey(view)) {
+            throw Errors.invalid(
+                    "There is no cached view " + view + ". Set " + SavedViews.COPY_PREFIX + view
+                            + " to an age, such as 10m.",
+                    SqlState.UNDEFINED_TABLE.code());
+        }
+        CatalogSessions sources = begin().sources();
+        try {
+            new CopyUses(statement, sources.own(), stage).find(view).refresh(scope);
+        } catch (SQLException e) {
+            scope.check();
+            throw new SQLException("The view " + view + " cannot be copied: " + e.getMessage(), e.getSQLState(), e);
+        }
+        way = "Refresh";
+        return sender.send(RemoteQuery.of(requireNonNull(stage).nothing(), List.of()), scope);
+    }
+
     private Output query(LocalJoin local) throws SQLException {
         Stage host = stage;
         WholeStatement whole = mayBeWhole ? WholeStatement.of(statement, local.sources()) : null;
@@ -274,7 +317,10 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
     }
 
     private boolean mayRemember() {
-        return statement.query().isRead() && statement.query().explain() == Query.Explain.NO && !hasStreams();
+        return statement.query().isRead()
+                && statement.query().explain() == Query.Explain.NO
+                && !hasStreams()
+                && statement.copied().isEmpty();
     }
 
     /** Only a statement that is shipped confirms its cached answers. */
@@ -338,6 +384,10 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
         for (SQLException failure : deliveryFailures) {
             requireNonNull(stage).learnsFrom(failure);
         }
+        copies.clear();
+        for (String view : statement.copied()) {
+            resources.add(sources.openCopy(view, statement)).asCopy().ifPresent(copies::add);
+        }
         return new LocalJoin(statement, sources, resources, new FederationPrinter());
     }
 
@@ -347,6 +397,7 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
         Optional<SQLException> stop = scope.stop();
         boolean mayBeOutdated = metadataCache.isRecalled() && resources.atServer() == null;
         metadataCache = new MetadataCache();
+        boolean hasRun = resources.atServer() != null;
         boolean isServers = step == Step.SENT || (step != Step.AT_CATALOG && resources.atServer() != null);
         noteFailure(failure);
         Resources.closeAfter(failure, resources);
@@ -355,7 +406,7 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
         if (stop.isEmpty()
                 && !isClosed()
                 && !session.isTransactionFailed()
-                && (mayBeOutdated || ruleOut(failure, isServers))) {
+                && (mayBeOutdated || ruleOut(failure, isServers) || (!hasRun && ruleOutCopies(failure)))) {
             return true;
         }
         if (isServers || hadFailed || stop.isPresent()) {
@@ -399,6 +450,19 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
             return false;
         }
         return true;
+    }
+
+    /** A fault of the statement's own will show again when it reads the views live. */
+    private boolean ruleOutCopies(SQLException failure) {
+        givesUpCopies = !statement.copied().isEmpty();
+        if (givesUpCopies) {
+            copies.clear();
+            statement.warnings().clear();
+            statement
+                    .warnings()
+                    .add("No copy of " + String.join(", ", statement.copied()) + " was used: " + failure.getMessage());
+        }
+        return givesUpCopies;
     }
 
     private boolean hasStreams() {

@@ -6,6 +6,7 @@ import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
+import io.braid.rewriter.query.SavedViews;
 import java.util.List;
 import java.util.Set;
 
@@ -32,5 +33,13 @@ record FederatedStatement(
             case PLAN -> "EXPLAIN FORMATTED ";
             case ANALYZE -> "EXPLAIN ANALYZE FORMATTED ";
         };
+    }
+
+    /** The views, in lower case, whose copies it names. */
+    List<String> copied() {
+        return named.stream()
+                .filter(name -> name.startsWith(SavedViews.COPY_PREFIX))
+                .map(name -> name.substring(SavedViews.COPY_PREFIX.length()))
+                .toList();
     }
 }

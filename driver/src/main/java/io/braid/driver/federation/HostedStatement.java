@@ -7,6 +7,8 @@ import io.braid.driver.engine.Output;
 import io.braid.driver.engine.PlanText;
 import io.braid.driver.engine.RewrittenDescription;
 import io.braid.driver.engine.Write;
+import io.braid.driver.spi.Addition;
+import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.Stage;
@@ -20,6 +22,7 @@ import io.braid.rewriter.federation.bind.PartBinder;
 import io.braid.rewriter.federation.local.LocalPlan;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.pushdown.PushdownPolicy;
+import io.braid.rewriter.federation.ship.Lineage;
 import io.braid.rewriter.federation.ship.Preview;
 import io.braid.rewriter.federation.ship.Shipment;
 import io.braid.rewriter.federation.ship.ShipmentPlanner;
@@ -30,6 +33,7 @@ import io.braid.rewriter.query.JoinAt;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.query.Traits;
+import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
@@ -37,10 +41,14 @@ import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Statements;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTransientException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -120,6 +128,39 @@ final class HostedStatement {
         }
     }
 
+    /** For after the {@link #check} of a query that only selects from a subquery. A column that no copy can hold is empty. */
+    Map<String, Optional<CopyColumn>> copyColumns() throws SQLException {
+        ResultSetMetaData result = requireNonNull(shape).columns();
+        Dialect dialect = statement.query().dialect();
+        List<String> names = new ArrayList<>();
+        for (int column = 1; column <= result.getColumnCount(); column++) {
+            names.add(result.getColumnLabel(column));
+        }
+        try {
+            Declined.unless(!hasOtherTypes, "a column is read as another type than its own");
+            List<Lineage> lineage = planner.lineage(names.size());
+            Sql question = stage.collationsOf(names.stream().map(dialect::quote).toList(), withoutRows());
+            List<@Nullable String> collations = sources.own()
+                    .probe()
+                    .ask(Addition.DEFINITION, remote(question), Probe::text)
+                    .get(0);
+            Map<String, Optional<CopyColumn>> columns = new LinkedHashMap<>();
+            for (int i = 0; i < names.size(); i++) {
+                columns.put(
+                        names.get(i),
+                        CopyColumn.of(
+                                names.get(i),
+                                lineage.get(i),
+                                stage.computed(result, i + 1, collations.get(i)),
+                                stage,
+                                dialect));
+            }
+            return columns;
+        } catch (Declined declined) {
+            throw CopyUses.unusable(declined.reason());
+        }
+    }
+
     /** The plan for a query: a {@link Shipment}, or one that the local engine runs whole. */
     Choice choose(JoinAt joinAt, boolean prefersLocal, boolean usesOwnKeys, int previews) throws SQLException {
         if (joinAt == JoinAt.LOCAL) {
@@ -153,7 +194,11 @@ final class HostedStatement {
                 joinAt == JoinAt.AUTO && (prefersLocal || shipment.reads().rows() > SMALL_SHIPMENT_ROWS)
                         ? cheaperLocally(cost)
                         : null;
-        return other != null ? other : new Choice.Shipped(shipment);
+        if (other != null) {
+            return other;
+        }
+        sources.requireCopiesPay(shipment);
+        return new Choice.Shipped(shipment);
     }
 
     Shipment planWrite(boolean usesOwnKeys) throws SQLException {

@@ -1,5 +1,6 @@
 package io.braid.driver.federation;
 
+import io.braid.driver.cache.LocalTable;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.ValueReader;
@@ -33,6 +34,20 @@ public interface LocalEngine extends AutoCloseable {
 
         LocalEngine open(Settings limits, ZoneId zone, CancellationScope scope) throws SQLException;
 
+        /** That of a {@link LocalTable}. */
+        Renderer tableRenderer();
+
+        /** Reads rows to their end, and keeps them under these names. */
+        LocalTable keep(
+                String name,
+                List<String> columns,
+                List<Type> types,
+                Rows rows,
+                ValueReader values,
+                Settings limits,
+                CancellationScope scope)
+                throws SQLException;
+
         /** Streams rows to a Parquet file. A numeric with no precision gets the digits that its values need. */
         void writeParquet(Rows rows, List<String> names, List<Type> types, ValueReader values, Path file)
                 throws SQLException;
@@ -58,8 +73,12 @@ public interface LocalEngine extends AutoCloseable {
     /** Computes the result whole, so that its errors, its timeout and its memory are all met here, and counts its rows. */
     long compute(String sql, long maxRows) throws SQLException;
 
-    /** The rows in order from this one on, with times and intervals as text. */
-    ResultSet result(List<Type> types, long first) throws SQLException;
+    /** The rows in order from this one on, with times and intervals as text. Texts come three times as fast as the bytes of their UTF-8. */
+    ResultSet result(List<Type> types, long first, boolean textsAsBytes) throws SQLException;
+
+    static boolean isReadAsText(Type type) {
+        return !type.isNumber() && !type.is(Type.Kind.BOOLEAN) && !type.is(Type.Kind.BINARY);
+    }
 
     @Override
     void close() throws SQLException;

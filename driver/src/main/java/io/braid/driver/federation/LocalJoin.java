@@ -89,9 +89,9 @@ record LocalJoin(
     /** Computes a plan whose rows, of these types, are to be shipped. */
     void feed(LocalPlan plan, List<Type> types, FragmentReader.Loader loader) throws SQLException {
         try (LocalEngine engine = compute(plan, true, 0, () -> {}).engine()) {
-            ResultSet result = engine.result(types, 0);
+            ResultSet result = engine.result(types, 0, true);
             loader.add(
-                    new LiveRows(new FederatedRow(result, types, result.getMetaData()), () -> null),
+                    new LiveRows(new FederatedRow(result, types, result.getMetaData(), true), () -> null),
                     ValueReader.TRUSTING);
         }
     }
@@ -135,13 +135,14 @@ record LocalJoin(
         RowFormat format = shape == null ? null : shape.format();
         Connection user = statement.session().connection();
         ScrollingRows.Opener opener = first -> {
-            ResultSet result = new FederatedRow(computed.engine.result(types, first), types, columns);
+            ResultSet result = new FederatedRow(
+                    computed.engine.result(types, first, format != null), types, columns, format != null);
             return format == null
                     ? new LiveRows(result, () -> null)
                     : new PagedRows(() -> page(result, types, columns, format), format, user);
         };
         ResultSet description = format == null
-                ? new FederatedRow(PlanText.of(List.of()).description(), types, columns)
+                ? new FederatedRow(PlanText.of(List.of()).description(), types, columns, false)
                 : format.decoder(user).row();
         return new Output.Cursor(
                 statement.request().scrollable() ? new ScrollingRows(opener, computed.rows) : opener.from(0),

@@ -7,7 +7,6 @@ import io.braid.driver.config.Config;
 import io.braid.driver.engine.Router;
 import io.braid.driver.engine.Session;
 import io.braid.driver.history.CatalogReads;
-import io.braid.driver.history.History;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
 import io.braid.driver.pool.ReaderPools;
@@ -22,6 +21,7 @@ import io.braid.rewriter.federation.model.TableQueries;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.query.SavedViews;
+import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
 import java.sql.Connection;
@@ -33,6 +33,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -53,7 +54,8 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
     private final Map<String, Config> configs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> lowerCaseNames;
     private final SavedViews views;
-    private final History history;
+    private final Config config;
+    private final Set<String> withCopies;
     private final ShortNames shortNames = new ShortNames(this);
     // Of the statements that have lately been small.
     private final ShapeCache<MetadataCache> metadata = new ShapeCache<>(1 << 10, System::nanoTime);
@@ -64,12 +66,16 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
     @GuardedBy("this")
     private boolean closed;
 
-    public OtherCatalogs(Map<String, Config> configs, SavedViews views, History history) {
-        this.views = views;
-        this.history = history;
-        this.configs.putAll(configs);
+    public OtherCatalogs(Config config) {
+        this.config = config;
+        this.views = new SavedViews(config.views());
+        this.configs.putAll(config.catalogs());
         this.lowerCaseNames = configs.keySet().stream()
                 .map(name -> name.toLowerCase(Locale.ROOT))
+                .collect(Collectors.toUnmodifiableSet());
+        this.withCopies = Stream.concat(
+                        lowerCaseNames.stream(),
+                        config.caches().keySet().stream().map(SavedViews.COPY_PREFIX::concat))
                 .collect(Collectors.toUnmodifiableSet());
     }
 
@@ -87,8 +93,16 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
         return views;
     }
 
-    History history() {
-        return history;
+    public boolean hasCaches() {
+        return !config.caches().isEmpty();
+    }
+
+    Config config() {
+        return config;
+    }
+
+    String login(String catalog) {
+        return requireNonNull(configs.get(catalog)).factory().identity();
     }
 
     /** Whether the metadata lists Braid's own catalog, and this is its name. */
@@ -102,13 +116,16 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
 
     @Override
     public Set<String> namedIn(Query query) {
-        if (HistoryCatalog.isNamedIn(query) && !contains(SavedViews.CATALOG)) {
+        if (!views.names().isEmpty() && SavedViews.refreshedBy(query).isPresent()) {
+            return Set.of(SavedViews.CATALOG);
+        }
+        if (RuntimeCatalog.isNamedIn(query) && !contains(SavedViews.CATALOG)) {
             return CatalogNames.in(
                     query,
-                    Stream.concat(lowerCaseNames.stream(), Stream.of(SavedViews.CATALOG))
+                    Stream.concat(withCopies.stream(), Stream.of(SavedViews.CATALOG))
                             .collect(Collectors.toSet()));
         }
-        return configs.isEmpty() ? Set.of() : CatalogNames.in(query, lowerCaseNames);
+        return withCopies.isEmpty() ? Set.of() : CatalogNames.in(query, withCopies);
     }
 
     @Override
@@ -128,14 +145,50 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
 
     @Override
     public Planner.Candidate read(Session session, String sql, boolean prepared) throws SQLException {
+        return read(session, sql, prepared, Set.of());
+    }
+
+    @Override
+    public Optional<Query> overCopies(Session session, Planner.Candidate candidate, boolean prepared)
+            throws SQLException {
+        Query live = candidate.query();
+        if (!hasCaches() || !candidate.read()) {
+            return Optional.empty();
+        }
+        Traits traits = live.traits(live.statement());
+        session.user().gate().noteCalls(traits.unknownFunctions());
+        if (traits.sideEffect() != null
+                || candidate.typed().equals(live.statement().tokens().text())) {
+            return Optional.empty();
+        }
+        return Optional.of(read(
+                                session,
+                                candidate.typed(),
+                                prepared,
+                                config.caches().keySet())
+                        .query())
+                .filter(query -> namedIn(query).stream().anyMatch(name -> name.startsWith(SavedViews.COPY_PREFIX)));
+    }
+
+    /** A live query for a select list over a view. */
+    Planner.Candidate wholeView(Session session, String view, String items) throws SQLException {
+        return read(
+                session,
+                "SELECT " + items + " FROM " + SavedViews.CATALOG + "." + SavedViews.SCHEMA + "."
+                        + session.user().dialect().quote(view),
+                false);
+    }
+
+    private Planner.Candidate read(Session session, String sql, boolean prepared, Set<String> copied)
+            throws SQLException {
         Planner.Candidate typed = session.read(sql, prepared);
         String named = namesViewsShortly(session, sql) ? views.withSchemas(sql, typed.query(), prepared) : sql;
-        String expanded = views.expand(
-                named,
-                named.equals(sql)
-                        ? typed.query()
-                        : session.read(named, prepared).query(),
-                prepared);
+        Planner.Candidate inFull =
+                named.equals(sql) ? typed : session.read(named, prepared).typedAs(sql);
+        if (SavedViews.refreshedBy(inFull.query()).isPresent()) {
+            return inFull;
+        }
+        String expanded = views.expand(named, inFull.query(), prepared, copied);
         Planner.Candidate whole =
                 expanded.equals(sql) ? typed : session.read(expanded, prepared).typedAs(sql);
         String full = configs.isEmpty() ? null : shortNames.spellOut(expanded, whole.query(), session, prepared);

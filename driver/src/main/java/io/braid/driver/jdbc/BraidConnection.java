@@ -12,7 +12,6 @@ import io.braid.driver.support.Call;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.query.Query;
-import io.braid.rewriter.query.SavedViews;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -38,7 +37,7 @@ public final class BraidConnection implements ForwardingConnection {
     public BraidConnection(Session session, Config config) {
         this.session = session;
         this.history = History.of(config.factory().identity());
-        this.catalogs = new OtherCatalogs(config.catalogs(), new SavedViews(config.views()), history);
+        this.catalogs = new OtherCatalogs(config);
         this.router = new Router(session, this.catalogs);
         this.face = VendorFace.of(this, session.user().connector().connectionTypes(session.connection()));
         Monitor.noteOpened();

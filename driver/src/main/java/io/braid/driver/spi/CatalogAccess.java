@@ -75,6 +75,11 @@ public interface CatalogAccess {
         throw new Declined("nothing is known of how it reads SQL");
     }
 
+    /** Declines if the session may see rows that no other can, as in a transaction that has written. */
+    default Likeness likeness() throws SQLException, Declined {
+        throw new Declined("views are cached only on connections to PostgreSQL and MySQL");
+    }
+
     /** The schema of a table that is named without one; null if the catalog's URL does not tell. */
     @Nullable
     String defaultSchema() throws SQLException;

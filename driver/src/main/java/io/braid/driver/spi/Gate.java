@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientException;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,4 +114,7 @@ public class Gate {
 
     /** Notes that the program has set the isolation level or the access mode through JDBC. */
     public void noteTransactionDefaults() {}
+
+    /** Notes a query's calls of functions that the dialect does not know, any of which may write. */
+    public void noteCalls(Set<String> functions) {}
 }

@@ -125,6 +125,20 @@ public interface Stage extends Host {
         return text;
     }
 
+    /** A query for the collations of a subquery's columns, which gives one row though the subquery has none. */
+    Sql collationsOf(List<String> quotedColumns, Sql subquery);
+
+    /** A computed column of a result, in the form in which its values could be sent back; null if none is known. */
+    @Nullable
+    ShippedColumn computed(ResultSetMetaData result, int column, @Nullable String collation) throws SQLException;
+
+    /** What selects a column as a text that loses nothing, with <code>{0}</code> for the column; null if nothing does. */
+    @Nullable
+    String wholeText(ShippedColumn column) throws SQLException;
+
+    /** A statement that does nothing, and gives no result. */
+    String nothing();
+
     /** Whether anything waits for {@link #end}, so that the statement's result must first be in hand. */
     boolean isSetUp();
 

@@ -124,6 +124,7 @@ public final class FederationPrinter {
         List<String> lines =
                 new ArrayList<>(List.of("+- Scan " + catalog.dialect().name().toLowerCase(Locale.ROOT) + " "
                         + Objects.requireNonNullElse(catalog.name(), "(this connection)") + " as " + name));
+        catalog.asCopy().ifPresent(copy -> lines.add("     Cache: " + copy));
         for (KeyLink link : plan.linksTo(fragment)) {
             String keys = link.source() instanceof OwnKeys own
                     ? own.description()

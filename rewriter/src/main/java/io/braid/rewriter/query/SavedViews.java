@@ -1,5 +1,6 @@
 package io.braid.rewriter.query;
 
+import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
@@ -14,7 +15,9 @@ import io.braid.rewriter.sql.syntax.Views;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -26,6 +29,11 @@ public final class SavedViews {
     public static final String SCHEMA = "views";
     public static final String HISTORY_SCHEMA = "runtime";
     public static final String HISTORY = "queries";
+
+    public static final String CACHES = "caches";
+
+    /** What the name of the catalog that holds a view's copy begins with. No catalog of the user's has a dot in its name. */
+    public static final String COPY_PREFIX = "braid.cache.";
 
     private static final Set<String> BEFORE_QUERY = Set.of("(", ")", "as", "union", "intersect", "except", "all");
     private static final int MOST_USES = 1_000;
@@ -41,16 +49,31 @@ public final class SavedViews {
         return definitions.keySet();
     }
 
-    /** The statement with its views written out; the text itself if it has none. */
-    public String expand(String sql, Query query, boolean prepared) throws SQLException {
+    /** The statement with its views written out, or for those that are {@code copied} with their copies named; the text itself if it has none. */
+    public String expand(String sql, Query query, boolean prepared, Set<String> copied) throws SQLException {
         Span text = query.statement();
         if (definitions.isEmpty() || IntStream.range(0, text.size()).noneMatch(i -> startsName(text, i))) {
             return sql;
         }
         Tokens tokens = Lexer.lex(sql, text.tokens().rules(), prepared);
         Splice splice = new Splice();
-        new Expansion(prepared).edit(tokens.all(), splice, List.of());
+        new Expansion(prepared, copied, query.dialect()).edit(tokens.all(), splice, List.of());
         return splice.render(tokens).text();
+    }
+
+    /** The view that a statement of the form {@code REFRESH [MATERIALIZED] [VIEW] braid.views.<view>} names. */
+    public static Optional<String> refreshedBy(Query query) {
+        Span text = query.statement();
+        if (!text.is(0, "refresh")) {
+            return Optional.empty();
+        }
+        int name = 1;
+        while (text.is(name, "materialized") || text.is(name, "view")) {
+            name++;
+        }
+        return startsName(text, name) && text.size() == name + 5
+                ? Optional.of(Identifier.at(text, name + 4).value())
+                : Optional.empty();
     }
 
     /** Puts the schema into each {@code braid.<view>}, which is how a tool names a view on a database that has no schemas. */
@@ -68,7 +91,7 @@ public final class SavedViews {
                     && (tables.contains(text.slice(i, i + 1).from()) || text.is(i + 3, "."))
                     && Identifier.at(text, i).value().equalsIgnoreCase(CATALOG)) {
                 String name = Identifier.at(text, i + 2).value();
-                if (definitions.containsKey(name) || name.equalsIgnoreCase(HISTORY)) {
+                if (definitions.containsKey(name) || name.equalsIgnoreCase(HISTORY) || name.equalsIgnoreCase(CACHES)) {
                     splice.replace(
                             text.slice(i + 1, i + 2),
                             Sql.of("." + (definitions.containsKey(name) ? SCHEMA : HISTORY_SCHEMA) + "."));
@@ -92,9 +115,13 @@ public final class SavedViews {
     private final class Expansion {
         private final boolean prepared;
 
+        private final Set<String> copied;
+        private final Dialect dialect;
         private int uses;
 
-        Expansion(boolean prepared) {
+        Expansion(boolean prepared, Set<String> copied, Dialect dialect) {
+            this.copied = copied;
+            this.dialect = dialect;
             this.prepared = prepared;
         }
 
@@ -110,15 +137,24 @@ public final class SavedViews {
                     splice.replace(name.span(), Sql.of(name.last().text()));
                 } else if (text.is(i - 1, "table") && (i == 1 || text.isAny(i - 2, BEFORE_QUERY))) {
                     splice.replace(text.slice(i - 1, i), Sql.of("SELECT * FROM"));
-                    Views.writeOut(name, subquery(name, around), splice);
+                    replace(name, around, splice);
                 } else if ((tables.contains(name.span().from())
                                 && !text.isSequence(i - 2, "delete", "from")
                                 && !text.is(i - 1, "table"))
                         || text.is(i - 1, "using")) {
-                    Views.writeOut(name, subquery(name, around), splice);
+                    replace(name, around, splice);
                 } else {
                     throw new SQLException(name + " is a saved view, and can only be read.", SqlState.READ_ONLY.code());
                 }
+            }
+        }
+
+        private void replace(Name name, List<Name> around, Splice splice) throws SQLException {
+            String view = name.last().value().toLowerCase(Locale.ROOT);
+            if (copied.contains(view)) {
+                splice.replace(name.span().slice(0, 1), Sql.of(dialect.quote(COPY_PREFIX + view)));
+            } else {
+                Views.writeOut(name, subquery(name, around), splice);
             }
         }
 

@@ -1,5 +1,6 @@
 package io.braid.rewriter.rule;
 
+import io.braid.rewriter.federation.model.CatalogNames;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.spi.Questions;
@@ -36,7 +37,7 @@ public final class Tables {
     private final Map<String, Optional<TableMetadata>> known = new HashMap<>();
     private final Set<String> harmlessFunctions = new HashSet<>();
 
-    Tables(Query query, SourceMetadata metadata) {
+    public Tables(Query query, SourceMetadata metadata) {
         this.query = query;
         this.metadata = metadata;
     }
@@ -141,6 +142,34 @@ public final class Tables {
         }
         requireSnapshots(names, mode);
         return tables;
+    }
+
+    /**
+     * Declines if the query's own tables or words could give another session with the same role and settings other rows, at the same time.
+     * Returns it and the views behind it, whose functions are the caller's to judge.
+     */
+    public List<Query> requireSameInAnySession(Set<String> lowerCaseCatalogs) throws SQLException, Declined {
+        List<Name> names = new ArrayList<>(TableNames.in(query.statement()));
+        names.removeAll(CatalogNames.tables(query, lowerCaseCatalogs));
+        List<Query> texts = new ArrayList<>(List.of(query));
+        for (TableMetadata table : behind(names)) {
+            Declined.unless(table.whyPrivate() == null, table.name() + " " + table.whyPrivate());
+            Declined.unless(table.policies().isEmpty(), table.name() + " has row-level security");
+            if (table.viewDefinition() != null) {
+                texts.add(Query.of(
+                        table.viewDefinition(),
+                        query.dialect(),
+                        query.statement().tokens().rules().backslashEscapes(),
+                        false));
+            }
+        }
+        for (Query text : texts) {
+            Traits traits = text.traits(text.statement());
+            traits.requireNoSideEffect();
+            Declined.unless(traits.ofSession() == null, traits.ofSession() + " belongs to one session");
+            metadata.overloads().requireNoneIn(text.statement());
+        }
+        return texts;
     }
 
     /** Declines if a table's storage cannot hold still for several reads, unless the user has waived that. */

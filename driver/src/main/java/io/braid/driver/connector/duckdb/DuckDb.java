@@ -2,6 +2,7 @@ package io.braid.driver.connector.duckdb;
 
 import io.braid.driver.buffer.Budget;
 import io.braid.driver.buffer.ScratchDirectory;
+import io.braid.driver.cache.LocalTable;
 import io.braid.driver.federation.LocalEngine;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
@@ -9,6 +10,7 @@ import io.braid.driver.spi.ValueReader;
 import io.braid.driver.support.Resources;
 import io.braid.driver.support.Threads;
 import io.braid.rewriter.dialect.duckdb.DuckDbRenderer;
+import io.braid.rewriter.dialect.duckdb.FolderRenderer;
 import io.braid.rewriter.federation.local.RangeLink;
 import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.federation.model.Type;
@@ -97,6 +99,31 @@ public final class DuckDb implements LocalEngine {
         }
 
         @Override
+        public Renderer tableRenderer() {
+            return new FolderRenderer();
+        }
+
+        @Override
+        public LocalTable keep(
+                String name,
+                List<String> columns,
+                List<Type> types,
+                Rows rows,
+                ValueReader values,
+                Settings limits,
+                CancellationScope scope)
+                throws SQLException {
+            requirePresent();
+            DuckDb duck = DuckDb.open(limits, ZoneOffset.UTC, scope);
+            try {
+                return DuckDbTable.load(duck, name, columns, types, rows, values);
+            } catch (SQLException | RuntimeException e) {
+                Resources.closeAfter(e, duck);
+                throw e;
+            }
+        }
+
+        @Override
         public void writeParquet(Rows rows, List<String> names, List<Type> types, ValueReader values, Path file)
                 throws SQLException {
             requirePresent();
@@ -150,8 +177,8 @@ public final class DuckDb implements LocalEngine {
             throw Resources.asSqlException(e);
         }
         try {
-            duck.execute("SET TimeZone = '" + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId())
-                    + "'; SET errors_as_json = true; SET enable_external_access = false; SET lock_configuration = true; "
+            duck.execute("SET GLOBAL TimeZone = '" + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId())
+                    + "'; SET GLOBAL errors_as_json = true; SET enable_external_access = false; SET lock_configuration = true; "
                     + MACROS);
             return duck;
         } catch (SQLException | RuntimeException e) {
@@ -214,19 +241,31 @@ public final class DuckDb implements LocalEngine {
     @Override
     public long compute(String sql, long maxRows) throws SQLException {
         execute("CREATE TABLE result AS " + (maxRows > 0 ? "SELECT * FROM (" + sql + ") LIMIT " + maxRows : sql));
-        List<String> sizes = texts(
-                "SELECT unnest([(SELECT count(*) FROM result), sum(memory_usage_bytes), sum(temporary_storage_bytes)]) FROM duckdb_memory()");
-        // From here on it only holds rows.
-        memory.hold(Long.parseLong(sizes.get(1)));
-        disk.hold(Long.parseLong(sizes.get(2)));
+        settle();
+        return number("SELECT count(*) FROM result");
+    }
+
+    /** The bytes that it takes up. */
+    record Footprint(long memory, long disk) {}
+
+    /** From here on it only holds rows. */
+    Footprint settle() throws SQLException {
+        List<String> sizes =
+                texts("SELECT unnest([sum(memory_usage_bytes), sum(temporary_storage_bytes)]) FROM duckdb_memory()");
+        Footprint held = new Footprint(Long.parseLong(sizes.get(0)), Long.parseLong(sizes.get(1)));
+        memory.hold(held.memory);
+        disk.hold(held.disk);
         stopComputing();
-        return Long.parseLong(sizes.get(0));
+        return held;
     }
 
     @Override
-    public ResultSet result(List<Type> types, long first) throws SQLException {
+    public ResultSet result(List<Type> types, long first, boolean textsAsBytes) throws SQLException {
         String columns = IntStream.range(0, types.size())
-                .mapToObj(i -> reader(types.get(i)).formatted("c" + i))
+                .mapToObj(i -> (textsAsBytes && LocalEngine.isReadAsText(types.get(i))
+                                ? "encode(" + reader(types.get(i)) + ")"
+                                : reader(types.get(i)))
+                        .formatted("c" + i))
                 .collect(Collectors.joining(", "));
         // It streams only one result at a time.
         if (reading != null) {

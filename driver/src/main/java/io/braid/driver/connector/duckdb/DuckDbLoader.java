@@ -35,7 +35,7 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
     private static final long BATCH_CHARACTERS = 2 << 20;
     private static final AtomicLong LOADS = new AtomicLong();
 
-    private final Rows rows;
+    private @Nullable Rows source;
     private final List<ColumnTransfer> transfers = new ArrayList<>();
     private final List<Function<Exception, SQLException>> losses = new ArrayList<>();
     private int batchSize;
@@ -45,7 +45,7 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
     private volatile @Nullable SQLException failure;
 
     DuckDbLoader(Rows rows) {
-        this.rows = rows;
+        this.source = rows;
     }
 
     static long[] load(DuckDb duck, Rows rows, List<Fragment> fragments, ValueReader values) throws SQLException {
@@ -119,6 +119,12 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
         return function + "()";
     }
 
+    /** DuckDB keeps a function for as long as its database lives. */
+    synchronized void forgetRows() {
+        source = null;
+        transfers.clear();
+    }
+
     SQLException causeOf(SQLException reported) {
         return Objects.requireNonNullElse(failure, reported);
     }
@@ -128,6 +134,7 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
     }
 
     private int fill(DuckDBDataChunkWriter chunk) throws SQLException {
+        Rows rows = requireNonNull(source);
         int capacity = (int) chunk.capacity();
         DuckDBWritableVector[] vectors = new DuckDBWritableVector[transfers.size()];
         Arrays.setAll(vectors, chunk::vector);
@@ -142,7 +149,7 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
             }
             if (!ended) {
                 rows.seek(nextInBatch++);
-                characters += copyRow(vectors, texts, count++);
+                characters += copyRow(rows, vectors, texts, count++);
             }
         }
         for (int i = 0; i < vectors.length && count > 0; i++) {
@@ -154,7 +161,8 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
     }
 
     /** Returns the length of the row's texts, which stay in the heap until the batch is handed over. */
-    private long copyRow(DuckDBWritableVector[] vectors, @Nullable String[][] texts, int at) throws SQLException {
+    private long copyRow(Rows rows, DuckDBWritableVector[] vectors, @Nullable String[][] texts, int at)
+            throws SQLException {
         long characters = 0;
         for (int i = 0; i < vectors.length; i++) {
             try {

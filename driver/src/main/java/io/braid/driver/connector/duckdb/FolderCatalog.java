@@ -35,7 +35,7 @@ final class FolderCatalog extends StandardCatalog {
 
     private static final String OVERFLOW = "Out of Range Error";
 
-private final Map<String, FileTable> read = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, FileTable> read = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final FolderMetadata tables;
 
     FolderCatalog(Source.User user, Source source) {
@@ -114,9 +114,9 @@ private final Map<String, FileTable> read = new TreeMap<>(String.CASE_INSENSITIV
     @Override
     public SQLException standardise(SQLException failure) {
         if (String.valueOf(failure.getMessage()).contains(OVERFLOW)) {
- return new SQLDataException(failure.getMessage(), SqlState.OUT_OF_RANGE.code(), failure);
- }
-List<String> doubts = read.values().stream()
+            return new SQLDataException(failure.getMessage(), SqlState.OUT_OF_RANGE.code(), failure);
+        }
+        List<String> doubts = read.values().stream()
                 .flatMap(table -> table.columns().stream())
                 .map(FileColumn::whyUnreadable)
                 .filter(Objects::nonNull)

@@ -20,7 +20,7 @@ import java.util.StringJoiner;
 
 /** Writes rows to a Parquet file, in their order, through a DuckDB database that can reach no other file. */
 final class ParquetWriter {
-    private static final String PLAIN_NUMBER = "-?\\d+(\\.\\d+)?";
+    static final String PLAIN_NUMBER = "-?\\d+(\\.\\d+)?";
 
     private ParquetWriter() {}
 

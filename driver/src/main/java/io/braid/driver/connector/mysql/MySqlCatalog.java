@@ -4,6 +4,7 @@ import io.braid.driver.connector.standard.StandardCatalog;
 import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CachedAnswers;
 import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.Likeness;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
@@ -148,6 +149,13 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
         Declined.unless(
                 new Mentions(text).calls().stream().allMatch(function -> function.qualifier() == null),
                 "a stored function may be another one there");
+    }
+
+    @Override
+    public Likeness likeness() throws SQLException, Declined {
+        return source.metadata() instanceof MySqlMetadata metadata
+                ? metadata.session().likeness()
+                : super.likeness();
     }
 
     @Override

@@ -23,7 +23,7 @@ final class MySqlColumns {
     private static final int DECLARED = 1;
     private static final int COLLATION = 2;
     private static final int NULL = 3;
-private static final int KEY = 4;
+    private static final int KEY = 4;
     private static final int EXTRA = 6;
     // A decimal with more digits than DuckDB's keeps this many after the point, and the rest before it.
     private static final int WIDE_SCALE = 18;
@@ -64,7 +64,8 @@ private static final int KEY = 4;
                             null,
                             null,
                             "PRI".equals(row.get(KEY)),
-                            String.valueOf(row.get(EXTRA)).contains("INVISIBLE"), "NO".equals(row.get(NULL)))));
+                            String.valueOf(row.get(EXTRA)).contains("INVISIBLE"),
+                            "NO".equals(row.get(NULL)))));
         }
         return columns;
     }

@@ -23,6 +23,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -192,6 +193,17 @@ final class MySqlGate extends Gate {
     /** Whether the present transaction, or the next, may differ from what the session's variables say. */
     boolean hasOneTimeSettings() {
         return !next.isNone();
+    }
+
+    @Override
+    public void noteCalls(Set<String> functions) {
+        if (!functions.stream().allMatch(MySqlPortableFunctions::has)) {
+            noteUnreadStatements();
+        }
+    }
+
+    boolean mayHaveWritten() {
+        return isInTransaction() && !written.isEmpty();
     }
 
     /** Whether a reader would find in these tables all the values that the program's connection would. */

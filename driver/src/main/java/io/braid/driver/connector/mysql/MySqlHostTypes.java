@@ -11,7 +11,9 @@ import io.braid.rewriter.federation.model.Host.ShippedColumn;
 import io.braid.rewriter.federation.model.Times;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.Type.Kind;
+import io.braid.rewriter.federation.model.TypeMapping;
 import io.braid.rewriter.sql.Declined;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.HashMap;
@@ -39,6 +41,9 @@ final class MySqlHostTypes {
 
     private static final Pattern SHAPES = Pattern.compile("geom.*|(multi)?(point|linestring|polygon).*");
 
+    private static final Pattern PRINTED_WHOLE = Pattern.compile(
+            "(?i)((tiny|small|medium|big)?int|decimal|date|datetime|time|(var)?char)(\\([\\d,]+\\))?( unsigned)?|double|(tiny|medium|long)?text|json|uuid");
+
     private final Probe probe;
     private final MySqlDialect dialect;
     private final Map<String, Boolean> collations = new HashMap<>();
@@ -62,6 +67,55 @@ final class MySqlHostTypes {
                         adopted.reader(),
                         text -> zone.forServer(adopted.conversion().apply(text)),
                         Lack.INSTANT);
+    }
+
+    /** As {@link Stage#computed}. The drivers show an enum as a {@code CHAR}, so that is left out. */
+    static @Nullable ShippedColumn computed(
+            ResultSetMetaData result, int column, @Nullable String collation, SessionZone zone) throws SQLException {
+        String name = result.getColumnTypeName(column).toUpperCase(Locale.ROOT);
+        int precision = result.getPrecision(column);
+        int fraction = Math.max(0, result.getColumnDisplaySize(column) - Times.SECONDS_LENGTH - 1);
+        Map.Entry<Type, String> form = switch (name) {
+            case "INT", "INTEGER" -> Map.entry(Type.INTEGER, "INT");
+            case "BIGINT" -> Map.entry(Type.BIGINT, name);
+            case "DECIMAL" ->
+                Map.entry(
+                        Type.numeric(precision, result.getScale(column)),
+                        "DECIMAL(" + Math.min(MAX_DIGITS, precision) + "," + result.getScale(column) + ")");
+            case "VARCHAR" ->
+                precision > LONGEST_VARCHAR
+                        ? Map.entry(Type.TEXT, "LONGTEXT")
+                        : Map.entry(Type.of(Kind.VARCHAR, precision), "VARCHAR(" + precision + ")");
+            case "TEXT", "MEDIUMTEXT", "LONGTEXT" -> Map.entry(Type.TEXT, name);
+            case "DATE" -> Map.entry(Type.DATE, name);
+            case "DATETIME", "TIMESTAMP" ->
+                name.equals("DATETIME") || zone.isFixed()
+                        ? Map.entry(Type.TIMESTAMP, "DATETIME(" + Math.min(6, fraction) + ")")
+                        : null;
+            default -> null;
+        };
+        return form == null
+                ? null
+                : new ShippedColumn(
+                        result.getColumnLabel(column),
+                        form.getKey(),
+                        form.getValue(),
+                        form.getKey().isText() ? collation : null,
+                        null,
+                        UnaryOperator.identity(),
+                        null);
+    }
+
+    /** As {@link Stage#wholeText}. A driver may change a time as it reads it, and MariaDB's plain text may be a document. */
+    @Nullable
+    String wholeText(ShippedColumn column) {
+        boolean mayBeDocument = dialect.isMariaDb()
+                && column.declaration().equalsIgnoreCase("longtext")
+                && "utf8mb4_bin".equals(column.collation());
+        if (mayBeDocument || !PRINTED_WHOLE.matcher(column.declaration()).matches()) {
+            return null;
+        }
+        return column.declaration().matches("(?i)(date|time).*") ? "CAST({0} AS CHAR)" : TypeMapping.AS_IT_IS;
     }
 
     private ShippedColumn adopt(Catalog.StoredColumn column, @Nullable Catalog source, String collation)

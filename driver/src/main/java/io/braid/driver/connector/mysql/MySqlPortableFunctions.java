@@ -20,6 +20,8 @@ final class MySqlPortableFunctions {
         return NAMES.contains(name) || SPATIAL.matcher(name).matches();
     }
 
-/** Whether it also needs only one row's values. The list has words that only look like calls, too. */
- static boolean isScalar(String name) { return NAMES.contains(name) && !name.matches("against|columns|json_table|match|median|of|partition"); }
+    /** Whether it also needs only one row's values. The list has words that only look like calls, too. */
+    static boolean isScalar(String name) {
+        return NAMES.contains(name) && !name.matches("against|columns|json_table|match|median|of|partition");
+    }
 }

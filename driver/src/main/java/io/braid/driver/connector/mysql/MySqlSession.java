@@ -2,6 +2,7 @@ package io.braid.driver.connector.mysql;
 
 import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.Likeness;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.SessionState;
@@ -13,6 +14,7 @@ import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -167,6 +169,18 @@ final class MySqlSession {
     /** The means to give a reader the user's role, database and settings. */
     Imitation imitation() throws SQLException, Declined {
         return new Imitation(login(), "SET " + settings().forReader());
+    }
+
+    Likeness likeness() throws SQLException, Declined {
+        Declined.unless(
+                !(probe.gate() instanceof MySqlGate gate && gate.mayHaveWritten()),
+                "this transaction may have written");
+        Imitation imitation = imitation();
+        Login user = imitation.login;
+        return new Likeness(
+                Arrays.asList(user.identity, user.database, user.role, imitation.settings)
+                        .toString(),
+                imitation::apply);
     }
 
     record Imitation(Login login, String settings) {

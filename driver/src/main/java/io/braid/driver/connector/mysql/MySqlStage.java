@@ -130,16 +130,21 @@ final class MySqlStage implements Stage {
         hasWideTexts |= declared != null && String.valueOf(declared.collation()).startsWith("utf8mb4_");
     }
 
-/** Nothing tells which of its own functions give the same value twice, so only those that Braid lists count. */
- @Override
- public Calls calls(Set<String> functions) throws SQLException {
- try { metadata.requireHarmless(functions); return new Calls(true, true, functions.stream().allMatch(MySqlPortableFunctions::isScalar)); } catch (Declined stored) { return new Calls(false, false, false); }
- }
+    /** Nothing tells which of its own functions give the same value twice, so only those that Braid lists count. */
+    @Override
+    public Calls calls(Set<String> functions) throws SQLException {
+        try {
+            metadata.requireHarmless(functions);
+            return new Calls(true, true, functions.stream().allMatch(MySqlPortableFunctions::isScalar));
+        } catch (Declined stored) {
+            return new Calls(false, false, false);
+        }
+    }
 
- @Override
- public String zone() throws SQLException {
- return variable("time_zone").equals("SYSTEM") ? variable("system_time_zone") : variable("time_zone");
- }
+    @Override
+    public String zone() throws SQLException {
+        return variable("time_zone").equals("SYSTEM") ? variable("system_time_zone") : variable("time_zone");
+    }
 
     @Override
     public boolean dividesExactly(int zeros) throws SQLException {
@@ -415,6 +420,33 @@ final class MySqlStage implements Stage {
             return ShippedTexts.truth(text);
         }
         return type.is(Type.Kind.CHAR) ? Type.withoutPadding(text) : text;
+    }
+
+    @Override
+    public Sql collationsOf(List<String> quotedColumns, Sql subquery) {
+        return Sql.format(
+                "SELECT %s FROM (SELECT 1) one LEFT JOIN (%s LIMIT 0) v ON TRUE",
+                Sql.of(quotedColumns.stream()
+                        .map(column -> "COLLATION(v." + column + ")")
+                        .collect(Collectors.joining(", "))),
+                subquery);
+    }
+
+    @Override
+    public @Nullable ShippedColumn computed(ResultSetMetaData result, int column, @Nullable String collation)
+            throws SQLException {
+        return MySqlHostTypes.computed(
+                result, column, collation, new SessionZone(variable("time_zone"), variable("system_time_zone")));
+    }
+
+    @Override
+    public @Nullable String wholeText(ShippedColumn column) {
+        return types.wholeText(column);
+    }
+
+    @Override
+    public String nothing() {
+        return "DO 0";
     }
 
     @Override

@@ -18,8 +18,10 @@ final class WrittenTables {
 
     private final Set<String> names = new HashSet<>();
     private boolean isAny;
+    private boolean mayHaveRemoved;
 
     void note(Span statement) {
+        mayHaveRemoved |= statement.is(0, "delete") || (statement.is(0, "set") && statement.mentions("("));
         if (isAny || statement.isEmpty() || statement.isAny(0, ADD_NO_VALUE)) {
             return;
         }
@@ -38,6 +40,12 @@ final class WrittenTables {
     void clear() {
         names.clear();
         isAny = false;
+        mayHaveRemoved = false;
+    }
+
+    /** Whether the transaction is known to have changed nothing. */
+    boolean isEmpty() {
+        return !isAny && !mayHaveRemoved && names.isEmpty();
     }
 
     boolean mayBeAmong(List<Name> tables) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.braid.driver.connector.standard.StandardCatalog;
 import io.braid.driver.spi.CachedAnswers;
 import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.Likeness;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.Source;
 import io.braid.driver.spi.Stage;
@@ -209,6 +210,13 @@ final class PostgresCatalog extends StandardCatalog {
             throw new Declined(added.get() + " has an added form that is not known to give the same value there");
         }
         PortableNames.require(text, types);
+    }
+
+    @Override
+    public Likeness likeness() throws SQLException, Declined {
+        return source.metadata() instanceof PostgresMetadata metadata
+                ? metadata.session().likeness()
+                : super.likeness();
     }
 
     @Override

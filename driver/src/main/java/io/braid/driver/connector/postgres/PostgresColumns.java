@@ -124,7 +124,9 @@ final class PostgresColumns {
                             quirk,
                             row.get(8),
                             row.get(9),
-                            "t".equals(row.get(10)), false, false)));
+                            "t".equals(row.get(10)),
+                            false,
+                            false)));
         }
         boolean isBare = columns.isEmpty()
                 && "t".equals(source.value("SELECT to_regclass(" + PostgresDialect.string(table) + ") IS NOT NULL"));

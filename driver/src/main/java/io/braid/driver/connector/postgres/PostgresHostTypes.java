@@ -11,6 +11,7 @@ import io.braid.rewriter.federation.model.Host.ShippedColumn;
 import io.braid.rewriter.federation.model.Times;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.Type.Kind;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -37,6 +38,8 @@ final class PostgresHostTypes {
     private static final String BY_CODE_POINT = "\"C\"";
     private static final Pattern MODIFIER = Pattern.compile("\\([^\"]*\\)$");
 
+    private static final Pattern CROSS_AS_TEXT = Pattern.compile("jsonb?|interval|time(tz)?|inet|cidr|float4|bytea");
+
     private final PostgresCatalog own;
     private final Map<String, Optional<String>> answers = new HashMap<>();
 
@@ -49,6 +52,39 @@ final class PostgresHostTypes {
         return source != null && declared != null && source.dialect() instanceof PostgresDialect
                 ? alike(column, declared, source.isAlike() || source.name() == null)
                 : foreign(column, source == null);
+    }
+
+    /** As {@link Stage#computed}. */
+    static @Nullable ShippedColumn computed(ResultSetMetaData result, int column) throws SQLException {
+        String name = result.getColumnTypeName(column);
+        int precision = result.getPrecision(column);
+        boolean isSized = name.matches("numeric|varchar") && precision > 0 && precision < Integer.MAX_VALUE;
+        String sizes = name.equals("numeric") ? precision + "," + result.getScale(column) : String.valueOf(precision);
+        Type type = switch (name) {
+            case "bool" -> Type.BOOLEAN;
+            case "int2" -> Type.of(Kind.SMALLINT);
+            case "int4" -> Type.INTEGER;
+            case "int8" -> Type.BIGINT;
+            case "numeric" -> Type.numeric(Type.MAX_DIGITS, 0).floating();
+            case "float8" -> Type.DOUBLE;
+            case "text" -> Type.TEXT;
+            case "varchar" -> Type.of(Kind.VARCHAR, isSized ? precision : 0);
+            case "date" -> Type.DATE;
+            case "timestamp" -> Type.TIMESTAMP;
+            case "timestamptz" -> Type.TIMESTAMPTZ;
+            case "uuid" -> Type.of(Kind.UUID);
+            default -> CROSS_AS_TEXT.matcher(name).matches() ? Type.opaque(name) : null;
+        };
+        return type == null
+                ? null
+                : new ShippedColumn(
+                        result.getColumnLabel(column),
+                        type,
+                        isSized ? name + "(" + sizes + ")" : name,
+                        null,
+                        null,
+                        UnaryOperator.identity(),
+                        null);
     }
 
     /** A column of another PostgreSQL database keeps its type and collation, if this one has them by any name. */

@@ -42,6 +42,10 @@ final class PostgresMetadata extends JdbcMetadata {
         this.relations = new PostgresRelations(probe);
     }
 
+    PostgresSession session() {
+        return session;
+    }
+
     @Override
     public void foresee(Questions questions) throws SQLException {
         List<Sql> batch = new ArrayList<>();

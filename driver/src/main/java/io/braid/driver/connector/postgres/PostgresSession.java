@@ -3,6 +3,7 @@ package io.braid.driver.connector.postgres;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.Likeness;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.SessionState;
 import io.braid.driver.spi.Vendor;
@@ -13,6 +14,7 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -180,6 +182,23 @@ final class PostgresSession {
         settings.put("enable_tidscan", "on");
         settings.put("role", fact("role"));
         return "SELECT " + PostgresSettings.setting(settings);
+    }
+
+    Likeness likeness() throws SQLException, Declined {
+        Declined.unless(fact("wrote").equals("false"), "this transaction has written");
+        String identity = identity();
+        String settings = copyQuery();
+        return new Likeness(identity + settings, connection -> {
+            connection.setAutoCommit(false);
+            Probe.execute(connection, settings);
+            try (Statement statement = connection.createStatement()) {
+                Declined.unless(
+                        identity.equals(Probe.text(statement.executeQuery("SELECT " + IDENTITY))
+                                .get(0)
+                                .get(0)),
+                        "another connection reached another server or logged in as another user");
+            }
+        });
     }
 
     private Overloads overloads(String level) throws SQLException, Declined {

@@ -19,6 +19,7 @@ import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Meaning;
 import io.braid.rewriter.federation.model.Type;
+import io.braid.rewriter.federation.model.TypeMapping;
 import io.braid.rewriter.federation.ship.ShippedTable;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Tables;
@@ -159,9 +160,11 @@ final class PostgresStage implements Stage {
     }
 
     @Override
-public String zone() throws SQLException { return setting("TimeZone"); }
+    public String zone() throws SQLException {
+        return setting("TimeZone");
+    }
 
-/** Floats that are printed short make a locale of their own, as no catalog may be read so. */
+    /** Floats that are printed short make a locale of their own, as no catalog may be read so. */
     @Override
     public Map<String, String> settings() throws SQLException {
         Map<String, String> settings = new HashMap<>(Map.of(
@@ -378,6 +381,34 @@ public String zone() throws SQLException { return setting("TimeZone"); }
                 Addition.READ,
                 new RemoteQuery(PostgresPlan.question(statement.sql()), statement.bindings()),
                 Probe::text));
+    }
+
+    @Override
+    public Sql collationsOf(List<String> quotedColumns, Sql subquery) {
+        return Sql.format(
+                "SELECT %s FROM (SELECT) one LEFT JOIN (%s LIMIT 0) v ON true",
+                Sql.of(quotedColumns.stream()
+                        .map(column -> "pg_collation_for(v." + column + "::text)")
+                        .collect(Collectors.joining(", "))),
+                subquery);
+    }
+
+    @Override
+    public @Nullable ShippedColumn computed(ResultSetMetaData result, int column, @Nullable String collation)
+            throws SQLException {
+        return "\"default\"".equals(collation) ? PostgresHostTypes.computed(result, column) : null;
+    }
+
+    @Override
+    public @Nullable String wholeText(ShippedColumn column) throws SQLException {
+        return fact(1).equals("t") || !(column.type().isFloat() || column.type().is(Type.Kind.OPAQUE))
+                ? TypeMapping.AS_IT_IS
+                : null;
+    }
+
+    @Override
+    public String nothing() {
+        return "DO 'BEGIN END'";
     }
 
     @Override

@@ -40,7 +40,7 @@ public final class DuckDbRenderer implements Renderer {
         return switch (call.operator()) {
             case ILIKE -> "(lower({0}) LIKE {1}" + call.detail() + ")";
             case CASE_BLIND -> "(regexp_matches({0}, '[^ -~]') OR " + Templates.caseBlind(call, "{0}") + ")";
-case LIKE_COMPUTED -> "({0} LIKE {1} ESCAPE '\\')";
+            case LIKE_COMPUTED -> "({0} LIKE {1} ESCAPE '\\')";
             case ILIKE_COMPUTED -> "(lower({0}) LIKE lower({1}) ESCAPE '\\')";
             case ARITHMETIC -> arithmetic(call);
             case QUOTIENT -> "braid_quotient(CAST({0} AS VARCHAR), CAST({1} AS VARCHAR))";
@@ -74,8 +74,9 @@ case LIKE_COMPUTED -> "({0} LIKE {1} ESCAPE '\\')";
                 from.is(Kind.TIMESTAMPTZ) && call.detail().matches("hour|minute|second")
                         ? keepingOffset(call.detail())
                         : cast("date_trunc('" + call.detail() + "', {0})", type);
-            case QUARTER_HOUR -> "CASE WHEN isfinite({0}) AND {0} >= TIMESTAMPTZ '2012-01-01 00:00:00+00' THEN make_timestamptz(epoch_us({0}) // 900000000 * 900000000) ELSE {0} END";
-case ROUND -> {
+            case QUARTER_HOUR ->
+                "CASE WHEN isfinite({0}) AND {0} >= TIMESTAMPTZ '2012-01-01 00:00:00+00' THEN make_timestamptz(epoch_us({0}) // 900000000 * 900000000) ELSE {0} END";
+            case ROUND -> {
                 if (call.detail().isEmpty()) {
                     yield name.equals("round") ? "round_even({0}, 0)" : name + "({0})";
                 }

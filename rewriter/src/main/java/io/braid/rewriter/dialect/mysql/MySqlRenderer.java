@@ -1,6 +1,7 @@
 package io.braid.rewriter.dialect.mysql;
 
 import static java.util.Objects.requireNonNull;
+
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Operator;
@@ -128,7 +129,7 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
                         ? null
                         : FIELDS.get(call.detail()) + "({0})";
             case QUARTER_HOUR -> "IF({0} >= '2012-01-01', TO_SECONDS({0}) DIV 900, -({0} + 0))";
-case AGGREGATE ->
+            case AGGREGATE ->
                 switch (call.name()) {
                     case "count" -> call.detail().isEmpty() ? standard : "count(" + call.detail() + first + ")";
                     case "sum" -> from.is(Kind.REAL) ? null : standard;
@@ -273,19 +274,30 @@ case AGGREGATE ->
     @Override
     public String sortKey(Rel.Sort sort, String text, boolean ofDistinctRows) throws Declined {
         // No index serves an order that begins with this test.
- String nulls = "(" + text + " <=> NULL)" + (sort.nullsFirst() ? " DESC, " : ", ");
- return (sort.nullsFirst() == sort.descending() ? nulls : "") + sortable(sort.key(), text) + sort.direction(); }
+        String nulls = "(" + text + " <=> NULL)" + (sort.nullsFirst() ? " DESC, " : ", ");
+        return (sort.nullsFirst() == sort.descending() ? nulls : "") + sortable(sort.key(), text) + sort.direction();
+    }
 
- @Override
- public boolean sortsNullsFirst() { return true; }
+    @Override
+    public boolean sortsNullsFirst() {
+        return true;
+    }
 
- /** It would look each row up from an index on the key, or let its table of groups spill to disk. Sorting is three to five times as fast. */
- @Override
- public String forManyGroups(Rel.Select select) {
- List<Expr> keys = requireNonNull(select.groupBy());
- boolean readsOnlyKey = keys.size() == 1 && select.items().stream().flatMap(Expr::parts).filter(Expr.Ref.class::isInstance).allMatch(keys::contains);
- boolean isStoredByKey = keys.stream().anyMatch(key -> key instanceof Expr.Ref ref && ref.column() != null && ref.column().isInPrimaryKey());
- return readsOnlyKey || isStoredByKey ? "" : " SQL_BIG_RESULT"; }
+    /** It would look each row up from an index on the key, or let its table of groups spill to disk. Sorting is three to five times as fast. */
+    @Override
+    public String forManyGroups(Rel.Select select) {
+        List<Expr> keys = requireNonNull(select.groupBy());
+        boolean readsOnlyKey = keys.size() == 1
+                && select.items().stream()
+                        .flatMap(Expr::parts)
+                        .filter(Expr.Ref.class::isInstance)
+                        .allMatch(keys::contains);
+        boolean isStoredByKey = keys.stream()
+                .anyMatch(key -> key instanceof Expr.Ref ref
+                        && ref.column() != null
+                        && ref.column().isInPrimaryKey());
+        return readsOnlyKey || isStoredByKey ? "" : " SQL_BIG_RESULT";
+    }
 
     @Override
     public List<String> limit(Rel.Select select) {

@@ -1,6 +1,5 @@
 package io.braid.rewriter.dialect.postgres;
 
-import java.util.function.BinaryOperator;
 import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.sql.Sql;
@@ -11,6 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +22,15 @@ public final class PostgresHostSyntax implements HostSyntax {
             CAST(sum(braid_weight) OVER () AS float8) AS braid_count, CAST(%3$s AS float8) AS braid_fraction \
             FROM unnest(array_agg(%1$s), array_agg(%2$s)) braid_weighted(braid_value, braid_weight) \
             WHERE braid_value IS NOT NULL) braid_ranked""";
-    private static final String DISCRETE = "(SELECT min(braid_value) FROM %s WHERE braid_rank >= ceil(braid_fraction * braid_count))";
+    private static final String DISCRETE =
+            "(SELECT min(braid_value) FROM %s WHERE braid_rank >= ceil(braid_fraction * braid_count))";
     private static final String CONTINUOUS = """
-            (SELECT (SELECT percentile_cont(braid_at - floor(braid_at)) WITHIN GROUP (ORDER BY braid_end) FROM unnest(braid_ends) braid_end) \
-            FROM (SELECT min(braid_at) AS braid_at, ARRAY[min(braid_value) FILTER (WHERE braid_rank > floor(braid_at)), \
-            min(braid_value) FILTER (WHERE braid_rank > ceil(braid_at))] AS braid_ends \
-            FROM (SELECT *, braid_fraction * (braid_count - 1) AS braid_at FROM %s) braid_placed) braid_around)""";
-
-
+            (SELECT CASE WHEN braid_low = braid_high THEN CAST(braid_low AS float8) ELSE (\
+            SELECT percentile_cont(braid_fraction) WITHIN GROUP (ORDER BY CASE WHEN braid_place > braid_at THEN braid_high ELSE braid_low END) \
+            FROM generate_series(0, CAST(braid_count AS bigint) - 1) braid_place) END \
+            FROM (SELECT braid_fraction, braid_count, braid_at, min(braid_value) FILTER (WHERE braid_rank > floor(braid_at)) AS braid_low, \
+            min(braid_value) FILTER (WHERE braid_rank > ceil(braid_at)) AS braid_high \
+            FROM (SELECT *, braid_fraction * (braid_count - 1) AS braid_at FROM %s) braid_placed GROUP BY 1, 2, 3) braid_around)""";
 
     /** An item is named after the column or function under any casts, or in its {@code ELSE}. */
     @Override
@@ -100,13 +102,19 @@ public final class PostgresHostSyntax implements HostSyntax {
         return type.isInteger() ? "CAST(sum(" + partial + ") AS bigint)" : "sum(" + partial + ")";
     }
 
-    /** The server's own function interpolates between the two values around the place, so that its digits are the same. */
- @Override
- public Optional<BinaryOperator<String>> percentile(String function, String fraction) {
- return Optional.of((value, weight) -> (function.equals("percentile_cont") ? CONTINUOUS : DISCRETE).formatted(RANKED.formatted(value, weight, fraction)));
- }
+    /** Where the two values around the place differ, the server's own function must see as many rows: its last digit follows from their count, and from its processor. */
+    @Override
+    public Optional<BinaryOperator<String>> percentile(String function, String fraction) {
+        return Optional.of((value, weight) -> (function.equals("percentile_cont") ? CONTINUOUS : DISCRETE)
+                .formatted(RANKED.formatted(value, weight, fraction)));
+    }
 
-/** Like the zero date, it comes before all others. */
+    @Override
+    public Optional<UnaryOperator<String>> repeating() {
+        return Optional.of(count -> " CROSS JOIN generate_series(1, " + count + ") braid_repeat");
+    }
+
+    /** Like the zero date, it comes before all others. */
     @Override
     public String zeroDate() {
         return "-infinity";

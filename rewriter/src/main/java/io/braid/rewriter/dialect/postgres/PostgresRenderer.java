@@ -62,8 +62,9 @@ record PostgresRenderer(Catalog catalog) implements Renderer {
                                 || (call.type().scale() > 0 && !((PostgresDialect) catalog.dialect()).extractsExactly())
                         ? null
                         : "extract(" + call.detail() + " FROM {0})::numeric";
-            case QUARTER_HOUR -> "CASE WHEN isfinite({0}) AND {0} >= TIMESTAMPTZ '2012-01-01 00:00:00+00' THEN to_timestamp(floor(date_part('epoch', {0}) / 900) * 900) ELSE {0} END";
-case DATE_TRUNC -> from.is(Kind.TIMESTAMP) ? "date_trunc('" + call.detail() + "', " + cast + ")" : null;
+            case QUARTER_HOUR ->
+                "CASE WHEN isfinite({0}) AND {0} >= TIMESTAMPTZ '2012-01-01 00:00:00+00' THEN to_timestamp(floor(date_part('epoch', {0}) / 900) * 900) ELSE {0} END";
+            case DATE_TRUNC -> from.is(Kind.TIMESTAMP) ? "date_trunc('" + call.detail() + "', " + cast + ")" : null;
             case ROUND -> {
                 String places = name.matches("round|trunc") ? ", " + call.detail() : "";
                 yield call.detail().isEmpty() ? name + "({0})" : name + "(" + cast + places + ")";

@@ -29,8 +29,8 @@ public interface Catalog {
     record StoredColumn(
             String name, Type type, String sql, @Nullable Declared declared) {
         /** Stands in a table that has no columns. */
-        public static final StoredColumn NONE =
-                new StoredColumn("", Type.INTEGER, "1", new Declared("integer", null, null, null, null, false, true, false));
+        public static final StoredColumn NONE = new StoredColumn(
+                "", Type.INTEGER, "1", new Declared("integer", null, null, null, null, false, true, false));
 
         public StoredColumn(String name, Type type, String sql) {
             this(name, type, sql, null);
@@ -41,10 +41,10 @@ public interface Catalog {
         }
 
         public boolean hasNoNulls() {
- return declared != null && declared.hasNoNulls() && sql.equals(TypeMapping.AS_IT_IS);
- }
+            return declared != null && declared.hasNoNulls() && sql.equals(TypeMapping.AS_IT_IS);
+        }
 
-/** Whether a name finds it, but no star does. */
+        /** Whether a name finds it, but no star does. */
         public boolean isInvisible() {
             return declared != null && declared.isInvisible();
         }
@@ -70,8 +70,15 @@ public interface Catalog {
             @Nullable Quirk quirk,
             @Nullable String typeDefinition,
             @Nullable String collationDefinition,
-            boolean isInPrimaryKey, boolean isInvisible, boolean hasNoNulls) {
+            boolean isInPrimaryKey,
+            boolean isInvisible,
+            boolean hasNoNulls) {
         private static final Pattern SIZES = Pattern.compile("^[\\w ]+\\((\\d+(?:,-?\\d+)?)\\)");
+
+        /** For a column of a query's result that passes it on. */
+        public Declared inResult() {
+            return new Declared(type, collation, quirk, typeDefinition, collationDefinition, false, false, false);
+        }
 
         /** The numbers in its type, such as a precision and a scale. */
         public List<Integer> sizes() {
@@ -148,6 +155,16 @@ public interface Catalog {
         return dialect() instanceof Renderer.Provider provider
                 ? provider.renderer(this)
                 : new ColumnsOnly(dialect().name());
+    }
+
+    /** The form in which the own server takes a column, if that is settled already. */
+    default Optional<Host.ShippedColumn> asShipped(StoredColumn column) throws SQLException {
+        return Optional.empty();
+    }
+
+    /** For a copy of a view: whose it is, and how old. */
+    default Optional<String> asCopy() {
+        return Optional.empty();
     }
 
     /** Whether the source changes letter case as PostgreSQL does under the C.UTF-8 locale. */

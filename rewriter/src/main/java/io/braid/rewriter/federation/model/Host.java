@@ -89,8 +89,10 @@ public interface Host {
     }
 
     /** The session's time zone, as the server names it. */
-    default String zone() throws SQLException { return ""; }
+    default String zone() throws SQLException {
+        return "";
+    }
 
-/** Asks about functions that the dialect does not know. */
+    /** Asks about functions that the dialect does not know. */
     Calls calls(Set<String> functions) throws SQLException;
 }

@@ -1,11 +1,12 @@
 package io.braid.rewriter.federation.model;
 
-import java.util.function.BinaryOperator;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.SelectItem;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The few things that Braid writes into a statement that a {@link Host} finishes. */
@@ -56,9 +57,16 @@ public interface HostSyntax {
     String sum(String partial, Type type);
 
     /** {@code percentile_cont} or {@code percentile_disc} of values that each count so many times; empty if the server has no such aggregate. */
-    default Optional<BinaryOperator<String>> percentile(String function, String fraction) { return Optional.empty(); }
+    default Optional<BinaryOperator<String>> percentile(String function, String fraction) {
+        return Optional.empty();
+    }
 
-/** What stands for the zero date in a {@link Host.Lack#ZERO_DATE} column. */
+    /** What goes after a relation to give each of its rows as often as a column says; empty if the server has no quick way. */
+    default Optional<UnaryOperator<String>> repeating() {
+        return Optional.empty();
+    }
+
+    /** What stands for the zero date in a {@link Host.Lack#ZERO_DATE} column. */
     default String zeroDate() {
         return "0000-00-00";
     }

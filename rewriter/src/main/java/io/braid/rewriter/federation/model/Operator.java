@@ -70,8 +70,8 @@ public enum Operator {
     EXTRACT,
     DATE_TRUNC,
     /** Equal for two instants only if they are the same, or are in one quarter of an hour from 2012 on. It is only grouped by. */
- QUARTER_HOUR,
-/** The detail is the number of places; none for a float. */
+    QUARTER_HOUR,
+    /** The detail is the number of places; none for a float. */
     ROUND,
     /** With constant positions from 1 up, and with any. */
     SUBSTRING,

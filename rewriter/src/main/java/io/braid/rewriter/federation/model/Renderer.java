@@ -76,12 +76,16 @@ public interface Renderer {
     }
 
     /** Whether NULL comes before all values where a sort does not say. */
-    default boolean sortsNullsFirst() { return false; }
+    default boolean sortsNullsFirst() {
+        return false;
+    }
 
     /** What goes after {@code SELECT} in a query that is known to make many groups. */
-    default String forManyGroups(Rel.Select select) { return ""; }
+    default String forManyGroups(Rel.Select select) {
+        return "";
+    }
 
-default String sortKey(Rel.Sort sort, String text, boolean ofDistinctRows) throws Declined {
+    default String sortKey(Rel.Sort sort, String text, boolean ofDistinctRows) throws Declined {
         return mapping(sort.key().type()).comparable(text)
                 + sort.direction()
                 + (sort.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");

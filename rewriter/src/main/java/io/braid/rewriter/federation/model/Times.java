@@ -120,4 +120,9 @@ public final class Times {
                         : "");
         return year >= 1 ? day + rest : day + eraOfDay + rest + eraOfWhole;
     }
+
+    /** DuckDB's text of a time, with any era where PostgreSQL has it. */
+    public static String withEraLast(String text) {
+        return text.contains(" (BC)") ? text.replace(" (BC)", "") + " BC" : text;
+    }
 }

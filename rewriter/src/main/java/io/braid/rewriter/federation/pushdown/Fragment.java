@@ -22,18 +22,18 @@ import java.util.stream.Stream;
 public final class Fragment {
     private static final int MANY_GROUPS = 20_000;
 
-private final String name;
+    private final String name;
     private final Catalog catalog;
     private Rel.Select query;
     private double estimatedRows;
-private final boolean hasManyGroups;
+    private final boolean hasManyGroups;
 
     public Fragment(String name, PushdownPolicy.Offer offer, Rel.Select query) {
         this.name = name;
         this.catalog = offer.catalog();
         this.query = query;
         this.estimatedRows = offer.rows();
-this.hasManyGroups = offer.areSampledGroups() && offer.rows() >= MANY_GROUPS;
+        this.hasManyGroups = offer.areSampledGroups() && offer.rows() >= MANY_GROUPS;
     }
 
     public String name() {
@@ -84,7 +84,8 @@ this.hasManyGroups = offer.areSampledGroups() && offer.rows() >= MANY_GROUPS;
         SqlWriter writer = showsHints ? SqlWriter.forSource(catalog).showingHints() : SqlWriter.forSource(catalog);
         try {
             return new Remote(
-                    writer.expectingManyGroups(hasManyGroups).writeForReading(query.withItems(items()).withFrom(query.from(), conditions)),
+                    writer.expectingManyGroups(hasManyGroups)
+                            .writeForReading(query.withItems(items()).withFrom(query.from(), conditions)),
                     writer.hints());
         } catch (Declined declined) {
             if (keyFilters.isEmpty()) {

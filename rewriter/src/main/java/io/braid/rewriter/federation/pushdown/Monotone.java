@@ -40,6 +40,9 @@ public record Monotone(Expr.Ref column, List<Step> steps) {
     /** The number of a time's year. */
     public record Year() implements Step {}
 
+    /** So many seconds later on the wall clock. */
+    public record Shift(long seconds) implements Step {}
+
     /** From any zone to any other, or between a local time and an instant. */
     public record ChangeOfZone() implements Step {}
 
@@ -97,6 +100,8 @@ public record Monotone(Expr.Ref column, List<Step> steps) {
         for (Step step : steps) {
             if (step instanceof Truncation truncation) {
                 value = untruncated(value, truncation.unit, side, isStrict);
+            } else if (step instanceof Shift shift) {
+                value = value.subtract(BigDecimal.valueOf(shift.seconds));
             } else if (step instanceof Year) {
                 value = unnumbered(value, side, isStrict);
             } else {

@@ -40,8 +40,10 @@ public final class PushdownPolicy {
 
     /** A query that a source will run, and the rows that it expects. */
     public record Offer(Catalog catalog, double rows, boolean areSampledGroups) {
- public Offer(Catalog catalog, double rows) { this(catalog, rows, false); }
- }
+        public Offer(Catalog catalog, double rows) {
+            this(catalog, rows, false);
+        }
+    }
 
     public PushdownPolicy() {
         this(new HashMap<>());
@@ -153,8 +155,10 @@ public final class PushdownPolicy {
             // Rows that are stored by key repeat at once. Scattered ones meet as rarely as there are many keys.
             double ifScattered = sampled * sampled / (2 * (sampled - groups) + 1);
             double expected = Math.min(rows * groups / sampled, Math.max(ifScattered, rows * HOPED_SHARE));
-return new Offer(catalog, sampled < SAMPLE_ROWS ? groups : expected, true);
-        } catch (Declined unknown) { return new Offer(catalog, rows * HOPED_SHARE); }
+            return new Offer(catalog, sampled < SAMPLE_ROWS ? groups : expected, true);
+        } catch (Declined unknown) {
+            return new Offer(catalog, rows * HOPED_SHARE);
+        }
     }
 
     private static List<Double> numbers(Catalog catalog, String sql) throws SQLException, Declined {

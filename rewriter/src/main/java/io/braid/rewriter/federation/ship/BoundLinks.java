@@ -15,6 +15,7 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
@@ -55,20 +56,19 @@ record BoundLinks(Planning planning, Map<TableUse, ShippedTable> holders) {
     List<KeyLink> find(Predicate<Span> isSettled) throws SQLException {
         Map<Family, List<LimitedColumn>> families = new LinkedHashMap<>();
         for (Condition condition : planning.conditions) {
-            for (LimitedColumn limited : isSettled.test(condition.span())
-                    ? List.<LimitedColumn>of()
-                    : LimitedColumn.in(condition.term(), planning)) {
-                try {
-                    if (condition.restricts(limited.column()) && isWanted(limited)) {
-                        Family family = new Family(
-                                limited.function(),
-                                condition.scope(),
-                                OwnInputs.outerRelations(limited.limit(), planning));
-                        families.computeIfAbsent(family, unused -> new ArrayList<>())
-                                .add(limited);
+            if (!isSettled.test(condition.span())) {
+                gather(condition.term(), condition.scope(), condition, families);
+            }
+            for (Term operand : condition.term().operandsOf("exists")) {
+                // With an aggregate, the subquery would have a row whatever it finds.
+                if (operand instanceof Term.Subquery subquery
+                        && subquery.query() instanceof Block inner
+                        && planning.scopes.onlyJoinsAndFilters(inner)
+                        && planning.query.traits(inner.selectList()).isRowByRow()
+                        && !isSettled.test(inner.span())) {
+                    for (Term conjunct : inner.conjuncts()) {
+                        gather(conjunct, inner.from(), condition, families);
                     }
-                } catch (Declined unknown) {
-                    planning.pushdown.keep(unknown.reason());
                 }
             }
         }
@@ -81,6 +81,23 @@ record BoundLinks(Planning planning, Map<TableUse, ShippedTable> holders) {
             }
         }
         return links;
+    }
+
+    /** {@code test} holds for some row of {@code scope} whenever the condition holds. */
+    private void gather(Term test, From scope, Condition condition, Map<Family, List<LimitedColumn>> families)
+            throws SQLException {
+        for (LimitedColumn limited : LimitedColumn.in(test, planning)) {
+            try {
+                if (condition.restricts(limited.column()) && isWanted(limited)) {
+                    Family family =
+                            new Family(limited.function(), scope, OwnInputs.outerRelations(limited.limit(), planning));
+                    families.computeIfAbsent(family, unused -> new ArrayList<>())
+                            .add(limited);
+                }
+            } catch (Declined unknown) {
+                planning.pushdown.keep(unknown.reason());
+            }
+        }
     }
 
     /** Join keys and filters see to equal columns and to constants. */

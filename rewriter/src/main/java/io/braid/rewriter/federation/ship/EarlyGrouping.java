@@ -1,5 +1,6 @@
 package io.braid.rewriter.federation.ship;
 
+import io.braid.rewriter.federation.bind.Constants;
 import io.braid.rewriter.federation.bind.Exactness;
 import io.braid.rewriter.federation.bind.Names;
 import io.braid.rewriter.federation.bind.PartBinder;
@@ -10,11 +11,11 @@ import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
-import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.federation.write.SqlWriter;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.Block;
+import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Naming;
@@ -130,21 +131,27 @@ final class EarlyGrouping {
             items.add(buckets.isEmpty() ? column : GroupKeys.anyOf(column));
             columns.add(shipped);
         }
-        
+
         for (Map.Entry<Expr, String> part : parts.entrySet()) {
-            items.add(part.getKey()); columns.add((part.getKey() instanceof Expr.Ref key ? planning.adopt(key) : planning.adoptComputed(part.getKey().type())).named(part.getValue()));
- if (!part.getKey().isAggregate() && !keys.contains(part.getKey())) { keys.add(part.getKey()); }
+            items.add(part.getKey());
+            columns.add((part.getKey() instanceof Expr.Ref key
+                            ? planning.adopt(key)
+                            : planning.adoptComputed(part.getKey().type()))
+                    .named(part.getValue()));
+            if (!part.getKey().isAggregate() && !keys.contains(part.getKey())) {
+                keys.add(part.getKey());
+            }
         }
         Declined.unless(!keys.isEmpty(), "it groups by no column of " + use.name);
-Rel.Select query = Rel.Select.of(items, use.input, where).groupedBy(keys);
+        Rel.Select query = Rel.Select.of(items, use.input, where).groupedBy(keys);
         Catalog catalog = planning.pushdown
                 .make(query)
                 .orElseThrow(() -> new Declined("its source cannot group " + use.name))
                 .catalog();
         return ShippedTable.atCatalog(name, query, columns, GroupKeys.requireFewGroups(query, catalog, rows, planning));
-}
+    }
 
-private static boolean groups(Block block, Planning planning) {
+    private static boolean groups(Block block, Planning planning) {
         List<Node> results = results(block);
         boolean aggregates = planning.aggregates(results).stream()
                 .anyMatch(call -> block.equals(planning.scopes.tree().around(call, Block.class)));
@@ -181,7 +188,9 @@ private static boolean groups(Block block, Planning planning) {
     /** An aggregate of the table's own columns is begun at its source. */
     private String atSource(Term.Call call, Collection<Expr.Ref> columns, Names names) throws SQLException, Declined {
         // Of a row that an outer join has made up, only a bare column is sure to count for nothing.
-        boolean isBare = call.filter() == null && call.orderBy().isEmpty() && call.arguments().size() == 1
+        boolean isBare = call.filter() == null
+                && call.orderBy().isEmpty()
+                && call.arguments().size() == 1
                 && call.arguments().get(0) instanceof Term.Column;
         Declined.unless(
                 columns.stream().allMatch(column -> column.input().equals(use.input)) && (isBare || !isOptional()), "");
@@ -210,23 +219,24 @@ private static boolean groups(Block block, Planning planning) {
             Declined.unless(argument.qualifier() == null, call.span() + " reads a whole row");
             return syntax.count(filtered(call, weight));
         }
-        List<Expr> values = new ArrayList<>();
- for (Term result : typing(argument)) {
- values.add(PartBinder.attempt(() -> planning.binder.value(result, names)));
- }
- Declined.unless(values.stream().noneMatch(value -> value.type().is(Type.Kind.OPAQUE)), call.span() + " needs all the rows");
-String text = text(argument);
+        List<Expr> values = typing(argument, names);
+        Declined.unless(
+                values.stream().noneMatch(value -> value.type().is(Type.Kind.OPAQUE)),
+                call.span() + " needs all the rows");
+        String text = text(argument);
         String counted = filtered(call, "CASE WHEN (" + text + ") IS NOT NULL THEN " + weight + " END");
         if (call.function().equals("count")) {
             return syntax.count(counted);
         }
         for (Expr value : values) {
- planning.requireExact(value);
- Declined.unless(value.type().isExact() && !value.type().floats(), call.span() + " would be rounded in another way");
- }
- Declined.unless(!values.isEmpty(), call.span() + " has no type");
- boolean isSmall = values.stream().map(Expr::type).allMatch(type -> type.isInteger() && !type.is(Type.Kind.BIGINT));
-String product = filtered(
+            planning.requireExact(value);
+            Declined.unless(
+                    value.type().isExact() && !value.type().floats(), call.span() + " would be rounded in another way");
+        }
+        Declined.unless(!values.isEmpty(), call.span() + " has no type");
+        boolean isSmall =
+                values.stream().map(Expr::type).allMatch(type -> type.isInteger() && !type.is(Type.Kind.BIGINT));
+        String product = filtered(
                 call,
                 (isSmall ? "(" + text + ")" : "CAST(" + weight + " AS decimal(20, 0))") + " * "
                         + (isSmall ? weight : "(" + text + ")"));
@@ -236,14 +246,29 @@ String product = filtered(
     }
 
     /** What gives a term its type. The server tests the conditions of a {@code CASE} itself, so they need not be understood. */
- private static List<Term> typing(Term term) {
- if (term instanceof Term.Case) {
- return LackingValues.choices(term).stream().flatMap(choice -> typing(choice).stream()).toList();
- }
- return term.is(Term.Literal.Kind.NULL) ? List.of() : List.of(term);
- }
+    private List<Expr> typing(Term term, Names names) throws SQLException, Declined {
+        // Where a condition can be summed at all, it is 1 or 0.
+        if (!Comparison.of(term).isEmpty()
+                || !term.operandsOf("<>", "in", "like", "is null", "is not null", "and", "or", "not")
+                        .isEmpty()) {
+            return List.of(Constants.of(1));
+        }
+        if (term instanceof Term.Case
+                || (term instanceof Term.Call call
+                        && call.isPlain()
+                        && call.function().matches("if|ifnull|coalesce"))) {
+            List<Expr> values = new ArrayList<>();
+            for (Term choice : LackingValues.choices(term)) {
+                values.addAll(typing(choice, names));
+            }
+            return values;
+        }
+        return term.is(Term.Literal.Kind.NULL)
+                ? List.of()
+                : List.of(PartBinder.attempt(() -> planning.binder.value(term, names)));
+    }
 
-private String filtered(Term.Call call, String value) {
+    private String filtered(Term.Call call, String value) {
         return call.filter() == null ? value : "CASE WHEN " + text(call.filter()) + " THEN " + value + " END";
     }
 
@@ -292,7 +317,8 @@ private String filtered(Term.Call call, String value) {
                 }
             }
         }
-        List<Expr> buckets = GroupKeys.timeBuckets(column, mentions, use.table.catalog().renderer(), planning);
+        List<Expr> buckets =
+                GroupKeys.timeBuckets(column, mentions, use.table.catalog().renderer(), planning);
         return !buckets.isEmpty()
                         && planning.pushdown
                                 .make(Rel.Select.of(List.of(GroupKeys.anyOf(column)), use.input, List.of())

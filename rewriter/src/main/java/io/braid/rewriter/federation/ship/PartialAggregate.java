@@ -1,15 +1,14 @@
 package io.braid.rewriter.federation.ship;
 
-import java.util.function.BinaryOperator;
-import io.braid.rewriter.federation.model.Input;
-import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.bind.Constants;
 import io.braid.rewriter.federation.bind.Exactness;
 import io.braid.rewriter.federation.bind.Names;
 import io.braid.rewriter.federation.bind.PartBinder;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.HostSyntax;
+import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Operator;
+import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.Block;
@@ -23,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -65,9 +65,10 @@ record PartialAggregate(Term.Call call, List<Expr> parts, Function<List<String>,
     static PartialAggregate of(Term.Call call, Names names, Planning planning, Exactness exactness)
             throws SQLException, Declined {
         if (call.function().matches("percentile_(cont|disc)") && call.name().qualifier() == null) {
- return ofRepeats(call, names, planning, exactness);
- }
- requireDivisible(call, planning); Optional<PartialAggregate> ofQuotients = ofQuotients(call, names, planning, exactness);
+            return ofRepeats(call, names, planning, exactness);
+        }
+        requireDivisible(call, planning);
+        Optional<PartialAggregate> ofQuotients = ofQuotients(call, names, planning, exactness);
         PartialAggregate partial =
                 ofQuotients.isPresent() ? ofQuotients.get() : ofValues(call, names, planning, exactness);
         // Its result would have lost the column's collation or labels.
@@ -77,23 +78,39 @@ record PartialAggregate(Term.Call call, List<Expr> parts, Function<List<String>,
     }
 
     /** A percentile needs each value only once, with how often it comes. That pays if there are few. */
- private static PartialAggregate ofRepeats(Term.Call call, Names names, Planning planning, Exactness exactness) throws SQLException, Declined {
- String needsRows = call.span() + " needs all the rows";
- Declined.unless(call.arguments().size() == 1 && call.arguments().get(0).spelling().matches("0?\\.\\d+|0|1(\\.0*)?")
-   && call.filter() == null && call.orderBy().size() == 1 && call.orderBy().get(0).direction().isEmpty() && planning.meaning.keepsBuiltIns(call.span()), needsRows);
- BinaryOperator<String> finish = planning.host.syntax().percentile(call.function(), call.arguments().get(0).spelling()).orElseThrow(() -> new Declined(needsRows));
- Expr value = PartBinder.attempt(() -> planning.binder.value(call.orderBy().get(0).key(), names));
- Expr.Ref stored = value instanceof Expr.Ref ref ? ref.stored() : null;
- if (stored == null || !value.type().isExact() || value.type().floats()) {
- throw new Declined(needsRows);
- }
- planning.requireExact(value, exactness);
- Input.Table table = (Input.Table) stored.input().body();
- GroupKeys.requireFewGroups(Rel.Select.of(List.of(stored), stored.input(), List.of()).groupedBy(List.of(stored)), table.catalog(), planning.pushdown.wholeRows(table), planning);
- return new PartialAggregate(call, List.of(value, Expr.countOfRows()), parts -> finish.apply(parts.get(0), parts.get(1)));
- }
+    private static PartialAggregate ofRepeats(Term.Call call, Names names, Planning planning, Exactness exactness)
+            throws SQLException, Declined {
+        String needsRows = call.span() + " needs all the rows";
+        Declined.unless(
+                call.arguments().size() == 1
+                        && call.arguments().get(0).spelling().matches("0?\\.\\d+|0|1(\\.0*)?")
+                        && call.filter() == null
+                        && call.orderBy().size() == 1
+                        && call.orderBy().get(0).direction().isEmpty()
+                        && planning.meaning.keepsBuiltIns(call.span()),
+                needsRows);
+        BinaryOperator<String> finish = planning.host
+                .syntax()
+                .percentile(call.function(), call.arguments().get(0).spelling())
+                .orElseThrow(() -> new Declined(needsRows));
+        Expr value = PartBinder.attempt(
+                () -> planning.binder.value(call.orderBy().get(0).key(), names));
+        Expr.Ref stored = value instanceof Expr.Ref ref ? ref.stored() : null;
+        if (stored == null || !value.type().isExact() || value.type().floats()) {
+            throw new Declined(needsRows);
+        }
+        planning.requireExact(value, exactness);
+        Input.Table table = (Input.Table) stored.input().body();
+        GroupKeys.requireFewGroups(
+                Rel.Select.of(List.of(stored), stored.input(), List.of()).groupedBy(List.of(stored)),
+                table.catalog(),
+                planning.pushdown.wholeRows(table),
+                planning);
+        return new PartialAggregate(
+                call, List.of(value, Expr.countOfRows()), parts -> finish.apply(parts.get(0), parts.get(1)));
+    }
 
-/** Whether the call is an item of the statement's result, which nothing else reads. */
+    /** Whether the call is an item of the statement's result, which nothing else reads. */
     private static boolean isOnlyShown(Term call, Tree tree) {
         return tree.parent(call) instanceof SelectItem item
                 && tree.parent(item) instanceof Block block

@@ -30,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** What the steps that plan one shipment share. */
@@ -76,9 +77,9 @@ final class Planning {
     Host.ShippedColumn adopt(Expr.Ref stored) throws SQLException {
         Host.ShippedColumn column = adopted.get(stored);
         if (column == null) {
-            column = host.adopt(
-                    requireNonNull(stored.column()),
-                    ((Input.Table) stored.input().body()).catalog());
+            Catalog source = ((Input.Table) stored.input().body()).catalog();
+            Optional<Host.ShippedColumn> settled = source.asShipped(requireNonNull(stored.column()));
+            column = settled.isPresent() ? settled.get() : host.adopt(requireNonNull(stored.column()), source);
             if (requireNonNull(stored.column()).quirk() == Catalog.Quirk.MIXED) {
                 column = new Host.ShippedColumn(
                         column.name(),

@@ -95,12 +95,13 @@ final class Reducer {
                 || !planning.aggregates(rest).isEmpty()
                 || (block.isDistinct() && rest.stream().noneMatch(Node::mayHaveWindow));
         Declined last = null;
-        for (Work work :
-                groups ? List.of(Work.GROUPS_BY_KEYS, Work.GROUPS, Work.JOINS) : List.of(Work.LIMITS, Work.JOINS)) {
+        for (Work work : groups
+                ? List.of(Work.FINAL_GROUPS, Work.GROUPS_BY_KEYS, Work.GROUPS, Work.REPEATS, Work.JOINS)
+                : List.of(Work.LIMITS, Work.JOINS)) {
             try {
                 return new ReductionAttempt(this).make(work);
             } catch (Declined declined) {
-                last = work == Work.JOINS && last != null ? last : declined;
+                last = (work == Work.REPEATS || work == Work.JOINS) && last != null ? last : declined;
             }
         }
         throw requireNonNull(last);
@@ -153,9 +154,11 @@ final class Reducer {
     }
 
     /** That of whoever is to do the work. */
- Renderer renderer() throws SQLException { return engine != null ? engine : requireNonNull(catalog).renderer(); }
+    Renderer renderer() throws SQLException {
+        return engine != null ? engine : requireNonNull(catalog).renderer();
+    }
 
-void requireSendable(Expr value) throws SQLException, Declined {
+    void requireSendable(Expr value) throws SQLException, Declined {
         if (catalog != null) {
             SqlWriter.forSource(catalog).write(value);
         }

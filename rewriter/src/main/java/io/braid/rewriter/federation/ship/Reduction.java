@@ -17,17 +17,28 @@ import java.util.Map;
  *
  * The first step groups by every column that the second reads, and by its exact value. So its groups are at least as fine as the server's.
  *
+ * @param repeating what follows the alias, if each shipped row stands for several
  * @param edits what replaces each piece of the block, other than its conditions and its {@code FROM} clause
  * @param dropped the conditions that hold for all that is shipped
  * @param gone the pieces of the block that the server no longer sees
  */
 record Reduction(
-        Block block, ShippedTable table, String alias, Map<Span, String> edits, List<Span> dropped, List<Span> gone) {
+        Block block,
+        ShippedTable table,
+        String alias,
+        String repeating,
+        Map<Span, String> edits,
+        List<Span> dropped,
+        List<Span> gone) {
     /** What the first step does besides joining and filtering. */
     enum Work {
+        /** Its groups are the server's own, so it can also count distinct values, and keep only the first groups. */
+        FINAL_GROUPS,
         /** It groups by keys such as {@code year(day)} themselves, and sends one of the days for each. */
         GROUPS_BY_KEYS,
         GROUPS,
+        /** It sends equal rows once, with their count, for aggregates that only the server can compute. */
+        REPEATS,
         LIMITS,
         JOINS
     }

@@ -47,7 +47,6 @@ final class ReductionAttempt {
     private final Set<Expr> groupBy = new LinkedHashSet<>();
     private final Map<Span, String> edits = new HashMap<>();
     private final List<Span> gone;
-    
 
     ReductionAttempt(Reducer reducer) {
         this.reducer = reducer;
@@ -57,45 +56,52 @@ final class ReductionAttempt {
     }
 
     Reduction make(Work work) throws SQLException, Declined {
-        boolean groups = work == Work.GROUPS || work == Work.GROUPS_BY_KEYS;
+        FinalGroups last = work == Work.FINAL_GROUPS ? FinalGroups.of(reducer) : null;
+        boolean groups = work != Work.LIMITS && work != Work.JOINS;
         Declined.unless(groups || reducer.engine == null, "it has no aggregate to compute first");
-        List<PartialAggregate> partials = groups ? partials() : List.of();
+        List<PartialAggregate> partials = groups && work != Work.REPEATS ? partials(last) : List.of();
         partials.forEach(partial -> gone.add(partial.call().span()));
         addColumns(work);
         for (PartialAggregate partial : partials) {
             List<String> parts = new ArrayList<>();
             for (Expr part : partial.parts()) {
                 parts.add(add(part, part, "braid_part_" + items.size(), true));
-if (!part.isAggregate()) { groupBy.add(part); }
+                if (!part.isAggregate()) {
+                    groupBy.add(part);
+                }
             }
             edits.put(partial.call().span(), partial.finish().apply(parts));
         }
 
+        String repeating = work != Work.REPEATS
+                ? ""
+                : planning.host
+                        .syntax()
+                        .repeating()
+                        .orElseThrow(() -> new Declined("the server cannot repeat rows"))
+                        .apply(add(Expr.countOfRows(), Expr.countOfRows(), "braid_repeats", true));
         Declined.unless(
                 !groups || !groupBy.isEmpty() || (!partials.isEmpty() && !block.isGrouped()), "it groups by no column");
         if (items.isEmpty()) {
             add(Constants.of(1), Constants.of(1), "braid_row", true);
         }
-        Rel.Select core = work == Work.LIMITS
-                ? limited()
-                : new Rel.Select(
-                        false,
-                        items,
-                        reducer.from,
-                        reducer.where,
-                        groups ? List.copyOf(groupBy) : null,
-                        List.of(),
-                        List.of(),
-                        -1,
-                        0);
+        Rel.Select core = Rel.Select.of(items, reducer.from, reducer.where);
+        core = groups ? core.groupedBy(groupBy) : core;
+        if (work == Work.LIMITS) {
+            core = limited(core, key -> PartBinder.attempt(() -> planning.binder.value(key, reducer.names)));
+        } else if (last != null) {
+            core = finalGroups(core, last, partials);
+        }
         gone.add(block.fromClause());
-        return new Reduction(block, table(core, work), reducer.alias, edits, reducer.sent, gone);
+        return new Reduction(block, table(core, work), reducer.alias, repeating, edits, reducer.sent, gone);
     }
 
     private ShippedTable table(Rel.Select core, Work work) throws SQLException, Declined {
         List<Input.Table> tables = core.tables().toList();
         String name = tables.stream().map(Input.Table::name).distinct().collect(Collectors.joining(" with "));
         Renderer engine = reducer.engine;
+        Declined.unless(
+                work != Work.REPEATS || (engine == null && tables.size() == 1), "its rows are sent as they are");
         if (engine != null) {
             LocalPlan plan = PartBinder.attempt(() -> LocalPlan.of(core, engine, planning.pushdown));
             return new ShippedTable(name, core, columns, new ShippedTable.Locally(plan));
@@ -112,15 +118,41 @@ if (!part.isAggregate()) { groupBy.add(part); }
                     separately == 0 || PushdownPolicy.pays(offer, separately),
                     "a join at its source would send more rows than its inputs");
         }
-        if (!groupBy.isEmpty() && tables.size() == 1 && offer.rows() >= planning.threshold) { offer = planning.pushdown.groups(core, offer.catalog(), offer.rows()); }
+        if (work == Work.REPEATS) {
+            double rows = planning.pushdown
+                    .make(Rel.Select.of(List.copyOf(groupBy), reducer.from, reducer.where))
+                    .orElse(offer)
+                    .rows();
+            Declined.unless(rows >= planning.threshold, "its rows are few");
+            offer = GroupKeys.requireFewGroups(core, offer.catalog(), rows, planning);
+        } else if (core.isLimited() || (core.groupBy() != null && groupBy.isEmpty())) {
+            offer = new PushdownPolicy.Offer(offer.catalog(), Math.min(offer.rows(), Math.max(1, core.limit())));
+        } else if (!groupBy.isEmpty() && tables.size() == 1 && offer.rows() >= planning.threshold) {
+            offer = planning.pushdown.groups(core, offer.catalog(), offer.rows());
+        }
         return ShippedTable.atCatalog(name, core, columns, offer);
     }
 
-    private List<PartialAggregate> partials() throws SQLException, Declined {
+    private Rel.Select finalGroups(Rel.Select core, FinalGroups last, List<PartialAggregate> partials)
+            throws SQLException, Declined {
+        Declined.unless(groupBy.equals(last.keys()), "it needs finer groups");
+        try {
+            Declined.unless(
+                    block.grouping().having() == null && (block.tail().isSorted() || !planning.meaning.sortsGroups()),
+                    "it needs all the groups");
+            return limited(core, key -> last.sortKey(key, partials));
+        } catch (Declined needsAll) {
+            return core;
+        }
+    }
+
+    private List<PartialAggregate> partials(@Nullable FinalGroups last) throws SQLException, Declined {
         List<PartialAggregate> partials = new ArrayList<>();
         for (Term.Call call : planning.aggregates(reducer.rest)) {
             try {
-                PartialAggregate partial = PartialAggregate.of(call, reducer.names, planning, reducer.exactness);
+                PartialAggregate partial = last != null && FinalGroups.countsDistinct(call)
+                        ? last.count(call)
+                        : PartialAggregate.of(call, reducer.names, planning, reducer.exactness);
                 for (Expr part : partial.parts()) {
                     reducer.requireSendable(part);
                 }
@@ -151,7 +183,8 @@ if (!part.isAggregate()) { groupBy.add(part); }
             }
         }
         Map<Term.Column, Expr> mentions = mentions();
-        Map<Expr, List<Expr>> keys = work == Work.GROUPS_BY_KEYS ? representedColumns(mentions) : Map.of();
+        Map<Expr, List<Expr>> keys =
+                work == Work.GROUPS_BY_KEYS || work == Work.FINAL_GROUPS ? representedColumns(mentions) : Map.of();
         Declined.unless(work != Work.GROUPS_BY_KEYS || !keys.isEmpty(), "it groups by no expression that can be sent");
         for (Map.Entry<Term.Column, Expr> mention : mentions.entrySet()) {
             Name name = mention.getKey().name();
@@ -161,7 +194,7 @@ if (!part.isAggregate()) { groupBy.add(part); }
             if (name.qualifier() != null) {
                 edits.put(name.span(), column);
             }
-            if (work == Work.GROUPS || work == Work.GROUPS_BY_KEYS) {
+            if (work != Work.LIMITS && work != Work.JOINS) {
                 GroupKeys.requireExactValue(value);
                 groupBy.addAll(keys.getOrDefault(value, List.of(value)));
             }
@@ -219,7 +252,9 @@ if (!part.isAggregate()) { groupBy.add(part); }
                     .filter(name -> value.equals(mentions.get(name)))
                     .toList();
             List<Expr> buckets = GroupKeys.timeBuckets(value, names, reducer.renderer(), planning);
-            if (!buckets.isEmpty()) { keys.putIfAbsent(value, buckets); }
+            if (!buckets.isEmpty()) {
+                keys.putIfAbsent(value, buckets);
+            }
         }
         return keys;
     }
@@ -278,8 +313,14 @@ if (!part.isAggregate()) { groupBy.add(part); }
         return column;
     }
 
-    private Rel.Select limited() throws SQLException, Declined {
-        Tail tail = block.requirePlainEnding();
+    private interface SortKeys {
+        Expr of(Term key) throws SQLException, Declined;
+    }
+
+    private Rel.Select limited(Rel.Select all, SortKeys keys) throws SQLException, Declined {
+        Tail tail = all.groupBy() == null
+                ? block.requirePlainEnding()
+                : block.tail().requirePlain();
         Term limit = tail.limit();
         Declined.unless(
                 limit != null
@@ -289,16 +330,16 @@ if (!part.isAggregate()) { groupBy.add(part); }
                 "it needs all the rows");
         List<Rel.Sort> orderBy = new ArrayList<>();
         for (SortItem item : tail.orderBy()) {
-            Term key = reducer.keyExpression(item.key(), false);
+            Expr key = keys.of(reducer.keyExpression(item.key(), false));
             orderBy.add(PartBinder.attempt(() -> {
-                Rel.Sort sort = planning.binder.sort(planning.binder.value(key, reducer.names), item);
+                Rel.Sort sort = planning.binder.sort(key, item);
                 reducer.exactness.require(sort);
                 return sort;
             }));
         }
         long rows = count(limit) + count(tail.offset());
         Declined.unless(rows >= 0, "its limit is too large");
-        return new Rel.Select(false, items, reducer.from, reducer.where, null, List.of(), orderBy, rows, 0);
+        return all.sortedBy(orderBy).limitedTo(rows);
     }
 
     private long count(@Nullable Term given) throws SQLException, Declined {

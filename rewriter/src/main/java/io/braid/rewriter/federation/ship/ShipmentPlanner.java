@@ -133,6 +133,11 @@ public final class ShipmentPlanner {
         return plan(List.of(new Reducer(planning, top, allFilters(), engine).best()), false, 0);
     }
 
+    /** As {@link Lineage#of}, for after the server's check. */
+    public List<Lineage> lineage(int columns) throws SQLException, Declined {
+        return Lineage.of(planning, columns);
+    }
+
     /** Whether each shipped table stands in the one {@code SELECT} that gives a write its rows. */
     public boolean readsAllAtTop() {
         return scopes.shipped().stream()

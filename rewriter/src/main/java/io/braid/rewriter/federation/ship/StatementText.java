@@ -93,7 +93,9 @@ final class StatementText {
             splice.discardWithin(reduction.block().fromClause());
             splice.replaceApart(
                     reduction.block().fromClause(),
-                    Sql.format("%s AS %s", relations.apply(reduction.table()), Sql.of(reduction.alias())));
+                    Sql.format(
+                            "%s AS %s",
+                            relations.apply(reduction.table()), Sql.of(reduction.alias() + reduction.repeating())));
             reduction.dropped().forEach(condition -> drop(condition, splice));
             reduction.edits().forEach((span, sql) -> splice.replaceApart(span, Sql.of(sql)));
             reduction.edits().forEach((span, sql) -> renames.replace(span, Sql.of(sql)));

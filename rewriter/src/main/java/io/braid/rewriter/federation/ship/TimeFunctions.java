@@ -3,10 +3,12 @@ package io.braid.rewriter.federation.ship;
 import io.braid.rewriter.federation.pushdown.CalendarUnit;
 import io.braid.rewriter.federation.pushdown.Monotone;
 import io.braid.rewriter.sql.syntax.Term;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Knows the functions by which a statement takes a part of a time. */
@@ -25,6 +27,9 @@ final class TimeFunctions {
     private static final Pattern MYSQL_DAY_FORMAT = Pattern.compile("([^%]|%[YymcbMdeDjWawUuVvXx])*");
     private static final Pattern POSTGRES_DAY_FORMAT =
             Pattern.compile("(?i)(FM|IYYY|YYYY|YY|Month|Mon|MM|DDD|DD|Day|Dy|IW|WW|Q|[-/ .,]|\"[QW]\")*");
+
+    private static final Pattern INTERVAL =
+            Pattern.compile("(?i)interval +'?(\\d{1,4})'? *(second|minute|hour|day|week)s?'?");
 
     private TimeFunctions() {}
 
@@ -46,6 +51,10 @@ final class TimeFunctions {
             return type.matches("timestamp(tz| with(out)? time zone)?|datetime")
                     ? Optional.of(new Applied(cast.operand(), new Monotone.ChangeOfZone()))
                     : Optional.empty();
+        }
+        List<Term> added = term.operandsOf("+", "-");
+        if (added.size() == 2) {
+            return shifted(added.get(0), added.get(1), term.is("-") ? -1 : 1);
         }
         List<Term> zoned = term.sidesOf("at time zone");
         if (!zoned.isEmpty()) {
@@ -117,6 +126,20 @@ final class TimeFunctions {
         return call.arguments().size() == 2 && call.function().matches("extract|date_part")
                 ? word(call.arguments().get(0))
                 : "";
+    }
+
+    /** Months and years have no one length. */
+    private static Optional<Applied> shifted(Term operand, Term interval, int sign) {
+        Matcher parts = INTERVAL.matcher(interval.span().text());
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        ChronoUnit unit = ChronoUnit.valueOf(parts.group(2).toUpperCase(Locale.ROOT) + "S");
+        return Optional.of(new Applied(
+                operand,
+                new Monotone.Shift(sign
+                        * Long.parseLong(parts.group(1))
+                        * unit.getDuration().toSeconds())));
     }
 
     /** Only a named zone, or a plain offset, is sure to be near UTC. */

@@ -39,7 +39,7 @@ public final class SqlWriter {
     private final Map<Input, String> aliases = new HashMap<>();
     private final Map<String, Hints> hints = new LinkedHashMap<>();
     private boolean showsHints;
-private boolean hasManyGroups;
+    private boolean hasManyGroups;
     // What the subquery being written reads from the queries around it.
     private Set<Input> outer = Set.of();
 
@@ -76,9 +76,12 @@ private boolean hasManyGroups;
     }
 
     /** Tells the source, where that helps, that the query to be read makes many groups. */
- public SqlWriter expectingManyGroups(boolean many) { hasManyGroups = many; return this; }
+    public SqlWriter expectingManyGroups(boolean many) {
+        hasManyGroups = many;
+        return this;
+    }
 
-/** The hints of the tables written so far, by alias. */
+    /** The hints of the tables written so far, by alias. */
     public Map<String, Hints> hints() {
         return hints;
     }
@@ -171,7 +174,8 @@ private boolean hasManyGroups;
         renderer.require(select);
         List<String> limit = select.isLimited() ? renderer.limit(select) : List.of("", "");
         String manner = forReading && hasManyGroups ? renderer.forManyGroups(select) : "";
- StringJoiner items = new StringJoiner(", ", (select.distinct() ? "SELECT DISTINCT" : "SELECT") + manner + limit.get(0) + " ", "");
+        StringJoiner items = new StringJoiner(
+                ", ", (select.distinct() ? "SELECT DISTINCT" : "SELECT") + manner + limit.get(0) + " ", "");
         List<String> positionsOfKeys = new ArrayList<>();
         for (int i = 0; i < select.items().size(); i++) {
             Expr item = select.items().get(i);
@@ -210,12 +214,17 @@ private boolean hasManyGroups;
     }
 
     /** A column with no NULL may be sorted as its index is, wherever that would put one. */
- private Rel.Sort asIndexed(Rel.Sort sort, Rel.Select select) {
- boolean hasNoNulls = sort.key() instanceof Expr.Ref ref && ref.input().equals(select.from()) && ref.column() != null && ref.column().hasNoNulls();
- return hasNoNulls ? new Rel.Sort(sort.key(), sort.descending(), renderer.sortsNullsFirst() != sort.descending()) : sort;
- }
+    private Rel.Sort asIndexed(Rel.Sort sort, Rel.Select select) {
+        boolean hasNoNulls = sort.key() instanceof Expr.Ref ref
+                && ref.input().equals(select.from())
+                && ref.column() != null
+                && ref.column().hasNoNulls();
+        return hasNoNulls
+                ? new Rel.Sort(sort.key(), sort.descending(), renderer.sortsNullsFirst() != sort.descending())
+                : sort;
+    }
 
-private String from(Relation source) throws SQLException, Declined {
+    private String from(Relation source) throws SQLException, Declined {
         if (source instanceof Relation.Join join) {
             renderer.require(join);
             String on = clause(" ON ", " AND ", texts(join.on()));

@@ -1,0 +1,17 @@
+package io.braid.driver.spi;
+
+import io.braid.rewriter.sql.Declined;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/**
+ * The role and the settings of a program's session, for another connection of the same login.
+ *
+ * @param key equal for two sessions of one login only if a query means the same on both
+ */
+public record Likeness(String key, Imitation imitation) {
+    /** Gives them to a new connection, for as long as that stays in its first transaction. */
+    public interface Imitation {
+        void apply(Connection connection) throws SQLException, Declined;
+    }
+}

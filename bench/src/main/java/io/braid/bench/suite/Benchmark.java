@@ -36,6 +36,7 @@ public record Benchmark(String name, Body body) {
                         PeerBenchmarks.all(),
                         FederationBenchmarks.all(),
                         List.of(new Benchmark("files", FileBenchmarks::run)),
+                        DashboardBenchmarks.all(),
                         TpchBenchmarks.all(),
                         SparkBenchmarks.all(),
                         LoadBenchmark.all())

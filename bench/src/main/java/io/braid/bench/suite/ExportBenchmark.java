@@ -9,6 +9,7 @@ import io.braid.bench.measure.Measurements;
 import io.braid.bench.measure.Subject;
 import io.braid.bench.report.Bar;
 import io.braid.bench.report.Table;
+import io.braid.testkit.JdbcUrl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,8 +53,8 @@ final class ExportBenchmark {
         });
     }
 
-    private static Measurement export(Dataset data, Path file) throws Exception {
-
+    /** Has the command line write a query's rows to a file. */
+    static void write(JdbcUrl url, String sql, Path file) throws IOException, InterruptedException {
         ProcessBuilder command = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx256m",
@@ -61,14 +62,18 @@ final class ExportBenchmark {
                         JAR,
                         "-o",
                         file.toString(),
-                        data.url().text().replaceFirst("&password=[^&]*", ""),
-                        Query.SCAN.sql())
+                        url.text().replaceFirst("&password=[^&]*", ""),
+                        sql)
                 .inheritIO();
-        command.environment().put("BRAID_PASSWORD", data.url().parameter("password"));
+        command.environment().put("BRAID_PASSWORD", url.parameter("password"));
+        if (command.start().waitFor() != 0) {
+            throw new IOException("The export failed");
+        }
+    }
+
+    private static Measurement export(Dataset data, Path file) throws Exception {
         Measurement lap = Measurement.timing(() -> {
-            if (command.start().waitFor() != 0) {
-                throw new IOException("The export failed");
-            }
+            write(data.url(), Query.SCAN.sql(), file);
             return Checksum.EMPTY;
         });
         try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");

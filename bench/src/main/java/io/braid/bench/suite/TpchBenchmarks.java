@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** TPC-H with its tables split between the two servers: Braid in a 1 GB heap, beside Trino, Spark and PostgreSQL with all the tables. */
+/** TPC-H with its tables split between the two servers: Braid in a 1 GB heap, beside Trino, Spark, DuckDB and PostgreSQL with all the tables. */
 final class TpchBenchmarks {
     private static final Table JUDGED = Table.judged("TPC-H across two servers: geometric means", "The peer", "Braid");
     private static final Duration PATIENCE = Duration.ofMinutes(5);
@@ -36,7 +36,9 @@ final class TpchBenchmarks {
                                 .map(split -> new Benchmark(
                                         "tpch-" + split.name().toLowerCase(Locale.ROOT),
                                         context -> besideTrino(context, split))),
-                        Stream.of(new Benchmark("tpch-spark", TpchBenchmarks::besideSpark)))
+                        Stream.of(
+                                new Benchmark("tpch-spark", TpchBenchmarks::besideSpark),
+                                new Benchmark("tpch-duckdb", TpchBenchmarks::besideDuckDb)))
                 .toList();
     }
 
@@ -95,6 +97,28 @@ final class TpchBenchmarks {
                             mean(spark),
                             mean(braid),
                             Bar.atLeastAsFast(2).withGoal(5));
+        }
+    }
+
+    private static void besideDuckDb(BenchmarkContext context) throws Exception {
+        List<JdbcUrl> urls = urls(context);
+        for (Tpch.Split split : Tpch.Split.values()) {
+            Measurements alone = warm("PostgreSQL alone", urls, OnPostgres.class, split, "");
+            Measurements braid = onBraid(urls, split, alone);
+            JdbcUrl readOnly = urls.get(0).withParameter("options", "-c%20default_transaction_read_only=on");
+            Measurements withoutTables = new Measurements(
+                    "Braid, read-only",
+                    onBraid(List.of(readOnly, urls.get(1)), split, alone).laps());
+            Measurements duckDb = warm("DuckDB", urls, OnDuckDb.class, split, "");
+            list(context, describe(split) + ", beside DuckDB", List.of(alone, braid, withoutTables, duckDb));
+            context.report()
+                    .judge(
+                            JUDGED,
+                            describe(split) + ", against DuckDB",
+                            mean(duckDb),
+                            mean(braid),
+                            Bar.atLeastAsFast(split == Tpch.Split.DIMENSIONS ? 1.7 : 2.3)
+                                    .withGoal(3));
         }
     }
 
@@ -195,6 +219,17 @@ final class TpchBenchmarks {
                         table -> laps.isInMysql(table) ? "my." + mysql.database() + "." + table : table,
                         PATIENCE,
                         sql -> TpchMeasurements.read(braid, sql));
+            }
+        }
+    }
+
+    static final class OnDuckDb {
+        private OnDuckDb() {}
+
+        public static void main(String[] arguments) throws Exception {
+            TpchMeasurements laps = TpchMeasurements.of(arguments);
+            try (DuckDbShell shell = DuckDbShell.start(DuckDbShell.install(), ChildJvm.urls())) {
+                laps.serve(table -> (laps.isInMysql(table) ? "my." : "pg.public.") + table, PATIENCE, shell::run);
             }
         }
     }

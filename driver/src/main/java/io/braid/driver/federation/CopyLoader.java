@@ -6,6 +6,8 @@ import io.braid.driver.config.Config;
 import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Session;
+import io.braid.driver.pool.ReaderPool;
+import io.braid.driver.pool.ReaderPools;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.Likeness;
 import io.braid.driver.spi.RemoteQuery;
@@ -36,6 +38,12 @@ record CopyLoader(Config config, String view, Likeness likeness) implements Call
     @Override
     public Copy.Contents call() throws SQLException {
         try (Closer all = new Closer()) {
+            // The pool's connections are not fit for a whole statement, but this one counts among them.
+            ReaderPool pool = ReaderPools.join(config.factory(), config.maxConnections());
+            all.add(() -> ReaderPools.leave(pool));
+            all.add(pool.reserve(1, 1).stream()
+                    .findFirst()
+                    .orElseThrow(() -> new Declined("no connection is free to load it (raise braid.maxConnections)")));
             Session session = Session.open(config.factory().connectAsBraid(), config, null);
             all.add(() -> session.close(session.connection()));
             OtherCatalogs catalogs = all.add(new OtherCatalogs(config));

@@ -41,6 +41,8 @@ final class FragmentReader {
     private final Set<Fragment> done = new HashSet<>();
     private final Map<Fragment, KeyFilters> filters = new HashMap<>();
     private final List<AutoCloseable> snapshots = new ArrayList<>();
+    // The sources that hold one snapshot for any number of queries.
+    private final Set<Catalog> heldStill = new HashSet<>();
     // The sources that can give a snapshot only to a single query.
     private final Set<Catalog> readAsUnion = new HashSet<>();
 
@@ -195,6 +197,9 @@ final class FragmentReader {
         AutoCloseable snapshot = source.holdSnapshot(queries);
         if (snapshot != null) {
             snapshots.add(snapshot);
+            if (fragments.size() > 1) {
+                heldStill.add(source);
+            }
             // A query that was started ahead must be gone before the connection is used to end the snapshot.
             snapshots.add(0, source::stopAhead);
         }
@@ -204,7 +209,9 @@ final class FragmentReader {
     /** The queries for a fragment: one for each batch of keys, if they can be given one snapshot. */
     private List<Fragment.Remote> batches(Fragment fragment) throws SQLException {
         List<Fragment.Remote> queries = filters(fragment).queries();
-        return queries.size() == 1 || holdSnapshot(List.of(fragment, fragment))
+        return queries.size() == 1
+                        || heldStill.contains(fragment.catalog())
+                        || holdSnapshot(List.of(fragment, fragment))
                 ? queries
                 : List.of(fragment.remote(filters(fragment).single(), false));
     }

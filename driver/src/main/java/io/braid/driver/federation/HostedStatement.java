@@ -62,6 +62,9 @@ final class HostedStatement {
     // A try that may be in vain must cost only a small share of the whole.
     private static final int ROWS_PER_PREVIEWED = 3;
 
+    // From so many shipped rows on, a poor plan for joining them costs more than a look at it.
+    private static final int LOOPED_ROWS = 100;
+
     private final FederatedStatement statement;
     private final CatalogSessions sources;
     private final Stage stage;
@@ -180,9 +183,13 @@ final class HostedStatement {
                 ? null
                 : planner.preview(previews, statement.request().maxRows(), statement.bindings()::value)
                         .orElse(null);
-        if (preview != null && shipment.reads().rows() > ROWS_PER_PREVIEWED * preview.first()) {
+        boolean isLarge = preview != null && shipment.reads().rows() > ROWS_PER_PREVIEWED * preview.first();
+        // A few keys may match any number of rows. The first of those in order cost no more to find than all.
+        if (preview != null && (isLarge || (preview.isSorted() && shipment.hasAllOwnKeys()))) {
             Optional<Shipment> part = planner.cutShort(preview, usesOwnKeys);
-            if (part.isPresent()) {
+            if (part.isPresent()
+                    && (isLarge
+                            || part.get().ownKeys().size() == shipment.ownKeys().size())) {
                 return new Choice.Shipped(part.get(), preview);
             }
         }
@@ -235,9 +242,10 @@ final class HostedStatement {
         AutoCloseable snapshot = needsSnapshot ? holdOwnTables() : null;
         Delivery delivery = deliver(shipment, !needsSnapshot || snapshot != null);
         Sql text = statement.query().comments().addTo(shipment.hintedStatement(delivery::relation));
-        if (delivery.rows() > 1
+        boolean isNarrowed = delivery.rows() > 1
                 && shipment.hasAllOwnKeys()
-                && TokenHeuristics.hasSubquery(statement.query().statement())) {
+                && TokenHeuristics.hasSubquery(statement.query().statement());
+        if (isNarrowed || (delivery.rows() >= LOOPED_ROWS && shipment.tables().size() > 1)) {
             stage.avoidRescans(remote(shipment.statement(delivery::relation)));
         }
         Request asked = statement.request();

@@ -43,7 +43,7 @@ public final class CancellationScope {
         }
     }
 
-    CancellationScope(int timeoutSeconds, Stops stops) {
+    public CancellationScope(int timeoutSeconds, Stops stops) {
         this.timeoutNanos = timeoutSeconds == 0 ? NO_TIMEOUT : TimeUnit.SECONDS.toNanos(timeoutSeconds);
         this.stops = stops;
     }

@@ -142,7 +142,7 @@ public interface Stage extends Host {
     /** Whether anything waits for {@link #end}, so that the statement's result must first be in hand. */
     boolean isSetUp();
 
-    /** Looks at the plan of a statement whose shipped rows were narrowed by keys, so that more of them match than the server expects. */
+    /** Looks at the plan of a statement in which more shipped rows may match than the server expects: they were narrowed by keys, or have no statistics. */
     default void avoidRescans(RemoteQuery statement) throws SQLException {}
 
     /** The connection must be free. After a failure, the user's transaction is as it was before the statement. */

@@ -175,7 +175,8 @@ final class MySqlSession {
         Declined.unless(
                 !(probe.gate() instanceof MySqlGate gate && gate.mayHaveWritten()),
                 "this transaction may have written");
-        Imitation imitation = imitation();
+        Declined.unless(!marks.maybeHoldsTableLocks(), "the connection may hold table locks (run UNLOCK TABLES)");
+        Imitation imitation = imitation().and("lock_wait_timeout = " + Likeness.LOCK_SECONDS);
         Login user = imitation.login;
         return new Likeness(
                 Arrays.asList(user.identity, user.database, user.role, imitation.settings)

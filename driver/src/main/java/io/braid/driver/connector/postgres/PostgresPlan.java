@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -45,6 +46,9 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
     private static final Pattern SEARCH =
             Pattern.compile("\\((\\S+) >=? .*\\(\\1 <=? |\\((\\S+) <=? .*\\(\\2 >=? | (@>|<@|&&|<<=?|>>=?) ");
 
+    private static final double MANY_SHIPPED = 1_000;
+    // The worst case seldom comes about.
+    private static final double RISK_DISCOUNT = 10;
     private static final Pattern COMPARES = Pattern.compile(" [<>]=? ");
     private static final Pattern BOTH_ENDS = Pattern.compile(" <=? .* >=? | >=? .* <=? ");
     // Properties that only the worst case has: all that a search might find, and a whole walk of an index under a limit
@@ -124,20 +128,42 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
                 "");
     }
 
-    /** Whether it reads a costly input again for each outer row, or a common table that could be hashed. */
+    /** Whether it reads a costly input again for each outer row, or a common table or many shipped rows that could be hashed. */
     boolean rescans() {
+        return rescanned().isPresent() || inputs.stream().anyMatch(PostgresPlan::rescans);
+    }
+
+    private Optional<PostgresPlan> rescanned() {
         boolean couldHash = properties.getOrDefault("Join Filter", "").contains(" = ");
-        return (is("Nested Loop")
-                        && inputs.stream()
-                                .filter(input -> input.isA("Inner") && !input.is("Materialize"))
-                                .anyMatch(input -> input.number("Total Cost") > COSTLY_INPUT
-                                        || (couldHash && input.is("CTE Scan"))))
-                || inputs.stream().anyMatch(PostgresPlan::rescans);
+        return inputs.stream()
+                .filter(input -> is("Nested Loop") && input.isA("Inner"))
+                .filter(input -> (!input.is("Materialize") && input.number("Total Cost") > COSTLY_INPUT)
+                        || (couldHash && (input.is("CTE Scan") || input.shippedRows() >= MANY_SHIPPED)))
+                .findFirst();
+    }
+
+    /** The most rows of any shipped table that it reads. */
+    private double shippedRows() {
+        boolean isShipped = is("Function Scan")
+                || properties.getOrDefault("Relation Name", "").startsWith("braid_shipped_");
+        return inputs.stream().mapToDouble(PostgresPlan::shippedRows).reduce(isShipped ? rows() : 0, Math::max);
+    }
+
+    /** What its loops would add to its cost if all the rows of a parameter came through their joins, of which the server has no statistics. */
+    private double riskedCost() {
+        double unknownRows = inputs.stream()
+                .filter(input -> input.isA("Outer") && input.all("Node Type").contains("Function Scan"))
+                .mapToDouble(PostgresPlan::shippedRows)
+                .sum();
+        return rescanned()
+                        .map(inner -> Math.max(0, unknownRows - outerRows()) * inner.number("Total Cost"))
+                        .orElse(0.0)
+                + inputs.stream().mapToDouble(PostgresPlan::riskedCost).sum();
     }
 
     /** Whether little is lost by this plan, even if the server is right to prefer the other. */
     boolean costsLittleMoreThan(PostgresPlan other) {
-        return number("Total Cost") <= 2 * other.number("Total Cost") + SMALL_COST;
+        return number("Total Cost") <= 2 * other.number("Total Cost") + other.riskedCost() / RISK_DISCOUNT + SMALL_COST;
     }
 
     /** The same plan without its limit, if each filter kept all the rows that it reads, and each function and key were far larger than thought. */

@@ -190,7 +190,7 @@ final class PostgresSession {
         String settings = copyQuery();
         return new Likeness(identity + settings, connection -> {
             connection.setAutoCommit(false);
-            Probe.execute(connection, settings);
+            Probe.execute(connection, settings + "; SET LOCAL lock_timeout = '" + Likeness.LOCK_SECONDS + "s'");
             try (Statement statement = connection.createStatement()) {
                 Declined.unless(
                         identity.equals(Probe.text(statement.executeQuery("SELECT " + IDENTITY))

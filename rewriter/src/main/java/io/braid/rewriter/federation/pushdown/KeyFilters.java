@@ -19,11 +19,13 @@ import java.util.stream.IntStream;
 
 /** The conditions by which one query is sent its join keys: as lists; or if they are many, as a few ranges or in batches. */
 public final class KeyFilters {
-    // MySQL gives up its index for a longer list.
-    private static final int BATCH = 20_000;
+    // MySQL gives up its index for a longer list than the first, and PostgreSQL may for one of the second.
+    private static final List<Integer> BATCH_SIZES = List.of(20_000, 5_000);
     private static final int MOST_RANGES = 16;
     // Ranges are as good as lists if they have room for at most this many times the keys.
     private static final int SLACK = 2;
+
+    private static final int FEWEST_IN_RANGES = 1_000;
 
     private final Fragment target;
     private final List<Expr> common = new ArrayList<>();
@@ -48,31 +50,32 @@ public final class KeyFilters {
     }
 
     private boolean addKeys(JoinKeys link, List<String> keys, Meaning meaning) throws SQLException {
-        Optional<Expr> list = link.filter(keys, meaning);
-        List<Expr.Constant> sorted = list.isPresent() ? List.of() : link.sorted(keys);
-        if (sorted.isEmpty()) {
+        boolean areNumbers = link.target().type().isExact();
+        List<Expr.Constant> sorted = keys.size() < FEWEST_IN_RANGES ? List.of() : link.sorted(keys);
+        List<List<Expr.Constant>> runs = areNumbers && !sorted.isEmpty() ? runs(sorted) : List.of();
+        double room = runs.stream()
+                .mapToDouble(run -> gap(run.get(0), run.get(run.size() - 1)))
+                .sum();
+        boolean isTight = !runs.isEmpty() && room <= SLACK * sorted.size();
+        // Numbers with no gaps among them say no more than their ends do.
+        Optional<Expr> list = isTight && room < sorted.size() ? Optional.empty() : link.filter(keys, meaning);
+        if (list.isPresent() || sorted.isEmpty()) {
             return list.map(common::add).orElse(false);
         }
-        boolean areNumbers = link.target().type().isExact();
-        List<List<Expr.Constant>> runs = areNumbers ? runs(sorted) : List.of();
-        boolean isTight = areNumbers
-                && runs.stream()
-                                .mapToDouble(run -> gap(run.get(0), run.get(run.size() - 1)))
-                                .sum()
-                        <= SLACK * sorted.size();
         if (areNumbers) {
             common.add(Expr.junction(
                     Operator.OR,
                     runs.stream().map(run -> between(link.target(), run)).toList()));
         }
-        if (!isTight
-                && batches.isEmpty()
-                && searchesIndex(Expr.isIn(link.target(), sorted.subList(0, Math.min(sorted.size(), MOST_RANGES))))) {
-            batches = IntStream.iterate(0, first -> first < sorted.size(), first -> first + BATCH)
+        for (int size : isTight || !batches.isEmpty() ? List.<Integer>of() : BATCH_SIZES) {
+            List<Expr> lists = IntStream.iterate(0, first -> first < sorted.size(), first -> first + size)
                     .mapToObj(first ->
-                            Expr.isIn(link.target(), sorted.subList(first, Math.min(sorted.size(), first + BATCH))))
+                            Expr.isIn(link.target(), sorted.subList(first, Math.min(sorted.size(), first + size))))
                     .toList();
-            return true;
+            if (searchesIndex(lists.get(0))) {
+                batches = lists;
+                return true;
+            }
         }
         return areNumbers;
     }

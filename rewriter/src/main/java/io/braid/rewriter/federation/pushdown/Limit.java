@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +67,8 @@ public record Limit(BigDecimal value, Kind kind, boolean isStrict) {
     }
 
     static BigDecimal seconds(LocalDateTime time) {
-        return BigDecimal.valueOf(time.toEpochSecond(ZoneOffset.UTC)).add(BigDecimal.valueOf(time.getNano(), 9));
+        return BigDecimal.valueOf(time.toEpochSecond(ZoneOffset.UTC))
+                .add(BigDecimal.valueOf(time.getLong(ChronoField.NANO_OF_SECOND), 9));
     }
 
     static LocalDateTime time(BigDecimal seconds) {

@@ -136,7 +136,7 @@ final class EarlyGrouping {
             items.add(part.getKey());
             columns.add((part.getKey() instanceof Expr.Ref key
                             ? planning.adopt(key)
-                            : planning.adoptComputed(part.getKey().type()))
+                            : planning.adoptComputed(part.getKey()))
                     .named(part.getValue()));
             if (!part.getKey().isAggregate() && !keys.contains(part.getKey())) {
                 keys.add(part.getKey());
@@ -197,7 +197,7 @@ final class EarlyGrouping {
         PartialAggregate partial = PartialAggregate.of(call, names, planning, new Exactness(planning.meaning, false));
         for (Expr part : partial.parts()) {
             SqlWriter.forSource(use.table.catalog()).write(part);
-            planning.adoptComputed(part.type());
+            planning.adoptComputed(part);
         }
         return partial.finish().apply(partial.parts().stream().map(this::nameOf).toList());
     }

@@ -1,5 +1,7 @@
 package io.braid.rewriter.federation.ship;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Operator;
@@ -30,10 +32,14 @@ final class GroupKeys {
     /** The groups that a query makes of so many rows of one table. It declines if they are nearly as many. */
     static PushdownPolicy.Offer requireFewGroups(Rel.Select query, Catalog catalog, double rows, Planning planning)
             throws SQLException, Declined {
+        String tooMany = query.tables().findFirst().orElseThrow().name() + " has nearly as many groups as rows";
+        List<Expr.Ref> primaryKey = requireNonNull(query.from()).inputs().get(0).columns().stream()
+                .map(Expr.Ref.class::cast)
+                .filter(column -> column.column() != null && column.column().isInPrimaryKey())
+                .toList();
+        Declined.unless(primaryKey.isEmpty() || !requireNonNull(query.groupBy()).containsAll(primaryKey), tooMany);
         PushdownPolicy.Offer groups = planning.pushdown.groups(query, catalog, rows);
-        Declined.unless(
-                groups.rows() <= rows * LARGEST_SHARE || planning.threshold == 0,
-                query.tables().findFirst().orElseThrow().name() + " has nearly as many groups as rows");
+        Declined.unless(groups.rows() <= rows * LARGEST_SHARE || planning.threshold == 0, tooMany);
         return groups;
     }
 

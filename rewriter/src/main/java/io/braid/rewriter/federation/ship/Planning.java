@@ -11,6 +11,8 @@ import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Meaning;
+import io.braid.rewriter.federation.model.Operator;
+import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.TypeMapping;
 import io.braid.rewriter.federation.pushdown.PushdownPolicy;
@@ -32,6 +34,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What the steps that plan one shipment share. */
 final class Planning {
@@ -95,12 +98,32 @@ final class Planning {
         return column;
     }
 
-    /** The same for a value that a source computes. */
-    Host.ShippedColumn adoptComputed(Type type) throws SQLException, Declined {
+    /** The same for a value that a source computes. A time that is one of a column's has as many decimals as those. */
+    Host.ShippedColumn adoptComputed(Expr value) throws SQLException, Declined {
+        Type type = value.type();
         Declined.unless(
                 meaning.agreesOnEquality(type) && !type.is(Type.Kind.ENUM) && !type.is(Type.Kind.OPAQUE),
                 "a computed " + type + " cannot be shipped as it is");
-        return host.adopt(new Catalog.StoredColumn("", type, TypeMapping.AS_IT_IS), null);
+        Host.ShippedColumn column = host.adopt(new Catalog.StoredColumn("", type, TypeMapping.AS_IT_IS), null);
+        Expr.Ref among = type.isTime() ? columnWith(value) : null;
+        return among == null
+                ? column
+                : new Host.ShippedColumn(
+                        "", type, adopt(among).declaration(), null, null, column.conversion(), column.lack());
+    }
+
+    private static Expr.@Nullable Ref columnWith(Expr value) {
+        if (value instanceof Expr.Ref ref && ref.input().body() instanceof Input.Derived derived) {
+            return derived.query() instanceof Rel.Select select
+                    ? columnWith(select.items().get(ref.index()))
+                    : null;
+        }
+        if (value instanceof Expr.Call call
+                && call.is(Operator.AGGREGATE)
+                && call.name().matches("min|max")) {
+            return columnWith(call.arguments().get(0));
+        }
+        return value instanceof Expr.Ref ref && ref.column() != null ? ref : null;
     }
 
     /** The calls of aggregates. A window function is none, though it may have one as its argument. */

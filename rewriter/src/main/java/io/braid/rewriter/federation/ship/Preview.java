@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param wanted the rows that the try must give
  * @param first how many rows of the table it reads
  */
-public record Preview(long wanted, int first) {
+public record Preview(long wanted, int first, boolean isSorted) {
     private static final int MOST_WANTED = 10_000;
     private static final int FEWEST_READ = 1_000;
     private static final int READ_PER_WANTED = 5;
@@ -51,7 +51,8 @@ public record Preview(long wanted, int first) {
                     ? Optional.empty()
                     : Optional.of(new Preview(
                             wanted,
-                            (int) Math.max(FEWEST_READ, READ_PER_WANTED * (wanted + skipped)) * GROWTH.get(earlier)));
+                            (int) Math.max(FEWEST_READ, READ_PER_WANTED * (wanted + skipped)) * GROWTH.get(earlier),
+                            tail.isSorted()));
         } catch (Declined needsAllRows) {
             return Optional.empty();
         }

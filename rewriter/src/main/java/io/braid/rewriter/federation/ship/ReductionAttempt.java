@@ -126,7 +126,8 @@ final class ReductionAttempt {
             Declined.unless(rows >= planning.threshold, "its rows are few");
             offer = GroupKeys.requireFewGroups(core, offer.catalog(), rows, planning);
         } else if (core.isLimited() || (core.groupBy() != null && groupBy.isEmpty())) {
-            offer = new PushdownPolicy.Offer(offer.catalog(), Math.min(offer.rows(), Math.max(1, core.limit())));
+            offer = new PushdownPolicy.Offer(
+                    offer.catalog(), Math.min(offer.rows(), (double) Math.max(1, core.limit())));
         } else if (!groupBy.isEmpty() && tables.size() == 1 && offer.rows() >= planning.threshold) {
             offer = planning.pushdown.groups(core, offer.catalog(), offer.rows());
         }
@@ -304,7 +305,7 @@ final class ReductionAttempt {
             reducer.exact(() -> value);
         }
         if (stored == null) {
-            return planning.adoptComputed(value.type());
+            return planning.adoptComputed(value);
         }
         Host.ShippedColumn column = planning.adopt(stored);
         Declined.unless(

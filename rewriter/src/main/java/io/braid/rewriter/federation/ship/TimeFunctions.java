@@ -24,8 +24,8 @@ final class TimeFunctions {
     private static final Pattern OF_MONTH = Pattern.compile("month|quarter|monthname|last_day");
     private static final Pattern OF_DAY = Pattern.compile(
             "day|dow|doy|isodow|isoyear|week|dayofmonth|dayofweek|dayofyear|dayname|weekday|weekofyear|yearweek|to_days");
-    private static final Pattern MYSQL_DAY_FORMAT = Pattern.compile("([^%]|%[YymcbMdeDjWawUuVvXx])*");
-    private static final Pattern POSTGRES_DAY_FORMAT =
+    private static final Pattern DATE_FORMAT_OF_DAY = Pattern.compile("([^%]|%[YymcbMdeDjWawUuVvXx])*");
+    private static final Pattern TO_CHAR_OF_DAY =
             Pattern.compile("(?i)(FM|IYYY|YYYY|YY|Month|Mon|MM|DDD|DD|Day|Dy|IW|WW|Q|[-/ .,]|\"[QW]\")*");
 
     private static final Pattern INTERVAL =
@@ -109,9 +109,9 @@ final class TimeFunctions {
                 : null;
         boolean printsDay = format != null
                 && ((call.function().equals("date_format")
-                                && MYSQL_DAY_FORMAT.matcher(format).matches())
+                                && DATE_FORMAT_OF_DAY.matcher(format).matches())
                         || (call.function().equals("to_char")
-                                && POSTGRES_DAY_FORMAT.matcher(format).matches()));
+                                && TO_CHAR_OF_DAY.matcher(format).matches()));
         if (OF_MONTH.matcher(field).matches()) {
             return Optional.of(CalendarUnit.MONTH);
         }

@@ -429,6 +429,9 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
             mayBeWhole = false;
         } else if (stage.isFailedGuard(failure) && changedKeys < MOST_TRIES) {
             changedKeys++;
+        } else if (failure instanceof Transfer.NeedsTable && changedKeys < MOST_TRIES) {
+            // It may be the snapshot for the own tables' keys that rules a table out.
+            changedKeys = MOST_TRIES;
         } else if (failure instanceof HostedStatement.TooFewRows) {
             previews++;
         } else if (failure instanceof FragmentReader.Reloaded && reloads < MOST_TRIES) {

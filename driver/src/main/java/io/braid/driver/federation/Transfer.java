@@ -77,6 +77,15 @@ final class Transfer implements AutoCloseable {
         }
     }
 
+    /** A value can go only into a temporary table, and none can be made. */
+    static final class NeedsTable extends SQLDataException {
+        private static final long serialVersionUID = 1;
+
+        NeedsTable(String why) {
+            super("No temporary table can be used here, and without one " + why + ".", SqlState.OUT_OF_RANGE.code());
+        }
+    }
+
     /** {@code links} are those that take their keys from it. */
     Transfer(
             ShippedTable table,
@@ -200,9 +209,7 @@ final class Transfer implements AutoCloseable {
             open(intoTable != null ? intoTable : stage.intoParameters(table, parameters));
         }
         if (unfit != null && !isTable) {
-            throw new SQLDataException(
-                    "No temporary table can be used here, and without one " + unfit + ".",
-                    SqlState.OUT_OF_RANGE.code());
+            throw new NeedsTable(unfit);
         }
         if (load != null) {
             load.add(row);

@@ -288,7 +288,7 @@ class CachedViewsIT {
         try (Statement statement = braid.createStatement()) {
             Sql.rows(statement.executeQuery(sql));
             SQLWarning warning = statement.getWarnings();
-            return warning == null ? "" : warning.getMessage();
+            return warning != null && warning.getMessage().startsWith("No copy") ? warning.getMessage() : "";
         }
     }
 }

@@ -37,6 +37,7 @@ class DashboardsIT {
             71 SELECT a.id, count(*), count(e.id), sum(e.ms), sum(a.fee) FROM accounts a LEFT JOIN app.events e ON a.id = e.account AND e.ms > 99 GROUP BY 1
             71 SELECT a.segment, count(*), count(a.id), avg(e.ms), avg(a.fee) FROM app.events e LEFT JOIN accounts a ON a.id = e.account GROUP BY 1
             71 SELECT count(*), sum(e.ms) FROM app.events e JOIN accounts a ON a.id = e.account WHERE a.id < 0
+            3000 SELECT a.segment, sum(100 % (e.account - 65)), sum(e.ms * e.ms) FROM app.events e JOIN accounts a ON a.id = e.account GROUP BY 1
             71 SELECT DISTINCT a.segment FROM app.events e JOIN accounts a ON a.id = e.account
             71 SELECT segment, count(DISTINCT account), sum(ms / 1000.0) FROM braid.views.used GROUP BY 1
             450 SELECT segment, sum(CASE WHEN kind = 'error' THEN 1 ELSE 0 END), count(*) FROM braid.views.used GROUP BY 1

@@ -9,6 +9,7 @@ import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.HostSyntax;
 import io.braid.rewriter.federation.model.Input;
+import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.write.SqlWriter;
@@ -25,11 +26,13 @@ import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -45,6 +48,24 @@ import java.util.stream.Stream;
  * It groups by every column that the server still reads, so all the rows of a group would have fared alike in each join and each condition.
  */
 final class EarlyGrouping {
+    private static final Set<Operator> NEVER_FAILING = EnumSet.of(
+            Operator.AGGREGATE,
+            Operator.AND,
+            Operator.OR,
+            Operator.NOT,
+            Operator.IS_NULL,
+            Operator.IS_TRUTH,
+            Operator.EQUAL,
+            Operator.NOT_EQUAL,
+            Operator.IS_DISTINCT,
+            Operator.ORDERED,
+            Operator.IN_LIST,
+            Operator.LIKE,
+            Operator.ILIKE,
+            Operator.WIDEN,
+            Operator.CASE,
+            Operator.COALESCE);
+
     private final Planning planning;
     private final Scopes scopes;
     private final TableUse use;
@@ -196,10 +217,25 @@ final class EarlyGrouping {
                 columns.stream().allMatch(column -> column.input().equals(use.input)) && (isBare || !isOptional()), "");
         PartialAggregate partial = PartialAggregate.of(call, names, planning, new Exactness(planning.meaning, false));
         for (Expr part : partial.parts()) {
+            Declined.unless(part.parts().allMatch(EarlyGrouping::neverFails), "");
             SqlWriter.forSource(use.table.catalog()).write(part);
             planning.adoptComputed(part);
         }
         return partial.finish().apply(partial.parts().stream().map(this::nameOf).toList());
+    }
+
+    /** The source computes it also for rows that the joins will leave out, and need not overflow where the server would. */
+    private static boolean neverFails(Expr value) {
+        if (!(value instanceof Expr.Call call) || NEVER_FAILING.contains(call.operator())) {
+            return true;
+        }
+        boolean hasRoom = call.type().is(Type.Kind.NUMERIC)
+                ? call.type().precision() < Type.MAX_DIGITS
+                : call.type().is(Type.Kind.BIGINT)
+                        && call.arguments().stream()
+                                .map(operand -> operand.unwidened().type())
+                                .allMatch(type -> type.is(Type.Kind.INTEGER) || type.is(Type.Kind.SMALLINT));
+        return hasRoom && call.name().matches("[-+*]|abs");
     }
 
     /** Any other counts each joined row as often as its group has rows. */

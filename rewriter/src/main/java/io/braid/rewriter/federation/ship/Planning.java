@@ -106,10 +106,14 @@ final class Planning {
                 "a computed " + type + " cannot be shipped as it is");
         Host.ShippedColumn column = host.adopt(new Catalog.StoredColumn("", type, TypeMapping.AS_IT_IS), null);
         Expr.Ref among = type.isTime() ? columnWith(value) : null;
-        return among == null
-                ? column
+        if (among == null) {
+            return column;
+        }
+        Host.ShippedColumn stored = adopt(among);
+        return stored.lack() == null && stored.reader() == null
+                ? stored
                 : new Host.ShippedColumn(
-                        "", type, adopt(among).declaration(), null, null, column.conversion(), column.lack());
+                        "", type, stored.declaration(), null, null, column.conversion(), column.lack());
     }
 
     private static Expr.@Nullable Ref columnWith(Expr value) {

@@ -33,7 +33,7 @@ public record Benchmark(String name, Body body) {
                         RewriteBenchmarks.all(),
                         PhrasingBenchmarks.all(),
                         List.of(Benchmark.onEachServer("sweep", SweepBenchmark::run)),
-                        PeerBenchmarks.all(),
+                        PeerBenchmarks.all(), List.of(on(List.of(Engine.POSTGRES), "duckdb", DuckDbBenchmarks::run)),
                         FederationBenchmarks.all(),
                         List.of(new Benchmark("files", FileBenchmarks::run)),
                         DashboardBenchmarks.all(),

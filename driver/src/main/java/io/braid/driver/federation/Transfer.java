@@ -68,12 +68,16 @@ final class Transfer implements AutoCloseable {
     static final class TooLarge extends SQLNonTransientException {
         private static final long serialVersionUID = 1;
 
-        TooLarge(String table) {
+        /** What it had needed so far, if only other queries kept that from it; otherwise 0. */
+ final long wantedBytes;
+
+ TooLarge(String table, long wantedBytes) {
             super(
                     "Only the connection's own server can run this statement, and " + table
                             + " is too large to send to it. Filter it, let the account"
                             + " create temporary tables, or raise braid.memoryLimit.",
                     SqlState.OUT_OF_MEMORY.code());
+this.wantedBytes = wantedBytes;
         }
     }
 
@@ -240,8 +244,7 @@ final class Transfer implements AutoCloseable {
 
     private void requireRoom() throws SQLException {
         long bytes = (company.heldCharacters + heldCharacters()) * BYTES_PER_CHARACTER;
-        if (bytes > Math.min(memoryLimit, MOST_PARAMETER_BYTES) || !company.memory.tryHold(bytes)) {
-            throw new TooLarge(table.name());
-        }
+        boolean isWithinLimit = bytes <= Math.min(memoryLimit, MOST_PARAMETER_BYTES);
+ if (!isWithinLimit || !company.memory.tryHold(bytes)) { throw new TooLarge(table.name(), isWithinLimit ? bytes : 0); }
     }
 }

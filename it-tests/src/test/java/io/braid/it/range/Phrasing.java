@@ -65,6 +65,8 @@ record Phrasing(String pointType, String rangeType, List<String> values, boolean
         String periods = """
                 (p.x, p.y) OVERLAPS (r.lo, r.hi)
                 (p.x, interval '1 day') OVERLAPS (r.lo, r.hi)
+                p.x BETWEEN r.lo AND coalesce(r.hi, p.x)
+                p.x >= coalesce(r.lo, p.x) AND p.x <= coalesce(r.hi, p.x)
                 p.x >= r.lo AND p.x < coalesce(r.hi, now())
                 p.x >= coalesce(r.lo, timestamptz '2025-10-26 00:30+00') AND p.x <= r.hi
                 """;
@@ -164,7 +166,7 @@ record Phrasing(String pointType, String rangeType, List<String> values, boolean
                         "BIGINT",
                         "INT",
                         "-3|-1|0|1|2|3|5|8|13|21|1000000",
-                        ORDERS + EXTREMES + BANDS + "p.x BETWEEN r.lo AND COALESCE(r.hi, '99')"),
+                        ORDERS + EXTREMES + BANDS + "p.x BETWEEN r.lo AND COALESCE(r.hi, '99')\np.x BETWEEN IFNULL(r.lo, p.x) AND COALESCE(r.hi, p.x)"),
                 of("DOUBLE", "DECIMAL(30, 3)", "-2|0|0.1|2.1|3|1e20", ORDERS + EXTREMES + BANDS),
                 of(
                         "DATETIME(6)",

@@ -118,7 +118,7 @@ public final class ShipmentPlanner {
         return Optional.of(plan(reductions(), usesOwnKeys, preview.first())).filter(Shipment::isCutShort);
     }
 
-    /** With the outermost block joined and grouped by the local engine, so that only its groups are shipped. */
+    /** With its main block joined and grouped by the local engine, so that only its groups are shipped. */
     public Shipment reducedLocally(Renderer engine) throws SQLException, Declined {
         Span text = planning.query.statement();
         Tree tree = scopes.tree();
@@ -127,7 +127,11 @@ public final class ShipmentPlanner {
                         && (tree.consumer(block) == null || tree.consumer(block) instanceof QueryNode.Command))
                 .findFirst()
                 .orElse(null);
-        if (top == null || !isReducible(top)) {
+        // The work is in the innermost block that groups, as under a ranking of groups.
+ for (Block inner = top; inner != null; inner = onlyInput(inner)) {
+ top = inner.isGrouped() ? inner : top;
+ }
+ if (top == null || !isReducible(top)) {
             throw new Declined("the statement is no single SELECT");
         }
         return plan(List.of(new Reducer(planning, top, allFilters(), engine).best()), false, 0);
@@ -221,7 +225,12 @@ public final class ShipmentPlanner {
         return found;
     }
 
-    private static boolean isReducible(Block block) {
+    private static @Nullable Block onlyInput(Block block) {
+ List<From.Relation> relations = block.from().relations();
+ return relations.size() == 1 && relations.get(0) instanceof From.Subquery subquery && subquery.query() instanceof Block inner ? inner : null;
+ }
+
+private static boolean isReducible(Block block) {
         return !block.isWrite() && (block.keepsAllRows() || block.isDistinct());
     }
 

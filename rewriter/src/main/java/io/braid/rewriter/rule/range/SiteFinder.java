@@ -31,6 +31,7 @@ final class SiteFinder {
     private final Implications implications;
     private final Map<Term, List<Implication>> implied = new HashMap<>();
     private final List<RangeSite> sites = new ArrayList<>();
+private final List<RangeSite> excluded = new ArrayList<>();
     private @Nullable Declined obstacle;
 
     private record Clue(Term conjunct, Implication implication) {}
@@ -41,8 +42,8 @@ final class SiteFinder {
         this.implications = new Implications(phrasings, scope, context);
     }
 
-    /** Declines if there is none, and a condition has told why. */
-    static List<RangeSite> findAll(Block block, Phrasings phrasings, Context context) throws SQLException, Declined {
+    /** Each site, followed by its {@linkplain RangeSite#rivals rivals}. Declines if there is none, and a condition has told why. */
+static List<List<RangeSite>> findAll(Block block, Phrasings phrasings, Context context) throws SQLException, Declined {
         Scope scope = Scope.of(block, context);
         SiteFinder finder = new SiteFinder(scope, phrasings, context);
         for (From.Join join : block.from().joins()) {
@@ -67,7 +68,7 @@ final class SiteFinder {
         if (finder.sites.isEmpty() && finder.obstacle != null) {
             throw finder.obstacle;
         }
-        return finder.sites;
+        return finder.sites.stream().map(site -> Stream.concat(Stream.of(site), finder.excluded.stream().filter(site::rivals)).toList()).toList();
     }
 
     private void find(List<Term> anchors, List<Term> conjuncts, List<From> repeatable) throws SQLException, Declined {
@@ -90,8 +91,7 @@ final class SiteFinder {
         }
         for (RangeSite site : bestFirst(found)) {
             if (sites.stream().noneMatch(earlier -> excludes(earlier, site))) {
-                sites.add(site);
-            }
+                sites.add(site); } else { excluded.add(site); }
         }
     }
 

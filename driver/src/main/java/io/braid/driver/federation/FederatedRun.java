@@ -1,10 +1,8 @@
 package io.braid.driver.federation;
 
-import io.braid.driver.buffer.Budget;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.TimeUnit;
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.buffer.Budget;
 import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.ReplanningRun;
@@ -41,6 +39,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,11 +53,11 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
     private static final int MOST_TRIES = 3;
 
     private static final int MOST_WAITS = 10;
- // Memory that has not moved for so long is held by results that the program has left open.
- private static final long STILL_NANOS = TimeUnit.SECONDS.toNanos(5);
- private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    // Memory that has not moved for so long is held by results that the program has left open.
+    private static final long STILL_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-private final FederatedStatement statement;
+    private final FederatedStatement statement;
 
     private final Warnings serverWarnings = new Warnings();
     // The failures from which the stages of earlier tries have learnt.
@@ -71,7 +71,7 @@ private final FederatedStatement statement;
     private boolean mayBeWhole = true;
     private int changedKeys;
     private int reloads;
-private int waits;
+    private int waits;
     private int previews;
     private String way = "Ship";
     private MetadataCache metadataCache = new MetadataCache();
@@ -450,9 +450,13 @@ private int waits;
                 && !prefersLocal
                 && statement.query().isRead()) {
             prefersLocal = true;
-        } else if (failure instanceof Transfer.TooLarge crowded && crowded.wantedBytes > 0 && waits < MOST_WAITS && awaitMemory(2 * crowded.wantedBytes)) {
- waits++;
- } else if (step == Step.LOCALLY && !isServers
+        } else if (failure instanceof Transfer.TooLarge crowded
+                && crowded.wantedBytes > 0
+                && waits < MOST_WAITS
+                && awaitMemory(2 * crowded.wantedBytes)) {
+            waits++;
+        } else if (step == Step.LOCALLY
+                && !isServers
                 && joinAt == JoinAt.AUTO
                 && state.matches("2[12].*|42000|XX000")) {
             // The engine has met a value that it cannot hold, or an error that is the server's to give.
@@ -466,20 +470,24 @@ private int waits;
     }
 
     /** Waits, with nothing held, until other queries have left so much, or the query's own limit. False if they are not going to. */
- private boolean awaitMemory(long bytes) throws SQLException {
- long limit = session.settings().memoryLimit();
- long seen = Budget.memoryInUse();
- for (long moved = System.nanoTime(); System.nanoTime() - moved < STILL_NANOS; LockSupport.parkNanos(POLL_NANOS)) {
- scope.check();
- if (Budget.memory(limit).available() >= Math.min(limit, bytes)) { return true; }
- long used = Budget.memoryInUse();
- moved = used == seen ? moved : System.nanoTime();
- seen = used;
- }
- return false;
- }
+    private boolean awaitMemory(long bytes) throws SQLException {
+        long limit = session.settings().memoryLimit();
+        long seen = Budget.memoryInUse();
+        for (long moved = System.nanoTime();
+                System.nanoTime() - moved < STILL_NANOS;
+                LockSupport.parkNanos(POLL_NANOS)) {
+            scope.check();
+            if (Budget.memory(limit).available() >= Math.min(limit, bytes)) {
+                return true;
+            }
+            long used = Budget.memoryInUse();
+            moved = used == seen ? moved : System.nanoTime();
+            seen = used;
+        }
+        return false;
+    }
 
-/** A fault of the statement's own will show again when it reads the views live. */
+    /** A fault of the statement's own will show again when it reads the views live. */
     private boolean ruleOutCopies(SQLException failure) {
         givesUpCopies = !statement.copied().isEmpty();
         if (givesUpCopies) {

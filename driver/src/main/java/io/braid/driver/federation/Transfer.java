@@ -69,15 +69,15 @@ final class Transfer implements AutoCloseable {
         private static final long serialVersionUID = 1;
 
         /** What it had needed so far, if only other queries kept that from it; otherwise 0. */
- final long wantedBytes;
+        final long wantedBytes;
 
- TooLarge(String table, long wantedBytes) {
+        TooLarge(String table, long wantedBytes) {
             super(
                     "Only the connection's own server can run this statement, and " + table
                             + " is too large to send to it. Filter it, let the account"
                             + " create temporary tables, or raise braid.memoryLimit.",
                     SqlState.OUT_OF_MEMORY.code());
-this.wantedBytes = wantedBytes;
+            this.wantedBytes = wantedBytes;
         }
     }
 
@@ -245,6 +245,8 @@ this.wantedBytes = wantedBytes;
     private void requireRoom() throws SQLException {
         long bytes = (company.heldCharacters + heldCharacters()) * BYTES_PER_CHARACTER;
         boolean isWithinLimit = bytes <= Math.min(memoryLimit, MOST_PARAMETER_BYTES);
- if (!isWithinLimit || !company.memory.tryHold(bytes)) { throw new TooLarge(table.name(), isWithinLimit ? bytes : 0); }
+        if (!isWithinLimit || !company.memory.tryHold(bytes)) {
+            throw new TooLarge(table.name(), isWithinLimit ? bytes : 0);
+        }
     }
 }

@@ -154,6 +154,24 @@ class DashboardsIT {
         }
     }
 
+    @Test
+    void groupsUnderARankingAreMadeLocallyWhenTheirRowsCannotBeSent() throws SQLException {
+        try (Events events = create(Target.MYSQL)) {
+            for (Database database : List.of(events.own(), events.other())) {
+                database.execute(
+                        "INSERT INTO events SELECT e.id + n.id * 3000, n.id, e.kind, e.id, e.price, e.day, e.at, e.seen FROM events e, events n WHERE n.id < 30");
+            }
+            events.other().execute("ANALYZE events");
+            Connection braid = events.braid(
+                    "braid.view.used", USED, "braid.disable", "temporaryTables", "braid.memoryLimit", "1MB");
+            String sql =
+                    "SELECT min(ms) FROM (SELECT ms, sum(count(*)) OVER (ORDER BY ms) AS up_to FROM braid.views.used GROUP BY 1) ranked WHERE up_to > 50000";
+
+            assertThat(difference(braid, sql, events.own().stock())).isEmpty();
+            assertThat(Sql.explainAnalyze(braid, sql)).contains("+- Federate duckdb as shipped_1");
+        }
+    }
+
     /** The function gives a later day to the questions that come before the statement than to the statement itself. */
     @Test
     void aBoundThatHasMovedLosesNoRow() throws SQLException {

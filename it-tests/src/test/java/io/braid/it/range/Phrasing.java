@@ -166,7 +166,8 @@ record Phrasing(String pointType, String rangeType, List<String> values, boolean
                         "BIGINT",
                         "INT",
                         "-3|-1|0|1|2|3|5|8|13|21|1000000",
-                        ORDERS + EXTREMES + BANDS + "p.x BETWEEN r.lo AND COALESCE(r.hi, '99')\np.x BETWEEN IFNULL(r.lo, p.x) AND COALESCE(r.hi, p.x)"),
+                        ORDERS + EXTREMES + BANDS
+                                + "p.x BETWEEN r.lo AND COALESCE(r.hi, '99')\np.x BETWEEN IFNULL(r.lo, p.x) AND COALESCE(r.hi, p.x)"),
                 of("DOUBLE", "DECIMAL(30, 3)", "-2|0|0.1|2.1|3|1e20", ORDERS + EXTREMES + BANDS),
                 of(
                         "DATETIME(6)",

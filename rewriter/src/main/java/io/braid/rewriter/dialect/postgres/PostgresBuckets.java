@@ -137,17 +137,22 @@ final class PostgresBuckets implements BucketSyntax, BucketSyntax.Probes {
                         repeat.high().search().apply(Sql.of("high"))));
     }
 
-/**
- * The keys are sorted, so two more searches find the slice of one of them. The planner would rather scan a table of a few pages whole than fetch
- * ten of its rows. A function that it thinks costly, and that runs only for a NULL key, changes its mind.
- */
- @Override
- public Sql probe(String name, Identifier alias, Sql key) {
- String keys = "(SELECT keys FROM " + name + "_rows)";
- String costly = "CASE WHEN pg_catalog.to_tsvector('pg_catalog.simple', pg_catalog.cardinality(" + keys + ")::text) IS NULL THEN '{}'::tid[] END";
- return Sql.format("%s.ctid = ANY (coalesce(((SELECT tids FROM " + name + "_rows))[width_bucket(%s - 1, " + keys + ") + 1 : width_bucket(%s, " + keys + ")], " + costly + "))",
- Sql.of(alias.text()), key, key);
- }
+    /**
+     * The keys are sorted, so two more searches find the slice of one of them. The planner would rather scan a table of a few pages whole than fetch
+     * ten of its rows. A function that it thinks costly, and that runs only for a NULL key, changes its mind.
+     */
+    @Override
+    public Sql probe(String name, Identifier alias, Sql key) {
+        String keys = "(SELECT keys FROM " + name + "_rows)";
+        String costly = "CASE WHEN pg_catalog.to_tsvector('pg_catalog.simple', pg_catalog.cardinality(" + keys
+                + ")::text) IS NULL THEN '{}'::tid[] END";
+        return Sql.format(
+                "%s.ctid = ANY (coalesce(((SELECT tids FROM " + name + "_rows))[width_bucket(%s - 1, " + keys
+                        + ") + 1 : width_bucket(%s, " + keys + ")], " + costly + "))",
+                Sql.of(alias.text()),
+                key,
+                key);
+    }
 
     @Override
     public Sql withHashes(Sql bucket, List<Sql> hashes) {

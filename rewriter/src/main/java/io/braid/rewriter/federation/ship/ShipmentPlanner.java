@@ -127,14 +127,19 @@ public final class ShipmentPlanner {
                         && (tree.consumer(block) == null || tree.consumer(block) instanceof QueryNode.Command))
                 .findFirst()
                 .orElse(null);
-        // The work is in the innermost block that groups, as under a ranking of groups.
- for (Block inner = top; inner != null; inner = onlyInput(inner)) {
- top = inner.isGrouped() ? inner : top;
- }
- if (top == null || !isReducible(top)) {
-            throw new Declined("the statement is no single SELECT");
+        Declined first = null;
+        // Under what only the server can compute, such as a ranking, a subquery may do the grouping.
+        for (Block block = top; block != null; block = onlyInput(block)) {
+            try {
+                Declined.unless(
+                        isReducible(block) && (first == null || block.isGrouped()),
+                        "the statement is no single SELECT");
+                return plan(List.of(new Reducer(planning, block, allFilters(), engine).best()), false, 0);
+            } catch (Declined declined) {
+                first = first == null ? declined : first;
+            }
         }
-        return plan(List.of(new Reducer(planning, top, allFilters(), engine).best()), false, 0);
+        throw first != null ? first : new Declined("the statement is no single SELECT");
     }
 
     /** As {@link Lineage#of}, for after the server's check. */
@@ -226,11 +231,15 @@ public final class ShipmentPlanner {
     }
 
     private static @Nullable Block onlyInput(Block block) {
- List<From.Relation> relations = block.from().relations();
- return relations.size() == 1 && relations.get(0) instanceof From.Subquery subquery && subquery.query() instanceof Block inner ? inner : null;
- }
+        List<From.Relation> relations = block.from().relations();
+        return relations.size() == 1
+                        && relations.get(0) instanceof From.Subquery subquery
+                        && subquery.query() instanceof Block inner
+                ? inner
+                : null;
+    }
 
-private static boolean isReducible(Block block) {
+    private static boolean isReducible(Block block) {
         return !block.isWrite() && (block.keepsAllRows() || block.isDistinct());
     }
 

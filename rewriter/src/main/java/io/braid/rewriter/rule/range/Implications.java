@@ -1,9 +1,9 @@
 package io.braid.rewriter.rule.range;
 
-import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
+import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.lexer.LexicalRules;
@@ -224,8 +224,8 @@ final class Implications {
             return phrasings.ordered(Expression.of(lesser), Expression.of(greater), scope);
         }
         List<Implication> all = new ArrayList<>(extremes(lesser, greater));
-all.addAll(openAt(greater, lesser, false));
-all.addAll(openAt(lesser, greater, true));
+        all.addAll(openAt(greater, lesser, false));
+        all.addAll(openAt(lesser, greater, true));
         all.addAll(limited(lesser, true, greater));
         all.addAll(limited(greater, false, lesser));
         // The length of an overlap, as least(…) - greatest(…), is at least some constant.
@@ -236,19 +236,28 @@ all.addAll(openAt(lesser, greater, true));
         return all;
     }
 
-    /** {@code t <= coalesce(until, t)} has an open end wherever {@code until} is NULL. Values of two types might be compared in a third. */
- private List<Implication> openAt(Term end, Term point, boolean isLow) throws SQLException, Declined {
- List<Term> choices = end.argumentsOf("coalesce", "ifnull");
- if (choices.size() != 2) { return List.of(); }
- Expression given = Expression.of(choices.get(0));
- Expression other = Expression.of(point);
- if (!scope.areApart(given, other) || !scope.areSame(Expression.of(choices.get(1)), other)) { return List.of(); }
- KeyType type = scope.type(given).type();
- if (type != scope.type(other).type() || !(type.isNumber() || type.isTime())) { return List.of(); }
- return phrasings.ordered(isLow ? given : other, isLow ? other : given, scope).stream().map(each -> each.opened(isLow, !isLow)).toList();
- }
+    /** {@code t <= coalesce(until, t)} has an open end wherever {@code until} is NULL. Numbers of two types might be rounded to one. */
+    private List<Implication> openAt(Term end, Term point, boolean isLow) throws SQLException, Declined {
+        List<Term> choices = end.argumentsOf("coalesce", "ifnull");
+        if (choices.size() != 2) {
+            return List.of();
+        }
+        Expression given = Expression.of(choices.get(0));
+        Expression other = Expression.of(point);
+        if (!scope.areApart(given, other) || !scope.areSame(Expression.of(choices.get(1)), other)) {
+            return List.of();
+        }
+        KeyType type = scope.type(given).type();
+        KeyType ofPoint = scope.type(other).type();
+        if (type.isTime() ? !ofPoint.isTime() : !type.isNumber() || type != ofPoint) {
+            return List.of();
+        }
+        return phrasings.ordered(isLow ? given : other, isLow ? other : given, scope).stream()
+                .map(each -> each.opened(isLow, !isLow))
+                .toList();
+    }
 
-/** {@code greatest(a, b) <= least(c, d)}. PostgreSQL leaves a NULL out of these. */
+    /** {@code greatest(a, b) <= least(c, d)}. PostgreSQL leaves a NULL out of these. */
     private List<Implication> extremes(Term lesser, Term greater) throws SQLException, Declined {
         List<Term> lows = lesser.argumentsOf("greatest");
         List<Term> highs = greater.argumentsOf("least");

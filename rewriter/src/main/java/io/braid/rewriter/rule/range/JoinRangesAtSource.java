@@ -35,16 +35,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class JoinRangesAtSource {
     private static final int MOST_RIVALS = 3;
-// Enough to tell a condition that few pairs meet from one that most do.
-private static final int ROUGH_BOUNDARIES = 1_000;
+    // Enough to tell a condition that few pairs meet from one that most do.
+    private static final int ROUGH_BOUNDARIES = 1_000;
 
-private final ExpandedViews views;
+    private final ExpandedViews views;
     private final Context context;
     private final BucketSyntax syntax;
     private final Splice base;
     private final List<SiteRewrite> sites = new ArrayList<>();
     private final List<List<RangeSite>> rivals = new ArrayList<>();
-private final List<Declined> declined = new ArrayList<>();
+    private final List<Declined> declined = new ArrayList<>();
     private final List<Buckets> buckets = new ArrayList<>();
     private boolean avoidsNestedLoops;
 
@@ -98,7 +98,9 @@ private final List<Declined> declined = new ArrayList<>();
 
     /** Has the source check the edits and show its plan, and then reads rows to choose the buckets. */
     void sample() throws SQLException, Declined {
-for (int i = 0; i < sites.size(); i++) { chooseAmongRivals(i); }
+        for (int i = 0; i < sites.size(); i++) {
+            chooseAmongRivals(i);
+        }
         Sql outline = outline();
         JoinEstimate first = context.estimate(outline).joins();
         if (sites.stream().anyMatch(site -> site.lacksHashIn(first))) {
@@ -147,23 +149,28 @@ for (int i = 0; i < sites.size(); i++) { chooseAmongRivals(i); }
     }
 
     /** Of two range conditions, the one that was written first may match most pairs. */
- private void chooseAmongRivals(int site) throws SQLException, Declined {
- double least = rivals.get(site).isEmpty() ? 0 : roughCost(sites.get(site));
- for (RangeSite other : rivals.get(site)) {
- try {
- SiteRewrite rival = new SiteRewrite(other, site + 1, base, syntax, context);
- double cost = roughCost(rival);
- // Samples differ, and a plan should not change with them.
- if (cost < least / 2) { least = cost; sites.set(site, rival); }
- } catch (Declined why) { context.decline("RangeJoin, by another condition", why); }
- }
- }
+    private void chooseAmongRivals(int site) throws SQLException, Declined {
+        double least = rivals.get(site).isEmpty() ? 0 : roughCost(sites.get(site));
+        for (RangeSite other : rivals.get(site)) {
+            try {
+                SiteRewrite rival = new SiteRewrite(other, site + 1, base, syntax, context);
+                double cost = roughCost(rival);
+                // Samples differ, and a plan should not change with them.
+                if (cost < least / 2) {
+                    least = cost;
+                    sites.set(site, rival);
+                }
+            } catch (Declined why) {
+                context.decline("RangeJoin, by another condition", why);
+            }
+        }
+    }
 
- private static double roughCost(SiteRewrite site) throws SQLException, Declined {
- return site.survey().chooseBuckets(length -> ROUGH_BOUNDARIES).cost();
- }
+    private static double roughCost(SiteRewrite site) throws SQLException, Declined {
+        return site.survey().chooseBuckets(length -> ROUGH_BOUNDARIES).cost();
+    }
 
-private Sql outline() throws SQLException, Declined {
+    private Sql outline() throws SQLException, Declined {
         return render(
                 Collections.nCopies(sites.size(), Buckets.STAND_IN),
                 context.query().planned(),
@@ -190,12 +197,14 @@ private Sql outline() throws SQLException, Declined {
         } catch (Declined why) {
             declined.add(why);
         }
-        for (List<RangeSite> choices : found) { RangeSite site = choices.get(0); try {
+        for (List<RangeSite> choices : found) {
+            RangeSite site = choices.get(0);
+            try {
                 if (syntax.hidesRelation()) {
                     Qualifiers.shorten(site.repeatedRelation(), block, base, context);
                 }
                 sites.add(new SiteRewrite(site, sites.size() + 1, base, syntax, context));
-rivals.add(choices.stream().skip(1).limit(MOST_RIVALS).toList());
+                rivals.add(choices.stream().skip(1).limit(MOST_RIVALS).toList());
             } catch (Declined why) {
                 declined.add(why);
             }

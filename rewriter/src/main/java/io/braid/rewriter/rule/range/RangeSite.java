@@ -58,12 +58,16 @@ record RangeSite(
     }
 
     /** Whether both put a point of the same relations into a range of the same one, so that either could give the join its key. */
- boolean rivals(RangeSite other) {
- return keyed.isPoint() && other.keyed.isPoint() && !isAsOf() && repeated.relations().equals(other.repeated.relations())
- && keyed.relations().equals(other.keyed.relations()) && !Interval.same(keyed.low().image(), other.keyed.low().image());
- }
+    boolean rivals(RangeSite other) {
+        return keyed.isPoint()
+                && other.keyed.isPoint()
+                && !isAsOf()
+                && repeated.relations().equals(other.repeated.relations())
+                && keyed.relations().equals(other.keyed.relations())
+                && !Interval.same(keyed.low().image(), other.keyed.low().image());
+    }
 
-/** Whether one match is enough for a row of the other side. */
+    /** Whether one match is enough for a row of the other side. */
     boolean stopsAtFirstMatch() {
         Block block = scope.block();
         boolean takesAny = block.tail().limit() != null

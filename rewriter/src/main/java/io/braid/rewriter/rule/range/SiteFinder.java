@@ -31,7 +31,7 @@ final class SiteFinder {
     private final Implications implications;
     private final Map<Term, List<Implication>> implied = new HashMap<>();
     private final List<RangeSite> sites = new ArrayList<>();
-private final List<RangeSite> excluded = new ArrayList<>();
+    private final List<RangeSite> excluded = new ArrayList<>();
     private @Nullable Declined obstacle;
 
     private record Clue(Term conjunct, Implication implication) {}
@@ -43,7 +43,8 @@ private final List<RangeSite> excluded = new ArrayList<>();
     }
 
     /** Each site, followed by its {@linkplain RangeSite#rivals rivals}. Declines if there is none, and a condition has told why. */
-static List<List<RangeSite>> findAll(Block block, Phrasings phrasings, Context context) throws SQLException, Declined {
+    static List<List<RangeSite>> findAll(Block block, Phrasings phrasings, Context context)
+            throws SQLException, Declined {
         Scope scope = Scope.of(block, context);
         SiteFinder finder = new SiteFinder(scope, phrasings, context);
         for (From.Join join : block.from().joins()) {
@@ -68,7 +69,11 @@ static List<List<RangeSite>> findAll(Block block, Phrasings phrasings, Context c
         if (finder.sites.isEmpty() && finder.obstacle != null) {
             throw finder.obstacle;
         }
-        return finder.sites.stream().map(site -> Stream.concat(Stream.of(site), finder.excluded.stream().filter(site::rivals)).toList()).toList();
+        return finder.sites.stream()
+                .map(site -> Stream.concat(
+                                Stream.of(site), finder.excluded.stream().filter(site::rivals))
+                        .toList())
+                .toList();
     }
 
     private void find(List<Term> anchors, List<Term> conjuncts, List<From> repeatable) throws SQLException, Declined {
@@ -91,7 +96,10 @@ static List<List<RangeSite>> findAll(Block block, Phrasings phrasings, Context c
         }
         for (RangeSite site : bestFirst(found)) {
             if (sites.stream().noneMatch(earlier -> excludes(earlier, site))) {
-                sites.add(site); } else { excluded.add(site); }
+                sites.add(site);
+            } else {
+                excluded.add(site);
+            }
         }
     }
 

@@ -172,6 +172,29 @@ class DashboardsIT {
         }
     }
 
+    @Test
+    void datesWithAZeroPartStayApartInACatalogsGroups() throws SQLException {
+        String[] table = {
+            "SET sql_mode = ''",
+            "CREATE TABLE days (d date, kind varchar(5))",
+            "INSERT INTO days VALUES ('2025-03-00', 'a'), ('2025-03-00', 'a'), ('2024-00-00', 'a'), ('0000-00-00', 'a'), ('2025-03-01', 'a')"
+        };
+        try (Database own = Target.MYSQL.database(table);
+                Database other = Target.MYSQL.database(table)) {
+            Connection braid =
+                    own.braid("braid.catalog.app.url", other.url(), "braid.threshold", "0", "braid.joinAt", "server");
+            Sql.execute(braid, "SET sql_mode = 'NO_BACKSLASH_ESCAPES'");
+            String byDay = "SELECT count(*) FROM app.days x JOIN days y ON x.d = y.d AND x.kind = y.kind";
+            String byYear =
+                    "SELECT year(x.d), count(*) FROM app.days x JOIN days y ON x.kind = y.kind GROUP BY 1 ORDER BY 1";
+
+            assertThat(Sql.rows(braid, byDay)).containsExactly("7");
+            assertThat(Sql.rows(braid, byYear)).containsExactly("0|5", "2024|5", "2025|15");
+            assertThat(List.of(Sql.explain(braid, byDay), Sql.explain(braid, byYear)))
+                    .allMatch(plan -> plan.matches("(?s).*Scan .* GROUP BY .*"));
+        }
+    }
+
     /** The function gives a later day to the questions that come before the statement than to the statement itself. */
     @Test
     void aBoundThatHasMovedLosesNoRow() throws SQLException {

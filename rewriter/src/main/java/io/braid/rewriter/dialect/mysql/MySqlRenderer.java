@@ -133,7 +133,13 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
                 switch (call.name()) {
                     case "count" -> call.detail().isEmpty() ? standard : "count(" + call.detail() + first + ")";
                     case "sum" -> from.is(Kind.REAL) ? null : standard;
-                    case "min", "max" -> mapping.comparesAsItIs() ? standard : null;
+                    case "min", "max" -> {
+                        // As in groupKey.
+                        if (from.isTime() && call.detail().equals(Expr.ANY_VALUE)) {
+                            yield "min(CAST({0} AS CHAR))";
+                        }
+                        yield mapping.comparesAsItIs() ? standard : null;
+                    }
                     default -> null;
                 };
             default -> null;
@@ -262,6 +268,11 @@ record MySqlRenderer(MySqlDialect dialect) implements Renderer {
 
     @Override
     public String groupKey(Expr key, String text) throws Declined {
+        // Under the usual mode, its table of groups turns a date such as 2025-03-00 into the zero date. A number stays
+        // what it is.
+        if (key instanceof Expr.Ref && key.type().isTime()) {
+            return text + ", " + text + " + 0";
+        }
         return Renderer.super.groupKey(key, text) + (comparesPlainly(key.type()) ? "" : ", " + sortable(key, text));
     }
 

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A typed expression. */
 public sealed interface Expr {
+    /** The detail of a {@code min} that is wanted only as one of its group's values, and is only selected. */
+    String ANY_VALUE = "ALL ";
+
     Type type();
 
     record Ref(Input input, int index) implements Expr {

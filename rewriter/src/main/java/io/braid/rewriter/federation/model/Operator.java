@@ -78,7 +78,7 @@ public enum Operator {
     SUBSTRING_COMPUTED,
     /** The place of the first argument among the rest. */
     POSITION_IN_LIST,
-    /** The detail is {@code DISTINCT} and a space, or nothing. */
+    /** The detail is {@code DISTINCT} and a space, {@link Expr#ANY_VALUE}, or nothing. */
     AGGREGATE,
     /** The detail is the whole call in standard SQL, with <code>{0}</code> for its first argument. */
     ORDERED_AGGREGATE,

@@ -45,7 +45,9 @@ public final class Templates {
                 IntStream.range(0, count / 2)
                         .mapToObj(i -> " WHEN {" + (count / 2 + 1 + i) + "} THEN {" + i + "}")
                         .collect(Collectors.joining("", "CASE", " ELSE {" + count / 2 + "} END"));
-            case AGGREGATE -> call.name() + "(" + call.detail() + (count == 0 ? "*" : arguments(0, count, ", ")) + ")";
+            case AGGREGATE ->
+                call.name() + "(" + call.detail().replace(Expr.ANY_VALUE, "")
+                        + (count == 0 ? "*" : arguments(0, count, ", ")) + ")";
             default -> null;
         };
     }

@@ -81,7 +81,7 @@ final class GroupKeys {
 
     /** One of a group's values. */
     static Expr anyOf(Expr value) {
-        return Expr.call(Operator.AGGREGATE, "min", value.type(), value);
+        return new Expr.Call(Operator.AGGREGATE, "min", Expr.ANY_VALUE, value.type(), List.of(value));
     }
 
     /** The ways to cut a time down to a unit or to a part of one, with the quickest first. */

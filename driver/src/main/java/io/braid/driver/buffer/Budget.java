@@ -1,11 +1,17 @@
 package io.braid.driver.buffer;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.sql.SQLException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** The bytes of one kind that the process's queries hold. Each connection may have its own idea of how many is too many. */
 public final class Budget {
     private static final Budget MEMORY = new Budget();
     private static final Budget DISK = new Budget();
+    // Memory that has not moved for so long is held by results that the program has left open.
+    private static final long STILL_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     @GuardedBy("this")
     private long used;
@@ -19,6 +25,28 @@ public final class Budget {
 
     public static Reservation disk(long limit) {
         return DISK.reservation(limit);
+    }
+
+    /** Throws if the wait is to end. */
+    public interface Check {
+        void run() throws SQLException;
+    }
+
+    /** Waits, with nothing held, until other queries have left so much, or the query's own limit. False if they are not going to. */
+    public static boolean awaitMemory(long bytes, long queryLimit, Check check) throws SQLException {
+        long seen = memoryInUse();
+        for (long moved = System.nanoTime();
+                System.nanoTime() - moved < STILL_NANOS;
+                LockSupport.parkNanos(POLL_NANOS)) {
+            check.run();
+            if (memory(queryLimit).available() >= Math.min(queryLimit, bytes)) {
+                return true;
+            }
+            long used = memoryInUse();
+            moved = used == seen ? moved : System.nanoTime();
+            seen = used;
+        }
+        return false;
     }
 
     public static long memoryInUse() {

@@ -101,7 +101,7 @@ public final class ScanDivider {
     }
 
     private Decision decide(String sql) throws SQLException {
-        return session.planner().plan(session.read(sql, false), Request.ORDINARY.streamingAll(), metadata);
+        return session.planner().plan(session.read(sql, false), Request.STREAMED, metadata);
     }
 
     private static @Nullable Split splitOf(Decision decision) {

@@ -22,7 +22,6 @@ import io.braid.driver.support.Threads;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.federation.pushdown.Fragment;
 import io.braid.rewriter.plan.Caps;
-import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Estimate;
@@ -47,8 +46,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One source, for the length of one federated statement. */
 final class CatalogSession implements FragmentSource, AutoCloseable {
-    private static final Request STREAMED = new Request(0, false, Fetch.ANY, null, true);
-
     private final @Nullable String name;
     private final Session session;
     private final CancellationScope scope;
@@ -128,7 +125,7 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
     @Override
     public void startAhead(Fragment.Remote query) throws SQLException {
         if (ahead == null && name != null && session.user().copiesRows() && !access.hasRecalled()) {
-            Execution execution = execution(session.read(query), STREAMED, RemoteQuery.Bindings.NONE);
+            Execution execution = execution(session.read(query), Request.STREAMED, RemoteQuery.Bindings.NONE);
             ahead = new Ahead(
                     query, execution, Threads.async(Threads.executor("braid-ahead"), execution::startOrForward));
         }
@@ -158,7 +155,7 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
         ahead = null;
         try (Execution execution = started != null
                 ? started.execution
-                : execution(session.read(query), STREAMED, RemoteQuery.Bindings.NONE)) {
+                : execution(session.read(query), Request.STREAMED, RemoteQuery.Bindings.NONE)) {
             try {
                 Output output = started != null ? Threads.join(started.output) : execution.startOrForward();
                 execution.finish(consumer.accept(output.rows(), execution.warnings()));
@@ -239,7 +236,7 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
     /** Readies it for a statement that a server has the last word on. */
     void follow(Stage stage, Dialect own) throws SQLException {
         measuresScales = !stage.meaning().keepsScales();
-        isAlike = name != null && dialect().name().equals(own.name()) && access.imitate(stage.settings());
+        isAlike = name != null && dialect().language().equals(own.language()) && access.imitate(stage.settings());
     }
 
     SourceMetadata metadata() {

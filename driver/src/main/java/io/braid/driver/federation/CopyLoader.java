@@ -19,7 +19,6 @@ import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Host;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.model.TypeMapping;
-import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.sql.Declined;
 import java.sql.SQLException;
@@ -33,8 +32,6 @@ import java.util.stream.Collectors;
 
 /** Reads a view whole into the local engine, on a connection of its own that is made like the program's. */
 record CopyLoader(Config config, String view, Likeness likeness) implements Call<Copy.Contents> {
-    private static final Request STREAMED = new Request(0, false, Fetch.ANY, null, true);
-
     @Override
     public Copy.Contents call() throws SQLException {
         try (Closer all = new Closer()) {
@@ -56,7 +53,11 @@ record CopyLoader(Config config, String view, Likeness likeness) implements Call
 
     private Copy.Contents load(Session session, OtherCatalogs catalogs) throws SQLException {
         Map<String, Optional<CopyColumn>> columns = catalogs.federate(
-                        session, catalogs.wholeView(session, view, "*").query(), STREAMED, RemoteQuery.Bindings.NONE, 0)
+                        session,
+                        catalogs.wholeView(session, view, "*").query(),
+                        Request.STREAMED,
+                        RemoteQuery.Bindings.NONE,
+                        0)
                 .copyColumns();
         List<CopyColumn> held =
                 columns.values().stream().flatMap(Optional::stream).toList();
@@ -70,10 +71,11 @@ record CopyLoader(Config config, String view, Likeness likeness) implements Call
         try (Closer reading = new Closer()) {
             Output output;
             if (catalogs.namedIn(query.query()).isEmpty()) {
-                output = reading.add(new Execution(session, query, STREAMED, RemoteQuery.Bindings.NONE, 0))
+                output = reading.add(new Execution(session, query, Request.STREAMED, RemoteQuery.Bindings.NONE, 0))
                         .startOrForward();
             } else {
-                output = reading.add(catalogs.federate(session, query.query(), STREAMED, RemoteQuery.Bindings.NONE, 0))
+                output = reading.add(catalogs.federate(
+                                session, query.query(), Request.STREAMED, RemoteQuery.Bindings.NONE, 0))
                         .start()
                         .orElseThrow();
             }

@@ -39,8 +39,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,9 +51,6 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
     private static final int MOST_TRIES = 3;
 
     private static final int MOST_WAITS = 10;
-    // Memory that has not moved for so long is held by results that the program has left open.
-    private static final long STILL_NANOS = TimeUnit.SECONDS.toNanos(5);
-    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final FederatedStatement statement;
 
@@ -453,7 +448,8 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
         } else if (failure instanceof Transfer.TooLarge crowded
                 && crowded.wantedBytes > 0
                 && waits < MOST_WAITS
-                && awaitMemory(2 * crowded.wantedBytes)) {
+                && Budget.awaitMemory(
+                        2 * crowded.wantedBytes, session.settings().memoryLimit(), scope::check)) {
             waits++;
         } else if (step == Step.LOCALLY
                 && !isServers
@@ -467,24 +463,6 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
             return false;
         }
         return true;
-    }
-
-    /** Waits, with nothing held, until other queries have left so much, or the query's own limit. False if they are not going to. */
-    private boolean awaitMemory(long bytes) throws SQLException {
-        long limit = session.settings().memoryLimit();
-        long seen = Budget.memoryInUse();
-        for (long moved = System.nanoTime();
-                System.nanoTime() - moved < STILL_NANOS;
-                LockSupport.parkNanos(POLL_NANOS)) {
-            scope.check();
-            if (Budget.memory(limit).available() >= Math.min(limit, bytes)) {
-                return true;
-            }
-            long used = Budget.memoryInUse();
-            moved = used == seen ? moved : System.nanoTime();
-            seen = used;
-        }
-        return false;
     }
 
     /** A fault of the statement's own will show again when it reads the views live. */

@@ -189,6 +189,16 @@ class DashboardsIT {
                     "SELECT year(x.d), count(*) FROM app.days x JOIN days y ON x.kind = y.kind GROUP BY 1 ORDER BY 1";
 
             assertThat(Sql.rows(braid, byDay)).containsExactly("7");
+            assertThat(
+                            Sql.rows(
+                                    braid,
+                                    "SELECT count(DISTINCT d), CAST(min(nullif(d, '0000-00-00')) AS char) FROM app.days GROUP BY kind"))
+                    .containsExactly("4|2024-00-00");
+            assertThat(Sql.rows(
+                            braid, "SELECT CAST(max(d) AS char) FROM app.days WHERE d < '2025-03-01' GROUP BY kind"))
+                    .containsExactly("2025-03-00");
+            assertThat(Sql.rows(braid, "SELECT count(*) FROM (SELECT DISTINCT d FROM app.days) each_day"))
+                    .containsExactly("4");
             assertThat(Sql.rows(braid, byYear)).containsExactly("0|5", "2024|5", "2025|15");
             assertThat(List.of(Sql.explain(braid, byDay), Sql.explain(braid, byYear)))
                     .allMatch(plan -> plan.matches("(?s).*Scan .* GROUP BY .*"));

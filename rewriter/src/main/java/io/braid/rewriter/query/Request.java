@@ -27,6 +27,9 @@ public record Request(
         double triedSeconds) {
     public static final Request ORDINARY = new Request(0, false, Fetch.ANY, null, false);
 
+    /** For a query whose rows Braid itself reads. */
+    public static final Request STREAMED = ORDINARY.streamingAll();
+
     public Request(
             long maxRows, boolean scrollable, Fetch fetch, @Nullable String whyVendorStatement, boolean streamsAll) {
         this(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, false, null, null, 0);

@@ -26,6 +26,7 @@ import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -129,13 +130,17 @@ final class MySqlCatalog extends StandardCatalog implements ValueReader {
         }
         MySqlSession session = metadata.session();
         hasSameSeries = session.dialect().series().equals(own.get(MySqlStage.SERIES));
+        MySqlSettings settings = session.requiredSettings();
+        Optional<Map<String, String>> toMatch = session.dialect().name().equals(own.get(MySqlStage.PRODUCT))
+                ? settings.changesToMatch(new MySqlSettings(own))
+                : Optional.empty();
+        Map<String, String> changes = toMatch.orElseGet(() -> settings.changesToKeepDates(new MySqlSettings(own)));
         try {
-            Map<String, String> changes = session.settings().changesToMatch(new MySqlSettings(own));
             if (!changes.isEmpty()) {
                 user.noteChanged();
                 session.change(changes);
             }
-            return true;
+            return toMatch.isPresent();
         } catch (Declined unlike) {
             return false;
         }

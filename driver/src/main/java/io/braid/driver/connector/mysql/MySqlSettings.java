@@ -2,7 +2,6 @@ package io.braid.driver.connector.mysql;
 
 import io.braid.rewriter.dialect.mysql.MySqlDialect;
 import io.braid.rewriter.dialect.mysql.MySqlMeaning;
-import io.braid.rewriter.sql.Declined;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -101,21 +100,28 @@ record MySqlSettings(Map<String, String> values) {
                 .toList());
     }
 
-    /** Declines unless setting some variables would have this catalog read SQL as the own session does. Returns those. */
-    Map<String, String> changesToMatch(MySqlSettings own) throws Declined {
-        Declined.unless(
-                isUnicode()
-                        && own.isUnicode()
-                        && unusual().isEmpty()
-                        && own.unusual().isEmpty()
-                        && MySqlMeaning.isUsualMode(own.get("sql_mode"))
-                        && escapesNothing() == own.escapesNothing()
-                        && (!own.get("time_zone").equals("SYSTEM")
-                                || get(SYSTEM_ZONE).equals(own.get(SYSTEM_ZONE))),
-                "it cannot be given the settings of the connection's own session");
+    /** The variables to set for this catalog to read SQL as the own session does; empty if none would do. */
+    Optional<Map<String, String>> changesToMatch(MySqlSettings own) {
+        boolean canMatch = isUnicode()
+                && own.isUnicode()
+                && unusual().isEmpty()
+                && own.unusual().isEmpty()
+                && MySqlMeaning.isUsualMode(own.get("sql_mode"))
+                && escapesNothing() == own.escapesNothing()
+                && (!own.get("time_zone").equals("SYSTEM") || get(SYSTEM_ZONE).equals(own.get(SYSTEM_ZONE)));
         Map<String, String> changes = own.only(SHAPING);
         changes.entrySet().removeIf(setting -> setting.getValue().equals(values.get(setting.getKey())));
-        return changes;
+        return canMatch ? Optional.of(changes) : Optional.empty();
+    }
+
+    /** Under these modes, a date such as 2025-03-00 leaves a temporary table as the zero date. A catalog drops those that the own session lacks. */
+    Map<String, String> changesToKeepDates(MySqlSettings own) {
+        List<String> modes = List.of(get("sql_mode").split(","));
+        List<String> kept = modes.stream()
+                .filter(mode -> !mode.matches("NO_ZERO_(IN_)?DATE|TRADITIONAL")
+                        || own.get("sql_mode").contains(mode))
+                .toList();
+        return kept.equals(modes) ? Map.of() : Map.of("sql_mode", String.join(",", kept));
     }
 
     boolean escapesNothing() {

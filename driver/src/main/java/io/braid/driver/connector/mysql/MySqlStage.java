@@ -55,8 +55,10 @@ import org.jspecify.annotations.Nullable;
 
 /** MySQL or MariaDB as the server that finishes a statement. It runs nothing that would commit the user's transaction. */
 final class MySqlStage implements Stage {
-    /** Beside the settings, a catalog is told the version under this name. */
+    /** Beside the settings, a catalog is told the version and the product under these names. */
     static final String SERIES = "series";
+
+    static final String PRODUCT = "product";
 
     private static final Pattern COLLATIONS = Pattern.compile("\\((utf8mb4_\\w+),IMPLICIT\\)");
     private static final Set<Integer> MIXED_COLLATIONS = Set.of(1267, 1270);
@@ -155,6 +157,7 @@ final class MySqlStage implements Stage {
     public Map<String, String> settings() throws SQLException {
         Map<String, String> settings = variables().forCatalog();
         settings.put(SERIES, dialect.series());
+        settings.put(PRODUCT, dialect.name());
         return settings;
     }
 

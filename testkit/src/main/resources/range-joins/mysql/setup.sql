@@ -20,3 +20,7 @@ CREATE TABLE incidents AS SELECT id, ts AS t0, ts + INTERVAL 1 MINUTE AS t1 FROM
 CREATE TABLE contracts AS
   SELECT id, id DIV 10 % 3000 AS account, ts - INTERVAL 100 DAY AS t0, ts + INTERVAL 100 DAY AS t1 FROM hits WHERE id % 10 = 0;
 CREATE TABLE `usage` AS SELECT id, id DIV 6 % 3000 AS account, ts FROM hits WHERE id % 6 = 0;
+CREATE TABLE subnets AS
+  SELECT ipstart - ipstart % (1 << free) AS base, 4294967296 - (1 << free) AS mask, free, country
+  FROM (SELECT ipstart, country, LEAST(30, CAST(FLOOR(LOG2(ipend - ipstart + 1)) AS SIGNED)) AS free FROM geo) sized;
+CREATE TABLE flows AS SELECT id, ip AS src, ip * 7 % 4294967296 AS dst FROM hits WHERE id % 2 = 0;

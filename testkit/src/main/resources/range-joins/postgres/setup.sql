@@ -21,3 +21,7 @@ CREATE TABLE incidents AS SELECT id, ts AS t0, ts + interval '1 minute' AS t1 FR
 CREATE TABLE contracts AS
   SELECT id, id / 10 % 3000 AS account, ts - interval '100 days' AS t0, ts + interval '100 days' AS t1 FROM hits WHERE id % 10 = 0;
 CREATE TABLE usage AS SELECT id, id / 6 % 3000 AS account, ts FROM hits WHERE id % 6 = 0;
+CREATE TABLE subnets AS
+  SELECT ipstart - ipstart % (1 << free) AS base, 4294967296 - (1 << free) AS mask, free, country
+  FROM (SELECT ipstart, country, least(30, floor(log(2, (ipend - ipstart + 1)::numeric))::int) AS free FROM geo) sized;
+CREATE TABLE flows AS SELECT id, ip AS src, ip * 7 % 4294967296 AS dst FROM hits WHERE id % 2 = 0;

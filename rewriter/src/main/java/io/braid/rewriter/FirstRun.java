@@ -5,12 +5,14 @@ import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
+import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.ResultSize;
 import io.braid.rewriter.rule.RowQuery;
 import io.braid.rewriter.rule.range.ChooseRangeJoin;
 import io.braid.rewriter.spi.Overflow;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
@@ -69,10 +71,14 @@ final class FirstRun {
         }
     }
 
-    /** A scan cannot be split once it has begun, and the vendor's own stream cannot be taken over. */
+    /** The vendor's own stream cannot be taken over. A scan whose parts would be checked can be begun again, once it has turned out large. */
     private static boolean gainsFromEstimate(Context context) {
+        Settings settings = context.settings();
+        boolean mayBeginAgain = settings.snapshot() == SnapshotMode.AUTO
+                && !settings.isEager()
+                && context.request().mayBeCapped();
         return context.request().fetch().cursor() == Fetch.Cursor.STREAM
-                || context.metadata().mayHaveReaders(context.settings().snapshot());
+                || (!mayBeginAgain && context.metadata().mayHaveReaders(settings.snapshot()));
     }
 
     /** Whether it reads the rows of one table, and picks none by equality, as a lookup would. */

@@ -117,7 +117,8 @@ public final class Planner {
             context.repeats().noteLargeBefore();
         }
         Caps first = candidate.isPlanned() && !candidate.asked
-                ? FirstRun.caps(context, LEAST_PATIENCE_SECONDS + 2 * metadata.delaySeconds())
+                ? FirstRun.caps(
+                        context, LEAST_PATIENCE_SECONDS + 2 * metadata.link().delaySeconds())
                 : null;
         if (first != null) {
             if (request.isOrdinary()) {
@@ -158,16 +159,17 @@ public final class Planner {
     /**
      * Learns from a result that Braid has read to its end, as estimates can be far too high.
      *
-     * @param seconds how long the source took, if that was a trial
+     * @param seconds how long it took at most
      */
     public void observe(Candidate candidate, Decision decision, long rows, long bytes, double seconds) {
         Shape known = known(candidate.fingerprint);
         Caps caps = decision.capsOfRepeats();
-        if (settings.isLarge((double) rows, (double) bytes)) {
+        boolean isWithinCaps = caps != null && rows < caps.rows() && bytes < caps.bytes();
+        if (!isWithinCaps && settings.isLarge((double) rows, (double) bytes)) {
             cache.put(candidate.fingerprint, known == Shape.Size.LARGE ? known : Shape.Size.UNKNOWN);
         } else if (caps == null) {
             forget(candidate);
-        } else if (decision.plan() instanceof Plan.Trial) {
+        } else if (decision.secondsAsTyped() != null) {
             cache.put(candidate.fingerprint, timed(caps, seconds));
         } else {
             cache.put(candidate.fingerprint, known == Shape.Size.SMALL ? new Shape.Trusted(caps, 0) : Shape.Size.SMALL);
@@ -209,6 +211,12 @@ public final class Planner {
     /** What a query that is still running may do besides giving rows. It holds its views and functions still meanwhile. */
     public Effects effects(Candidate candidate, SourceMetadata reader) throws SQLException {
         return effects(contextOn(reader, candidate));
+    }
+
+    /** Whether a query that is still running as typed would be read in parts if it were planned. */
+    public boolean wouldSplit(Candidate candidate, SourceMetadata reader) throws SQLException {
+        return firstToFire(contextOn(reader, candidate), List.of(new ScanWithOperators())) instanceof Plan.Scan scan
+                && scan.split() != null;
     }
 
     /** The side effects of a query. */

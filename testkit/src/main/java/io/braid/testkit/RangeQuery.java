@@ -18,6 +18,7 @@ public record RangeQuery(String name, String sql) {
     public enum Suite {
         BI_SHAPES,
         SLOW_AS_TYPED,
+        ROUNDABOUT,
         FAST_AS_TYPED
     }
 

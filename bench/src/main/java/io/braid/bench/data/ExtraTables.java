@@ -83,6 +83,16 @@ public final class ExtraTables {
         return make(data, "hits_" + count, "SELECT id, ip FROM hits WHERE id <= " + count);
     }
 
+    /** The first hits, with all their columns and their key. */
+    public static String firstHits(Dataset data, int count) throws SQLException {
+        String table = "first_" + count;
+        return make(
+                data,
+                table,
+                "SELECT * FROM hits WHERE id <= " + count,
+                "ALTER TABLE " + table + " ADD PRIMARY KEY (id)");
+    }
+
     /** 256 ranges that cover all addresses. */
     public static String fewBands(Dataset data) throws SQLException {
         return make(
@@ -121,7 +131,8 @@ public final class ExtraTables {
         }
     }
 
-    private static String make(Dataset data, String table, String query, String... indexes) throws SQLException {
+    /** Makes a table of a query's rows unless it is there, and returns its name. */
+    public static String make(Dataset data, String table, String query, String... indexes) throws SQLException {
         try (Connection connection = data.stock();
                 Statement statement = connection.createStatement()) {
             if (!exists(connection, table)) {

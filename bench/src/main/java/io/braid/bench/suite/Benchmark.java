@@ -24,6 +24,7 @@ public record Benchmark(String name, Body body) {
         return Stream.of(
                         RangeJoinBenchmarks.all(),
                         ScanBenchmarks.all(),
+                        List.of(Benchmark.onEachServer("reads", ReadSweepBenchmark::run)),
                         SmallResultBenchmarks.all(),
                         List.of(
                                 new Benchmark("round-trips", RoundTripBenchmark::run),
@@ -32,6 +33,7 @@ public record Benchmark(String name, Body body) {
                         List.of(Benchmark.onEachServer("export", ExportBenchmark::run)),
                         RewriteBenchmarks.all(),
                         PhrasingBenchmarks.all(),
+                        List.of(Benchmark.onEachServer("slower", SlowerBenchmarks::run)),
                         List.of(Benchmark.onEachServer("sweep", SweepBenchmark::run)),
                         PeerBenchmarks.all(),
                         List.of(on(List.of(Engine.POSTGRES), "duckdb", DuckDbBenchmarks::run)),

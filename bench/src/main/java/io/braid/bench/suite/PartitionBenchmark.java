@@ -2,7 +2,6 @@ package io.braid.bench.suite;
 
 import io.braid.bench.data.AnyQuery;
 import io.braid.bench.data.Dataset;
-import io.braid.bench.measure.InterleavedRuns;
 import io.braid.bench.report.Bar;
 import io.braid.testkit.Engine;
 import io.braid.testkit.Server;
@@ -17,9 +16,6 @@ final class PartitionBenchmark {
     private static final String DATABASE = "braid_bench_partitions";
     private static final String ROWS = "SELECT i, i * 7, 'Row ' || i FROM generate_series(1, %d) i";
 
-    // A lap of 15 ms must come many times before Java has compiled the code that plans it.
-    private static final InterleavedRuns BRIEF_LAPS = new InterleavedRuns(100, 51);
-
     private PartitionBenchmark() {}
 
     static void run(BenchmarkContext context, Dataset hits) throws Exception {
@@ -31,12 +27,11 @@ final class PartitionBenchmark {
             statement.execute(
                     "CREATE TABLE plain (id int, n bigint, note text); INSERT INTO plain " + ROWS.formatted(60_000));
             partition(statement, "unrelated", 1_000, 0);
-            scan(context, BRIEF_LAPS, data, "plain", "scan of 60,000 rows beside 1,000 partitions");
+            scan(context, data, "plain", "scan of 60,000 rows beside 1,000 partitions");
             for (int rows : List.of(200_000, 2_000_000)) {
                 partition(statement, "divided_" + rows, 2_000, rows);
                 scan(
                         context,
-                        context.race(),
                         data,
                         "divided_" + rows,
                         String.format(Locale.ROOT, "scan of %,d rows in 2,000 partitions", rows));
@@ -57,10 +52,9 @@ final class PartitionBenchmark {
         statement.execute("VACUUM ANALYZE");
     }
 
-    private static void scan(BenchmarkContext context, InterleavedRuns race, Dataset data, String table, String work)
-            throws Exception {
+    private static void scan(BenchmarkContext context, Dataset data, String table, String work) throws Exception {
         AnyQuery query = new AnyQuery("SELECT * FROM " + table);
-        StockAndBraid.overSameRows(race, data, query::read, query::read)
+        StockAndBraid.overSameRows(context.race(), data, query::read, query::read)
                 .judge(context.report(), work, Bar.atMostAsLong(1.5).withGoal(1));
     }
 }

@@ -33,21 +33,34 @@ final class PhrasingBenchmarks {
         return List.of(
                 Benchmark.onEachServer(
                         "shapes",
-                        (context, data) -> slow(context, data, RangeQuery.Suite.BI_SHAPES, "as BI tools write them")),
+                        (context, data) -> slow(
+                                context, data, RangeQuery.Suite.BI_SHAPES, "as BI tools write them", usualBar(data))),
                 Benchmark.onEachServer(
                         "slow-as-typed",
-                        (context, data) -> slow(context, data, RangeQuery.Suite.SLOW_AS_TYPED, "as people write them")),
+                        (context, data) -> slow(
+                                context, data, RangeQuery.Suite.SLOW_AS_TYPED, "as people write them", usualBar(data))),
+                Benchmark.onEachServer(
+                        "roundabout",
+                        (context, data) -> slow(
+                                context,
+                                data,
+                                RangeQuery.Suite.ROUNDABOUT,
+                                "that are written as something else",
+                                Bar.atMostAsLong(10).withGoal(3))),
                 Benchmark.onEachServer("fast-as-typed", PhrasingBenchmarks::fast));
     }
 
+    private static Bar usualBar(Dataset data) {
+        return data.engine() == Engine.POSTGRES
+                ? Bar.atMostAsLong(10).withGoal(3)
+                : Bar.atMostAsLong(15).withGoal(5);
+    }
+
     /** The baseline reads only the plain join's own columns, though most of these use more. */
-    private static void slow(BenchmarkContext context, Dataset data, RangeQuery.Suite suite, String title)
+    private static void slow(BenchmarkContext context, Dataset data, RangeQuery.Suite suite, String title, Bar bar)
             throws Exception {
         ExtraTables.forPhrasings(data);
         Table table = Table.judged("Range joins " + title + ", on " + data.serverName(), "Reading the inputs", "Braid");
-        Bar bar = data.engine() == Engine.POSTGRES
-                ? Bar.atMostAsLong(10).withGoal(3)
-                : Bar.atMostAsLong(15).withGoal(5);
         try (Connection stock = data.stock();
                 Connection braid = data.braid()) {
             Duration inputs = context.race()

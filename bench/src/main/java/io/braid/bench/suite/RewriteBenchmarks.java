@@ -4,6 +4,7 @@ import io.braid.bench.data.AnyQuery;
 import io.braid.bench.data.Dataset;
 import io.braid.bench.data.ExtraTables;
 import io.braid.bench.data.GeoRanges;
+import io.braid.bench.data.Query;
 import io.braid.bench.measure.Checksum;
 import io.braid.bench.measure.InterleavedRuns;
 import io.braid.bench.measure.Measurements;
@@ -49,6 +50,7 @@ final class RewriteBenchmarks {
                 Benchmark.on(postgres, "ipv6", RewriteBenchmarks::ipv6),
                 Benchmark.on(postgres, "country-expert", RewriteBenchmarks::againstExpert),
                 Benchmark.onEachServer("country", RewriteBenchmarks::againstAsTyped),
+                Benchmark.on(List.of(Engine.MYSQL), "country-read", RewriteBenchmarks::againstRead),
                 Benchmark.onEachServer("few-points", RewriteBenchmarks::fewPoints),
                 Benchmark.onEachServer("keyed-join", RewriteBenchmarks::keyedJoin),
                 Benchmark.on(postgres, "country-duckdb", RewriteBenchmarks::duckDb));
@@ -69,6 +71,24 @@ final class RewriteBenchmarks {
                 + " p ON e.account = p.account AND e.day BETWEEN p.lo AND p.hi GROUP BY p.lo");
         StockAndBraid.overSameRows(new InterleavedRuns(10, 3 * context.race().rounds()), data, query::read, query::read)
                 .judge(context.report(), "range join on a selective key", Bar.atMostAsLong(1.25));
+    }
+
+    private static void againstRead(BenchmarkContext context, Dataset data) throws Exception {
+        StockAndBraid duel = StockAndBraid.run(
+                context.race(),
+                data,
+                stock -> Query.POINTS.read(stock).then(Query.RANGES.read(stock)),
+                perCountry("hits", "geo")::read);
+        try (Connection stock = data.stock()) {
+            duel.braid().requireRows(expectedPerCountry(stock));
+        }
+        context.report()
+                .judge(
+                        PER_COUNTRY,
+                        data.serverName() + ": against reading its inputs",
+                        duel.stock().median(),
+                        duel.braid().median(),
+                        Bar.atMostAsLong(1.2).withGoal(0.7));
     }
 
     private static void ipv6(BenchmarkContext context, Dataset data) throws Exception {

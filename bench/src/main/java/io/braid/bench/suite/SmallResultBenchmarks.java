@@ -40,7 +40,7 @@ final class SmallResultBenchmarks {
     private static void preparedLookups(BenchmarkContext context, Dataset data) throws Exception {
         StockAndBraid duel = StockAndBraid.overSameRows(
                 longRace(context), data, new Lookups(data)::prepared, new Lookups(data)::prepared);
-        judgeOneLookup(context, duel, "lookup by primary key, prepared", 1.10);
+        judgeOneLookup(context, duel, "lookup by primary key, prepared", 1.05);
     }
 
     private static void literalLookups(BenchmarkContext context, Dataset data) throws Exception {

@@ -80,6 +80,12 @@ public final class Budget {
             return ceiling;
         }
 
+        public long held() {
+            synchronized (Budget.this) {
+                return held;
+            }
+        }
+
         /** The most that this holder could have now. */
         public long available() {
             synchronized (Budget.this) {

@@ -6,14 +6,17 @@ import io.braid.driver.buffer.Budget;
 import io.braid.driver.operator.FilteredRows;
 import io.braid.driver.operator.LimitedRows;
 import io.braid.driver.operator.MergedRows;
+import io.braid.driver.operator.range.PairGroups;
 import io.braid.driver.operator.range.RangeJoinRows;
 import io.braid.driver.operator.range.RangeTable;
 import io.braid.driver.scan.Read;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.scan.SourceRows;
 import io.braid.driver.scan.StoredRows;
+import io.braid.driver.spi.CancellationScope;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.query.Settings;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -56,7 +59,7 @@ final class Assembler {
         Output.Cursor output;
         if (body instanceof Plan.RangeJoin join) {
             output = new Output.Cursor(
-                    join(join, read, memory),
+                    metrics.measure(join, join(join, read, memory)),
                     requireNonNull(queriedDescription),
                     join.outputs().size());
         } else {
@@ -73,6 +76,24 @@ final class Assembler {
         }
         return new Output.Cursor(
                 maxRows > 0 ? new LimitedRows(rows, 0, maxRows) : rows, output.description(), output.columns());
+    }
+
+    /** Reads the whole of the range join that is the plan, and returns its groups. */
+    List<@Nullable String[]> groups(
+            Plan.Aggregate aggregate, Read read, Budget.Reservation memory, CancellationScope scope)
+            throws SQLException, Declined {
+        RangeJoinRows pairs = join(aggregate.join(), read, memory);
+        long ofRanges = memory.held();
+        PairGroups groups = new PairGroups(
+                aggregate,
+                pairs,
+                bytes -> ofRanges + bytes <= settings.memoryLimit() && memory.tryHold(ofRanges + bytes));
+        for (int size = pairs.nextBatch(); size > 0; size = pairs.nextBatch()) {
+            metrics.record(aggregate.join(), size);
+            groups.addBatch(size);
+            scope.check();
+        }
+        return groups.rows();
     }
 
     private SourceRows sourceRows(Plan plan, Read read, int firstSlot) throws SQLException {
@@ -93,7 +114,7 @@ final class Assembler {
         return metrics.measure(plan, read.rows(scanUnder(plan)).get(0));
     }
 
-    private Rows join(Plan.RangeJoin join, Read read, Budget.Reservation memory) throws SQLException {
+    private RangeJoinRows join(Plan.RangeJoin join, Read read, Budget.Reservation memory) throws SQLException {
         Plan.Scan scan = join.ranges().scan();
         AtomicLong needed = new AtomicLong();
         StoredRows ranges = read.store(scan, RangeTable.bytesPerRange(join.keys()), bytes -> {
@@ -115,7 +136,7 @@ final class Assembler {
         memory.hold(needed.get());
         metrics.record(scan, ranges.size());
         RangeTable table = new RangeTable(ranges, join);
-        return metrics.measure(join, new RangeJoinRows(sourceRows(join.points().scan(), read, 1), table, join));
+        return new RangeJoinRows(sourceRows(join.points().scan(), read, 1), table, join);
     }
 
     private static Plan.Scan scanUnder(Plan plan) {

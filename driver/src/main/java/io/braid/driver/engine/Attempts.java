@@ -89,11 +89,20 @@ final class Attempts implements AutoCloseable {
         decision = new Decision(scan, List.of(), List.of(), List.of(), decision.warnings(), Caps.NONE, null, null);
         Output output = large instanceof CappedQuery.Spooled spooled
                 ? launch.resume(scan, spooled)
-                : launch.resume(scan, ((CappedQuery.Unfinished) large).rows(), () -> runs.examine(candidate));
+                : resume(scan, (CappedQuery.Unfinished) large, runs);
         return request.maxRows() > 0 && output instanceof Output.Cursor cursor
                 ? new Output.Cursor(
                         new LimitedRows(cursor.rows(), 0, request.maxRows()), cursor.description(), cursor.columns())
                 : output;
+    }
+
+    private Output resume(Plan.Scan scan, CappedQuery.Unfinished query, CappedRuns runs) throws SQLException {
+        boolean maySplit = request.isOrdinary()
+                && source.metadata().mayHaveReaders(context.settings().snapshot());
+        return launch.resume(
+                scan,
+                query.rows(),
+                isRunning -> runs.examine(candidate, context.bindings(), () -> maySplit && isRunning.getAsBoolean()));
     }
 
     /** The statement has run as typed within these caps, and has been given up. */
@@ -123,8 +132,9 @@ final class Attempts implements AutoCloseable {
                 unjoined = replan;
                 request = request.notInMemory(replan.reason());
             }
-            case NO_SNAPSHOT -> request = request.notInMemory(replan.reason());
+            case NO_SNAPSHOT, NOT_GROUPED -> request = request.notInMemory(replan.reason());
             case REWRITE_FAILED -> request = request.notRewritten(replan.reason());
+            case GAINS_FROM_PARTS -> planner.observeLarge(candidate);
             case TOO_SLOW -> request = request.tried(((Plan.Trial) decision.plan()).seconds());
             case NO_READERS ->
                 request = source.metadata().refuseReaders(new Declined(replan.reason()))

@@ -17,6 +17,7 @@ import io.braid.rewriter.sql.Declined;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** Runs one connection's forwarded queries within their {@link Caps}, and tells the planner how they fared. */
 public final class CappedRuns {
@@ -56,7 +57,8 @@ public final class CappedRuns {
         } else if (outcome instanceof CappedQuery.GivenUp) {
             user.gate().noteRestart();
             planner.forget(candidate);
-        } else {
+        } else if (outcome instanceof CappedQuery.Spooled || user.pool().delay().isNear()) {
+            // One that goes on as a stream gains too little from a plan to be worth the round trips.
             planner.observeLarge(candidate);
         }
         return outcome;
@@ -117,16 +119,26 @@ public final class CappedRuns {
     }
 
     /** What a reader has found of a query that went first, and has turned out large. */
-    record Findings(Planner.Effects effects, boolean mayPause) {}
+    record Findings(Planner.Effects effects, boolean mayPause, boolean gainsFromParts) {
+        static final Findings NONE = new Findings(Planner.Effects.UNKNOWN, false, false);
+    }
 
-    Findings examine(Planner.Candidate candidate) throws SQLException {
+    /** It may outlast the query, and then asks no more than it has begun to. {@code maySplit} tells whether parts are still of interest. */
+    Findings examine(Planner.Candidate candidate, RemoteQuery.Bindings bindings, BooleanSupplier maySplit)
+            throws SQLException {
+        boolean mayHaveSetTimeouts = user.gate().mayHaveSetTimeouts();
         try {
-            return metadata()
-                    .askReader(reader -> new Findings(
-                            planner.effects(candidate, reader),
-                            !user.gate().mayHaveSetTimeouts() && reader.mayPause()));
+            return user.open(bindings, user.scope(0)).metadata().askReader(reader -> {
+                Planner.Effects effects = planner.effects(candidate, reader);
+                return new Findings(
+                        effects,
+                        !mayHaveSetTimeouts && reader.mayPause(),
+                        effects == Planner.Effects.NONE
+                                && maySplit.getAsBoolean()
+                                && planner.wouldSplit(candidate, reader));
+            });
         } catch (Declined unanswered) {
-            return new Findings(Planner.Effects.UNKNOWN, false);
+            return Findings.NONE;
         }
     }
 

@@ -96,7 +96,9 @@ public final class Execution extends ReplanningRun {
 
     /** Takes over the rows of a forwarded query that has turned out large. */
     Output resume(CappedQuery.Large large) throws SQLException {
-        return start(() -> Optional.of(logged(takeOver(large)))).orElseThrow();
+        AtomicBoolean isFirst = new AtomicBoolean(true);
+        return start(() -> Optional.of(logged(isFirst.getAndSet(false) ? takeOver(large) : planOrForward())))
+                .orElseThrow();
     }
 
     /** Has this told, once, how much it has read from its server. */
@@ -183,7 +185,9 @@ public final class Execution extends ReplanningRun {
                                 attempts.decision(),
                                 rows,
                                 read.volume().bytes(),
-                                attempts.launch().trialSeconds());
+                                attempts.decision().plan() instanceof Plan.Trial
+                                        ? attempts.launch().trialSeconds()
+                                        : scope.elapsedNanos() / 1e9);
             }
         }
     }
@@ -194,6 +198,7 @@ public final class Execution extends ReplanningRun {
         Read read = read();
         boolean isOneQuery = plan instanceof Plan.Forward
                 || plan instanceof Plan.Rewrite
+                || plan instanceof Plan.Aggregate
                 || plan instanceof Plan.Trial
                 || (plan instanceof Plan.Scan scan && scan.pushed() == null);
         return isOneQuery && candidate.query().explain() == Query.Explain.NO && (read == null || !read.wasCutShort());

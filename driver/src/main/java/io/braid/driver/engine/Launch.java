@@ -23,6 +23,7 @@ import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Closer;
 import io.braid.driver.support.Resources;
+import io.braid.driver.support.Threads;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.plan.Split;
@@ -36,7 +37,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +49,7 @@ final class Launch extends Closer {
     private static final Pattern REFUSED = Pattern.compile("0A|25006|42");
 
     private static final double POURING_BYTES_PER_SECOND = 10e6;
+    private static final long UNEXAMINED_MILLIS = 20;
 
     private final ReadContext context;
     private final Source source;
@@ -68,6 +72,9 @@ final class Launch extends Closer {
 
     /** {@code memory} is for the ranges of a join. */
     Output start(Plan plan, Request request, Budget.Reservation memory) throws SQLException {
+        if (plan instanceof Plan.Aggregate aggregate) {
+            return aggregate(aggregate, request, memory);
+        }
         Assembler assembler = new Assembler(plan, metrics, context.settings());
         ResultSet description = description(assembler.descriptionQuery());
         Plan.Rewrite rewrite = plan instanceof Plan.Rewrite found ? found : null;
@@ -78,7 +85,11 @@ final class Launch extends Closer {
                     && (request.scrollable()
                             || !context.settings().allows(Feature.STREAMING)
                             || (mayFail && !context.user().copiesRows()))) {
-                return readWhole(rewrite, description, request);
+                ReaderGroup own = requireNonNull(source.snapshots()).ownFor(rewrite, Fetch.Cursor.NONE);
+                metrics.connected(null);
+                ResultSet result = readWhole(rewrite.scan().sql(), own, request);
+                return new Output.Whole(
+                        result, description != null ? new RewrittenDescription(description, result) : result);
             }
             Read started = plan instanceof Plan.Pieces pieces
                     ? PieceRead.open(pieces, source.metadata(), context)
@@ -116,8 +127,40 @@ final class Launch extends Closer {
         }
     }
 
-    /** Reads the rest of a query that has started on the user's connection. Its {@code findings} are asked for while the rows come in. */
-    Output resume(Plan.Scan scan, RowStream rows, Call<CappedRuns.Findings> findings) throws SQLException {
+    /** No row reaches the program before the source has finished, so whatever goes wrong until then leaves the other ways open. */
+    private Output aggregate(Plan.Aggregate plan, Request request, Budget.Reservation memory) throws SQLException {
+        Assembler assembler = new Assembler(plan.join(), metrics, context.settings());
+        ResultSet description = requireNonNull(description(assembler.descriptionQuery()));
+        try {
+            Read inputs = add(startRead(assembler.scans(), plan, 0, true));
+            read = inputs;
+            metrics.connected(inputs);
+            Sql finishing = plan.finish().from(assembler.groups(plan, inputs, memory, context.scope()));
+            inputs.finish();
+            read = null;
+            memory.hold(0);
+            ReaderGroup own = requireNonNull(source.snapshots()).own(Fetch.Cursor.NONE);
+            ResultSet result = readWhole(finishing, own, request);
+            return new Output.Whole(result, RewrittenDescription.ofGroups(description, result));
+        } catch (Declined declined) {
+            throw new ReplanException(ReplanException.Kind.NOT_GROUPED, declined.reason());
+        } catch (ReplanException replan) {
+            throw replan.kind() == ReplanException.Kind.NO_READERS
+                    ? replan
+                    : new ReplanException(ReplanException.Kind.NOT_GROUPED, replan.reason());
+        } catch (SQLException e) {
+            String state = String.valueOf(e.getSQLState());
+            if (state.startsWith("22") || REFUSED.matcher(state).lookingAt()) {
+                throw new ReplanException(
+                        ReplanException.Kind.NOT_GROUPED,
+                        "it met an error that the statement as typed may spare (SQLState " + state + ")");
+            }
+            throw e;
+        }
+    }
+
+    /** Reads the rest of a query that has started on the user's connection. It is examined while the rows come in. */
+    Output resume(Plan.Scan scan, RowStream rows, Examination examination) throws SQLException {
         ReaderGroup group = ReaderGroup.own(requireNonNull(context.user().vendor()), true, clean -> {})
                 .checkedBy(new ReaderGroup.Check() {
                     @Override
@@ -125,13 +168,16 @@ final class Launch extends Closer {
                         return rows;
                     }
                 });
-        CopiedRead started = new CopiedRead(List.of(scan), group, 1, context);
+        CopiedRead started = CopiedRead.resuming(scan, group, context);
         add(started);
         read = started;
         metrics.connected(started);
-        CappedRuns.Findings found = findings.call();
+        CappedRuns.Findings found = examine(started, examination);
         if (found.effects() == Planner.Effects.NONE) {
             started.noteHarmless();
+        }
+        if (found.gainsFromParts() && started.occupiesConnection()) {
+            throw new ReplanException(ReplanException.Kind.GAINS_FROM_PARTS, "the link holds one connection back");
         }
         if (found.effects() == Planner.Effects.POSSIBLE
                 || context.user().marks().isUnwrapped()) {
@@ -141,6 +187,27 @@ final class Launch extends Closer {
             started.drain(0);
         }
         return cursor(metrics.measure(scan, started.rows(scan).get(0)), started.description(scan));
+    }
+
+    /** Asks a reader about a query that is running. */
+    interface Examination {
+        CappedRuns.Findings of(BooleanSupplier isRunning) throws SQLException;
+    }
+
+    /** Nothing need be known of a query that ends first, as one that is only just large does. */
+    private CappedRuns.Findings examine(CopiedRead started, Examination examination) throws SQLException {
+        if (started.awaitEnd(new CompletableFuture<>(), UNEXAMINED_MILLIS)) {
+            return CappedRuns.Findings.NONE;
+        }
+        CompletableFuture<CappedRuns.Findings> findings =
+                Threads.async(Threads.executor("braid-examine"), () -> examination.of(started::occupiesConnection));
+        while (!findings.isDone()) {
+            if (started.awaitEnd(findings, Run.DRAIN_MILLIS)) {
+                return CappedRuns.Findings.NONE;
+            }
+            context.scope().check();
+        }
+        return Threads.join(findings);
     }
 
     /** Gives the rows of a query that has ended. */
@@ -293,24 +360,18 @@ final class Launch extends Closer {
         return new CopiedRead(scans, group, readers, context);
     }
 
-    /** Has the vendor's driver hold all the rows of a rewritten statement. */
-    private Output readWhole(Plan.Rewrite rewrite, @Nullable ResultSet description, Request request)
-            throws SQLException, Declined {
-        ReaderGroup.Release release = requireNonNull(source.snapshots())
-                .ownFor(rewrite, Fetch.Cursor.NONE)
-                .members()
-                .get(0)
-                .release();
-        metrics.connected(null);
+    /** Has the vendor's driver hold all the rows of a statement that Braid has written. */
+    private ResultSet readWhole(Sql sql, ReaderGroup own, Request request) throws SQLException {
+        ReaderGroup.Release release = own.members().get(0).release();
         ResultSet result;
         try {
-            result = query(context.query(rewrite.scan().sql()), request);
+            result = query(context.query(sql), request);
             context.warnings().add(result.getStatement().getWarnings());
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, () -> release.run(false));
             throw e;
         }
         release.run(true);
-        return new Output.Whole(result, description != null ? new RewrittenDescription(description, result) : result);
+        return result;
     }
 }

@@ -14,7 +14,11 @@ final class ReplanException extends SQLException {
         MEMORY_IN_USE,
         RELOADED,
         NO_SNAPSHOT,
+        /** The pairs of a join in memory could not be made into groups for the source. */
+        NOT_GROUPED,
         REWRITE_FAILED,
+        /** It has begun as typed, and readers would end it sooner. */
+        GAINS_FROM_PARTS,
         /** As typed, it has used up the time of its trial. */
         TOO_SLOW,
         /** The source would not take what Braid sent, though it may take the statement as typed. */

@@ -11,13 +11,24 @@ import java.sql.SQLException;
  * from the statement as typed, run for no rows. Its type is that of the real result, as MySQL narrows an integer that passes
  * through a temporary table, and makes none for no rows.
  */
-public record RewrittenDescription(ResultSet delegate, ResultSet result) implements ForwardingResultSet {
-    @Override
-    public ResultSetMetaData getMetaData() throws SQLException {
-        return new Columns(delegate.getMetaData(), result.getMetaData());
+public record RewrittenDescription(ResultSet delegate, ResultSet result, boolean takesAllTypes)
+        implements ForwardingResultSet {
+    public RewrittenDescription(ResultSet delegate, ResultSet result) {
+        this(delegate, result, true);
     }
 
-    private record Columns(ResultSetMetaData delegate, ResultSetMetaData types) implements ForwardingResultSetMetaData {
+    /** For a result that is made from groups. Only a column that has been narrowed takes that result's type, as its sizes are those of sums of sums. */
+    static RewrittenDescription ofGroups(ResultSet typed, ResultSet result) {
+        return new RewrittenDescription(typed, result, false);
+    }
+
+    @Override
+    public ResultSetMetaData getMetaData() throws SQLException {
+        return new Columns(delegate.getMetaData(), result.getMetaData(), takesAllTypes);
+    }
+
+    private record Columns(ResultSetMetaData delegate, ResultSetMetaData real, boolean takesAllTypes)
+            implements ForwardingResultSetMetaData {
         @Override
         public int checked(int column) {
             return column;
@@ -25,39 +36,43 @@ public record RewrittenDescription(ResultSet delegate, ResultSet result) impleme
 
         @Override
         public int getColumnType(int column) throws SQLException {
-            return types.getColumnType(column);
+            return types(column).getColumnType(column);
         }
 
         @Override
         public String getColumnTypeName(int column) throws SQLException {
-            String name = types.getColumnTypeName(column);
+            String name = types(column).getColumnTypeName(column);
             // This one tells where an integer comes from.
             return name.endsWith("serial") ? delegate.getColumnTypeName(column) : name;
         }
 
         @Override
         public String getColumnClassName(int column) throws SQLException {
-            return types.getColumnClassName(column);
+            return types(column).getColumnClassName(column);
         }
 
         @Override
         public int getPrecision(int column) throws SQLException {
-            return types.getPrecision(column);
+            return types(column).getPrecision(column);
         }
 
         @Override
         public int getScale(int column) throws SQLException {
-            return types.getScale(column);
+            return types(column).getScale(column);
         }
 
         @Override
         public int getColumnDisplaySize(int column) throws SQLException {
-            return types.getColumnDisplaySize(column);
+            return types(column).getColumnDisplaySize(column);
         }
 
         @Override
         public boolean isSigned(int column) throws SQLException {
-            return types.isSigned(column);
+            return types(column).isSigned(column);
+        }
+
+        private ResultSetMetaData types(int column) throws SQLException {
+            return takesAllTypes || real.getColumnType(column) != delegate.getColumnType(column) ? real : delegate;
         }
     }
 }

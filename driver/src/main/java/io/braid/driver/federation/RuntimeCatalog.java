@@ -73,9 +73,8 @@ final class RuntimeCatalog implements FragmentSource {
 
     /** It is asked of every statement, so the text is searched first. */
     static boolean isNamedIn(Query query) {
-        String text = query.text();
         Span tokens = query.statement();
-        return (text.contains("untime") || text.contains("UNTIME"))
+        return query.mayNameRuntime()
                 && IntStream.range(0, tokens.size())
                         .anyMatch(i -> tokens.isName(i)
                                 && tokens.is(i + 1, ".")

@@ -1,5 +1,6 @@
 package io.braid.driver.pool;
 
+import io.braid.rewriter.spi.Link;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -7,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The quickest that a server has lately answered this process. */
+/** The quickest that a server has lately answered this process, and what one connection to it has carried. */
 public final class LinkDelay {
     private static final long NEAR_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
@@ -19,6 +20,10 @@ public final class LinkDelay {
 
     private final AtomicLong quickestNanos = new AtomicLong(Long.MAX_VALUE);
     private volatile long measuredAt = System.nanoTime() - FRESH_NANOS;
+
+    private volatile Rate rate = new Rate(0, 0);
+
+    private record Rate(double bytesPerSecond, long seenAt) {}
 
     private LinkDelay() {}
 
@@ -55,9 +60,16 @@ public final class LinkDelay {
         return quickestNanos.get() < NEAR_NANOS;
     }
 
-    /** 0 if it is near, or not known. */
-    public double seconds() {
+    /** Notes an answer that was long enough to show what one connection carries. */
+    public void noteRead(long nanos, long bytes) {
+        rate = new Rate(bytes * 1e9 / Math.max(NEAR_NANOS, nanos - quickestNanos.get()), System.nanoTime());
+    }
+
+    public Link link() {
         long nanos = quickestNanos.get();
-        return nanos < NEAR_NANOS || nanos == Long.MAX_VALUE ? 0 : nanos / 1e9;
+        Rate seen = rate;
+        return nanos < NEAR_NANOS || nanos == Long.MAX_VALUE
+                ? Link.NEAR
+                : new Link(nanos / 1e9, System.nanoTime() - seen.seenAt < FRESH_NANOS ? seen.bytesPerSecond : 0);
     }
 }

@@ -3,6 +3,7 @@ package io.braid.driver.scan;
 import io.braid.driver.buffer.Page;
 import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.FetchLimits;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.ReaderGroup;
 import io.braid.driver.spi.Referee;
@@ -72,8 +73,7 @@ final class CheckedReading {
         SQLWarning warnings;
         boolean isWhole;
         canceller.noteBusy(vendor, jobs.sql(job));
-        try (RowStream stream =
-                vendor.stream(context.query(jobs.sql(job)), 0, context.fetch().mostRows())) {
+        try (RowStream stream = vendor.stream(context.query(jobs.sql(job)), FetchLimits.NONE)) {
             isWhole = hold(stream, page, pages);
             warnings = isWhole ? stream.warnings() : null;
         } finally {

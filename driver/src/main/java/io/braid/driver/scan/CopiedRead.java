@@ -21,6 +21,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongPredicate;
@@ -51,6 +52,10 @@ public final class CopiedRead implements Read {
 
     /** Starts the scans, in order, on a group that may grow to so many {@code readers}. */
     public CopiedRead(List<Plan.Scan> scans, ReaderGroup group, int readers, ReadContext context) {
+        this(scans, group, readers, BUFFER_BYTES, context);
+    }
+
+    private CopiedRead(List<Plan.Scan> scans, ReaderGroup group, int readers, long bufferBytes, ReadContext context) {
         Settings settings = context.settings();
         Split split = scans.get(scans.size() - 1).split();
         boolean ordered = split != null && split.order() == Split.Order.PARTS;
@@ -62,7 +67,7 @@ public final class CopiedRead implements Read {
         this.runsToEnd = scans.get(0).runsToEnd();
         this.buffer = new PageBuffer(
                 Math.min(
-                        Math.max(BUFFER_BYTES, ordered ? readers * BYTES_PER_ORDERED_READER : 0),
+                        Math.max(bufferBytes, ordered ? readers * BYTES_PER_ORDERED_READER : 0),
                         settings.memoryLimit() / 2),
                 settings,
                 cursor == Fetch.Cursor.NONE ? PageBuffer.WhenIdle.SPILL : PageBuffer.WhenIdle.WAIT);
@@ -79,6 +84,22 @@ public final class CopiedRead implements Read {
         for (int i = 1; split != null && split.hinted() && i < readers; i++) {
             workers.recruit(readers);
         }
+    }
+
+    /** The rest of a query that has begun. Its caller first waits for round trips, during which the rows need room. */
+    public static CopiedRead resuming(Plan.Scan scan, ReaderGroup group, ReadContext context) {
+        return new CopiedRead(
+                List.of(scan),
+                group,
+                1,
+                context.user().pool().delay().isNear() ? BUFFER_BYTES : ReadContext.MOST_DISTANT_BYTES,
+                context);
+    }
+
+    /** Waits a while for its queries to end, or else for something other, and tells whether they have ended. */
+    public boolean awaitEnd(CompletableFuture<?> other, long millis) {
+        Threads.await(CompletableFuture.anyOf(workers.released(), other), millis);
+        return workers.released().isDone();
     }
 
     @Override

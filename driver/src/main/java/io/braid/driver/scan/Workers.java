@@ -234,9 +234,7 @@ final class Workers implements QueryCanceller.Readers {
             }
             RemoteQuery query = context.query(
                     scanIndex == jobs.scanCount() - 1 ? member.check().guarded(jobs.sql(job)) : jobs.sql(job));
-            try (RowStream stream = member.check()
-                    .open(() -> vendor.stream(
-                            query, scan.fetchSize(), context.fetch().mostRows()))) {
+            try (RowStream stream = member.check().open(() -> vendor.stream(query, context.fetchLimits(scan)))) {
                 member.check().started(query);
                 if (first) {
                     formats.get(scanIndex).complete(described != null ? described : requireNonNull(stream.format()));

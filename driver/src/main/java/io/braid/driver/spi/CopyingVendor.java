@@ -40,13 +40,7 @@ public interface CopyingVendor extends Vendor {
         return null;
     }
 
-    /**
-     * Starts a query.
-     *
-     * @param fetchSize rows a fetch, or 0 to keep memory bounded whatever their size
-     * @param mostRows a cap on the rows of a fetch, whoever chooses its size
-     */
-    RowStream stream(RemoteQuery query, int fetchSize, int mostRows) throws SQLException;
+    RowStream stream(RemoteQuery query, FetchLimits limits) throws SQLException;
 
     /** Runs a query, and heeds its cap on rows as its {@link #overflow} says. One with a cap on time can be {@linkplain #interrupt interrupted} and {@linkplain #recover recovered} from. */
     default CappedQuery.Outcome run(CappedQuery query) throws SQLException {

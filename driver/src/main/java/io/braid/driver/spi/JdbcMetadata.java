@@ -2,6 +2,7 @@ package io.braid.driver.spi;
 
 import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.spi.Link;
 import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
@@ -80,8 +81,13 @@ public abstract class JdbcMetadata implements SourceMetadata {
     }
 
     @Override
-    public double delaySeconds() {
-        return probe.delay().seconds();
+    public Link link() {
+        return probe.delay().link();
+    }
+
+    @Override
+    public Link measuredLink() throws SQLException, Declined {
+        return probe.measuredLink();
     }
 
     @Override

@@ -1,7 +1,9 @@
 package io.braid.driver.spi;
 
+import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.pool.LinkDelay;
 import io.braid.rewriter.plan.Summary;
+import io.braid.rewriter.spi.Link;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import java.sql.Connection;
@@ -10,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,11 +29,15 @@ public class Probe {
     // Connections, logins, privileges, limits, locks, and names that mean nothing.
     private static final Pattern ACCESS_STATE = Pattern.compile("08|25|28|3[DF]|42(501|703|883|P01|S)|53|55|57");
 
+    // It is several times what a connection usually has in flight.
+    private static final String FILLER = "SELECT " + String.join(", ", Collections.nCopies(4, "repeat('x', 500000)"));
+
     private final Connection connection;
     private final Gate gate;
     private final RemoteQuery.Bindings bindings;
     private final CancellationScope scope;
     private final LinkDelay delay;
+    private final @Nullable Vendor vendor;
 
     /** Reads the answer to a question. */
     public interface Answer<T> {
@@ -41,6 +48,7 @@ public class Probe {
         this.connection = user.connection();
         this.gate = user.gate();
         this.delay = user.pool().delay();
+        this.vendor = user.vendor();
         this.bindings = bindings;
         this.scope = scope;
     }
@@ -59,6 +67,28 @@ public class Probe {
 
     public LinkDelay delay() {
         return delay;
+    }
+
+    /** See {@link SourceMetadata#measuredLink}. */
+    Link measuredLink() throws SQLException, Declined {
+        if (delay.link().bytesPerSecond() == 0 && vendor instanceof CopyingVendor copying) {
+            try {
+                gate.pass(Addition.SETTING, () -> {
+                    PageBuilder page = new PageBuilder();
+                    long start = System.nanoTime();
+                    try (RowStream rows = copying.stream(RemoteQuery.of(FILLER, List.of()), FetchLimits.NONE)) {
+                        while (rows.copyNext(page)) {
+                            scope.check();
+                        }
+                    }
+                    delay.noteRead(System.nanoTime() - start, page.build().bytes());
+                    return true;
+                });
+            } catch (SQLException e) {
+                throw declineOrThrow(e);
+            }
+        }
+        return delay.link();
     }
 
     /** Rows as text, for a query that is made of the user's text and takes the user's parameters. */

@@ -11,6 +11,7 @@ import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.DriverQuirks;
 import io.braid.driver.spi.ReaderGroup;
+import io.braid.driver.spi.FetchLimits;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.RowStream;
@@ -116,7 +117,7 @@ class WorkersTest {
     /** A driver whose queries give as many empty rows as their text says. */
     private static final class Counter implements CopyingVendor {
         @Override
-        public RowStream stream(RemoteQuery query, int fetchSize, int mostRows) {
+        public RowStream stream(RemoteQuery query, FetchLimits limits) {
             AtomicLong left = new AtomicLong(Long.parseLong(query.sql().text()));
             return new RowStream() {
                 @Override

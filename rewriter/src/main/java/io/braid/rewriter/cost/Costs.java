@@ -2,6 +2,7 @@ package io.braid.rewriter.cost;
 
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.Link;
 import java.util.Locale;
 
 /** The seconds that each way of joining takes. The rates were measured on two cores; only their ratios matter. */
@@ -17,6 +18,20 @@ public final class Costs {
     private static final double POINT_IN_MEMORY = 0.25e-6;
     private static final double RANGE_IN_MEMORY = 0.45e-6;
     private static final double BYTE_SENT = 2e-9;
+    // The vendor's own read. A stream saves about a third of it, and has some six round trips, and a cursor more.
+    private static final double ROW_READ = 0.07e-6;
+    private static final double BYTE_READ = 8e-9;
+    private static final double LEAST_STREAMED = 0.15;
+    private static final int LEAST_ROUND_TRIPS_STREAMED = 25;
+    private static final int LEAST_ROUND_TRIPS_BY_CURSOR = 100;
+    private static final int PARTS_ROUND_TRIPS = 30;
+    private static final int CHECKED_PARTS_ROUND_TRIPS = 80;
+    private static final double BYTE_IN_PARTS = 6e-9;
+    private static final double BYTE_IN_CHECKED_PARTS = 16e-9;
+    private static final int POINT_BYTES = 16;
+    private static final int RANGE_BYTES = 32;
+    private static final double FINISHING = 40e-3;
+    private static final int FINISHING_ROUND_TRIPS = 8;
     private static final double POINT_AT_SOURCE = 0.15e-6;
     // What each tenfold of the ranges adds to that, as the search gets longer and leaves the processor's cache.
     private static final double POINT_PER_DIGIT = 0.05e-6;
@@ -51,6 +66,13 @@ public final class Costs {
         return SETUP + points * POINT_IN_MEMORY + ranges.rows() * RANGE_IN_MEMORY + ranges.bytes() * BYTE_SENT;
     }
 
+    /** As {@link #inMemory}, where the pairs are only gathered into groups, so that sending the inputs is work that no other way has. */
+    public static double groupedInMemory(double points, Estimate ranges, Link link, boolean mayHaveReaders) {
+        double sending =
+                link.seconds(ranges.rows() * RANGE_BYTES, false) + link.seconds(points * POINT_BYTES, mayHaveReaders);
+        return FINISHING + FINISHING_ROUND_TRIPS * link.delaySeconds() + Math.max(sending, inMemory(points, ranges));
+    }
+
     public static double atSource(double points, double ranges, boolean direct, BucketSyntax syntax) {
         double factor = (direct ? 1 : DETOUR_FACTOR) * syntax.relativeCost();
         double point = POINT_AT_SOURCE + POINT_PER_DIGIT * Math.log10(Math.max(1, ranges));
@@ -64,6 +86,23 @@ public final class Costs {
 
     public static double scan(double rows, BucketSyntax syntax) {
         return syntax.relativeCost() * rows * SCANNED_ROW;
+    }
+
+    /**
+     * Whether readers would bring so many bytes over a link sooner than one connection. Checked parts have the source read each row twice, and are often begun
+     * only once one connection has been tried.
+     */
+    public static boolean partsPay(double bytes, Link link, boolean areChecked) {
+        double inParts = areChecked
+                ? CHECKED_PARTS_ROUND_TRIPS * link.delaySeconds() + bytes * BYTE_IN_CHECKED_PARTS
+                : PARTS_ROUND_TRIPS * link.delaySeconds() + bytes * BYTE_IN_PARTS;
+        return inParts < link.seconds(bytes, false);
+    }
+
+    /** From so many rows on, a stream or its parts repay their start, where the vendor's driver would read the result in one round trip. */
+    public static double leastStreamedRows(double rowBytes, Link link, boolean byCursor) {
+        double roundTrips = byCursor ? LEAST_ROUND_TRIPS_BY_CURSOR : LEAST_ROUND_TRIPS_STREAMED;
+        return (LEAST_STREAMED + roundTrips * link.delaySeconds()) / (ROW_READ + rowBytes * BYTE_READ);
     }
 
     /** What the questions about a join, and the start of another way, spend on the link. */

@@ -1,6 +1,7 @@
 package io.braid.rewriter.plan;
 
 import io.braid.rewriter.spi.KeyType;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,38 @@ public sealed interface Plan {
 
         /** Where a column of the result comes from. */
         public record Output(boolean ofRanges, int slot) {}
+    }
+
+    /**
+     * Gathers the pairs of a range join into groups, from which the source then finishes the statement.
+     *
+     * @param keys the columns of the join whose texts tell the groups apart
+     * @param outline the statement that finishes, without its groups, for people to read
+     */
+    record Aggregate(
+            RangeJoin join,
+            List<Integer> keys,
+            List<Partial> partials,
+            int mostGroups,
+            Finish finish,
+            Sql outline,
+            String text)
+            implements Plan {
+
+        /** What is kept for each group of one column of the join, or of its rows if that is -1. */
+        public record Partial(Kind kind, int column, KeyType type) {
+            public enum Kind {
+                COUNT,
+                SUM,
+                MIN,
+                MAX
+            }
+        }
+
+        /** Writes the statement that finishes. Each group has the texts of its keys, and then those of its partials. */
+        public interface Finish {
+            Sql from(List<@Nullable String[]> groups) throws Declined;
+        }
     }
 
     /**

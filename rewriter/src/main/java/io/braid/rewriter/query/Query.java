@@ -71,6 +71,7 @@ public final class Query {
     private final String text;
     private @Nullable Tree tree;
     private @Nullable Declined notParsed;
+    private @Nullable Boolean mayNameRuntime;
 
     private Query(
             String typed, Tokens tokens, Dialect dialect, Explain explain, List<PlacedHints> hints, boolean isGenerated)
@@ -222,6 +223,26 @@ public final class Query {
     /** The query with a limit of no rows in place of its own limit and locks, for its metadata. */
     public Sql withoutRows() {
         return Sql.format("%s LIMIT 0", translation.render(Limits.unlimited(statement)));
+    }
+
+    /** Whether its text has the name of Braid's own schema. Each run of a prepared statement asks. */
+    public boolean mayNameRuntime() {
+        if (mayNameRuntime == null) {
+            mayNameRuntime = text().contains("untime") || text().contains("UNTIME");
+        }
+        return mayNameRuntime;
+    }
+
+    /** The statement with these edits, as a query of its own. It declines unless that has the same parameters in the same order. */
+    public Query edited(Splice splice) throws SQLException, Declined {
+        Sql text = splice.render(statement);
+        Declined.unless(
+                text.parameters()
+                        .equals(IntStream.rangeClosed(1, parameterCount())
+                                .boxed()
+                                .toList()),
+                "its parameters cannot be kept in order");
+        return rewritten(text.text());
     }
 
     /** The whole text, comments too, with a limit of at most so many rows; empty if it has one that is no plain number. */

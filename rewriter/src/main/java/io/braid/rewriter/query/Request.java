@@ -57,7 +57,13 @@ public record Request(
 
     /** Whether it is like any other execution of its text, so that what is learnt from it holds for those. */
     public boolean isOrdinary() {
-        return equals(new Request(0, false, fetch, null, streamsAll));
+        return maxRows == 0
+                && !scrollable
+                && !returnsKeys
+                && triedSeconds == 0
+                && whyVendorStatement == null
+                && whyNotInMemory == null
+                && whyNotRewritten == null;
     }
 
     /** For another statement that takes this one's place, whose rows Braid itself is to keep within bounds. */

@@ -37,6 +37,11 @@ public record Settings(
         return rows >= threshold || bytes >= (double) threshold * Estimate.TYPICAL_ROW_BYTES;
     }
 
+    /** Whether the user has asked for Braid to act on smaller results than usual, whatever it costs to start. */
+    public boolean isEager() {
+        return threshold < DEFAULT_THRESHOLD;
+    }
+
     public boolean allows(Feature feature) {
         return !disabled.contains(feature);
     }

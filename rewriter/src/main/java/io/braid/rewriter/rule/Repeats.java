@@ -59,8 +59,10 @@ public final class Repeats {
 
     /** The caps that make it safe, but for one on time; null if there are none. */
     public @Nullable Caps caps(Context context, Plan plan) throws SQLException {
-        boolean isForward = plan instanceof Plan.Forward;
-        if (isForbidden || !(isForward || (hasRangeJoin ? plan instanceof Plan.Trial : plan instanceof Plan.Scan))) {
+        boolean isAsTyped = plan instanceof Plan.Forward
+                || plan instanceof Plan.Trial
+                || (plan instanceof Plan.Scan scan && (!hasRangeJoin || scan.pushed() == null));
+        if (isForbidden || !isAsTyped) {
             return null;
         }
         if (context.metadata().overflow() == Overflow.BUFFERS) {

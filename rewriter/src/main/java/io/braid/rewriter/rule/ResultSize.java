@@ -1,11 +1,14 @@
 package io.braid.rewriter.rule;
 
+import io.braid.rewriter.cost.Costs;
 import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Feature;
 import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.spi.Estimate;
+import io.braid.rewriter.spi.Link;
+import io.braid.rewriter.spi.Overflow;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
@@ -19,9 +22,7 @@ public final class ResultSize {
     private static final int HEAP_BYTES_PER_BYTE = 4;
     private static final int SMALL_FETCH = 10_000;
     private static final int RELATIONS_PER_SCALE = 60;
-    private static final int MOST_SCALE_WHEN_FAR = 3;
-    // A busy machine's first round trip can take a few milliseconds too.
-    private static final double DELAY_PER_SCALE = 0.007;
+    private static final int RANGE_JOIN_SCALE = 4;
 
     private ResultSize() {}
 
@@ -36,13 +37,18 @@ public final class ResultSize {
 
     /** Declines unless a query is large by the source's estimate, which is returned. With none to go by, it counts as large. */
     public static Optional<Estimate> requireLarge(Sql query, Context context) throws SQLException, Declined {
+        return requireLarge(query, context.metadata().link(), context);
+    }
+
+    private static Optional<Estimate> requireLarge(Sql query, Link link, Context context)
+            throws SQLException, Declined {
         context.metadata().requireStreaming();
         Estimate estimate = context.estimateIfGiven(query).orElse(null);
         if (estimate == null) {
             return Optional.empty();
         }
         Declined.unless(
-                context.repeats().wasLarge() || isLarge(estimate, context),
+                context.repeats().wasLarge() || isLarge(estimate, link, context),
                 "the result is small, about " + Math.round(estimate.rows()) + " rows");
         // The program's fetch size caps Braid's fetches even where the vendor's driver would ignore it, and make just
         // one.
@@ -60,8 +66,9 @@ public final class ResultSize {
     /** Whether a query is large and reads its table whole, so that parts of it would cost the source no more. */
     public static boolean isLargeScan(Sql query, Context context) throws SQLException {
         try {
-            return requireLarge(query, context)
-                    .filter(estimate -> estimate.fullScan() && isLarge(estimate, context))
+            // What distance does to parts is weighed apart.
+            return requireLarge(query, Link.NEAR, context)
+                    .filter(estimate -> estimate.fullScan() && isLarge(estimate, Link.NEAR, context))
                     .isPresent();
         } catch (Declined reportedByTheRuleForStreams) {
             return false;
@@ -82,34 +89,41 @@ public final class ResultSize {
                 ? context.settings().capsFor(0)
                 : context.settings()
                         .capsFor(estimate.bytes() / Math.max(1, estimate.rows()))
-                        .times(scale(estimate, context));
+                        .times(scale(estimate, context.metadata().link(), context));
     }
 
     /**
-     * How many times the usual size a result must have to count as large. Braid's own reading has the source plan a query several times, which
-     * takes long for one that reads many partitions; and from far away, its round trips take as long as many rows do.
+     * How many times the usual size a result must have to count as large. Braid's own reading has the source plan a query several times, which takes long
+     * for one that reads many partitions or has a range join. And where a result that runs as typed can be spooled, a stream must repay its start.
      */
-    private static double scale(Estimate estimate, Context context) {
+    private static double scale(Estimate estimate, Link link, Context context) {
         Settings settings = context.settings();
         double mostHeld = (double) settings.memoryLimit()
                 / HEAP_BYTES_PER_BYTE
                 / Math.max(1, settings.capsFor(0).bytes());
-        double wanted = Math.max(
+        double width = estimate.bytes() / Math.max(1, estimate.rows());
+        double ofStream = settings.isEager() || context.metadata().overflow() != Overflow.SPOOLS
+                ? 0
+                : Costs.leastStreamedRows(width, link, needsCursor(context))
+                        / settings.capsFor(width).rows();
+        double ofPlanning = Math.max(
                 (double) estimate.relations().size() / RELATIONS_PER_SCALE,
-                Math.min(MOST_SCALE_WHEN_FAR, context.metadata().delaySeconds() / DELAY_PER_SCALE));
-        return Math.max(1, Math.min(wanted, mostHeld));
+                context.repeats().hasRangeJoin() && !settings.isEager() ? RANGE_JOIN_SCALE : 0);
+        return Math.max(1, Math.min(Math.max(ofPlanning, ofStream), mostHeld));
     }
 
-    private static boolean isLarge(Estimate estimate, Context context) {
-        double scale = scale(estimate, context);
+    private static boolean isLarge(Estimate estimate, Link link, Context context) {
+        double scale = scale(estimate, link, context);
         return context.settings().isLarge(estimate.rows() / scale, estimate.bytes() / scale);
     }
 
     /** Whether Braid would need a cursor for a result that the vendor's driver can hold whole. */
     public static boolean isSparedCursor(Estimate estimate, Context context) {
-        boolean needsCursor =
-                context.query().parameterCount() > 0 || context.settings().fetchSize() > 0;
-        return needsCursor
+        return needsCursor(context)
                 && estimate.bytes() * HEAP_BYTES_PER_BYTE < context.settings().memoryLimit();
+    }
+
+    private static boolean needsCursor(Context context) {
+        return context.query().parameterCount() > 0 || context.settings().fetchSize() > 0;
     }
 }

@@ -100,8 +100,17 @@ public final class Selection {
         return Sql.format("SELECT COUNT(*) FROM %s WHERE %s", from, Sql.join(" AND ", conjuncts));
     }
 
+    /** The first rows of its table, whatever its filters keep. */
+    public Sql firstRows(int count) {
+        return Sql.format("%s LIMIT " + count, select(fromClause, List.of(), Sql.EMPTY));
+    }
+
     /** The query over another {@code FROM} clause, with more conjuncts. */
     public Sql part(Sql from, List<Sql> more) {
+        return select(from, Stream.concat(conjuncts.stream(), more.stream()).toList(), ending);
+    }
+
+    private Sql select(Sql from, List<Sql> all, Sql ending) {
         List<Sql> list = new ArrayList<>();
         for (int slot = 0; slot < slots.size(); slot++) {
             // An alias keeps the user's ORDER BY from finding two columns of one name.
@@ -110,7 +119,7 @@ public final class Selection {
         if (keyword != null) {
             list.add(0, selectList);
         }
-        List<Sql> all = Stream.concat(conjuncts.stream(), more.stream()).toList();
+
         Sql where = all.isEmpty() ? Sql.EMPTY : Sql.format(" WHERE %s", Sql.join(" AND ", all));
         return Sql.format(
                 "%s%s %s FROM %s%s%s",

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL with which a source can put {@linkplain Implication images} into buckets, and repeat a row once for each bucket that it touches. */
@@ -146,7 +147,7 @@ public interface BucketSyntax {
      * @param where a clause that keeps the rows which can match
      * @param isCostly whether the images must be computed once, before the search
      * @param hashes those of its equality keys
-     * @param previous a value that a subquery in the relation's place is to pass on, as the name followed by {@code _previous}
+     * @param previous values that a subquery in the relation's place is to pass on
      */
     record Repeat(
             String name,
@@ -156,7 +157,22 @@ public interface BucketSyntax {
             boolean isCostly,
             @Nullable Cells cells,
             List<Sql> hashes,
-            @Nullable Sql previous) {
+            List<Sql> previous) {
+        public static String previousName(String name, int index) {
+            return name + "_previous" + (index == 0 ? "" : "_" + index);
+        }
+
+        /** The further items of a select list that computes the {@code previous} values, or else passes them on. */
+        public Sql previousItems(boolean computes) {
+            return Sql.join(
+                    "",
+                    IntStream.range(0, previous.size())
+                            .mapToObj(i -> Sql.format(
+                                    ", %s" + previousName(name, i),
+                                    computes ? Sql.format("%s AS ", previous.get(i)) : Sql.EMPTY))
+                            .toList());
+        }
+
         public Sql first(Sql bucket, Sql width) {
             return cells == null ? bucket : cells.first.apply(bucket, width);
         }

@@ -58,11 +58,27 @@ public interface Phrasings {
         return Optional.empty();
     }
 
+    /** A constant that fails with a data error on a date which a copy could change, or which has no distance from others; nothing if there is no such date. */
+    default Optional<Expression> dateCheck(Expression value, Operands operands) throws SQLException, Declined {
+        return Optional.empty();
+    }
+
+    /** An image that is a double, with NULL in the place of NaN and of infinity. */
+    default Expression ifFinite(Expression image) {
+        return image;
+    }
+
+    /** An integer as 64 bits, of which the lowest 32 are those that the source's bitwise operators take. It declines for any other value. */
+    Expression asBits(Expression integer, Operands operands) throws SQLException, Declined;
+
     /** One value less another, in some unit. */
     interface Difference {
         Expression minuend();
 
         Expression subtrahend();
+
+        /** Declines if two values on one side of another can be equally far from it. It may give a constant that fails on those that could. */
+        Optional<Expression> tieCheck(Expression value, Operands operands) throws SQLException, Declined;
 
         /** What it is compared with, as a double in its unit. */
         Expression amount(Expression limit, Operands operands) throws SQLException, Declined;
@@ -90,6 +106,11 @@ public interface Phrasings {
         return new Declined(
                 "Braid does not know that " + column.typeName() + " sorts as it compares",
                 "cast it to a type of number, time or text");
+    }
+
+    static Declined roundedDistance() {
+        return new Declined(
+                "rows tie whose distances are only rounded alike", "sort by the distance alone, or by an exact one");
     }
 
     static Declined incomparable(DescribedColumn a, DescribedColumn b) {

@@ -24,9 +24,13 @@ public interface SourceMetadata {
     /** Lets a source answer several questions in one round trip. Each must still be asked. */
     default void foresee(Questions questions) throws SQLException {}
 
-    /** The time that a question takes to reach a distant source and come back; 0 for one that is near. */
-    default double delaySeconds() {
-        return 0;
+    default Link link() {
+        return Link.NEAR;
+    }
+
+    /** The same, with what one connection carries. If that has not lately been seen, it is tried out. */
+    default Link measuredLink() throws SQLException, Declined {
+        return link();
     }
 
     default Overflow overflow() {
@@ -109,6 +113,11 @@ public interface SourceMetadata {
     /** Whether a query on the user's connection can be stopped with no trace, before any of its rows has been passed on. */
     default boolean canTry() {
         return false;
+    }
+
+    /** Empty if rows cannot be sent back to the source. */
+    default Optional<Carrier> carrier() {
+        return Optional.empty();
     }
 
     /** How many bytes a table takes up. */

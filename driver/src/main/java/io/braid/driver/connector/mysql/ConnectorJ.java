@@ -28,6 +28,7 @@ import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Decoder;
 import io.braid.driver.spi.DriverQuirks;
+import io.braid.driver.spi.FetchLimits;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.RowStream;
@@ -161,7 +162,7 @@ final class ConnectorJ extends MySqlProtocol {
     }
 
     @Override
-    public RowStream stream(RemoteQuery query, int fetchSize, int mostRows) throws SQLException {
+    public RowStream stream(RemoteQuery query, FetchLimits limits) throws SQLException {
         Statement statement = query.open(connection);
         return new Streaming(statement, () -> query.executeQuery(statement), true);
     }

@@ -6,6 +6,7 @@ import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Decoder;
 import io.braid.driver.spi.DriverQuirks;
+import io.braid.driver.spi.FetchLimits;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.RowStream;
@@ -124,10 +125,10 @@ final class MariaDbClient extends MySqlProtocol {
     }
 
     @Override
-    public RowStream stream(RemoteQuery query, int fetchSize, int mostRows) throws SQLException {
+    public RowStream stream(RemoteQuery query, FetchLimits limits) throws SQLException {
         Statement statement = query.open(connection);
         try {
-            statement.setFetchSize(Math.min(mostRows, fetchSize > 0 ? fetchSize : DEFAULT_FETCH_SIZE));
+            statement.setFetchSize(Math.min(limits.mostRows(), limits.rows() > 0 ? limits.rows() : DEFAULT_FETCH_SIZE));
             return new Streaming(statement, query.executeQuery(statement), true);
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, statement);

@@ -9,6 +9,7 @@ import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Vendor;
 import io.braid.rewriter.dialect.mysql.EarlyEvaluation;
+import io.braid.rewriter.spi.Carrier;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Overflow;
@@ -245,6 +246,13 @@ final class MySqlMetadata extends JdbcMetadata {
     }
 
     @Override
+    public Optional<Carrier> carrier() {
+        return session.vendor() instanceof CopyingVendor && session.dialect().hasJsonTable()
+                ? Optional.of(new MySqlCarrier(this))
+                : Optional.empty();
+    }
+
+    @Override
     public long size(Name name) throws SQLException, Declined {
         return (long) Double.parseDouble(
                 lookUp(FRESH_STATISTICS, "SUM(DATA_LENGTH)", List.of(name)).getOrDefault(name, "0"));
@@ -276,7 +284,7 @@ final class MySqlMetadata extends JdbcMetadata {
     public boolean checksParts() {
         Vendor vendor = session.vendor();
         boolean hasTextRows = vendor.preparesLocally() || !probe.bindings().isPrepared();
-        return delaySeconds() >= FAR_SECONDS && vendor instanceof CopyingVendor && hasTextRows;
+        return link().delaySeconds() >= FAR_SECONDS && vendor instanceof CopyingVendor && hasTextRows;
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.braid.driver.config.ConnectionFactory;
 import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Decoder;
+import io.braid.driver.spi.FetchLimits;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
@@ -105,7 +106,8 @@ abstract class MySqlProtocol implements CopyingVendor {
         hasSentSample = true;
         PageBuilder page = new PageBuilder();
         RowFormat format;
-        try (RowStream stream = stream(RemoteQuery.of("SELECT 7, 'seven', NOW() LIMIT 1", List.of()), 0, 1)) {
+        try (RowStream stream =
+                stream(RemoteQuery.of("SELECT 7, 'seven', NOW() LIMIT 1", List.of()), FetchLimits.NONE)) {
             format = requireNonNull(stream.format());
             while (stream.copyNext(page)) {
                 // There is one row.

@@ -6,6 +6,7 @@ import io.braid.driver.connector.ShippedTexts;
 import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CopyingVendor;
+import io.braid.driver.spi.FetchLimits;
 import io.braid.driver.spi.Probe;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
@@ -212,7 +213,7 @@ final class MySqlStage implements Stage {
             return new Shape(probe.run(Addition.DEFINITION, query, ResultSet::getMetaData), null);
         }
         return probe.gate().pass(Addition.DEFINITION, () -> {
-            try (RowStream stream = copying.stream(query, 0, 1)) {
+            try (RowStream stream = copying.stream(query, FetchLimits.NONE)) {
                 RowFormat format = requireNonNull(stream.format());
                 return new Shape(format.decoder(connection).row().getMetaData(), format);
             }

@@ -9,6 +9,7 @@ import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.Decoder;
 import io.braid.driver.spi.DriverQuirks;
+import io.braid.driver.spi.FetchLimits;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.RowStream;
@@ -218,14 +219,12 @@ final class Pgjdbc implements CopyingVendor {
     }
 
     @Override
-    public RowStream stream(RemoteQuery query, int fetchSize, int mostRows) throws SQLException {
+    public RowStream stream(RemoteQuery query, FetchLimits limits) throws SQLException {
         boolean copies = !cursorsOnly
-                && fetchSize == 0
+                && limits.rows() == 0
                 && query.sql().parameters().isEmpty()
                 && (query.bindings().isPrepared() || query.sql().text().indexOf('?') < 0);
-        return copies
-                ? new PgjdbcCopy(connection, query)
-                : new PgjdbcCursor(connection, stream, apart(query), fetchSize, mostRows);
+        return copies ? new PgjdbcCopy(connection, query) : new PgjdbcCursor(connection, stream, apart(query), limits);
     }
 
     /** pgjdbc caches statements by their text, and one that the program has run five times gives binary rows. */

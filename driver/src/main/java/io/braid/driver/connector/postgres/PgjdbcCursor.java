@@ -1,6 +1,7 @@
 package io.braid.driver.connector.postgres;
 
 import io.braid.driver.buffer.PageBuilder;
+import io.braid.driver.spi.FetchLimits;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowStream;
 import io.braid.driver.support.Call;
@@ -20,7 +21,7 @@ import org.postgresql.jdbc.PgResultSet;
 final class PgjdbcCursor implements RowStream {
     private static final int FIRST_ROWS = 8;
     private static final int GROWTH = 8;
-    private static final int FETCH_BYTES = 4 << 20;
+
     // What pgjdbc spends on each cell besides its bytes.
     private static final int CELL_OVERHEAD = 24;
 
@@ -30,17 +31,17 @@ final class PgjdbcCursor implements RowStream {
     private final Call<Boolean> next;
     private final boolean[] isBytea;
     private final boolean adaptive;
-    private final int mostRows;
+    private final FetchLimits limits;
     private int fetchRows;
     private int rowsOfFetch;
     private long widestRow = 1;
 
-    PgjdbcCursor(Connection connection, PgjdbcStream stream, RemoteQuery query, int fetchSize, int mostRows)
+    PgjdbcCursor(Connection connection, PgjdbcStream stream, RemoteQuery query, FetchLimits limits)
             throws SQLException {
-        this.adaptive = fetchSize == 0;
-        this.mostRows = mostRows;
+        this.adaptive = limits.rows() == 0;
+        this.limits = limits;
         this.stream = stream;
-        this.fetchRows = Math.min(mostRows, adaptive ? FIRST_ROWS : fetchSize);
+        this.fetchRows = Math.min(limits.mostRows(), adaptive ? FIRST_ROWS : limits.rows());
         this.statement = query.open(connection);
         try {
             // A statement that the server has prepared switches to binary rows.
@@ -73,8 +74,9 @@ final class PgjdbcCursor implements RowStream {
         page.endRow();
         widestRow = Math.max(widestRow, width);
         if (adaptive && ++rowsOfFetch == fetchRows) {
-            fetchRows =
-                    (int) Math.max(1, Math.min(Math.min(mostRows, (long) fetchRows * GROWTH), FETCH_BYTES / widestRow));
+            fetchRows = (int) Math.max(
+                    1,
+                    Math.min(Math.min(limits.mostRows(), (long) fetchRows * GROWTH), limits.mostBytes() / widestRow));
             rows.setFetchSize(fetchRows);
             rowsOfFetch = 0;
             widestRow = Math.max(1, widestRow / 2);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
+import io.braid.rewriter.spi.Carrier;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Overflow;
@@ -127,6 +128,13 @@ final class PostgresMetadata extends JdbcMetadata {
     @Override
     public boolean canTry() {
         return session.vendor() instanceof CopyingVendor;
+    }
+
+    @Override
+    public Optional<Carrier> carrier() {
+        return session.vendor() instanceof CopyingVendor
+                ? Optional.of(new PostgresCarrier(probe, session))
+                : Optional.empty();
     }
 
     @Override

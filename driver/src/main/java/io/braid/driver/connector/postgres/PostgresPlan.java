@@ -294,6 +294,9 @@ record PostgresPlan(Map<String, String> properties, List<PostgresPlan> inputs) {
 
     /** How a table is read, if that is done for each outer row. */
     private InnerRead read() {
+        if (is("Tid Scan")) {
+            return new InnerRead(Access.LOOKUP, INDEX_START, FETCHED_ROW);
+        }
         if (!usesIndex()) {
             return new InnerRead(Access.SCAN, SCAN_START, STORED_ROW);
         }

@@ -137,6 +137,10 @@ final class PostgresSession {
                 && (!onOwnConnection || "0".equals(values().get("idle_in_transaction_session_timeout")));
     }
 
+    boolean hasArrayNulls() throws SQLException, Declined {
+        return "on".equals(values().get("array_nulls"));
+    }
+
     int spareConnections() throws SQLException, Declined {
         return Integer.parseInt(
                 String.valueOf(probe.rows(SPARE_CONNECTIONS).get(0).get(0)));

@@ -385,6 +385,10 @@ final class PostgresStage implements Stage {
 
     @Override
     public Sql collationsOf(List<String> quotedColumns, Sql subquery) {
+        return collations(quotedColumns, subquery);
+    }
+
+    static Sql collations(List<String> quotedColumns, Sql subquery) {
         return Sql.format(
                 "SELECT %s FROM (SELECT) one LEFT JOIN (%s LIMIT 0) v ON true",
                 Sql.of(quotedColumns.stream()

@@ -37,6 +37,7 @@ public final class RangeJoinRows implements Rows {
     private int[] pairRanges = new int[2 * BATCH];
     private int pairs;
     private int current;
+    private boolean isPrefetched;
     private @Nullable ResultSet pointRow;
     private @Nullable ResultSet rangeRow;
 
@@ -68,19 +69,38 @@ public final class RangeJoinRows implements Rows {
         if (pairs == 0 && join.ranges().preserved()) {
             addUnmatchedRanges();
         }
-        table.rows().prefetch(pairRanges, pairs);
+        isPrefetched = false;
         return pairs;
     }
 
     @Override
     public void seek(int pair) throws SQLException {
+        seek(pair, true);
+    }
+
+    /** Without {@code withRange}, only the point's columns may then be read. */
+    void seek(int pair, boolean withRange) throws SQLException {
         current = pair;
         pointRow = null;
         if (pairPoints[pair] >= 0) {
             points.seek(pairPoints[pair]);
             pointRow = points.row();
         }
-        rangeRow = pairRanges[pair] < 0 ? null : table.rows().row(pairRanges[pair]);
+        if (withRange && !isPrefetched) {
+            table.rows().prefetch(pairRanges, pairs);
+            isPrefetched = true;
+        }
+        rangeRow = !withRange || pairRanges[pair] < 0 ? null : table.rows().row(pairRanges[pair]);
+    }
+
+    /** How many ranges there are. */
+    int ranges() {
+        return table.rows().size();
+    }
+
+    /** The number of a pair's range, or -1. */
+    int range(int pair) {
+        return pairRanges[pair];
     }
 
     @Override

@@ -204,7 +204,7 @@ final class MySqlBuckets implements BucketSyntax {
                 "%s%s%s%s",
                 list,
                 Sql.of(originals.toString()),
-                repeat.previous() == null ? Sql.EMPTY : Sql.format(", %s AS " + name + "_previous", repeat.previous()),
+                repeat.previousItems(true),
                 repeat.hashes().isEmpty()
                         ? Sql.EMPTY
                         : Sql.format(", %s AS " + name + "_hash", combined(repeat.hashes())));
@@ -233,7 +233,7 @@ final class MySqlBuckets implements BucketSyntax {
         Sql prefix = Sql.format(
                 "(SELECT %s + CAST(" + name + "_step AS SIGNED) - 1"
                         + (repeat.hashes().isEmpty() ? "" : " + " + name + "_hash") + " AS " + name + ", %s"
-                        + (repeat.previous() == null ? "" : ", " + name + "_previous") + " FROM (SELECT %s FROM ",
+                        + repeat.previousItems(false) + " FROM (SELECT %s FROM ",
                 first,
                 list,
                 ends);

@@ -3,6 +3,7 @@ package io.braid.rewriter.dialect.mysql;
 import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
+import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.Term;
@@ -48,6 +49,20 @@ record MySqlDifference(
     private static Optional<Phrasings.Difference> between(
             Term minuend, Term subtrahend, @Nullable String unit, boolean isCapped) {
         return Optional.of(new MySqlDifference(Expression.of(minuend), Expression.of(subtrahend), unit, isCapped));
+    }
+
+    @Override
+    public Optional<Expression> tieCheck(Expression value, Phrasings.Operands operands) throws SQLException, Declined {
+        KeyType type = operands.type(value).type();
+        boolean isExact = unit == null
+                ? type != KeyType.FLOAT
+                : !isCapped && unit.matches(type == KeyType.DATE ? "(MICRO)?SECOND|MINUTE|HOUR|DAY" : "(MICRO)?SECOND");
+        if (!isExact) {
+            throw Phrasings.roundedDistance();
+        }
+        return "SECOND".equals(unit)
+                ? Optional.of(value.in("IF(MICROSECOND($1) > 0, ~0 + LENGTH($1), 0)"))
+                : Optional.empty();
     }
 
     @Override

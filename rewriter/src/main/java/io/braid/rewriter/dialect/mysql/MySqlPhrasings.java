@@ -216,6 +216,21 @@ final class MySqlPhrasings implements Phrasings {
         return Optional.empty();
     }
 
+    @Override
+    public Optional<Expression> dateCheck(Expression value, Operands operands) throws SQLException, Declined {
+        return operands.type(value).type().isTime()
+                ? Optional.of(value.in("IF(($1) + INTERVAL 0 DAY <=> ($1), 0, ~0 + LENGTH($1))"))
+                : Optional.empty();
+    }
+
+    @Override
+    public Expression asBits(Expression integer, Operands operands) throws SQLException, Declined {
+        Declined.unless(
+                operands.type(integer).typeName().matches("(small|medium|big)?int(eger)?( unsigned)?"),
+                integer + " is no integer");
+        return integer.in("($1)");
+    }
+
     static Expression time(Expression value, DescribedColumn column) {
         if (isText(column)) {
             return value.in("(CAST($1 AS DATETIME(6)) + 0e0)");

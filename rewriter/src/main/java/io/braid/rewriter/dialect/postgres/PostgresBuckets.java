@@ -90,9 +90,7 @@ final class PostgresBuckets implements BucketSyntax, BucketSyntax.Probes {
                             Sql.of(String.join(", ", columns)),
                             repeat.low().image(),
                             repeat.high().image(),
-                            repeat.previous() == null
-                                    ? Sql.EMPTY
-                                    : Sql.format(", %s AS " + name + "_previous", repeat.previous())),
+                            repeat.previousItems(true)),
                     Sql.format(
                             "%s) %s%s)",
                             repeat.where(),

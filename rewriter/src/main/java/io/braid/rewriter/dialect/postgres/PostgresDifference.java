@@ -30,6 +30,14 @@ record PostgresDifference(Expression minuend, Expression subtrahend, Term subtra
     }
 
     @Override
+    public Optional<Expression> tieCheck(Expression value, Phrasings.Operands operands) throws SQLException, Declined {
+        if (operands.type(value).type() == KeyType.FLOAT) {
+            throw Phrasings.roundedDistance();
+        }
+        return Optional.empty();
+    }
+
+    @Override
     public Expression amount(Expression limit, Phrasings.Operands operands) throws SQLException, Declined {
         boolean isInterval = !inSeconds
                 && operands.type(Expression.of(subtraction)).typeName().equals("interval");

@@ -149,6 +149,18 @@ final class PostgresPhrasings implements Phrasings {
     }
 
     @Override
+    public Expression ifFinite(Expression image) {
+        return image.in("nullif(nullif($1, 'NaN'), 'Infinity')");
+    }
+
+    @Override
+    public Expression asBits(Expression integer, Operands operands) throws SQLException, Declined {
+        int type = operands.type(integer).jdbcType();
+        Declined.unless(type == Types.INTEGER || type == Types.BIGINT, integer + " is no integer of 32 or 64 bits");
+        return integer.in("($1)::int8");
+    }
+
+    @Override
     public Expression asAggregated(Expression value, Operands operands) throws SQLException, Declined {
         DescribedColumn column = operands.type(value);
         // To pgjdbc an enum is a VARCHAR.

@@ -200,7 +200,7 @@ final class EarlyGrouping {
         try {
             edits.replace(call.span(), atSource(call, columns.values(), names));
         } catch (Declined notAtSource) {
-            if (!PartialAggregate.ignoresRepeats(call)) {
+            if (!call.ignoresRepeats()) {
                 edits.restate(call.span(), weighted(call, columns.values(), names));
             }
         }

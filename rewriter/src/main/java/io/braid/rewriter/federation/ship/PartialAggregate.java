@@ -11,16 +11,11 @@ import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.syntax.Block;
-import io.braid.rewriter.sql.syntax.QueryNode;
-import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.Term;
-import io.braid.rewriter.sql.syntax.Tree;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -35,17 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param finish the server's SQL, from the names of the parts
  */
 record PartialAggregate(Term.Call call, List<Expr> parts, Function<List<String>, String> finish) {
-    private static final Pattern IGNORES_REPEATS =
-            Pattern.compile("min|max|bool_and|bool_or|every|bit_and|bit_or|any_value|grouping|rollup|cube|sets");
     private static final Pattern POWER_OF_TEN = Pattern.compile("1(0{1,4})\\.0*");
-
-    /** Whether a call gives the same however often each row comes. */
-    static boolean ignoresRepeats(Term.Call call) {
-        return call.isDistinct()
-                || IGNORES_REPEATS
-                        .matcher(call.name().last().text().toLowerCase(Locale.ROOT))
-                        .matches();
-    }
 
     /** Declines for a function that has no such steps. */
     static void requireDivisible(Term.Call call, Planning planning) throws Declined {
@@ -53,7 +38,7 @@ record PartialAggregate(Term.Call call, List<Expr> parts, Function<List<String>,
         Declined.unless(
                 !call.function().equals("avg")
                         || !planning.meaning.roundsQuotients()
-                        || isOnlyShown(call, planning.scopes.tree()),
+                        || planning.scopes.tree().isOnlyShown(call),
                 call.span() + " would lose digits that are computed with");
         Declined.unless(
                 call.function().matches("count|sum|avg|min|max")
@@ -108,14 +93,6 @@ record PartialAggregate(Term.Call call, List<Expr> parts, Function<List<String>,
                 planning);
         return new PartialAggregate(
                 call, List.of(value, Expr.countOfRows()), parts -> finish.apply(parts.get(0), parts.get(1)));
-    }
-
-    /** Whether the call is an item of the statement's result, which nothing else reads. */
-    private static boolean isOnlyShown(Term call, Tree tree) {
-        return tree.parent(call) instanceof SelectItem item
-                && tree.parent(item) instanceof Block block
-                && block.grouping().having() == null
-                && (tree.consumer(block) == null || tree.consumer(block) instanceof QueryNode.Command);
     }
 
     /** {@code sum(ms / 1000.0)} loses no digit, so the division can wait. Where each quotient has its own scale, the smallest has the longest. */

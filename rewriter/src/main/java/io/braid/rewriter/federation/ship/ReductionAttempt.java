@@ -159,7 +159,7 @@ final class ReductionAttempt {
                 }
                 partials.add(partial);
             } catch (Declined declined) {
-                if (!PartialAggregate.ignoresRepeats(call)) {
+                if (!call.ignoresRepeats()) {
                     throw declined;
                 }
             }

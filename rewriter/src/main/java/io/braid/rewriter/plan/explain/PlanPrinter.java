@@ -81,6 +81,11 @@ public final class PlanPrinter {
             return "Limit: " + (limit.count() == Long.MAX_VALUE ? "all" : limit.count())
                     + (limit.offset() > 0 ? ", offset " + limit.offset() : "");
         }
+        if (plan instanceof Plan.Aggregate aggregate) {
+            inputs.add(aggregate.join());
+            details.add("Finished at the source: " + remote(aggregate.outline()));
+            return "Aggregate: " + aggregate.text();
+        }
         if (plan instanceof Plan.RangeJoin join) {
             inputs.addAll(List.of(join.points().scan(), join.ranges().scan()));
             details.add("Method: the first scan's points are searched for in the second's ranges, in memory");

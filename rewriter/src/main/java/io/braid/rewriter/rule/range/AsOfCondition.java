@@ -1,23 +1,21 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
-import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
-import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.SortItem;
 import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The one inequality by which a relation is joined, beside equality keys and its own filters. If just the first of a point's matches in some order is
@@ -30,6 +28,7 @@ import java.util.Set;
  * </pre>
  *
  * @param takesLatest whether the relation's own operand is the lesser
+ * @param rows all that the inequality compares. The two operands are the first values of that
  */
 record AsOfCondition(
         Scope scope,
@@ -39,10 +38,46 @@ record AsOfCondition(
         List<EqualKey> keys,
         Expression lesser,
         Expression greater,
-        boolean takesLatest) {
+        boolean takesLatest,
+        RowOrder rows) {
+    // Any row that comes before all of a row's ties will do. A window's frame ends with the last of them.
+    private static final String BEFORE_TIES = Stream.of(1, 8, 64)
+            .map(rows ->
+                    " WHEN count(*) OVER ($2) < rank() OVER ($2) + " + rows + " THEN lag($1, " + rows + ") OVER ($2)")
+            .collect(Collectors.joining("", "CASE", " END"));
+
+    /** Which of a point's matches count. */
+    enum Wanted {
+        /** The first in some order. */
+        FIRST,
+        /** The first in the order of nearness, so that a row's predecessor could take the place of the sort. */
+        NEAREST,
+        /** The first, and all that tie with it. */
+        TIES
+    }
+
     static Optional<AsOfCondition> find(Scope scope, Set<From.Relation> own, List<Term> conjuncts)
             throws SQLException, Declined {
         List<EqualKey> keys = EqualKey.findAll(conjuncts, own, scope);
+        List<Term> others = joiningOtherwise(scope, own, conjuncts, keys);
+        List<RowOrder> tests = others.size() == 1 ? RowOrder.of(others.get(0)) : List.of();
+        if (tests.size() != 1) {
+            return Optional.empty();
+        }
+        RowOrder rows = tests.get(0);
+        Expression lesser = Expression.of(rows.lesser().get(0));
+        Expression greater = Expression.of(rows.greater().get(0));
+        boolean takesLatest = scope.relationsOf(lesser).equals(own);
+        return scope.areApart(lesser, greater)
+                        && (takesLatest || scope.relationsOf(greater).equals(own))
+                ? Optional.of(new AsOfCondition(
+                        scope, own, others.get(0), conjuncts, keys, lesser, greater, takesLatest, rows))
+                : Optional.empty();
+    }
+
+    /** The conjuncts that join the relation to others, but not as one of its keys. */
+    static List<Term> joiningOtherwise(Scope scope, Set<From.Relation> own, List<Term> conjuncts, List<EqualKey> keys)
+            throws SQLException, Declined {
         List<Term> others = new ArrayList<>();
         for (Term conjunct : conjuncts) {
             Set<From.Relation> read = scope.relationsOf(conjunct);
@@ -52,22 +87,30 @@ record AsOfCondition(
                 others.add(conjunct);
             }
         }
-        List<Comparison> tests = others.size() == 1 ? Comparison.of(others.get(0)) : List.of();
-        if (tests.size() != 1 || tests.get(0).operator() == Comparison.Operator.EQUAL) {
-            return Optional.empty();
-        }
-        Expression lesser = Expression.of(tests.get(0).left());
-        Expression greater = Expression.of(tests.get(0).right());
-        boolean takesLatest = scope.relationsOf(lesser).equals(own);
-        return scope.areApart(lesser, greater)
-                        && (takesLatest || scope.relationsOf(greater).equals(own))
-                ? Optional.of(
-                        new AsOfCondition(scope, own, others.get(0), conjuncts, keys, lesser, greater, takesLatest))
-                : Optional.empty();
+        return others;
     }
 
     Expression start() {
         return takesLatest ? lesser : greater;
+    }
+
+    /** The relation's own side of the inequality. */
+    List<Term> starts() {
+        return takesLatest ? rows.lesser() : rows.greater();
+    }
+
+    /** Whether each of its {@link #starts} is its alone, and is compared in the order that it has by itself. */
+    boolean comparesAlike() throws SQLException, Declined {
+        for (int i = 0; i < starts().size(); i++) {
+            Expression start = Expression.of(starts().get(i));
+            Expression point = Expression.of((takesLatest ? rows.greater() : rows.lesser()).get(i));
+            if (!scope.relationsOf(start).equals(own)
+                    || !scope.areApart(start, point)
+                    || !scope.areAlike(start, point)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The order in which the row that has the maximum or the minimum comes first. */
@@ -91,11 +134,25 @@ record AsOfCondition(
 
     /** Whether rows that are sorted by this come nearest first. */
     boolean isNearestFirst(Term value, boolean descending) throws SQLException, Declined {
-        return descending == takesLatest && scope.areSame(Expression.of(value), start());
+        return starts().size() == 1 && descending == takesLatest && scope.areSame(Expression.of(value), start());
     }
 
-    /** @param mayDecide whether the order is by nearness, and the row's predecessor could take the place of the sort */
-    RangeSite site(Expression order, boolean mayDecide, Phrasings phrasings, Context context)
+    /** The same for a subquery's order. A row with a NULL after its first value fails wherever one that ties with it does, so it must come before those. */
+    boolean isNearestFirst(List<SortItem> order, Context context) throws SQLException, Declined {
+        boolean isNearest = order.size() >= starts().size();
+        for (int i = 0; isNearest && i < starts().size(); i++) {
+            SortItem item = order.get(i);
+            Expression start = Expression.of(starts().get(i));
+            isNearest = item.isDescending() == takesLatest
+                    && scope.areSame(Expression.of(AsOfLookup.meant(item.key(), scope, context)), start)
+                    && (i == 0
+                            || item.nullsFirst()
+                                    .orElse(context.dialect().nullsSortFirst().orElseThrow() != takesLatest));
+        }
+        return isNearest;
+    }
+
+    RangeSite site(Expression order, Wanted wanted, Phrasings phrasings, Context context)
             throws SQLException, Declined {
         Declined.unless(
                 context.dialect()
@@ -103,36 +160,19 @@ record AsOfCondition(
                                 scope.type(lesser).type(), scope.type(greater).type()),
                 "it compares a date with a time of another type",
                 "cast one to the other's type");
-        Term typedStart = start().operands().get(0);
+
         for (Term each : conjuncts) {
             scope.requireKnownNames(each);
         }
-        List<Expression> partitions = new ArrayList<>();
-        boolean keysAreAlike = true;
-        for (EqualKey key : keys) {
-            phrasings.equalKey(key.own(), key.other(), scope);
-            Phrasings.Partition partition = phrasings.partition(key.own(), scope);
-            partitions.add(partition.by());
-            phrasings.sortCheck(key.own(), scope).ifPresent(partitions::add);
-            keysAreAlike &= partition.keepsEqualsTogether();
-            DescribedColumn type = scope.type(key.own());
-            // Where a char(n) is padded, it equals more than one varchar.
-            keysAreAlike &= (type.type().isNumber() || type.type().isTime())
-                    ? areAlike(key.own(), key.other())
-                    : type.type() == scope.type(key.other()).type();
-        }
-        for (Term sorted : new LinkedHashSet<>(order.operands())) {
-            phrasings.sortCheck(Expression.of(sorted), scope).ifPresent(partitions::add);
-        }
-        Expression window = Expression.format(
-                (partitions.isEmpty() ? "" : "PARTITION BY $1 ") + "ORDER BY $2",
-                Expression.join(", ", partitions),
-                order);
+        WindowKeys partitions = WindowKeys.of(keys, order, scope, phrasings);
+        Expression window = partitions.window(order);
         Implication holds = phrasings.ordered(lesser, greater, scope).get(0);
         Implication fails = phrasings.ordered(greater, lesser, scope).get(0);
         Implication.End previous = new Implication.End(
                 Expression.format(
-                        "lag($1) OVER ($2)", (takesLatest ? fails.greater() : fails.lesser()).image(), window),
+                        wanted == Wanted.TIES ? BEFORE_TIES : "lag($1) OVER ($2)",
+                        (takesLatest ? fails.greater() : fails.lesser()).image(),
+                        window),
                 true);
         Set<From.Relation> points = scope.relationsOf(takesLatest ? greater : lesser);
         return new RangeSite(
@@ -148,14 +188,13 @@ record AsOfCondition(
                 holds.scale(),
                 true,
                 new RangeSite.Predecessor(
-                        typedStart,
-                        Expression.format("lag($1) OVER ($2)", start(), window),
-                        mayDecide && keysAreAlike && areAlike(lesser, greater) && typedStart.columnName() != null));
-    }
-
-    /** Whether they compare in the order that each has by itself. */
-    private boolean areAlike(Expression a, Expression b) throws SQLException, Declined {
-        KeyType common = scope.type(a).type().with(scope.type(b).type());
-        return common.isNumber() || common.isTime();
+                        starts(),
+                        starts().stream()
+                                .map(start -> Expression.format("lag($1) OVER ($2)", Expression.of(start), window))
+                                .toList(),
+                        wanted == Wanted.NEAREST
+                                && partitions.areExact()
+                                && comparesAlike()
+                                && starts().stream().allMatch(start -> start.columnName() != null)));
     }
 }

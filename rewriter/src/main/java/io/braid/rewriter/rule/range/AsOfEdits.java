@@ -2,6 +2,7 @@ package io.braid.rewriter.rule.range;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.sql.Declined;
@@ -10,6 +11,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Naming;
 import io.braid.rewriter.sql.syntax.Node;
 import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.Term;
@@ -32,10 +34,12 @@ final class AsOfEdits {
     private final String name;
     private final Splice base;
     private final BucketSyntax syntax;
+    private final Context context;
     private final boolean decides;
 
     /** {@code canProbe} tells whether the rows can be fetched from their table, and so need no copy. */
-    AsOfEdits(RangeSite site, String name, Splice base, BucketSyntax syntax, boolean canProbe) throws SQLException {
+    AsOfEdits(RangeSite site, String name, Splice base, BucketSyntax syntax, boolean canProbe, Context context)
+            throws SQLException {
         this.site = site;
         this.predecessor = requireNonNull(site.predecessor());
         this.block = site.scope().block();
@@ -43,6 +47,7 @@ final class AsOfEdits {
         this.name = name;
         this.base = base;
         this.syntax = syntax;
+        this.context = context;
         this.decides = predecessor.decides()
                 && (syntax.probes().isEmpty() || (!canProbe && (isLateral() ? !readsWholeRow() : points() != null)));
     }
@@ -52,15 +57,27 @@ final class AsOfEdits {
         return decides;
     }
 
-    @Nullable
-    Sql previous() {
-        return decides ? predecessor.previous().render(base) : null;
+    List<Sql> previous() {
+        return decides
+                ? predecessor.previous().stream()
+                        .map(value -> value.render(base))
+                        .toList()
+                : List.of();
     }
 
     Sql narrow(Sql equality) {
         Splice before = base.copy();
-        before.replace(
-                predecessor.start().span(), Sql.of(site.repeatedRelation().exposedName() + "." + name + "_previous"));
+        for (Term.Column column : site.conjunct().columns()) {
+            for (int i = 0; i < predecessor.starts().size(); i++) {
+                if (column.equals(predecessor.starts().get(i))
+                        || column.isSameAs(predecessor.starts().get(i))) {
+                    before.replace(
+                            column.span(),
+                            Sql.of(site.repeatedRelation().exposedName() + "."
+                                    + BucketSyntax.Repeat.previousName(name, i)));
+                }
+            }
+        }
         return decides
                 ? Sql.format(
                         "(%s) IS NOT TRUE AND %s", before.render(site.conjunct().span()), equality)
@@ -70,10 +87,12 @@ final class AsOfEdits {
     /** The lookup, if it gives an exact number. */
     @Nullable
     Term exactSubquery() throws SQLException, Declined {
-        Term.Call extreme = AsOfLookup.extreme(block).orElse(null);
-        return extreme != null
-                        && LooseEqualities.isExact(site.scope()
-                                .type(Expression.of(extreme.arguments().get(0))))
+        Term value = AsOfLookup.extreme(block)
+                .map(extreme -> extreme.arguments().get(0))
+                .orElse(block.items().get(0).value());
+        return !block.hasStar()
+                        && !value.hasSubquery()
+                        && LooseEqualities.isExact(site.scope().type(Expression.of(value)))
                 ? site.scope().tree().asOperand(block)
                 : null;
     }
@@ -84,7 +103,7 @@ final class AsOfEdits {
         if (decides && isExtreme) {
             splice.replace(
                     block.items().get(0).value().span(),
-                    base.render(predecessor.start().span()));
+                    base.render(predecessor.starts().get(0).span()));
         }
         if (syntax.probes().isEmpty()) {
             if (decides && isExtreme) {
@@ -92,7 +111,8 @@ final class AsOfEdits {
             } else if (decides) {
                 splice.replace(block.tail().span(), Sql.of("LIMIT 1"));
             }
-            return partner();
+            From.Relation partner = partner();
+            return partner == null || isWorthCopying(partner) ? partner : null;
         }
         if (decides && !isExtreme) {
             splice.replace(block.tail().span(), Sql.EMPTY);
@@ -118,13 +138,36 @@ final class AsOfEdits {
         // A bare column would be reported as its table's, and as never null.
         boolean isItem = outer.block().items().stream()
                 .anyMatch(item -> item.alias() == null && item.span().contains(block.span()));
+        String value = isOfGroups() ? "min(" + name + "_value)" : name + "_value";
         splice.replace(
                 block.span(),
                 Sql.of(
                         isItem
-                                ? "SELECT " + name + "_value AS "
+                                ? "SELECT " + value + " AS "
                                         + site.scope().label(block.items().get(0))
-                                : "COALESCE(" + name + "_value)"));
+                                : "COALESCE(" + value + ")"));
+    }
+
+    /** Whether it is computed from the keys of groups, so that all the rows of a group have found the same number. */
+    private boolean isOfGroups() throws SQLException, Declined {
+        Block around = outer.block();
+        SelectItem item = around.items().stream()
+                .filter(each -> each.contains(block))
+                .findFirst()
+                .orElse(null);
+        return item != null
+                && around.isGrouped()
+                && !around.grouping().hasSets()
+                && around.grouping().keys().stream()
+                        .noneMatch(key -> item.equals(around.itemAt(key))
+                                || around.itemsNamed(key, Naming.ANY_CASE).contains(item)
+                                || key.hasSubquery())
+                && item.all(Term.Call.class).stream()
+                        .noneMatch(call -> call.contains(block) && !AsOfLookup.PLAIN_CALLS.contains(call.function()))
+                && site.scope()
+                        .type(Expression.of(block.items().get(0).value()))
+                        .type()
+                        .isNumber();
     }
 
     /** A copy has more columns than the table. */
@@ -167,8 +210,24 @@ final class AsOfEdits {
         }
     }
 
+    /** The index on a copy gains nothing beside a primary key, and may not be used for {@linkplain LooseEqualities every value}. */
+    private boolean isWorthCopying(From.Relation partner) throws SQLException, Declined {
+        Scope.Reference key = requireNonNull(partnerKey());
+        boolean isPrimary = outer.isStoredTable(partner)
+                && key.name()
+                        .equals(context.tables()
+                                .get(((From.Table) partner).name())
+                                .keyColumn());
+        return !isPrimary && (!LooseEqualities.isExact(key.column()) || exactSubquery() != null);
+    }
+
     /** The table {@code r} of the block around, if that joins it by {@code r.since = (SELECT …)}. */
     private From.@Nullable Relation partner() throws SQLException, Declined {
+        Scope.Reference key = partnerKey();
+        return key == null ? null : key.relation();
+    }
+
+    private Scope.@Nullable Reference partnerKey() throws SQLException, Declined {
         Node subquery = site.scope().tree().parent(block);
         for (Term conjunct :
                 outer.block().isWrite() ? List.<Term>of() : outer.block().conditions()) {
@@ -179,7 +238,7 @@ final class AsOfEdits {
                 if (partner instanceof From.Table
                         && outer.owns(partner)
                         && !site.keyed().relations().contains(partner)) {
-                    return partner;
+                    return outer.column(test.left());
                 }
             }
         }

@@ -29,11 +29,13 @@ import java.util.Set;
  *
  * <pre>
  * SELECT DISTINCT ON (h.id) r.rate FROM hits h JOIN rates r ON r.since &lt;= h.ts ORDER BY h.id, r.since DESC
- * SELECT r.rate, row_number() OVER (PARTITION BY h.id ORDER BY r.since DESC) AS n FROM …, under a filter n = 1
+ * SELECT r.rate, row_number() OVER (PARTITION BY h.id ORDER BY r.since DESC) AS n FROM …, under a filter n = 1; or rank()
  * SELECT h.id, max(r.since) FROM … GROUP BY h.id
  * </pre>
  */
 final class AsOfJoin {
+    private static final Set<String> NUMBERINGS = Set.of("row_number", "rank", "dense_rank");
+
     private final Scope scope;
     private final Block block;
     private final AsOfCondition condition;
@@ -49,7 +51,7 @@ final class AsOfJoin {
     }
 
     static boolean mayBe(Block block) {
-        Set<String> functions = block.isGrouped() ? Set.of("row_number", "max", "min") : Set.of("row_number");
+        Set<String> functions = block.isGrouped() ? Set.of("max", "min") : NUMBERINGS;
         return block.from() instanceof From.Join
                 && (!block.distinctOn().isEmpty()
                         || block.items().stream()
@@ -57,9 +59,7 @@ final class AsOfJoin {
                                 .anyMatch(call -> functions.contains(call.function())));
     }
 
-    /** {@code holding} are the conjuncts of its {@code WHERE} clause and of the inner joins that no outer join is around. */
-    static Optional<RangeSite> find(Scope scope, List<Term> holding, Phrasings phrasings, Context context)
-            throws SQLException, Declined {
+    static Optional<RangeSite> find(Scope scope, Phrasings phrasings, Context context) throws SQLException, Declined {
         Block block = scope.block();
         // A key by USING, or a lateral subquery, could rule out the nearest row unseen.
         if (block.from().joins().stream()
@@ -70,13 +70,17 @@ final class AsOfJoin {
             return Optional.empty();
         }
         for (From.Relation relation : block.from().relations()) {
-            List<Term> conjuncts = joining(relation, block, holding);
+            List<Term> conjuncts = joining(relation, block);
             AsOfCondition condition =
                     AsOfCondition.find(scope, Set.of(relation), conjuncts).orElse(null);
             if (condition != null && !isReadByOthers(relation, conjuncts, scope)) {
                 Optional<Expression> order = new AsOfJoin(condition, phrasings, context).order();
                 if (order.isPresent()) {
-                    return Optional.of(condition.site(order.get(), false, phrasings, context))
+                    return Optional.of(condition.site(
+                                    order.get(),
+                                    keepsTies(block) ? AsOfCondition.Wanted.TIES : AsOfCondition.Wanted.FIRST,
+                                    phrasings,
+                                    context))
                             .filter(site -> !site.isCorrelated());
                 }
             }
@@ -84,10 +88,15 @@ final class AsOfJoin {
         return Optional.empty();
     }
 
+    private static boolean keepsTies(Block block) {
+        return block.own(Term.Call.class).stream()
+                .anyMatch(call -> call.function().endsWith("rank"));
+    }
+
     /** The conjuncts that decide whether a row of the relation matches; none if an outer join keeps its rows anyway. */
-    private static List<Term> joining(From.Relation relation, Block block, List<Term> holding) {
+    static List<Term> joining(From.Relation relation, Block block) {
         if (block.from().neverNullExtended().contains(relation)) {
-            return holding;
+            return block.holding();
         }
         return block.from().joins().stream()
                 .filter(join -> relation.equals(join.type() == JoinType.LEFT ? join.right() : join.left())
@@ -146,11 +155,10 @@ final class AsOfJoin {
         List<SelectItem> combining =
                 block.items().stream().filter(item -> !isRowByRow(item.value())).toList();
         SelectItem number = combining.size() == 1 && block.ending().isEmpty() ? combining.get(0) : null;
-        Window window = number != null
-                        && number.value() instanceof Term.Call call
-                        && call.function().equals("row_number")
-                ? call.window()
-                : null;
+        Window window =
+                number != null && number.value() instanceof Term.Call call && NUMBERINGS.contains(call.function())
+                        ? call.window()
+                        : null;
         if (number == null
                 || number.alias() == null
                 || window == null

@@ -1,6 +1,7 @@
 package io.braid.rewriter.rule.range;
 
 import io.braid.rewriter.rule.Context;
+import io.braid.rewriter.rule.range.AsOfCondition.Wanted;
 import io.braid.rewriter.spi.Dialect;
 import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Phrasings;
@@ -30,8 +31,8 @@ import java.util.Set;
 final class AsOfLookup {
     private static final Set<String> SCALAR_OPERATORS = Set.of("=", "<", "<=", ">", ">=", "+", "-", "*", "/", "||");
 
-    private static final Set<String> SCALAR_CALLS =
-            Set.of("coalesce", "ifnull", "sum", "avg", "count", "min", "max", "round");
+    static final Set<String> PLAIN_CALLS = Set.of("coalesce", "ifnull", "round");
+    private static final Set<String> AGGREGATES = Set.of("sum", "avg", "count", "min", "max");
 
     private AsOfLookup() {}
 
@@ -58,32 +59,35 @@ final class AsOfLookup {
             Expression order = condition.orderOf(extreme, phrasings);
             boolean isNearest = condition.isNearestFirst(
                     extreme.arguments().get(0), extreme.function().equals("max"));
-            return Optional.of(condition.site(order, isNearest && isScalar(block, outer), phrasings, context));
+            return Optional.of(condition.site(
+                    order, isNearest && isScalar(block, outer) ? Wanted.NEAREST : Wanted.FIRST, phrasings, context));
         }
-        Expression order = order(condition, context);
-        SortItem first = block.tail().orderBy().get(0);
+        Expression order = Expression.join(", ", order(block.tail().orderBy(), scope, context));
+
         return Optional.of(condition.site(
                 order,
-                condition.isNearestFirst(meant(first.key(), scope, context), first.isDescending()),
+                condition.isNearestFirst(block.tail().orderBy(), context) ? Wanted.NEAREST : Wanted.FIRST,
                 phrasings,
                 context));
     }
 
-    /** The order in which the row that the subquery wants comes first. */
-    private static Expression order(AsOfCondition condition, Context context) throws SQLException, Declined {
-        Scope scope = condition.scope();
+    /** Some of the items of the order in which the row that the subquery wants comes first. */
+    static List<Expression> order(List<SortItem> sortItems, Scope scope, Context context)
+            throws SQLException, Declined {
         Block block = scope.block();
         context.query().traits(block.selectList()).requireRowByRow();
         List<Expression> items = new ArrayList<>();
         Declined.unless(block.tail().offset() == null, "it skips rows");
-        for (SortItem item : block.tail().orderBy()) {
+        for (SortItem item : sortItems) {
             Term meant = meant(item.key(), scope, context);
             Declined.unless(
-                    !(meant instanceof Term.Opaque) && scope.relationsOf(meant).equals(condition.own()),
+                    !(meant instanceof Term.Opaque)
+                            && scope.relationsOf(meant)
+                                    .equals(Set.copyOf(block.from().relations())),
                     "it does not sort by its own table's columns alone");
             items.add(AsOfCondition.sortItem(item, meant));
         }
-        return Expression.join(", ", items);
+        return items;
     }
 
     /** A window cannot see the select list, so an ordinal or a label is replaced by what it stands for. */
@@ -115,11 +119,12 @@ final class AsOfLookup {
                 ? outer.tree().parent(subquery)
                 : null;
         return (user instanceof Term.Operation operation && SCALAR_OPERATORS.contains(operation.operator()))
-                || (user instanceof Term.Call call && SCALAR_CALLS.contains(call.function()))
+                || (user instanceof Term.Call call
+                        && (PLAIN_CALLS.contains(call.function()) || AGGREGATES.contains(call.function())))
                 || (user instanceof SelectItem && outer.block().items().contains(user));
     }
 
-    private static boolean takesFirstRow(Block block) {
+    static boolean takesFirstRow(Block block) {
         return !block.isWrite()
                 && block.modifiers().isEmpty()
                 && block.grouping().span().isEmpty()

@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,12 +39,13 @@ import org.jspecify.annotations.Nullable;
  * @param guards for each such subquery by its alias, the condition that its view has not been replaced since
  * @param isComputedEarly whether the source would run part of a view merely to describe the statement as typed
  */
-record ExpandedViews(Context context, List<String> names, Map<String, Sql> guards, boolean isComputedEarly) {
+record ExpandedViews(
+        Context context, List<String> names, Map<String, Sql> guards, boolean isComputedEarly, boolean isRestated) {
     private static final int DEEPEST = 16;
     private static final int MOST_USES = 64;
 
     static ExpandedViews none(Context context) {
-        return new ExpandedViews(context, List.of(), Map.of(), false);
+        return new ExpandedViews(context, List.of(), Map.of(), false, false);
     }
 
     /** Asks the source only about names that it has not lately found to be of no interest. */
@@ -70,20 +70,14 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
         Writer writer = new Writer(context);
         Splice splice = query.splice();
         writer.expand(query, views::contains, splice);
-        Sql text = splice.render(query.statement());
-        Declined.unless(
-                text.parameters()
-                        .equals(IntStream.rangeClosed(1, query.parameterCount())
-                                .boxed()
-                                .toList()),
-                "its parameters cannot be kept in order");
         return writer.guards.isEmpty()
                 ? none(context)
                 : new ExpandedViews(
-                        context.over(query.rewritten(text.text())),
+                        context.over(query.edited(splice)),
                         List.copyOf(writer.names),
                         writer.guards,
-                        writer.isComputedEarly);
+                        writer.isComputedEarly,
+                        false);
     }
 
     /** With no definitions, nothing is known of it. */
@@ -98,8 +92,14 @@ record ExpandedViews(Context context, List<String> names, Map<String, Sql> guard
         return definitions.isEmpty();
     }
 
+    /** Whether the text is still the user's. */
     boolean isEmpty() {
-        return guards.isEmpty();
+        return guards.isEmpty() && !isRestated;
+    }
+
+    /** The same, with its text in {@linkplain Restatements other words}. */
+    ExpandedViews restated(Query query) {
+        return new ExpandedViews(context.over(query), names, guards, isComputedEarly, true);
     }
 
     /** They are left out of the text, so that no rule takes them for the user's. */

@@ -86,7 +86,7 @@ final class Implications {
                 continue;
             }
             // By itself an equality is the source's to hash, but as an alternative it is a range of one value.
-            List<Term> equal = isOr && !negated ? operand.sidesOf("=") : List.of();
+            List<Term> equal = isOr && !negated && !Networks.mayBe(operand) ? operand.sidesOf("=") : List.of();
             parts.add(equal.isEmpty() ? of(operand, negated) : between(equal.get(1), equal.get(0), equal.get(1)));
         }
         List<Implication> all = isOr && !parts.isEmpty()
@@ -151,6 +151,9 @@ final class Implications {
             Expression whole = Expression.of(prefix.get(0));
             Expression pattern = Expression.of(prefix.get(1));
             return scope.areApart(whole, pattern) ? phrasings.startsWith(whole, pattern, scope) : List.of();
+        }
+        if (Networks.mayBe(atom)) {
+            return new Networks(phrasings, scope).implied(atom);
         }
         Term inner = restated(atom);
         if (inner != null) {

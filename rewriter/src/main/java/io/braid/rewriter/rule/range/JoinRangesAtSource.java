@@ -111,6 +111,11 @@ final class JoinRangesAtSource {
         for (SiteRewrite site : sites) {
             site.requireLookupIn(plan);
         }
+        SlowJoins.explainOthers(
+                sites.stream().map(SiteRewrite::site).toList(),
+                plan,
+                declined.isEmpty() ? null : declined.get(0),
+                context);
         String filters = plan.pairFilters();
         avoidsNestedLoops = sites.stream()
                 .anyMatch(site -> !site.probes()
@@ -179,14 +184,16 @@ final class JoinRangesAtSource {
 
     private @Nullable Sql description() {
         if (syntax.hidesRelation()) {
-            return (views.isComputedEarly() ? context.query() : context.typed()).withoutRows();
+            return withoutRows(views.isComputedEarly() ? context.query() : context.typed());
         }
-        // Under a limit of no rows, the cost of the join would still have the source compile it.
-        return views.isEmpty()
-                ? null
-                : Sql.format(
-                        "SELECT * FROM (%s) braid_described WHERE 1 = 0",
-                        context.typed().sql());
+        return views.isEmpty() ? null : withoutRows(context.typed());
+    }
+
+    /** A query with the metadata of one that has a costly join. Under a limit of no rows, PostgreSQL would still compile that. */
+    static Sql withoutRows(Query query) {
+        return query.dialect().plansWithoutRunning()
+                ? Sql.format("SELECT * FROM (%s) braid_described WHERE 1 = 0", query.sql())
+                : query.withoutRows();
     }
 
     private void addSites(Block block) throws SQLException {

@@ -56,7 +56,7 @@ final class JoinWays {
             context.noteSecondsAsTyped(estimate.seconds());
         }
         if (estimate != null && tried == 0) {
-            double asking = Costs.ofQuestions(context.metadata().delaySeconds());
+            double asking = Costs.ofQuestions(context.metadata().link().delaySeconds());
             Declined.unless(
                     estimate.worstSeconds() > (Costs.least() + asking) * MARGIN,
                     "as typed, it takes only about " + Costs.format(estimate.seconds()));
@@ -132,7 +132,7 @@ final class JoinWays {
         try {
             Declined.unless(views.isEmpty(), "the join is inside a view");
             Declined.unless(context.query().isRead(), "the source must write the joined rows");
-            JoinRangesInMemory found = JoinRangesInMemory.find(context);
+            JoinRangesInMemory found = JoinRangesInMemory.find(blocks, context);
             if (estimate != null) {
                 found.seconds();
             }
@@ -141,7 +141,13 @@ final class JoinWays {
             context.decline("RangeJoin in memory", declined);
         }
         try {
-            atSource = JoinRangesAtSource.find(views, blocks);
+            Optional<Query> restated = Restatements.of(blocks, context);
+            atSource = restated.isEmpty()
+                    ? JoinRangesAtSource.find(views, blocks)
+                    : JoinRangesAtSource.find(
+                            views.restated(restated.get()),
+                            new RangeWords(context.dialect())
+                                    .blocksIn(restated.get().tree()));
         } catch (Declined declined) {
             context.decline("RangeJoin rewritten", declined);
         }
@@ -149,18 +155,36 @@ final class JoinWays {
 
     /** The first way that can be planned, of those that beat the statement as typed. Any does if that has no estimate. */
     private Optional<Plan> cheapest(@Nullable AsTypedCosts typed) throws SQLException, Declined {
-        // Overlap costs the binary search nothing, and a rewrite's time is only a lower bound until it has been
-        // sampled.
-        if (inMemory != null) {
-            if (typed != null && !beats(inMemory.seconds(), typed)) {
-                return leave(inMemory.seconds(), typed, fastEnough());
-            }
-            try {
-                return Optional.of(inMemory.plan());
-            } catch (Declined declined) {
-                context.decline("RangeJoin in memory", declined);
-            }
+        // A join's rows must be sent anyway. Its groups need not be, unless a hint asks for readers.
+        boolean rewritesFirst = inMemory != null
+                && atSource != null
+                && inMemory.groups() != null
+                && context.hints().anyForPartitions().isEmpty()
+                && atSource.seconds() < inMemory.seconds();
+        Optional<Plan> first = rewritesFirst ? rewritten(typed) : searchedInMemory(typed);
+        if (first.isPresent()) {
+            return first;
         }
+        return rewritesFirst ? searchedInMemory(typed) : rewritten(typed);
+    }
+
+    private Optional<Plan> searchedInMemory(@Nullable AsTypedCosts typed) throws SQLException, Declined {
+        JoinRangesInMemory search = inMemory;
+        if (search == null) {
+            return Optional.empty();
+        }
+        if (typed != null && !beats(search.seconds(), typed)) {
+            return leave(search.seconds(), typed, fastEnough());
+        }
+        try {
+            return Optional.of(search.plan());
+        } catch (Declined declined) {
+            context.decline("RangeJoin in memory", declined);
+            return Optional.empty();
+        }
+    }
+
+    private Optional<Plan> rewritten(@Nullable AsTypedCosts typed) throws SQLException, Declined {
         JoinRangesAtSource rewrite = atSource;
         if (rewrite == null) {
             return Optional.empty();

@@ -10,6 +10,7 @@ import io.braid.rewriter.rule.Qualifiers;
 import io.braid.rewriter.rule.Selection;
 import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Dialect;
+import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class RangeJoinInputs {
     private final Context context;
     private final Scope scope;
+    private final Splice splice;
     private final PointInRange condition;
     private final Input points;
     private final Input ranges;
@@ -40,7 +42,9 @@ final class RangeJoinInputs {
     /** {@code gates} are the conjuncts of an outer join's {@code ON} that stop a preserved row from matching. */
     private record Input(From.Relation relation, Selection selection, boolean preserved, List<Sql> gates) {}
 
-    static RangeJoinInputs of(Block block, From.Join join, Context context) throws SQLException, Declined {
+    /** The join gives the columns of the {@code items}, and any that are {@linkplain #output added}. */
+    static RangeJoinInputs of(Block block, From.Join join, List<SelectItem> items, Context context)
+            throws SQLException, Declined {
         Declined.unless(
                 isInput(join.left()) && isInput(join.right()), "it does not join just two tables or subqueries");
         Declined.unless(
@@ -54,23 +58,29 @@ final class RangeJoinInputs {
         }
         PointInRange condition = PointInRange.find(matching, scope)
                 .orElseThrow(() -> new Declined("no column lies between two columns of the other table"));
-        return new RangeJoinInputs(block, join, matching, condition, scope, context);
+        return new RangeJoinInputs(block, join, items, matching, condition, scope, context);
     }
 
     private RangeJoinInputs(
-            Block block, From.Join join, List<Term> matching, PointInRange condition, Scope scope, Context context)
+            Block block,
+            From.Join join,
+            List<SelectItem> items,
+            List<Term> matching,
+            PointInRange condition,
+            Scope scope,
+            Context context)
             throws SQLException, Declined {
         this.context = context;
         this.scope = scope;
         this.condition = condition;
-        Splice splice = Qualifiers.forLeaves(block, context);
+        this.splice = Qualifiers.forLeaves(block, context);
         this.points = input(condition.point().relation(), join, splice);
         this.ranges = input(condition.low().bound().relation(), join, splice);
-        for (SelectItem item : block.items()) {
+        for (SelectItem item : items) {
             addOutputs(item);
         }
         for (Term conjunct : matching) {
-            addMatching(conjunct, splice);
+            addMatching(conjunct);
         }
         for (Term conjunct : join.type() == JoinType.INNER ? List.<Term>of() : block.conjuncts()) {
             Input preserved = points.preserved ? points : ranges;
@@ -88,6 +98,26 @@ final class RangeJoinInputs {
 
     Selection ranges() {
         return ranges.selection;
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    /** Whether the join gives NULLs in the place of these relations' rows, so that nothing may be computed from them beforehand. */
+    boolean areOptional(Set<From.Relation> read) {
+        return (points.preserved && read.contains(ranges.relation))
+                || (ranges.preserved && read.contains(points.relation));
+    }
+
+    /** Adds a column that one scan computes, as it is or in the form of a key of that type, and returns its place. */
+    int output(Expression value, KeyType type) throws SQLException, Declined {
+        Set<From.Relation> read = scope.relationsOf(value);
+        // A constant goes to a side that is in every pair.
+        boolean ofRanges = read.isEmpty() ? !points.preserved : read.contains(ranges.relation);
+        Sql sql = context.dialect().key(value.render(splice), type, type).expression();
+        outputs.add(new RangeJoin.Output(ofRanges, (ofRanges ? ranges : points).selection.slot(sql)));
+        return outputs.size() - 1;
     }
 
     RangeJoin join(Sql description, @Nullable Split pointsSplit) {
@@ -137,7 +167,7 @@ final class RangeJoinInputs {
         outputs.add(new RangeJoin.Output(input.equals(ranges), input.selection.slot(sql(reference))));
     }
 
-    private void addMatching(Term conjunct, Splice splice) throws SQLException, Declined {
+    private void addMatching(Term conjunct) throws SQLException, Declined {
         if (condition.uses(conjunct)) {
             NullTests.requireMovable(conjunct, ranges.selection, context);
             joinConjuncts.add(conjunct.span().toString());

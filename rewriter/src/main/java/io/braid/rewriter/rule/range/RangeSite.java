@@ -3,18 +3,22 @@ package io.braid.rewriter.rule.range;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.Expression;
 import io.braid.rewriter.spi.Implication;
+import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Node;
 import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.Tree;
+import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A place where two intervals must overlap, or a point lie in an interval, for rows to match.
  *
- * @param conjunct the conjunct beside which an equality may be added
+ * @param conjunct the conjunct beside which an equality may be added; or, if the block has none, what it is sorted by
  * @param conjuncts all that must hold for a match there
  * @param repeated the side whose rows may be repeated: none of them is kept unless it matches
  * @param keyed the side that is left as it is
@@ -32,11 +36,14 @@ record RangeSite(
     /**
      * In an as-of lookup, the row before a row.
      *
-     * @param start the operand of the conjunct that is the row's own
-     * @param previous that operand in the row before
+     * @param starts the operands of the conjunct that are the row's own
+     * @param previous those operands in the row before
      * @param decides whether the one row that passes while its predecessor fails is sure to be the first in the order
      */
-    record Predecessor(Term start, Expression previous, boolean decides) {}
+    record Predecessor(List<Term> starts, List<Expression> previous, boolean decides) {
+        /** For a lookup that sorts its candidates anyway. */
+        static final Predecessor UNUSED = new Predecessor(List.of(), List.of(), false);
+    }
 
     /** Whether an end of the repeated side is a window over its rows. */
     boolean isAsOf() {
@@ -65,6 +72,20 @@ record RangeSite(
                 && repeated.relations().equals(other.repeated.relations())
                 && keyed.relations().equals(other.keyed.relations())
                 && !Interval.same(keyed.low().image(), other.keyed.low().image());
+    }
+
+    /** Whether a condition is tested only on the pairs that share a bucket here. */
+    boolean joinsBy(Term condition) throws SQLException, Declined {
+        if (!scope.block().conditions().contains(condition)) {
+            // The block around has a key if it joins a table by what the lookup finds.
+            Scope outer = scope.outer();
+            return outer != null
+                    && outer.block().conditions().contains(condition)
+                    && outer.block().conditions().stream().anyMatch(key -> key.is("=") && key.contains(scope.block()));
+        }
+        Set<From.Relation> others = new HashSet<>(scope.relationsOf(condition));
+        others.removeAll(repeated.relations());
+        return keyed.relations().containsAll(others);
     }
 
     /** Whether one match is enough for a row of the other side. */

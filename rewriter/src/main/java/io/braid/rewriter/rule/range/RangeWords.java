@@ -26,6 +26,9 @@ final class RangeWords {
     private static final Set<String> PREFIX_CALLS =
             Set.of("starts_with", "left", "substr", "substring", "position", "strpos", "locate", "instr");
 
+    private static final Set<String> CALLS =
+            Stream.concat(PREFIX_CALLS.stream(), Stream.of("abs")).collect(Collectors.toSet());
+
     private final Set<String> operators;
     private final Set<String> differences;
 
@@ -37,10 +40,10 @@ final class RangeWords {
 
     /** Whether a statement is worth parsing. */
     boolean mayBeIn(Query query) {
-        Set<String> words = Stream.of(TokenHeuristics.INEQUALITIES, PATTERNS, operators)
+        Set<String> words = Stream.of(TokenHeuristics.INEQUALITIES, PATTERNS, Networks.OPERATORS, operators)
                 .flatMap(Set::stream)
                 .collect(Collectors.toSet());
-        return TokenHeuristics.mayJoinWith(query.statement(), words, PREFIX_CALLS);
+        return TokenHeuristics.mayJoinWith(query.statement(), words, CALLS);
     }
 
     /** The blocks that have two such inequalities, or are lookups by one. */
@@ -49,8 +52,15 @@ final class RangeWords {
                 .filter(block -> joinConditions(block, tree).stream()
                                 .mapToInt(this::inequalities)
                                 .sum()
-                        >= (AsOfLookup.mayBe(block) || AsOfJoin.mayBe(block) ? 1 : 2))
+                        >= fewestInequalities(block, tree))
                 .toList();
+    }
+
+    private static int fewestInequalities(Block block, Tree tree) {
+        if (ClosestLookup.mayBe(block) && !tree.scopes(block).isEmpty()) {
+            return 0;
+        }
+        return AsOfLookup.mayBe(block) || AsOfJoin.mayBe(block) || RunningTotal.mayBe(block) ? 1 : 2;
     }
 
     /** The block's conditions that may compare two relations by order. */
@@ -83,7 +93,10 @@ final class RangeWords {
         boolean isPrefix = Stream.concat(Stream.of(atom), atom.sidesOf("=").stream())
                 .map(RangeWords::word)
                 .anyMatch(PREFIX_CALLS::contains);
-        if (isPrefix || PATTERNS.contains(word(atom)) || !Collections.disjoint(words, operators)) {
+        if (isPrefix
+                || Networks.mayBe(atom)
+                || PATTERNS.contains(word(atom))
+                || !Collections.disjoint(words, operators)) {
             return 2;
         }
         List<Comparison> comparisons = Comparison.of(atom);
@@ -107,7 +120,7 @@ final class RangeWords {
         return term instanceof Term.Call call ? call.function() : "";
     }
 
-    private static boolean mayReadTwoRelations(Term condition) {
+    static boolean mayReadTwoRelations(Term condition) {
         List<Name> columns = condition.columns().stream().map(Term.Column::name).toList();
         return columns.size() > 1
                 && columns.stream()

@@ -135,6 +135,32 @@ final class Scope extends Resolver<Scope.Reference, Declined> implements Phrasin
                 && Collections.disjoint(relationsOf(a), relationsOf(b));
     }
 
+    /** Whether they compare in the order that each has by itself. */
+    boolean areAlike(Expression a, Expression b) throws SQLException, Declined {
+        KeyType common = type(a).type().with(type(b).type());
+        return common.isNumber() || common.isTime();
+    }
+
+    /** Declines if the source computes more digits of a value than a copy of it would have. */
+    void requireNoHiddenDigits(Expression value) throws SQLException, Declined {
+        DescribedColumn column = type(value);
+        if (column.hasFraction() && dialect.bucketSyntax().orElseThrow().copyMayChange(column, false)) {
+            boolean isPlain = value.operands().stream()
+                    .flatMap(operand -> operand.all(Term.class).stream())
+                    .noneMatch(term -> term.is("/") || term instanceof Term.Call);
+            for (From.Relation relation : relationsOf(value)) {
+                isPlain &= isStoredTable(relation);
+            }
+            Declined.unless(isPlain, value + " may have more digits than its type shows");
+        }
+    }
+
+    boolean isStoredTable(From.Relation relation) throws SQLException, Declined {
+        return relation instanceof From.Table table
+                && tree.definition(table) == null
+                && context.tables().get(table.name()).viewDefinition() == null;
+    }
+
     /** Whether they are the same expression, or two names of one column. */
     boolean areSame(Expression a, Expression b) throws SQLException, Declined {
         Term first = a.asTyped();

@@ -9,7 +9,6 @@ import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.Assignment;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.From.JoinType;
 import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -52,18 +51,9 @@ final class SiteFinder {
             finder.find(on, on, join.droppable());
         }
         // An inner join's ON holds for every row that reaches WHERE, so the two halves may stand apart.
-        List<From> whole = block.from().neverNullExtended();
-        List<Term> holding = new ArrayList<>(block.conjuncts());
-        whole.stream()
-                .flatMap(from -> from instanceof From.Join join && join.type() == JoinType.INNER
-                        ? join.conjuncts().stream()
-                        : Stream.empty())
-                .forEach(holding::add);
-        finder.find(block.conjuncts(), holding, whole);
+        finder.find(block.conjuncts(), block.holding(), block.from().neverNullExtended());
         if (finder.sites.isEmpty()) {
-            Optional<RangeSite> nearest = AsOfJoin.mayBe(block)
-                    ? AsOfJoin.find(scope, holding, phrasings, context)
-                    : AsOfLookup.find(scope, phrasings, context);
+            Optional<RangeSite> nearest = nearest(scope, phrasings, context);
             nearest.filter(site -> site.repeated().relation().isPresent()).ifPresent(finder.sites::add);
         }
         if (finder.sites.isEmpty() && finder.obstacle != null) {
@@ -74,6 +64,16 @@ final class SiteFinder {
                                 Stream.of(site), finder.excluded.stream().filter(site::rivals))
                         .toList())
                 .toList();
+    }
+
+    private static Optional<RangeSite> nearest(Scope scope, Phrasings phrasings, Context context)
+            throws SQLException, Declined {
+        if (ClosestLookup.mayBe(scope.block())) {
+            return ClosestLookup.find(scope, phrasings, context);
+        }
+        return AsOfJoin.mayBe(scope.block())
+                ? AsOfJoin.find(scope, phrasings, context)
+                : AsOfLookup.find(scope, phrasings, context);
     }
 
     private void find(List<Term> anchors, List<Term> conjuncts, List<From> repeatable) throws SQLException, Declined {

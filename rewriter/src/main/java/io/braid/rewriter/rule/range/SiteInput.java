@@ -165,7 +165,7 @@ final class SiteInput {
     /** Whether it is such a table, with no sample or index hint after its name. */
     boolean isPlainTable() throws SQLException, Declined {
         return interval.relation().orElse(null) instanceof From.Table table
-                && isStoredTable(table)
+                && scope.isStoredTable(table)
                 && table.modifiers().isEmpty();
     }
 
@@ -196,12 +196,6 @@ final class SiteInput {
                 && context.tables().get(table.name()).whyPrivate() == null;
     }
 
-    boolean isStoredTable(From.Relation relation) throws SQLException, Declined {
-        return relation instanceof From.Table table
-                && scope.tree().definition(table) == null
-                && context.tables().get(table.name()).viewDefinition() == null;
-    }
-
     /** The window of an as-of lookup must have every filter, where other inputs can do without one that is not understood. */
     private boolean isFilter(Term conjunct, boolean isNeeded) throws SQLException, Declined {
         try {
@@ -221,7 +215,7 @@ final class SiteInput {
 
     private boolean hasOnlyTables() throws SQLException, Declined {
         for (From.Relation relation : interval.relations()) {
-            if (!isStoredTable(relation)) {
+            if (!scope.isStoredTable(relation)) {
                 return false;
             }
         }

@@ -58,7 +58,9 @@ final class SiteRewrite {
         boolean canProbe = repeated.hasPositions();
         // A lookup adds no column.
         this.hidesKey = canProbe && Stars.isReturned(site.scope().block(), context);
-        this.asOf = site.isAsOf() && site.isCorrelated() ? new AsOfEdits(site, name, base, syntax, canProbe) : null;
+        this.asOf = site.isAsOf() && site.isCorrelated()
+                ? new AsOfEdits(site, name, base, syntax, canProbe, context)
+                : null;
         // A hash join may read all the points before it gives a row.
         this.asksForHash =
                 syntax.forHashJoin().isPresent() && !site.isCorrelated() && !EarlyExit.isUnderLimit(site, context);
@@ -117,17 +119,19 @@ final class SiteRewrite {
         return asksForHash && !plan.hashKeys().contains(hashed(Sql.of(name)).text());
     }
 
-    /** MySQL's hypergraph optimizer builds no index on the copy, and a subquery would go through all of it for each row. */
+    /** A subquery must not go through all the rows each time, as it does where MySQL's hypergraph optimizer builds no index on the copy. */
     void requireLookupIn(JoinEstimate plan) throws SQLException, Declined {
         JoinEstimate.InnerRead read = repeated.readIn(plan);
         Declined.unless(
-                !syntax.hidesRelation()
+                !(syntax.hidesRelation() || probes())
                         || read == null
                         || read.access() != JoinEstimate.Access.SCAN
                         || repeated.rows() < HARMLESS_RESCAN_ROWS,
                 "rewritten, the source would still read all of "
                         + site.repeatedRelation().exposedName() + " for each row",
-                "write it as a join, or turn hypergraph_optimizer off");
+                syntax.hidesRelation()
+                        ? "write it as a join, or turn hypergraph_optimizer off"
+                        : "write it as a join, or turn enable_tidscan on");
     }
 
     void giveUpHash() {
@@ -228,7 +232,7 @@ final class SiteRewrite {
                 site.isAsOf() || site.scale().isText(),
                 keys.cells(findsUsedWidths() ? name + "_width" : null),
                 hashes.stream().map(hash -> hash.own().render(base)).toList(),
-                asOf == null ? null : asOf.previous());
+                asOf == null ? List.of() : asOf.previous());
         Sql key = syntax.withHashes(
                 keys.wanted(),
                 hashes.stream().map(hash -> hash.other().render(base)).toList());
@@ -243,10 +247,14 @@ final class SiteRewrite {
         } else {
             equality = join(repeat(site.repeatedRelation(), site.scope(), repeat, splice, stars), key, splice);
         }
-        splice.wrap(
-                site.conjunct().span(),
-                Sql.of("(("),
-                Sql.format(") AND %s)", asOf == null ? equality : asOf.narrow(equality)));
+        if (site.conjuncts().isEmpty()) {
+            splice.wrap(site.scope().block().fromClause(), Sql.EMPTY, Sql.format(" WHERE %s", equality));
+        } else {
+            splice.wrap(
+                    site.conjunct().span(),
+                    Sql.of("(("),
+                    Sql.format(") AND %s)", asOf == null ? equality : asOf.narrow(equality)));
+        }
         From.Relation partner = asOf == null ? null : asOf.apply(splice, stars);
         Scope outer = site.scope().outer();
         // The source would try each of the partner's rows. It indexes a copy, which is a repeat in one bucket.
@@ -255,7 +263,8 @@ final class SiteRewrite {
             repeat(
                     partner,
                     outer,
-                    new BucketSyntax.Repeat(name + "_partner", Sql.EMPTY, only, only, false, null, List.of(), null),
+                    new BucketSyntax.Repeat(
+                            name + "_partner", Sql.EMPTY, only, only, false, null, List.of(), List.of()),
                     splice,
                     stars);
         }
@@ -304,7 +313,7 @@ final class SiteRewrite {
         List<DescribedColumn> copied = syntax.hidesRelation() || decides() || site.isAsOfJoin()
                 ? stars.apply(scope).hide(relation)
                 : List.of();
-        boolean isStored = !copied.isEmpty() && repeated.isStoredTable(relation);
+        boolean isStored = !copied.isEmpty() && scope.isStoredTable(relation);
         List<DescribedColumn> checked = copied.stream()
                 .filter(column -> syntax.copyMayChange(column, isStored))
                 .toList();

@@ -5,7 +5,8 @@ import io.braid.rewriter.query.Query;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.JoinEstimate;
 import io.braid.rewriter.sql.Declined;
-import io.braid.rewriter.sql.syntax.TokenHeuristics;
+import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.Tree;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -29,42 +30,75 @@ final class SlowJoins {
         Context context = views.context();
         Query query = context.query();
         if (query.explain() == Query.Explain.NO
-                || query.dialect().bucketSyntax().isEmpty()) {
+                || query.dialect().bucketSyntax().isEmpty()
+                || (obstacle != null && obstacle.code() == Declined.Code.NOT_NEEDED)) {
             return;
         }
-        List<String> conditions = new ArrayList<>();
-        String time = "";
         try {
-            RangeWords words = new RangeWords(query.dialect());
-            Tree tree = query.treeOrEmpty();
-            tree.blocks()
-                    .forEach(block -> words.joinConditions(block, tree)
-                            .forEach(
-                                    condition -> conditions.add(condition.span().toString())));
             if (!query.dialect().plansWithoutRunning()) {
                 context.tables().requireHarmlessText();
             }
-            JoinEstimate joins = context.estimateAsTyped().joins();
-            if (joins.seconds() < SLOW_SECONDS
-                    || (conditions.isEmpty()
-                            && obstacle == null
-                            && !joins.pairFilters().matches("(?s).* [<>]=? .*")
-                            && !TokenHeuristics.mayHaveRangeJoin(query.statement()))) {
-                return;
-            }
-            time = ", for about " + Costs.format(joins.seconds());
+            note(conditions(query), context.estimateAsTyped().joins(), obstacle, context);
         } catch (Declined noEstimate) {
-            if (conditions.isEmpty()) {
-                return;
+            Tree tree = query.treeOrEmpty();
+            RangeWords words = new RangeWords(query.dialect());
+            List<Term> ordering = tree.blocks().stream()
+                    .flatMap(block -> words.joinConditions(block, tree).stream())
+                    .toList();
+            if (!ordering.isEmpty()) {
+                note(ordering, "", obstacle, context);
             }
         }
-        if (obstacle != null && obstacle.code() == Declined.Code.NOT_NEEDED) {
-            return;
+    }
+
+    /** For a statement that is rewritten at these sites, and has this plan then. */
+    static void explainOthers(List<RangeSite> sites, JoinEstimate plan, @Nullable Declined obstacle, Context context)
+            throws SQLException, Declined {
+        List<Term> left = new ArrayList<>();
+        for (Term condition :
+                context.typed().explain() == Query.Explain.NO ? List.<Term>of() : conditions(context.query())) {
+            boolean isServed = condition.is("=") && condition.columns().size() == 2;
+            for (RangeSite site : sites) {
+                isServed |= site.joinsBy(condition);
+            }
+            if (!isServed) {
+                left.add(condition);
+            }
         }
+        if (!left.isEmpty()) {
+            note(left, plan, obstacle, context);
+        }
+    }
+
+    /** Those that may read two relations. Where some are no plain equalities, those are the likely cause. */
+    private static List<Term> conditions(Query query) {
+        Tree tree = query.treeOrEmpty();
+        List<Term> joining = tree.blocks().stream()
+                .filter(block ->
+                        block.from() instanceof From.Join || !tree.scopes(block).isEmpty())
+                .flatMap(block -> block.conditions().stream())
+                .filter(condition -> !condition.hasSubquery() && RangeWords.mayReadTwoRelations(condition))
+                .toList();
+        List<Term> others = joining.stream()
+                .filter(condition -> !condition.is("=") || condition.columns().size() > 2)
+                .toList();
+        return others.isEmpty() ? joining : others;
+    }
+
+    private static void note(List<Term> conditions, JoinEstimate plan, @Nullable Declined obstacle, Context context) {
+        if (plan.seconds() >= SLOW_SECONDS) {
+            note(conditions, ", for about " + Costs.format(plan.seconds()), obstacle, context);
+        }
+    }
+
+    private static void note(List<Term> conditions, String time, @Nullable Declined obstacle, Context context) {
         Declined why = obstacle == null ? unrecognised() : obstacle;
         context.noteSlowJoin(List.of(
-                (conditions.isEmpty() ? "A join" : "The join on " + conditions) + " may test every pair of rows" + time
-                        + ".",
+                (conditions.isEmpty()
+                                ? "A join"
+                                : "The join on "
+                                        + conditions.stream().map(Term::span).toList()) + " may test every pair of rows"
+                        + time + ".",
                 "  Reason: " + why.reason(),
                 "  What would help: "
                         + Objects.requireNonNullElse(

@@ -7,6 +7,7 @@ import io.braid.rewriter.rule.ResultSize;
 import io.braid.rewriter.rule.RowQuery;
 import io.braid.rewriter.rule.Rule;
 import io.braid.rewriter.rule.Selection;
+import io.braid.rewriter.rule.split.DistantParts;
 import io.braid.rewriter.rule.split.Partitioner;
 import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.sql.Declined;
@@ -89,6 +90,9 @@ public final class ScanWithOperators implements Rule {
         try {
             Estimate whole = hinted ? null : context.knownEstimateAsTyped().orElse(null);
             Declined.unless(whole == null || Partitioner.automaticCount(whole, context) > 1, "one part is enough");
+            if (whole != null) {
+                DistantParts.requireGain(whole, context);
+            }
             keys = MergeKeys.of(query, selection, context);
         } catch (Declined declined) {
             Partitioner.report(declined, context);

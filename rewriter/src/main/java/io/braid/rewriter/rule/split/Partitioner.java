@@ -2,7 +2,6 @@ package io.braid.rewriter.rule.split;
 
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.query.Feature;
-import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.ResultSize;
@@ -91,18 +90,15 @@ public final class Partitioner {
         Declined.unless(
                 context.settings().readers() > 1, "braid.parallelism or braid.maxConnections allows no second reader");
         SnapshotMode asked = hints.snapshot(context.settings().snapshot());
-        SnapshotMode mode =
-                asked == SnapshotMode.AUTO && !hinted && context.metadata().checksParts()
-                        ? SnapshotMode.CHECKED
-                        : asked;
-        if (mode == SnapshotMode.CHECKED) {
-            CheckedParts.requireLarge(context.estimate(selection.whole()).bytes(), context);
+        SnapshotMode mode = !hinted && DistantParts.areChecked(asked, context) ? SnapshotMode.CHECKED : asked;
+        if (!hinted) {
+            DistantParts.requireGain(context.estimate(selection.whole()), context);
         }
         List<TableMetadata> tables = requireReaders(text, mode, hinted, context);
         TableMetadata metadata = context.tables().get(table.name());
 
-        if (mode == SnapshotMode.CHECKED && selection.isFiltered()) {
-            CheckedParts.requireLargeWhenFiltered(table, hints, selection, context);
+        if (mode == SnapshotMode.CHECKED) {
+            DistantParts.requireGainBySample(table, hints, selection, context);
         }
         int count = hinted
                 ? hintedCount(hints, table, context)
@@ -150,9 +146,7 @@ public final class Partitioner {
 
     public static int automaticCount(Estimate estimate, Context context) {
         double parts = Math.ceil(estimate.bytes() / AUTOMATIC_PART_BYTES);
-        int fewest = context.settings().threshold() < Settings.DEFAULT_THRESHOLD
-                ? context.settings().readers()
-                : 1;
+        int fewest = context.settings().isEager() ? context.settings().readers() : 1;
         return (int) Math.min(MAX_AUTOMATIC_PARTS, Math.max(parts, fewest));
     }
 }

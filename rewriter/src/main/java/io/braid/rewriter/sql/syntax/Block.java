@@ -118,6 +118,11 @@ public record Block(
         return grouping.span.through(tail.span());
     }
 
+    /** Its {@link #fromClause} with any {@code WHERE} clause. */
+    public Span filtered() {
+        return new Span(span.tokens(), fromClause.from(), ending().from());
+    }
+
     /** The nodes of its {@link #ending}. */
     public List<Node> afterWhere() {
         return Node.listOf(grouping.keys, grouping.having, grouping.windows, tail.nodes());
@@ -137,6 +142,15 @@ public record Block(
     public List<Term> conditions() {
         return Stream.concat(conjuncts().stream(), from.joins().stream().flatMap(join -> join.conjuncts().stream()))
                 .toList();
+    }
+
+    /** Those that hold for each row that it keeps: of its {@code WHERE} clause, and of the inner joins that no outer join is around. */
+    public List<Term> holding() {
+        Stream<Term> ofJoins = from.neverNullExtended().stream()
+                .flatMap(part -> part instanceof From.Join join && join.type() == From.JoinType.INNER
+                        ? join.conjuncts().stream()
+                        : Stream.empty());
+        return Stream.concat(conjuncts().stream(), ofJoins).toList();
     }
 
     /** Whether it has a condition such as {@code 1 = 0}, by which tools learn a query's columns. */

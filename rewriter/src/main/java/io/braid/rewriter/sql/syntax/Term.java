@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +88,9 @@ public sealed interface Term extends Node {
             @Nullable Term filter,
             @Nullable Window window)
             implements Term {
+        private static final Pattern IGNORES_REPEATS =
+                Pattern.compile("min|max|bool_and|bool_or|every|bit_and|bit_or|any_value|grouping|rollup|cube|sets");
+
         @Override
         public List<Node> children() {
             return Node.listOf(arguments, orderBy, filter, window);
@@ -99,6 +103,14 @@ public sealed interface Term extends Node {
 
         public boolean isDistinct() {
             return keywords.startsWith("distinct");
+        }
+
+        /** Whether, as an aggregate, it gives the same however often each row comes. */
+        public boolean ignoresRepeats() {
+            return isDistinct()
+                    || IGNORES_REPEATS
+                            .matcher(name.last().text().toLowerCase(Locale.ROOT))
+                            .matches();
         }
 
         /** Whether it has nothing but arguments. */

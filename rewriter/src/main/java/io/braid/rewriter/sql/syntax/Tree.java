@@ -111,6 +111,14 @@ public final class Tree {
         return subquery != null && parent(subquery) instanceof Term test && test.is("exists");
     }
 
+    /** Whether a term is an item of the statement's result, which nothing else reads. */
+    public boolean isOnlyShown(Term term) {
+        return parent(term) instanceof SelectItem item
+                && parent(item) instanceof Block block
+                && block.grouping().having() == null
+                && (consumer(block) == null || consumer(block) instanceof QueryNode.Command);
+    }
+
     /** The relations that have just this query's rows: a subquery in {@code FROM}, or each use of a {@code WITH} query. */
     public List<From.Relation> readers(QueryNode query) {
         Node consumer = consumer(query);

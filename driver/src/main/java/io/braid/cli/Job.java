@@ -1,5 +1,6 @@
 package io.braid.cli;
 
+import io.braid.driver.jdbc.result.StreamResultSet;
 import io.braid.driver.scan.LiveRows;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.support.Threads;
@@ -76,6 +77,9 @@ final class Job implements AutoCloseable {
 
     /** The result's rows, counted as they are read. */
     Rows batches(ResultSet result) {
+        if (result instanceof StreamResultSet stream) {
+            return stream.batches(rows::addAndGet);
+        }
         return new Rows() {
 
             @Override

@@ -2,6 +2,8 @@ package io.braid.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.federation.LocalEngine;
+import io.braid.driver.support.Threads;
 import io.braid.driver.support.Version;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -20,6 +22,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
@@ -130,6 +133,8 @@ public final class Main implements Callable<Integer> {
                     + " or give the SQL on standard input and the properties in a file.");
             System.exit(FAILED);
         }
+        // The drivers load while the arguments are read.
+        Threads.create("braid-load", DriverManager::getDrivers).start();
         CommandLine line = new CommandLine(new Main());
         line.getCommandSpec().version("Braid " + Version.TEXT);
         System.exit(line.setExpandAtFiles(false)
@@ -155,6 +160,9 @@ public final class Main implements Callable<Integer> {
                     + ", and cannot go with --csv, --explain or --compare.");
         }
         format = mode.csv ? OutputFormat.CSV : format;
+        if (format == OutputFormat.PARQUET) {
+            LocalEngine.provider().preload();
+        }
         if (output == null) {
             // Unlike System.out, this reports a closed pipe, which ends the query.
             try (Writer out = new BufferedWriter(

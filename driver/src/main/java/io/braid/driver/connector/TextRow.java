@@ -1,10 +1,10 @@
 package io.braid.driver.connector;
 
 import io.braid.driver.buffer.Page;
+import io.braid.driver.buffer.TextCells;
 import io.braid.driver.jdbc.forward.ForwardingResultSet;
 import io.braid.driver.spi.Decoder;
 import io.braid.rewriter.federation.model.Times;
-import io.braid.rewriter.federation.model.Type;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * For every other type, getter and odd value, the vendor's decoder is put on the row and answers.
  */
 public final class TextRow implements Decoder, ForwardingResultSet {
-    private static final long NOT_PLAIN = Long.MIN_VALUE;
+    private static final long NOT_PLAIN = TextCells.NOT_PLAIN;
 
     /** The columns that have a shortcut. */
     public enum Kind {
@@ -39,6 +39,7 @@ public final class TextRow implements Decoder, ForwardingResultSet {
 
     private final Decoder vendor;
     private final Kind[] kinds;
+    private final boolean printsAsSent;
     private final int[] offsets;
     private final int[] lengths;
     private final LocalTimestamps timestamps;
@@ -48,7 +49,9 @@ public final class TextRow implements Decoder, ForwardingResultSet {
     private boolean vendorAnsweredLast;
     private boolean wasNull;
 
-    public TextRow(Decoder vendor, List<Kind> kinds, TimeZone zone) {
+    /** If it {@code printsAsSent}, {@code getString} gives the bytes of any column with a shortcut, as UTF-8. */
+    public TextRow(Decoder vendor, List<Kind> kinds, boolean printsAsSent, TimeZone zone) {
+        this.printsAsSent = printsAsSent;
         this.timestamps = new LocalTimestamps(zone);
         this.vendor = vendor;
         this.kinds = kinds.toArray(Kind[]::new);
@@ -59,6 +62,16 @@ public final class TextRow implements Decoder, ForwardingResultSet {
     @Override
     public ResultSet row() {
         return this;
+    }
+
+    @Override
+    public boolean isText(int column) {
+        return kinds[column - 1] == Kind.TEXT || (printsAsSent && isPlain(column));
+    }
+
+    @Override
+    public boolean isPlain(int column) {
+        return kinds[column - 1] != Kind.OTHER;
     }
 
     @Override
@@ -106,7 +119,7 @@ public final class TextRow implements Decoder, ForwardingResultSet {
     @Override
     public @Nullable String getString(int column) throws SQLException {
         int i = column - 1;
-        if (kinds[i] != Kind.TEXT && !isPrintedAsSent(i)) {
+        if (!isText(column) && !isPrintedAsSent(i)) {
             return delegate().getString(column);
         }
         return isNull(i) ? null : new String(data, offsets[i], lengths[i], StandardCharsets.UTF_8);
@@ -155,23 +168,8 @@ public final class TextRow implements Decoder, ForwardingResultSet {
         return isNull(i) ? 0 : digits(offsets[i], offsets[i] + lengths[i], -1);
     }
 
-    /** A sign and digits, passing over the byte at {@code skipped}. */
     private long digits(int start, int end, int skipped) {
-        boolean negative = data[start] == '-';
-        int first = negative ? start + 1 : start;
-        if (end - first > Type.LONG_DIGITS) {
-            return NOT_PLAIN;
-        }
-        long value = 0;
-        for (int position = first; position < end; position++) {
-            int digit = data[position] - '0';
-            if (digit >= 0 && digit <= 9) {
-                value = value * 10 + digit;
-            } else if (position != skipped) {
-                return NOT_PLAIN;
-            }
-        }
-        return negative ? -value : value;
+        return TextCells.digits(data, start, end, skipped);
     }
 
     private boolean isNull(int i) {

@@ -40,6 +40,11 @@ public final class PagedRows implements SourceRows {
     }
 
     @Override
+    public Paged paged() {
+        return new Paged(page, decoder);
+    }
+
+    @Override
     public void seek(int index) throws SQLException {
         this.index = index;
         decoder.show(page.data(), page.rowStart(index));

@@ -1,5 +1,7 @@
 package io.braid.driver.scan;
 
+import io.braid.driver.buffer.Page;
+import io.braid.driver.spi.Decoder;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -47,6 +49,14 @@ public interface Rows {
     default int position(int column) {
         return column;
     }
+
+    /** The current batch, if its rows are just those of one page. */
+    default @Nullable Paged paged() {
+        return null;
+    }
+
+    /** A page, and what reads it. */
+    record Paged(Page page, Decoder decoder) {}
 
     /** The current row, in a form that outlives the batch. */
     PinnedRow pin() throws SQLException;

@@ -1,9 +1,11 @@
 package io.braid.driver.connector.duckdb;
 
+import io.braid.driver.buffer.TextCells;
 import io.braid.driver.spi.ValueReader;
 import io.braid.rewriter.federation.model.Times;
 import io.braid.rewriter.federation.model.Type;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,9 +27,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param as the type in which it travels
  * @param arrival the SQL that gives it its own type again
+ * @param reader for the cells of a page, if its values fit in 64 bits
+ * @param isVerbatim whether it is a text that travels as it is
  */
-record ColumnTransfer(Type type, DuckDBColumnType as, String arrival, Copier copier) {
+record ColumnTransfer(
+        Type type,
+        DuckDBColumnType as,
+        String arrival,
+        Copier copier,
+        @Nullable Reader reader,
+        boolean isVerbatim) {
     private static final long MICROS_PER_SECOND = 1_000_000;
+
+    private ColumnTransfer(Type type, DuckDBColumnType as, String arrival, Copier copier) {
+        this(type, as, arrival, copier, null, false);
+    }
+
+    /** Gives {@link TextCells#NOT_PLAIN} for a cell that is left to the {@link Copier}. */
+    interface Reader {
+        long read(TextCells cells, int row);
+    }
 
     /** Copies one value of the current row, and says whether there was one. Texts are gathered, to be handed over at once. */
     interface Copier {
@@ -43,10 +62,14 @@ record ColumnTransfer(Type type, DuckDBColumnType as, String arrival, Copier cop
         return switch (type.kind()) {
             case SMALLINT, INTEGER, BIGINT ->
                 new ColumnTransfer(type, DuckDBColumnType.BIGINT, "{0}", (row, column, vector, texts, at) -> {
-                    vector.setLong(at, values.integer(row, column));
-                    return !row.wasNull();
-                });
-            case NUMERIC -> new ColumnTransfer(type, DuckDBColumnType.DECIMAL, "{0}", decimal(type, values));
+                            vector.setLong(at, values.integer(row, column));
+                            return !row.wasNull();
+                        })
+                        .reading((cells, row) -> cells.unscaled(row, 0));
+            case NUMERIC ->
+                type.precision() > Type.LONG_DIGITS
+                        ? new ColumnTransfer(type, DuckDBColumnType.DECIMAL, "{0}", decimal(type, values))
+                        : shortDecimal(type, values);
             case REAL ->
                 new ColumnTransfer(
                         type,
@@ -67,21 +90,24 @@ record ColumnTransfer(Type type, DuckDBColumnType as, String arrival, Copier cop
                         parsed(type, values, (vector, at, text) -> vector.setBoolean(at, truth(text))));
             case DATE ->
                 new ColumnTransfer(
-                        type,
-                        DuckDBColumnType.INTEGER,
-                        orInfinite(Integer.MAX_VALUE, "DATE '1970-01-01' + {0}"),
-                        parsed(type, values, (vector, at, text) -> vector.setInt(at, days(Times.date(text)))));
+                                type,
+                                DuckDBColumnType.BIGINT,
+                                orInfinite(Integer.MAX_VALUE, "DATE '1970-01-01' + CAST({0} AS INTEGER)"),
+                                parsed(type, values, (vector, at, text) -> vector.setLong(at, days(Times.date(text)))))
+                        .reading(TextCells::day);
             case TIMESTAMP, TIMESTAMPTZ ->
                 new ColumnTransfer(
-                        type,
-                        DuckDBColumnType.BIGINT,
-                        orInfinite(
-                                Long.MAX_VALUE,
-                                type.is(Type.Kind.TIMESTAMP) ? "make_timestamp({0})" : "make_timestamptz({0})"),
-                        parsed(
                                 type,
-                                values,
-                                (vector, at, text) -> vector.setLong(at, micros(Times.instant(text, ZoneOffset.UTC)))));
+                                DuckDBColumnType.BIGINT,
+                                orInfinite(
+                                        Long.MAX_VALUE,
+                                        type.is(Type.Kind.TIMESTAMP) ? "make_timestamp({0})" : "make_timestamptz({0})"),
+                                parsed(
+                                        type,
+                                        values,
+                                        (vector, at, text) ->
+                                                vector.setLong(at, micros(Times.instant(text, ZoneOffset.UTC)))))
+                        .reading(TextCells::micros);
             case BINARY ->
                 new ColumnTransfer(type, DuckDBColumnType.VARCHAR, "unhex({0})", (row, column, vector, texts, at) -> {
                     byte[] bytes = values.bytes(row, column);
@@ -90,7 +116,9 @@ record ColumnTransfer(Type type, DuckDBColumnType as, String arrival, Copier cop
                 });
             case CHAR -> text(type, values, type.precision() > 0 ? Type::withoutPadding : ColumnTransfer::unpadded);
             case TIME -> text(type, values, text -> LocalTime.parse(text).format(DateTimeFormatter.ISO_LOCAL_TIME));
-            case VARCHAR, TEXT, UUID, ENUM, OPAQUE, UNKNOWN, INTERVAL -> text(type, values, text -> text);
+            case VARCHAR, TEXT, UUID, ENUM, OPAQUE, UNKNOWN, INTERVAL ->
+                new ColumnTransfer(
+                        type, DuckDBColumnType.VARCHAR, "{0}", text(type, values, text -> text).copier, null, true);
         };
     }
 
@@ -98,6 +126,20 @@ record ColumnTransfer(Type type, DuckDBColumnType as, String arrival, Copier cop
         return as == DuckDBColumnType.DECIMAL
                 ? DuckDBLogicalType.decimal(type.precision(), type.scale())
                 : DuckDBLogicalType.of(as);
+    }
+
+    private ColumnTransfer reading(Reader cells) {
+        return new ColumnTransfer(type, as, arrival, copier, cells, false);
+    }
+
+    private static ColumnTransfer shortDecimal(Type type, ValueReader values) {
+        long limit = BigInteger.TEN.pow(type.precision()).longValueExact();
+        int scale = type.scale();
+        return new ColumnTransfer(type, DuckDBColumnType.DECIMAL, "{0}", decimal(type, values))
+                .reading((cells, row) -> {
+                    long unscaled = cells.unscaled(row, scale);
+                    return -limit < unscaled && unscaled < limit ? unscaled : TextCells.NOT_PLAIN;
+                });
     }
 
     /** Where a type has no length, nothing could put a value's spaces back. */

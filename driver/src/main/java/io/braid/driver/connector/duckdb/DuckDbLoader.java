@@ -2,23 +2,24 @@ package io.braid.driver.connector.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.buffer.TextCells;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.ValueReader;
 import io.braid.rewriter.federation.model.Errors;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.pushdown.Fragment;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import org.duckdb.DuckDBColumnType;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBLogicalType;
@@ -27,7 +28,6 @@ import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionBuilder;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
-import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
 /** A source's rows as a table function. DuckDB's appender would run a statement for each 2,048 rows, which takes most of its time. */
@@ -136,10 +136,8 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
     private int fill(DuckDBDataChunkWriter chunk) throws SQLException {
         Rows rows = requireNonNull(source);
         int capacity = (int) chunk.capacity();
-        DuckDBWritableVector[] vectors = new DuckDBWritableVector[transfers.size()];
-        Arrays.setAll(vectors, chunk::vector);
-        @Nullable String[][] texts = new String[vectors.length][];
-        Arrays.setAll(texts, i -> new String[transfers.get(i).as() == DuckDBColumnType.VARCHAR ? capacity : 0]);
+        ColumnBatch[] columns = new ColumnBatch[transfers.size()];
+        Arrays.setAll(columns, i -> new ColumnBatch(transfers.get(i), chunk.vector(i), capacity));
         int count = 0;
         for (long characters = 0; count < capacity && characters < BATCH_CHARACTERS && !ended; ) {
             if (nextInBatch == batchSize) {
@@ -148,35 +146,53 @@ final class DuckDbLoader implements DuckDBTableFunction<Object, Object, Object> 
                 ended = batchSize == 0;
             }
             if (!ended) {
-                rows.seek(nextInBatch++);
-                characters += copyRow(rows, vectors, texts, count++);
+                count += copyRows(rows, columns, count, Math.min(capacity - count, batchSize - nextInBatch));
+                characters = 0;
+                for (ColumnBatch column : columns) {
+                    characters += column.characters();
+                }
             }
         }
-        for (int i = 0; i < vectors.length && count > 0; i++) {
-            if (texts[i].length > 0) {
-                vectors[i].setStrings(0, Arrays.copyOf(texts[i], count));
-            }
+        for (ColumnBatch column : columns) {
+            column.handOver(count);
         }
         return count;
     }
 
-    /** Returns the length of the row's texts, which stay in the heap until the batch is handed over. */
-    private long copyRow(Rows rows, DuckDBWritableVector[] vectors, @Nullable String[][] texts, int at)
-            throws SQLException {
-        long characters = 0;
-        for (int i = 0; i < vectors.length; i++) {
+    /** Copies some of the next {@code most} rows of the batch, and returns how many. Only a page is known to be small. */
+    private int copyRows(Rows rows, ColumnBatch[] columns, int at, int most) throws SQLException {
+        Rows.Paged paged = rows.paged();
+        if (paged == null) {
+            copyRow(rows, nextInBatch++, columns, at, true);
+            return 1;
+        }
+        TextCells cells = new TextCells(paged.page(), nextInBatch, most);
+        boolean hasCells = IntStream.rangeClosed(1, columns.length).anyMatch(paged.decoder()::isPlain);
+        BitSet left = new BitSet();
+        for (int i = 0; i < columns.length; i++) {
+            columns[i].take(cells, paged.decoder(), i + 1, at, most);
+            left.or(columns[i].left());
+            if (hasCells) {
+                cells.nextColumn();
+            }
+        }
+        for (int row = left.nextSetBit(at); row >= 0; row = left.nextSetBit(row + 1)) {
+            copyRow(rows, nextInBatch + row - at, columns, row, false);
+        }
+        nextInBatch += most;
+        return most;
+    }
+
+    private void copyRow(Rows rows, int index, ColumnBatch[] columns, int at, boolean isWhole) throws SQLException {
+        rows.seek(index);
+        for (int i = 0; i < columns.length; i++) {
             try {
-                ResultSet row = rows.holder(i + 1);
-                if (row == null
-                        || !transfers.get(i).copier().copy(row, rows.position(i + 1), vectors[i], texts[i], at)) {
-                    vectors[i].setNull(at);
-                } else if (texts[i].length > 0) {
-                    characters += requireNonNull(texts[i][at]).length();
+                if (isWhole || columns[i].left().get(at)) {
+                    columns[i].copy(rows.holder(i + 1), rows.position(i + 1), at);
                 }
             } catch (SQLException | ArithmeticException | DateTimeException | IllegalArgumentException e) {
                 throw losses.get(i).apply(e);
             }
         }
-        return characters;
     }
 }

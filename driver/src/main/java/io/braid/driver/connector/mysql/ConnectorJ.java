@@ -205,6 +205,7 @@ final class ConnectorJ extends MySqlProtocol {
                 Stream.of(columns.getFields())
                         .map(field -> kind(field, padsText, oneZone))
                         .toList(),
+                false,
                 session.getDefaultTimeZone());
     }
 

@@ -40,6 +40,7 @@ final class PgjdbcFormat implements RowFormat {
                                 ? kind(field.getOID(), utf8)
                                 : TextRow.Kind.OTHER)
                         .toList(),
+                utf8,
                 TimeZone.getDefault());
     }
 
@@ -47,9 +48,9 @@ final class PgjdbcFormat implements RowFormat {
         return switch (oid) {
             case Oid.INT2, Oid.INT4, Oid.INT8 -> TextRow.Kind.INTEGER;
             case Oid.NUMERIC -> TextRow.Kind.DECIMAL;
-            case Oid.TEXT, Oid.VARCHAR, Oid.BPCHAR, Oid.DATE -> utf8 ? TextRow.Kind.TEXT : TextRow.Kind.OTHER;
+
             case Oid.TIMESTAMP -> TextRow.Kind.LOCAL_TIMESTAMP;
-            default -> TextRow.Kind.OTHER;
+            default -> utf8 ? TextRow.Kind.TEXT : TextRow.Kind.OTHER;
         };
     }
 

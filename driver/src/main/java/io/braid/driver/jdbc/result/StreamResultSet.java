@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -236,6 +237,46 @@ public sealed class StreamResultSet extends RoutingResultSet implements Counted 
         if (isClosed()) {
             throw new SQLException("The result set is closed.", session.quirks().closed());
         }
+    }
+
+    /** For a caller that takes all the rows in batches, and has not called {@link #next}. Each batch's size goes to {@code counter}. */
+    public Rows batches(IntConsumer counter) {
+        return new Rows() {
+            @Override
+            public int nextBatch() throws SQLException {
+                checkOpen();
+                int size = nextInBatch < batchSize || fetch() ? batchSize : 0;
+                nextInBatch = size;
+                rowNumber += size;
+                counter.accept(size);
+                return size;
+            }
+
+            @Override
+            public void seek(int index) throws SQLException {
+                rows.seek(index);
+            }
+
+            @Override
+            public @Nullable ResultSet holder(int column) throws SQLException {
+                return rows.holder(column);
+            }
+
+            @Override
+            public int position(int column) {
+                return positions[column];
+            }
+
+            @Override
+            public @Nullable Paged paged() {
+                return rows.paged();
+            }
+
+            @Override
+            public PinnedRow pin() throws SQLException {
+                return rows.pin();
+            }
+        };
     }
 
     /** For rows that have been restarted after so many. */

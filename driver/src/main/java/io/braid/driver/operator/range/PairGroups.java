@@ -49,7 +49,15 @@ public final class PairGroups {
         Group only;
     }
 
-    private record Group(@Nullable String[] keys, Accumulator[] partials) {}
+    private static final class Group {
+        final @Nullable String[] keys;
+        final Accumulator[] partials;
+
+        Group(@Nullable String[] keys, Accumulator[] partials) {
+            this.keys = keys;
+            this.partials = partials;
+        }
+    }
 
     /** {@code hasRoom} is told the bytes that the groups need so far. */
     public PairGroups(Plan.Aggregate plan, RangeJoinRows pairs, LongPredicate hasRoom) {

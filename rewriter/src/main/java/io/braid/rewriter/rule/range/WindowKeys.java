@@ -30,7 +30,7 @@ record WindowKeys(List<Expression> partitions, boolean areExact) {
             KeyType type = scope.type(key.own()).type();
             // Where a char(n) is padded, it equals more than one varchar.
             areExact &= partition.keepsEqualsTogether()
-                    && (type.isNumber() || type.isTime()
+                    && ((type.isNumber() || type.isTime())
                             ? scope.areAlike(key.own(), key.other())
                             : type == scope.type(key.other()).type());
         }

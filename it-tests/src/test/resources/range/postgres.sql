@@ -90,6 +90,7 @@ SELECT * FROM sampled --> row-level security
 WITH geo AS (SELECT 0 AS lo, 99 AS hi, 'z' AS c) SELECT * FROM parent --> Views written out
 
 -- No write returns the added key
+ANALYZE hits
 CREATE TABLE kept (id int, ip int, lo int, hi int, c text, w int, spare int)
 SET default_transaction_isolation = 'repeatable read'
 WITH u AS (UPDATE hits h SET ip = ip FROM geo g WHERE h.ip BETWEEN g.lo AND g.hi RETURNING *) INSERT INTO kept SELECT * FROM u

@@ -26,7 +26,7 @@ class HistoryIT {
     @EnumSource(names = {"POSTGRES", "MYSQL", "MARIADB"})
     void showsWhatWasDoneWithEachStatementAndNoConstant(Target target) throws SQLException {
         try (Database database = Orders.in(target, 60_000)) {
-            Connection braid = database.braid();
+            Connection braid = database.braid("braid.threshold", "40000");
             Sql.rows(braid, "SELECT id FROM orders /* hush */ WHERE id = 4711 AND note <> 'hush'");
             Sql.rows(braid, "SELECT id FROM orders WHERE id IN (?, 7)", 4711);
             Sql.rows(braid, "SELECT id, note FROM orders");

@@ -44,7 +44,7 @@ class RefusedQuestionsIT {
             user.allowReading("orders, bands");
             database.execute("REVOKE " + privilege + " FROM PUBLIC");
             Connection stock = user.view().stock();
-            Connection braid = user.view().braid();
+            Connection braid = user.view().braid("braid.threshold", "40000");
             for (boolean autoCommit : List.of(true, false)) {
                 braid.setAutoCommit(autoCommit);
                 try (PlanLog log = PlanLog.open()) {

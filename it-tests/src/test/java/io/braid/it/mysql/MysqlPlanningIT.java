@@ -72,7 +72,7 @@ class MysqlPlanningIT {
 
     /** As typed, this takes minutes, and so would a plan of it. */
     @Test
-    void aRangeJoinInsideAOneRowSubqueryIsRewritten() throws SQLException {
+    void aRangeJoinInsideAOneRowSubqueryIsSpedUp() throws SQLException {
         try (Connection braid = database.braid();
                 PreparedStatement statement = braid.prepareStatement(
                         "SELECT n FROM (SELECT count(*) AS n FROM events e JOIN deals d ON e.t BETWEEN d.lo AND d.hi) counted");
@@ -80,7 +80,7 @@ class MysqlPlanningIT {
             statement.setQueryTimeout(20);
             assertThat(statement.getMetaData().getColumnLabel(1)).isEqualTo("n");
             assertThat(Sql.rows(statement.executeQuery())).containsExactly(String.valueOf(ROWS - 1));
-            assertThat(log.last()).contains("Rewrite mysql");
+            assertThat(log.last()).contains("\nAggregate: ");
         }
     }
 
@@ -103,8 +103,8 @@ class MysqlPlanningIT {
             }
             assertThat(Sql.explain(braid, KEYED.formatted("account")))
                     .contains("fast enough")
-                    .doesNotContain("\nRewrite");
-            assertThat(Sql.explain(braid, KEYED.formatted("region"))).contains("\nRewrite");
+                    .contains("\nForward");
+            assertThat(Sql.explain(braid, KEYED.formatted("region"))).containsPattern("\n(Rewrite|Aggregate)");
         }
     }
 
@@ -122,7 +122,7 @@ class MysqlPlanningIT {
                     .assertRan("Partitions: 3");
             Outcome.sameAs(stock, braid, KEYED.formatted("account")).assertRan("fast enough");
             Outcome all = Outcome.of(braid, "SELECT count(*) FROM events e JOIN deals d ON e.t BETWEEN d.lo AND d.hi");
-            all.assertRan("\nRewrite");
+            all.assertRan("\nAggregate: ");
             assertThat(all.rows()).containsExactly(String.valueOf(ROWS - 1));
         }
     }

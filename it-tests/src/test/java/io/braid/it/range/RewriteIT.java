@@ -215,14 +215,23 @@ class RewriteIT {
         try (Database database = RangeTables.create(target, 100, 30_000)) {
             String limit = Sql.rows(database.stock(), "SELECT @@GLOBAL.max_allowed_packet")
                     .get(0);
-            Connection braid;
+            Connection rewriting;
+            Connection gathering;
             database.execute("SET GLOBAL max_allowed_packet = 65536");
             try {
-                braid = eager(database);
+                rewriting = database.braid("braid.threshold", "0", "braid.disable", "streaming");
+                gathering = eager(database);
             } finally {
                 database.execute("SET GLOBAL max_allowed_packet = " + limit);
             }
-            sameAs(database.stock(), braid, COUNTS).assertRan("Rewrite ");
+            sameAs(database.stock(), rewriting, COUNTS).assertRan("Rewrite ");
+            sameAs(database.stock(), gathering, COUNTS).assertRan("Aggregate: ");
+            // These groups do not fit in a packet.
+            sameAs(
+                            database.stock(),
+                            gathering,
+                            "SELECT CONCAT(r.id, REPEAT('x', 900)), COUNT(*)" + RangeTables.JOIN + " GROUP BY 1")
+                    .assertRan("Rewrite ");
         }
     }
 }

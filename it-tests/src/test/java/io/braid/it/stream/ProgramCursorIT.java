@@ -100,7 +100,8 @@ class ProgramCursorIT {
     void aSmallFetchSizeThatPgjdbcWouldIgnoreCostsNoRoundTrips() throws SQLException {
         try (Database database = withLog(Target.POSTGRES);
                 PlanLog log = PlanLog.open()) {
-            PreparedStatement statement = database.braid().prepareStatement("SELECT id FROM orders WHERE id > ?");
+            PreparedStatement statement =
+                    database.braid("braid.threshold", "40000").prepareStatement("SELECT id FROM orders WHERE id > ?");
             statement.setInt(1, 0);
             statement.setFetchSize(20);
             assertThat(Sql.rows(statement.executeQuery())).hasSize(ROWS);

@@ -26,9 +26,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class StreamingIT {
+    @Test
+    void aResultThatPgjdbcReadsBeforeAStreamWouldPayIsForwarded() throws SQLException {
+        try (Database database = Orders.in(Target.POSTGRES, 60_000)) {
+            sameAs(database.stock(), database.braid(), "SELECT id, note FROM orders")
+                    .assertRan("\nForward ");
+        }
+    }
+
     @OnServers
     void aLargeResultIsStreamedByDefaultAndASmallOneIsNot(Target target) throws SQLException {
-        try (Database database = Orders.in(target, 60_000)) {
+        try (Database database = Orders.in(target, target.choose(250_000, 60_000))) {
             Activity activity = new Activity(target, database);
             Connection braid = database.braid();
 

@@ -134,10 +134,10 @@ record JoinRangesInMemory(
 
     /** Both inputs must be read as of one moment: by readers that share a snapshot, or else on the user's connection. */
     private @Nullable Split pointsSplit() throws SQLException, Declined {
-        Span text = query != null ? query.body() : block.filtered();
+        Span text = query != null ? query.body() : block.fromOn();
         if (groups != null) {
             for (Term value : groups.computedByScans()) {
-                context.query().traits(value).requireRepeatable();
+                Partitioner.requireRepeatable(value.span(), context);
             }
         }
         SnapshotMode mode = context.hints()

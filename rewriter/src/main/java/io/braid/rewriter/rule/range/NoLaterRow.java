@@ -90,9 +90,16 @@ final class NoLaterRow {
             throws SQLException, Declined {
         Block block = scope.block();
         List<Term> uses = new ArrayList<>();
+        List<Term.Column> own = block.own(Term.Column.class);
         for (Term.Column column : block.columns()) {
-            if (!join.words().through(join.span()).contains(column.span())
-                    && scope.relationsOf(column).contains(rivals)) {
+            if (join.words().through(join.span()).contains(column.span())) {
+                continue;
+            }
+            // In a subquery, any bare name may be theirs.
+            if (own.contains(column)
+                    ? scope.relationsOf(column).contains(rivals)
+                    : (column.name().qualifier() == null
+                            || scope.tree().qualifying(column).contains(rivals))) {
                 uses.add(column);
             }
         }

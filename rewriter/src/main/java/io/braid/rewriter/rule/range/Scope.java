@@ -84,6 +84,10 @@ final class Scope extends Resolver<Scope.Reference, Declined> implements Phrasin
         return block.from().relations().contains(relation);
     }
 
+    private boolean sees(From.Relation relation) {
+        return owns(relation) || (outer != null && outer.sees(relation));
+    }
+
     Scope ownerOf(From.Relation relation) {
         return owns(relation) ? this : requireNonNull(outer).ownerOf(relation);
     }
@@ -298,6 +302,7 @@ final class Scope extends Resolver<Scope.Reference, Declined> implements Phrasin
 
     @Override
     public List<Reference> columnsOf(From.Relation relation) throws SQLException, Declined {
+        Declined.unless(sees(relation), "a condition has a subquery");
         return ownerOf(relation).describe(relation).stream()
                 .map(column -> new Reference(relation, column))
                 .toList();

@@ -21,6 +21,8 @@ public final class DistantParts {
     // What a row takes on the link beyond the size that is estimated for it, and what a value takes beyond its text.
     private static final double TEXT_FACTOR = 1.3;
     private static final int ROW_BYTES = 12;
+    // Beside so much, it costs little to find out whether the link is narrower than usual.
+    private static final int WORTH_MEASURING_BYTES = 64 << 20;
     private static final int MEASURED_ROWS = 200;
     private static final int WIDEST_MEASURED_BYTES = 2_000;
     private static final int SAMPLE_ROWS = 2_000;
@@ -64,7 +66,8 @@ public final class DistantParts {
         double weighed = bytes * Settings.DEFAULT_THRESHOLD / Math.max(1, settings.threshold());
         boolean areChecked = areChecked(settings.snapshot(), context);
         Declined.unless(
-                Costs.partsPay(weighed, new Link(source.link().delaySeconds(), 0), areChecked),
+                weighed > WORTH_MEASURING_BYTES
+                        || Costs.partsPay(weighed, new Link(source.link().delaySeconds(), 0), areChecked),
                 "one connection reads it before the others could start");
         Declined.unless(
                 settings.isEager() || Costs.partsPay(weighed, source.measuredLink(), areChecked),

@@ -2,7 +2,6 @@ package io.braid.rewriter.rule.split;
 
 import io.braid.rewriter.plan.Split;
 import io.braid.rewriter.query.Feature;
-import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.ResultSize;
 import io.braid.rewriter.rule.Selection;
@@ -52,19 +51,23 @@ public final class Partitioner {
         context.hints().noteSplitObstacle(declined.reason());
     }
 
-    /** The tables that readers of this text must share, provided that they would compute what the user's connection does. */
-    public static List<TableMetadata> requireReaders(Span text, SnapshotMode mode, boolean hinted, Context context)
-            throws SQLException, Declined {
-        context.settings().require(Feature.PARALLEL_READ);
-        Traits traits = context.query().traits(text);
-        traits.requireRowByRow();
-        traits.requireRepeatable();
+    /** Declines unless the text has the same value in any statement on the same data. */
+    public static void requireRepeatable(Span text, Context context) throws SQLException, Declined {
+        context.query().traits(text).requireRepeatable();
         for (int number : new Splice().render(text).parameters()) {
             if (context.metadata().parameter(number) instanceof String value) {
                 Declined.unless(
                         !context.dialect().isRelativeTime(value), "a parameter may be read as the present time");
             }
         }
+    }
+
+    /** The tables that readers of this text must share, provided that they would compute what the user's connection does. */
+    public static List<TableMetadata> requireReaders(Span text, SnapshotMode mode, boolean hinted, Context context)
+            throws SQLException, Declined {
+        context.settings().require(Feature.PARALLEL_READ);
+        context.query().traits(text).requireRowByRow();
+        requireRepeatable(text, context);
         context.tables().foresee(TableNames.in(text));
         context.metadata().requireReaders(mode, hinted);
         context.metadata().overloads().requireNoneIn(text);

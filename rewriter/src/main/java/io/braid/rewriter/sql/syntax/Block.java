@@ -123,6 +123,11 @@ public record Block(
         return new Span(span.tokens(), fromClause.from(), ending().from());
     }
 
+    /** As {@link #filtered}, with the word {@code FROM} by which its tables are found. */
+    public Span fromOn() {
+        return new Span(span.tokens(), fromClause.from() - 1, ending().from());
+    }
+
     /** The nodes of its {@link #ending}. */
     public List<Node> afterWhere() {
         return Node.listOf(grouping.keys, grouping.having, grouping.windows, tail.nodes());

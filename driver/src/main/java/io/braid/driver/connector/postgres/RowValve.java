@@ -48,6 +48,15 @@ final class RowValve extends InputStream {
             this.sink = sink;
         }
 
+        private boolean isFull() {
+            return rows >= caps.rows() || bytes >= caps.bytes();
+        }
+
+        private void count(int rowLength) {
+            rows++;
+            bytes += rowLength;
+        }
+
         Volume volume() {
             return new Volume(rows, bytes);
         }
@@ -99,6 +108,12 @@ final class RowValve extends InputStream {
     private int sift(byte[] data, int start, int end) {
         int kept = start;
         for (int position = start; position < end; ) {
+            int passed = headerRead == 0 && kept == position ? passRows(data, position, end) : position;
+            if (passed > position) {
+                position = passed;
+                kept = passed;
+                continue;
+            }
             int count = 1;
             if (headerRead == 0) {
                 begin(data[position]);
@@ -121,13 +136,29 @@ final class RowValve extends InputStream {
         return kept;
     }
 
+    /** Counts the rows that are here whole and within the caps, which is nearly all of them, and returns where they end. */
+    private int passRows(byte[] data, int start, int end) {
+        Watch current = watching();
+        ByteBuffer bytes = ByteBuffer.wrap(data);
+        int position = start;
+        while (end - position >= HEADER_BYTES && data[position] == DATA_ROW && (current == null || !current.isFull())) {
+            int rowLength = bytes.getInt(position + 1);
+            if (rowLength >= end - position) {
+                break;
+            }
+            position += 1 + rowLength;
+            if (current != null) {
+                current.count(rowLength);
+            }
+        }
+        return position;
+    }
+
     private void begin(byte first) {
         type = first;
         length = 0;
         Watch current = first == DATA_ROW ? watching() : null;
-        boolean isOver =
-                current != null && (current.rows >= current.caps.rows() || current.bytes >= current.caps.bytes());
-        diverted = isOver ? ByteBuffer.allocate(0) : null;
+        diverted = current != null && current.isFull() ? ByteBuffer.allocate(0) : null;
     }
 
     private void advance(int count) {
@@ -141,8 +172,7 @@ final class RowValve extends InputStream {
             headerRead = 0;
             Watch current = watching();
             if (current != null && type == DATA_ROW) {
-                current.rows++;
-                current.bytes += length;
+                current.count(length);
                 if (diverted != null) {
                     current.sink.add(diverted.flip());
                 }

@@ -244,8 +244,12 @@ public final class Planner {
         cache.put(candidate.fingerprint, Shape.Size.UNKNOWN);
     }
 
+    /** That a shape was large outlasts its entry: it only has the shape planned, which spares a scan a false start. */
     private Shape known(long fingerprint) {
-        return cache.get(fingerprint, Shape.Size.UNKNOWN);
+        Shape known = cache.get(fingerprint, Shape.Size.UNKNOWN);
+        return known == Shape.Size.UNKNOWN && cache.expired(fingerprint, known) == Shape.Size.LARGE
+                ? Shape.Size.LARGE
+                : known;
     }
 
     private Context contextOn(SourceMetadata reader, Candidate candidate) {

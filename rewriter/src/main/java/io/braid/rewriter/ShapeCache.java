@@ -26,14 +26,22 @@ public final class ShapeCache<T> {
     }
 
     public T get(long fingerprint, T unknown) {
-        long key = key(fingerprint);
-        Slot<T> slot = slots.get((int) (key >>> indexShift));
-        return slot != null && slot.key == key ? slot.entry : unknown;
+        return find(key(fingerprint), unknown);
+    }
+
+    /** The entry that expired last. */
+    public T expired(long fingerprint, T unknown) {
+        return find(key(fingerprint - 1), unknown);
     }
 
     public void put(long fingerprint, T entry) {
         long key = key(fingerprint);
         slots.set((int) (key >>> indexShift), new Slot<>(key, entry));
+    }
+
+    private T find(long key, T unknown) {
+        Slot<T> slot = slots.get((int) (key >>> indexShift));
+        return slot != null && slot.key == key ? slot.entry : unknown;
     }
 
     private long key(long fingerprint) {

@@ -52,6 +52,40 @@ class RestatedJoinsIT {
     }
 
     @OnServers
+    void furtherColumnsMayBreakItsTies(Target target) throws SQLException {
+        rewrites(
+                target,
+                "SELECT s.id, p.id FROM sales s JOIN prices p ON p.since <= s.day WHERE NOT EXISTS (SELECT 1 FROM"
+                        + " prices q WHERE q.since <= s.day AND (q.since > p.since OR (q.since = p.since AND q.id > p.id)))",
+                "SELECT s.id, p.id FROM sales s LEFT JOIN prices p ON p.item = s.item AND p.since <= s.day WHERE"
+                        + " NOT EXISTS (SELECT 1 FROM prices q WHERE q.item = p.item AND q.since <= s.day AND (q.since,"
+                        + " q.cents) > (p.since, p.cents))",
+                "SELECT s.id, p.id FROM sales s LEFT JOIN prices p ON p.item = s.item AND p.since <= s.day LEFT"
+                        + " JOIN prices q ON q.item = s.item AND q.since <= s.day AND (p.since < q.since OR (p.since ="
+                        + " q.since AND p.id < q.id)) WHERE q.id IS NULL",
+                "SELECT s.id, p.id FROM sales s JOIN prices p ON p.since > s.day LEFT JOIN prices q ON q.since >"
+                        + " s.day AND (q.since, q.id) < (p.since, p.id) WHERE q.id IS NULL");
+    }
+
+    @OnServers
+    void aRowWithNoStartHasNoLaterOne(Target target) throws SQLException {
+        rewrites(
+                target,
+                "SELECT p.id, (SELECT count(*) FROM geo g WHERE p.cents * 8000000.0 BETWEEN g.lo AND g.hi) FROM"
+                        + " prices p JOIN readings s ON p.item = s.site WHERE s.id < 30 AND NOT EXISTS (SELECT 1 FROM prices"
+                        + " q WHERE q.item = s.site AND q.since > p.since)");
+    }
+
+    @OnServers
+    void aSubqueryMayStandBesideAnAntiJoin(Target target) throws SQLException {
+        rewrites(
+                target,
+                "SELECT s.id, p.cents FROM sales s LEFT JOIN prices p ON p.since <= s.day LEFT JOIN prices q ON"
+                        + " q.since <= s.day AND q.since > p.since WHERE q.id IS NULL AND s.item IN (SELECT site FROM"
+                        + " readings)");
+    }
+
+    @OnServers
     void aLaterRowOfAnotherKindProvesNothing(Target target) throws SQLException {
         leaves(
                 target,

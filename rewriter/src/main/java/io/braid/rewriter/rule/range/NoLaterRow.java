@@ -1,5 +1,7 @@
 package io.braid.rewriter.rule.range;
 
+import static java.util.Objects.requireNonNull;
+
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.Expression;
@@ -11,6 +13,7 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.Comparison;
 import io.braid.rewriter.sql.syntax.From;
+import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.Tree;
@@ -30,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * p.since &lt;= s.day AND p.since = (SELECT max(q.since) FROM prices q WHERE q.since &lt;= s.day)
  * </pre>
  *
- * <p>The two agree wherever the row is itself among those that the subquery reads. So each condition on the rivals must have a twin on the row.
+ * <p>The two agree wherever the row is itself among those that the subquery reads. So each condition on the rivals must have a twin on the row. If further
+ * columns break ties, the test stays, among the rivals with the same start.
  */
 final class NoLaterRow {
     private final Scope scope;
@@ -42,6 +46,9 @@ final class NoLaterRow {
     private final Context context;
     // The conditions on the chosen row that no twin has been found for.
     private final List<Term> unmatched;
+
+    /** The condition that a rival's {@code start} is beyond the chosen row's. */
+    private record Later(Term conjunct, Term start, Term chosenStart, boolean takesLatest, boolean breaksTies) {}
 
     private NoLaterRow(
             Scope scope, From.Table rivals, From.Table chosen, Term test, Phrasings phrasings, Context context) {
@@ -95,11 +102,8 @@ final class NoLaterRow {
             if (join.words().through(join.span()).contains(column.span())) {
                 continue;
             }
-            // In a subquery, any bare name may be theirs.
-            if (own.contains(column)
-                    ? scope.relationsOf(column).contains(rivals)
-                    : (column.name().qualifier() == null
-                            || scope.tree().qualifying(column).contains(rivals))) {
+
+            if (own.contains(column) ? scope.relationsOf(column).contains(rivals) : mayBeOf(rivals, column, scope)) {
                 uses.add(column);
             }
         }
@@ -135,6 +139,18 @@ final class NoLaterRow {
                 : null;
     }
 
+    private static boolean mayBeOf(From.Table rivals, Term.Column inSubquery, Scope scope)
+            throws SQLException, Declined {
+        Name name = inSubquery.name();
+        return name.qualifier() != null
+                ? scope.tree().qualifying(inSubquery).contains(rivals)
+                : Stream.concat(
+                                scope.columnsOf(rivals).stream().map(Scope.Reference::name),
+                                Stream.of(requireNonNull(rivals.exposedName()).value()))
+                        .anyMatch(name.last().value()::equalsIgnoreCase);
+    }
+
+    /** Returns whether the test has been taken out. */
     private static boolean restate(
             Scope scope,
             From.Table rivals,
@@ -145,24 +161,32 @@ final class NoLaterRow {
             Context context)
             throws SQLException, Declined {
         for (Term conjunct : conjuncts) {
-            for (Comparison later : Comparison.of(conjunct)) {
-                if (later.operator() == Comparison.Operator.LESS
-                        && later.left().columnName() != null
-                        && later.right().columnName() != null) {
-                    boolean takesLatest = scope.column(later.right()).relation().equals(rivals);
-                    Scope.Reference own = scope.column(takesLatest ? later.right() : later.left());
-                    Scope.Reference other = scope.column(takesLatest ? later.left() : later.right());
-                    if (own.relation().equals(rivals)
-                            && own.name().equals(other.name())
-                            && other.relation() instanceof From.Table chosen
-                            && isSameTable(rivals, chosen, scope, context)) {
-                        List<Term> rest = conjuncts.stream()
-                                .filter(each -> !each.equals(conjunct))
-                                .toList();
-                        return new NoLaterRow(scope, rivals, chosen, test, phrasings, context)
-                                .restate(rest, later, takesLatest, splice);
-                    }
-                }
+            List<RowOrder> orders = RowOrder.of(conjunct);
+            if (orders.size() != 1 || !orders.get(0).isStrict()) {
+                continue;
+            }
+            Term lesser = orders.get(0).lesser().get(0);
+            Term greater = orders.get(0).greater().get(0);
+            if (lesser.columnName() == null || greater.columnName() == null) {
+                continue;
+            }
+            boolean takesLatest = scope.column(greater).relation().equals(rivals);
+            Later later = new Later(
+                    conjunct,
+                    takesLatest ? greater : lesser,
+                    takesLatest ? lesser : greater,
+                    takesLatest,
+                    orders.get(0).lesser().size() > 1);
+            Scope.Reference own = scope.column(later.start());
+            Scope.Reference other = scope.column(later.chosenStart());
+            if (own.relation().equals(rivals)
+                    && own.name().equals(other.name())
+                    && other.relation() instanceof From.Table chosen
+                    && isSameTable(rivals, chosen, scope, context)) {
+                List<Term> rest = conjuncts.stream()
+                        .filter(each -> !each.equals(conjunct))
+                        .toList();
+                return new NoLaterRow(scope, rivals, chosen, test, phrasings, context).restate(rest, later, splice);
             }
         }
         return false;
@@ -181,12 +205,10 @@ final class NoLaterRow {
                         .equals(context.tables().get(b.name()).qualifiedName());
     }
 
-    private boolean restate(List<Term> conjuncts, Comparison later, boolean takesLatest, Splice splice)
-            throws SQLException, Declined {
-        Term start = takesLatest ? later.right() : later.left();
-        Term chosenStart = takesLatest ? later.left() : later.right();
+    private boolean restate(List<Term> conjuncts, Later later, Splice splice) throws SQLException, Declined {
+        Term start = later.start();
         KeyType type = scope.column(start).column().type();
-        if (!(type.isNumber() || type.isTime()) || !outer.conditions().contains(test)) {
+        if (!(type.isNumber() || type.isTime()) || !outer.conditions().contains(test) || !compare(conjuncts, start)) {
             return false;
         }
         RepeatableParts.require(scope.block(), context);
@@ -201,30 +223,58 @@ final class NoLaterRow {
             }
             where.add(restated);
         }
-        if (where.isEmpty()) {
-            return false;
-        }
+
         Sql isLatest = Sql.format(
-                "%s = (SELECT " + (takesLatest ? "max" : "min") + "(%s) FROM %s WHERE %s)",
-                typed.render(chosenStart.span()),
+                "%s = (SELECT " + (later.takesLatest() ? "max" : "min") + "(%s) FROM %s WHERE %s)",
+                typed.render(later.chosenStart().span()),
                 typed.render(start.span()),
                 typed.render(rivals.span()),
                 Sql.join(" AND ", where));
         List<Term> joining = AsOfJoin.joining(chosen, outer);
-        if (joining.contains(test)) {
-            splice.replace(test.span(), isLatest);
+        boolean isJoining = joining.contains(test);
+        if (!isJoining) {
+            // An outer join keeps a point that has no match. One that has any also has a latest, if its matches are
+            // just the rivals.
+            boolean isOuterJoined = outer.from().neverNullExtended().stream()
+                    .anyMatch(part ->
+                            part instanceof From.Join join && join.right().equals(chosen));
+            if (!isOuterJoined || !outer.conjuncts().contains(test) || !unmatched.isEmpty()) {
+                return false;
+            }
+            and(joining.get(0), isLatest, splice);
+        }
+        if (!later.breaksTies()) {
+            splice.replace(test.span(), isJoining ? isLatest : Sql.of("1 = 1"));
             return true;
         }
-        // An outer join keeps a point that has no match. One that has any also has a latest, if its matches are just
-        // the rivals.
-        boolean isOuterJoined = outer.from().neverNullExtended().stream()
-                .anyMatch(part -> part instanceof From.Join join && join.right().equals(chosen));
-        if (!isOuterJoined || !outer.conjuncts().contains(test) || !unmatched.isEmpty()) {
-            return false;
+        and(
+                later.conjunct(),
+                Sql.format(
+                        "%s = %s",
+                        typed.render(start.span()),
+                        typed.render(later.chosenStart().span())),
+                splice);
+        if (isJoining) {
+            and(test, isLatest, splice);
         }
-        splice.wrap(joining.get(0).span(), Sql.of("(("), Sql.format(") AND %s)", isLatest));
-        splice.replace(test.span(), Sql.of("1 = 1"));
-        return true;
+        return false;
+    }
+
+    /** Only a twin of such a comparison keeps out a row with no start, which has no later one and is not the latest. */
+    private boolean compare(List<Term> conjuncts, Term start) throws SQLException, Declined {
+        for (Term conjunct : conjuncts) {
+            for (Comparison each : Comparison.of(conjunct)) {
+                if (scope.areSame(Expression.of(each.left()), Expression.of(start))
+                        || scope.areSame(Expression.of(each.right()), Expression.of(start))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static void and(Term condition, Sql more, Splice splice) {
+        splice.wrap(condition.span(), Sql.of("(("), Sql.format(") AND %s)", more));
     }
 
     private @Nullable Sql ifTwinned(Term conjunct, Splice typed) throws SQLException, Declined {

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** All that one run of a query gave. The plan is empty if the connection is the stock driver's. */
@@ -35,13 +36,32 @@ public record Outcome(List<String> rows, String metadata, List<String> warnings,
     /** Runs a query through Braid, and checks its rows and metadata against the stock driver's without the hints. */
     public static Outcome sameAs(Connection stock, Connection braid, String sql, Object... parameters)
             throws SQLException {
+        return compare(stock, braid, sql, UnaryOperator.identity(), parameters);
+    }
+
+    /** The same, but for what MySQL takes from its plan: a computed column that goes through a temporary table is writable, and a text then has no scale. */
+    public static Outcome sameUnderAnyPlan(Target target, Connection stock, Connection braid, String sql)
+            throws SQLException {
+        return compare(
+                stock,
+                braid,
+                sql,
+                metadata -> target.choose(
+                        metadata, metadata.replaceAll(" readOnly=.*", "").replaceAll("scale=3[19]", "scale=0")));
+    }
+
+    private static Outcome compare(
+            Connection stock, Connection braid, String sql, UnaryOperator<String> compared, Object... parameters)
+            throws SQLException {
         Outcome expected = of(stock, HINTS.matcher(sql).replaceAll(""), parameters);
         Outcome actual = of(braid, sql, parameters);
         boolean ordered = sql.contains("ORDER BY");
         assertThat(ordered ? actual.rows : actual.sortedRows())
                 .as("%s%n%s%n", sql, actual.plan)
                 .isEqualTo(ordered ? expected.rows : expected.sortedRows());
-        assertThat(actual.metadata).as("%s%n%s%n", sql, actual.plan).isEqualTo(expected.metadata);
+        assertThat(compared.apply(actual.metadata))
+                .as("%s%n%s%n", sql, actual.plan)
+                .isEqualTo(compared.apply(expected.metadata));
         return actual;
     }
 

@@ -1,6 +1,7 @@
 package io.braid.it.range;
 
 import static io.braid.it.Outcome.sameAs;
+import static io.braid.it.Outcome.sameUnderAnyPlan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -196,23 +197,10 @@ class GroupedJoinsIT {
     private static void gathers(Target target, String... statements) throws SQLException {
         try (Database database = LedgerTables.create(target)) {
             for (String sql : statements) {
-                Outcome expected = Outcome.of(database.stock(), sql);
-                Outcome actual = Outcome.of(inParts(database), sql);
-                actual.assertRan("Aggregate: ", "RangeJoin ", "Partitions: 2");
-                boolean isSorted = sql.contains("ORDER BY");
-                assertThat(isSorted ? actual.rows() : actual.sortedRows())
-                        .as(sql)
-                        .isEqualTo(isSorted ? expected.rows() : expected.sortedRows());
-                assertThat(apartFromThePlan(actual, target)).as(sql).isEqualTo(apartFromThePlan(expected, target));
+                sameUnderAnyPlan(target, database.stock(), inParts(database), sql)
+                        .assertRan("Aggregate: ", "RangeJoin ", "Partitions: 2");
             }
         }
-    }
-
-    /** If MySQL's plan puts a computed key in a temporary table, it is called writable, and on MariaDB a text has a scale of 0. */
-    private static String apartFromThePlan(Outcome outcome, Target target) {
-        return target.choose(
-                outcome.metadata(),
-                outcome.metadata().replaceAll(" readOnly=.*", "").replace("scale=39", "scale=0"));
     }
 
     private static Connection inParts(Database database) throws SQLException {

@@ -1,6 +1,6 @@
 package io.braid.it.range;
 
-import static io.braid.it.Outcome.sameAs;
+import static io.braid.it.Outcome.sameUnderAnyPlan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.it.Database;
@@ -251,7 +251,8 @@ class RestatedJoinsIT {
             Connection braid = RangeTables.eager(database);
             for (String sql : statements) {
                 // In small letters, it has the rows compared in any order.
-                Outcome outcome = sameAs(database.stock(), braid, sql.replace("ORDER BY", "order by"));
+                Outcome outcome =
+                        sameUnderAnyPlan(target, database.stock(), braid, sql.replace("ORDER BY", "order by"));
                 assertThat(outcome.rows()).as(sql).isNotEmpty();
                 assertThat(outcome.plan().contains("Rewrite "))
                         .as("%s%n%s", sql, outcome.plan())

@@ -1,6 +1,7 @@
 package io.braid.it.range;
 
 import static io.braid.it.Outcome.sameAs;
+import static io.braid.it.Outcome.sameUnderAnyPlan;
 import static io.braid.it.range.RangeTables.JOIN;
 import static io.braid.it.range.RangeTables.eager;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -227,7 +228,8 @@ class RewriteIT {
             sameAs(database.stock(), rewriting, COUNTS).assertRan("Rewrite ");
             sameAs(database.stock(), gathering, COUNTS).assertRan("Aggregate: ");
             // These groups do not fit in a packet.
-            sameAs(
+            sameUnderAnyPlan(
+                            target,
                             database.stock(),
                             gathering,
                             "SELECT CONCAT(r.id, REPEAT('x', 900)), COUNT(*)" + RangeTables.JOIN + " GROUP BY 1")

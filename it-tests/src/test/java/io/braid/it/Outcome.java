@@ -39,7 +39,7 @@ public record Outcome(List<String> rows, String metadata, List<String> warnings,
         return compare(stock, braid, sql, UnaryOperator.identity(), parameters);
     }
 
-    /** The same, but for what MySQL takes from its plan: a computed column that goes through a temporary table is writable, and a text then has no scale. */
+    /** The same, but for what MySQL takes from its plan: a computed column that goes through a temporary table is writable, a text then has no scale, and an integer another width. */
     public static Outcome sameUnderAnyPlan(Target target, Connection stock, Connection braid, String sql)
             throws SQLException {
         return compare(
@@ -47,7 +47,10 @@ public record Outcome(List<String> rows, String metadata, List<String> warnings,
                 braid,
                 sql,
                 metadata -> target.choose(
-                        metadata, metadata.replaceAll(" readOnly=.*", "").replaceAll("scale=3[19]", "scale=0")));
+                        metadata,
+                        metadata.replaceAll(" readOnly=.*", "")
+                                .replaceAll("scale=3[19]", "scale=0")
+                                .replaceAll("(table= type=4 .*) precision=.* nullable", "$1 nullable")));
     }
 
     private static Outcome compare(

@@ -34,7 +34,11 @@ final class Twin implements AutoCloseable {
         this.target = target;
         this.isBraid = isBraid;
         this.database = Orders.in(LoggingServer.database(target), target, ORDERS, schema(target));
-        this.connection = isBraid ? database.braid("braid.catalog.crm.url", catalog.url()) : database.stock();
+        // By default, pgjdbc would be left to read so few orders itself.
+        String threshold = target.choose("49999", "50000");
+        this.connection = isBraid
+                ? database.braid("braid.catalog.crm.url", catalog.url(), "braid.threshold", threshold)
+                : database.stock();
         this.other = database.stock();
         this.observer = database.stock();
         this.id = Sql.rows(connection, target.choose("SELECT pg_backend_pid()", "SELECT CONNECTION_ID()"))

@@ -36,13 +36,15 @@ class StreamingIT {
 
     @OnServers
     void aLargeResultIsStreamedByDefaultAndASmallOneIsNot(Target target) throws SQLException {
-        try (Database database = Orders.in(target, target.choose(250_000, 60_000))) {
+        try (Database database = Orders.in(target, target.choose(600_000, 60_000))) {
             Activity activity = new Activity(target, database);
             Connection braid = database.braid();
 
             try (Statement statement = braid.createStatement();
+                    PlanLog log = PlanLog.open();
                     ResultSet result = statement.executeQuery(Scans.LARGE)) {
                 assertThat(result.next()).isTrue();
+                assertThat(log.last()).contains("\nScan ");
                 assertThat(activity.busy()).isNotEmpty();
             }
             sameAs(database.stock(), braid, "SELECT * FROM orders WHERE id < 50")

@@ -102,7 +102,9 @@ public final class ResultSize {
                 / HEAP_BYTES_PER_BYTE
                 / Math.max(1, settings.capsFor(0).bytes());
         double width = estimate.bytes() / Math.max(1, estimate.rows());
-        double ofStream = settings.isEager() || context.metadata().overflow() != Overflow.SPOOLS
+        double ofStream = settings.isEager()
+                        || context.request().streamsAll()
+                        || context.metadata().overflow() != Overflow.SPOOLS
                 ? 0
                 : Costs.leastStreamedRows(width, link, needsCursor(context))
                         / settings.capsFor(width).rows();

@@ -76,6 +76,8 @@ final class LocalMysql {
     private static List<String> command(Path program, ServerHome home, String... arguments) {
         List<String> command =
                 new ArrayList<>(List.of(program.toString(), "--no-defaults", "--datadir=" + home.data()));
+        // A server that starts removes the temporary tables that it finds there, also those of another.
+        command.add("--tmpdir=" + home.directory());
         if (Programs.RUN_BY_ROOT) {
             command.add("--user=root");
         }

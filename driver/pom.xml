@@ -87,10 +87,16 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- For the command line, which only braid-all.jar has. -->
+    <!-- For the command line and serve, which only braid-all.jar has. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.ongres.scram</groupId>
+      <artifactId>scram-client</artifactId>
+      <version>3.4</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -168,6 +174,10 @@
             <relocation>
               <pattern>picocli</pattern>
               <shadedPattern>io.braid.shaded.picocli</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.ongres</pattern>
+              <shadedPattern>io.braid.shaded.ongres</shadedPattern>
             </relocation>
             <relocation>
               <pattern>de.siegmar.fastcsv</pattern>
@@ -298,6 +308,7 @@
                   <artifact>io.braid:braid</artifact>
                   <excludes>
                     <exclude>io/braid/cli/**</exclude>
+                    <exclude>io/braid/serve/**</exclude>
                   </excludes>
                 </filter>
               </filters>

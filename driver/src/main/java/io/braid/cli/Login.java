@@ -47,6 +47,7 @@ final class Login {
             description = "A file of properties, such as other catalogs' logins.")
     private @Nullable Path file;
 
+    private Map<String, String> inUrl = Map.of();
     private @Nullable Properties properties;
 
     /** Through Braid, or with the vendor's driver alone. */
@@ -60,7 +61,13 @@ final class Login {
         return Config.read(BraidUrl.parse(url), properties).factory().connect();
     }
 
-    private Properties gather() throws SQLException, IOException {
+    /** For after {@link #withoutPrompt}. */
+    BraidUrl url() throws SQLException {
+        return BraidUrl.parse(url);
+    }
+
+    /** The properties that the command line and its file give. */
+    Properties withoutPrompt() throws SQLException {
         Optional<PlainUrl> plain = PlainUrl.of(url.strip());
         url = plain.map(PlainUrl::jdbc).orElse(tidy(url));
         BraidUrl.parse(url);
@@ -69,11 +76,16 @@ final class Login {
             all.putAll(PropertiesFile.load(file.toString()));
         }
         all.putAll(options);
-        Map<String, String> inUrl = plain.map(PlainUrl::login).orElse(Map.of());
+        inUrl = plain.map(PlainUrl::login).orElse(Map.of());
         all.putAll(inUrl);
         if (user != null) {
             all.setProperty("user", user);
         }
+        return all;
+    }
+
+    private Properties gather() throws SQLException {
+        Properties all = withoutPrompt();
         String password = System.getenv(PASSWORD_VARIABLE);
         if (inUrl.containsKey("password")
                 || url.matches("(?i).*[?&;](password|pwd)=.*")

@@ -25,6 +25,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -49,6 +50,7 @@ import picocli.CommandLine.Spec;
         abbreviateSynopsis = true,
         footer = {
             "",
+            "To use Braid from a tool that has no JDBC, see: java -jar braid-all.jar serve --help",
             "The password comes from BRAID_PASSWORD, or else from a prompt.",
             "Exit status: 0 done, 1 failed, 2 bad usage, 3 --compare found other rows."
         })
@@ -135,7 +137,8 @@ public final class Main implements Callable<Integer> {
         }
         // The drivers load while the arguments are read.
         Threads.create("braid-load", DriverManager::getDrivers).start();
-        CommandLine line = new CommandLine(new Main());
+        boolean serves = arguments.length > 0 && arguments[0].equals("serve");
+        CommandLine line = new CommandLine(serves ? new Serve() : new Main());
         line.getCommandSpec().version("Braid " + Version.TEXT);
         System.exit(line.setExpandAtFiles(false)
                 // SQL may begin with a -- comment.
@@ -145,7 +148,7 @@ public final class Main implements Callable<Integer> {
                     command.getErr().println("Error: " + describe(error));
                     return FAILED;
                 })
-                .execute(arguments));
+                .execute(Arrays.copyOfRange(arguments, serves ? 1 : 0, arguments.length)));
     }
 
     @Override
@@ -281,8 +284,6 @@ public final class Main implements Callable<Integer> {
         }
         try (InputStream bytes = Files.newInputStream(script)) {
             return decode(bytes, script.toString());
-        } catch (NoSuchFileException e) {
-            throw new SQLException("There is no file " + script + ".", e);
         }
     }
 
@@ -306,6 +307,9 @@ public final class Main implements Callable<Integer> {
         if (error instanceof SQLException e) {
             return e.getMessage() + (e.getSQLState() == null ? "" : " (SQLState " + e.getSQLState() + ")");
         }
-        return error.toString();
+        if (error instanceof NoSuchFileException missing) {
+            return "There is no file " + missing.getFile() + ".";
+        }
+        return error.getClass() == IOException.class ? String.valueOf(error.getMessage()) : error.toString();
     }
 }

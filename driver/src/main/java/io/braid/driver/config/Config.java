@@ -123,6 +123,18 @@ public record Config(
                 CacheAges.read(ages, views.keySet()));
     }
 
+    /** The same, for another URL and other properties of the vendor's. */
+    public Config loggingIn(String vendorUrl, Properties vendor) {
+        return new Config(
+                new ConnectionFactory(vendorUrl, vendor, false),
+                enabled,
+                maxConnections,
+                settings,
+                catalogs,
+                views,
+                caches);
+    }
+
     /** Braid's properties and then the vendor's. Tools call this while the URL is still being typed, so it never fails. */
     public static DriverPropertyInfo[] describe(@Nullable String url, @Nullable Properties info) {
         Properties given = copy(info);

@@ -49,6 +49,11 @@ public final class Dispatcher {
         /** Why only the vendor's own statement can give the next result, or null if Braid may. */
         @Nullable
         String whyVendorStatement();
+
+        /** How the rows are read, for a caller that passes a forwarded statement's on itself; otherwise null. */
+        default @Nullable Fetch relayedFetch() {
+            return null;
+        }
     }
 
     /** The {@code statement} is the vendor's. */
@@ -235,10 +240,12 @@ public final class Dispatcher {
         Vendor vendor = session.user().vendor();
         boolean scrollable = caller.isScrollable();
         String why = caller.whyVendorStatement();
+        Fetch relayed = caller.relayedFetch();
+        Fetch asked = vendor == null || scrollable ? Fetch.ANY : vendor.fetch(statement);
         return new Request(
                 statement.getMaxRows(),
                 scrollable,
-                vendor == null || scrollable ? Fetch.ANY : vendor.fetch(statement),
+                relayed != null ? relayed : asked,
                 why == null && toPlan != null ? session.user().gate().whyAlone(toPlan) : why,
                 false);
     }
@@ -285,7 +292,7 @@ public final class Dispatcher {
         admit(candidate);
         // Closing a result that was cut off would close the statement.
         Caps caps = caller.closesOnCompletion() ? wanted.onlyTime() : wanted;
-        if (caps.isNone()) {
+        if (caps.isNone() || (request.fetch().isRelayed() && caps.seconds() == 0)) {
             return PASS_ON;
         }
         CappedQuery.Outcome outcome = cancellable(scope -> session.cappedRuns()

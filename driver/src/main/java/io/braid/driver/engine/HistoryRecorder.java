@@ -23,10 +23,15 @@ public final class HistoryRecorder {
         this.history = history;
     }
 
-    <T> T record(Planner.Candidate candidate, Call<T> run) throws SQLException {
+    static Entry begin(History history, Planner.Candidate candidate) {
         Entry begun = history.begin(
                 candidate.typed(), candidate.query().statement().tokens().rules());
         begun.notePlan(candidate.read() ? Summary.AS_BEFORE : Summary.NO_QUERY);
+        return begun;
+    }
+
+    <T> T record(Planner.Candidate candidate, Call<T> run) throws SQLException {
+        Entry begun = begin(history, candidate);
         entry = begun;
         try {
             T result = run.call();

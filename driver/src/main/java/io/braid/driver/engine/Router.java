@@ -7,6 +7,7 @@ import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.query.SavedViews;
+import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.hint.SnapshotMode;
 import io.braid.rewriter.sql.lexer.Span;
@@ -30,6 +31,9 @@ public record Router(Session session, Catalogs catalogs) {
         /** Reads a statement, with the schema added to each name of the form {@code catalog.table}. */
         Planner.Candidate read(Session session, String sql, boolean prepared) throws SQLException;
 
+        /** Whether it may read a cached view. */
+        boolean mayHaveCopies(Planner.Candidate candidate);
+
         /** A query with the copies of its cached views in their places; empty if it has no such view. A run of it that is not started is to be followed by a live one. */
         Optional<Query> overCopies(Session session, Planner.Candidate candidate, boolean prepared) throws SQLException;
 
@@ -45,6 +49,9 @@ public record Router(Session session, Catalogs catalogs) {
         /** The result's columns, with no rows read; null if it is no query. */
         @Nullable
         ResultSetMetaData describe() throws SQLException;
+
+        /** A statement of the own server's alone, with the same parameters and columns, that fails where it would read a catalog. */
+        Sql standIn() throws SQLException;
 
         /** A statement for the vendor's driver that has the same parameters in the same places; null if there is none. */
         @Nullable
@@ -73,6 +80,12 @@ public record Router(Session session, Catalogs catalogs) {
                 : null;
     }
 
+    /** Whether a caller that passes rows on itself, and so needs no cap on them, may send a statement on the own source with nothing asked. */
+    public boolean mayRelay(Planner.Candidate candidate) {
+        Caps known = session.planner().knownCaps(candidate);
+        return known != null && known.seconds() == 0 && !catalogs.mayHaveCopies(candidate);
+    }
+
     /** Whether no rule could apply to a query, on a driver that Braid does not know. Such a driver is asked nothing about it. */
     boolean hasNoRuleFor(Planner.Candidate candidate) {
         Query query = candidate.query();
@@ -82,6 +95,16 @@ public record Router(Session session, Catalogs catalogs) {
         boolean mayJoinInMemory = session.settings().snapshot() == SnapshotMode.NONE
                 && TokenHeuristics.mayHaveRangeJoin(query.statement());
         return !mayJoinInMemory && query.explain() == Query.Explain.NO && !isFederated(query);
+    }
+
+    /** Whether it is no query, and the server may be sent another text for it. */
+    public boolean mayChangeWrite(Planner.Candidate candidate) {
+        Query query = candidate.query();
+        return !candidate.read()
+                && query.explain() == Query.Explain.NO
+                && (isFederated(query)
+                        ? !query.isRead()
+                        : candidate.joiningWrite() && !session.planner().forwards(candidate));
     }
 
     public boolean isFederated(Query query) {
@@ -121,7 +144,7 @@ public record Router(Session session, Catalogs catalogs) {
     }
 
     /** Checks a statement that names other catalogs. */
-    void admitFederated(Query query) throws SQLException {
+    public void admitFederated(Query query) throws SQLException {
         if (!query.isRead() && SavedViews.refreshedBy(query).isEmpty()) {
             CatalogNames.requireOnlyRead(query, catalogs.namedIn(query));
             session.marks().note(query.statement());

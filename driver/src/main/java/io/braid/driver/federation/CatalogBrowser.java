@@ -16,6 +16,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +95,31 @@ public final class CatalogBrowser {
         } catch (SQLException e) {
             throw LostConnections.ofCatalog(e);
         }
+    }
+
+    /** The tables that {@code catalog.table} can name, each with whether it is a view. */
+    public Map<String, Boolean> tablesOfDefaultSchema(String catalog) throws SQLException {
+        String schema;
+        try (CatalogSession source = attach(catalog)) {
+            schema = source.access().defaultSchema();
+        }
+        Map<String, Boolean> tables = new TreeMap<>();
+        Rows found = new Rows();
+        if (schema != null) {
+            list(
+                    catalog,
+                    schema,
+                    new Subject(null, false),
+                    (source, in, of) -> source.getTables(in, of, "%", null),
+                    found);
+        }
+        for (List<@Nullable Object> row : found.rows) {
+            String kind = String.valueOf(row.get(3));
+            if (Objects.equals(schema, row.get(1)) && kind.matches("(?!SYSTEM|TEMP).*(TABLE|VIEW)")) {
+                tables.put(String.valueOf(row.get(2)), kind.endsWith("VIEW"));
+            }
+        }
+        return tables;
     }
 
     /** Adds a listing of one catalog. {@code schema} is a pattern, which a plain name also is. */

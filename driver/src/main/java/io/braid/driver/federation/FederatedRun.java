@@ -170,6 +170,11 @@ public final class FederatedRun extends ReplanningRun implements Router.CatalogR
     }
 
     @Override
+    public Sql standIn() throws SQLException {
+        return look(local -> checked(local).standIn());
+    }
+
+    @Override
     public @Nullable String withSameParameters() throws SQLException {
         List<Integer> all = IntStream.rangeClosed(1, statement.query().parameterCount())
                 .boxed()

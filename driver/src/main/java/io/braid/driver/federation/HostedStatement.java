@@ -109,6 +109,11 @@ final class HostedStatement {
         return planner.withoutRows().statement(table -> stage.withoutRows(table.columns()));
     }
 
+    /** For after the {@link #check}. */
+    Sql standIn() throws SQLException {
+        return planner.withoutRows().statement(table -> stage.unreadable(table.columns()));
+    }
+
     /** Has the server check the statement, before any row is read. A flag is tried as a number and then as a boolean, and an empty column as each type. */
     Stage.@Nullable Shape check() throws SQLException {
         SQLException first = null;

@@ -149,6 +149,15 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
     }
 
     @Override
+    public boolean mayHaveCopies(Planner.Candidate candidate) {
+        return hasCaches()
+                && candidate.read()
+                && !candidate
+                        .typed()
+                        .equals(candidate.query().statement().tokens().text());
+    }
+
+    @Override
     public Optional<Query> overCopies(Session session, Planner.Candidate candidate, boolean prepared)
             throws SQLException {
         Query live = candidate.query();
@@ -157,8 +166,7 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
         }
         Traits traits = live.traits(live.statement());
         session.user().gate().noteCalls(traits.unknownFunctions());
-        if (traits.sideEffect() != null
-                || candidate.typed().equals(live.statement().tokens().text())) {
+        if (traits.sideEffect() != null || !mayHaveCopies(candidate)) {
             return Optional.empty();
         }
         return Optional.of(read(
@@ -182,7 +190,7 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
     private Planner.Candidate read(Session session, String sql, boolean prepared, Set<String> copied)
             throws SQLException {
         Planner.Candidate typed = session.read(sql, prepared);
-        String named = namesViewsShortly(session, sql) ? views.withSchemas(sql, typed.query(), prepared) : sql;
+        String named = withViewsInFull(session, sql, typed.query(), prepared);
         Planner.Candidate inFull =
                 named.equals(sql) ? typed : session.read(named, prepared).typedAs(sql);
         if (SavedViews.refreshedBy(inFull.query()).isPresent()) {
@@ -202,12 +210,19 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
                 : session.read(selecting, prepared).typedAs(sql);
     }
 
-    /** In a database that is itself called braid, such a name is a table's. */
-    private boolean namesViewsShortly(Session session, String sql) throws SQLException {
-        return isBraids(SavedViews.CATALOG)
-                && sql.toLowerCase(Locale.ROOT).contains(SavedViews.CATALOG)
-                && !session.connection().getMetaData().supportsSchemasInTableDefinitions()
-                && !SavedViews.CATALOG.equalsIgnoreCase(session.connection().getCatalog());
+    /** Where the own source has a schema or a database that is itself called braid, a short name is a table's. */
+    private String withViewsInFull(Session session, String sql, Query query, boolean prepared) throws SQLException {
+        if (!isBraids(SavedViews.CATALOG) || !sql.toLowerCase(Locale.ROOT).contains(SavedViews.CATALOG)) {
+            return sql;
+        }
+        String inFull = views.withSchemas(sql, query, prepared);
+        if (inFull.equals(sql)) {
+            return sql;
+        }
+        boolean isOwn = session.connection().getMetaData().supportsSchemasInTableDefinitions()
+                ? shortNames.isOwnSchema(SavedViews.CATALOG, session)
+                : SavedViews.CATALOG.equalsIgnoreCase(session.connection().getCatalog());
+        return isOwn ? sql : inFull;
     }
 
     /** Takes out, for one run, what a statement has last learnt of its sources. */

@@ -81,7 +81,7 @@ final class ShortNames {
         return splice.render(tokens).text();
     }
 
-    private boolean isOwnSchema(String name, Session session) throws SQLException {
+    boolean isOwnSchema(String name, Session session) throws SQLException {
         if (!ownSchemas.contains(name) && hasSchema(session, name)) {
             ownSchemas.add(name);
         }

@@ -52,11 +52,11 @@ public final class BraidConnection implements ForwardingConnection {
         return router;
     }
 
-    History history() {
+    public History history() {
         return history;
     }
 
-    OtherCatalogs catalogs() {
+    public OtherCatalogs catalogs() {
         return catalogs;
     }
 

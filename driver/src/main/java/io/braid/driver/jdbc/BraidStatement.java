@@ -429,7 +429,7 @@ public class BraidStatement implements ForwardingStatement {
             throws SQLException {
         return run(
                 candidate,
-                () -> needsStandIn(candidate)
+                () -> router.mayChangeWrite(candidate)
                         ? wrap(send(candidate, vendor, prepare, PreparedStatement::executeQuery))
                         : queryOrAnswer(candidate, vendor));
     }
@@ -438,14 +438,14 @@ public class BraidStatement implements ForwardingStatement {
             throws SQLException {
         return run(
                 candidate,
-                () -> needsStandIn(candidate)
+                () -> router.mayChangeWrite(candidate)
                         ? send(candidate, vendor, prepare, PreparedStatement::execute)
                         : executeOrAnswer(candidate, vendor));
     }
 
     final <T> T update(Planner.Candidate candidate, Call<T> vendor, WithText<PreparedStatement> prepare, Step<T> step)
             throws SQLException {
-        if (needsStandIn(candidate)
+        if (router.mayChangeWrite(candidate)
                 || (candidate.query().explain() == Query.Explain.NO && router.isFederated(candidate.query()))) {
             return change(candidate, () -> send(candidate, vendor, prepare, step));
         }
@@ -474,15 +474,6 @@ public class BraidStatement implements ForwardingStatement {
             throws SQLException {
         Planner.Candidate candidate = read(sql);
         return update(candidate, () -> vendor.call(candidate.query().text()), prepare, step);
-    }
-
-    private boolean needsStandIn(Planner.Candidate candidate) {
-        Query query = candidate.query();
-        return !candidate.read()
-                && query.explain() == Query.Explain.NO
-                && (router.isFederated(query)
-                        ? !query.isRead()
-                        : candidate.joiningWrite() && !session.planner().forwards(candidate));
     }
 
     private <T> T send(Planner.Candidate candidate, Call<T> vendor, WithText<PreparedStatement> prepare, Step<T> step)

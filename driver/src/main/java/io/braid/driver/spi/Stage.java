@@ -53,6 +53,11 @@ public interface Stage extends Host {
     /** A table's columns with no rows, as a subquery with no parameters. */
     Sql withoutRows(List<ShippedColumn> columns);
 
+    /** The same in a form that fails if it is read, where the server has one. */
+    default Sql unreadable(List<ShippedColumn> columns) {
+        return withoutRows(columns);
+    }
+
     /** Has the server check a statement without running it. Null if it is no query, or its columns cannot be told. */
     @Nullable
     Shape describe(Query statement, RemoteQuery.Bindings bindings) throws SQLException;

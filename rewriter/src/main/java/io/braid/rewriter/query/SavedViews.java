@@ -76,7 +76,7 @@ public final class SavedViews {
                 : Optional.empty();
     }
 
-    /** Puts the schema into each {@code braid.<view>}, which is how a tool names a view on a database that has no schemas. */
+    /** Puts the schema into each {@code braid.<view>}, which is how a tool names a view if it knows only one level above a table. */
     public String withSchemas(String sql, Query query, boolean prepared) {
         Tokens tokens = Lexer.lex(sql, query.statement().tokens().rules(), prepared);
         Span text = tokens.all();

@@ -13,6 +13,7 @@ import io.braid.driver.spi.Stage;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Shape;
+import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.dialect.postgres.PostgresHostSyntax;
 import io.braid.rewriter.dialect.postgres.PostgresMeaning;
 import io.braid.rewriter.federation.model.Catalog;
@@ -183,6 +184,11 @@ final class PostgresStage implements Stage {
     @Override
     public Sql withoutRows(List<ShippedColumn> columns) {
         return PostgresArrays.relation(columns, column -> Sql.of("'{}'"), Sql.EMPTY);
+    }
+
+    @Override
+    public Sql unreadable(List<ShippedColumn> columns) {
+        return PostgresArrays.relation(columns, column -> Sql.of("'{}'"), Sql.of(PostgresDialect.NEVER_RUN));
     }
 
     @Override

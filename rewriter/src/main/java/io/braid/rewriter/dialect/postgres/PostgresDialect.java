@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. */
 public final class PostgresDialect implements Dialect, Renderer.Provider {
+    /** A condition that can be planned, and fails if it is tested. */
+    public static final String NEVER_RUN = "(SELECT CAST(min('Only Braid can run this statement') AS int)) IS NULL";
+
     public static final Functions FUNCTIONS = Functions.STANDARD
             .with(FunctionKind.PURE, """
                     array_length array_to_string ascii btrim cardinality cbrt chr concat_ws date date_bin date_part date_trunc decode div encode

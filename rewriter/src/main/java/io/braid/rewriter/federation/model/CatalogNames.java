@@ -6,6 +6,7 @@ import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.Tokens;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.TableNames;
@@ -50,6 +51,26 @@ public final class CatalogNames {
         return allTables(query).stream()
                 .filter(name -> name.parts().size() == 3 && startsName(name.span(), 0, configured))
                 .toList();
+    }
+
+    /** Whether any dotted name has one of these before its last part. */
+    public static boolean mayName(Span text, Set<String> lowerCaseCatalogs) {
+        return IntStream.range(0, text.size())
+                .anyMatch(i -> text.is(i + 1, ".") && text.isName(i) && lowerCaseCatalogs.contains(catalog(text, i)));
+    }
+
+    /** The text without the database in each {@code database.catalog.table}, as a tool writes it that takes the catalog for a schema. */
+    public static String withoutDatabase(Tokens tokens, String database, Set<String> lowerCaseCatalogs) {
+        Span text = tokens.all();
+        Splice splice = new Splice();
+        for (int i = 0; i < text.size(); i++) {
+            if (startsName(text, i, Set.of(database.toLowerCase(Locale.ROOT)))
+                    && !lowerCaseCatalogs.contains(catalog(text, i))
+                    && lowerCaseCatalogs.contains(catalog(text, i + 2))) {
+                splice.replace(text.slice(i, i + 3), Sql.of(text.text(i + 2)));
+            }
+        }
+        return splice.render(tokens).text();
     }
 
     /** Throws unless the statement only reads the catalogs, and does so at once. */

@@ -39,6 +39,10 @@ public final class StreamLargeResult implements Rule {
             Declined.unless(
                     !needsNoEstimate(context), "its groups are read as typed, and streamed if they turn out many");
             Optional<Estimate> estimate = ResultSize.requireLarge(sql, context);
+            if (context.request().fetch().isRelayed()) {
+                context.repeats().forbid();
+                throw new Declined("the server's own stream goes straight to the client");
+            }
             if (!context.repeats().wasLarge()
                     && estimate.filter(known -> known.parallel() && ResultSize.isSparedCursor(known, context))
                             .isPresent()) {

@@ -1,0 +1,486 @@
+package io.braid.serve.session;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import io.braid.driver.config.Config;
+import io.braid.driver.engine.Effect;
+import io.braid.rewriter.Planner;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.syntax.ClientCommand;
+import io.braid.rewriter.sql.syntax.ClientCommands;
+import io.braid.rewriter.sql.syntax.Scripts;
+import io.braid.serve.backend.Backend;
+import io.braid.serve.backend.Reply;
+import io.braid.serve.wire.Diagnostic;
+import io.braid.serve.wire.Fields;
+import io.braid.serve.wire.FromClient;
+import io.braid.serve.wire.Message;
+import io.braid.serve.wire.MessageReader;
+import io.braid.serve.wire.Parse;
+import io.braid.serve.wire.Startup;
+import io.braid.serve.wire.Target;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ProtocolException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one client's requests, and relays each as it is unless Braid is to run it. Even then the server prepares, binds and describes the statement,
+ * and only its execution is taken over.
+ */
+public final class Conversation implements AutoCloseable {
+    /** A longer request is relayed unread, in constant memory. */
+    private static final int LONGEST_READ = 4 << 20;
+
+    private static final int BUFFER_BYTES = 8 << 10;
+
+    private final Backend backend;
+    private final Engine engine;
+    private final Batch batch;
+    private final Turns turns;
+    private final MessageReader in;
+    private final StatementReader reader;
+    private final PreparedStatements statements = new PreparedStatements();
+    private final Portals portals;
+    private final Takeover takeover;
+    private long executed;
+    private long answered;
+
+    private boolean hasLeft;
+    private volatile boolean isBetweenBatches = true;
+
+    @GuardedBy("this")
+    private boolean isStopped;
+
+    /** The server's replies must already be being relayed. */
+    public Conversation(Backend backend, InputStream client, Config config, String user, String database)
+            throws IOException, SQLException {
+        this.backend = backend;
+        this.engine = new Engine(backend, config, user, database);
+        this.batch = new Batch(backend);
+        this.turns = new Turns(backend, engine, batch, client);
+        this.in = new MessageReader(turns.requests(), BUFFER_BYTES, backend::flush);
+        this.reader = new StatementReader(engine, batch, backend.state());
+        this.portals = new Portals(backend);
+        this.takeover = new Takeover(backend, engine, batch, turns, portals, reader);
+    }
+
+    /** Deals with all the requests that have arrived. False once the client has gone. */
+    public boolean step() throws IOException {
+        do {
+            if (!in.next() || !takeRequest()) {
+                return false;
+            }
+            char type = in.type();
+            if (type == FromClient.TERMINATE) {
+                backend.pass(in, null);
+                backend.flush();
+                hasLeft = true;
+                return false;
+            }
+            if (backend.isCopyingIn()) {
+                copyIn(type);
+            } else if (batch.hasFailed() && type != FromClient.SYNC) {
+                in.skip();
+            } else {
+                dispatch(type);
+            }
+            isBetweenBatches = !batch.isUnderWay();
+        } while (in.hasMore());
+        return true;
+    }
+
+    /** Whether the client has said goodbye, and has not just gone. */
+    public boolean hasLeft() {
+        return hasLeft;
+    }
+
+    /** Any thread may call it. */
+    public void cancel() {
+        turns.cancel();
+    }
+
+    /** Has it take no more requests, unless one is under way. Any thread may call it. */
+    public synchronized boolean stopIfIdle() {
+        isStopped |= isBetweenBatches && backend.owesNothing();
+        return isStopped;
+    }
+
+    public long executed() {
+        return executed;
+    }
+
+    /** The statements that Braid has run. */
+    public long answered() {
+        return answered;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        portals.closeAll();
+        engine.close();
+    }
+
+    private synchronized boolean takeRequest() {
+        isBetweenBatches = false;
+        return !isStopped;
+    }
+
+    private void dispatch(char type) throws IOException {
+        boolean isRead = in.length() <= LONGEST_READ;
+        switch (type) {
+            case FromClient.QUERY -> {
+                statements.remove("");
+                portals.remove("");
+                backend.dropUnnamed();
+                if (isRead) {
+                    query(in.read());
+                } else {
+                    passAlone();
+                }
+                afterBatch();
+            }
+            case FromClient.FUNCTION_CALL -> passAlone();
+            case FromClient.SYNC -> {
+                in.skip();
+                batch.end();
+                afterBatch();
+            }
+            case FromClient.PARSE, FromClient.BIND -> {
+                if (!isRead) {
+                    passUnread(type);
+                } else if (type == FromClient.PARSE) {
+                    parse(in.read());
+                } else {
+                    bind(in.read());
+                }
+            }
+            case FromClient.DESCRIBE -> describe(small());
+            case FromClient.EXECUTE -> execute(small());
+            case FromClient.CLOSE -> close(small());
+            // The server ignores what is left of a COPY that has failed.
+            case FromClient.FLUSH, FromClient.COPY_DATA, FromClient.COPY_DONE, FromClient.COPY_FAIL ->
+                backend.pass(in, null);
+            default -> throw new ProtocolException("There is no request of the type " + (int) type + ".");
+        }
+    }
+
+    private Message small() throws IOException {
+        if (in.length() > Startup.LONGEST) {
+            throw new ProtocolException("A request that holds only a name has over " + Startup.LONGEST + " bytes.");
+        }
+        return in.read();
+    }
+
+    /** A Sync that the server ignores would leave a reply owed for ever. */
+    private void copyIn(char type) throws IOException {
+        if (type == FromClient.SYNC) {
+            in.skip();
+            return;
+        }
+        boolean isEnd = type == FromClient.COPY_DONE || type == FromClient.COPY_FAIL;
+        if (isEnd) {
+            backend.noteCopyEnd();
+        }
+        backend.pass(in, null);
+        if (isEnd) {
+            awaitCopy();
+        }
+    }
+
+    /** Until it has answered, it is not known whether the server will take the next requests for those of a {@code COPY}. */
+    private void awaitCopy() throws IOException {
+        backend.send(Message.FLUSH);
+        backend.awaitReplies();
+    }
+
+    /** For a request that is a batch by itself. */
+    private void passAlone() throws IOException {
+        batch.commit();
+        backend.pass(in, Reply.relayed());
+        batch.noteSynced();
+    }
+
+    private void passUnread(char type) throws IOException {
+        Fields fields = in.beginning().fields();
+        String name = fields.string();
+        if (type == FromClient.PARSE) {
+            statements.remove(name);
+        } else {
+            portals.remove(name);
+            restore(statements.get(fields.string()));
+            batch.notePortals(1);
+        }
+        backend.pass(in, Reply.relayed());
+        batch.noteSent();
+    }
+
+    private void afterBatch() throws IOException {
+        if (portals.haveRows()) {
+            backend.awaitReplies();
+            portals.sweep();
+        }
+    }
+
+    private void query(Message message) throws IOException {
+        String text = message.fields().string();
+        List<Span> parts = reader.statements(text);
+        List<ClientCommand> commands = parts.stream().map(ClientCommands::of).toList();
+        if (commands.contains(ClientCommand.Simple.COPY)) {
+            batch.commit();
+        }
+        boolean isDivided = parts.size() > 1
+                && (batch.ownsTransaction()
+                        || commands.stream().anyMatch(command -> portals.fetchedBy(command) != null)
+                        || reader.isWorthDividing(parts));
+        if (isDivided) {
+            for (int i = 0; i < parts.size() && !batch.hasFailed(); i++) {
+                if (Batch.controlsTransaction(commands.get(i)) || batch.interrupt(true)) {
+                    String part = Scripts.withComments(parts.get(i));
+                    Optional<Portal> left = offer(part, reader.statements(part));
+                    if (left.isPresent()) {
+                        relayPart(left.get(), Reply.partial().worded(Diagnostic::withoutPosition));
+                    }
+                }
+            }
+            batch.end();
+            return;
+        }
+        Portal left = offer(text, parts).orElse(null);
+        if (left != null && !batch.ownsTransaction()) {
+            ClientStatement statement = left.statement();
+            Reply reply = follow(left, statement.reply(Reply.relayed()));
+            if (parts.size() > 1) {
+                List<Runnable> drops = commands.stream().map(this::dropping).toList();
+                reply.then(ended -> drops.stream().limit(ended.completed()).forEach(Runnable::run));
+            }
+            backend.send(
+                    statement.isChanged() ? Message.query(statement.forServer().whole()) : message, reply);
+            batch.noteSynced();
+            if (commands.contains(ClientCommand.Simple.COPY)) {
+                backend.awaitReplies();
+            }
+            return;
+        }
+        if (left != null) {
+            relayPart(left, left.statement().reply(Reply.partial()));
+        }
+        batch.end();
+    }
+
+    /** Gives the portal of a simple query, unless the client has been answered. */
+    private Optional<Portal> offer(String text, List<Span> parts) throws IOException {
+        Optional<Portal> portal =
+                reader.read(text, parts, false).map(statement -> new Portal(statement, backend.transaction()));
+        return portal.isEmpty() || answers(portal.get(), Long.MAX_VALUE, true) ? Optional.empty() : portal;
+    }
+
+    private void relayPart(Portal portal, Reply reply) throws IOException {
+        if (batch.handOver(portal.statement().command(), reply)) {
+            backend.send(Message.query(portal.statement().forServer().whole()), follow(portal, reply));
+            batch.interrupt(false);
+        }
+    }
+
+    private void parse(Message message) throws IOException {
+        Parse request = Parse.read(message);
+        if (statements.isTaken(request.name()) && !batch.interrupt(false)) {
+            return;
+        }
+        ClientStatement statement = reader.read(request.sql(), reader.statements(request.sql()), true)
+                .orElse(null);
+        if (statement == null) {
+            return;
+        }
+        Parse sent = new Parse(request.name(), statement.forServer().whole(), request.types());
+        Reply reply = statement.reply(Reply.relayed());
+        if (!statements.isTaken(request.name())) {
+            statements.put(request.name(), new Prepared(statement, sent, reply, backend.unnamedGeneration()));
+        }
+        backend.send(statement.isChanged() ? sent.message() : message, reply);
+        batch.noteSent();
+    }
+
+    private void bind(Message message) throws IOException {
+        Fields fields = message.fields();
+        String name = fields.string();
+        Prepared prepared = statements.get(fields.string());
+        if (!name.isEmpty() && portals.get(name) != null) {
+            if (!batch.interrupt(false)) {
+                return;
+            }
+            if (portals.get(name) != null && backend.state().isInTransaction()) {
+                // The server will refuse it, unless it has dropped the other unseen.
+                Runnable drop = portals.dropping(name);
+                restore(prepared);
+                backend.send(message, onSuccess(Reply.relayed(), drop));
+                batch.noteSent();
+                return;
+            }
+        }
+        restore(prepared);
+        Reply reply = backend.send(message, Reply.relayed());
+        batch.noteSent();
+        batch.notePortals(1);
+        if (prepared == null) {
+            portals.remove(name);
+        } else {
+            portals.put(
+                    name, new Portal(new Portal.Binding(name, prepared, message, reply), backend.unnamedGeneration()));
+        }
+    }
+
+    private void describe(Message message) throws IOException {
+        Target target = Target.read(message);
+        Portal portal = target.isPortal() ? portals.get(target.name()) : null;
+        Portal.OpenRows rows = portal == null ? null : portal.rows();
+        if (portal != null && rows != null && !rows.columns().isEmpty()) {
+            takeover.describe(portal, rows);
+            return;
+        }
+        if (portal != null) {
+            portal.restore(backend, false);
+        } else if (!target.isPortal()) {
+            restore(statements.get(target.name()));
+        }
+        backend.send(message, Reply.relayed());
+        batch.noteSent();
+    }
+
+    private void execute(Message message) throws IOException {
+        Fields fields = message.fields();
+        Portal portal = portals.get(fields.string());
+        int limit = fields.int32();
+        batch.notePortals(-1);
+        Reply reply = Reply.relayed();
+        ClientCommand command =
+                portal == null ? ClientCommand.Simple.OTHER : portal.statement().command();
+        if (portal != null) {
+            boolean isLast = in.isFollowedBy(FromClient.SYNC);
+            if (answers(portal, limit > 0 ? limit : Long.MAX_VALUE, isLast)) {
+                if (!isLast) {
+                    backend.client().flush();
+                }
+                return;
+            }
+            if (!batch.handOver(command, reply)) {
+                return;
+            }
+            portal.restore(backend, false);
+            follow(portal, portal.statement().reply(reply));
+            portal.noteStarted(limit > 0);
+        }
+        backend.send(message, reply);
+        batch.noteExecuted(command);
+        if (command == ClientCommand.Simple.COPY) {
+            awaitCopy();
+        }
+    }
+
+    private void close(Message message) throws IOException {
+        Target target = Target.read(message);
+        Runnable drop = target.isPortal() ? portals.dropping(target.name()) : statements.dropping(target.name());
+        backend.send(message, onSuccess(Reply.relayed(), drop));
+        batch.noteSent();
+    }
+
+    /** Whether the front has answered for a portal. If not, the server has the portal, and is to run it. */
+    private boolean answers(Portal portal, long most, boolean isLast) throws IOException {
+        ClientStatement statement = portal.statement();
+        if (portal.isAnswered() || portal.rows() != null) {
+            takeover.resume(portal, most, isLast);
+            return true;
+        }
+        if (portal.isStarted()) {
+            return false;
+        }
+        executed++;
+        Portal cursor = portals.fetchedBy(statement.command());
+        if (cursor != null) {
+            takeover.fetch(portal, cursor, most, isLast);
+            portal.noteAnswered();
+            return true;
+        }
+        boolean hasAnswered;
+        if (engine.mayTake(statement) && mayInterrupt(portal)) {
+            portal.restore(backend, false);
+            hasAnswered = takeover.start(portal, most, isLast);
+            answered += hasAnswered && !batch.hasFailed() ? 1 : 0;
+        } else if (mayWaitForReaders(statement)) {
+            hasAnswered = !takeover.makeWay(isLast);
+        } else {
+            return false;
+        }
+        if (hasAnswered) {
+            portal.noteAnswered();
+        } else {
+            portal.restore(backend, !backend.state().isInTransaction());
+            backend.client().flush();
+        }
+        return hasAnswered;
+    }
+
+    /** Planning costs the server its unnamed portal, and this one too unless it can be bound again. */
+    private boolean mayInterrupt(Portal portal) throws ProtocolException {
+        Portal.Binding binding = portal.binding();
+        Portal unnamed = portals.get("");
+        return portal.statement().handling() == ClientStatement.Handling.ONLY_BY_BRAID
+                || ((unnamed == null || !unnamed.mayBeSuspendedAtServer())
+                        && (binding == null
+                                || binding.prepared()
+                                        .equals(statements.get(portal.bind().statement()))));
+    }
+
+    private boolean mayWaitForReaders(ClientStatement statement) {
+        Planner.Candidate candidate = statement.candidate();
+        return engine.session().hasOpenResults()
+                && statement.command() == ClientCommand.Simple.OTHER
+                && (candidate == null || Effect.of(candidate) == Effect.ANY);
+    }
+
+    /** For a statement that is about to be relayed. */
+    private Reply follow(Portal portal, Reply reply) {
+        if (portal.isStarted()) {
+            return reply;
+        }
+        ClientCommand command = portal.statement().command();
+        engine.follow(portal.statement(), portal.planned(), reply);
+        return command == ClientCommand.Simple.OTHER ? reply : onSuccess(reply, dropping(command));
+    }
+
+    /** What to do once the server has run a command that takes a name from a portal or a statement. */
+    private Runnable dropping(ClientCommand command) {
+        if (command == ClientCommand.Simple.END || command == ClientCommand.Simple.CHAIN) {
+            return portals.closeUnheld();
+        }
+        if (command instanceof ClientCommand.Deallocate deallocate) {
+            return statements.dropping(deallocate.name());
+        }
+        if (command instanceof ClientCommand.Close close) {
+            return portals.dropping(close.name());
+        }
+        if (command instanceof ClientCommand.Declare cursor) {
+            return portals.dropping(cursor.name());
+        }
+        List<Runnable> all = command == ClientCommand.Simple.DISCARD
+                ? List.of(statements.dropping(null), portals.dropping(null))
+                : List.of();
+        return () -> all.forEach(Runnable::run);
+    }
+
+    private static Reply onSuccess(Reply reply, Runnable action) {
+        return reply.then(ended -> {
+            if (ended.succeeded()) {
+                action.run();
+            }
+        });
+    }
+
+    private void restore(@Nullable Prepared prepared) throws IOException {
+        if (prepared != null) {
+            prepared.restore(backend);
+        }
+    }
+}

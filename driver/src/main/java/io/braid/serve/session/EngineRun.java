@@ -1,0 +1,256 @@
+package io.braid.serve.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.braid.driver.buffer.Page;
+import io.braid.driver.buffer.PageBuilder;
+import io.braid.driver.engine.Answer;
+import io.braid.driver.engine.Dispatcher;
+import io.braid.driver.engine.Effect;
+import io.braid.driver.engine.Output;
+import io.braid.driver.engine.RelayedRun;
+import io.braid.driver.engine.Run;
+import io.braid.driver.history.Entry;
+import io.braid.driver.jdbc.result.StreamResultSet;
+import io.braid.driver.scan.LiveRows;
+import io.braid.driver.scan.Rows;
+import io.braid.driver.spi.CancellationScope;
+import io.braid.driver.spi.RemoteQuery;
+import io.braid.driver.support.Closer;
+import io.braid.rewriter.Planner;
+import io.braid.rewriter.query.Fetch;
+import io.braid.rewriter.query.SavedViews;
+import io.braid.rewriter.sql.SqlState;
+import io.braid.serve.backend.ServerState;
+import io.braid.serve.result.Outcome;
+import io.braid.serve.wire.ColumnDescription;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.core.Oid;
+
+/** One statement that the engine is asked to run, as a program's statement would ask it. */
+final class EngineRun implements Outcome, Dispatcher.Caller {
+    // pgjdbc knows these without asking the server.
+    private static final Set<Integer> COMPARED_TYPES = Set.of(
+            Oid.BOOL, Oid.INT2, Oid.INT4, Oid.INT8, Oid.NUMERIC, Oid.FLOAT4, Oid.FLOAT8, Oid.DATE, Oid.TIMESTAMP);
+
+    private final Engine engine;
+    private final ServerState state;
+    private final Planner.Candidate candidate;
+    private final BoundValues values;
+    private final boolean isCursor;
+    private final Closer resources = new Closer();
+    private final Statement statement;
+    private final Dispatcher dispatcher;
+    private final List<Entry> entry = new ArrayList<>(1);
+    private Output.@Nullable Cursor result;
+    private @Nullable PageBuilder copies;
+    private @Nullable Statement sender;
+    private @Nullable String tag;
+    private long rowsRead;
+    private boolean hasEnded;
+
+    /** The rows of a run that {@code isCursor} may be left unread. */
+    EngineRun(Engine engine, ServerState state, Planner.Candidate candidate, BoundValues values, boolean isCursor)
+            throws SQLException {
+        this.engine = engine;
+        this.state = state;
+        this.candidate = candidate;
+        this.values = values;
+        this.isCursor = isCursor;
+        this.statement = resources.add(engine.connection().createStatement());
+        this.dispatcher = new Dispatcher(engine.router(), engine.history(), statement, this);
+        resources.add(dispatcher::closeRun);
+    }
+
+    /** False if nothing has run, as the statement is best relayed. */
+    boolean start() throws SQLException {
+        try {
+            boolean hasRun = dispatcher.execute(
+                    candidate,
+                    Effect.of(candidate),
+                    () -> engine.router().mayChangeWrite(candidate)
+                            ? dispatcher.write(candidate, false, this::write, () -> false)
+                            : take(dispatcher.query(candidate, this::asTyped)));
+            dispatcher.history().countRowsOf(entry::add);
+            return hasRun;
+        } catch (SQLException e) {
+            engine.session().planner().forget(candidate);
+            throw e;
+        }
+    }
+
+    /** For after a {@link #start} that has run nothing. */
+    RelayedRun relayed() {
+        return new RelayedRun(engine.session(), candidate, entry.get(0));
+    }
+
+    /** A catalog's table may have changed since the client had the statement described. */
+    void requireColumns(List<ColumnDescription> expected) throws SQLException {
+        if (result == null) {
+            return;
+        }
+        ResultSetMetaData actual = result.description().getMetaData();
+        boolean isSame = result.columns() == expected.size();
+        for (int i = 0; isSame && i < expected.size(); i++) {
+            int type = expected.get(i).type();
+            isSame = expected.get(i).name().equals(actual.getColumnLabel(i + 1))
+                    && (!COMPARED_TYPES.contains(type)
+                            || engine.connection().getTypeInfo().getSQLType(type) == actual.getColumnType(i + 1));
+        }
+        if (!isSame) {
+            throw Takeover.cannotRun("its columns have changed since it was prepared. Prepare it again");
+        }
+    }
+
+    @Override
+    public void cancel() throws SQLException {
+        dispatcher.cancel();
+    }
+
+    @Override
+    public @Nullable Page nextPage() throws SQLException {
+        while (result != null && !hasEnded && (copies == null || !copies.isFull())) {
+            Rows rows = result.rows();
+            int count = rows.nextBatch();
+            hasEnded = count == 0;
+            rowsRead += count;
+            Rows.Paged paged = hasEnded ? null : rows.paged();
+            if (paged != null && (copies == null || copies.rows() == 0) && isInOrder(result)) {
+                return paged.page();
+            }
+            for (int row = 0; row < count; row++) {
+                rows.seek(row);
+                copy(result);
+            }
+        }
+        if (hasEnded) {
+            entry.get(0).noteRows(rowsRead);
+            entry.get(0).noteEnd();
+        }
+        return copies == null || copies.rows() == 0 ? null : copies.build();
+    }
+
+    @Override
+    public @Nullable String tag() {
+        return tag;
+    }
+
+    @Override
+    public List<SQLWarning> takeNotices() throws SQLException {
+        List<SQLWarning> notices = new ArrayList<>();
+        dispatcher.warnings().forEach(hint -> notices.add(new SQLWarning(hint, SqlState.WARNING.code())));
+        Run run = dispatcher.currentRun();
+        SQLWarning first = run == null ? null : run.serverWarnings().first();
+        if (sender != null && !sender.isClosed()) {
+            first = sender.getWarnings();
+            sender.clearWarnings();
+        }
+        Stream.iterate(first, Objects::nonNull, SQLWarning::getNextWarning).forEach(notices::add);
+        dispatcher.clearWarnings();
+        return notices;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        resources.close();
+    }
+
+    @Override
+    public RemoteQuery.Bindings bindings() {
+        return values;
+    }
+
+    @Override
+    public boolean isScrollable() {
+        return false;
+    }
+
+    @Override
+    public boolean closesOnCompletion() {
+        return false;
+    }
+
+    @Override
+    public @Nullable String whyVendorStatement() {
+        return null;
+    }
+
+    @Override
+    public Fetch relayedFetch() {
+        return new Fetch(Integer.MAX_VALUE, isCursor ? Fetch.Cursor.STREAM : Fetch.Cursor.NONE, true);
+    }
+
+    private ResultSet asTyped() throws SQLException {
+        RemoteQuery query = new RemoteQuery(
+                candidate.query().sql(), values, candidate.query().comments());
+        sender = resources.add(query.open(engine.connection()));
+        return query.executeQuery(sender);
+    }
+
+    private boolean write(RemoteQuery query, CancellationScope scope) throws SQLException {
+        PreparedStatement prepared = resources.add(query.prepare(engine.connection(), ResultSet.TYPE_FORWARD_ONLY));
+        sender = prepared;
+        if (scope.run(prepared, prepared::execute)) {
+            hold(prepared.getResultSet());
+        } else {
+            dispatcher.history().noteChanged(prepared.getLargeUpdateCount());
+        }
+        tag = SavedViews.refreshedBy(candidate.query()).isPresent() ? "REFRESH" : state.lastTag();
+        return true;
+    }
+
+    private boolean take(Answer answer) throws SQLException {
+        if (answer instanceof Answer.OfVendor vendors) {
+            hold(vendors.result());
+        } else if (answer instanceof Answer.OfStandIn other) {
+            sender = resources.add(other.standIn());
+            hold(other.result());
+        } else if (answer instanceof Answer.OfBraid braids) {
+            Output output = braids.output();
+            Output.Cursor cursor = output instanceof Output.Cursor own
+                    ? own
+                    : new Output.Cursor(
+                            output.rows(),
+                            output.description(),
+                            output.description().getMetaData().getColumnCount());
+            StreamResultSet stream =
+                    resources.add(new StreamResultSet(statement, engine.session(), braids.run(), cursor, () -> {}));
+            dispatcher.history().countRowsOf(stream::countIn);
+            result = new Output.Cursor(stream.batches(count -> {}), cursor.description(), cursor.columns());
+        }
+        return result != null;
+    }
+
+    private void hold(ResultSet rows) throws SQLException {
+        result = new Output.Cursor(
+                new LiveRows(rows, () -> null), rows, rows.getMetaData().getColumnCount());
+    }
+
+    private static boolean isInOrder(Output.Cursor cursor) {
+        return IntStream.rangeClosed(1, cursor.columns())
+                .allMatch(column -> cursor.rows().position(column) == column);
+    }
+
+    /** pgjdbc gives the server's own text for a value of any type. */
+    private void copy(Output.Cursor cursor) throws SQLException {
+        copies = copies == null ? new PageBuilder() : copies;
+        for (int column = 1; column <= cursor.columns(); column++) {
+            ResultSet holder = cursor.rows().holder(column);
+            String text = holder == null ? null : holder.getString(cursor.rows().position(column));
+            copies.addCell(text == null ? null : text.getBytes(UTF_8));
+        }
+        copies.endRow();
+    }
+}

@@ -1,0 +1,251 @@
+package io.braid.serve.session;
+
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.engine.Router;
+import io.braid.rewriter.Planner;
+import io.braid.rewriter.dialect.postgres.PostgresDialect;
+import io.braid.rewriter.federation.model.CatalogNames;
+import io.braid.rewriter.query.Query;
+import io.braid.rewriter.query.SavedViews;
+import io.braid.rewriter.rule.range.ChooseRangeJoin;
+import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.lexer.Lexer;
+import io.braid.rewriter.sql.lexer.LexicalRules;
+import io.braid.rewriter.sql.lexer.Span;
+import io.braid.rewriter.sql.lexer.Tokens;
+import io.braid.rewriter.sql.syntax.ClientCommand;
+import io.braid.rewriter.sql.syntax.ClientCommands;
+import io.braid.rewriter.sql.syntax.NumberedParameters;
+import io.braid.rewriter.sql.syntax.Scripts;
+import io.braid.rewriter.sql.syntax.Statements;
+import io.braid.rewriter.sql.syntax.SystemQuery;
+import io.braid.serve.backend.ServerState;
+import io.braid.serve.backend.SharedConnection;
+import io.braid.serve.listing.Listing;
+import io.braid.serve.net.Reactor;
+import io.braid.serve.session.ClientStatement.Handling;
+import io.braid.serve.session.ClientStatement.ServerText;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a client's texts. Only one that may name another catalog costs a question to the server. */
+final class StatementReader {
+    // It stands for bytes that are no UTF-8, which are the server's to refuse.
+    private static final char NOT_TEXT = '\uFFFD';
+
+    // What pg_dump, and a script that it has written, begin with.
+    private static final String DUMP = "SELECT pg_catalog.set_config('search_path', '', false)";
+
+    private final Engine engine;
+    private final Batch batch;
+    private final ServerState state;
+    private final LexicalRules rules;
+    private final Set<String> catalogs;
+    private boolean mayList;
+
+    StatementReader(Engine engine, Batch batch, ServerState state) {
+        this.engine = engine;
+        this.batch = batch;
+        this.state = state;
+        this.rules = engine.session().user().dialect().lexicalRules(false);
+        this.catalogs = Stream.concat(engine.catalogs().lowerCaseNames().stream(), Stream.of(SavedViews.CATALOG))
+                .collect(Collectors.toSet());
+        this.mayList = Listing.hasSchemas(engine.catalogs());
+    }
+
+    List<Span> statements(String text) {
+        return Scripts.statements(Lexer.lex(text, rules, false).all());
+    }
+
+    /** Empty if the batch has failed meanwhile. {@code statements} are those of the text; several are only relayed. */
+    Optional<ClientStatement> read(String text, List<Span> statements, boolean mayHaveParameters) throws IOException {
+        ClientCommand command =
+                statements.size() == 1 ? ClientCommands.of(statements.get(0)) : ClientCommand.Simple.OTHER;
+        if (statements.size() != 1 || !engine.isEnabled() || text.indexOf(NOT_TEXT) >= 0) {
+            statements.forEach(engine.session().marks()::note);
+            return Optional.of(ClientStatement.unread(text, command, null));
+        }
+        Span statement = statements.get(0);
+        mayList &= !text.startsWith(DUMP);
+        boolean mayAsk = CatalogNames.mayName(statement, catalogs);
+        if (mayAsk && !batch.interrupt(false)) {
+            return Optional.empty();
+        }
+        String obstacle = state.whyOnlyRelayed();
+        if (obstacle != null || (mayAsk && state.isAborted())) {
+            engine.session().marks().note(statement);
+            return Optional.of(ClientStatement.unread(
+                    text,
+                    command,
+                    mayAsk && obstacle != null ? "Braid only relays this session, as " + obstacle + "." : null));
+        }
+        try (SharedConnection.Loan loan = mayAsk ? engine.lend() : () -> {}) {
+            ClientStatement ofQuery = mayAsk ? copyOfQuery(statement) : null;
+            return Optional.of(ofQuery != null ? ofQuery : read(statement, command, mayHaveParameters, mayAsk));
+        } catch (SQLException e) {
+            if (batch.interrupt(false)) {
+                batch.fail(e);
+            }
+            return Optional.empty();
+        }
+    }
+
+    /**
+     * Whether a text with several statements is to be run one statement at a time. The server would check the syntax of all before it ran any, so
+     * that is done for speed alone only if a later error can still undo the earlier ones.
+     */
+    boolean isWorthDividing(List<Span> statements) {
+        if (!engine.isEnabled()
+                || state.whyOnlyRelayed() != null
+                || statements.get(0).tokens().text().indexOf(NOT_TEXT) >= 0) {
+            return false;
+        }
+        List<ClientCommand> commands =
+                statements.stream().map(ClientCommands::of).toList();
+        boolean commitsEarly = commands.subList(0, commands.size() - 1).stream()
+                .anyMatch(command -> command == ClientCommand.Simple.END || command == ClientCommand.Simple.CHAIN);
+        return !commands.contains(ClientCommand.Simple.COPY)
+                && statements.stream().anyMatch(statement -> gainsAlone(statement, !commitsEarly));
+    }
+
+    /** The server's text for a query of the front's own. The connection must be lent. */
+    String forServer(String query) throws SQLException {
+        engine.catchUp();
+        return read(statements(query).get(0), ClientCommand.Simple.OTHER, false, true)
+                .forServer()
+                .whole();
+    }
+
+    /** Null unless it copies out a catalog's table or a saved view, which the server knows only as a query. */
+    private @Nullable ClientStatement copyOfQuery(Span statement) throws SQLException {
+        Span copy = ClientCommands.asCopyOfQuery(statement)
+                .map(text -> statements(text).get(0))
+                .orElse(null);
+        ClientStatement read = copy == null ? null : read(copy, ClientCommands.of(copy), false, true);
+        return read != null && read.isChanged() ? read : null;
+    }
+
+    private boolean gainsAlone(Span statement, boolean mayBeForSpeed) {
+        if (CatalogNames.mayName(statement, catalogs)) {
+            return true;
+        }
+        try {
+            String text = statement.text();
+            Span alone = statements(text).get(0);
+            ClientStatement read = read(alone, ClientCommands.of(alone), false, false);
+            Planner.Candidate candidate = requireNonNull(read.candidate());
+            return read.isChanged()
+                    || (mayBeForSpeed
+                            && engine.mayTake(read)
+                            && (read.listing() != null || mayHaveRangeJoin(candidate.query())));
+        } catch (SQLException toBeReportedInTurn) {
+            return true;
+        }
+    }
+
+    private ClientStatement read(Span statement, ClientCommand command, boolean mayHaveParameters, boolean mayAsk)
+            throws SQLException {
+        String text = statement.tokens().text();
+        Span inner = command.query();
+        int start = inner == null ? 0 : inner.startOffset(0);
+        int end = inner == null ? text.length() : inner.endOffset(inner.size() - 1);
+        Tokens tokens = inner == null ? statement.tokens() : Lexer.lex(inner.text(), rules, false);
+        if (mayAsk) {
+            tokens = Lexer.lex(CatalogNames.withoutDatabase(tokens, engine.database(), catalogs), rules, false);
+        }
+        Sql marked = mayHaveParameters ? NumberedParameters.toMarks(tokens) : Sql.of(tokens.text());
+        boolean isPrepared = !marked.parameters().isEmpty();
+        Router router = engine.router();
+        Planner.Candidate candidate = router.read(marked.text(), isPrepared);
+        Query query = candidate.query();
+        boolean needsBraid = router.isFederated(query) || query.explain() != Query.Explain.NO;
+        String own;
+        if (needsBraid) {
+            requireFit(command, candidate);
+            own = standIn(query, marked.parameters());
+        } else {
+            query.requireForwardable(engine.catalogs().lowerCaseNames());
+            own = query.text().equals(marked.text()) ? text.substring(start, end) : ownText(query, marked.parameters());
+        }
+        Handling handling = whyUnfit(command, candidate) == null ? Handling.PLANNED : Handling.RELAYED;
+        return new ClientStatement(
+                text,
+                command,
+                candidate,
+                marked.parameters(),
+                new ServerText(text.substring(0, start), own, text.substring(end)),
+                needsBraid ? Handling.ONLY_BY_BRAID : handling,
+                mayList && inner == null && !needsBraid && query.text().equals(marked.text())
+                        ? SystemQuery.of(statement).filter(Listing::mayAddTo).orElse(null)
+                        : null,
+                null);
+    }
+
+    private void requireFit(ClientCommand command, Planner.Candidate candidate) throws SQLException {
+        String why = whyUnfit(command, candidate);
+        if (why != null) {
+            throw Takeover.cannotRun(why);
+        }
+    }
+
+    private @Nullable String whyUnfit(ClientCommand command, Planner.Candidate candidate) {
+        if (command instanceof ClientCommand.Deallocate) {
+            return "the server would have to keep it by itself. Use your driver's prepared statements, and not PREPARE";
+        }
+        if (command.query() != null && (!candidate.read() || candidate.query().explain() != Query.Explain.NO)) {
+            return "only a query can stand in COPY or DECLARE";
+        }
+        if (command instanceof ClientCommand.CopyOut copy && copy.options() == null) {
+            return "of COPY's options it knows only FORMAT, HEADER, DELIMITER, NULL, QUOTE, ESCAPE and FORCE_QUOTE *";
+        }
+        if (!(command instanceof ClientCommand.Declare cursor)) {
+            return null;
+        }
+        if (cursor.scrolls() || Statements.locksRows(cursor.query())) {
+            return "its cursors only go forward, and lock no rows";
+        }
+        Query query = candidate.query();
+        boolean gains = candidate.asked()
+                || engine.router().isFederated(query)
+                || engine.catalogs().mayHaveCopies(candidate)
+                || mayHaveRangeJoin(query);
+        return gains ? null : "a cursor on one table may go backward, or be named by WHERE CURRENT OF";
+    }
+
+    /** It may take a parse. */
+    private static boolean mayHaveRangeJoin(Query query) {
+        Reactor.beforeBlocking();
+        return ChooseRangeJoin.mayApply(query);
+    }
+
+    private String ownText(Query query, List<Integer> numbers) {
+        return numbers.isEmpty() ? query.text() : NumberedParameters.toNumbers(new Sql(query.text(), numbers), rules);
+    }
+
+    private String standIn(Query query, List<Integer> numbers) throws SQLException {
+        if (SavedViews.refreshedBy(query).isPresent()) {
+            return "DO $$BEGIN PERFORM WHERE " + PostgresDialect.NEVER_RUN + "; END$$";
+        }
+        boolean isExplained = query.explain() != Query.Explain.NO;
+        String plan = "SELECT CAST(NULL AS text) AS plan WHERE " + PostgresDialect.NEVER_RUN;
+        if (isExplained && numbers.isEmpty()) {
+            return plan;
+        }
+        Sql sql = engine.router().isFederated(query) ? engine.standIn(query) : query.sql();
+        String own = NumberedParameters.toNumbers(
+                new Sql(
+                        sql.text(),
+                        sql.parameters().stream()
+                                .map(number -> numbers.get(number - 1))
+                                .toList()),
+                rules);
+        return isExplained ? "WITH braid_explained AS (" + own + "\n) " + plan : own;
+    }
+}

@@ -67,8 +67,12 @@ final class LocalPostgres {
                 () -> home.run(command(home, "pg_ctl", "--wait", "--mode=fast", "restart")));
     }
 
+    static Path program(String name) throws IOException {
+        return Programs.find(name, Programs.chosen("BRAID_TEST_POSTGRES_BIN", newestFirst()), "postgresql");
+    }
+
     private static List<String> command(ServerHome home, String name, String... arguments) throws IOException {
-        Path program = Programs.find(name, Programs.chosen("BRAID_TEST_POSTGRES_BIN", newestFirst()), "postgresql");
+        Path program = program(name);
         List<String> command = new ArrayList<>();
         if (Programs.RUN_BY_ROOT) {
             command.addAll(List.of("runuser", "-u", Programs.UNPRIVILEGED_USER, "--"));

@@ -6,11 +6,21 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The installed PgBouncer in transaction mode, in front of one database. */
+/** The installed PgBouncer, in front of one database. */
 public final class PgBouncer {
     private PgBouncer() {}
 
+    /** In transaction mode, with fewer connections than clients. */
     public static Server inFrontOf(JdbcUrl database) throws IOException {
+        return start(database, "transaction", 3);
+    }
+
+    /** With a connection for each of so many clients, as prepared statements need. */
+    public static Server forSessions(JdbcUrl database, int clients) throws IOException {
+        return start(database, "session", clients);
+    }
+
+    private static Server start(JdbcUrl database, String mode, int connections) throws IOException {
         Cleanup cleanup = new Cleanup();
         ServerHome home = ServerHome.create("pgbouncer", cleanup);
         Files.writeString(
@@ -25,12 +35,12 @@ public final class PgBouncer {
                 unix_socket_dir =
                 auth_type = scram-sha-256
                 auth_file = users
-                pool_mode = transaction
-                default_pool_size = 3
+                pool_mode = %s
+                default_pool_size = %d
                 server_round_robin = 1
                 ignore_startup_parameters = extra_float_digits
                 """.formatted(
-                        database.host(), database.port(), JdbcUrl.LOOPBACK, home.port()));
+                        database.host(), database.port(), JdbcUrl.LOOPBACK, home.port(), mode, connections));
         List<String> command = new ArrayList<>(List.of(
                 Programs.find("pgbouncer", List.of(Path.of("/usr/sbin")), "pgbouncer")
                         .toString(),

@@ -63,7 +63,7 @@ record ServerHome(Path directory, int port) {
         return new IOException(failure.getMessage() + "\n" + Files.readString(log()), failure);
     }
 
-    private Path log() {
+    Path log() {
         return directory.resolve("log");
     }
 

@@ -16,13 +16,13 @@ import java.util.stream.IntStream;
  * The table {@code samples}: a column for each line of a file in {@code types}, which gives a type and its values, and
  * then {@code id}. Where a line has no more values the column is NULL, and so is all of the last row.
  */
-final class SampleTable {
+public final class SampleTable {
     static final int ROWS = 4;
 
     private final Target target;
     private final List<List<String>> lines;
 
-    SampleTable(Target target) throws IOException {
+    public SampleTable(Target target) throws IOException {
         this.target = target;
         try (InputStream file =
                 getClass().getResourceAsStream(target.choose("/types/postgres.txt", "/types/mysql.txt"))) {
@@ -36,12 +36,12 @@ final class SampleTable {
         }
     }
 
-    List<String> types() {
+    public List<String> types() {
         return lines.stream().map(line -> line.get(0)).toList();
     }
 
     /** Creates a database with the table, and then runs more statements in it. */
-    Database create(String... more) throws SQLException {
+    public Database create(String... more) throws SQLException {
         List<String> statements = new ArrayList<>(target.choose(
                 List.of(
                         "CREATE TYPE mood AS ENUM ('sad', E'so\\tso')",

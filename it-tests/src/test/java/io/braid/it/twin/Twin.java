@@ -4,6 +4,8 @@ import io.braid.it.Database;
 import io.braid.it.Orders;
 import io.braid.it.Sql;
 import io.braid.it.Target;
+import io.braid.it.serve.Fronts;
+import io.braid.testkit.Front;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -27,18 +29,31 @@ final class Twin implements AutoCloseable {
     final Deque<Savepoint> savepoints = new ArrayDeque<>();
 
     private final Connection observer;
+    private final Front front;
     private final String id;
     private final boolean isBraid;
 
-    Twin(Target target, Database catalog, boolean isBraid) throws Exception {
+    /** What the program connects with. */
+    enum Route {
+        STOCK,
+        DRIVER,
+        FRONT
+    }
+
+    Twin(Target target, Database catalog, Route route) throws Exception {
         this.target = target;
-        this.isBraid = isBraid;
+        this.isBraid = route != Route.STOCK;
         this.database = Orders.in(LoggingServer.database(target), target, ORDERS, schema(target));
         // By default, pgjdbc would be left to read so few orders itself.
         String threshold = target.choose("49999", "50000");
-        this.connection = isBraid
-                ? database.braid("braid.catalog.crm.url", catalog.url(), "braid.threshold", threshold)
-                : database.stock();
+        this.front = route == Route.FRONT
+                ? Fronts.before(database, "-Dbraid.catalog.crm.url=" + catalog.url(), "-Dbraid.threshold=" + threshold)
+                : null;
+        this.connection = switch (route) {
+            case STOCK -> database.stock();
+            case DRIVER -> database.braid("braid.catalog.crm.url", catalog.url(), "braid.threshold", threshold);
+            case FRONT -> front.url().connect();
+        };
         this.other = database.stock();
         this.observer = database.stock();
         this.id = Sql.rows(connection, target.choose("SELECT pg_backend_pid()", "SELECT CONNECTION_ID()"))
@@ -52,6 +67,14 @@ final class Twin implements AutoCloseable {
             "CREATE TABLE people (id INT PRIMARY KEY, name VARCHAR(20))",
             "INSERT INTO people SELECT i, CONCAT('secret ', i) FROM " + Orders.numbers(3_000)
         };
+    }
+
+    /** The ways that Braid has taken. */
+    List<String> ways(Database catalog) throws SQLException {
+        try (Connection asker =
+                front != null ? front.url().connect() : database.braid("braid.catalog.crm.url", catalog.url())) {
+            return Sql.rows(asker, "SELECT DISTINCT way FROM braid.runtime.queries");
+        }
     }
 
     /** The text for this twin's driver. */
@@ -89,7 +112,9 @@ final class Twin implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        database.close();
+        try (front) {
+            database.close();
+        }
     }
 
     private static String[] schema(Target target) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Test;
 
 /** Random programs on the stock driver and on Braid with default settings, compared after each step. {@code -Dtwin.first=N} runs others. */
 class TwinIT {
@@ -24,9 +25,18 @@ class TwinIT {
 
     @OnServers
     void nothingTellsThemApart(Target target) throws Exception {
+        compare(target, Twin.Route.DRIVER);
+    }
+
+    @Test
+    void nothingTellsTheFrontFromTheServer() throws Exception {
+        compare(Target.POSTGRES, Twin.Route.FRONT);
+    }
+
+    private static void compare(Target target, Twin.Route route) throws Exception {
         try (Database catalog = target.choose(Target.MYSQL, Target.POSTGRES).database(Twin.people());
-                Twin stock = new Twin(target, catalog, false);
-                Twin braid = new Twin(target, catalog, true)) {
+                Twin stock = new Twin(target, catalog, Twin.Route.STOCK);
+                Twin braid = new Twin(target, catalog, route)) {
             List<String> done = new ArrayList<>();
             int first = Integer.getInteger("twin.first", 1);
             for (int seed = first; seed < first + SEEDS; seed++) {
@@ -47,9 +57,7 @@ class TwinIT {
                     }
                 }
             }
-            assertThat(Sql.rows(
-                            braid.database.braid("braid.catalog.crm.url", catalog.url()),
-                            "SELECT DISTINCT way FROM braid.runtime.queries"))
+            assertThat(braid.ways(catalog))
                     .contains("Forward", "Rewrite", "Ship")
                     .containsAnyOf("Scan", "Partitions");
         }

@@ -55,7 +55,7 @@ public final class BenchmarkRunner implements Callable<Integer> {
     @Option(names = "--rounds", description = "Measured rounds, after the warm-up.")
     int rounds = 5;
 
-    @Option(names = "--minutes", description = "How long 'load' keeps Braid busy.")
+    @Option(names = "--minutes", description = "How long 'load' and 'serve-load' keep Braid busy.")
     int minutes = 10;
 
     @Option(names = "--chart", description = "Where 'peers' draws its chart. That of 'far' goes beside it.")

@@ -5,6 +5,7 @@ import io.braid.bench.measure.Checksum;
 import io.braid.bench.measure.Measurement;
 import io.braid.bench.measure.Times;
 import io.braid.testkit.JdbcUrl;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -21,7 +22,7 @@ public final class Demo {
 
     private Demo() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         String url = arguments.length == 0 ? EMBEDDED_URL : arguments[0].replaceFirst("^jdbc:braid:", "jdbc:");
         if (arguments.length > 1 || !url.startsWith("jdbc:")) {
             System.err.println("Usage: ./demo ['jdbc:postgresql://HOST/DATABASE?user=USER&password=PASSWORD']");
@@ -37,7 +38,7 @@ public final class Demo {
         }
     }
 
-    private static void run(String url) throws SQLException {
+    private static void run(String url) throws SQLException, IOException, InterruptedException {
         try (Connection stock = DriverManager.getConnection(url);
                 Sample sample = new Sample(url);
                 Connection braid = DriverManager.getConnection(JdbcUrl.throughBraid(url), braidProperties(url))) {
@@ -51,6 +52,9 @@ public final class Demo {
                 show(example, braid, stock);
             }
             showAcross(sample, url, stock);
+        }
+        if (url.equals(EMBEDDED_URL)) {
+            FrontDemo.run();
         }
         System.out.println("\nAll rows agree, and the sample is removed.");
         System.out.println("These are single, cold runs on small tables. bench/run measures at full size.");

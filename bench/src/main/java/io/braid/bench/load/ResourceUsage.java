@@ -11,7 +11,7 @@ import java.sql.Statement;
 /** What the process and the server hold at one moment. The heap is measured after a collection. */
 public record ResourceUsage(long heapMegabytes, long threads, long connections) {
     /** {@code observer} is not counted. */
-    static ResourceUsage read(Engine engine, Connection observer) throws SQLException {
+    public static ResourceUsage read(Engine engine, Connection observer) throws SQLException {
         String connections = engine == Engine.POSTGRES
                 ? "SELECT count(*) - 1 FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'"
                 : "SELECT count(*) - 1 FROM information_schema.PROCESSLIST WHERE DB = DATABASE()";

@@ -42,6 +42,7 @@ public record Benchmark(String name, Body body) {
                         DashboardBenchmarks.all(),
                         TpchBenchmarks.all(),
                         SparkBenchmarks.all(),
+                        ServeBenchmarks.all(),
                         LoadBenchmark.all())
                 .flatMap(List::stream)
                 .toList();

@@ -21,7 +21,7 @@ import java.util.List;
 /** The command line's export to Parquet in a 256 MB heap. Each lap of either side is a new process, timed from its start to its end. */
 final class ExportBenchmark {
     private static final Bar BAR = Bar.atMostAsLong(2);
-    private static final String JAR = "driver/target/braid-all.jar";
+    static final String JAR = "driver/target/braid-all.jar";
 
     private ExportBenchmark() {}
 

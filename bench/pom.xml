@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.braid</groupId>
     <artifactId>braid-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>braid-bench</artifactId>

@@ -1,6 +1,6 @@
 info:
   name: Braid for PostgreSQL
-  version: 0.2.0
+  version: 0.3.0
   description: Metabase's PostgreSQL driver, through Braid.
 dependencies:
   - class: io.braid.BraidDriver

@@ -88,7 +88,7 @@ public interface BucketSyntax {
         return key;
     }
 
-    /** The most boundaries in a subquery that aggregates for each outer row. */
+    /** The most boundaries in a subquery that aggregates, or sorts by distance, for each outer row. */
     default int mostUnderAggregate() {
         return Integer.MAX_VALUE;
     }

@@ -158,10 +158,11 @@ final class SiteRewrite {
 
         IntUnaryOperator most =
                 syntax.mostBoundaries(context.metadata(), outline, sites * searches(), keyed.low(), site.scale());
-        boolean aggregatesEachTime = site.isCorrelated()
+        Block block = site.scope().block();
+        boolean gathersEachTime = site.isCorrelated()
                 && !decides()
-                && context.query().traits(site.scope().block().selectList()).combinesRows() != null;
-        return aggregatesEachTime ? length -> Math.min(most.applyAsInt(length), syntax.mostUnderAggregate()) : most;
+                && (context.query().traits(block.selectList()).combinesRows() != null || ClosestLookup.mayBe(block));
+        return gathersEachTime ? length -> Math.min(most.applyAsInt(length), syntax.mostUnderAggregate()) : most;
     }
 
     /** How many times the boundaries are written out. */
@@ -287,8 +288,10 @@ final class SiteRewrite {
         if (asksForHash) {
             return Sql.format("%s = %s", hashed(added), wanted);
         }
+        Block block = site.scope().block();
+        // Distances are sorted in a temporary table, after the condition has done its work.
         boolean sortsEachTime =
-                site.isCorrelated() && !decides() && site.scope().block().tail().isSorted();
+                site.isCorrelated() && !decides() && block.tail().isSorted() && !ClosestLookup.mayBe(block);
         boolean wantsFewPoints = keyed.rows() < repeated.rows() || EarlyExit.isUnderLimit(site, context);
         return Sql.format(
                 "%s = %s",

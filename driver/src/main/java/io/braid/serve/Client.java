@@ -83,6 +83,7 @@ final class Client {
             outcome = refuse(Resources.asSqlException(e));
         } finally {
             deadline.cancel(false);
+            front.dismiss(this);
             closeSockets();
         }
         front.log(logLine(Objects.requireNonNullElse(ending, outcome)));

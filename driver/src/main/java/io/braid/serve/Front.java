@@ -92,6 +92,10 @@ public final class Front {
         return admitted.size() < policy.maxClients() && admitted.add(client);
     }
 
+    synchronized void dismiss(Client client) {
+        admitted.remove(client);
+    }
+
     void cancel(byte[] key) {
         connected.forEach(client -> client.cancel(key));
     }
@@ -111,14 +115,9 @@ public final class Front {
             try {
                 client.run();
             } finally {
-                dismiss(client);
+                connected.remove(client);
             }
         });
-    }
-
-    private synchronized void dismiss(Client client) {
-        admitted.remove(client);
-        connected.remove(client);
     }
 
     private void untilNoClients(Duration most, Consumer<Client> action) {

@@ -89,7 +89,7 @@ public final class Backend implements Closeable {
     }
 
     public boolean owesNothing() {
-        return replies.isEmpty();
+        return replies.isSettled();
     }
 
     /** Tells the client what the server would answer to a Sync. No reply may be owed. */

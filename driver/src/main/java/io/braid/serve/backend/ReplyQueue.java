@@ -58,8 +58,9 @@ final class ReplyQueue {
         return due.peek();
     }
 
-    synchronized boolean isEmpty() {
-        return due.isEmpty();
+    /** Whether the server waits for nothing but a new request. */
+    synchronized boolean isSettled() {
+        return due.isEmpty() && !isSkipping;
     }
 
     long transaction() {

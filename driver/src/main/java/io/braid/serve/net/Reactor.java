@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class Reactor {
     private static final long IDLE_THREAD_SECONDS = 2;
 
+    // On a busy machine every client waits while a new leader is scheduled. So after a step has blocked, so many more
+    // get other threads from the start.
+    private static final int STEPS_ASIDE = 32;
+
     private final Selector selector = Selector.open();
     private final Executor threads = new ThreadPoolExecutor(
             0, Integer.MAX_VALUE, IDLE_THREAD_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), Worker::new);
@@ -41,10 +45,12 @@ public final class Reactor {
 
     /** A step must call this before it waits for anything, or works for long. On any other thread it does nothing. */
     public static void beforeBlocking() {
-        if (Thread.currentThread() instanceof Worker worker && worker.leadsIn != null) {
-            Watch watch = worker.leadsIn;
-            worker.leadsIn = null;
-            watch.handOver();
+        if (Thread.currentThread() instanceof Worker worker && worker.running != null) {
+            worker.running.stepsAside = STEPS_ASIDE;
+            if (worker.leads) {
+                worker.leads = false;
+                worker.running.handOver();
+            }
         }
     }
 
@@ -52,29 +58,28 @@ public final class Reactor {
     public CompletableFuture<Void> watch(ChannelSocket socket, Step step) throws IOException {
         Watch watch = new Watch(socket.register(selector), step);
         socket.whenClosed(watch::endIfIdle);
-        threads.execute(() -> {
-            watch.run();
-            watch.resume();
-        });
+        watch.runAside();
         return watch.end;
     }
 
     private void lead() {
         Worker worker = (Worker) Thread.currentThread();
         Consumer<SelectionKey> note = key -> ready.add((Watch) key.attachment());
+        worker.leads = true;
         while (true) {
             Watch next = ready.poll();
             if (next == null) {
                 select(note);
-                continue;
+            } else if (next.stepsAside > 0) {
+                next.stepsAside--;
+                next.runAside();
+            } else {
+                next.run();
+                if (!worker.leads) {
+                    next.resume();
+                    return;
+                }
             }
-            worker.leadsIn = next;
-            next.run();
-            if (worker.leadsIn == null) {
-                next.resume();
-                return;
-            }
-            worker.leadsIn = null;
         }
     }
 
@@ -87,7 +92,8 @@ public final class Reactor {
     }
 
     private static final class Worker extends Thread {
-        private @Nullable Watch leadsIn;
+        private @Nullable Watch running;
+        private boolean leads;
 
         Worker(Runnable task) {
             super(task, "braid-relay");
@@ -103,6 +109,9 @@ public final class Reactor {
         // Set while its step runs, and for good once it has ended.
         private final AtomicBoolean isTaken = new AtomicBoolean();
 
+        // It passes between threads with the key's interest.
+        private int stepsAside;
+
         Watch(SelectionKey key, Step step) {
             this.key = key;
             this.step = step;
@@ -113,6 +122,8 @@ public final class Reactor {
             if (!isTaken.compareAndSet(false, true)) {
                 return;
             }
+            Worker worker = (Worker) Thread.currentThread();
+            worker.running = this;
             try {
                 if (step.run()) {
                     isTaken.set(false);
@@ -126,7 +137,17 @@ public final class Reactor {
             } catch (IOException | RuntimeException | Error e) {
                 key.cancel();
                 end.completeExceptionally(e);
+            } finally {
+                worker.running = null;
             }
+        }
+
+        void runAside() {
+            listenFor(0);
+            threads.execute(() -> {
+                run();
+                resume();
+            });
         }
 
         void handOver() {

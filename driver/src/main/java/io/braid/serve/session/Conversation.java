@@ -124,6 +124,9 @@ public final class Conversation implements AutoCloseable {
     }
 
     private synchronized boolean takeRequest() {
+        if (isBetweenBatches) {
+            turns.noteNewBatch();
+        }
         isBetweenBatches = false;
         return !isStopped;
     }
@@ -417,6 +420,9 @@ public final class Conversation implements AutoCloseable {
             portal.noteAnswered();
         } else {
             portal.restore(backend, !backend.state().isInTransaction());
+            if (portal.binding() != null) {
+                batch.noteSent();
+            }
             backend.client().flush();
         }
         return hasAnswered;

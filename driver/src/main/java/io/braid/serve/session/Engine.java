@@ -120,10 +120,11 @@ final class Engine implements AutoCloseable {
         RelayedRun run = planned != null ? planned : RelayedRun.unplanned(session(), history(), candidate);
         reply.then(ended -> {
             Diagnostic error = ended.error();
-            if (error == null) {
+            if (ended.succeeded()) {
                 run.end(ended.rows(), ended.bytes());
             } else {
-                run.fail(new SQLException(error.toString(), error.state()));
+                // The server gives no error for a request that it skips.
+                run.fail(new SQLException("It has failed.", error == null ? null : error.state()));
             }
         });
     }

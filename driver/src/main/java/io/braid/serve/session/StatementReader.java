@@ -37,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a client's texts. Only one that may name another catalog costs a question to the server. */
 final class StatementReader {
+    // As many as the driver reads.
+    private static final int MOST_TOKENS = 400_000;
+
     // It stands for bytes that are no UTF-8, which are the server's to refuse.
     private static final char NOT_TEXT = '\uFFFD';
 
@@ -60,15 +63,20 @@ final class StatementReader {
         this.mayList = Listing.hasSchemas(engine.catalogs());
     }
 
+    /** A text that is too long to read counts as one statement with no tokens. */
     List<Span> statements(String text) {
-        return Scripts.statements(Lexer.lex(text, rules, false).all());
+        Tokens tokens = Lexer.lexAtMost(text, rules, false, MOST_TOKENS);
+        return tokens == null ? List.of(Lexer.lex("", rules, false).all()) : Scripts.statements(tokens.all());
     }
 
     /** Empty if the batch has failed meanwhile. {@code statements} are those of the text; several are only relayed. */
     Optional<ClientStatement> read(String text, List<Span> statements, boolean mayHaveParameters) throws IOException {
         ClientCommand command =
                 statements.size() == 1 ? ClientCommands.of(statements.get(0)) : ClientCommand.Simple.OTHER;
-        if (statements.size() != 1 || !engine.isEnabled() || text.indexOf(NOT_TEXT) >= 0) {
+        if (statements.size() != 1
+                || statements.get(0).isEmpty()
+                || !engine.isEnabled()
+                || text.indexOf(NOT_TEXT) >= 0) {
             statements.forEach(engine.session().marks()::note);
             return Optional.of(ClientStatement.unread(text, command, null));
         }

@@ -43,10 +43,16 @@ final class Turns {
         return lookout;
     }
 
+    /** A cancel that came between two batches is for neither. */
+    void noteNewBatch() {
+        if (isCancelled) {
+            isCancelled = false;
+            hasTimedOut = false;
+        }
+    }
+
     /** True if the client has been answered, if only with an error. {@code isLast} tells whether its batch ends with this request. */
     boolean take(boolean isLast, Answering answering) throws IOException {
-        isCancelled = false;
-        hasTimedOut = false;
         lookout.start();
         try {
             if (!batch.interrupt(!isLast)) {
@@ -93,13 +99,17 @@ final class Turns {
 
     /** Any thread may call it. */
     void cancel() {
-        isCancelled = true;
         Outcome current = running;
+        boolean isAtServer = !backend.owesNothing();
+        // The request that the server is running may be of an earlier batch.
+        if (current != null || !isAtServer || hasTimedOut) {
+            isCancelled = true;
+        }
         try {
             if (current != null) {
                 current.cancel();
             }
-            if (current == null || !backend.owesNothing()) {
+            if (isAtServer || current == null) {
                 backend.cancel();
             }
         } catch (IOException | SQLException e) {

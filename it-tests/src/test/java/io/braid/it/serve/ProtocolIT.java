@@ -169,11 +169,26 @@ class ProtocolIT {
     }
 
     @Test
+    void aQueryAfterAnErrorIsSkippedUpToTheSync() throws Exception {
+        try (Wire front = Wire.loggedIn(shops.front().url())) {
+            front.send(parse("", "nonsense"), Request.of('H'));
+            assertThat(front.read()).isEqualTo("E 42601");
+            front.send(query("SELECT 1"), sync());
+
+            assertThat(front.until("Z")).containsExactly("Z I");
+            assertThat(front.exchange(query("SELECT"))).contains("C SELECT 1");
+        }
+    }
+
+    @Test
     void aRequestTooLongToReadIsRelayed() throws Exception {
-        String sql = "SELECT length('" + "x".repeat(5 << 20) + "')";
-        assertThat(assertAlike(List.of(List.of(query(sql)), concat(unnamed(sql), List.of(sync())))))
-                .filteredOn("C SELECT 1"::equals)
-                .hasSize(2);
+        for (String sql : List.of(
+                "SELECT length('" + "x".repeat(5 << 20) + "')",
+                "SELECT cardinality(ARRAY[1" + ",1".repeat(250_000) + "])")) {
+            assertThat(assertAlike(List.of(List.of(query(sql)), concat(unnamed(sql), List.of(sync())))))
+                    .filteredOn("C SELECT 1"::equals)
+                    .hasSize(2);
+        }
     }
 
     @Test

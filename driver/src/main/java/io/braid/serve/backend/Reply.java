@@ -83,6 +83,14 @@ public final class Reply {
         return this;
     }
 
+    public Reply onSuccess(Runnable action) {
+        return then(ended -> {
+            if (ended.succeeded()) {
+                action.run();
+            }
+        });
+    }
+
     public boolean succeeded() {
         return state == State.SUCCEEDED;
     }

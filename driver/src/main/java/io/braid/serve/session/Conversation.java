@@ -2,15 +2,9 @@ package io.braid.serve.session;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.braid.driver.config.Config;
-import io.braid.driver.engine.Effect;
-import io.braid.rewriter.Planner;
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.ClientCommand;
-import io.braid.rewriter.sql.syntax.ClientCommands;
-import io.braid.rewriter.sql.syntax.Scripts;
 import io.braid.serve.backend.Backend;
 import io.braid.serve.backend.Reply;
-import io.braid.serve.wire.Diagnostic;
 import io.braid.serve.wire.Fields;
 import io.braid.serve.wire.FromClient;
 import io.braid.serve.wire.Message;
@@ -22,8 +16,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.ProtocolException;
 import java.sql.SQLException;
-import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,8 +37,8 @@ public final class Conversation implements AutoCloseable {
     private final PreparedStatements statements = new PreparedStatements();
     private final Portals portals;
     private final Takeover takeover;
-    private long executed;
-    private long answered;
+    private final Executions executions;
+    private final SimpleQueries queries;
 
     private boolean hasLeft;
     private volatile boolean isBetweenBatches = true;
@@ -65,6 +57,8 @@ public final class Conversation implements AutoCloseable {
         this.reader = new StatementReader(engine, batch, backend.state());
         this.portals = new Portals(backend);
         this.takeover = new Takeover(backend, engine, batch, turns, portals, reader);
+        this.executions = new Executions(backend, engine, batch, statements, portals, takeover);
+        this.queries = new SimpleQueries(backend, batch, reader, portals, executions);
     }
 
     /** Deals with all the requests that have arrived. False once the client has gone. */
@@ -109,12 +103,12 @@ public final class Conversation implements AutoCloseable {
     }
 
     public long executed() {
-        return executed;
+        return executions.executed();
     }
 
     /** The statements that Braid has run. */
     public long answered() {
-        return answered;
+        return executions.answered();
     }
 
     @Override
@@ -135,11 +129,16 @@ public final class Conversation implements AutoCloseable {
         boolean isRead = in.length() <= LONGEST_READ;
         switch (type) {
             case FromClient.QUERY -> {
+                // After an error in the requests before it, the server would skip it.
+                if (batch.isUnderWay() && !batch.interrupt(false)) {
+                    in.skip();
+                    return;
+                }
                 statements.remove("");
                 portals.remove("");
                 backend.dropUnnamed();
                 if (isRead) {
-                    query(in.read());
+                    queries.run(in.read());
                 } else {
                     passAlone();
                 }
@@ -227,66 +226,6 @@ public final class Conversation implements AutoCloseable {
         }
     }
 
-    private void query(Message message) throws IOException {
-        String text = message.fields().string();
-        List<Span> parts = reader.statements(text);
-        List<ClientCommand> commands = parts.stream().map(ClientCommands::of).toList();
-        if (commands.contains(ClientCommand.Simple.COPY)) {
-            batch.commit();
-        }
-        boolean isDivided = parts.size() > 1
-                && (batch.ownsTransaction()
-                        || commands.stream().anyMatch(command -> portals.fetchedBy(command) != null)
-                        || reader.isWorthDividing(parts));
-        if (isDivided) {
-            for (int i = 0; i < parts.size() && !batch.hasFailed(); i++) {
-                if (Batch.controlsTransaction(commands.get(i)) || batch.interrupt(true)) {
-                    String part = Scripts.withComments(parts.get(i));
-                    Optional<Portal> left = offer(part, reader.statements(part));
-                    if (left.isPresent()) {
-                        relayPart(left.get(), Reply.partial().worded(Diagnostic::withoutPosition));
-                    }
-                }
-            }
-            batch.end();
-            return;
-        }
-        Portal left = offer(text, parts).orElse(null);
-        if (left != null && !batch.ownsTransaction()) {
-            ClientStatement statement = left.statement();
-            Reply reply = follow(left, statement.reply(Reply.relayed()));
-            if (parts.size() > 1) {
-                List<Runnable> drops = commands.stream().map(this::dropping).toList();
-                reply.then(ended -> drops.stream().limit(ended.completed()).forEach(Runnable::run));
-            }
-            backend.send(
-                    statement.isChanged() ? Message.query(statement.forServer().whole()) : message, reply);
-            batch.noteSynced();
-            if (commands.contains(ClientCommand.Simple.COPY)) {
-                backend.awaitReplies();
-            }
-            return;
-        }
-        if (left != null) {
-            relayPart(left, left.statement().reply(Reply.partial()));
-        }
-        batch.end();
-    }
-
-    /** Gives the portal of a simple query, unless the client has been answered. */
-    private Optional<Portal> offer(String text, List<Span> parts) throws IOException {
-        Optional<Portal> portal =
-                reader.read(text, parts, false).map(statement -> new Portal(statement, backend.transaction()));
-        return portal.isEmpty() || answers(portal.get(), Long.MAX_VALUE, true) ? Optional.empty() : portal;
-    }
-
-    private void relayPart(Portal portal, Reply reply) throws IOException {
-        if (batch.handOver(portal.statement().command(), reply)) {
-            backend.send(Message.query(portal.statement().forServer().whole()), follow(portal, reply));
-            batch.interrupt(false);
-        }
-    }
-
     private void parse(Message message) throws IOException {
         Parse request = Parse.read(message);
         if (statements.isTaken(request.name()) && !batch.interrupt(false)) {
@@ -297,12 +236,14 @@ public final class Conversation implements AutoCloseable {
         if (statement == null) {
             return;
         }
-        Parse sent = new Parse(request.name(), statement.forServer().whole(), request.types());
+        Message sent = statement.isChanged()
+                ? new Parse(request.name(), statement.forServer().whole(), request.types()).message()
+                : message;
         Reply reply = statement.reply(Reply.relayed());
         if (!statements.isTaken(request.name())) {
-            statements.put(request.name(), new Prepared(statement, sent, reply, backend.unnamedGeneration()));
+            statements.put(request.name(), new Prepared(statement, request, sent, reply, backend.unnamedGeneration()));
         }
-        backend.send(statement.isChanged() ? sent.message() : message, reply);
+        backend.send(sent, reply);
         batch.noteSent();
     }
 
@@ -318,7 +259,7 @@ public final class Conversation implements AutoCloseable {
                 // The server will refuse it, unless it has dropped the other unseen.
                 Runnable drop = portals.dropping(name);
                 restore(prepared);
-                backend.send(message, onSuccess(Reply.relayed(), drop));
+                backend.send(message, Reply.relayed().onSuccess(drop));
                 batch.noteSent();
                 return;
             }
@@ -362,7 +303,7 @@ public final class Conversation implements AutoCloseable {
                 portal == null ? ClientCommand.Simple.OTHER : portal.statement().command();
         if (portal != null) {
             boolean isLast = in.isFollowedBy(FromClient.SYNC);
-            if (answers(portal, limit > 0 ? limit : Long.MAX_VALUE, isLast)) {
+            if (executions.answers(portal, limit > 0 ? limit : Long.MAX_VALUE, isLast)) {
                 if (!isLast) {
                     backend.client().flush();
                 }
@@ -372,7 +313,7 @@ public final class Conversation implements AutoCloseable {
                 return;
             }
             portal.restore(backend, false);
-            follow(portal, portal.statement().reply(reply));
+            executions.follow(portal, portal.statement().reply(reply));
             portal.noteStarted(limit > 0);
         }
         backend.send(message, reply);
@@ -385,103 +326,8 @@ public final class Conversation implements AutoCloseable {
     private void close(Message message) throws IOException {
         Target target = Target.read(message);
         Runnable drop = target.isPortal() ? portals.dropping(target.name()) : statements.dropping(target.name());
-        backend.send(message, onSuccess(Reply.relayed(), drop));
+        backend.send(message, Reply.relayed().onSuccess(drop));
         batch.noteSent();
-    }
-
-    /** Whether the front has answered for a portal. If not, the server has the portal, and is to run it. */
-    private boolean answers(Portal portal, long most, boolean isLast) throws IOException {
-        ClientStatement statement = portal.statement();
-        if (portal.isAnswered() || portal.rows() != null) {
-            takeover.resume(portal, most, isLast);
-            return true;
-        }
-        if (portal.isStarted()) {
-            return false;
-        }
-        executed++;
-        Portal cursor = portals.fetchedBy(statement.command());
-        if (cursor != null) {
-            takeover.fetch(portal, cursor, most, isLast);
-            portal.noteAnswered();
-            return true;
-        }
-        boolean hasAnswered;
-        if (engine.mayTake(statement) && mayInterrupt(portal)) {
-            portal.restore(backend, false);
-            hasAnswered = takeover.start(portal, most, isLast);
-            answered += hasAnswered && !batch.hasFailed() ? 1 : 0;
-        } else if (mayWaitForReaders(statement)) {
-            hasAnswered = !takeover.makeWay(isLast);
-        } else {
-            return false;
-        }
-        if (hasAnswered) {
-            portal.noteAnswered();
-        } else {
-            portal.restore(backend, !backend.state().isInTransaction());
-            if (portal.binding() != null) {
-                batch.noteSent();
-            }
-            backend.client().flush();
-        }
-        return hasAnswered;
-    }
-
-    /** Planning costs the server its unnamed portal, and this one too unless it can be bound again. */
-    private boolean mayInterrupt(Portal portal) throws ProtocolException {
-        Portal.Binding binding = portal.binding();
-        Portal unnamed = portals.get("");
-        return portal.statement().handling() == ClientStatement.Handling.ONLY_BY_BRAID
-                || ((unnamed == null || !unnamed.mayBeSuspendedAtServer())
-                        && (binding == null
-                                || binding.prepared()
-                                        .equals(statements.get(portal.bind().statement()))));
-    }
-
-    private boolean mayWaitForReaders(ClientStatement statement) {
-        Planner.Candidate candidate = statement.candidate();
-        return engine.session().hasOpenResults()
-                && statement.command() == ClientCommand.Simple.OTHER
-                && (candidate == null || Effect.of(candidate) == Effect.ANY);
-    }
-
-    /** For a statement that is about to be relayed. */
-    private Reply follow(Portal portal, Reply reply) {
-        if (portal.isStarted()) {
-            return reply;
-        }
-        ClientCommand command = portal.statement().command();
-        engine.follow(portal.statement(), portal.planned(), reply);
-        return command == ClientCommand.Simple.OTHER ? reply : onSuccess(reply, dropping(command));
-    }
-
-    /** What to do once the server has run a command that takes a name from a portal or a statement. */
-    private Runnable dropping(ClientCommand command) {
-        if (command == ClientCommand.Simple.END || command == ClientCommand.Simple.CHAIN) {
-            return portals.closeUnheld();
-        }
-        if (command instanceof ClientCommand.Deallocate deallocate) {
-            return statements.dropping(deallocate.name());
-        }
-        if (command instanceof ClientCommand.Close close) {
-            return portals.dropping(close.name());
-        }
-        if (command instanceof ClientCommand.Declare cursor) {
-            return portals.dropping(cursor.name());
-        }
-        List<Runnable> all = command == ClientCommand.Simple.DISCARD
-                ? List.of(statements.dropping(null), portals.dropping(null))
-                : List.of();
-        return () -> all.forEach(Runnable::run);
-    }
-
-    private static Reply onSuccess(Reply reply, Runnable action) {
-        return reply.then(ended -> {
-            if (ended.succeeded()) {
-                action.run();
-            }
-        });
     }
 
     private void restore(@Nullable Prepared prepared) throws IOException {

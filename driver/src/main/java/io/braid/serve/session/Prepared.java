@@ -2,6 +2,7 @@ package io.braid.serve.session;
 
 import io.braid.serve.backend.Backend;
 import io.braid.serve.backend.Reply;
+import io.braid.serve.wire.Message;
 import io.braid.serve.wire.Parse;
 import java.io.IOException;
 import java.util.List;
@@ -10,17 +11,20 @@ import org.jspecify.annotations.Nullable;
 /** A statement that a client has asked the server to prepare. */
 final class Prepared {
     private final ClientStatement statement;
-    private final Parse request;
+    private final List<Integer> types;
+    // Only an unnamed one may have to be sent again.
+    private final @Nullable Message unnamed;
     private final Reply reply;
     private long generation;
     private Reply restoring;
     private volatile boolean isDropped;
     private volatile @Nullable Prepared replaced;
 
-    /** The request is the one that the server has been sent. */
-    Prepared(ClientStatement statement, Parse request, Reply reply, long generation) {
+    /** {@code sent} is what the server is given for the request, in the client's own encoding. */
+    Prepared(ClientStatement statement, Parse request, Message sent, Reply reply, long generation) {
         this.statement = statement;
-        this.request = request;
+        this.types = request.types();
+        this.unnamed = request.name().isEmpty() ? sent : null;
         this.reply = reply;
         this.restoring = reply;
         this.generation = generation;
@@ -31,7 +35,7 @@ final class Prepared {
     }
 
     List<Integer> types() {
-        return request.types();
+        return types;
     }
 
     /** As far as the server has answered. */
@@ -61,9 +65,9 @@ final class Prepared {
 
     /** Prepares an unnamed statement again that the server has dropped through the front's doing. */
     void restore(Backend backend) throws IOException {
-        if (request.name().isEmpty() && (generation != backend.unnamedGeneration() || restoring.failed())) {
+        if (unnamed != null && (generation != backend.unnamedGeneration() || restoring.failed())) {
             generation = backend.unnamedGeneration();
-            restoring = backend.send(request.message(), statement.reply(Reply.quiet()));
+            restoring = backend.send(unnamed, statement.reply(Reply.quiet()));
         }
     }
 }

@@ -40,9 +40,6 @@ final class StatementReader {
     // As many as the driver reads.
     private static final int MOST_TOKENS = 400_000;
 
-    // It stands for bytes that are no UTF-8, which are the server's to refuse.
-    private static final char NOT_TEXT = '\uFFFD';
-
     // What pg_dump, and a script that it has written, begin with.
     private static final String DUMP = "SELECT pg_catalog.set_config('search_path', '', false)";
 
@@ -63,6 +60,11 @@ final class StatementReader {
         this.mayList = Listing.hasSchemas(engine.catalogs());
     }
 
+    /** False if it may have been read from bytes that are no UTF-8. Those are only relayed. */
+    static boolean isText(String text) {
+        return text.indexOf('\uFFFD') < 0;
+    }
+
     /** A text that is too long to read counts as one statement with no tokens. */
     List<Span> statements(String text) {
         Tokens tokens = Lexer.lexAtMost(text, rules, false, MOST_TOKENS);
@@ -73,10 +75,7 @@ final class StatementReader {
     Optional<ClientStatement> read(String text, List<Span> statements, boolean mayHaveParameters) throws IOException {
         ClientCommand command =
                 statements.size() == 1 ? ClientCommands.of(statements.get(0)) : ClientCommand.Simple.OTHER;
-        if (statements.size() != 1
-                || statements.get(0).isEmpty()
-                || !engine.isEnabled()
-                || text.indexOf(NOT_TEXT) >= 0) {
+        if (statements.size() != 1 || statements.get(0).isEmpty() || !engine.isEnabled() || !isText(text)) {
             statements.forEach(engine.session().marks()::note);
             return Optional.of(ClientStatement.unread(text, command, null));
         }
@@ -110,17 +109,14 @@ final class StatementReader {
      * that is done for speed alone only if a later error can still undo the earlier ones.
      */
     boolean isWorthDividing(List<Span> statements) {
-        if (!engine.isEnabled()
-                || state.whyOnlyRelayed() != null
-                || statements.get(0).tokens().text().indexOf(NOT_TEXT) >= 0) {
+        if (!engine.isEnabled() || state.whyOnlyRelayed() != null) {
             return false;
         }
         List<ClientCommand> commands =
                 statements.stream().map(ClientCommands::of).toList();
         boolean commitsEarly = commands.subList(0, commands.size() - 1).stream()
                 .anyMatch(command -> command == ClientCommand.Simple.END || command == ClientCommand.Simple.CHAIN);
-        return !commands.contains(ClientCommand.Simple.COPY)
-                && statements.stream().anyMatch(statement -> gainsAlone(statement, !commitsEarly));
+        return statements.stream().anyMatch(statement -> gainsAlone(statement, !commitsEarly));
     }
 
     /** The server's text for a query of the front's own. The connection must be lent. */

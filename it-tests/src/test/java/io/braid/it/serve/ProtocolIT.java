@@ -17,6 +17,7 @@ import io.braid.it.Target;
 import io.braid.it.serve.Wire.Request;
 import io.braid.testkit.JdbcUrl;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -178,6 +179,23 @@ class ProtocolIT {
             assertThat(front.until("Z")).containsExactly("Z I");
             assertThat(front.exchange(query("SELECT"))).contains("C SELECT 1");
         }
+    }
+
+    @Test
+    void aStatementInAnotherEncodingIsPreparedAgainAsItWasSent() throws Exception {
+        byte[] latin = "SELECT ascii('é')\0".getBytes(StandardCharsets.ISO_8859_1);
+        List<Request> run = List.of(bind("", "", false), execute("", 0));
+
+        assertThat(assertAlike(List.of(
+                        List.of(query("SET client_encoding = LATIN1")),
+                        concat(
+                                List.of(Request.of('P', "", latin, (short) 0)),
+                                run,
+                                List.of(parse("a", "SELECT crm.id FROM points crm")),
+                                run,
+                                List.of(sync())))))
+                .filteredOn("D 000100000003323333"::equals)
+                .hasSize(2);
     }
 
     @Test

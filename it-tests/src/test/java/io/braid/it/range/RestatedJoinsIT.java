@@ -121,10 +121,47 @@ class RestatedJoinsIT {
                         + " LIMIT 1) AS gap FROM sales s");
     }
 
+    @OnServers
+    void aJoinMayNumberItsMatchesByDistance(Target target) throws SQLException {
+        String numbered =
+                "SELECT id, rid FROM (SELECT s.id, r.id AS rid, row_number() OVER (PARTITION BY %s ORDER BY %s) AS n FROM %s) x WHERE n = 1";
+        rewrites(
+                target,
+                numbered.formatted("s.id", "abs(r.at - s.at), r.id", "sales s CROSS JOIN readings r"),
+                numbered.formatted("s.id", "abs(s.at - r.at), r.at DESC, r.id", "sales s, readings r WHERE r.temp > 3"),
+                numbered.formatted("s.id", "abs(r.at - s.at), r.id", "readings r JOIN sales s ON r.site = s.item"),
+                numbered.formatted(
+                        "s.id",
+                        "abs(r.at - s.at), r.id DESC",
+                        "sales s LEFT JOIN readings r ON r.site = s.item AND r.temp > 3"),
+                numbered.formatted(
+                        "s.item", "abs(r.at - s.at), s.id, r.id", "sales s JOIN readings r ON r.site = s.item"),
+                numbered.formatted(
+                        "s.id, p.id",
+                        "abs(r.at - p.cents), r.id",
+                        "sales s LEFT JOIN prices p ON p.id = s.id JOIN readings r ON r.site = s.item"));
+        leaves(
+                target,
+                numbered.formatted("s.id", "abs(r.at - s.at) DESC, r.id", "sales s CROSS JOIN readings r"),
+                numbered.formatted("s.id", "r.temp, abs(r.at - s.at), r.id", "sales s CROSS JOIN readings r"),
+                numbered.formatted("s.id, r.site", "abs(r.at - s.at), r.id", "sales s CROSS JOIN readings r"),
+                numbered.formatted("s.id", "abs(r.at - s.at), r.id", "sales s JOIN readings r ON r.site <> s.item"),
+                numbered.formatted(
+                        "s.id", "abs(r.at - s.at), r.id", "sales s RIGHT JOIN readings r ON r.site = s.item"),
+                numbered.formatted(
+                        "s.id",
+                        "abs(r.at - s.at), r.id",
+                        "sales s LEFT JOIN readings r ON r.site = s.item WHERE r.temp > 3"),
+                numbered.formatted("s.id", "abs(r.at - s.at)", "sales s CROSS JOIN readings r")
+                        .replace("row_number", "rank"));
+    }
+
     @Test
     void postgresMeasuresADistanceInTime() throws SQLException {
         rewrites(
                 Target.POSTGRES,
+                "SELECT DISTINCT ON (s.id) s.id, r.* FROM sales s LEFT JOIN readings r ON true ORDER BY s.id,"
+                        + " abs(extract(epoch FROM r.ts - s.ts)), r.id",
                 "SELECT s.id, n.id FROM sales s CROSS JOIN LATERAL (SELECT r.id FROM readings r ORDER BY"
                         + " abs(extract(epoch FROM r.ts - s.ts)), r.id LIMIT 1) n",
                 "SELECT s.id, (SELECT p.id FROM prices p ORDER BY abs(p.since - s.day), p.id DESC LIMIT 1) FROM"
@@ -223,6 +260,19 @@ class RestatedJoinsIT {
                 target,
                 "SELECT cur.id, prev.cents FROM prices cur LEFT JOIN prices prev ON prev.id = (SELECT s.id FROM"
                         + " prices s WHERE s.since < cur.since ORDER BY s.since DESC, s.id LIMIT 1)");
+    }
+
+    @OnServers
+    void aJoinByDistanceIsSpedUpOnlyIfItsKeyLeavesManyPairs(Target target) throws SQLException {
+        String sql =
+                "SELECT sum(lo) FROM (SELECT r.lo, row_number() OVER (PARTITION BY p.id ORDER BY abs(r.lo - p.x), r.lo) AS n"
+                        + " FROM points p JOIN ranges r ON %s) x WHERE n = 1";
+        try (Database database = RangeTables.create(target, 20_000, 20_000)) {
+            assertThat(Sql.explain(database.braid(), sql.formatted("r.k = p.k")))
+                    .contains("Buckets: ");
+            assertThat(Sql.explain(database.braid(), sql.formatted("r.id = p.id")))
+                    .doesNotContain("Buckets: ");
+        }
     }
 
     @OnServers

@@ -192,6 +192,7 @@ record AsOfCondition(
                         starts().stream()
                                 .map(start -> Expression.format("lag($1) OVER ($2)", Expression.of(start), window))
                                 .toList(),
+                        takesLatest,
                         wanted == Wanted.NEAREST
                                 && partitions.areExact()
                                 && comparesAlike()

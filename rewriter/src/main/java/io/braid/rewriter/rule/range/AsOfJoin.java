@@ -24,13 +24,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A join by one inequality, of whose matches only the first for each point is kept. Leaving out others cannot change which row comes first
+ * A join by one inequality or by none, of whose matches only the first for each point is kept. Leaving out others cannot change which row comes first
  * in any group that the joined table has no part in.
  *
  * <pre>
  * SELECT DISTINCT ON (h.id) r.rate FROM hits h JOIN rates r ON r.since &lt;= h.ts ORDER BY h.id, r.since DESC
  * SELECT r.rate, row_number() OVER (PARTITION BY h.id ORDER BY r.since DESC) AS n FROM …, under a filter n = 1; or rank()
  * SELECT h.id, max(r.since) FROM … GROUP BY h.id
+ * SELECT DISTINCT ON (s.id) r.temp FROM sales s JOIN readings r ON r.site = s.site ORDER BY s.id, abs(r.at - s.at)
  * </pre>
  */
 final class AsOfJoin {
@@ -38,15 +39,22 @@ final class AsOfJoin {
 
     private final Scope scope;
     private final Block block;
-    private final AsOfCondition condition;
+    private final From.Relation relation;
+    private final Set<From.Relation> own;
+    private final List<Term> conjuncts;
     private final Phrasings phrasings;
     private final Context context;
 
-    private AsOfJoin(AsOfCondition condition, Phrasings phrasings, Context context) {
-        this.phrasings = phrasings;
-        this.scope = condition.scope();
+    /** A sort item, and what its key stands for. */
+    private record Sort(SortItem item, Term meant) {}
+
+    private AsOfJoin(Scope scope, From.Relation relation, Phrasings phrasings, Context context) {
+        this.scope = scope;
         this.block = scope.block();
-        this.condition = condition;
+        this.relation = relation;
+        this.own = Set.of(relation);
+        this.conjuncts = joining(relation, block);
+        this.phrasings = phrasings;
         this.context = context;
     }
 
@@ -57,6 +65,10 @@ final class AsOfJoin {
                         || block.items().stream()
                                 .flatMap(item -> item.all(Term.Call.class).stream())
                                 .anyMatch(call -> functions.contains(call.function())));
+    }
+
+    static boolean mayBeByDistance(Block block) {
+        return mayBe(block) && !block.isGrouped() && ClosestLookup.mayMeasureDistance(block);
     }
 
     static Optional<RangeSite> find(Scope scope, Phrasings phrasings, Context context) throws SQLException, Declined {
@@ -70,22 +82,64 @@ final class AsOfJoin {
             return Optional.empty();
         }
         for (From.Relation relation : block.from().relations()) {
-            List<Term> conjuncts = joining(relation, block);
-            AsOfCondition condition =
-                    AsOfCondition.find(scope, Set.of(relation), conjuncts).orElse(null);
-            if (condition != null && !isReadByOthers(relation, conjuncts, scope)) {
-                Optional<Expression> order = new AsOfJoin(condition, phrasings, context).order();
-                if (order.isPresent()) {
-                    return Optional.of(condition.site(
-                                    order.get(),
-                                    keepsTies(block) ? AsOfCondition.Wanted.TIES : AsOfCondition.Wanted.FIRST,
-                                    phrasings,
-                                    context))
-                            .filter(site -> !site.isCorrelated());
-                }
+            Optional<RangeSite> site = new AsOfJoin(scope, relation, phrasings, context).site();
+            if (site.isPresent()) {
+                return site.filter(found -> !found.isCorrelated());
             }
         }
         return Optional.empty();
+    }
+
+    private Optional<RangeSite> site() throws SQLException, Declined {
+        AsOfCondition condition = AsOfCondition.find(scope, own, conjuncts).orElse(null);
+        boolean mayBeDropped =
+                !conjuncts.isEmpty() || block.from().neverNullExtended().contains(relation);
+        if ((condition == null && !(mayBeDropped && mayBeByDistance(block))) || isReadByOthers()) {
+            return Optional.empty();
+        }
+        requirePlainResult();
+        if (condition == null) {
+            return closest();
+        }
+        Optional<Expression> order = block.isGrouped() && block.modifiers().isEmpty()
+                ? ofExtreme(condition)
+                : byOwnValues(sorts()).filter(items -> !items.isEmpty()).map(items -> Expression.join(", ", items));
+        return order.isEmpty()
+                ? Optional.empty()
+                : Optional.of(condition.site(
+                        order.get(),
+                        keepsTies(block) ? AsOfCondition.Wanted.TIES : AsOfCondition.Wanted.FIRST,
+                        phrasings,
+                        context));
+    }
+
+    private Optional<RangeSite> closest() throws SQLException, Declined {
+        List<Sort> sorts = keepsTies(block) ? List.of() : sorts();
+        if (sorts.isEmpty() || sorts.get(0).item.isDescending()) {
+            return Optional.empty();
+        }
+        Term distance = sorts.get(0).meant;
+        Optional<List<Expression>> tieBreakers = byOwnValues(sorts.subList(1, sorts.size()));
+        Optional<Term> anchor = anchor(distance);
+        return tieBreakers.isEmpty() || anchor.isEmpty()
+                ? Optional.empty()
+                : ClosestLookup.site(
+                        new ClosestLookup.Search(scope, own, anchor.get(), conjuncts, distance, tieBreakers.get()),
+                        phrasings);
+    }
+
+    /** Where a condition on the relation's matches can stand, and see both ends of the distance. */
+    private Optional<Term> anchor(Term distance) throws SQLException, Declined {
+        if (block.from().neverNullExtended().contains(relation)) {
+            return Optional.of(
+                    block.conjuncts().isEmpty() ? distance : block.conjuncts().get(0));
+        }
+        Set<From.Relation> read = scope.relationsOf(distance);
+        return block.from().joins().stream()
+                .filter(join ->
+                        join.conjuncts().equals(conjuncts) && join.relations().containsAll(read))
+                .findFirst()
+                .map(join -> conjuncts.get(0));
     }
 
     private static boolean keepsTies(Block block) {
@@ -106,9 +160,8 @@ final class AsOfJoin {
                 .orElse(List.of());
     }
 
-    private static boolean isReadByOthers(From.Relation relation, List<Term> conjuncts, Scope scope)
-            throws SQLException, Declined {
-        for (Term other : scope.block().conditions()) {
+    private boolean isReadByOthers() throws SQLException, Declined {
+        for (Term other : block.conditions()) {
             if (!conjuncts.contains(other) && scope.relationsOf(other).contains(relation)) {
                 return true;
             }
@@ -116,8 +169,7 @@ final class AsOfJoin {
         return false;
     }
 
-    /** The order of the relation's rows in which only a point's first match counts, if there is one. */
-    private Optional<Expression> order() throws SQLException, Declined {
+    private void requirePlainResult() throws SQLException, Declined {
         for (Span part : List.of(block.projection(), block.ending())) {
             context.query().traits(part).requireNotVolatile();
             context.tables().requireHarmless(part);
@@ -128,30 +180,31 @@ final class AsOfJoin {
                 scope.relationsOf(item.value());
             }
         }
+    }
+
+    /** The items that read the relation, of an order in which only a point's first match counts. None if there is no such order. */
+    private List<Sort> sorts() throws SQLException, Declined {
         if (!block.distinctOn().isEmpty()) {
             return ofDistinct();
         }
-        if (!block.modifiers().isEmpty()) {
-            return Optional.empty();
-        }
-        return block.isGrouped() ? ofExtreme() : ofRowNumber();
+        return block.modifiers().isEmpty() && !block.isGrouped() ? ofRowNumber() : List.of();
     }
 
-    private Optional<Expression> ofDistinct() throws SQLException, Declined {
+    private List<Sort> ofDistinct() throws SQLException, Declined {
         if (!block.grouping().span().isEmpty()
                 || !context.query().traits(block.selectList()).isRowByRow()) {
-            return Optional.empty();
+            return List.of();
         }
         for (Term key : block.distinctOn()) {
             Term meant = AsOfLookup.meant(key, scope, context);
             if (readsOwn(meant) || scope.relationsOf(meant).isEmpty()) {
-                return Optional.empty();
+                return List.of();
             }
         }
         return ownPart(block.tail().orderBy(), true);
     }
 
-    private Optional<Expression> ofRowNumber() throws SQLException, Declined {
+    private List<Sort> ofRowNumber() throws SQLException, Declined {
         List<SelectItem> combining =
                 block.items().stream().filter(item -> !isRowByRow(item.value())).toList();
         SelectItem number = combining.size() == 1 && block.ending().isEmpty() ? combining.get(0) : null;
@@ -165,20 +218,20 @@ final class AsOfJoin {
                 || window.refersToAnother()
                 || window.partitionBy().isEmpty()
                 || mayUseAlias(window)) {
-            return Optional.empty();
+            return List.of();
         }
         for (Term key : window.partitionBy()) {
             if (readsOwn(key)) {
-                return Optional.empty();
+                return List.of();
             }
         }
         return FirstOfEach.isAllThatIsKept(block, number.alias(), context)
                 ? ownPart(window.orderBy(), false)
-                : Optional.empty();
+                : List.of();
     }
 
     /** The relation may be read only as the argument of one and the same maximum or minimum, and there may be no other aggregate. */
-    private Optional<Expression> ofExtreme() throws SQLException, Declined {
+    private Optional<Expression> ofExtreme(AsOfCondition condition) throws SQLException, Declined {
         List<Term.Call> extremes = new ArrayList<>();
         for (Node part : Node.listOf(block.items(), block.afterWhere())) {
             if (!hasOnlyExtremes(part, extremes)) {
@@ -215,23 +268,31 @@ final class AsOfJoin {
     }
 
     /** The sort items that read the relation. The others are the same for all of a point's matches. */
-    private Optional<Expression> ownPart(List<SortItem> sortItems, boolean seesSelectList)
-            throws SQLException, Declined {
-        List<Expression> own = new ArrayList<>();
+    private List<Sort> ownPart(List<SortItem> sortItems, boolean seesSelectList) throws SQLException, Declined {
+        List<Sort> sorts = new ArrayList<>();
         for (SortItem item : sortItems) {
             Term meant = seesSelectList ? AsOfLookup.meant(item.key(), scope, context) : item.key();
             // What seems to read nothing is an ordinal or a label that was not understood.
-            if (scope.relationsOf(meant).isEmpty()
-                    || !isRowByRow(meant)
-                    || meant instanceof Term.Opaque
-                    || (readsOwn(meant) && !scope.relationsOf(meant).equals(condition.own()))) {
-                return Optional.empty();
+            if (scope.relationsOf(meant).isEmpty() || !isRowByRow(meant) || meant instanceof Term.Opaque) {
+                return List.of();
             }
             if (readsOwn(meant)) {
-                own.add(AsOfCondition.sortItem(item, meant));
+                sorts.add(new Sort(item, meant));
             }
         }
-        return own.isEmpty() ? Optional.empty() : Optional.of(Expression.join(", ", own));
+        return sorts;
+    }
+
+    /** The items as those of a window over the relation; empty if one reads another too. */
+    private Optional<List<Expression>> byOwnValues(List<Sort> sorts) throws SQLException, Declined {
+        List<Expression> items = new ArrayList<>();
+        for (Sort sort : sorts) {
+            if (!scope.relationsOf(sort.meant).equals(own)) {
+                return Optional.empty();
+            }
+            items.add(AsOfCondition.sortItem(sort.item, sort.meant));
+        }
+        return Optional.of(items);
     }
 
     /** MySQL lets a window name a select item. */
@@ -241,7 +302,7 @@ final class AsOfJoin {
     }
 
     private boolean readsOwn(Term expression) throws SQLException, Declined {
-        return !Collections.disjoint(scope.relationsOf(expression), condition.own());
+        return !Collections.disjoint(scope.relationsOf(expression), own);
     }
 
     private boolean isRowByRow(Term term) {

@@ -225,7 +225,8 @@ final class AsTypedCost {
     }
 
     private boolean usesKeys() {
-        return plan.usesKeys() || (read != null && read.access() == Access.LOOKUP);
+        boolean testsNoPairs = site.isByDistance() && site.isAsOfJoin() && plan.seconds() == 0;
+        return plan.usesKeys() || testsNoPairs || (read != null && read.access() == Access.LOOKUP);
     }
 
     private boolean stopsAtFirstMatch() {

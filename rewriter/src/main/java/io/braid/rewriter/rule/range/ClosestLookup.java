@@ -24,14 +24,30 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class ClosestLookup {
+    /**
+     * The search for the first of some relations' rows by a distance, and then by further values of their own.
+     *
+     * @param anchor as {@link RangeSite#conjunct}
+     */
+    record Search(
+            Scope scope,
+            Set<From.Relation> own,
+            Term anchor,
+            List<Term> conjuncts,
+            Term distance,
+            List<Expression> tieBreakers) {}
+
     private ClosestLookup() {}
 
     static boolean mayBe(Block block) {
-        return !(block.from() instanceof From.Join)
-                && AsOfLookup.takesFirstRow(block)
-                && block.own(Term.Call.class).stream()
+        return !(block.from() instanceof From.Join) && AsOfLookup.takesFirstRow(block) && mayMeasureDistance(block);
+    }
+
+    /** Whether it calls {@code abs}, and no condition puts two columns in order. */
+    static boolean mayMeasureDistance(Block block) {
+        return block.own(Term.Call.class).stream()
                         .anyMatch(call -> call.function().equals("abs"))
-                && block.conjuncts().stream()
+                && block.conditions().stream()
                         .flatMap(conjunct -> Comparison.of(conjunct).stream())
                         .noneMatch(ClosestLookup::ordersColumns);
     }
@@ -40,27 +56,45 @@ final class ClosestLookup {
         Block block = scope.block();
         List<SortItem> sort = block.tail().orderBy();
         Term distance = AsOfLookup.meant(sort.get(0).key(), scope, context);
+        return scope.outer() == null
+                        || sort.get(0).isDescending()
+                        || distance.argumentsOf("abs").isEmpty()
+                ? Optional.empty()
+                : site(
+                        new Search(
+                                scope,
+                                Set.copyOf(block.from().relations()),
+                                block.conjuncts().isEmpty()
+                                        ? distance
+                                        : block.conjuncts().get(0),
+                                block.conjuncts(),
+                                distance,
+                                AsOfLookup.order(sort.subList(1, sort.size()), scope, context)),
+                        phrasings);
+    }
+
+    /** Empty unless the distance is one between a value of the search's own relations and a point. */
+    static Optional<RangeSite> site(Search search, Phrasings phrasings) throws SQLException, Declined {
+        Scope scope = search.scope;
+        Term distance = search.distance;
         List<Term> signed = distance.argumentsOf("abs");
-        Phrasings.Difference difference = signed.size() == 1 && !sort.get(0).isDescending()
-                ? phrasings.difference(signed.get(0)).orElse(null)
-                : null;
-        if (difference == null
-                || scope.outer() == null
-                || !scope.areApart(difference.minuend(), difference.subtrahend())) {
+        Phrasings.Difference difference =
+                signed.size() == 1 ? phrasings.difference(signed.get(0)).orElse(null) : null;
+        if (difference == null || !scope.areApart(difference.minuend(), difference.subtrahend())) {
             return Optional.empty();
         }
-        Set<From.Relation> own = Set.copyOf(block.from().relations());
+        Set<From.Relation> own = search.own;
         boolean isMinuend = scope.relationsOf(difference.minuend()).equals(own);
         Expression value = isMinuend ? difference.minuend() : difference.subtrahend();
         Expression point = isMinuend ? difference.subtrahend() : difference.minuend();
-        List<EqualKey> keys = EqualKey.findAll(block.conjuncts(), own, scope);
+        List<EqualKey> keys = EqualKey.findAll(search.conjuncts, own, scope);
         if (!scope.relationsOf(value).equals(own)
-                || !AsOfCondition.joiningOtherwise(scope, own, block.conjuncts(), keys)
+                || !AsOfCondition.joiningOtherwise(scope, own, search.conjuncts, keys)
                         .isEmpty()) {
             return Optional.empty();
         }
         for (Term each :
-                Stream.concat(block.conjuncts().stream(), Stream.of(distance)).toList()) {
+                Stream.concat(search.conjuncts.stream(), Stream.of(distance)).toList()) {
             scope.requireKnownNames(each);
         }
         Declined.unless(
@@ -70,7 +104,7 @@ final class ClosestLookup {
         // This declines unless the difference grows with the values.
         difference.within(value, point, Expression.text("0"), false, scope);
 
-        List<Expression> tieBreakers = AsOfLookup.order(sort.subList(1, sort.size()), scope, context);
+        List<Expression> tieBreakers = search.tieBreakers;
         Implication images = phrasings.ordered(value, point, scope).get(0);
         Expression image = images.lesser().image();
         // It is 0 for a finite value. Any other row is a candidate for every point.
@@ -98,8 +132,8 @@ final class ClosestLookup {
                 new Implication.End(phrasings.ifFinite(images.greater().image()), false);
         return Optional.of(new RangeSite(
                 scope,
-                block.conjuncts().isEmpty() ? distance : block.conjuncts().get(0),
-                block.conjuncts(),
+                search.anchor,
+                search.conjuncts,
                 new Interval(own, new Implication.End(below, true), new Implication.End(above, true)),
                 new Interval(scope.relationsOf(point), place, place),
                 images.scale(),

@@ -55,7 +55,8 @@ final class JoinWays {
         if (estimate != null) {
             context.noteSecondsAsTyped(estimate.seconds());
         }
-        if (estimate != null && tried == 0) {
+        // The estimate counts the pairs that are tested, and not those that are only sorted.
+        if (estimate != null && tried == 0 && blocks.stream().noneMatch(AsOfJoin::mayBeByDistance)) {
             double asking = Costs.ofQuestions(context.metadata().link().delaySeconds());
             Declined.unless(
                     estimate.worstSeconds() > (Costs.least() + asking) * MARGIN,

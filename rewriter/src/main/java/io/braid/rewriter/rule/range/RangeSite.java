@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A place where two intervals must overlap, or a point lie in an interval, for rows to match.
  *
- * @param conjunct the conjunct beside which an equality may be added; or, if the block has none, what it is sorted by
+ * @param conjunct the conjunct beside which an equality may be added; or, if that takes a {@code WHERE} clause that the block lacks, what it is sorted by
  * @param conjuncts all that must hold for a match there
  * @param repeated the side whose rows may be repeated: none of them is kept unless it matches
  * @param keyed the side that is left as it is
@@ -38,11 +38,12 @@ record RangeSite(
      *
      * @param starts the operands of the conjunct that are the row's own
      * @param previous those operands in the row before
+     * @param isAbove whether it gives the repeated side its upper end, and not its lower
      * @param decides whether the one row that passes while its predecessor fails is sure to be the first in the order
      */
-    record Predecessor(List<Term> starts, List<Expression> previous, boolean decides) {
+    record Predecessor(List<Term> starts, List<Expression> previous, boolean isAbove, boolean decides) {
         /** For a lookup that sorts its candidates anyway. */
-        static final Predecessor UNUSED = new Predecessor(List.of(), List.of(), false);
+        static final Predecessor UNUSED = new Predecessor(List.of(), List.of(), false, false);
     }
 
     /** Whether an end of the repeated side is a window over its rows. */
@@ -53,6 +54,11 @@ record RangeSite(
     /** Whether it is an {@link AsOfJoin}, and no subquery. */
     boolean isAsOfJoin() {
         return isAsOf() && !isCorrelated();
+    }
+
+    /** Whether it looks for the closest row on either side. */
+    boolean isByDistance() {
+        return Predecessor.UNUSED.equals(predecessor);
     }
 
     From.Relation repeatedRelation() {

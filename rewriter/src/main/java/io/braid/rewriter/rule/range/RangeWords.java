@@ -57,7 +57,7 @@ final class RangeWords {
     }
 
     private static int fewestInequalities(Block block, Tree tree) {
-        if (ClosestLookup.mayBe(block) && !tree.scopes(block).isEmpty()) {
+        if ((ClosestLookup.mayBe(block) && !tree.scopes(block).isEmpty()) || AsOfJoin.mayBeByDistance(block)) {
             return 0;
         }
         return AsOfLookup.mayBe(block) || AsOfJoin.mayBe(block) || RunningTotal.mayBe(block) ? 1 : 2;

@@ -161,7 +161,7 @@ final class SiteRewrite {
         Block block = site.scope().block();
         boolean gathersEachTime = site.isCorrelated()
                 && !decides()
-                && (context.query().traits(block.selectList()).combinesRows() != null || ClosestLookup.mayBe(block));
+                && (context.query().traits(block.selectList()).combinesRows() != null || site.isByDistance());
         return gathersEachTime ? length -> Math.min(most.applyAsInt(length), syntax.mostUnderAggregate()) : most;
     }
 
@@ -233,7 +233,7 @@ final class SiteRewrite {
                 site.isAsOf() || site.scale().isText(),
                 keys.cells(findsUsedWidths() ? name + "_width" : null),
                 hashes.stream().map(hash -> hash.own().render(base)).toList(),
-                asOf == null ? List.of() : asOf.previous());
+                carried());
         Sql key = syntax.withHashes(
                 keys.wanted(),
                 hashes.stream().map(hash -> hash.other().render(base)).toList());
@@ -248,13 +248,10 @@ final class SiteRewrite {
         } else {
             equality = join(repeat(site.repeatedRelation(), site.scope(), repeat, splice, stars), key, splice);
         }
-        if (site.conjuncts().isEmpty()) {
+        if (!site.conjuncts().contains(site.conjunct())) {
             splice.wrap(site.scope().block().fromClause(), Sql.EMPTY, Sql.format(" WHERE %s", equality));
         } else {
-            splice.wrap(
-                    site.conjunct().span(),
-                    Sql.of("(("),
-                    Sql.format(") AND %s)", asOf == null ? equality : asOf.narrow(equality)));
+            splice.wrap(site.conjunct().span(), Sql.of("(("), Sql.format(") AND %s)", narrow(equality)));
         }
         From.Relation partner = asOf == null ? null : asOf.apply(splice, stars);
         Scope outer = site.scope().outer();
@@ -270,6 +267,36 @@ final class SiteRewrite {
                     stars);
         }
         return withQueries;
+    }
+
+    /** What the copy is to have of each row's predecessor. */
+    private List<Sql> carried() {
+        if (asOf != null) {
+            return asOf.previous();
+        }
+        return testsBothEnds() ? List.of(isBelowPredecessor() ? repeated.high() : repeated.low()) : List.of();
+    }
+
+    private Sql narrow(Sql equality) {
+        if (asOf != null) {
+            return asOf.narrow(equality);
+        }
+        if (!testsBothEnds()) {
+            return equality;
+        }
+        Sql end = Sql.of(site.repeatedRelation().exposedName() + "." + BucketSyntax.Repeat.previousName(name, 0));
+        return isBelowPredecessor()
+                ? Sql.format("(%s < %s) IS NOT TRUE AND %s", end, keyed.low(), equality)
+                : Sql.format("(%s < %s) IS NOT TRUE AND %s", keyed.high(), end, equality);
+    }
+
+    /** The user's condition tests only one end of an as-of join's range. The row from the next bucket would pass too, and double what is sorted. */
+    private boolean testsBothEnds() {
+        return site.isAsOfJoin() && !site.isByDistance() && !site.scale().isText() && !probes();
+    }
+
+    private boolean isBelowPredecessor() {
+        return requireNonNull(site.predecessor()).isAbove();
     }
 
     private Sql hashed(Sql key) {
@@ -291,7 +318,7 @@ final class SiteRewrite {
         Block block = site.scope().block();
         // Distances are sorted in a temporary table, after the condition has done its work.
         boolean sortsEachTime =
-                site.isCorrelated() && !decides() && block.tail().isSorted() && !ClosestLookup.mayBe(block);
+                site.isCorrelated() && !decides() && block.tail().isSorted() && !site.isByDistance();
         boolean wantsFewPoints = keyed.rows() < repeated.rows() || EarlyExit.isUnderLimit(site, context);
         return Sql.format(
                 "%s = %s",

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.it.Database;
 import io.braid.it.OnAllTargets;
+import io.braid.it.OnMysql;
 import io.braid.it.OnServersEachWay;
 import io.braid.it.Orders;
 import io.braid.it.PlanLog;
@@ -88,5 +89,19 @@ class WarningsIT {
         return Stream.iterate(statement.getWarnings(), Objects::nonNull, SQLWarning::getNextWarning)
                 .map(warning -> warning.getSQLState() + " " + warning.getErrorCode() + " " + warning.getMessage())
                 .toList();
+    }
+
+    @OnMysql
+    void aShippedFlagBringsNoWarningOfItsOwn(Target target) throws SQLException {
+        try (Database own = target.database("CREATE TABLE t (id INT)", "INSERT INTO t VALUES (1)");
+                Database other = Target.POSTGRES.database(
+                        "CREATE TABLE flags (id int, flag boolean)", "INSERT INTO flags VALUES (1, true)");
+                Statement statement = own.braid("braid.catalog.pg.url", other.url(), "braid.joinAt", "server")
+                        .createStatement()) {
+            assertThat(Sql.rows(statement.executeQuery(
+                            "SELECT t.id FROM t JOIN pg.public.flags f ON f.id = t.id WHERE f.flag = t.id")))
+                    .containsExactly("1");
+            assertThat((Throwable) statement.getWarnings()).isNull();
+        }
     }
 }

@@ -115,7 +115,8 @@ final class JsonTable implements Stage.Load {
 
     static String declaration(Host.ShippedColumn column) {
         String collation = column.collation();
-        return column.declaration()
+        // MySQL warns of a display width, but not of this word for it.
+        return (column.declaration().equalsIgnoreCase("tinyint(1)") ? "BOOLEAN" : column.declaration())
                 + (collation == null || column.declaration().equals("JSON")
                         ? ""
                         : " CHARACTER SET " + CharacterSets.of(collation) + " COLLATE " + collation);

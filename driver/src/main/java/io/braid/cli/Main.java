@@ -93,12 +93,9 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--timeout", paramLabel = "SECONDS", description = "Give up on a query after this long.")
     private int timeout;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this.")
+    @Mixin
     @SuppressWarnings("UnusedVariable") // picocli reads it.
-    private boolean help;
+    private Help help = new Help();
 
     @Option(names = "--version", versionHelp = true, description = "Show Braid's version.")
     @SuppressWarnings("UnusedVariable") // picocli reads it.

@@ -73,12 +73,9 @@ final class Serve implements Callable<Integer> {
             description = "The time that a client has to log in. The default is ${DEFAULT-VALUE}.")
     private int loginSeconds = 30;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this.")
+    @Mixin
     @SuppressWarnings("UnusedVariable") // picocli reads it.
-    private boolean help;
+    private Help help = new Help();
 
     @Spec
     private CommandSpec command = CommandSpec.create();

@@ -1,5 +1,9 @@
 package io.braid.it;
 
+import io.braid.driver.config.BraidUrl;
+import io.braid.driver.config.Config;
+import io.braid.driver.engine.Session;
+import io.braid.driver.jdbc.BraidConnection;
 import io.braid.testkit.JdbcUrl;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -49,6 +53,12 @@ public final class Database implements AutoCloseable {
         return connect(braidUrl(), propertyPairs);
     }
 
+    /** The same, with a clock of the test's own. It shares what it learns only with others that have this clock. */
+    public Connection braid(TestClock clock, String... propertyPairs) throws SQLException {
+        Config config = Config.read(BraidUrl.parse(braidUrl()), properties(propertyPairs), clock.clock());
+        return kept(new BraidConnection(Session.connect(config), config).face());
+    }
+
     /** The same database by another route or login. Closing it closes only its own connections. */
     public Database at(JdbcUrl other) {
         return new Database(name, other.text(), () -> {});
@@ -71,6 +81,15 @@ public final class Database implements AutoCloseable {
     }
 
     private Connection connect(String url, String... propertyPairs) throws SQLException {
+        return kept(DriverManager.getConnection(url, properties(propertyPairs)));
+    }
+
+    private Connection kept(Connection connection) {
+        connections.add(connection);
+        return connection;
+    }
+
+    private static Properties properties(String... propertyPairs) {
         if (propertyPairs.length % 2 != 0) {
             throw new IllegalArgumentException("A property has no value: " + List.of(propertyPairs));
         }
@@ -78,8 +97,6 @@ public final class Database implements AutoCloseable {
         for (int i = 0; i < propertyPairs.length; i += 2) {
             properties.setProperty(propertyPairs[i], propertyPairs[i + 1]);
         }
-        Connection connection = DriverManager.getConnection(url, properties);
-        connections.add(connection);
-        return connection;
+        return properties;
     }
 }

@@ -8,7 +8,7 @@ import java.time.Duration;
 
 /** A database behind a relay that counts round trips. */
 public record Link(Database database, Relay relay) implements AutoCloseable {
-    private static final int TRIES = 3;
+    private static final int LEARNING_RUNS = 3;
 
     /** Some work on a connection. */
     public interface Work {
@@ -27,14 +27,12 @@ public record Link(Database database, Relay relay) implements AutoCloseable {
         return relay.roundTrips() - before;
     }
 
-    /** The least of a few runs after the first, as what Braid remembers also expires. */
+    /** Those of a later run, by when Braid has learnt what it will. The connection's {@link TestClock} must stand still. */
     public long roundTripsAgain(Work work) throws SQLException {
-        work.run();
-        long least = Long.MAX_VALUE;
-        for (int i = 0; i < TRIES; i++) {
-            least = Math.min(least, roundTrips(work));
+        for (int i = 0; i < LEARNING_RUNS; i++) {
+            work.run();
         }
-        return least;
+        return roundTrips(work);
     }
 
     @Override

@@ -48,7 +48,7 @@ final class FirstRun {
         if (context.settings().threshold() == 0
                 || context.settings().readers() == 0
                 || context.repeats().wasLarge()
-                || request.triedSeconds() > 0
+                || request.setbacks().triedSeconds() > 0
                 || (findsJoins && ChooseRangeJoin.mayApply(query))
                 || unknown.stream().anyMatch(context.names()::holdsJoin)
                 || (query.isRead() && gainsFromEstimate(context) && looksLikeScan(context))) {

@@ -12,7 +12,7 @@ public final class TextCells {
     public static final long NOT_PLAIN = Long.MIN_VALUE;
 
     private static final int MICRO_DIGITS = 6;
-    private static final long MICROS_PER_SECOND = 1_000_000;
+    public static final long MICROS_PER_SECOND = 1_000_000;
     private static final long SECONDS_PER_DAY = 86_400;
 
     private final byte[] data;

@@ -36,7 +36,8 @@ public record Config(
         Settings settings,
         Map<String, Config> catalogs,
         Map<String, String> views,
-        Map<String, Duration> caches) {
+        Map<String, Duration> caches,
+        PlanClock clock) {
     private static final Logger LOG = LoggerFactory.getLogger(Config.class);
     private static final String PREFIX = "braid.";
     private static final String TABLE_PREFIX = "braid.table.";
@@ -49,6 +50,10 @@ public record Config(
 
     /** Takes Braid's properties out of the URL, those given, and the file that either names. They win in that order. */
     public static Config read(BraidUrl url, @Nullable Properties info) throws SQLException {
+        return read(url, info, PlanClock.SYSTEM);
+    }
+
+    public static Config read(BraidUrl url, @Nullable Properties info, PlanClock clock) throws SQLException {
         Properties vendor = copy(info);
         Map<String, String> own = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (Object key : Set.copyOf(vendor.keySet())) {
@@ -111,7 +116,8 @@ public record Config(
                             settings,
                             Map.of(),
                             Map.of(),
-                            Map.of()));
+                            Map.of(),
+                            clock));
         }
         return new Config(
                 new ConnectionFactory(url.vendorUrl(), vendor, false),
@@ -120,7 +126,8 @@ public record Config(
                 settings,
                 Map.copyOf(catalogs),
                 Map.copyOf(views),
-                CacheAges.read(ages, views.keySet()));
+                CacheAges.read(ages, views.keySet()),
+                clock);
     }
 
     /** The same, for another URL and other properties of the vendor's. */
@@ -132,7 +139,8 @@ public record Config(
                 settings,
                 catalogs,
                 views,
-                caches);
+                caches,
+                clock);
     }
 
     /** Braid's properties and then the vendor's. Tools call this while the URL is still being typed, so it never fails. */

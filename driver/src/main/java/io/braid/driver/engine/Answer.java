@@ -12,7 +12,7 @@ public sealed interface Answer {
     record OfVendor(ResultSet result) implements Answer {}
 
     /** Another statement of the vendor's has run in its place, and has the whole result. */
-    record OfStandIn(ResultSet result, Statement standIn) implements Answer {}
+    record OfSubstitute(ResultSet result, Statement substitute) implements Answer {}
 
     record OfBraid(Run run, Output output) implements Answer {}
 }

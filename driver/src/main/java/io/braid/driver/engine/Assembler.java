@@ -74,8 +74,7 @@ final class Assembler {
         if (root instanceof Plan.Limit limit) {
             rows = metrics.measure(limit, new LimitedRows(rows, limit.offset(), limit.count()));
         }
-        return new Output.Cursor(
-                maxRows > 0 ? new LimitedRows(rows, 0, maxRows) : rows, output.description(), output.columns());
+        return output.with(maxRows > 0 ? new LimitedRows(rows, 0, maxRows) : rows);
     }
 
     /** Reads the whole of the range join that is the plan, and returns its groups. */

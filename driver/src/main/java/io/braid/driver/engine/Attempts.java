@@ -91,8 +91,7 @@ final class Attempts implements AutoCloseable {
                 ? launch.resume(scan, spooled)
                 : resume(scan, (CappedQuery.Unfinished) large, runs);
         return request.maxRows() > 0 && output instanceof Output.Cursor cursor
-                ? new Output.Cursor(
-                        new LimitedRows(cursor.rows(), 0, request.maxRows()), cursor.description(), cursor.columns())
+                ? cursor.with(new LimitedRows(cursor.rows(), 0, request.maxRows()))
                 : output;
     }
 

@@ -2,6 +2,7 @@ package io.braid.driver.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.config.PlanClock;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.CopyingVendor;
@@ -27,17 +28,19 @@ public final class CappedRuns {
 
     private final Planner planner;
     private final Source.User user;
+    private final PlanClock clock;
     private final Watchdog watchdog = new Watchdog();
 
-    CappedRuns(Planner planner, Source.User user) {
+    CappedRuns(Planner planner, Source.User user, PlanClock clock) {
+        this.clock = clock;
         this.planner = planner;
         this.user = user;
     }
 
     public <T> T uncapped(Planner.Candidate candidate, Call<T> vendor) throws SQLException {
-        long start = System.nanoTime();
+        PlanClock.Stopwatch time = clock.start();
         T result = vendor.call();
-        planner.observeTime(candidate, secondsSince(start));
+        planner.observeTime(candidate, time.seconds());
         return result;
     }
 
@@ -46,13 +49,13 @@ public final class CappedRuns {
         if (query.caps().isNone() || !user.copiesRows()) {
             return new CappedQuery.Whole(uncapped(candidate, query.asTyped()));
         }
-        long start = System.nanoTime();
-        CappedQuery.Outcome outcome = isWatched(query) ? watched(candidate, query) : vendor().run(query);
+        PlanClock.Stopwatch time = clock.start();
+        CappedQuery.Outcome outcome = isWatched(query) ? watched(candidate, query, time) : vendor().run(query);
         if (outcome instanceof CappedQuery.Whole whole) {
-            if (whole.standIn() == null) {
-                planner.observeTime(candidate, secondsSince(start));
+            if (whole.substitute() == null) {
+                planner.observeTime(candidate, time.seconds());
             } else {
-                planner.observeFencedTime(candidate, secondsSince(start));
+                planner.observeFencedTime(candidate, time.seconds());
             }
         } else if (outcome instanceof CappedQuery.GivenUp) {
             user.gate().noteRestart();
@@ -69,13 +72,14 @@ public final class CappedRuns {
         return query.caps().seconds() > 0 || vendor().overflow() == Overflow.CONTINUES;
     }
 
-    private CappedQuery.Outcome watched(Planner.Candidate candidate, CappedQuery query) throws SQLException {
+    private CappedQuery.Outcome watched(Planner.Candidate candidate, CappedQuery query, PlanClock.Stopwatch time)
+            throws SQLException {
         CancellationScope scope = query.scope();
         double seconds = query.caps().seconds();
         Watchdog.Watch watch = watchdog.start(
                 seconds > 0 ? (long) (seconds * 1e9) : Long.MAX_VALUE,
                 scope.remainingNanos() + TIMEOUT_LAG_NANOS,
-                () -> judge(candidate),
+                () -> time.seconds() < seconds ? Watchdog.Verdict.ASK_AGAIN : judge(candidate),
                 () -> vendor().interrupt(
                                 Map.of(vendor(), candidate.query().sql()),
                                 user.pool().factory()));
@@ -148,10 +152,6 @@ public final class CappedRuns {
 
     private JdbcMetadata metadata() {
         return user.open(RemoteQuery.Bindings.NONE, user.scope(0)).metadata();
-    }
-
-    private static double secondsSince(long start) {
-        return (System.nanoTime() - start) / 1e9;
     }
 
     private CopyingVendor vendor() {

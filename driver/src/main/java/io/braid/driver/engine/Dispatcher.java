@@ -307,11 +307,11 @@ public final class Dispatcher {
                                 scope,
                                 session.settings())));
         if (outcome instanceof CappedQuery.Whole whole) {
-            Statement standIn = whole.standIn();
-            answers = standIn != null;
-            return standIn == null
+            Statement substitute = whole.substitute();
+            answers = substitute != null;
+            return substitute == null
                     ? new Answer.OfVendor(whole.result())
-                    : new Answer.OfStandIn(whole.result(), standIn);
+                    : new Answer.OfSubstitute(whole.result(), substitute);
         }
         if (outcome instanceof CappedQuery.Large large) {
             Execution resumed =

@@ -1,5 +1,6 @@
 package io.braid.driver.engine;
 
+import io.braid.driver.config.PlanClock;
 import io.braid.driver.scan.Read;
 import io.braid.driver.scan.ReadContext;
 import io.braid.driver.scan.Rows;
@@ -43,6 +44,7 @@ public final class Execution extends ReplanningRun {
 
     private final PlanMetrics metrics;
     private final Attempts attempts;
+    private final PlanClock.Stopwatch time;
     // Whether its failure has yet to abort the transaction in which it began.
     private final AtomicBoolean answersToTransaction = new AtomicBoolean();
 
@@ -59,12 +61,14 @@ public final class Execution extends ReplanningRun {
             int timeoutSeconds) {
         super(session, session.user().scope(timeoutSeconds));
         this.candidate = candidate;
+        this.time = session.clock().start();
 
         this.context = new ReadContext(
                 session.user(),
                 bindings.frozen(),
                 scope,
                 session.settings(),
+                session.clock(),
                 request.fetch(),
                 new Warnings(),
                 candidate.query().comments());
@@ -187,7 +191,7 @@ public final class Execution extends ReplanningRun {
                                 read.volume().bytes(),
                                 attempts.decision().plan() instanceof Plan.Trial
                                         ? attempts.launch().trialSeconds()
-                                        : scope.elapsedNanos() / 1e9);
+                                        : time.seconds());
             }
         }
     }
@@ -344,7 +348,7 @@ public final class Execution extends ReplanningRun {
                         new CappedQuery(
                                 query, caps, statement, asTyped, context.bindings(), scope, session.settings()));
         if (outcome instanceof CappedQuery.Whole whole) {
-            Statement owner = attempts.launch().add(Objects.requireNonNullElse(whole.standIn(), statement));
+            Statement owner = attempts.launch().add(Objects.requireNonNullElse(whole.substitute(), statement));
             counted = whole.volume();
             if (!query.isGenerated()) {
                 context.warnings().add(owner.getWarnings());

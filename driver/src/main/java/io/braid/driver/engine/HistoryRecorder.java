@@ -53,12 +53,17 @@ public final class HistoryRecorder {
         entry = null;
     }
 
+    /** The entry of the latest run, which must have been no batch. */
+    public Entry latest() {
+        return requireNonNull(entry);
+    }
+
     void notePlan(Summary plan) {
-        requireNonNull(entry).notePlan(plan);
+        latest().notePlan(plan);
     }
 
     void noteReads(@Nullable CatalogReads reads) {
-        requireNonNull(entry).noteReads(reads);
+        latest().noteReads(reads);
     }
 
     /** Only when the program asks, as some drivers give the count once. */

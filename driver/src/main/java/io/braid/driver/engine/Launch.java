@@ -3,6 +3,7 @@ package io.braid.driver.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.Budget;
+import io.braid.driver.config.PlanClock;
 import io.braid.driver.scan.CopiedRead;
 import io.braid.driver.scan.CursorRead;
 import io.braid.driver.scan.LiveRead;
@@ -10,7 +11,6 @@ import io.braid.driver.scan.PagedRows;
 import io.braid.driver.scan.PieceRead;
 import io.braid.driver.scan.Read;
 import io.braid.driver.scan.ReadContext;
-import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.ReaderGroup;
@@ -38,7 +38,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -186,7 +185,7 @@ final class Launch extends Closer {
             // A timeout at the server would count the caller's pauses.
             started.drain(0);
         }
-        return cursor(metrics.measure(scan, started.rows(scan).get(0)), started.description(scan));
+        return Output.Cursor.of(metrics.measure(scan, started.rows(scan).get(0)), started.description(scan));
     }
 
     /** Asks a reader about a query that is running. */
@@ -216,15 +215,11 @@ final class Launch extends Closer {
         metrics.connected(null);
         context.warnings().add(spooled.warnings());
         Connection user = context.user().connection();
-        return cursor(
+        return Output.Cursor.of(
                 metrics.measure(
                         scan,
                         new PagedRows(() -> spooled.pages().takeNow(CappedQuery.Spooled.JOBS), spooled.format(), user)),
                 spooled.format().decoder(user).row());
-    }
-
-    private static Output cursor(Rows rows, ResultSet description) throws SQLException {
-        return new Output.Cursor(rows, description, description.getMetaData().getColumnCount());
     }
 
     /** A statement for a query on the user's connection, with the vendor's own result. */
@@ -280,19 +275,18 @@ final class Launch extends Closer {
 
     /** A statement whose rows are pouring in is not waiting for its join. */
     private void watch(Read started, Plan.Trial trial) throws SQLException {
-        long start = System.nanoTime();
-        long deadline = start + (long) (trial.seconds() * 1e9);
-        while (!started.drain(
-                Math.min(Run.DRAIN_MILLIS, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()) + 1))) {
+        PlanClock.Stopwatch time = context.clock().start();
+        while (!started.drain(Math.min(
+                Run.DRAIN_MILLIS, (long) (1e3 * Math.max(0, trial.seconds() - time.seconds())) + 1))) {
             context.scope().check();
-            if (System.nanoTime() - deadline > 0) {
+            if (time.seconds() > trial.seconds()) {
                 if (started.volume().bytes() > trial.seconds() * POURING_BYTES_PER_SECOND) {
                     return;
                 }
                 throw new ReplanException(ReplanException.Kind.TOO_SLOW, "as typed, it was slow");
             }
         }
-        trialSeconds = (System.nanoTime() - start) / 1e9;
+        trialSeconds = time.seconds();
         started.complete();
     }
 

@@ -1,5 +1,6 @@
 package io.braid.driver.engine;
 
+import io.braid.driver.scan.ForwardingRows;
 import io.braid.driver.scan.Read;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.scan.SourceRows;
@@ -79,7 +80,7 @@ final class PlanMetrics {
         }
     }
 
-    private static class Measured<R extends Rows> implements Rows {
+    private static class Measured<R extends Rows> implements ForwardingRows {
         final R input;
         private final Meter meter;
 
@@ -94,23 +95,8 @@ final class PlanMetrics {
         }
 
         @Override
-        public void seek(int index) throws SQLException {
-            input.seek(index);
-        }
-
-        @Override
-        public @Nullable ResultSet holder(int column) throws SQLException {
-            return input.holder(column);
-        }
-
-        @Override
-        public int position(int column) {
-            return input.position(column);
-        }
-
-        @Override
-        public PinnedRow pin() throws SQLException {
-            return input.pin();
+        public Rows input() {
+            return input;
         }
     }
 

@@ -1,5 +1,6 @@
 package io.braid.driver.engine;
 
+import io.braid.driver.config.PlanClock;
 import io.braid.driver.history.Entry;
 import io.braid.driver.history.History;
 import io.braid.driver.history.Totals;
@@ -11,13 +12,14 @@ public final class RelayedRun {
     private final Session session;
     private final Planner.Candidate candidate;
     private final Entry entry;
-    private final long startedNanos = System.nanoTime();
+    private final PlanClock.Stopwatch time;
 
     /** For one that a {@link Dispatcher} has planned and entered. */
     public RelayedRun(Session session, Planner.Candidate candidate, Entry entry) {
         this.session = session;
         this.candidate = candidate;
         this.entry = entry;
+        this.time = session.clock().start();
     }
 
     public static RelayedRun unplanned(Session session, History history, Planner.Candidate candidate) {
@@ -33,7 +35,7 @@ public final class RelayedRun {
         if (candidate.read() && session.settings().isLarge((double) rows, (double) bytes)) {
             session.planner().observeLarge(candidate);
         } else {
-            session.planner().observeTime(candidate, (System.nanoTime() - startedNanos) / 1e9);
+            session.planner().observeTime(candidate, time.seconds());
         }
     }
 

@@ -2,6 +2,7 @@ package io.braid.driver.engine;
 
 import io.braid.driver.buffer.ScratchDirectory;
 import io.braid.driver.config.Config;
+import io.braid.driver.config.PlanClock;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.pool.ReaderPool;
 import io.braid.driver.pool.ReaderPools;
@@ -16,8 +17,6 @@ import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Call;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.Planner;
-import io.braid.rewriter.Shape;
-import io.braid.rewriter.ShapeCache;
 import io.braid.rewriter.federation.pushdown.Fragment;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Settings;
@@ -43,12 +42,12 @@ import org.jspecify.annotations.Nullable;
  * background, so everything else {@linkplain #claim claims} it first.
  */
 public final class Session {
-    private static final ShapeCache<Shape> SHAPES = new ShapeCache<>(1 << 14, System::nanoTime);
 
     private final Source.User user;
     private final UserTransaction transaction;
     private final boolean preparesLocally;
     private final Settings settings;
+    private final PlanClock clock;
     private final Planner planner;
     private final CappedRuns cappedRuns;
     private final ReentrantLock lock = new ReentrantLock();
@@ -62,8 +61,9 @@ public final class Session {
         Vendor vendor = user.vendor();
         this.preparesLocally = vendor != null && vendor.preparesLocally();
         this.settings = config.settings();
-        this.planner = new Planner(settings, SHAPES, config.factory().hashCode());
-        this.cappedRuns = new CappedRuns(planner, user);
+        this.clock = config.clock();
+        this.planner = new Planner(settings, clock.shapes(), config.factory().hashCode());
+        this.cappedRuns = new CappedRuns(planner, user, clock);
     }
 
     /** Logs in for a program. */
@@ -319,6 +319,10 @@ public final class Session {
 
     public Planner planner() {
         return planner;
+    }
+
+    PlanClock clock() {
+        return clock;
     }
 
     public CappedRuns cappedRuns() {

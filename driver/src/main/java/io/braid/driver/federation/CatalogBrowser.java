@@ -100,19 +100,20 @@ public final class CatalogBrowser {
     /** The tables that {@code catalog.table} can name, each with whether it is a view. */
     public Map<String, Boolean> tablesOfDefaultSchema(String catalog) throws SQLException {
         String schema;
+        Rows found = new Rows();
         try (CatalogSession source = attach(catalog)) {
             schema = source.access().defaultSchema();
+            if (schema != null) {
+                list(
+                        source,
+                        catalog,
+                        schema,
+                        new Subject(null, false),
+                        (metaData, in, of) -> metaData.getTables(in, of, "%", null),
+                        found);
+            }
         }
         Map<String, Boolean> tables = new TreeMap<>();
-        Rows found = new Rows();
-        if (schema != null) {
-            list(
-                    catalog,
-                    schema,
-                    new Subject(null, false),
-                    (source, in, of) -> source.getTables(in, of, "%", null),
-                    found);
-        }
         for (List<@Nullable Object> row : found.rows) {
             String kind = String.valueOf(row.get(3));
             if (Objects.equals(schema, row.get(1)) && kind.matches("(?!SYSTEM|TEMP).*(TABLE|VIEW)")) {
@@ -126,19 +127,7 @@ public final class CatalogBrowser {
     public void list(String catalog, @Nullable String schema, Subject subject, Listing listing, Rows into)
             throws SQLException {
         try (CatalogSession source = attach(catalog)) {
-            source.access().prepareListing(matcher(subject.tablePattern), subject.isColumns);
-            DatabaseMetaData metaData = source.session().connection().getMetaData();
-            boolean byDatabase = source.access().hasDatabasesAsSchemas();
-            List<String> databases = byDatabase
-                    ? schemas(source, schema)
-                    : Collections.singletonList(source.session().connection().getCatalog());
-            // For a database that does not exist, the vendor still gives the columns, or its own error.
-            for (String database : databases.isEmpty() ? Collections.singletonList(schema) : databases) {
-                for (List<@Nullable Object> row :
-                        into.add(listing.from(metaData, database, byDatabase ? null : schema))) {
-                    rename(row, into.columns, catalog, source.access());
-                }
-            }
+            list(source, catalog, schema, subject, listing, into);
         } catch (SQLException e) {
             throw LostConnections.ofCatalog(e);
         }
@@ -161,6 +150,23 @@ public final class CatalogBrowser {
             return IlikePattern.compile(pattern == null ? "%" : pattern, IlikePattern.DEFAULT_ESCAPE)::matches;
         } catch (SQLException e) {
             throw new IllegalStateException("Only an escape can be invalid, and this is the default", e);
+        }
+    }
+
+    private static void list(
+            CatalogSession source, String catalog, @Nullable String schema, Subject subject, Listing listing, Rows into)
+            throws SQLException {
+        source.access().prepareListing(matcher(subject.tablePattern), subject.isColumns);
+        DatabaseMetaData metaData = source.session().connection().getMetaData();
+        boolean byDatabase = source.access().hasDatabasesAsSchemas();
+        List<String> databases = byDatabase
+                ? schemas(source, schema)
+                : Collections.singletonList(source.session().connection().getCatalog());
+        // For a database that does not exist, the vendor still gives the columns, or its own error.
+        for (String database : databases.isEmpty() ? Collections.singletonList(schema) : databases) {
+            for (List<@Nullable Object> row : into.add(listing.from(metaData, database, byDatabase ? null : schema))) {
+                rename(row, into.columns, catalog, source.access());
+            }
         }
     }
 

@@ -328,12 +328,7 @@ final class HostedStatement {
             throw new TooFewRows();
         }
         output.result().beforeFirst();
-        return statement.request().scrollable()
-                ? output
-                : new Output.Cursor(
-                        output.rows(),
-                        output.description(),
-                        output.description().getMetaData().getColumnCount());
+        return statement.request().scrollable() ? output : output.asCursor();
     }
 
     private RemoteQuery remote(Sql text) {

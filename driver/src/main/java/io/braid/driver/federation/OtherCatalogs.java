@@ -58,7 +58,7 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
     private final Set<String> withCopies;
     private final ShortNames shortNames = new ShortNames(this);
     // Of the statements that have lately been small.
-    private final ShapeCache<MetadataCache> metadata = new ShapeCache<>(1 << 10, System::nanoTime);
+    private final ShapeCache<MetadataCache> metadata;
 
     @GuardedBy("this")
     private final Map<Config, ReaderPool> pools = new HashMap<>();
@@ -68,6 +68,7 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
 
     public OtherCatalogs(Config config) {
         this.config = config;
+        this.metadata = new ShapeCache<>(1 << 10, config.clock()::nanoTime);
         this.views = new SavedViews(config.views());
         this.configs.putAll(config.catalogs());
         this.lowerCaseNames = configs.keySet().stream()
@@ -95,6 +96,11 @@ public final class OtherCatalogs implements Router.Catalogs, AutoCloseable {
 
     public boolean hasCaches() {
         return !config.caches().isEmpty();
+    }
+
+    /** The tables of {@code braid.runtime}. */
+    public List<String> runtimeTables() {
+        return hasCaches() ? List.of(SavedViews.CACHES, SavedViews.HISTORY) : List.of(SavedViews.HISTORY);
     }
 
     Config config() {

@@ -50,7 +50,7 @@ public class BraidStatement implements ForwardingStatement {
     private @Nullable ResultSet ownResult;
     private @Nullable WrappedResultSet vendorResult;
     // The vendor's statement that ran in this one's place, with another text, and has its results.
-    private @Nullable Statement standIn;
+    private @Nullable Statement substitute;
 
     private @Nullable String vendorOnlySetting;
     // Some drivers throw when asked.
@@ -267,7 +267,7 @@ public class BraidStatement implements ForwardingStatement {
         // Connector/J would ask the server, which may be busy with this statement's own result.
         Run run = dispatcher.currentRun();
         SQLWarning chain;
-        if (standIn != null) {
+        if (substitute != null) {
             chain = results().getWarnings();
         } else if (!dispatcher.answers()) {
             chain = delegate().getWarnings();
@@ -286,8 +286,8 @@ public class BraidStatement implements ForwardingStatement {
     @Override
     public void clearWarnings() throws SQLException {
         dispatcher.clearWarnings();
-        if (standIn != null) {
-            standIn.clearWarnings();
+        if (substitute != null) {
+            substitute.clearWarnings();
         }
         statement.clearWarnings();
     }
@@ -370,7 +370,7 @@ public class BraidStatement implements ForwardingStatement {
     private void closeAll() throws SQLException {
         Resources.closeAll(List.<AutoCloseable>of(
                 this::abandonExecution,
-                this::closeStandIn,
+                this::closeSubstitute,
                 () -> (vendorResult == null ? local() : delegate()).close()));
     }
 
@@ -479,9 +479,9 @@ public class BraidStatement implements ForwardingStatement {
     private <T> T send(Planner.Candidate candidate, Call<T> vendor, WithText<PreparedStatement> prepare, Step<T> step)
             throws SQLException {
         Write.Sender<T> sender = (query, scope) -> {
-            closeStandIn();
+            closeSubstitute();
             PreparedStatement prepared = prepare.call(query.text());
-            standIn = prepared;
+            substitute = prepared;
             query.bindTo(prepared);
             // Its result must be in hand before the shipped rows or the settings go.
             prepared.setFetchSize(0);
@@ -494,12 +494,12 @@ public class BraidStatement implements ForwardingStatement {
     /** The vendor's statement that has the results. */
     private Statement results() {
         Statement own = delegate();
-        return standIn != null ? standIn : own;
+        return substitute != null ? substitute : own;
     }
 
-    private void closeStandIn() throws SQLException {
-        Statement earlier = standIn;
-        standIn = null;
+    private void closeSubstitute() throws SQLException {
+        Statement earlier = substitute;
+        substitute = null;
         if (earlier != null) {
             earlier.close();
         }
@@ -523,8 +523,8 @@ public class BraidStatement implements ForwardingStatement {
         if (answer instanceof Answer.OfVendor vendors) {
             return wrap(vendors.result());
         }
-        if (answer instanceof Answer.OfStandIn other) {
-            standIn = other.standIn();
+        if (answer instanceof Answer.OfSubstitute other) {
+            substitute = other.substitute();
             discardVendorResult();
             return own(new WholeResultSet(
                     face(), session, new Output.Whole(other.result(), other.result()), this::closeIfComplete));
@@ -582,7 +582,7 @@ public class BraidStatement implements ForwardingStatement {
     }
 
     private void reset() throws SQLException {
-        closeStandIn();
+        closeSubstitute();
         Run earlier = dispatcher.currentRun();
         if (earlier != null
                 && ownResult != null

@@ -103,8 +103,7 @@ record OwnCatalogListing(BraidConnection connection) {
         Predicate<String> isSchema = CatalogBrowser.matcher(schema);
         Predicate<String> isTable = CatalogBrowser.matcher(table);
         return Stream.concat(
-                        Stream.of(SavedViews.CACHES, SavedViews.HISTORY)
-                                .filter(name -> connection.catalogs().hasCaches() || name.equals(SavedViews.HISTORY))
+                        connection.catalogs().runtimeTables().stream()
                                 .map(name -> new View(SavedViews.HISTORY_SCHEMA, name)),
                         connection.catalogs().views().names().stream().map(name -> new View(SavedViews.SCHEMA, name)))
                 .filter(view -> isSchema.test(view.schema) && isTable.test(view.name));

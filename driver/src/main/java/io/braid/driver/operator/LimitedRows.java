@@ -1,12 +1,11 @@
 package io.braid.driver.operator;
 
+import io.braid.driver.scan.ForwardingRows;
 import io.braid.driver.scan.Rows;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
 
 /** Skips some rows, and ends after some more. */
-public final class LimitedRows implements Rows {
+public final class LimitedRows implements ForwardingRows {
     private final Rows input;
     private long toSkip;
     private long toPass;
@@ -39,17 +38,7 @@ public final class LimitedRows implements Rows {
     }
 
     @Override
-    public @Nullable ResultSet holder(int column) throws SQLException {
-        return input.holder(column);
-    }
-
-    @Override
-    public int position(int column) {
-        return input.position(column);
-    }
-
-    @Override
-    public PinnedRow pin() throws SQLException {
-        return input.pin();
+    public Rows input() {
+        return input;
     }
 }

@@ -1,11 +1,9 @@
 package io.braid.driver.scan;
 
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
 
 /** Rows that can be read again from any one on. */
-public final class ScrollingRows implements Rows {
+public final class ScrollingRows implements ForwardingRows {
     private final Opener opener;
     private final long size;
     private Rows rows;
@@ -36,17 +34,7 @@ public final class ScrollingRows implements Rows {
     }
 
     @Override
-    public void seek(int index) throws SQLException {
-        rows.seek(index);
-    }
-
-    @Override
-    public @Nullable ResultSet holder(int column) throws SQLException {
-        return rows.holder(column);
-    }
-
-    @Override
-    public PinnedRow pin() throws SQLException {
-        return rows.pin();
+    public Rows input() {
+        return rows;
     }
 }

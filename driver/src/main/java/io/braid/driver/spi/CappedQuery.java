@@ -28,13 +28,13 @@ public record CappedQuery(
     public sealed interface Outcome {}
 
     /**
-     * The vendor's own result, with all its rows. It is the current one of {@code own}, unless a {@code standIn} has run another text.
+     * The vendor's own result, with all its rows. It is the current one of {@code own}, unless a {@code substitute} has run another text.
      *
      * @param volume null if it was not counted
      */
     public record Whole(
             ResultSet result,
-            @Nullable Statement standIn,
+            @Nullable Statement substitute,
             @Nullable Volume volume) implements Outcome {
         public Whole(ResultSet result) {
             this(result, null, null);

@@ -53,9 +53,9 @@ public interface Stage extends Host {
     /** A table's columns with no rows, as a subquery with no parameters. */
     Sql withoutRows(List<ShippedColumn> columns);
 
-    /** The same in a form that fails if it is read, where the server has one. */
+    /** The same in a form that fails if it is read. */
     default Sql unreadable(List<ShippedColumn> columns) {
-        return withoutRows(columns);
+        throw new UnsupportedOperationException("Only a server behind the front needs this");
     }
 
     /** Has the server check a statement without running it. Null if it is no query, or its columns cannot be told. */

@@ -48,8 +48,7 @@ public record Questions(Backend backend) {
         parse(sql, List.of(), Reply.quiet());
         backend.send(Bind.NOTHING.named(NAME).message(), Reply.quiet());
         Reply executed = backend.send(EXECUTE, Reply.quiet());
-        backend.send(Target.portal(NAME).close(), Reply.hidden());
-        backend.send(Target.statement(NAME).close(), Reply.hidden());
+        close();
         return executed;
     }
 
@@ -67,8 +66,7 @@ public record Questions(Backend backend) {
         Reply bound = backend.send(values.named(NAME).message(), Reply.hidden());
         Reply executed = backend.send(EXECUTE, Reply.hidden());
         backend.send(Message.SYNC, Reply.hidden());
-        backend.send(Target.portal(NAME).close(), Reply.hidden());
-        backend.send(Target.statement(NAME).close(), Reply.hidden());
+        close();
         sync();
         requireSuccess(parsed, bound, executed);
         return executed;
@@ -94,9 +92,13 @@ public record Questions(Backend backend) {
 
     private Reply parse(String sql, List<Integer> types, Reply reply) throws IOException {
         // After an error, the last ones may not have been closed.
+        close();
+        return backend.send(new Parse(NAME, sql, types).message(), reply);
+    }
+
+    private void close() throws IOException {
         backend.send(Target.portal(NAME).close(), Reply.hidden());
         backend.send(Target.statement(NAME).close(), Reply.hidden());
-        return backend.send(new Parse(NAME, sql, types).message(), reply);
     }
 
     private void sync() throws IOException {

@@ -86,10 +86,7 @@ public record ListedCatalogs(OtherCatalogs catalogs, Source.User user, String lo
         Map<String, Boolean> views = new TreeMap<>();
         if (catalogs.isBraids(schema)) {
             catalogs.views().names().forEach(name -> views.put(name, true));
-            views.put(SavedViews.HISTORY, true);
-            if (catalogs.hasCaches()) {
-                views.put(SavedViews.CACHES, true);
-            }
+            catalogs.runtimeTables().forEach(name -> views.put(name, true));
         } else {
             try {
                 views.putAll(new CatalogBrowser(catalogs, user).tablesOfDefaultSchema(schema));

@@ -2,6 +2,7 @@ package io.braid.serve.session;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.braid.driver.config.Config;
+import io.braid.rewriter.query.Oversized;
 import io.braid.rewriter.sql.syntax.ClientCommand;
 import io.braid.serve.backend.Backend;
 import io.braid.serve.backend.Reply;
@@ -23,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * and only its execution is taken over.
  */
 public final class Conversation implements AutoCloseable {
-    /** A longer request is relayed unread, in constant memory. */
-    private static final int LONGEST_READ = 4 << 20;
 
     private static final int BUFFER_BYTES = 8 << 10;
 
@@ -126,7 +125,8 @@ public final class Conversation implements AutoCloseable {
     }
 
     private void dispatch(char type) throws IOException {
-        boolean isRead = in.length() <= LONGEST_READ;
+        // A longer request is relayed unread, in constant memory.
+        boolean isRead = in.length() <= Oversized.MAX_LENGTH;
         switch (type) {
             case FromClient.QUERY -> {
                 // After an error in the requests before it, the server would skip it.
@@ -231,8 +231,8 @@ public final class Conversation implements AutoCloseable {
         if (statements.isTaken(request.name()) && !batch.interrupt(false)) {
             return;
         }
-        ClientStatement statement = reader.read(request.sql(), reader.statements(request.sql()), true)
-                .orElse(null);
+        ClientStatement statement =
+                reader.read(request.sql(), reader.parts(request.sql()), true).orElse(null);
         if (statement == null) {
             return;
         }

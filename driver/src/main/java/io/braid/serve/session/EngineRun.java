@@ -10,9 +10,7 @@ import io.braid.driver.engine.Effect;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.RelayedRun;
 import io.braid.driver.engine.Run;
-import io.braid.driver.history.Entry;
 import io.braid.driver.jdbc.result.StreamResultSet;
-import io.braid.driver.scan.LiveRows;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.RemoteQuery;
@@ -53,7 +51,6 @@ final class EngineRun implements Outcome, Dispatcher.Caller {
     private final Closer resources = new Closer();
     private final Statement statement;
     private final Dispatcher dispatcher;
-    private final List<Entry> entry = new ArrayList<>(1);
     private Output.@Nullable Cursor result;
     private @Nullable PageBuilder copies;
     private @Nullable Statement sender;
@@ -77,14 +74,12 @@ final class EngineRun implements Outcome, Dispatcher.Caller {
     /** False if nothing has run, as the statement is best relayed. */
     boolean start() throws SQLException {
         try {
-            boolean hasRun = dispatcher.execute(
+            return dispatcher.execute(
                     candidate,
                     Effect.of(candidate),
                     () -> engine.router().mayChangeWrite(candidate)
                             ? dispatcher.write(candidate, false, this::write, () -> false)
                             : take(dispatcher.query(candidate, this::asTyped)));
-            dispatcher.history().countRowsOf(entry::add);
-            return hasRun;
         } catch (SQLException e) {
             engine.session().planner().forget(candidate);
             throw e;
@@ -93,7 +88,7 @@ final class EngineRun implements Outcome, Dispatcher.Caller {
 
     /** For after a {@link #start} that has run nothing. */
     RelayedRun relayed() {
-        return new RelayedRun(engine.session(), candidate, entry.get(0));
+        return new RelayedRun(engine.session(), candidate, dispatcher.history().latest());
     }
 
     /** A catalog's table may have changed since the client had the statement described. */
@@ -136,8 +131,8 @@ final class EngineRun implements Outcome, Dispatcher.Caller {
             }
         }
         if (hasEnded) {
-            entry.get(0).noteRows(rowsRead);
-            entry.get(0).noteEnd();
+            dispatcher.history().latest().noteRows(rowsRead);
+            dispatcher.history().latest().noteEnd();
         }
         return copies == null || copies.rows() == 0 ? null : copies.build();
     }
@@ -214,28 +209,21 @@ final class EngineRun implements Outcome, Dispatcher.Caller {
     private boolean take(Answer answer) throws SQLException {
         if (answer instanceof Answer.OfVendor vendors) {
             hold(vendors.result());
-        } else if (answer instanceof Answer.OfStandIn other) {
-            sender = resources.add(other.standIn());
+        } else if (answer instanceof Answer.OfSubstitute other) {
+            sender = resources.add(other.substitute());
             hold(other.result());
         } else if (answer instanceof Answer.OfBraid braids) {
-            Output output = braids.output();
-            Output.Cursor cursor = output instanceof Output.Cursor own
-                    ? own
-                    : new Output.Cursor(
-                            output.rows(),
-                            output.description(),
-                            output.description().getMetaData().getColumnCount());
+            Output.Cursor cursor = braids.output().asCursor();
             StreamResultSet stream =
                     resources.add(new StreamResultSet(statement, engine.session(), braids.run(), cursor, () -> {}));
             dispatcher.history().countRowsOf(stream::countIn);
-            result = new Output.Cursor(stream.batches(count -> {}), cursor.description(), cursor.columns());
+            result = cursor.with(stream.batches(count -> {}));
         }
         return result != null;
     }
 
     private void hold(ResultSet rows) throws SQLException {
-        result = new Output.Cursor(
-                new LiveRows(rows, () -> null), rows, rows.getMetaData().getColumnCount());
+        result = new Output.Whole(rows, rows).asCursor();
     }
 
     private static boolean isInOrder(Output.Cursor cursor) {

@@ -11,8 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** A client's prepared statements, by name. One that is not here is only relayed. */
 final class PreparedStatements {
     private static final int MOST_CHARACTERS = 4 << 20;
+    // Making room goes through them all, so it waits until they have grown by a share.
+    private static final int GROWTH_SHARE = 8;
 
     private final Map<String, Prepared> byName = new LinkedHashMap<>();
+    private long keptCharacters;
+    private long addedCharacters;
 
     @Nullable
     Prepared get(String name) {
@@ -30,7 +34,10 @@ final class PreparedStatements {
         if (name.isEmpty()) {
             prepared.noteReplaces(byName.get(name));
         } else {
-            makeRoom();
+            if (addedCharacters > keptCharacters / GROWTH_SHARE) {
+                makeRoom();
+            }
+            addedCharacters += prepared.statement().text().length() + 1;
         }
         byName.put(name, prepared);
     }
@@ -63,5 +70,7 @@ final class PreparedStatements {
                 oldest.remove();
             }
         }
+        keptCharacters = characters;
+        addedCharacters = 0;
     }
 }

@@ -1,8 +1,6 @@
 package io.braid.serve.session;
 
-import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.ClientCommand;
-import io.braid.rewriter.sql.syntax.ClientCommands;
 import io.braid.rewriter.sql.syntax.Scripts;
 import io.braid.serve.backend.Backend;
 import io.braid.serve.backend.Reply;
@@ -16,8 +14,9 @@ import java.util.Optional;
 record SimpleQueries(Backend backend, Batch batch, StatementReader reader, Portals portals, Executions executions) {
     void run(Message message) throws IOException {
         String text = message.fields().string();
-        List<Span> parts = reader.statements(text);
-        List<ClientCommand> commands = parts.stream().map(ClientCommands::of).toList();
+        List<StatementReader.Part> parts = reader.parts(text);
+        List<ClientCommand> commands =
+                parts.stream().map(StatementReader.Part::command).toList();
         // Bytes that are no UTF-8 could not be sent again, and no part may wait for the client's rows.
         boolean staysWhole = !StatementReader.isText(text) || commands.contains(ClientCommand.Simple.COPY);
         if (staysWhole) {
@@ -31,8 +30,8 @@ record SimpleQueries(Backend backend, Batch batch, StatementReader reader, Porta
         if (isDivided) {
             for (int i = 0; i < parts.size() && !batch.hasFailed(); i++) {
                 if (Batch.controlsTransaction(commands.get(i)) || batch.interrupt(true)) {
-                    String part = Scripts.withComments(parts.get(i));
-                    Optional<Portal> left = offer(part, reader.statements(part));
+                    String part = Scripts.withComments(parts.get(i).statement());
+                    Optional<Portal> left = offer(part, reader.parts(part));
                     if (left.isPresent()) {
                         relayPart(left.get(), Reply.partial().worded(Diagnostic::withoutPosition));
                     }
@@ -65,7 +64,7 @@ record SimpleQueries(Backend backend, Batch batch, StatementReader reader, Porta
     }
 
     /** Gives the portal of a simple query, unless the client has been answered. */
-    private Optional<Portal> offer(String text, List<Span> parts) throws IOException {
+    private Optional<Portal> offer(String text, List<StatementReader.Part> parts) throws IOException {
         Optional<Portal> portal =
                 reader.read(text, parts, false).map(statement -> new Portal(statement, backend.transaction()));
         return portal.isEmpty() || executions.answers(portal.get(), Long.MAX_VALUE, true) ? Optional.empty() : portal;

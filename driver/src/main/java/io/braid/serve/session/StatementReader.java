@@ -6,6 +6,7 @@ import io.braid.driver.engine.Router;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.dialect.postgres.PostgresDialect;
 import io.braid.rewriter.federation.model.CatalogNames;
+import io.braid.rewriter.query.Oversized;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.SavedViews;
 import io.braid.rewriter.rule.range.ChooseRangeJoin;
@@ -37,8 +38,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a client's texts. Only one that may name another catalog costs a question to the server. */
 final class StatementReader {
-    // As many as the driver reads.
-    private static final int MOST_TOKENS = 400_000;
 
     // What pg_dump, and a script that it has written, begin with.
     private static final String DUMP = "SELECT pg_catalog.set_config('search_path', '', false)";
@@ -47,14 +46,19 @@ final class StatementReader {
     private final Batch batch;
     private final ServerState state;
     private final LexicalRules rules;
+    private final ClientCommands commands;
     private final Set<String> catalogs;
     private boolean mayList;
+
+    /** One statement of a text. */
+    record Part(Span statement, ClientCommand command) {}
 
     StatementReader(Engine engine, Batch batch, ServerState state) {
         this.engine = engine;
         this.batch = batch;
         this.state = state;
         this.rules = engine.session().user().dialect().lexicalRules(false);
+        this.commands = new ClientCommands(engine.session().user().dialect());
         this.catalogs = Stream.concat(engine.catalogs().lowerCaseNames().stream(), Stream.of(SavedViews.CATALOG))
                 .collect(Collectors.toSet());
         this.mayList = Listing.hasSchemas(engine.catalogs());
@@ -66,20 +70,22 @@ final class StatementReader {
     }
 
     /** A text that is too long to read counts as one statement with no tokens. */
-    List<Span> statements(String text) {
-        Tokens tokens = Lexer.lexAtMost(text, rules, false, MOST_TOKENS);
-        return tokens == null ? List.of(Lexer.lex("", rules, false).all()) : Scripts.statements(tokens.all());
+    List<Part> parts(String text) {
+        Tokens tokens = Lexer.lexAtMost(text, rules, false, Oversized.MAX_TOKENS);
+        return (tokens == null ? List.of(Lexer.lex("", rules, false).all()) : Scripts.statements(tokens.all()))
+                .stream()
+                        .map(statement -> new Part(statement, commands.of(statement)))
+                        .toList();
     }
 
-    /** Empty if the batch has failed meanwhile. {@code statements} are those of the text; several are only relayed. */
-    Optional<ClientStatement> read(String text, List<Span> statements, boolean mayHaveParameters) throws IOException {
-        ClientCommand command =
-                statements.size() == 1 ? ClientCommands.of(statements.get(0)) : ClientCommand.Simple.OTHER;
-        if (statements.size() != 1 || statements.get(0).isEmpty() || !engine.isEnabled() || !isText(text)) {
-            statements.forEach(engine.session().marks()::note);
+    /** Empty if the batch has failed meanwhile. {@code parts} are those of the text; several are only relayed. */
+    Optional<ClientStatement> read(String text, List<Part> parts, boolean mayHaveParameters) throws IOException {
+        ClientCommand command = parts.size() == 1 ? parts.get(0).command : ClientCommand.Simple.OTHER;
+        if (parts.size() != 1 || parts.get(0).statement.isEmpty() || !engine.isEnabled() || !isText(text)) {
+            parts.forEach(part -> engine.session().marks().note(part.statement));
             return Optional.of(ClientStatement.unread(text, command, null));
         }
-        Span statement = statements.get(0);
+        Span statement = parts.get(0).statement;
         mayList &= !text.startsWith(DUMP);
         boolean mayAsk = CatalogNames.mayName(statement, catalogs);
         if (mayAsk && !batch.interrupt(false)) {
@@ -95,7 +101,7 @@ final class StatementReader {
         }
         try (SharedConnection.Loan loan = mayAsk ? engine.lend() : () -> {}) {
             ClientStatement ofQuery = mayAsk ? copyOfQuery(statement) : null;
-            return Optional.of(ofQuery != null ? ofQuery : read(statement, command, mayHaveParameters, mayAsk));
+            return Optional.of(ofQuery != null ? ofQuery : read(parts.get(0), mayHaveParameters, mayAsk));
         } catch (SQLException e) {
             if (batch.interrupt(false)) {
                 batch.fail(e);
@@ -108,31 +114,28 @@ final class StatementReader {
      * Whether a text with several statements is to be run one statement at a time. The server would check the syntax of all before it ran any, so
      * that is done for speed alone only if a later error can still undo the earlier ones.
      */
-    boolean isWorthDividing(List<Span> statements) {
+    boolean isWorthDividing(List<Part> parts) {
         if (!engine.isEnabled() || state.whyOnlyRelayed() != null) {
             return false;
         }
-        List<ClientCommand> commands =
-                statements.stream().map(ClientCommands::of).toList();
-        boolean commitsEarly = commands.subList(0, commands.size() - 1).stream()
-                .anyMatch(command -> command == ClientCommand.Simple.END || command == ClientCommand.Simple.CHAIN);
-        return statements.stream().anyMatch(statement -> gainsAlone(statement, !commitsEarly));
+        boolean commitsEarly = parts.subList(0, parts.size() - 1).stream()
+                .anyMatch(
+                        part -> part.command == ClientCommand.Simple.END || part.command == ClientCommand.Simple.CHAIN);
+        return parts.stream().anyMatch(part -> gainsAlone(part.statement, !commitsEarly));
     }
 
     /** The server's text for a query of the front's own. The connection must be lent. */
     String forServer(String query) throws SQLException {
         engine.catchUp();
-        return read(statements(query).get(0), ClientCommand.Simple.OTHER, false, true)
-                .forServer()
-                .whole();
+        return read(parts(query).get(0), false, true).forServer().whole();
     }
 
     /** Null unless it copies out a catalog's table or a saved view, which the server knows only as a query. */
     private @Nullable ClientStatement copyOfQuery(Span statement) throws SQLException {
-        Span copy = ClientCommands.asCopyOfQuery(statement)
-                .map(text -> statements(text).get(0))
+        Part copy = ClientCommands.asCopyOfQuery(statement)
+                .map(text -> parts(text).get(0))
                 .orElse(null);
-        ClientStatement read = copy == null ? null : read(copy, ClientCommands.of(copy), false, true);
+        ClientStatement read = copy == null ? null : read(copy, false, true);
         return read != null && read.isChanged() ? read : null;
     }
 
@@ -141,9 +144,7 @@ final class StatementReader {
             return true;
         }
         try {
-            String text = statement.text();
-            Span alone = statements(text).get(0);
-            ClientStatement read = read(alone, ClientCommands.of(alone), false, false);
+            ClientStatement read = read(parts(statement.text()).get(0), false, false);
             Planner.Candidate candidate = requireNonNull(read.candidate());
             return read.isChanged()
                     || (mayBeForSpeed
@@ -154,8 +155,9 @@ final class StatementReader {
         }
     }
 
-    private ClientStatement read(Span statement, ClientCommand command, boolean mayHaveParameters, boolean mayAsk)
-            throws SQLException {
+    private ClientStatement read(Part part, boolean mayHaveParameters, boolean mayAsk) throws SQLException {
+        Span statement = part.statement;
+        ClientCommand command = part.command;
         String text = statement.tokens().text();
         Span inner = command.query();
         int start = inner == null ? 0 : inner.startOffset(0);
@@ -170,15 +172,18 @@ final class StatementReader {
         Planner.Candidate candidate = router.read(marked.text(), isPrepared);
         Query query = candidate.query();
         boolean needsBraid = router.isFederated(query) || query.explain() != Query.Explain.NO;
+        String unfit = whyUnfit(command, candidate);
+        if (needsBraid && unfit != null) {
+            throw Takeover.cannotRun(unfit);
+        }
         String own;
         if (needsBraid) {
-            requireFit(command, candidate);
             own = standIn(query, marked.parameters());
         } else {
             query.requireForwardable(engine.catalogs().lowerCaseNames());
             own = query.text().equals(marked.text()) ? text.substring(start, end) : ownText(query, marked.parameters());
         }
-        Handling handling = whyUnfit(command, candidate) == null ? Handling.PLANNED : Handling.RELAYED;
+        Handling handling = unfit == null ? Handling.PLANNED : Handling.RELAYED;
         return new ClientStatement(
                 text,
                 command,
@@ -190,13 +195,6 @@ final class StatementReader {
                         ? SystemQuery.of(statement).filter(Listing::mayAddTo).orElse(null)
                         : null,
                 null);
-    }
-
-    private void requireFit(ClientCommand command, Planner.Candidate candidate) throws SQLException {
-        String why = whyUnfit(command, candidate);
-        if (why != null) {
-            throw Takeover.cannotRun(why);
-        }
     }
 
     private @Nullable String whyUnfit(ClientCommand command, Planner.Candidate candidate) {

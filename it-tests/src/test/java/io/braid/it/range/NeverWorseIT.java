@@ -11,6 +11,7 @@ import io.braid.it.OnServers;
 import io.braid.it.Outcome;
 import io.braid.it.Sql;
 import io.braid.it.Target;
+import io.braid.it.TestClock;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -47,7 +48,9 @@ class NeverWorseIT {
 
             assertThat(Sql.explain(database.braid(), EXISTS))
                     .contains(findsAll ? List.of("Rewrite ") : List.of("(Braid changed nothing)", "Trial: "));
-            sameAs(database.stock(), database.braid(), EXISTS);
+            assertThat(sameAs(database.stock(), database.braid(new TestClock()), EXISTS)
+                            .plan())
+                    .doesNotContain("stopped after");
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.braid.it.Database;
+import io.braid.it.Link;
 import io.braid.it.OnServers;
 import io.braid.it.Orders;
 import io.braid.it.Outcome;
@@ -11,10 +12,9 @@ import io.braid.it.PlanLog;
 import io.braid.it.ScratchRole;
 import io.braid.it.Sql;
 import io.braid.it.Target;
-import io.braid.testkit.JdbcUrl;
+import io.braid.it.TestClock;
 import io.braid.testkit.Relay;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -29,11 +29,9 @@ class FastPathIT {
     @OnServers
     void repeatedSmallStatementsSendWhatTheStockDriverSends(Target target) throws Exception {
         try (Database database = Orders.in(target, 1_000);
-                Relay relay = Relay.to(JdbcUrl.parse(database.url()), Duration.ZERO, 1 << 20)) {
-            String url = JdbcUrl.parse(database.url()).through(relay).text();
-
-            assertThat(bytesOfWarmRound(JdbcUrl.throughBraid(url), relay))
-                    .isEqualTo(bytesOfWarmRound(url, relay))
+                Link link = Link.to(database, Duration.ZERO)) {
+            assertThat(bytesOfWarmRound(link.database().braid(new TestClock()), link.relay()))
+                    .isEqualTo(bytesOfWarmRound(link.database().stock(), link.relay()))
                     .isPositive();
         }
     }
@@ -110,25 +108,21 @@ class FastPathIT {
         }
     }
 
-    /** The least of several rounds, as what is remembered also expires. */
-    private static long bytesOfWarmRound(String url, Relay relay) throws SQLException {
-        long least = Long.MAX_VALUE;
-        try (Connection connection = DriverManager.getConnection(url)) {
-            for (int id = 10; id < 25; id++) {
-                long before = relay.bytesToServer();
-                assertThat(Sql.rows(connection, "SELECT note FROM orders WHERE id = ?", id))
-                        .hasSize(1);
-                for (String sql : List.of(
-                        "SELECT note FROM orders WHERE id = " + id,
-                        "SELECT note FROM orders WHERE id BETWEEN 1 AND " + id,
-                        "SELECT SUM(amount) FROM orders",
-                        "UPDATE orders SET customer = 1 WHERE id = " + id)) {
-                    Sql.execute(connection, sql);
-                }
-                least = Math.min(least, relay.bytesToServer() - before);
+    private static long bytesOfWarmRound(Connection connection, Relay relay) throws SQLException {
+        long before = 0;
+        for (int id = 10; id < 25; id++) {
+            before = relay.bytesToServer();
+            assertThat(Sql.rows(connection, "SELECT note FROM orders WHERE id = ?", id))
+                    .hasSize(1);
+            for (String sql : List.of(
+                    "SELECT note FROM orders WHERE id = " + id,
+                    "SELECT note FROM orders WHERE id BETWEEN 1 AND " + id,
+                    "SELECT SUM(amount) FROM orders",
+                    "UPDATE orders SET customer = 1 WHERE id = " + id)) {
+                Sql.execute(connection, sql);
             }
         }
-        return least;
+        return relay.bytesToServer() - before;
     }
 
     private static Outcome assertSplitsAs(Connection stock, PreparedStatement scan) throws SQLException {

@@ -14,6 +14,7 @@ import io.braid.it.Outcome;
 import io.braid.it.PlanLog;
 import io.braid.it.Sql;
 import io.braid.it.Target;
+import io.braid.it.TestClock;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -37,7 +38,7 @@ class OutgrownIT {
     void aLargeResultStreamsAndTheNextSmallOneIsTheVendorsOwn(Target target) throws SQLException {
         try (Database database = Orders.in(target, ROWS)) {
             Connection stock = database.stock();
-            Connection braid = database.braid(SMALL_CAPS);
+            Connection braid = database.braid(new TestClock(), SMALL_CAPS);
             for (boolean autoCommit : new boolean[] {true, false}) {
                 braid.setAutoCommit(autoCommit);
                 for (String sql : List.of(
@@ -77,14 +78,13 @@ class OutgrownIT {
                 Link link = Link.to(database, Duration.ZERO)) {
             List<Long> bytes = new ArrayList<>();
             for (Connection connection :
-                    List.of(link.database().stock(), link.database().braid(SMALL_CAPS))) {
-                long least = Long.MAX_VALUE;
+                    List.of(link.database().stock(), link.database().braid(new TestClock(), SMALL_CAPS))) {
+                long before = 0;
                 for (int run = 0; run < 6; run++) {
-                    long before = link.relay().bytesToServer();
+                    before = link.relay().bytesToServer();
                     assertThat(Sql.rows(connection, sql)).hasSize(5);
-                    least = Math.min(least, link.relay().bytesToServer() - before);
                 }
-                bytes.add(least);
+                bytes.add(link.relay().bytesToServer() - before);
             }
             assertThat(bytes.get(1)).isEqualTo(bytes.get(0));
         }
@@ -121,19 +121,59 @@ class OutgrownIT {
                 "CREATE TABLE log (n INT)",
                 "CREATE TABLE bands AS SELECT id, id AS lo, id AS hi FROM orders",
                 target.choose("ANALYZE bands", "ANALYZE TABLE bands"))) {
-            Connection braid = database.braid();
+            TestClock clock = new TestClock();
+            Connection braid = database.braid(clock);
             braid.setAutoCommit(false);
             Sql.execute(braid, "INSERT INTO log VALUES (1)");
             for (int i = 0; i < 4; i++) {
                 assertThat(Sql.rows(braid, sql, 1)).containsExactly("1|1");
             }
 
+            clock.start();
             Outcome large = Outcome.of(braid, sql, ROWS);
             braid.commit();
 
             assertThat(large.rows()).containsExactly(ROWS + "|" + ROWS * (ROWS + 1L) / 2);
             large.assertRan("Rewrite");
             assertThat(Sql.rows(database.stock(), "SELECT n FROM log")).containsExactly("1");
+        }
+    }
+
+    @OnServers
+    void aRangeJoinIsStoppedOnlyOnceItsTimeIsUp(Target target) throws SQLException {
+        String sql = "SELECT COUNT(*) FROM orders o JOIN bands b ON o.id + 0 BETWEEN b.lo AND b.hi WHERE o.id <= ?";
+        try (Database database = Orders.in(
+                target,
+                4_000,
+                "CREATE TABLE bands AS SELECT id, id AS lo, id AS hi FROM orders",
+                target.choose("ANALYZE bands", "ANALYZE TABLE bands"))) {
+            Connection braid = database.braid(new TestClock());
+            for (int i = 0; i < 4; i++) {
+                assertThat(Sql.rows(braid, sql, 1)).containsExactly("1");
+            }
+
+            Outcome large = Outcome.of(braid, sql, 4_000);
+
+            assertThat(large.rows()).containsExactly("4000");
+            large.assertRan("Forward");
+        }
+    }
+
+    @Test
+    void whatIsKnownOfAStatementExpires() throws Exception {
+        try (Database database = Orders.in(Target.POSTGRES, 1_000);
+                Link link = Link.to(database, Duration.ZERO)) {
+            TestClock clock = new TestClock();
+            Connection braid = link.database().braid(clock);
+            Link.Work lookup = () -> assertThat(Sql.rows(braid, "SELECT note FROM orders WHERE id = 7"))
+                    .hasSize(1);
+            assertThat(link.roundTripsAgain(lookup)).isOne();
+
+            clock.advance(Duration.ofSeconds(60));
+            assertThat(link.roundTrips(lookup)).isOne();
+
+            clock.advance(Duration.ofSeconds(10));
+            assertThat(link.roundTrips(lookup)).isGreaterThan(1);
         }
     }
 
@@ -147,7 +187,7 @@ class OutgrownIT {
                         "CREATE TABLE log (n INT)",
                         "CREATE TABLE bands AS SELECT id, id AS lo, id AS hi FROM orders",
                         target.choose("ANALYZE bands", "ANALYZE TABLE bands"));
-                Statement statement = database.braid().createStatement()) {
+                Statement statement = database.braid(new TestClock()).createStatement()) {
             for (int i = 0; i < 4; i++) {
                 statement.executeQuery(sql).close();
             }
@@ -169,7 +209,7 @@ class OutgrownIT {
         String sql =
                 "SELECT id, note, IF(id = ?, (SELECT COUNT(*) FROM orders a, orders b WHERE a.id + b.id + o.id <> 0), 0) FROM orders o WHERE id <= ?";
         try (Database database = Orders.in(target, ROWS);
-                PreparedStatement statement = database.braid().prepareStatement(sql)) {
+                PreparedStatement statement = database.braid(new TestClock()).prepareStatement(sql)) {
             statement.setInt(1, 900);
             makeTrusted(statement);
             statement.setQueryTimeout(1);

@@ -9,6 +9,7 @@ import io.braid.it.Orders;
 import io.braid.it.Outcome;
 import io.braid.it.Sql;
 import io.braid.it.Target;
+import io.braid.it.TestClock;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
@@ -24,7 +25,7 @@ class RoundTripsIT {
         try (Database database = Orders.in(target, 2_000);
                 Link link = Link.to(database, FAR)) {
             Connection stock = database.stock();
-            Connection braid = link.database().braid();
+            Connection braid = link.database().braid(new TestClock());
             for (String sql : List.of(
                     "SELECT customer, COUNT(*) FROM orders GROUP BY customer ORDER BY 1",
                     "select distinct o.customer from orders o join orders p on p.id = o.customer order by 1 limit 1000001",
@@ -43,7 +44,7 @@ class RoundTripsIT {
     void aSmallRangeJoinIsNotPlannedAgain(Target target) throws Exception {
         try (Database database = Orders.in(target, 2_000, BANDS);
                 Link link = Link.to(database, FAR)) {
-            Connection braid = link.database().braid();
+            Connection braid = link.database().braid(new TestClock());
             for (boolean autoCommit : new boolean[] {true, false}) {
                 braid.setAutoCommit(autoCommit);
                 for (String sql : List.of(

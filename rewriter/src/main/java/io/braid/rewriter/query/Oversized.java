@@ -16,9 +16,9 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** A text whose tokens are too many to keep. It goes to the source unread, unless the source could not run it. */
-final class Oversized {
-    static final int MAX_LENGTH = 4 << 20;
-    static final int MAX_TOKENS = 400_000;
+public final class Oversized {
+    public static final int MAX_LENGTH = 4 << 20;
+    public static final int MAX_TOKENS = 400_000;
 
     private static final int LONGEST_SIGN = 6;
     private static final Set<String> BEFORE_TABLE = Set.of("from", "join");

@@ -11,9 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param whyVendorStatement why only the program's own statement can run it, or null
  * @param streamsAll whether even a result that is expected to be small must be read in bounded memory
  * @param returnsKeys whether the program has asked for the keys that a write generates
- * @param whyNotInMemory why an earlier attempt to join in memory failed, or null
- * @param whyNotRewritten why an earlier attempt to run it rewritten failed, or null
- * @param triedSeconds for how long it has run as typed before it was stopped, or 0
  */
 public record Request(
         long maxRows,
@@ -22,9 +19,7 @@ public record Request(
         @Nullable String whyVendorStatement,
         boolean streamsAll,
         boolean returnsKeys,
-        @Nullable String whyNotInMemory,
-        @Nullable String whyNotRewritten,
-        double triedSeconds) {
+        Setbacks setbacks) {
     public static final Request ORDINARY = new Request(0, false, Fetch.ANY, null, false);
 
     /** For a query whose rows Braid itself reads. */
@@ -32,7 +27,19 @@ public record Request(
 
     public Request(
             long maxRows, boolean scrollable, Fetch fetch, @Nullable String whyVendorStatement, boolean streamsAll) {
-        this(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, false, null, null, 0);
+        this(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, false, Setbacks.NONE);
+    }
+
+    /**
+     * What its earlier attempts have met.
+     *
+     * @param whyNotInMemory why a join in memory failed, or null
+     * @param whyNotRewritten why the rewritten text failed, or null
+     * @param triedSeconds for how long it has run as typed before it was stopped, or 0
+     */
+    public record Setbacks(
+            @Nullable String whyNotInMemory, @Nullable String whyNotRewritten, double triedSeconds) {
+        private static final Setbacks NONE = new Setbacks(null, null, 0);
     }
 
     /** Whether a forwarded run of it can be kept within caps. */
@@ -60,10 +67,8 @@ public record Request(
         return maxRows == 0
                 && !scrollable
                 && !returnsKeys
-                && triedSeconds == 0
                 && whyVendorStatement == null
-                && whyNotInMemory == null
-                && whyNotRewritten == null;
+                && setbacks.equals(Setbacks.NONE);
     }
 
     /** For another statement that takes this one's place, whose rows Braid itself is to keep within bounds. */
@@ -72,68 +77,27 @@ public record Request(
     }
 
     public Request returningKeys() {
-        return new Request(
-                maxRows,
-                scrollable,
-                fetch,
-                whyVendorStatement,
-                streamsAll,
-                true,
-                whyNotInMemory,
-                whyNotRewritten,
-                triedSeconds);
-    }
-
-    public Request notInMemory(@Nullable String why) {
-        return new Request(
-                maxRows,
-                scrollable,
-                fetch,
-                whyVendorStatement,
-                streamsAll,
-                returnsKeys,
-                why,
-                whyNotRewritten,
-                triedSeconds);
-    }
-
-    public Request notRewritten(String why) {
-        return new Request(
-                maxRows,
-                scrollable,
-                fetch,
-                whyVendorStatement,
-                streamsAll,
-                returnsKeys,
-                whyNotInMemory,
-                why,
-                triedSeconds);
+        return new Request(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, true, setbacks);
     }
 
     /** Rules out every way but the vendor's own statement. */
     public Request asTyped(String why) {
-        return new Request(
-                maxRows,
-                scrollable,
-                fetch,
-                why,
-                streamsAll,
-                returnsKeys,
-                whyNotInMemory,
-                whyNotRewritten,
-                triedSeconds);
+        return new Request(maxRows, scrollable, fetch, why, streamsAll, returnsKeys, setbacks);
+    }
+
+    public Request notInMemory(@Nullable String why) {
+        return after(new Setbacks(why, setbacks.whyNotRewritten, setbacks.triedSeconds));
+    }
+
+    public Request notRewritten(String why) {
+        return after(new Setbacks(setbacks.whyNotInMemory, why, setbacks.triedSeconds));
     }
 
     public Request tried(double seconds) {
-        return new Request(
-                maxRows,
-                scrollable,
-                fetch,
-                whyVendorStatement,
-                streamsAll,
-                returnsKeys,
-                whyNotInMemory,
-                whyNotRewritten,
-                seconds);
+        return after(new Setbacks(setbacks.whyNotInMemory, setbacks.whyNotRewritten, seconds));
+    }
+
+    private Request after(Setbacks all) {
+        return new Request(maxRows, scrollable, fetch, whyVendorStatement, streamsAll, returnsKeys, all);
     }
 }

@@ -227,13 +227,13 @@ public final class Context {
     /** Declines unless another text may be run in the statement's place. */
     public void requireRewritable() throws SQLException, Declined {
         requireOtherStatement();
-        refuse(request.whyNotRewritten());
+        refuse(request.setbacks().whyNotRewritten());
         metadata.requireStreaming();
     }
 
     /** Declines if the ranges have been found not to fit in memory. */
     public void requireMemory() throws Declined {
-        refuse(request.whyNotInMemory());
+        refuse(request.setbacks().whyNotInMemory());
     }
 
     public Repeats repeats() {

@@ -37,7 +37,6 @@ record ColumnTransfer(
         Copier copier,
         @Nullable Reader reader,
         boolean isVerbatim) {
-    private static final long MICROS_PER_SECOND = 1_000_000;
 
     private ColumnTransfer(Type type, DuckDBColumnType as, String arrival, Copier copier) {
         this(type, as, arrival, copier, null, false);
@@ -209,6 +208,7 @@ record ColumnTransfer(
         if (time.equals(OffsetDateTime.MAX) || time.equals(OffsetDateTime.MIN)) {
             return time.equals(OffsetDateTime.MAX) ? Long.MAX_VALUE : -Long.MAX_VALUE;
         }
-        return Math.addExact(Math.multiplyExact(time.toEpochSecond(), MICROS_PER_SECOND), time.getNano() / 1_000);
+        return Math.addExact(
+                Math.multiplyExact(time.toEpochSecond(), TextCells.MICROS_PER_SECOND), time.getNano() / 1_000);
     }
 }

@@ -76,9 +76,9 @@ final class PgjdbcCaps {
         try {
             CappedQuery.Whole whole = start(query);
             if (overflow.isEmpty()) {
-                return new CappedQuery.Whole(whole.result(), whole.standIn(), watch.volume());
+                return new CappedQuery.Whole(whole.result(), whole.substitute(), watch.volume());
             }
-            try (Statement standIn = whole.standIn();
+            try (Statement substitute = whole.substitute();
                     ResultSet first = whole.result()) {
                 RowFormat format = vendor.format(first.getMetaData());
                 vendor.warm(format);
@@ -86,7 +86,7 @@ final class PgjdbcCaps {
                         format,
                         overflow.finish((List<?>) rows.get(first)),
                         watch.volume(),
-                        (standIn == null ? query.own() : standIn).getWarnings());
+                        (substitute == null ? query.own() : substitute).getWarnings());
             }
         } catch (IllegalAccessException e) {
             throw new AssertionError("The field was made accessible", e);
@@ -104,15 +104,15 @@ final class PgjdbcCaps {
         }
         Query typed = query.query();
         RemoteQuery remote = fence.around(new RemoteQuery(typed.comments().addTo(typed.sql()), query.bindings()));
-        Statement standIn = remote.open(vendor.connection());
+        Statement substitute = remote.open(vendor.connection());
         try {
-            standIn.setFetchSize(0);
+            substitute.setFetchSize(0);
             return new CappedQuery.Whole(
-                    Probe.firstResult(standIn, query.scope().run(standIn, () -> remote.execute(standIn))),
-                    standIn,
+                    Probe.firstResult(substitute, query.scope().run(substitute, () -> remote.execute(substitute))),
+                    substitute,
                     null);
         } catch (SQLException | RuntimeException e) {
-            Resources.closeAfter(e, standIn);
+            Resources.closeAfter(e, substitute);
             throw e;
         }
     }

@@ -4,6 +4,7 @@ import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
 import io.braid.driver.history.Entry;
+import io.braid.driver.scan.ForwardingRows;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.scan.ScrollingRows;
 import io.braid.driver.support.Resources;
@@ -241,7 +242,7 @@ public sealed class StreamResultSet extends RoutingResultSet implements Counted 
 
     /** For a caller that takes all the rows in batches, and has not called {@link #next}. Each batch's size goes to {@code counter}. */
     public Rows batches(IntConsumer counter) {
-        return new Rows() {
+        return new ForwardingRows() {
             @Override
             public int nextBatch() throws SQLException {
                 checkOpen();
@@ -253,28 +254,13 @@ public sealed class StreamResultSet extends RoutingResultSet implements Counted 
             }
 
             @Override
-            public void seek(int index) throws SQLException {
-                rows.seek(index);
-            }
-
-            @Override
-            public @Nullable ResultSet holder(int column) throws SQLException {
-                return rows.holder(column);
-            }
-
-            @Override
-            public int position(int column) {
-                return positions[column];
+            public Rows input() {
+                return rows;
             }
 
             @Override
             public @Nullable Paged paged() {
                 return rows.paged();
-            }
-
-            @Override
-            public PinnedRow pin() throws SQLException {
-                return rows.pin();
             }
         };
     }

@@ -48,7 +48,7 @@ final class JoinWays {
         this.context = views.context();
         this.blocks = blocks;
         this.estimate = estimate;
-        this.tried = context.request().triedSeconds();
+        this.tried = context.request().setbacks().triedSeconds();
     }
 
     Optional<Plan> choose() throws SQLException, Declined {

@@ -21,10 +21,14 @@ public final class ClientCommands {
     private static final Set<String> WITHOUT_EFFECT =
             Set.of("with ( ) , as format header true false on off".split(" "));
 
-    private ClientCommands() {}
+    private final Naming naming;
+
+    public ClientCommands(Naming naming) {
+        this.naming = naming;
+    }
 
     /** The statement has no semicolon at its end. */
-    public static ClientCommand of(Span statement) {
+    public ClientCommand of(Span statement) {
         if (!statement.is(0, TokenKind.WORD)) {
             return Simple.OTHER;
         }
@@ -70,7 +74,7 @@ public final class ClientCommands {
         return statement.mentions("chain") && !statement.mentions("no") ? Simple.CHAIN : Simple.END;
     }
 
-    private static ClientCommand declare(Span statement) {
+    private ClientCommand declare(Span statement) {
         int end = statement.find("for");
         if (end < 3 || end == statement.size() - 1) {
             return Simple.OTHER;
@@ -131,8 +135,7 @@ public final class ClientCommands {
         return new CopyOptions(format, text.mentions("*"), strings);
     }
 
-    private static String name(Span statement, int index) {
-        Identifier name = Identifier.at(statement, index);
-        return name.isQuoted() ? name.value() : name.text().toLowerCase(Locale.ROOT);
+    private String name(Span statement, int index) {
+        return naming.fold(Identifier.at(statement, index));
     }
 }

@@ -2,6 +2,8 @@ package io.braid.rewriter.sql.syntax;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.braid.rewriter.Queries;
+import io.braid.rewriter.Queries.Family;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Lexer;
 import io.braid.rewriter.sql.lexer.LexicalRules;
@@ -26,7 +28,8 @@ class ClientCommandsTest {
             COMMIT PREPARED 'x' | OTHER
             PREPARE Transaction AS SELECT 1 | Deallocate[name=transaction]
             DEALLOCATE PREPARE "Mixed" | Deallocate[name=Mixed]
-            CLOSE ALL | Close[name=null]
+        CLOSE Äb | Close[name=Äb]
+        CLOSE ALL | Close[name=null]
             CLOSE "all" | Close[name=all]
             DISCARD TEMP | OTHER
             DECLARE C BINARY NO SCROLL CURSOR WITH HOLD FOR SELECT 1 FOR UPDATE | Declare[name=c, isBinary=true, scrolls=false, isHeld=true, query=SELECT 1 FOR UPDATE]
@@ -45,7 +48,9 @@ class ClientCommandsTest {
             COPY (TABLE t) TO STDOUT (ENCODING 'latin1') | CopyOut[query=TABLE t, options=null]
             """)
     void readsWhatAStatementDoes(String sql, String command) {
-        assertThat(ClientCommands.of(Lexer.lex(sql, RULES, false).all())).hasToString(command);
+        assertThat(new ClientCommands(Queries.dialect(Family.POSTGRES))
+                        .of(Lexer.lex(sql, RULES, false).all()))
+                .hasToString(command);
     }
 
     @Test

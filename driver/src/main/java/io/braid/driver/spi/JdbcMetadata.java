@@ -1,5 +1,6 @@
 package io.braid.driver.spi;
 
+import io.braid.rewriter.spi.Cuts;
 import io.braid.rewriter.spi.DescribedColumn;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Link;
@@ -132,12 +133,17 @@ public abstract class JdbcMetadata implements SourceMetadata {
     }
 
     protected DescribedColumn column(ResultSetMetaData metaData, int column) throws SQLException {
+        KeyType type = keyType(metaData, column);
         return new DescribedColumn(
                 metaData.getColumnLabel(column),
-                keyType(metaData, column),
+                type,
                 metaData.isNullable(column) != ResultSetMetaData.columnNoNulls,
                 metaData.getColumnType(column),
-                String.valueOf(metaData.getColumnTypeName(column)).toLowerCase(Locale.ROOT));
+                String.valueOf(metaData.getColumnTypeName(column)).toLowerCase(Locale.ROOT),
+                type == KeyType.DECIMAL
+                        ? new DescribedColumn.Digits(metaData.getPrecision(column), metaData.getScale(column))
+                        : DescribedColumn.Digits.NONE,
+                Cuts.of(type));
     }
 
     @Override

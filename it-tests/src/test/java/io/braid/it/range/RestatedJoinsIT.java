@@ -194,6 +194,35 @@ class RestatedJoinsIT {
                         + " s GROUP BY day");
     }
 
+    @OnServers
+    void soMayAJoin(Target target) throws SQLException {
+        rewrites(
+                target,
+                "SELECT a.id, sum(b.cents) FROM prices a JOIN prices b ON b.since <= a.since GROUP BY a.id",
+                "SELECT a.id, sum(b.amt) AS total, count(*), count(b.cents) + 1 FROM prices a, prices b WHERE a.item = b.item AND b.since < a.since AND b.kind = 'a' AND a.id > 3 GROUP BY 1",
+                "SELECT s.item, count(*), count(p.id), coalesce(sum(p.cents), 0), max(s.qty) FROM sales s LEFT JOIN prices p ON p.since <= s.day AND s.qty > 2 GROUP BY s.item",
+                "SELECT a.id FROM prices a LEFT JOIN prices b ON b.item = a.item AND b.cents > a.cents GROUP BY a.id HAVING count(b.id) < 3",
+                "SELECT day, sum(cents * 2), count(DISTINCT qty), rank() OVER (ORDER BY count(*)) FROM prices JOIN sales ON since <= day GROUP BY day ORDER BY sum(cents)",
+                "SELECT * FROM (SELECT a.id, sum(b.cents) AS bal FROM prices b RIGHT JOIN prices a ON (b.since, b.id) <= (a.since, a.id) GROUP BY a.id) t WHERE bal > 500");
+        leaves(
+                target,
+                "SELECT s.id, sum(s.qty) FROM sales s JOIN prices p ON p.since <= s.day GROUP BY s.id",
+                "SELECT s.id, count(*) FROM sales s JOIN prices p ON p.item = s.item AND p.since <= s.day GROUP BY s.id",
+                "SELECT s.id, sum(p.cents), avg(s.qty) FROM sales s JOIN prices p ON p.since <= s.day GROUP BY s.id",
+                "SELECT s.id, p.kind, count(*) FROM sales s JOIN prices p ON p.since <= s.day GROUP BY s.id, p.kind",
+                "SELECT s.id, count(*), count(DISTINCT p.kind) FROM sales s JOIN prices p ON p.since <= s.day GROUP BY s.id",
+                "SELECT s.id, sum(coalesce(p.cents, 5)) FROM sales s LEFT JOIN prices p ON p.since <= s.day GROUP BY s.id",
+                "SELECT s.id, count(*) FROM sales s LEFT JOIN prices p ON p.since <= s.day WHERE p.cents IS NULL GROUP BY s.id");
+    }
+
+    @Test
+    void postgresGroupsWholeRowsByTheirKey() throws SQLException {
+        rewrites(
+                Target.POSTGRES,
+                "SELECT a.*, sum(b.cents) FILTER (WHERE b.kind = 'b') FROM prices a JOIN prices b ON b.id <= a.id GROUP BY a.id",
+                "SELECT s.item, count(*) FROM sales s JOIN prices p ON p.since <= s.day GROUP BY ROLLUP (s.item)");
+    }
+
     @Test
     void postgresHasAveragesLateralTotalsAndRowsInBetween() throws SQLException {
         rewrites(
@@ -279,7 +308,7 @@ class RestatedJoinsIT {
     void aJoinThatStaysSlowIsNamed(Target target) throws SQLException {
         try (Database database = RangeTables.create(target, 20_000, 20_000)) {
             for (String sql : new String[] {
-                "SELECT p.id, sum(r.k) FROM points p JOIN ranges r ON r.lo <= p.x GROUP BY p.id",
+                "SELECT p.id, sum(r.k * p.k) FROM points p JOIN ranges r ON r.lo <= p.x GROUP BY p.id",
                 "SELECT p.id, (SELECT max(r.hi - p.x) FROM ranges r WHERE r.lo % 97 <> p.x % 97) FROM points p",
                 "SELECT count(*) FROM points p JOIN ranges r ON (p.x * r.lo) % 1000 = 7"
             }) {

@@ -1,6 +1,7 @@
 package io.braid.rewriter.spi;
 
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.List;
@@ -67,6 +68,9 @@ public interface Phrasings {
     default Expression ifFinite(Expression image) {
         return image;
     }
+
+    /** A sum of sums or of counts, with the type that the sum or the count of their rows would have. */
+    Sql asTotal(Sql sum, DescribedColumn total);
 
     /** An integer as 64 bits, of which the lowest 32 are those that the source's bitwise operators take. It declines for any other value. */
     Expression asBits(Expression integer, Operands operands) throws SQLException, Declined;

@@ -7,6 +7,7 @@ import io.braid.rewriter.spi.Implication.Scale;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Term;
 import java.security.Key;
 import java.sql.SQLException;
@@ -221,6 +222,17 @@ final class MySqlPhrasings implements Phrasings {
         return operands.type(value).type().isTime()
                 ? Optional.of(value.in("IF(($1) + INTERVAL 0 DAY <=> ($1), 0, ~0 + LENGTH($1))"))
                 : Optional.empty();
+    }
+
+    @Override
+    public Sql asTotal(Sql sum, DescribedColumn total) {
+        DescribedColumn.Digits digits = total.digits();
+        // An integer would be as wide as what it is cast from.
+        return Sql.format(
+                total.hasFraction()
+                        ? "CAST(%s AS DECIMAL(" + digits.precision() + ", " + digits.scale() + "))"
+                        : "CAST(CAST(%s AS DECIMAL(20)) AS SIGNED)",
+                sum);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.KeyType;
 import io.braid.rewriter.spi.Phrasings;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Term;
 import java.security.Key;
 import java.sql.SQLException;
@@ -151,6 +152,11 @@ final class PostgresPhrasings implements Phrasings {
     @Override
     public Expression ifFinite(Expression image) {
         return image.in("nullif(nullif($1, 'NaN'), 'Infinity')");
+    }
+
+    @Override
+    public Sql asTotal(Sql sum, DescribedColumn total) {
+        return total.jdbcType() == Types.BIGINT ? Sql.format("CAST(%s AS bigint)", sum) : sum;
     }
 
     @Override

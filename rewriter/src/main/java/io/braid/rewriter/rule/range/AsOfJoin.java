@@ -73,12 +73,7 @@ final class AsOfJoin {
 
     static Optional<RangeSite> find(Scope scope, Phrasings phrasings, Context context) throws SQLException, Declined {
         Block block = scope.block();
-        // A key by USING, or a lateral subquery, could rule out the nearest row unseen.
-        if (block.from().joins().stream()
-                        .anyMatch(join -> join.type() == JoinType.OTHER || join.type() == JoinType.FULL)
-                || block.from().relations().stream()
-                        .anyMatch(relation -> From.isLateral(relation)
-                                && !relation.equals(block.from().relations().get(0)))) {
+        if (!hasPlainJoins(block)) {
             return Optional.empty();
         }
         for (From.Relation relation : block.from().relations()) {
@@ -90,11 +85,20 @@ final class AsOfJoin {
         return Optional.empty();
     }
 
+    /** A key by {@code USING}, or a lateral subquery, could rule out a match unseen. */
+    static boolean hasPlainJoins(Block block) {
+        List<From.Relation> relations = block.from().relations();
+        return block.from().joins().stream()
+                        .noneMatch(join -> join.type() == JoinType.OTHER || join.type() == JoinType.FULL)
+                && relations.stream().skip(1).noneMatch(From::isLateral);
+    }
+
     private Optional<RangeSite> site() throws SQLException, Declined {
         AsOfCondition condition = AsOfCondition.find(scope, own, conjuncts).orElse(null);
         boolean mayBeDropped =
                 !conjuncts.isEmpty() || block.from().neverNullExtended().contains(relation);
-        if ((condition == null && !(mayBeDropped && mayBeByDistance(block))) || isReadByOthers()) {
+        if ((condition == null && !(mayBeDropped && mayBeByDistance(block)))
+                || isReadByOthers(relation, conjuncts, scope)) {
             return Optional.empty();
         }
         requirePlainResult();
@@ -160,8 +164,9 @@ final class AsOfJoin {
                 .orElse(List.of());
     }
 
-    private boolean isReadByOthers() throws SQLException, Declined {
-        for (Term other : block.conditions()) {
+    static boolean isReadByOthers(From.Relation relation, List<Term> conjuncts, Scope scope)
+            throws SQLException, Declined {
+        for (Term other : scope.block().conditions()) {
             if (!conjuncts.contains(other) && scope.relationsOf(other).contains(relation)) {
                 return true;
             }

@@ -18,7 +18,6 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Naming;
 import io.braid.rewriter.sql.syntax.Node;
 import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.SortItem;
@@ -102,7 +101,7 @@ final class GroupedJoin {
     /** The statement's text from the groups on, with the join's pairs gathered as it needs them. */
     Plan plan(Plan.RangeJoin join, int mostGroups) throws SQLException, Declined {
         context.metadata().overloads().requireNoneIn(block.span());
-        keepLabels();
+        scope.keepLabels(block.items().stream().map(SelectItem::value).toList(), splice);
         Sql outline = finishing(Sql.of("(VALUES (...))"));
         Query finishing = context.query().rewritten(outline.text());
         finishing.traits(finishing.statement()).requireRepeatable();
@@ -309,14 +308,9 @@ final class GroupedJoin {
         return column;
     }
 
-    /** After the select list, sources differ on whether such a name means the column or the item. */
     private void requireNoOtherLabel(Term.Column column) throws SQLException, Declined {
-        for (SelectItem item : block.selectList().contains(column.span())
-                ? List.<SelectItem>of()
-                : block.itemsNamed(column, Naming.ANY_CASE)) {
-            Declined.unless(
-                    scope.areSame(Expression.of(column), Expression.of(item.value())),
-                    column.name() + " may be a column or a label");
+        if (!block.selectList().contains(column.span())) {
+            scope.requireNoOtherLabel(column);
         }
     }
 
@@ -341,27 +335,6 @@ final class GroupedJoin {
         replaced.add(node.span());
         splice.discardWithin(node.span());
         splice.replaceApart(node.span(), Sql.of(text));
-    }
-
-    /** An item would otherwise be named after its new text. */
-    private void keepLabels() throws SQLException, Declined {
-        if (block.items().stream().allMatch(item -> item.alias() != null)) {
-            return;
-        }
-        Splice typed = context.query().splice();
-        List<DescribedColumn> columns = context.describe(Sql.format(
-                "%s WHERE 1 = 0 %s",
-                typed.render(block.span().through(block.fromClause())),
-                typed.render(block.grouping().span())));
-        for (int i = 0; i < columns.size(); i++) {
-            SelectItem item = block.items().get(i);
-            if (item.alias() == null) {
-                splice.wrap(
-                        item.span(),
-                        Sql.EMPTY,
-                        Sql.of(" AS " + context.dialect().quote(columns.get(i).name())));
-            }
-        }
     }
 
     private Sql finishing(Sql groups) throws Declined {

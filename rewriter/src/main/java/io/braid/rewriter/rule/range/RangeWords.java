@@ -60,7 +60,9 @@ final class RangeWords {
         if ((ClosestLookup.mayBe(block) && !tree.scopes(block).isEmpty()) || AsOfJoin.mayBeByDistance(block)) {
             return 0;
         }
-        return AsOfLookup.mayBe(block) || AsOfJoin.mayBe(block) || RunningTotal.mayBe(block) ? 1 : 2;
+        return AsOfLookup.mayBe(block) || AsOfJoin.mayBe(block) || RunningTotal.mayBe(block) || RunningJoin.mayBe(block)
+                ? 1
+                : 2;
     }
 
     /** The block's conditions that may compare two relations by order. */

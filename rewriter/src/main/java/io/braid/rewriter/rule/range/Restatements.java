@@ -29,6 +29,7 @@ final class Restatements {
             try {
                 Scope scope = Scope.of(block, context);
                 RunningTotal.restate(scope, edits, phrasings, context);
+                RunningJoin.restate(scope, edits, phrasings, context);
                 NoLaterRow.restate(scope, edits, phrasings, context);
                 EitherPoint.restate(scope, edits, context);
                 RowBetween.restate(block, edits, context);

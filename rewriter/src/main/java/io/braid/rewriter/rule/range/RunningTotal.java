@@ -100,9 +100,14 @@ record RunningTotal(AsOfCondition condition, From.Table table, Phrasings phrasin
         }
     }
 
-    private Sql lookup(Term.Call total) throws SQLException, Declined {
-        Scope scope = condition.scope();
+    Sql lookup(Term.Call total) throws SQLException, Declined {
         requireExact(total);
+        return lookup(Expression.of(total));
+    }
+
+    /** A query for an aggregate's value over a point's matches. It has no row if there are none. */
+    Sql lookup(Expression total) throws SQLException, Declined {
+        Scope scope = condition.scope();
         Splice typed = context.query().splice();
         String alias = requireNonNull(table.exposedName()).text();
         List<Term> starts = condition.starts();
@@ -156,7 +161,7 @@ record RunningTotal(AsOfCondition condition, From.Table table, Phrasings phrasin
                 "SELECT %s.braid_total FROM (SELECT DISTINCT %s, %s OVER (%s) AS braid_total FROM %s WHERE %s) %s WHERE %s ORDER BY %s LIMIT 1",
                 Sql.of(alias),
                 Sql.join(", ", items),
-                typed.render(total.span()),
+                total.render(typed),
                 window.render(typed),
                 typed.render(table.span()),
                 Sql.join(" AND ", filters),

@@ -18,6 +18,7 @@ import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
 import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.Naming;
 import io.braid.rewriter.sql.syntax.Node;
 import io.braid.rewriter.sql.syntax.QueryNode;
 import io.braid.rewriter.sql.syntax.SelectItem;
@@ -125,6 +126,15 @@ final class Scope extends Resolver<Scope.Reference, Declined> implements Phrasin
         }
     }
 
+    /** After the select list, sources differ on whether a name means the column or an item that has it as its label. */
+    void requireNoOtherLabel(Term.Column column) throws SQLException, Declined {
+        for (SelectItem item : block.itemsNamed(column, Naming.ANY_CASE)) {
+            Declined.unless(
+                    areSame(Expression.of(column), Expression.of(item.value())),
+                    column.name() + " may be a column or a label");
+        }
+    }
+
     /** The columns of a relation that its {@code *} leaves out. */
     List<String> hiddenColumnsOf(From.Relation relation) throws SQLException, Declined {
         return relation instanceof From.Table table && tree.definition(table) == null
@@ -211,6 +221,32 @@ final class Scope extends Resolver<Scope.Reference, Declined> implements Phrasin
                                 Expression.text(item.alias() == null ? "" : " AS " + item.alias()))))
                         .get(0)
                         .name());
+    }
+
+    /** Names the items of a block with groups as they are named now, wherever one of these parts is about to get another text. */
+    void keepLabels(List<? extends Node> changed, Splice splice) throws SQLException, Declined {
+        List<SelectItem> items = block.items();
+        Splice typed = context.query().splice();
+        for (int i = 0; i < items.size(); i++) {
+            SelectItem item = items.get(i);
+            if (item.alias() == null && changed.stream().anyMatch(item::contains)) {
+                List<DescribedColumn> columns = context.describe(standalone(Sql.format(
+                        "%s WHERE 1 = 0 %s",
+                        typed.render(block.span().through(block.fromClause())),
+                        typed.render(block.grouping().span()))));
+                boolean followsStar = items.subList(0, i).stream().anyMatch(SelectItem::isStar);
+                Declined.unless(
+                        !followsStar || items.subList(i, items.size()).stream().noneMatch(SelectItem::isStar),
+                        item.span() + " stands between two stars",
+                        "name it with AS");
+                String label = columns.get(followsStar ? columns.size() - items.size() + i : i)
+                        .name();
+                splice.wrap(
+                        item.span(),
+                        Sql.EMPTY,
+                        Sql.of(" AS " + context.dialect().quote(label)));
+            }
+        }
     }
 
     /** The relations as a {@code FROM} clause, after those that a function or a lateral subquery among them reads. */

@@ -28,8 +28,8 @@ class ClientCommandsTest {
             COMMIT PREPARED 'x' | OTHER
             PREPARE Transaction AS SELECT 1 | Deallocate[name=transaction]
             DEALLOCATE PREPARE "Mixed" | Deallocate[name=Mixed]
-        CLOSE Äb | Close[name=Äb]
-        CLOSE ALL | Close[name=null]
+            CLOSE Äb | Close[name=Äb]
+            CLOSE ALL | Close[name=null]
             CLOSE "all" | Close[name=all]
             DISCARD TEMP | OTHER
             DECLARE C BINARY NO SCROLL CURSOR WITH HOLD FOR SELECT 1 FOR UPDATE | Declare[name=c, isBinary=true, scrolls=false, isHeld=true, query=SELECT 1 FOR UPDATE]

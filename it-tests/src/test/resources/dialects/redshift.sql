@@ -19,7 +19,6 @@ SELECT t1."ID" AS c0 FROM "PUBLIC"."BRAID_PEOPLE" t1 WHERE (((DATE '1990-02-02' 
 -- an outer join
 SELECT t1."ID" AS c0, t2."ID" AS c1 FROM "PUBLIC"."BRAID_PEOPLE" t1 LEFT JOIN "PUBLIC"."BRAID_PEOPLE" t2 ON (t2."ID" = t1."BOSS") AND (1 < t2."ID") WHERE (t1."ID" IN (2, 4))
 -- the first rows in order
-SELECT id FROM shipped_1 AS "braid_people" ORDER BY amount DESC LIMIT 2
 SELECT t1."ID" AS c0, t1."AMOUNT" AS c1 FROM "PUBLIC"."BRAID_PEOPLE" t1 ORDER BY CASE WHEN t1."AMOUNT" IS NULL THEN 1 ELSE 0 END DESC, t1."AMOUNT" DESC LIMIT 2
 -- text, which the source may compare loosely
 SELECT t1."ID" AS c0, t1."NAME" AS c1 FROM "PUBLIC"."BRAID_PEOPLE" t1 WHERE (t1."NAME" = 'John')

@@ -157,7 +157,8 @@ SELECT * FROM bare
 SELECT * FROM bare WITH ('numPartitions' 2)
 SELECT * FROM "user" WITH ('numPartitions' 2, 'partitionColumn' 'id') --> Partitions: 2
 SELECT * FROM public.user WITH ('numPartitions' 2, 'partitionColumn' 'id')
-SELECT * FROM public.order WITH ('numPartitions' 2) --> Partitions: 2
+SELECT * FROM public.order WITH ('numPartitions' 2)
+SELECT * FROM public.order WITH ('numPartitions' 2, 'partitionColumn' 'lo') --> Partitions: 2
 SELECT * FROM public.order
 SELECT * FROM ONLY "order"
 SELECT * FROM ONLY "order" WITH ('numPartitions' 2)

@@ -198,7 +198,8 @@ class DialectsIT {
                 check.verify(check.federated() ? federated : direct, product, schema)
                         .lines()
                         .map(String::strip)
-                        .filter(line -> line.startsWith("Remote: ") && !line.contains("chosen"))
+                        .filter(line ->
+                                line.startsWith("Remote: ") && !line.contains("chosen") && !line.contains(" shipped_"))
                         .forEach(line ->
                                 sent.append(line.substring("Remote: ".length())).append('\n'));
             }

@@ -41,10 +41,12 @@ class FileCasesIT {
             Files.readAllLines(folder.resolve("properties"))
                     .forEach(line -> properties.addAll(List.of(line.split("=", 2))));
         }
+        String query = Files.readString(folder.resolve("query.sql"));
+        if (query.contains("trim_scale")) {
+            Target.assumePostgres(13);
+        }
         try (Database own = Target.POSTGRES.database()) {
-            assertThat(Sql.rows(
-                            own.braid(properties.toArray(String[]::new)),
-                            Files.readString(folder.resolve("query.sql"))))
+            assertThat(Sql.rows(own.braid(properties.toArray(String[]::new)), query))
                     .containsExactlyInAnyOrderElementsOf(expected);
         } catch (SQLException e) {
             if (words == null) {

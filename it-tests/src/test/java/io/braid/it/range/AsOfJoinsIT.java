@@ -80,7 +80,7 @@ class AsOfJoinsIT {
                 false,
                 List.of(
                         "SELECT DISTINCT ON (p.id, r.k) p.id, r.lo" + JOINED + " ORDER BY p.id, r.k, r.lo DESC",
-                        "SELECT DISTINCT ON (1, 5) *" + JOINED + " ORDER BY p.id, r.k, r.lo DESC",
+                        "SELECT DISTINCT ON (1, 5) * FROM points p, ranges r WHERE r.lo <= p.x ORDER BY p.id, r.k, r.lo DESC",
                         "SELECT DISTINCT ON (p.id) p.id, abs(r.lo - p.x / 2)" + JOINED + " ORDER BY p.id, abs, r.lo",
                         "SELECT DISTINCT ON (p.id) p.id, r::text" + JOINED + " ORDER BY p.id, r.lo DESC",
                         "SELECT DISTINCT ON (p.id) p.id, count(*) OVER ()" + JOINED + " ORDER BY p.id, r.lo DESC",

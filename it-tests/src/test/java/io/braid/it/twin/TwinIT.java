@@ -57,9 +57,12 @@ class TwinIT {
                     }
                 }
             }
-            assertThat(braid.ways(catalog))
-                    .contains("Forward", "Rewrite", "Ship")
-                    .containsAnyOf("Scan", "Partitions");
+            List<String> ways = List.copyOf(braid.ways(catalog));
+            assertThat(ways).contains("Forward", "Rewrite", "Ship");
+            // The front relays a scan that it cannot split.
+            if (route == Twin.Route.DRIVER || target.splitsUnasked()) {
+                assertThat(ways).containsAnyOf("Scan", "Partitions");
+            }
         }
     }
 

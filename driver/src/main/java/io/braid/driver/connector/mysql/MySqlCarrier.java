@@ -35,11 +35,10 @@ record MySqlCarrier(MySqlMetadata metadata) implements Carrier {
     private static final Pattern INTEGER = Pattern.compile("(TINY|SMALL|MEDIUM|BIG)?INT(EGER)?( UNSIGNED)?");
     private static final Pattern WITHIN_UNICODE = Pattern.compile("(utf8(mb[34])?|latin1|ascii)_\\w+");
     private static final Pattern ZERO_FILLED = Pattern.compile("0\\d.*");
-    // MariaDB's INET6 and UUID pass for texts, but for this.
-    private static final int MOST_COERCIBLE_TEXT = 4;
-    // The drivers call an ENUM a CHAR, until it has passed through IFNULL.
+    // The drivers call an ENUM a CHAR, until it has passed through IFNULL. MariaDB's INET6 and UUID pass for texts, but
+    // are more coercible than any.
     private static final String ABOUT_COLUMN =
-            "COLLATION(v.%1$s), COERCIBILITY(v.%1$s), IFNULL(v.%1$s, v.%1$s), v.%1$s";
+            "COLLATION(v.%1$s), COERCIBILITY(v.%1$s) <= COERCIBILITY(''), IFNULL(v.%1$s, v.%1$s), v.%1$s";
     private static final int ANSWERS = 4;
 
     @Override
@@ -121,7 +120,7 @@ record MySqlCarrier(MySqlMetadata metadata) implements Carrier {
         }
         // A long text may be one of MariaDB's documents.
         return WITHIN_UNICODE.matcher(collation).matches()
-                        && answers.getInt(first + 1) <= MOST_COERCIBLE_TEXT
+                        && answers.getBoolean(first + 1)
                         && !form.declaration().equals("LONGTEXT")
                 ? form
                 : null;

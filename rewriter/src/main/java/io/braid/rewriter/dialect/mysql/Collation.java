@@ -21,13 +21,12 @@ record Collation(
     // These have one level of weights, and those of a text start with those of its first ASCII characters.
     private static final Pattern PLAIN_WEIGHTS = Pattern.compile(
             "(utf8(mb[34])?|latin1|ascii)_((general|swedish|unicode(_520)?|0900_ai|uca1400_ai)_ci|(0900_)?bin)");
-    private static final int MOST_COERCIBLE_TEXT = 4;
 
     static Collation of(Expression first, Expression second, Phrasings.Operands operands)
             throws SQLException, Declined {
         List<@Nullable String> facts = operands.overNoRows(Expression.format(
                 "COLLATION(CONCAT(MAX($1), MAX($2))), CHARSET(CONCAT(MAX($1), MAX($2))), COLLATION(MAX($1)), COLLATION(MAX($2)),"
-                        + " GREATEST(COERCIBILITY(MAX($1)), COERCIBILITY(MAX($2))), @@max_sort_length",
+                        + " GREATEST(COERCIBILITY(MAX($1)), COERCIBILITY(MAX($2))) <= COERCIBILITY(''), @@max_sort_length",
                 first,
                 second));
         String name = String.valueOf(facts.get(0));
@@ -36,7 +35,7 @@ record Collation(
                 String.valueOf(facts.get(1)),
                 name.equals(facts.get(2)),
                 name.equals(facts.get(3)),
-                Integer.parseInt(String.valueOf(facts.get(4))) <= MOST_COERCIBLE_TEXT,
+                "1".equals(facts.get(4)),
                 Long.parseLong(String.valueOf(facts.get(5))));
     }
 

@@ -32,9 +32,9 @@ public final class CappedRuns {
     private final Watchdog watchdog = new Watchdog();
 
     CappedRuns(Planner planner, Source.User user, PlanClock clock) {
-        this.clock = clock;
         this.planner = planner;
         this.user = user;
+        this.clock = clock;
     }
 
     public <T> T uncapped(Planner.Candidate candidate, Call<T> vendor) throws SQLException {

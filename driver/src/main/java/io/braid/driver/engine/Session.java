@@ -42,7 +42,6 @@ import org.jspecify.annotations.Nullable;
  * background, so everything else {@linkplain #claim claims} it first.
  */
 public final class Session {
-
     private final Source.User user;
     private final UserTransaction transaction;
     private final boolean preparesLocally;

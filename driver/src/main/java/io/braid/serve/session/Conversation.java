@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * and only its execution is taken over.
  */
 public final class Conversation implements AutoCloseable {
-
     private static final int BUFFER_BYTES = 8 << 10;
 
     private final Backend backend;

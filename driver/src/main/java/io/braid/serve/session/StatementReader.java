@@ -38,7 +38,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a client's texts. Only one that may name another catalog costs a question to the server. */
 final class StatementReader {
-
     // What pg_dump, and a script that it has written, begin with.
     private static final String DUMP = "SELECT pg_catalog.set_config('search_path', '', false)";
 

@@ -104,6 +104,10 @@ class RestatedJoinsIT {
                 target,
                 "SELECT id, pid FROM (SELECT s.id, p.id AS pid, rank() OVER (PARTITION BY s.id ORDER BY p.since"
                         + " DESC) AS r FROM sales s JOIN prices p ON p.since <= s.day) x WHERE r = 1",
+                "SELECT id, rid FROM (SELECT s.id, r.id AS rid, rank() OVER (PARTITION BY s.id ORDER BY r.site DESC) AS n"
+                        + " FROM sales s JOIN readings r ON r.site < s.item) x WHERE n = 1",
+                "SELECT id, n FROM (SELECT s.id, rank() OVER (PARTITION BY s.id ORDER BY e.id % 6) AS n FROM sales s"
+                        + " JOIN seeds e ON e.id % 6 >= s.qty) x WHERE n = 1",
                 "WITH x AS (SELECT s.id, p.cents, dense_rank() OVER (PARTITION BY s.id ORDER BY p.since) AS r"
                         + " FROM sales s LEFT JOIN prices p ON p.item = s.item AND p.since > s.day) SELECT * FROM x WHERE r"
                         + " = 1");

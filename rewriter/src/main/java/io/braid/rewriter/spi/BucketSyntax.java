@@ -146,6 +146,7 @@ public interface BucketSyntax {
      *
      * @param where a clause that keeps the rows which can match
      * @param isCostly whether the images must be computed once, before the search
+     * @param showsEnds whether a subquery in the relation's place must then pass them on, as {@code name_low} and {@code name_high}
      * @param hashes those of its equality keys
      * @param previous values that a subquery in the relation's place is to pass on
      */
@@ -155,6 +156,7 @@ public interface BucketSyntax {
             Edge low,
             Edge high,
             boolean isCostly,
+            boolean showsEnds,
             @Nullable Cells cells,
             List<Sql> hashes,
             List<Sql> previous) {

@@ -37,7 +37,6 @@ record ColumnTransfer(
         Copier copier,
         @Nullable Reader reader,
         boolean isVerbatim) {
-
     private ColumnTransfer(Type type, DuckDBColumnType as, String arrival, Copier copier) {
         this(type, as, arrival, copier, null, false);
     }

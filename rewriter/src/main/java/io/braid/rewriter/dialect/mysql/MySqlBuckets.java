@@ -233,6 +233,7 @@ final class MySqlBuckets implements BucketSyntax {
         Sql prefix = Sql.format(
                 "(SELECT %s + CAST(" + name + "_step AS SIGNED) - 1"
                         + (repeat.hashes().isEmpty() ? "" : " + " + name + "_hash") + " AS " + name + ", %s"
+                        + (repeat.showsEnds() ? ", " + name + "_low, " + name + "_high" : "")
                         + repeat.previousItems(false) + " FROM (SELECT %s FROM ",
                 first,
                 list,

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /**
  * The one inequality by which a relation is joined, beside equality keys and its own filters. If just the first of a point's matches in some order is
@@ -41,10 +41,11 @@ record AsOfCondition(
         boolean takesLatest,
         RowOrder rows) {
     // Any row that comes before all of a row's ties will do. A window's frame ends with the last of them.
-    private static final String BEFORE_TIES = Stream.of(1, 8, 64)
-            .map(rows ->
-                    " WHEN count(*) OVER ($2) < rank() OVER ($2) + " + rows + " THEN lag($1, " + rows + ") OVER ($2)")
-            .collect(Collectors.joining("", "CASE", " END"));
+    // MySQL makes a pass for each window, so one number tells whether it has no ties, or at most 1, 16 or 81.
+    private static final String BEFORE_TIES = IntStream.rangeClosed(0, 3)
+            .mapToObj(root -> " WHEN " + root + " THEN lag($1, " + (root * root * root * root + 1) + ") OVER ($2)")
+            .collect(Collectors.joining(
+                    "", "CASE ceil(sqrt(sqrt(count(*) OVER ($2) + 0e0 - rank() OVER ($2))))", " END"));
 
     /** Which of a point's matches count. */
     enum Wanted {

@@ -72,6 +72,7 @@ final class RunningJoin {
         if (!mayBe(block)
                 || scope.outer() != null
                 || !AsOfJoin.hasPlainJoins(block)
+                || block.conditions().stream().anyMatch(Term::hasSubquery)
                 || block.conditions().stream().mapToInt(words::inequalities).sum() != 1) {
             return;
         }

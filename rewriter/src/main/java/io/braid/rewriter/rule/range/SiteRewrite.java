@@ -231,9 +231,10 @@ final class SiteRewrite {
                 keys.low(),
                 keys.high(),
                 site.isAsOf() || site.scale().isText(),
+                testsBothEnds(),
                 keys.cells(findsUsedWidths() ? name + "_width" : null),
                 hashes.stream().map(hash -> hash.own().render(base)).toList(),
-                carried());
+                asOf == null ? List.of() : asOf.previous());
         Sql key = syntax.withHashes(
                 keys.wanted(),
                 hashes.stream().map(hash -> hash.other().render(base)).toList());
@@ -262,19 +263,11 @@ final class SiteRewrite {
                     partner,
                     outer,
                     new BucketSyntax.Repeat(
-                            name + "_partner", Sql.EMPTY, only, only, false, null, List.of(), List.of()),
+                            name + "_partner", Sql.EMPTY, only, only, false, false, null, List.of(), List.of()),
                     splice,
                     stars);
         }
         return withQueries;
-    }
-
-    /** What the copy is to have of each row's predecessor. */
-    private List<Sql> carried() {
-        if (asOf != null) {
-            return asOf.previous();
-        }
-        return testsBothEnds() ? List.of(isBelowPredecessor() ? repeated.high() : repeated.low()) : List.of();
     }
 
     private Sql narrow(Sql equality) {
@@ -284,19 +277,15 @@ final class SiteRewrite {
         if (!testsBothEnds()) {
             return equality;
         }
-        Sql end = Sql.of(site.repeatedRelation().exposedName() + "." + BucketSyntax.Repeat.previousName(name, 0));
-        return isBelowPredecessor()
-                ? Sql.format("(%s < %s) IS NOT TRUE AND %s", end, keyed.low(), equality)
-                : Sql.format("(%s < %s) IS NOT TRUE AND %s", keyed.high(), end, equality);
+        String copy = site.repeatedRelation().exposedName() + "." + name;
+        return requireNonNull(site.predecessor()).isAbove()
+                ? Sql.format("(%s < %s) IS NOT TRUE AND %s", Sql.of(copy + "_high"), keyed.low(), equality)
+                : Sql.format("(%s < %s) IS NOT TRUE AND %s", keyed.high(), Sql.of(copy + "_low"), equality);
     }
 
     /** The user's condition tests only one end of an as-of join's range. The row from the next bucket would pass too, and double what is sorted. */
     private boolean testsBothEnds() {
         return site.isAsOfJoin() && !site.isByDistance() && !site.scale().isText() && !probes();
-    }
-
-    private boolean isBelowPredecessor() {
-        return requireNonNull(site.predecessor()).isAbove();
     }
 
     private Sql hashed(Sql key) {

@@ -165,6 +165,18 @@ class NeverWorseIT {
         }
     }
 
+    /** The one row that the join leaves out would fail a question that computed the running totals. */
+    @Test
+    void theKeyOfARunningTotalIsSampledWithoutItsWindow() throws SQLException {
+        try (Database database = RangeTables.create(Target.POSTGRES, 100_000, 1_000)) {
+            String sql =
+                    "SELECT a.k, sum(1000 / (b.id - 1)) FROM points a JOIN points b ON b.id = a.id + 1 AND b.x > a.x GROUP BY a.k";
+            assertThat(Sql.explain(database.braid(), sql))
+                    .contains("(Braid changed nothing)", "rewritten ")
+                    .doesNotContain("division by zero");
+        }
+    }
+
     @Test
     void existsNeedsNoSelectList() throws SQLException {
         try (Database database = RangeTables.create(Target.POSTGRES, 20_000, 500)) {

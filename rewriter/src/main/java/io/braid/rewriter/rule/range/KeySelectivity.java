@@ -3,13 +3,19 @@ package io.braid.rewriter.rule.range;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.BucketSyntax;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
+import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Identifier;
+import io.braid.rewriter.sql.syntax.Name;
+import io.braid.rewriter.sql.syntax.SelectItem;
+import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -32,10 +38,7 @@ final class KeySelectivity {
         if (keys.isEmpty()) {
             return 1;
         }
-        List<Sql> named = IntStream.range(0, keys.size())
-                .mapToObj(i -> Sql.format("%s AS braid_key_" + i, keys.get(i)))
-                .toList();
-        Sql rows = Sql.format("SELECT %s FROM %s%s", Sql.join(", ", named), repeated.from(), repeated.where());
+        Sql rows = underWindow(site, context).orElse(repeated.select(named(keys)));
         // The first rows cost next to nothing to read. But if the table is stored by key, they make the keys look few.
         double share = shareOfEqualPairs(Sql.format("%s LIMIT " + SAMPLE_ROWS, rows), keys.size(), repeated, context);
         int stride = (int) (repeated.rows() / SAMPLE_ROWS);
@@ -46,6 +49,50 @@ final class KeySelectivity {
                         keys.size(),
                         repeated,
                         context);
+    }
+
+    /** Even the first rows of a window take a sort of them all. So keys that a subquery only passes on are read from its table. */
+    private static Optional<Sql> underWindow(RangeSite site, Context context) throws SQLException, Declined {
+        if (!(site.repeatedRelation() instanceof From.Subquery subquery
+                && subquery.renames().isEmpty()
+                && subquery.query() instanceof Block inner
+                && inner.from() instanceof From.Table table
+                && inner.mayHaveWindow()
+                && !inner.isGrouped()
+                && site.scope().block().from().joins().stream()
+                        .allMatch(join -> join.using().isEmpty()))) {
+            return Optional.empty();
+        }
+        Splice splice = context.query().splice();
+        Set<Sql> keys = new LinkedHashSet<>();
+        for (EqualKey key : equalKeys(site)) {
+            Name column = key.own().operands().get(0).columnName();
+            Optional<Term> value = inner.items().stream()
+                    .filter(item -> column != null
+                            && item.alias() != null
+                            && context.dialect().areSame(item.alias(), column.last()))
+                    .map(SelectItem::value)
+                    .filter(term -> context.query().traits(term).isRowByRow())
+                    .findFirst();
+            if (value.isEmpty()) {
+                return Optional.empty();
+            }
+            keys.add(splice.render(value.get().span()));
+        }
+        return Optional.of(Sql.format("SELECT %s FROM %s", named(List.copyOf(keys)), splice.render(table.span())));
+    }
+
+    private static Sql named(List<Sql> keys) {
+        return Sql.join(
+                ", ",
+                IntStream.range(0, keys.size())
+                        .mapToObj(i -> Sql.format("%s AS braid_key_" + i, keys.get(i)))
+                        .toList());
+    }
+
+    private static List<EqualKey> equalKeys(RangeSite site) throws SQLException, Declined {
+        return EqualKey.findAll(
+                site.scope().block().conditions(), site.repeated().relations(), site.scope());
     }
 
     private static double shareOfEqualPairs(Sql sample, int keys, SiteInput repeated, Context context)
@@ -65,8 +112,7 @@ final class KeySelectivity {
     /** The repeated side of each equality between the two sides. */
     private static List<Sql> keys(RangeSite site, Context context) throws SQLException, Declined {
         Set<Sql> keys = new LinkedHashSet<>();
-        EqualKey.findAll(site.scope().block().conditions(), site.repeated().relations(), site.scope())
-                .forEach(key -> keys.add(key.own().render(context.query().splice())));
+        equalKeys(site).forEach(key -> keys.add(key.own().render(context.query().splice())));
         for (From.Join join : site.scope().block().from().joins()) {
             for (Identifier name :
                     join.relations().contains(site.repeatedRelation()) ? join.using() : List.<Identifier>of()) {

@@ -1,11 +1,8 @@
 package io.braid.rewriter.federation.local;
 
 import io.braid.rewriter.federation.model.Expr;
-import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Operator;
-import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Draws conditions that can be pushed out of an {@code OR} that cannot. */
@@ -35,23 +32,5 @@ final class Disjunctions {
                                         .map(rest -> Expr.junction(Operator.AND, rest))
                                         .toList())))
                 .toList();
-    }
-
-    /** A condition on these inputs alone that holds whenever the {@code OR} does, if each branch has a part in it. */
-    static Optional<Expr> implied(Expr conjunct, Collection<Input> inputs) {
-        List<List<Expr>> parts = conjunct.operands(Operator.OR).stream()
-                .map(branch -> branch.operands(Operator.AND).stream()
-                        .filter(part -> !part.inputs().isEmpty()
-                                && inputs.containsAll(part.inputs())
-                                && !Splitter.hasSubquery(part))
-                        .toList())
-                .toList();
-        return parts.size() < 2 || parts.stream().anyMatch(List::isEmpty)
-                ? Optional.empty()
-                : Optional.of(Expr.junction(
-                        Operator.OR,
-                        parts.stream()
-                                .map(part -> Expr.junction(Operator.AND, part))
-                                .toList()));
     }
 }

@@ -8,6 +8,7 @@ import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Relation;
 import io.braid.rewriter.federation.pushdown.PushdownPolicy;
+import io.braid.rewriter.federation.pushdown.SourceFilter;
 import io.braid.rewriter.sql.syntax.From.JoinType;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,6 +25,34 @@ record JoinPlacer(Splitter splitter) {
 
     /** Inputs of one source that it will join. */
     private record Group(Relation from, List<Expr> where, PushdownPolicy.Offer offer) {}
+
+    /** A source's read of some inputs, as it can test the parts of one {@code whole} condition. */
+    private record Reading(PushdownPolicy pushdown, Catalog catalog, List<Input> inputs, Expr whole)
+            implements SourceFilter.Conditions<Expr> {
+        @Override
+        public List<Expr> operands(Expr condition, Operator junction) {
+            return condition.is(junction) ? condition.arguments() : List.of();
+        }
+
+        @Override
+        public Optional<Expr> exact(Expr condition) throws SQLException {
+            return isOwn(condition) && pushdown.accepts(catalog, condition) ? Optional.of(condition) : Optional.empty();
+        }
+
+        @Override
+        public Optional<Expr> loosened(Expr condition) throws SQLException {
+            return isOwn(condition) ? pushdown.sendable(catalog, condition) : Optional.empty();
+        }
+
+        /** A subquery is sent only where DuckDB then need not run it too. */
+        private boolean isOwn(Expr condition) {
+            boolean isWhole = condition.equals(whole);
+            return inputs.containsAll(condition.inputs())
+                    && (condition.inputs().isEmpty()
+                            ? isWhole && !Splitter.hasSubquery(condition)
+                            : isWhole || !Splitter.hasSubquery(condition));
+        }
+    }
 
     Placed place(Relation source, List<Expr> filters) throws SQLException {
         List<Relation> units = new ArrayList<>();
@@ -83,16 +112,10 @@ record JoinPlacer(Splitter splitter) {
         List<Expr> plain = new ArrayList<>(pushed);
         List<Expr> withSubqueries = new ArrayList<>();
         for (Expr condition : pool) {
-            Expr own = inputs.containsAll(condition.inputs())
-                    ? condition
-                    : Disjunctions.implied(condition, inputs).orElse(null);
-            boolean readsThem = own != null && !(own.inputs().isEmpty() && Splitter.hasSubquery(own));
-            if (own != null && readsThem && !plain.contains(own)) {
-                splitter.pushdown
-                        .sendable(catalogs.get(0), own)
-                        .filter(sent -> !plain.contains(sent))
-                        .ifPresent(sent -> (Splitter.hasSubquery(sent) ? withSubqueries : plain).add(sent));
-            }
+            SourceFilter.of(condition, new Reading(splitter.pushdown, catalogs.get(0), inputs, condition))
+                    .map(SourceFilter::expression)
+                    .filter(sent -> !plain.contains(sent))
+                    .ifPresent(sent -> (Splitter.hasSubquery(sent) ? withSubqueries : plain).add(sent));
         }
         // A subquery may be what makes the source slow, and then the rest is still worth sending.
         List<Expr> all = Stream.concat(plain.stream(), withSubqueries.stream()).toList();

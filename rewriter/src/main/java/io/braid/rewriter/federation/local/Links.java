@@ -10,11 +10,14 @@ import io.braid.rewriter.federation.pushdown.Fragment;
 import io.braid.rewriter.federation.pushdown.JoinKeys;
 import io.braid.rewriter.federation.pushdown.KeyLink;
 import io.braid.rewriter.federation.write.SqlWriter;
+import io.braid.rewriter.query.RangeCondition;
 import io.braid.rewriter.sql.Declined;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Finds, among the conditions left to DuckDB, the keys that can be sent to a source and the range joins. */
 final class Links {
@@ -50,21 +53,27 @@ final class Links {
                 addKey(list.items().get(0), condition.arguments().get(0), droppable);
             }
         }
-        List<Expr> ordered = conditions.stream()
+        List<RangeCondition.Sides<List<Expr>, Input>> ordered = conditions.stream()
                 .filter(condition -> condition.is(Operator.ORDERED) && !Splitter.hasSubquery(condition))
+                .map(Expr::arguments)
+                .map(sides -> new RangeCondition.Sides<>(sides, tables(sides.get(0)), tables(sides.get(1))))
                 .toList();
-        for (Expr above : ordered) {
-            for (Expr below : ordered) {
-                if (above.arguments().get(1).equals(below.arguments().get(0))) {
-                    addRange(
-                                    above.arguments().get(0),
-                                    below.arguments().get(0),
-                                    below.arguments().get(1),
-                                    repeatable)
-                            .ifPresent(conditions::add);
-                }
+        for (RangeCondition<List<Expr>, Input> found :
+                RangeCondition.among(ordered, (a, b) -> a.get(1).equals(b.get(0)))) {
+            if (found.hasPoint()) {
+                addRange(
+                                found.lower().get(0),
+                                found.lower().get(1),
+                                found.upper().get(1),
+                                repeatable)
+                        .ifPresent(conditions::add);
             }
         }
+    }
+
+    /** The inputs that a source has joined count as the one table that DuckDB has of them. */
+    private Set<Input> tables(Expr operand) {
+        return operand.inputs().stream().map(splitter::loaded).collect(Collectors.toSet());
     }
 
     private void addKey(Expr from, Expr to, List<Input> droppable) {
@@ -102,11 +111,7 @@ final class Links {
         }
         Fragment holder = splitter.holder(start.input());
         if (holder == null
-                || !holder.equals(splitter.holder(end.input()))
-                || repeatable.stream()
-                        .noneMatch(side -> side instanceof Input input && holder.equals(splitter.holder(input)))
-                || point.inputs().isEmpty()
-                || point.inputs().stream().anyMatch(input -> holder.equals(splitter.holder(input)))
+                || !repeatable.contains(splitter.loaded(start.input()))
                 || ranges.stream().anyMatch(link -> link.ranges().equals(holder))) {
             return Optional.empty();
         }

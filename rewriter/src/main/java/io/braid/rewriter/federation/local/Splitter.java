@@ -30,6 +30,7 @@ final class Splitter implements SqlWriter.Loads {
     final Renderer local;
     private final List<Fragment> fragments = new ArrayList<>();
     private final Map<Input, Fragment> holders = new HashMap<>();
+    private final Map<Input, Input> loadedAs = new HashMap<>();
     private final Map<Input, Rel> localQueries = new HashMap<>();
 
     private final Map<Expr.Subquery, Expr.Subquery> splitAlready = new HashMap<>();
@@ -49,12 +50,17 @@ final class Splitter implements SqlWriter.Loads {
 
     @Nullable
     Fragment holder(Input input) {
-        return holders.get(input);
+        return holders.get(loaded(input));
+    }
+
+    /** What stands for an input in DuckDB's query: itself, unless a source reads it. */
+    Input loaded(Input input) {
+        return loadedAs.getOrDefault(input, input);
     }
 
     @Override
     public @Nullable String column(Expr.Ref ref) {
-        Fragment holder = holders.get(ref.input());
+        Fragment holder = holder(ref.input());
         return holder == null ? null : holder.name() + ".c" + holder.select(ref);
     }
 
@@ -101,7 +107,7 @@ final class Splitter implements SqlWriter.Loads {
         Input loaded = new Input(new Input.Loaded());
         fragments.add(fragment);
         holders.put(loaded, fragment);
-        from.inputs().forEach(input -> holders.put(input, fragment));
+        from.inputs().forEach(input -> loadedAs.put(input, loaded));
         return loaded;
     }
 

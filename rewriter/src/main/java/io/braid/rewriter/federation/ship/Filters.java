@@ -12,6 +12,7 @@ import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.pushdown.Bounds;
+import io.braid.rewriter.federation.pushdown.SourceFilter;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
@@ -72,15 +73,32 @@ final class Filters {
         for (Map.Entry<TableUse, From.Relation> entry : relations.entrySet()) {
             Target target =
                     new Target(condition, entry.getKey(), condition.scope().isOptional(entry.getValue()));
-            Optional<Expr> exact = target.isOptional ? Optional.empty() : exact(condition.term(), target);
-            Optional<Expr> sent = exact.isPresent() ? exact : implied(condition.term(), target);
-            sent.ifPresent(expression -> filters.add(new Filter(condition, target.use, expression, exact.isPresent())));
+            SourceFilter.of(condition.term(), new Terms(this, target))
+                    .ifPresent(
+                            sent -> filters.add(new Filter(condition, target.use, sent.expression(), sent.isExact())));
         }
         return filters;
     }
 
     /** Where an outer join would bring the rows back as NULLs, only a condition that NULL fails may leave them out. */
     private record Target(Condition condition, TableUse use, boolean isOptional) {}
+
+    private record Terms(Filters filters, Target target) implements SourceFilter.Conditions<Term> {
+        @Override
+        public List<Term> operands(Term term, Operator junction) {
+            return term.operandsOf(junction == Operator.OR ? "or" : "and");
+        }
+
+        @Override
+        public Optional<Expr> exact(Term term) throws SQLException {
+            return target.isOptional ? Optional.empty() : filters.exact(term, target);
+        }
+
+        @Override
+        public Optional<Expr> loosened(Term term) throws SQLException {
+            return filters.loosened(term, target);
+        }
+    }
 
     /** An index cannot serve a condition on a function of its column, so the column's own range goes with it. */
     private Optional<Expr> exact(Term term, Target target) throws SQLException {
@@ -145,22 +163,6 @@ final class Filters {
             planning.pushdown.keep(declined.reason());
             return Optional.empty();
         }
-    }
-
-    private Optional<Expr> implied(Term condition, Target target) throws SQLException {
-        List<Term> operands = condition.operandsOf("and", "or");
-        if (operands.isEmpty()) {
-            return loosened(condition, target);
-        }
-        List<Expr> parts = new ArrayList<>();
-        for (Term operand : operands) {
-            Optional<Expr> exact = target.isOptional ? Optional.empty() : exact(operand, target);
-            (exact.isPresent() ? exact : implied(operand, target)).ifPresent(parts::add);
-        }
-        boolean isOr = condition.is("or");
-        return parts.size() < (isOr ? operands.size() : 1)
-                ? Optional.empty()
-                : Optional.of(Expr.junction(isOr ? Operator.OR : Operator.AND, parts));
     }
 
     private Optional<Expr> loosened(Term term, Target target) throws SQLException {

@@ -13,6 +13,10 @@ import java.util.stream.Stream;
 /** One side of a range condition: two images over the same relations. A point is an interval whose ends are the same. */
 record Interval(Set<From.Relation> relations, Implication.End low, Implication.End high) {
     boolean isPoint() {
+        return isPoint(low, high);
+    }
+
+    static boolean isPoint(Implication.End low, Implication.End high) {
         return same(low.image(), high.image()) && !low.isOpen() && !high.isOpen();
     }
 

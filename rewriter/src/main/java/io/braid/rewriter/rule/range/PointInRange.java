@@ -1,10 +1,14 @@
 package io.braid.rewriter.rule.range;
 
+import io.braid.rewriter.query.RangeCondition;
 import io.braid.rewriter.sql.Declined;
+import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Two conjuncts, or one {@code BETWEEN}, that put a column of one relation between two columns of another. */
 record PointInRange(Scope.Reference point, End low, End high) {
@@ -14,41 +18,36 @@ record PointInRange(Scope.Reference point, End low, End high) {
         }
     }
 
+    private record Compared(Inequality inequality, Scope.Reference lesser, Scope.Reference greater) {}
+
     static Optional<PointInRange> find(List<Term> conjuncts, Scope scope) throws SQLException, Declined {
-        List<Inequality> inequalities = betweenColumns(conjuncts);
-        for (Inequality low : inequalities) {
-            for (Inequality high : inequalities) {
-                Scope.Reference point = scope.column(low.greater());
-                Scope.Reference start = scope.column(low.lesser());
-                Scope.Reference end = scope.column(high.greater());
-                // Half of a BETWEEN cannot be used without the other half.
-                boolean whole = low.conjunct().equals(high.conjunct()) || (!isBetween(low) && !isBetween(high));
-                if (whole
-                        && point.equals(scope.column(high.lesser()))
-                        && start.relation().equals(end.relation())
-                        && !start.relation().equals(point.relation())
-                        && isOpenOnlyAt(low, low.lesser())
-                        && isOpenOnlyAt(high, high.greater())) {
-                    return Optional.of(new PointInRange(point, new End(start, low), new End(end, high)));
-                }
+        List<RangeCondition.Sides<Compared, From.Relation>> sides = new ArrayList<>();
+        for (Inequality each : Inequality.in(conjuncts)) {
+            if (each.lesser().columnName() != null && each.greater().columnName() != null) {
+                Compared columns = new Compared(each, scope.column(each.lesser()), scope.column(each.greater()));
+                sides.add(new RangeCondition.Sides<>(
+                        columns, Set.of(columns.lesser.relation()), Set.of(columns.greater.relation())));
             }
         }
-        return Optional.empty();
+        return RangeCondition.among(sides, (a, b) -> a.greater.equals(b.lesser)).stream()
+                .filter(found -> found.hasPoint() && areWhole(found.lower().inequality, found.upper().inequality))
+                .map(found -> new PointInRange(
+                        found.lower().greater,
+                        new End(found.lower().lesser, found.lower().inequality),
+                        new End(found.upper().greater, found.upper().inequality)))
+                .findFirst();
     }
 
     boolean uses(Term conjunct) {
         return conjunct.equals(low.inequality.conjunct()) || conjunct.equals(high.inequality.conjunct());
     }
 
-    private static List<Inequality> betweenColumns(List<Term> conjuncts) {
-        return Inequality.in(conjuncts).stream()
-                .filter(each ->
-                        each.lesser().columnName() != null && each.greater().columnName() != null)
-                .toList();
-    }
-
-    private static boolean isBetween(Inequality inequality) {
-        return inequality.conjunct().is("between");
+    /** The search takes the place of their conjuncts, so it can use neither half of a {@code BETWEEN} nor a point that may be NULL. */
+    private static boolean areWhole(Inequality low, Inequality high) {
+        return (low.conjunct().equals(high.conjunct())
+                        || !(low.conjunct().is("between") || high.conjunct().is("between")))
+                && isOpenOnlyAt(low, low.lesser())
+                && isOpenOnlyAt(high, high.greater());
     }
 
     private static boolean isOpenOnlyAt(Inequality inequality, Term bound) {

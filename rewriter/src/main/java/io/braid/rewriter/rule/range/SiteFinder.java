@@ -2,6 +2,7 @@ package io.braid.rewriter.rule.range;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.rewriter.query.RangeCondition;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.spi.Implication;
 import io.braid.rewriter.spi.Phrasings;
@@ -12,14 +13,12 @@ import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -105,27 +104,34 @@ final class SiteFinder {
 
     private List<RangeSite> pair(List<Clue> clues, List<Term> anchors, List<Term> conjuncts, List<From> repeatable)
             throws SQLException, Declined {
+        List<RangeCondition.Sides<Clue, From.Relation>> sides = new ArrayList<>();
+        for (Clue clue : clues) {
+            sides.add(new RangeCondition.Sides<>(
+                    clue,
+                    scope.relationsOf(clue.implication.lesser().image()),
+                    scope.relationsOf(clue.implication.greater().image())));
+        }
         List<RangeSite> found = new ArrayList<>();
-        for (Clue first : clues) {
-            for (Clue second : clues) {
-                Term anchor = anchors.contains(first.conjunct) ? first.conjunct : second.conjunct;
-                Interval repeated = interval(first.implication, second.implication);
-                Interval keyed = interval(second.implication, first.implication);
-                if (anchors.contains(anchor)
-                        && first.implication.scale().equals(second.implication.scale())
-                        && isRangeCondition(repeated, keyed)
-                        && repeated.relation().filter(repeatable::contains).isPresent()
-                        && !isWritten(repeated.relation().orElseThrow())) {
-                    found.add(new RangeSite(
-                            scope,
-                            anchor,
-                            conjuncts,
-                            repeated,
-                            keyed,
-                            first.implication.scale(),
-                            first.implication.mayFail() || second.implication.mayFail(),
-                            null));
-                }
+        for (RangeCondition<Clue, From.Relation> condition : RangeCondition.among(
+                sides, (a, b) -> Interval.isPoint(b.implication.lesser(), a.implication.greater()))) {
+            Implication lower = condition.lower().implication;
+            Implication upper = condition.upper().implication;
+            Term anchor =
+                    (anchors.contains(condition.lower().conjunct) ? condition.lower() : condition.upper()).conjunct;
+            Interval repeated = new Interval(condition.ranges(), lower.lesser(), upper.greater());
+            if (anchors.contains(anchor)
+                    && lower.scale().equals(upper.scale())
+                    && repeated.relation().filter(repeatable::contains).isPresent()
+                    && !isWritten(repeated.relation().orElseThrow())) {
+                found.add(new RangeSite(
+                        scope,
+                        anchor,
+                        conjuncts,
+                        repeated,
+                        new Interval(condition.others(), upper.lesser(), lower.greater()),
+                        lower.scale(),
+                        lower.mayFail() || upper.mayFail(),
+                        null));
             }
         }
         return found;
@@ -196,23 +202,10 @@ final class SiteFinder {
         return false;
     }
 
-    private static boolean isRangeCondition(Interval a, Interval b) {
-        return !b.relations().isEmpty()
-                && Collections.disjoint(a.relations(), b.relations())
-                && !(a.isPoint() && b.isPoint());
-    }
-
     /** A relation is repeated for one site only, and one key between two sides is enough. */
     private static boolean excludes(RangeSite earlier, RangeSite site) {
         return earlier.repeated().relations().equals(site.repeated().relations())
                 || (earlier.repeated().relations().equals(site.keyed().relations())
                         && earlier.keyed().relations().equals(site.repeated().relations()));
-    }
-
-    /** The interval that starts with the lesser side of one inequality and ends with the greater side of another. */
-    private Interval interval(Implication start, Implication end) throws SQLException, Declined {
-        Set<From.Relation> low = scope.relationsOf(start.lesser().image());
-        return new Interval(
-                low.equals(scope.relationsOf(end.greater().image())) ? low : Set.of(), start.lesser(), end.greater());
     }
 }

@@ -17,8 +17,6 @@ import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.Window;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,7 +38,6 @@ final class AsOfJoin {
     private final Scope scope;
     private final Block block;
     private final From.Relation relation;
-    private final Set<From.Relation> own;
     private final List<Term> conjuncts;
     private final Phrasings phrasings;
     private final Context context;
@@ -52,7 +49,6 @@ final class AsOfJoin {
         this.scope = scope;
         this.block = scope.block();
         this.relation = relation;
-        this.own = Set.of(relation);
         this.conjuncts = joining(relation, block);
         this.phrasings = phrasings;
         this.context = context;
@@ -94,7 +90,8 @@ final class AsOfJoin {
     }
 
     private Optional<RangeSite> site() throws SQLException, Declined {
-        AsOfCondition condition = AsOfCondition.find(scope, own, conjuncts).orElse(null);
+        AsOfCondition condition =
+                AsOfCondition.find(scope, Set.of(relation), conjuncts).orElse(null);
         boolean mayBeDropped =
                 !conjuncts.isEmpty() || block.from().neverNullExtended().contains(relation);
         if ((condition == null && !(mayBeDropped && mayBeByDistance(block)))
@@ -128,7 +125,8 @@ final class AsOfJoin {
         return tieBreakers.isEmpty() || anchor.isEmpty()
                 ? Optional.empty()
                 : ClosestLookup.site(
-                        new ClosestLookup.Search(scope, own, anchor.get(), conjuncts, distance, tieBreakers.get()),
+                        new ClosestLookup.Search(
+                                scope, Set.of(relation), anchor.get(), conjuncts, distance, tieBreakers.get()),
                         phrasings);
     }
 
@@ -237,39 +235,19 @@ final class AsOfJoin {
 
     /** The relation may be read only as the argument of one and the same maximum or minimum, and there may be no other aggregate. */
     private Optional<Expression> ofExtreme(AsOfCondition condition) throws SQLException, Declined {
-        List<Term.Call> extremes = new ArrayList<>();
-        for (Node part : Node.listOf(block.items(), block.afterWhere())) {
-            if (!hasOnlyExtremes(part, extremes)) {
-                return Optional.empty();
-            }
-        }
+        List<Term.Call> extremes = new AggregatedRelation(
+                        relation, scope, call -> call.argumentsOf("max", "min").size() == 1, this::isScalar)
+                .aggregatesIn(Node.listOf(block.items(), block.afterWhere()))
+                .orElse(List.of());
         Term.Call first = extremes.isEmpty() ? null : extremes.get(0);
         return first != null && readsOwn(first) && extremes.stream().skip(1).allMatch(first::isSameAs)
                 ? Optional.of(condition.orderOf(first, phrasings))
                 : Optional.empty();
     }
 
-    /** Whether a node neither reads the relation nor combines rows, outside the maximums and minimums that it adds to the list. */
-    private boolean hasOnlyExtremes(Node node, List<Term.Call> extremes) throws SQLException, Declined {
-        if (node instanceof Term.Call call && call.argumentsOf("max", "min").size() == 1) {
-            return extremes.add(call);
-        }
-        if (node instanceof Term.Column column) {
-            return !readsOwn(column);
-        }
-        boolean combines = node instanceof Term.Call call
-                && (!call.isPlain()
-                        || EnumSet.of(FunctionKind.AGGREGATE, FunctionKind.UNKNOWN)
-                                .contains(context.dialect().function(call.function())));
-        if (combines || node instanceof Term.Star || node instanceof Term.Opaque || node instanceof Term.Subquery) {
-            return false;
-        }
-        for (Node child : node.children()) {
-            if (!hasOnlyExtremes(child, extremes)) {
-                return false;
-            }
-        }
-        return true;
+    private boolean isScalar(Term.Call call) {
+        FunctionKind kind = context.dialect().function(call.function());
+        return call.isPlain() && kind != FunctionKind.AGGREGATE && kind != FunctionKind.UNKNOWN;
     }
 
     /** The sort items that read the relation. The others are the same for all of a point's matches. */
@@ -292,7 +270,7 @@ final class AsOfJoin {
     private Optional<List<Expression>> byOwnValues(List<Sort> sorts) throws SQLException, Declined {
         List<Expression> items = new ArrayList<>();
         for (Sort sort : sorts) {
-            if (!scope.relationsOf(sort.meant).equals(own)) {
+            if (!scope.relationsOf(sort.meant).equals(Set.of(relation))) {
                 return Optional.empty();
             }
             items.add(AsOfCondition.sortItem(sort.item, sort.meant));
@@ -307,7 +285,7 @@ final class AsOfJoin {
     }
 
     private boolean readsOwn(Term expression) throws SQLException, Declined {
-        return !Collections.disjoint(scope.relationsOf(expression), own);
+        return scope.relationsOf(expression).contains(relation);
     }
 
     private boolean isRowByRow(Term term) {

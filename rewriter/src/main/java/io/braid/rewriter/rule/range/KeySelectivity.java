@@ -34,11 +34,13 @@ final class KeySelectivity {
     /** The share of all pairs that have equal keys, as judged from a sample of the repeated side. */
     static double of(RangeSite site, SiteInput repeated, BucketSyntax syntax, Context context)
             throws SQLException, Declined {
-        List<Sql> keys = keys(site, context);
+        List<EqualKey> equalKeys = EqualKey.findAll(
+                site.scope().block().conditions(), site.repeated().relations(), site.scope());
+        List<Sql> keys = keys(site, equalKeys, context);
         if (keys.isEmpty()) {
             return 1;
         }
-        Sql rows = underWindow(site, context).orElse(repeated.select(named(keys)));
+        Sql rows = underWindow(site, equalKeys, context).orElse(repeated.select(named(keys)));
         // The first rows cost next to nothing to read. But if the table is stored by key, they make the keys look few.
         double share = shareOfEqualPairs(Sql.format("%s LIMIT " + SAMPLE_ROWS, rows), keys.size(), repeated, context);
         int stride = (int) (repeated.rows() / SAMPLE_ROWS);
@@ -52,7 +54,8 @@ final class KeySelectivity {
     }
 
     /** Even the first rows of a window take a sort of them all. So keys that a subquery only passes on are read from its table. */
-    private static Optional<Sql> underWindow(RangeSite site, Context context) throws SQLException, Declined {
+    private static Optional<Sql> underWindow(RangeSite site, List<EqualKey> equalKeys, Context context)
+            throws SQLException, Declined {
         if (!(site.repeatedRelation() instanceof From.Subquery subquery
                 && subquery.renames().isEmpty()
                 && subquery.query() instanceof Block inner
@@ -65,7 +68,7 @@ final class KeySelectivity {
         }
         Splice splice = context.query().splice();
         Set<Sql> keys = new LinkedHashSet<>();
-        for (EqualKey key : equalKeys(site)) {
+        for (EqualKey key : equalKeys) {
             Name column = key.own().operands().get(0).columnName();
             Optional<Term> value = inner.items().stream()
                     .filter(item -> column != null
@@ -90,11 +93,6 @@ final class KeySelectivity {
                         .toList());
     }
 
-    private static List<EqualKey> equalKeys(RangeSite site) throws SQLException, Declined {
-        return EqualKey.findAll(
-                site.scope().block().conditions(), site.repeated().relations(), site.scope());
-    }
-
     private static double shareOfEqualPairs(Sql sample, int keys, SiteInput repeated, Context context)
             throws SQLException, Declined {
         String names = IntStream.range(0, keys).mapToObj(i -> "braid_key_" + i).collect(Collectors.joining(", "));
@@ -110,9 +108,10 @@ final class KeySelectivity {
     }
 
     /** The repeated side of each equality between the two sides. */
-    private static List<Sql> keys(RangeSite site, Context context) throws SQLException, Declined {
+    private static List<Sql> keys(RangeSite site, List<EqualKey> equalKeys, Context context)
+            throws SQLException, Declined {
         Set<Sql> keys = new LinkedHashSet<>();
-        equalKeys(site).forEach(key -> keys.add(key.own().render(context.query().splice())));
+        equalKeys.forEach(key -> keys.add(key.own().render(context.query().splice())));
         for (From.Join join : site.scope().block().from().joins()) {
             for (Identifier name :
                     join.relations().contains(site.repeatedRelation()) ? join.using() : List.<Identifier>of()) {

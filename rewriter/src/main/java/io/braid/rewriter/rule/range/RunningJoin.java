@@ -12,7 +12,6 @@ import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Node;
-import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -37,7 +36,6 @@ final class RunningJoin {
     private final boolean isOuter;
     private final Phrasings phrasings;
     private final Context context;
-    private final List<Term.Call> totals = new ArrayList<>();
 
     private RunningJoin(Scope scope, From.Table table, Phrasings phrasings, Context context) {
         this.scope = scope;
@@ -99,10 +97,11 @@ final class RunningJoin {
         if (condition == null || joined.size() != 2 || AsOfJoin.isReadByOthers(table, conjuncts, scope)) {
             return false;
         }
-        for (Node part : Node.listOf(block.items(), block.afterWhere())) {
-            if (!hasOnlyTotals(part)) {
-                return false;
-            }
+        List<Term.Call> totals = new AggregatedRelation(table, scope, RunningJoin::isTotal, call -> !mayCount(call))
+                .aggregatesIn(Node.listOf(block.items(), block.afterWhere()))
+                .orElse(null);
+        if (totals == null || !areOfMatches(totals)) {
+            return false;
         }
         RepeatableParts.require(block, context);
         for (Term.Column column : conjuncts.stream()
@@ -147,26 +146,9 @@ final class RunningJoin {
         return reading;
     }
 
-    /** Whether a node neither reads the table nor counts its rows, outside the totals that it adds to the list. */
-    private boolean hasOnlyTotals(Node node) throws SQLException, Declined {
-        if (node instanceof Term.Call call && isTotal(call)) {
-            return isOfMatches(call) && totals.add(call);
-        }
-        if (node instanceof Term.Column column) {
-            return !scope.relationsOf(column).contains(table);
-        }
-        if (node instanceof Term.Star star) {
-            return star.qualifier() != null
-                    && scope.tree().parent(star) instanceof SelectItem item
-                    && !scope.starred(item).contains(table);
-        }
-        if (node instanceof Term.Opaque
-                || node instanceof Term.Subquery
-                || (node instanceof Term.Call call && mayCount(call))) {
-            return false;
-        }
-        for (Node child : node.children()) {
-            if (!hasOnlyTotals(child)) {
+    private boolean areOfMatches(List<Term.Call> totals) throws SQLException, Declined {
+        for (Term.Call total : totals) {
+            if (!isOfMatches(total)) {
                 return false;
             }
         }

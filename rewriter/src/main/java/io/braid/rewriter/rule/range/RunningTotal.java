@@ -11,7 +11,6 @@ import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.Sql;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
-import io.braid.rewriter.sql.syntax.Node;
 import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
@@ -73,31 +72,19 @@ record RunningTotal(AsOfCondition condition, From.Table table, Phrasings phrasin
                     total.span(),
                     Sql.format("COALESCE((%s), " + (total.function().equals("count") ? "0)" : "NULL)"), lookup(total)));
         }
+        AggregatedRelation rows = new AggregatedRelation(
+                table,
+                scope,
+                totals(block)::contains,
+                call -> context.dialect().function(call.function()) == FunctionKind.PURE);
         for (SelectItem item : block.items()) {
-            requireOnlyTotals(item);
+            Declined.unless(rows.aggregatesIn(List.of(item)).isPresent(), item.span() + " is no running total");
             if (item.alias() == null) {
                 edits.wrap(item.span(), Sql.EMPTY, Sql.of(" AS " + scope.label(item)));
             }
         }
         splice.discardWithin(block.span());
         splice.replace(block.span(), Sql.format("SELECT %s", edits.render(block.selectList())));
-    }
-
-    /** Outside its totals, an item may neither read the table nor combine its rows. */
-    private void requireOnlyTotals(Node node) throws SQLException, Declined {
-        if (totals(condition.scope().block()).contains(node)) {
-            return;
-        }
-        boolean isRowByRow =
-                !(node instanceof Term.Opaque || node instanceof Term.Subquery || node instanceof Term.Star)
-                        && !(node instanceof Term.Call call
-                                && context.dialect().function(call.function()) != FunctionKind.PURE)
-                        && !(node instanceof Term.Column
-                                && condition.scope().relationsOf(node).contains(table));
-        Declined.unless(isRowByRow, node.span() + " is no running total");
-        for (Node child : node.children()) {
-            requireOnlyTotals(child);
-        }
     }
 
     Sql lookup(Term.Call total) throws SQLException, Declined {

@@ -3,6 +3,8 @@ package io.braid.it.twin;
 import static io.braid.it.twin.Twin.JOIN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.mysql.cj.jdbc.exceptions.MySQLQueryInterruptedException;
+import com.mysql.cj.jdbc.exceptions.MySQLStatementCancelledException;
 import io.braid.it.Eventually;
 import io.braid.it.Sql;
 import io.braid.it.Target;
@@ -233,6 +235,9 @@ final class Steps {
                         Thread.sleep(300);
                         statement.cancel();
                         return result(running);
+                    } catch (MySQLQueryInterruptedException early) {
+                        // Connector/J notes a cancel only once it has sent it, and now and then reads the error first.
+                        throw new MySQLStatementCancelledException();
                     }
                 });
             default -> closedMeanwhile();

@@ -1,6 +1,7 @@
 package io.braid.cli;
 
 import io.braid.driver.jdbc.result.StreamResultSet;
+import io.braid.driver.scan.ForwardingRows;
 import io.braid.driver.scan.LiveRows;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.support.Threads;
@@ -77,27 +78,23 @@ final class Job implements AutoCloseable {
 
     /** The result's rows, counted as they are read. */
     Rows batches(ResultSet result) {
-        if (result instanceof StreamResultSet stream) {
-            return stream.batches(rows::addAndGet);
-        }
-        return new Rows() {
-
+        Rows all = result instanceof StreamResultSet stream ? stream.batches() : new LiveRows(result, () -> null);
+        return new ForwardingRows() {
             @Override
             public int nextBatch() throws SQLException {
-                return next(result) ? 1 : 0;
+                int size = all.nextBatch();
+                rows.lazySet(rows.getPlain() + size);
+                return size;
             }
 
             @Override
-            public void seek(int index) {}
-
-            @Override
-            public ResultSet holder(int column) {
-                return result;
+            public Rows input() {
+                return all;
             }
 
             @Override
-            public PinnedRow pin() throws SQLException {
-                return new LiveRows(result, () -> null).pin();
+            public @Nullable Paged paged() {
+                return all.paged();
             }
         };
     }

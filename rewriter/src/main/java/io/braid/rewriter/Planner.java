@@ -124,10 +124,10 @@ public final class Planner {
             if (request.isOrdinary()) {
                 cache.put(candidate.fingerprint, new Shape.Trusted(first, 0));
             }
-            return context.decide(new Plan.Forward(), request.fitFirstRun(first), null);
+            return context.decide(new Plan.Forward(request.fitFirstRun(first)), null);
         }
         boolean wasSmall = known != Shape.Size.UNKNOWN && known != Shape.Size.LARGE;
-        Plan plan = new Plan.Forward();
+        Plan plan = Plan.Forward.UNCAPPED;
         if (candidate.isPlanned()) {
             Lookahead.send(context);
             plan = firstToFire(context, candidate.read ? RULES : FOR_WRITES);
@@ -136,12 +136,12 @@ public final class Planner {
             context.decline("Hints", new Declined("the statement is not a single query"));
         }
         if (!candidate.isPlanned() || !request.isOrdinary()) {
-            return context.decide(plan, Caps.NONE, null);
+            return context.decide(plan, null);
         }
         Repeats repeats = context.repeats();
         Caps later = repeats.caps(context, plan);
-        if (!(plan instanceof Plan.Forward)) {
-            return context.decide(plan, Caps.NONE, later);
+        if (!(plan instanceof Plan.Forward forward)) {
+            return context.decide(plan, later);
         }
         if (repeats.hasRangeJoin()) {
             cache.put(candidate.fingerprint, later == null ? Shape.Size.UNKNOWN : new Shape.Untimed(later));
@@ -151,8 +151,9 @@ public final class Planner {
             cache.put(candidate.fingerprint, Shape.Size.SMALL);
         }
         return context.decide(
-                plan,
-                later != null && request.mayBeCapped() ? later.withSeconds(repeats.trialSeconds()) : Caps.NONE,
+                later != null && forward.caps().isNone() && request.mayBeCapped()
+                        ? new Plan.Forward(later.withSeconds(repeats.patienceSeconds()))
+                        : forward,
                 later);
     }
 
@@ -289,7 +290,7 @@ public final class Planner {
                         rule.name(), new Declined("the source's answer to a question about it is not understood"));
             }
         }
-        return new Plan.Forward();
+        return Plan.Forward.UNCAPPED;
     }
 
     /** A comment that the server executes can make it quite another statement. */

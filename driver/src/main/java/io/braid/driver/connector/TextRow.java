@@ -1,6 +1,7 @@
 package io.braid.driver.connector;
 
 import io.braid.driver.buffer.Page;
+import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.buffer.TextCells;
 import io.braid.driver.jdbc.forward.ForwardingResultSet;
 import io.braid.driver.spi.Decoder;
@@ -86,6 +87,15 @@ public final class TextRow implements Decoder, ForwardingResultSet {
             lengths[i] = length;
             offsets[i] = position;
             position += Math.max(0, length);
+        }
+    }
+
+    /** Adds a cell of the current row to a page, as it was sent. */
+    public void copyCell(int column, PageBuilder page) {
+        if (lengths[column - 1] < 0) {
+            page.addCell(null);
+        } else {
+            page.addCell(data, offsets[column - 1], lengths[column - 1]);
         }
     }
 

@@ -18,7 +18,6 @@ import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.query.Settings;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Sql;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -54,7 +53,7 @@ final class Assembler {
         return body instanceof Plan.RangeJoin join ? join.description() : null;
     }
 
-    Output assemble(Read read, @Nullable ResultSet queriedDescription, long maxRows, Budget.Reservation memory)
+    Output assemble(Read read, @Nullable Description queriedDescription, long maxRows, Budget.Reservation memory)
             throws SQLException {
         Output.Cursor output;
         if (body instanceof Plan.RangeJoin join) {
@@ -64,10 +63,10 @@ final class Assembler {
                     join.outputs().size());
         } else {
             Plan.Scan scan = scanUnder(body);
-            ResultSet description = queriedDescription != null
-                    ? new RewrittenDescription(queriedDescription, read.description(scan))
-                    : read.description(scan);
-            int columns = description.getMetaData().getColumnCount() - scan.slots();
+            Description real = Description.of(read.description(scan));
+            Description description =
+                    queriedDescription != null ? new RewrittenDescription(queriedDescription, real) : real;
+            int columns = description.metaData().getColumnCount() - scan.slots();
             output = new Output.Cursor(sourceRows(body, read, columns + 1), description, columns);
         }
         Rows rows = output.rows();
@@ -144,9 +143,6 @@ final class Assembler {
         }
         if (plan instanceof Plan.Rewrite rewrite) {
             return rewrite.scan();
-        }
-        if (plan instanceof Plan.Trial trial) {
-            return trial.scan();
         }
         if (plan instanceof Plan.Pieces pieces) {
             return pieces.input();

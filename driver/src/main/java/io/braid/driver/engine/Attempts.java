@@ -5,6 +5,7 @@ import io.braid.driver.operator.LimitedRows;
 import io.braid.driver.scan.ReadContext;
 import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.ConcurrentChange;
+import io.braid.driver.spi.RowStream;
 import io.braid.driver.spi.Source;
 import io.braid.rewriter.Planner;
 import io.braid.rewriter.plan.Caps;
@@ -39,6 +40,7 @@ final class Attempts implements AutoCloseable {
     // What stopped a join in memory that would take the source hours as typed.
     private @Nullable ReplanException unjoined;
     private int reloads;
+    private Caps resumedCaps = Caps.NONE;
 
     Attempts(Planner planner, Planner.Candidate candidate, Request request, ReadContext context, PlanMetrics metrics) {
         this.planner = planner;
@@ -83,24 +85,26 @@ final class Attempts implements AutoCloseable {
     }
 
     /** Takes over a query that has run as typed, and turned out large. */
-    Output resume(CappedQuery.Large large, CappedRuns runs) throws SQLException {
+    Output resume(CappedQuery.Large large, CappedQuery query, CappedRuns runs) throws SQLException {
+        resumedCaps = query.caps();
         // Nothing may have been asked about its side effects.
         Plan.Scan scan = new Plan.Scan(candidate.query().sql(), 0, 0, null, null, true);
-        decision = new Decision(scan, List.of(), List.of(), List.of(), decision.warnings(), Caps.NONE, null, null);
+        decision = new Decision(scan, List.of(), List.of(), List.of(), decision.warnings(), null, null);
         Output output = large instanceof CappedQuery.Spooled spooled
                 ? launch.resume(scan, spooled)
-                : resume(scan, (CappedQuery.Unfinished) large, runs);
+                : resume(scan, ((CappedQuery.Unfinished) large).rows(), query, runs);
         return request.maxRows() > 0 && output instanceof Output.Cursor cursor
                 ? cursor.with(new LimitedRows(cursor.rows(), 0, request.maxRows()))
                 : output;
     }
 
-    private Output resume(Plan.Scan scan, CappedQuery.Unfinished query, CappedRuns runs) throws SQLException {
+    private Output resume(Plan.Scan scan, RowStream rows, CappedQuery query, CappedRuns runs) throws SQLException {
         boolean maySplit = request.isOrdinary()
                 && source.metadata().mayHaveReaders(context.settings().snapshot());
         return launch.resume(
                 scan,
-                query.rows(),
+                rows,
+                query,
                 isRunning -> runs.examine(candidate, context.bindings(), () -> maySplit && isRunning.getAsBoolean()));
     }
 
@@ -134,7 +138,7 @@ final class Attempts implements AutoCloseable {
             case NO_SNAPSHOT, NOT_GROUPED -> request = request.notInMemory(replan.reason());
             case REWRITE_FAILED -> request = request.notRewritten(replan.reason());
             case GAINS_FROM_PARTS -> planner.observeLarge(candidate);
-            case TOO_SLOW -> request = request.tried(((Plan.Trial) decision.plan()).seconds());
+            case TOO_SLOW -> noteGivenUp(CappedQuery.GivenUp.TOO_SLOW, resumedCaps);
             case NO_READERS ->
                 request = source.metadata().refuseReaders(new Declined(replan.reason()))
                         ? request

@@ -7,6 +7,7 @@ import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CappedQuery;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.JdbcMetadata;
+import io.braid.driver.spi.Progress;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Source;
 import io.braid.driver.support.Call;
@@ -49,8 +50,8 @@ public final class CappedRuns {
         if (query.caps().isNone() || !user.copiesRows()) {
             return new CappedQuery.Whole(uncapped(candidate, query.asTyped()));
         }
-        PlanClock.Stopwatch time = clock.start();
-        CappedQuery.Outcome outcome = isWatched(query) ? watched(candidate, query, time) : vendor().run(query);
+        Progress time = query.progress();
+        CappedQuery.Outcome outcome = isWatched(query) ? watched(candidate, query) : vendor().run(query);
         if (outcome instanceof CappedQuery.Whole whole) {
             if (whole.substitute() == null) {
                 planner.observeTime(candidate, time.seconds());
@@ -72,14 +73,13 @@ public final class CappedRuns {
         return query.caps().seconds() > 0 || vendor().overflow() == Overflow.CONTINUES;
     }
 
-    private CappedQuery.Outcome watched(Planner.Candidate candidate, CappedQuery query, PlanClock.Stopwatch time)
-            throws SQLException {
+    private CappedQuery.Outcome watched(Planner.Candidate candidate, CappedQuery query) throws SQLException {
         CancellationScope scope = query.scope();
         double seconds = query.caps().seconds();
         Watchdog.Watch watch = watchdog.start(
                 seconds > 0 ? (long) (seconds * 1e9) : Long.MAX_VALUE,
                 scope.remainingNanos() + TIMEOUT_LAG_NANOS,
-                () -> time.seconds() < seconds ? Watchdog.Verdict.ASK_AGAIN : judge(candidate),
+                () -> judge(candidate, query),
                 () -> vendor().interrupt(
                                 Map.of(vendor(), candidate.query().sql()),
                                 user.pool().factory()));
@@ -109,8 +109,14 @@ public final class CappedRuns {
         return CappedQuery.GivenUp.TOO_SLOW;
     }
 
-    /** Where nothing has kept the query from writing, what was once found of it is no proof. A reader looks at it as it runs. */
-    private Watchdog.Verdict judge(Planner.Candidate candidate) {
+    /** Where nothing has kept the query from writing, what an earlier run found of it is no proof. A reader looks at it as it runs. */
+    private Watchdog.Verdict judge(Planner.Candidate candidate, CappedQuery query) {
+        if (query.secondsLeft() > 0) {
+            return Watchdog.Verdict.ASK_AGAIN;
+        }
+        if (query.caps().trial() != null) {
+            return query.isPouring() ? Watchdog.Verdict.LET_RUN : Watchdog.Verdict.STOP;
+        }
         try {
             JdbcMetadata metadata = metadata();
             return !metadata.showsQuestions()

@@ -3,6 +3,7 @@ package io.braid.driver.engine;
 import io.braid.driver.history.History;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CappedQuery;
+import io.braid.driver.spi.Progress;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Call;
@@ -161,7 +162,8 @@ public final class Dispatcher {
             return result;
         }
         admit(candidate);
-        return cancellable(scope -> {
+        CancellationScope scope = newScope();
+        return cancellable(scope, () -> {
             Write write = new Write(session, candidate, caller.bindings(), scope);
             T result = write.run(asked.apply(request(query)), sender, vendor);
             notePlan(write.summary(), write.warnings());
@@ -211,21 +213,21 @@ public final class Dispatcher {
     }
 
     private <T> T inTurn(@Nullable Query query, Effect effect, Call<T> call) throws SQLException {
-        return session.hasOpenResults()
-                ? cancellable(scope -> session.run(query, effect, scope, call))
-                : session.run(query, effect, null, call);
+        CancellationScope scope = session.hasOpenResults() ? newScope() : null;
+        return scope == null
+                ? session.run(query, effect, null, call)
+                : cancellable(scope, () -> session.run(query, effect, scope, call));
     }
 
-    private interface Scoped<T> {
-        T call(CancellationScope scope) throws SQLException;
+    private CancellationScope newScope() throws SQLException {
+        return session.user().scope(statement.getQueryTimeout());
     }
 
-    /** Has the work heed the statement's timeout and {@link #cancel}. */
-    private <T> T cancellable(Scoped<T> work) throws SQLException {
-        CancellationScope scope = session.user().scope(statement.getQueryTimeout());
+    /** Has {@link #cancel} reach the work's scope. */
+    private <T> T cancellable(CancellationScope scope, Call<T> work) throws SQLException {
         waiting = scope;
         try {
-            return work.call(scope);
+            return work.call();
         } finally {
             waiting = null;
         }
@@ -295,17 +297,17 @@ public final class Dispatcher {
         if (caps.isNone() || (request.fetch().isRelayed() && caps.seconds() == 0)) {
             return PASS_ON;
         }
-        CappedQuery.Outcome outcome = cancellable(scope -> session.cappedRuns()
-                .run(
-                        candidate,
-                        new CappedQuery(
-                                candidate.query(),
-                                caps,
-                                statement,
-                                vendor,
-                                caller.bindings(),
-                                scope,
-                                session.settings())));
+        CappedQuery capped = new CappedQuery(
+                candidate.query(),
+                caps,
+                statement,
+                vendor,
+                caller.bindings(),
+                newScope(),
+                session.settings(),
+                new Progress(session.clock()));
+        CappedQuery.Outcome outcome =
+                cancellable(capped.scope(), () -> session.cappedRuns().run(candidate, capped));
         if (outcome instanceof CappedQuery.Whole whole) {
             Statement substitute = whole.substitute();
             answers = substitute != null;
@@ -316,7 +318,8 @@ public final class Dispatcher {
         if (outcome instanceof CappedQuery.Large large) {
             Execution resumed =
                     new Execution(session, candidate, request, caller.bindings(), statement.getQueryTimeout());
-            return start(resumed, () -> Optional.of(resumed.resume(large))).orElseThrow();
+            Optional<Answer> answer = start(resumed, () -> resumed.resume(large, capped));
+            return answer.isPresent() ? answer.get() : forward(candidate, request, resumed.caps(), vendor);
         }
         return plan(candidate, ((CappedQuery.GivenUp) outcome).narrow(request, caps), vendor);
     }

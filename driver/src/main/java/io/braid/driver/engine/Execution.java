@@ -5,6 +5,7 @@ import io.braid.driver.scan.Read;
 import io.braid.driver.scan.ReadContext;
 import io.braid.driver.scan.Rows;
 import io.braid.driver.spi.CappedQuery;
+import io.braid.driver.spi.Progress;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.Volume;
 import io.braid.driver.support.Call;
@@ -98,11 +99,10 @@ public final class Execution extends ReplanningRun {
                 .orElseThrow());
     }
 
-    /** Takes over the rows of a forwarded query that has turned out large. */
-    Output resume(CappedQuery.Large large) throws SQLException {
+    /** Takes over the rows of a forwarded query that has turned out large. Empty if it has been stopped, and is to be forwarded once more. */
+    Optional<Output> resume(CappedQuery.Large large, CappedQuery query) throws SQLException {
         AtomicBoolean isFirst = new AtomicBoolean(true);
-        return start(() -> Optional.of(logged(isFirst.getAndSet(false) ? takeOver(large) : planOrForward())))
-                .orElseThrow();
+        return start(() -> logged(isFirst.getAndSet(false) ? Optional.of(takeOver(large, query)) : attempts.start()));
     }
 
     /** Has this told, once, how much it has read from its server. */
@@ -110,9 +110,9 @@ public final class Execution extends ReplanningRun {
         tally.set(counter);
     }
 
-    private Output takeOver(CappedQuery.Large large) throws SQLException {
+    private Output takeOver(CappedQuery.Large large, CappedQuery query) throws SQLException {
         counted = large instanceof CappedQuery.Spooled spooled ? spooled.volume() : null;
-        return attempts.resume(large, session.cappedRuns());
+        return attempts.resume(large, query, session.cappedRuns());
     }
 
     private Optional<Output> start(Call<Optional<Output>> way) throws SQLException {
@@ -189,9 +189,7 @@ public final class Execution extends ReplanningRun {
                                 attempts.decision(),
                                 rows,
                                 read.volume().bytes(),
-                                attempts.decision().plan() instanceof Plan.Trial
-                                        ? attempts.launch().trialSeconds()
-                                        : time.seconds());
+                                time.seconds());
             }
         }
     }
@@ -203,7 +201,6 @@ public final class Execution extends ReplanningRun {
         boolean isOneQuery = plan instanceof Plan.Forward
                 || plan instanceof Plan.Rewrite
                 || plan instanceof Plan.Aggregate
-                || plan instanceof Plan.Trial
                 || (plan instanceof Plan.Scan scan && scan.pushed() == null);
         return isOneQuery && candidate.query().explain() == Query.Explain.NO && (read == null || !read.wasCutShort());
     }
@@ -342,21 +339,26 @@ public final class Execution extends ReplanningRun {
         int fetchSize = query.isGenerated() && caps.isNone() ? query.dialect().defaultFetchSize() : 0;
         Statement statement = attempts.launch().open(remote, attempts.request(), fetchSize);
         Call<ResultSet> asTyped = () -> scope.run(statement, () -> remote.executeQuery(statement));
-        CappedQuery.Outcome outcome = session.cappedRuns()
-                .run(
-                        candidate,
-                        new CappedQuery(
-                                query, caps, statement, asTyped, context.bindings(), scope, session.settings()));
+        CappedQuery capped = new CappedQuery(
+                query,
+                caps,
+                statement,
+                asTyped,
+                context.bindings(),
+                scope,
+                session.settings(),
+                new Progress(session.clock()));
+        CappedQuery.Outcome outcome = session.cappedRuns().run(candidate, capped);
         if (outcome instanceof CappedQuery.Whole whole) {
             Statement owner = attempts.launch().add(Objects.requireNonNullElse(whole.substitute(), statement));
             counted = whole.volume();
             if (!query.isGenerated()) {
                 context.warnings().add(owner.getWarnings());
             }
-            return new Output.Whole(whole.result(), whole.result());
+            return new Output.Whole(whole.result());
         }
         if (outcome instanceof CappedQuery.Large large) {
-            return takeOver(large);
+            return takeOver(large, capped);
         }
         attempts.noteGivenUp((CappedQuery.GivenUp) outcome, caps);
         return planOrForward();

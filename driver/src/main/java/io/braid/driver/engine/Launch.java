@@ -3,7 +3,6 @@ package io.braid.driver.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.Budget;
-import io.braid.driver.config.PlanClock;
 import io.braid.driver.scan.CopiedRead;
 import io.braid.driver.scan.CursorRead;
 import io.braid.driver.scan.LiveRead;
@@ -47,7 +46,6 @@ final class Launch extends Closer {
     // The source's SQLStates for a text that it will not run, in this transaction or at all.
     private static final Pattern REFUSED = Pattern.compile("0A|25006|42");
 
-    private static final double POURING_BYTES_PER_SECOND = 10e6;
     private static final long UNEXAMINED_MILLIS = 20;
 
     private final ReadContext context;
@@ -55,7 +53,6 @@ final class Launch extends Closer {
     private final PlanMetrics metrics;
 
     private volatile @Nullable Read read;
-    private double trialSeconds = Double.POSITIVE_INFINITY;
 
     Launch(ReadContext context, Source source, PlanMetrics metrics) {
         this.context = context;
@@ -75,7 +72,7 @@ final class Launch extends Closer {
             return aggregate(aggregate, request, memory);
         }
         Assembler assembler = new Assembler(plan, metrics, context.settings());
-        ResultSet description = description(assembler.descriptionQuery());
+        Description description = description(assembler.descriptionQuery());
         Plan.Rewrite rewrite = plan instanceof Plan.Rewrite found ? found : null;
         // A failure must come while the statement as typed can still take over.
         boolean mayFail = rewrite != null && rewrite.mayFail();
@@ -87,8 +84,10 @@ final class Launch extends Closer {
                 ReaderGroup own = requireNonNull(source.snapshots()).ownFor(rewrite, Fetch.Cursor.NONE);
                 metrics.connected(null);
                 ResultSet result = readWhole(rewrite.scan().sql(), own, request);
-                return new Output.Whole(
-                        result, description != null ? new RewrittenDescription(description, result) : result);
+                Output whole = new Output.Whole(result);
+                return description == null
+                        ? whole
+                        : whole.describedAs(new RewrittenDescription(description, whole.description()));
             }
             Read started = plan instanceof Plan.Pieces pieces
                     ? PieceRead.open(pieces, source.metadata(), context)
@@ -96,13 +95,10 @@ final class Launch extends Closer {
                             assembler.scans(),
                             plan,
                             plan instanceof Plan.Scan || rewrite != null ? request.maxRows() : 0,
-                            mayFail || plan instanceof Plan.Trial);
+                            mayFail);
             add(started);
             read = started;
             metrics.connected(started);
-            if (plan instanceof Plan.Trial trial) {
-                watch(started, trial);
-            }
             // An unwrapped connection cannot be claimed.
             if (mayFail
                     || (started.occupiesConnection() && context.user().marks().isUnwrapped())) {
@@ -129,7 +125,7 @@ final class Launch extends Closer {
     /** No row reaches the program before the source has finished, so whatever goes wrong until then leaves the other ways open. */
     private Output aggregate(Plan.Aggregate plan, Request request, Budget.Reservation memory) throws SQLException {
         Assembler assembler = new Assembler(plan.join(), metrics, context.settings());
-        ResultSet description = requireNonNull(description(assembler.descriptionQuery()));
+        Description description = requireNonNull(description(assembler.descriptionQuery()));
         try {
             Read inputs = add(startRead(assembler.scans(), plan, 0, true));
             read = inputs;
@@ -140,7 +136,7 @@ final class Launch extends Closer {
             memory.hold(0);
             ReaderGroup own = requireNonNull(source.snapshots()).own(Fetch.Cursor.NONE);
             ResultSet result = readWhole(finishing, own, request);
-            return new Output.Whole(result, RewrittenDescription.ofGroups(description, result));
+            return new Output.Whole(result, RewrittenDescription.ofGroups(description, Description.of(result)));
         } catch (Declined declined) {
             throw new ReplanException(ReplanException.Kind.NOT_GROUPED, declined.reason());
         } catch (ReplanException replan) {
@@ -159,7 +155,7 @@ final class Launch extends Closer {
     }
 
     /** Reads the rest of a query that has started on the user's connection. It is examined while the rows come in. */
-    Output resume(Plan.Scan scan, RowStream rows, Examination examination) throws SQLException {
+    Output resume(Plan.Scan scan, RowStream rows, CappedQuery query, Examination examination) throws SQLException {
         ReaderGroup group = ReaderGroup.own(requireNonNull(context.user().vendor()), true, clean -> {})
                 .checkedBy(new ReaderGroup.Check() {
                     @Override
@@ -171,7 +167,8 @@ final class Launch extends Closer {
         add(started);
         read = started;
         metrics.connected(started);
-        CappedRuns.Findings found = examine(started, examination);
+        CappedRuns.Findings found =
+                query.caps().trial() == null ? examine(started, examination) : finishTrial(started, query);
         if (found.effects() == Planner.Effects.NONE) {
             started.noteHarmless();
         }
@@ -185,7 +182,8 @@ final class Launch extends Closer {
             // A timeout at the server would count the caller's pauses.
             started.drain(0);
         }
-        return Output.Cursor.of(metrics.measure(scan, started.rows(scan).get(0)), started.description(scan));
+        return Output.Cursor.of(
+                metrics.measure(scan, started.rows(scan).get(0)), Description.of(started.description(scan)));
     }
 
     /** Asks a reader about a query that is running. */
@@ -209,6 +207,26 @@ final class Launch extends Closer {
         return Threads.join(findings);
     }
 
+    /** That a result is large does not show that its join is quick, so a trial's cap on time still holds. */
+    private CappedRuns.Findings finishTrial(CopiedRead started, CappedQuery query) throws SQLException {
+        started.noteHarmless();
+        while (!query.isPouring() && !started.drain(Math.min(Run.DRAIN_MILLIS, millis(query.secondsLeft())))) {
+            context.scope().check();
+            query.progress().noteBytes(started.volume().bytes());
+            if (query.secondsLeft() < 0 && !query.isPouring()) {
+                throw new ReplanException(ReplanException.Kind.TOO_SLOW, "as typed, it was slow");
+            }
+        }
+        if (!query.isPouring()) {
+            started.complete();
+        }
+        return CappedRuns.Findings.NONE;
+    }
+
+    private static long millis(double seconds) {
+        return (long) (1e3 * Math.max(0, seconds)) + 1;
+    }
+
     /** Gives the rows of a query that has ended. */
     Output resume(Plan.Scan scan, CappedQuery.Spooled spooled) throws SQLException {
         add(spooled.pages());
@@ -219,7 +237,7 @@ final class Launch extends Closer {
                 metrics.measure(
                         scan,
                         new PagedRows(() -> spooled.pages().takeNow(CappedQuery.Spooled.JOBS), spooled.format(), user)),
-                spooled.format().decoder(user).row());
+                Description.of(spooled.format().decoder(user).row()));
     }
 
     /** A statement for a query on the user's connection, with the vendor's own result. */
@@ -234,17 +252,12 @@ final class Launch extends Closer {
         return statement;
     }
 
-    /** How long a trial took, if it has finished. */
-    double trialSeconds() {
-        return trialSeconds;
-    }
-
     private ResultSet query(RemoteQuery query, Request request) throws SQLException {
         Statement statement = open(query, request, 0);
         return context.scope().run(statement, () -> query.executeQuery(statement));
     }
 
-    private @Nullable ResultSet description(@Nullable Sql sql) throws SQLException {
+    private @Nullable Description description(@Nullable Sql sql) throws SQLException {
         if (sql == null) {
             return null;
         }
@@ -253,13 +266,13 @@ final class Launch extends Closer {
             return context.user().gate().pass(Addition.DEFINITION, () -> {
                 ResultSet description = query(query, Request.ORDINARY);
                 if (context.user().vendor() == null) {
-                    return KeptDescription.of(description);
+                    return Description.keptFrom(description);
                 }
                 // pgjdbc would otherwise look the types up when the connection is busy with the scans.
                 for (int column = 1; column <= description.getMetaData().getColumnCount(); column++) {
                     description.getMetaData().getColumnTypeName(column);
                 }
-                return description;
+                return Description.of(description);
             });
         } catch (SQLException e) {
             // In an aborted transaction, the statement as typed could not give its own error.
@@ -271,23 +284,6 @@ final class Launch extends Closer {
                     ReplanException.Kind.REFUSED,
                     source.metadata().declineOrThrow(e).reason());
         }
-    }
-
-    /** A statement whose rows are pouring in is not waiting for its join. */
-    private void watch(Read started, Plan.Trial trial) throws SQLException {
-        PlanClock.Stopwatch time = context.clock().start();
-        while (!started.drain(Math.min(
-                Run.DRAIN_MILLIS, (long) (1e3 * Math.max(0, trial.seconds() - time.seconds())) + 1))) {
-            context.scope().check();
-            if (time.seconds() > trial.seconds()) {
-                if (started.volume().bytes() > trial.seconds() * POURING_BYTES_PER_SECOND) {
-                    return;
-                }
-                throw new ReplanException(ReplanException.Kind.TOO_SLOW, "as typed, it was slow");
-            }
-        }
-        trialSeconds = time.seconds();
-        started.complete();
     }
 
     /** {@code maxRows} is 0 unless the scan's rows are the result's. A read that {@code runsAhead} does not wait for the program's cursor. */
@@ -314,8 +310,6 @@ final class Launch extends Closer {
         ReaderGroup group;
         if (plan instanceof Plan.Rewrite rewrite) {
             group = snapshots.ownFor(rewrite, asked);
-        } else if (plan instanceof Plan.Trial) {
-            group = snapshots.ownForTrial(asked);
         } else {
             group = scans.size() == 1 ? snapshots.own(asked) : withSnapshot(scans, snapshots);
         }

@@ -1,11 +1,13 @@
 package io.braid.driver.engine;
 
-import io.braid.driver.scan.LiveRows;
-import io.braid.driver.spi.Probe;
+import static java.util.Objects.requireNonNull;
+
+import io.braid.driver.scan.Rows;
 import io.braid.driver.support.RowSets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A plan as a result: one text column, a row for each line. */
@@ -17,12 +19,14 @@ public final class PlanText {
         ResultSet rows = RowSets.of(
                 List.of(new RowSets.Heading("plan", Types.VARCHAR, "text", width, 0)),
                 lines.stream().map(List::of).toList());
-        return new Output.Cursor(new LiveRows(rows, () -> null), rows, 1);
+        return new Output.Whole(rows).asCursor();
     }
 
     public static List<String> lines(Output plan) throws SQLException {
-        return Probe.text(plan.description()).stream()
-                .map(row -> String.valueOf(row.get(0)))
-                .toList();
+        List<String> lines = new ArrayList<>();
+        for (Rows rows = plan.rows(); rows.nextBatch() > 0; ) {
+            lines.add(requireNonNull(rows.holder(1)).getString(1));
+        }
+        return lines;
     }
 }

@@ -1,8 +1,6 @@
 package io.braid.driver.engine;
 
-import io.braid.driver.jdbc.forward.ForwardingResultSet;
 import io.braid.driver.jdbc.forward.ForwardingResultSetMetaData;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 
@@ -11,20 +9,25 @@ import java.sql.SQLException;
  * from the statement as typed, run for no rows. Its type is that of the real result, as MySQL narrows an integer that passes
  * through a temporary table, and makes none for no rows.
  */
-public record RewrittenDescription(ResultSet delegate, ResultSet result, boolean takesAllTypes)
-        implements ForwardingResultSet {
-    public RewrittenDescription(ResultSet delegate, ResultSet result) {
-        this(delegate, result, true);
+public record RewrittenDescription(Description typed, Description result, boolean takesAllTypes)
+        implements Description {
+    public RewrittenDescription(Description typed, Description result) {
+        this(typed, result, true);
     }
 
     /** For a result that is made from groups. Only a column that has been narrowed takes that result's type, as its sizes are those of sums of sums. */
-    static RewrittenDescription ofGroups(ResultSet typed, ResultSet result) {
+    static RewrittenDescription ofGroups(Description typed, Description result) {
         return new RewrittenDescription(typed, result, false);
     }
 
     @Override
-    public ResultSetMetaData getMetaData() throws SQLException {
-        return new Columns(delegate.getMetaData(), result.getMetaData(), takesAllTypes);
+    public ResultSetMetaData metaData() throws SQLException {
+        return new Columns(typed.metaData(), result.metaData(), takesAllTypes);
+    }
+
+    @Override
+    public int findColumn(String label) throws SQLException {
+        return typed.findColumn(label);
     }
 
     private record Columns(ResultSetMetaData delegate, ResultSetMetaData real, boolean takesAllTypes)

@@ -203,7 +203,7 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
 
     /** Lets other statements have the connection as soon as its one open result no longer reads from it. */
     void shareWhenDrained(Output output) throws SQLException {
-        access.detach(output.description().getMetaData(), session::claim);
+        access.detach(output.description().metaData(), session::claim);
         if (lease != null && session.user().vendor() != null) {
             session.whenDrained(lease::share);
         }

@@ -66,16 +66,6 @@ final class FederatedRow implements ForwardingResultSet {
     }
 
     @Override
-    public int findColumn(String label) throws SQLException {
-        for (int column = 1; column <= types.size(); column++) {
-            if (metaData.getColumnLabel(column).equalsIgnoreCase(label)) {
-                return column;
-            }
-        }
-        throw new SQLException("The result has no column " + label + ".", SqlState.UNDEFINED_COLUMN.code());
-    }
-
-    @Override
     public @Nullable String getString(int column) throws SQLException {
         Type type = types.get(column - 1);
         Object value;

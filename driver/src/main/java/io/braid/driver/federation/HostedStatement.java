@@ -2,6 +2,7 @@ package io.braid.driver.federation;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.engine.Description;
 import io.braid.driver.engine.Execution;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.PlanText;
@@ -40,7 +41,6 @@ import io.braid.rewriter.sql.SqlState;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Statements;
 import io.braid.rewriter.sql.syntax.TokenHeuristics;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -376,11 +376,9 @@ final class HostedStatement {
         if (format == null) {
             return output;
         }
-        ResultSet description = new RewrittenDescription(
-                format.decoder(statement.session().connection()).row(), output.description());
-        return output instanceof Output.Cursor cursor
-                ? new Output.Cursor(cursor.rows(), description, cursor.columns())
-                : new Output.Whole(((Output.Whole) output).result(), description);
+        Description typed =
+                Description.of(format.decoder(statement.session().connection()).row());
+        return output.describedAs(new RewrittenDescription(typed, output.description()));
     }
 
     private @Nullable Choice cheaperLocally(double shipping) throws SQLException {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.braid.driver.buffer.Page;
 import io.braid.driver.buffer.PageBuilder;
+import io.braid.driver.engine.Description;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.PlanText;
 import io.braid.driver.scan.LiveRows;
@@ -141,9 +142,9 @@ record LocalJoin(
                     ? new LiveRows(result, () -> null)
                     : new PagedRows(() -> page(result, types, columns, format), format, user);
         };
-        ResultSet description = format == null
-                ? new FederatedRow(PlanText.of(List.of()).description(), types, columns, false)
-                : format.decoder(user).row();
+        Description description = format == null
+                ? Description.of(columns)
+                : Description.of(format.decoder(user).row());
         return new Output.Cursor(
                 statement.request().scrollable() ? new ScrollingRows(opener, computed.rows) : opener.from(0),
                 description,

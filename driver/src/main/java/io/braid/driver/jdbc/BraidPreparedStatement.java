@@ -98,7 +98,7 @@ public class BraidPreparedStatement extends BraidStatement implements Forwarding
         }
         Query query = candidate.query();
         if (query.explain() != Query.Explain.NO) {
-            return PlanText.of(List.of()).description().getMetaData();
+            return PlanText.of(List.of()).description().metaData();
         }
         return session.exclusively(() -> Optional.ofNullable(
                         router.isFederated(query)

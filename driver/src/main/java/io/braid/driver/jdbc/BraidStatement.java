@@ -526,8 +526,7 @@ public class BraidStatement implements ForwardingStatement {
         if (answer instanceof Answer.OfSubstitute other) {
             substitute = other.substitute();
             discardVendorResult();
-            return own(new WholeResultSet(
-                    face(), session, new Output.Whole(other.result(), other.result()), this::closeIfComplete));
+            return own(new WholeResultSet(face(), session, new Output.Whole(other.result()), this::closeIfComplete));
         }
         if (!(answer instanceof Answer.OfBraid braids)) {
             return null;

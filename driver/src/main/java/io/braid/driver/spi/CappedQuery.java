@@ -24,7 +24,18 @@ public record CappedQuery(
         Call<ResultSet> asTyped,
         RemoteQuery.Bindings bindings,
         CancellationScope scope,
-        Settings settings) {
+        Settings settings,
+        Progress progress) {
+    /** Of its cap on time, which it must have. */
+    public double secondsLeft() {
+        return caps.seconds() - progress.seconds();
+    }
+
+    /** Whether it is on trial, and its rows have come too fast for its join to be what takes the time. */
+    public boolean isPouring() {
+        return caps.trial() != null && progress.bytes() > caps.trial().pouringBytes();
+    }
+
     public sealed interface Outcome {}
 
     /**

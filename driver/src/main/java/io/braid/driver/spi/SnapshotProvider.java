@@ -23,11 +23,6 @@ public interface SnapshotProvider {
     /** The user's own connection, with the settings that a rewritten statement needs until it is released. */
     ReaderGroup ownFor(Plan.Rewrite rewrite, Fetch.Cursor asked) throws SQLException, Declined;
 
-    /** The user's own connection, for a query that may have to be stopped soon. */
-    default ReaderGroup ownForTrial(Fetch.Cursor asked) throws SQLException, Declined {
-        return own(asked);
-    }
-
     /** As {@link #ownFor}, for a write. That is never stopped to be run again. */
     default ReaderGroup.Release ownForWrite(Plan.Rewrite rewrite) throws SQLException, Declined {
         return ownFor(rewrite, Fetch.Cursor.NONE).members().get(0).release();

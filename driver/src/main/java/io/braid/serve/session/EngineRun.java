@@ -1,17 +1,14 @@
 package io.braid.serve.session;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.braid.driver.buffer.Page;
-import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.engine.Answer;
+import io.braid.driver.engine.Batches;
 import io.braid.driver.engine.Dispatcher;
 import io.braid.driver.engine.Effect;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.RelayedRun;
 import io.braid.driver.engine.Run;
-import io.braid.driver.jdbc.result.StreamResultSet;
-import io.braid.driver.scan.Rows;
+import io.braid.driver.engine.TextPages;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.support.Closer;
@@ -32,7 +29,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.Oid;
@@ -52,11 +48,9 @@ final class EngineRun implements Outcome, Dispatcher.Caller {
     private final Statement statement;
     private final Dispatcher dispatcher;
     private Output.@Nullable Cursor result;
-    private @Nullable PageBuilder copies;
+    private @Nullable TextPages pages;
     private @Nullable Statement sender;
     private @Nullable String tag;
-    private long rowsRead;
-    private boolean hasEnded;
 
     /** The rows of a run that {@code isCursor} may be left unread. */
     EngineRun(Engine engine, ServerState state, Planner.Candidate candidate, BoundValues values, boolean isCursor)
@@ -96,7 +90,7 @@ final class EngineRun implements Outcome, Dispatcher.Caller {
         if (result == null) {
             return;
         }
-        ResultSetMetaData actual = result.description().getMetaData();
+        ResultSetMetaData actual = result.description().metaData();
         boolean isSame = result.columns() == expected.size();
         for (int i = 0; isSame && i < expected.size(); i++) {
             int type = expected.get(i).type();
@@ -116,25 +110,12 @@ final class EngineRun implements Outcome, Dispatcher.Caller {
 
     @Override
     public @Nullable Page nextPage() throws SQLException {
-        while (result != null && !hasEnded && (copies == null || !copies.isFull())) {
-            Rows rows = result.rows();
-            int count = rows.nextBatch();
-            hasEnded = count == 0;
-            rowsRead += count;
-            Rows.Paged paged = hasEnded ? null : rows.paged();
-            if (paged != null && (copies == null || copies.rows() == 0) && isInOrder(result)) {
-                return paged.page();
-            }
-            for (int row = 0; row < count; row++) {
-                rows.seek(row);
-                copy(result);
-            }
-        }
-        if (hasEnded) {
-            dispatcher.history().latest().noteRows(rowsRead);
+        Page page = pages == null ? null : pages.next();
+        if (pages != null && page == null) {
+            dispatcher.history().latest().noteRows(pages.rowsRead());
             dispatcher.history().latest().noteEnd();
         }
-        return copies == null || copies.rows() == 0 ? null : copies.build();
+        return page;
     }
 
     @Override
@@ -198,7 +179,7 @@ final class EngineRun implements Outcome, Dispatcher.Caller {
         PreparedStatement prepared = resources.add(query.prepare(engine.connection(), ResultSet.TYPE_FORWARD_ONLY));
         sender = prepared;
         if (scope.run(prepared, prepared::execute)) {
-            hold(prepared.getResultSet());
+            hold(new Output.Whole(prepared.getResultSet()));
         } else {
             dispatcher.history().noteChanged(prepared.getLargeUpdateCount());
         }
@@ -208,37 +189,22 @@ final class EngineRun implements Outcome, Dispatcher.Caller {
 
     private boolean take(Answer answer) throws SQLException {
         if (answer instanceof Answer.OfVendor vendors) {
-            hold(vendors.result());
+            hold(new Output.Whole(vendors.result()));
         } else if (answer instanceof Answer.OfSubstitute other) {
             sender = resources.add(other.substitute());
-            hold(other.result());
+            hold(new Output.Whole(other.result()));
         } else if (answer instanceof Answer.OfBraid braids) {
             Output.Cursor cursor = braids.output().asCursor();
-            StreamResultSet stream =
-                    resources.add(new StreamResultSet(statement, engine.session(), braids.run(), cursor, () -> {}));
-            dispatcher.history().countRowsOf(stream::countIn);
-            result = cursor.with(stream.batches(count -> {}));
+            Batches batches = new Batches(braids.run(), cursor.rows());
+            resources.add(() -> batches.close(0));
+            dispatcher.history().countRowsOf(batches::countIn);
+            hold(cursor.with(batches));
         }
         return result != null;
     }
 
-    private void hold(ResultSet rows) throws SQLException {
-        result = new Output.Whole(rows, rows).asCursor();
-    }
-
-    private static boolean isInOrder(Output.Cursor cursor) {
-        return IntStream.rangeClosed(1, cursor.columns())
-                .allMatch(column -> cursor.rows().position(column) == column);
-    }
-
-    /** pgjdbc gives the server's own text for a value of any type. */
-    private void copy(Output.Cursor cursor) throws SQLException {
-        copies = copies == null ? new PageBuilder() : copies;
-        for (int column = 1; column <= cursor.columns(); column++) {
-            ResultSet holder = cursor.rows().holder(column);
-            String text = holder == null ? null : holder.getString(cursor.rows().position(column));
-            copies.addCell(text == null ? null : text.getBytes(UTF_8));
-        }
-        copies.endRow();
+    private void hold(Output output) throws SQLException {
+        result = output.asCursor();
+        pages = new TextPages(result);
     }
 }

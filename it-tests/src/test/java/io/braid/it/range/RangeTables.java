@@ -32,7 +32,7 @@ final class RangeTables {
         return database.braid("braid.threshold", "0");
     }
 
-    private static String insert(String table, int rows, IntFunction<String> values) {
+    static String insert(String table, int rows, IntFunction<String> values) {
         return IntStream.rangeClosed(1, rows)
                 .mapToObj(id -> "(" + id + ", " + values.apply(id) + ")")
                 .collect(Collectors.joining(",", "INSERT INTO " + table + " VALUES ", ""));

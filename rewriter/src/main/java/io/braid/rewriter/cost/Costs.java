@@ -28,6 +28,7 @@ public final class Costs {
     private static final int CHECKED_PARTS_ROUND_TRIPS = 80;
     private static final double BYTE_IN_PARTS = 6e-9;
     private static final double BYTE_IN_CHECKED_PARTS = 16e-9;
+    private static final double POURING_BYTES_PER_SECOND = 10e6;
     private static final int POINT_BYTES = 16;
     private static final int RANGE_BYTES = 32;
     private static final double FINISHING = 40e-3;
@@ -108,6 +109,11 @@ public final class Costs {
     /** What the questions about a join, and the start of another way, spend on the link. */
     public static double ofQuestions(double delaySeconds) {
         return ROUND_TRIPS * delaySeconds;
+    }
+
+    /** What a statement sends in so long if its time goes into sending rows, and not into finding them. */
+    public static long pouringBytes(double seconds) {
+        return (long) (seconds * POURING_BYTES_PER_SECOND);
     }
 
     /** To read rows from a source. */

@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param declined each rule that might have fired, with its reason
  * @param slowJoins the costly joins that are left as typed, with the reason and the remedy
  * @param warnings each hint that is not followed, with the reason and the remedy
- * @param caps those for this run, if the statement is forwarded
- * @param capsOfRepeats those under which the same shape could be forwarded with nothing asked; null if it must be planned each time
+ * @param capsOfRepeats the caps under which the same shape could be forwarded with nothing asked; null if it must be planned each time
  */
 public record Decision(
         Plan plan,
@@ -19,9 +18,13 @@ public record Decision(
         List<String> declined,
         List<String> slowJoins,
         List<String> warnings,
-        Caps caps,
         @Nullable Caps capsOfRepeats,
         @Nullable Double secondsAsTyped) {
     public static final Decision FORWARD =
-            new Decision(new Plan.Forward(), List.of(), List.of(), List.of(), List.of(), Caps.NONE, null, null);
+            new Decision(Plan.Forward.UNCAPPED, List.of(), List.of(), List.of(), List.of(), null, null);
+
+    /** Those for this run, if the statement is forwarded. */
+    public Caps caps() {
+        return plan instanceof Plan.Forward forward ? forward.caps() : Caps.NONE;
+    }
 }

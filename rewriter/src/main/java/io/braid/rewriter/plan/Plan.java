@@ -10,8 +10,10 @@ import org.jspecify.annotations.Nullable;
  * One step of a plan. A <em>slot</em> is one of the columns that Braid put at the end of a scan's select list, from 0.
  */
 public sealed interface Plan {
-    /** The statement's text goes to the vendor's own statement, and the result is the vendor's. */
-    record Forward() implements Plan {}
+    /** The statement's text goes to the vendor's own statement, and the result is the vendor's unless it passes its caps. */
+    record Forward(Caps caps) implements Plan {
+        public static final Forward UNCAPPED = new Forward(Caps.NONE);
+    }
 
     /**
      * Reads one remote query, whole or in parts.
@@ -117,9 +119,6 @@ public sealed interface Plan {
             List<String> joins,
             List<String> views)
             implements Plan {}
-
-    /** Runs the statement as typed. If it has given few rows after so many seconds, it is stopped and planned again. */
-    record Trial(Scan scan, double seconds) implements Plan {}
 
     record SortKey(int slot, KeyType type, boolean descending, boolean nullsFirst) {}
 

@@ -43,6 +43,6 @@ public record Summary(
         if (plan instanceof Plan.Merge || (plan instanceof Plan.Scan scan && scan.split() != null)) {
             return "Partitions";
         }
-        return plan instanceof Plan.Trial ? AS_BEFORE.way : plan.getClass().getSimpleName();
+        return plan.getClass().getSimpleName();
     }
 }

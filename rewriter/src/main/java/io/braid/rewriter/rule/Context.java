@@ -254,14 +254,13 @@ public final class Context {
         round.lastObstacle = why;
     }
 
-    public Decision decide(Plan plan, Caps caps, @Nullable Caps capsOfRepeats) {
+    public Decision decide(Plan plan, @Nullable Caps capsOfRepeats) {
         return new Decision(
                 plan,
                 List.copyOf(round.costs),
                 List.copyOf(round.declined),
                 List.copyOf(round.slowJoins),
                 round.hints.warnings(),
-                caps,
                 capsOfRepeats,
                 round.secondsAsTyped);
     }

@@ -14,7 +14,7 @@ public final class Repeats {
     private boolean hasRangeJoin;
     private boolean dependsOnSize;
     private boolean wasLarge;
-    private double trialSeconds;
+    private double patienceSeconds;
 
     /** It must be planned each time. */
     public void forbid() {
@@ -36,8 +36,8 @@ public final class Repeats {
     }
 
     /** This run too is to be stopped after so long. */
-    public void noteTrial(double seconds) {
-        trialSeconds = seconds;
+    public void notePatience(double seconds) {
+        patienceSeconds = seconds;
     }
 
     public boolean hasRangeJoin() {
@@ -53,14 +53,13 @@ public final class Repeats {
         return wasLarge;
     }
 
-    public double trialSeconds() {
-        return trialSeconds;
+    public double patienceSeconds() {
+        return patienceSeconds;
     }
 
     /** The caps that make it safe, but for one on time; null if there are none. */
     public @Nullable Caps caps(Context context, Plan plan) throws SQLException {
         boolean isAsTyped = plan instanceof Plan.Forward
-                || plan instanceof Plan.Trial
                 || (plan instanceof Plan.Scan scan && (!hasRangeJoin || scan.pushed() == null));
         if (isForbidden || !isAsTyped) {
             return null;

@@ -110,8 +110,8 @@ public interface SourceMetadata {
         rows(query);
     }
 
-    /** Whether a query on the user's connection can be stopped with no trace, before any of its rows has been passed on. */
-    default boolean canTry() {
+    /** Whether the session has costly queries compiled before they run. */
+    default boolean compilesQueries() throws SQLException, Declined {
         return false;
     }
 

@@ -64,13 +64,7 @@ class CapsTest {
             Decision decision = planner.plan(candidate, request, source);
             String way = decision.plan().getClass().getSimpleName();
             if (decision.plan() instanceof Plan.Forward) {
-                return way + forward(decision.caps(), request, outcome);
-            }
-            if (decision.plan() instanceof Plan.Trial trial) {
-                way += within(trial.seconds());
-                if (outcome.seconds > trial.seconds()) {
-                    return way + ", stopped; " + plan(request.tried(trial.seconds()), outcome);
-                }
+                return (decision.caps().trial() == null ? way : "Trial") + forward(decision.caps(), request, outcome);
             }
             if (request.isOrdinary()) {
                 planner.observe(candidate, decision, outcome.rows, 100 * outcome.rows, outcome.seconds);

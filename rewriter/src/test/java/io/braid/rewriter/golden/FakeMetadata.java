@@ -178,14 +178,13 @@ record FakeMetadata(Dialect dialect, List<String> options) implements SourceMeta
     }
 
     /** The option {@code copies} stands for a driver whose rows Braid can take over. */
-    @Override
-    public boolean canTry() {
+    private boolean copiesRows() {
         return options.contains("copies");
     }
 
     @Override
     public Overflow overflow() {
-        if (!canTry()) {
+        if (!copiesRows()) {
             return Overflow.BUFFERS;
         }
         return showsQuestions() ? Overflow.CONTINUES : Overflow.SPOOLS;
@@ -193,7 +192,7 @@ record FakeMetadata(Dialect dialect, List<String> options) implements SourceMeta
 
     @Override
     public boolean showsQuestions() {
-        return canTry() && !dialect.name().equals("PostgreSQL");
+        return copiesRows() && !dialect.name().equals("PostgreSQL");
     }
 
     private Span lex(Sql query) {

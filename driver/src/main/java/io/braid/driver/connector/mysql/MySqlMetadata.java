@@ -241,11 +241,6 @@ final class MySqlMetadata extends JdbcMetadata {
     }
 
     @Override
-    public boolean canTry() {
-        return session.vendor() instanceof CopyingVendor;
-    }
-
-    @Override
     public Optional<Carrier> carrier() {
         return session.vendor() instanceof CopyingVendor && session.dialect().hasJsonTable()
                 ? Optional.of(new MySqlCarrier(this))

@@ -25,6 +25,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 
 /** What the two drivers for MySQL have in common. */
 abstract class MySqlProtocol implements CopyingVendor {
@@ -66,10 +67,11 @@ abstract class MySqlProtocol implements CopyingVendor {
         Caps caps = query.caps();
         return caps.rows() == 0
                 ? new CappedQuery.Whole(query.asTyped().call())
-                : withDriversLock(() -> hold(stream(query.own(), query.asTyped()), caps));
+                : withDriversLock(() -> hold(stream(query.own(), query.asTyped()), caps, query.progress()::noteBytes));
     }
 
-    private static CappedQuery.Outcome hold(HoldingStream stream, Caps caps) throws SQLException {
+    private static CappedQuery.Outcome hold(HoldingStream stream, Caps caps, LongConsumer heldBytes)
+            throws SQLException {
         try {
             long bytes = 0;
             for (int rows = 0; rows < caps.rows() && bytes < caps.bytes(); rows++) {
@@ -78,6 +80,7 @@ abstract class MySqlProtocol implements CopyingVendor {
                     return new CappedQuery.Whole(stream.toWhole(), null, new Volume(rows, bytes));
                 }
                 bytes += size;
+                heldBytes.accept(bytes);
             }
             return new CappedQuery.Unfinished(stream);
         } catch (SQLException | RuntimeException e) {
@@ -133,7 +136,8 @@ abstract class MySqlProtocol implements CopyingVendor {
         try (Statement statement = connection().createStatement()) {
             return hold(
                                     stream(statement, () -> statement.executeQuery("SELECT 7 LIMIT 1")),
-                                    new Caps(2, Long.MAX_VALUE, 0))
+                                    new Caps(2, Long.MAX_VALUE, 0),
+                                    bytes -> {})
                             instanceof CappedQuery.Whole whole
                     && Probe.text(statement.getResultSet()).equals(List.of(List.of("7")))
                     && whole.result().isAfterLast();

@@ -6,6 +6,7 @@ import io.braid.driver.spi.RemoteQuery;
 import io.braid.driver.spi.RowFormat;
 import io.braid.driver.spi.Vendor;
 import io.braid.driver.support.Resources;
+import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.sql.SqlState;
 import java.lang.reflect.Field;
@@ -18,6 +19,9 @@ import org.postgresql.jdbc.PgResultSet;
 
 /** Runs a query within caps. Past the one on rows it goes on into a spool. One with a cap on time may be stopped, so it runs read-only. */
 final class PgjdbcCaps {
+    // The setting would outlast a savepoint that is released.
+    private static final String UNCOMPILED = "SET LOCAL jit = off; %s\n; SET LOCAL jit = on";
+
     private final Pgjdbc vendor;
     private final @Nullable RowValve valve;
     private final Field rows = PgResultSet.class.getDeclaredField("rows");
@@ -72,7 +76,7 @@ final class PgjdbcCaps {
 
     private CappedQuery.Outcome withinCaps(CappedQuery query, RowValve watching) throws SQLException {
         OverflowRows overflow = new OverflowRows(query.settings());
-        RowValve.Watch watch = watching.watch(query.caps(), overflow);
+        RowValve.Watch watch = watching.watch(query.caps(), overflow, query.progress());
         try {
             CappedQuery.Whole whole = start(query);
             if (overflow.isEmpty()) {
@@ -103,7 +107,9 @@ final class PgjdbcCaps {
             return new CappedQuery.Whole(query.asTyped().call());
         }
         Query typed = query.query();
-        RemoteQuery remote = fence.around(new RemoteQuery(typed.comments().addTo(typed.sql()), query.bindings()));
+        Caps.Trial trial = query.caps().trial();
+        RemoteQuery bare = new RemoteQuery(typed.comments().addTo(typed.sql()), query.bindings());
+        RemoteQuery remote = fence.around(trial != null && trial.avoidsCompiling() ? bare.within(UNCOMPILED) : bare);
         Statement substitute = remote.open(vendor.connection());
         try {
             substitute.setFetchSize(0);

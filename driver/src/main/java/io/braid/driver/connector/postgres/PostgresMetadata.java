@@ -126,8 +126,8 @@ final class PostgresMetadata extends JdbcMetadata {
     }
 
     @Override
-    public boolean canTry() {
-        return session.vendor() instanceof CopyingVendor;
+    public boolean compilesQueries() throws SQLException, Declined {
+        return session.compilesQueries();
     }
 
     @Override

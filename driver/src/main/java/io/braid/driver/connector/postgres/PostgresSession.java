@@ -171,6 +171,10 @@ final class PostgresSession {
         return current;
     }
 
+    boolean compilesQueries() throws SQLException, Declined {
+        return fact("jit").equals("on");
+    }
+
     String identity() throws SQLException, Declined {
         return fact("identity");
     }

@@ -103,12 +103,6 @@ final class PostgresSnapshotProvider implements SnapshotProvider {
         return metadata.probe().gate();
     }
 
-    /** Compiling can take longer than the whole trial, and cannot be cancelled. */
-    @Override
-    public ReaderGroup ownForTrial(Fetch.Cursor asked) throws SQLException, Declined {
-        return own("", NO_JIT, true);
-    }
-
     @Override
     public AutoCloseable holdSnapshot(List<Sql> queries) throws SQLException, Declined, TableReloadedException {
         if (session.inTransaction()) {

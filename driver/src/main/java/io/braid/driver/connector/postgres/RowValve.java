@@ -1,5 +1,6 @@
 package io.braid.driver.connector.postgres;
 
+import io.braid.driver.spi.Progress;
 import io.braid.driver.spi.Volume;
 import io.braid.rewriter.plan.Caps;
 import java.io.IOException;
@@ -39,13 +40,15 @@ final class RowValve extends InputStream {
         private final Thread thread = Thread.currentThread();
         private final Caps caps;
         private final Sink sink;
+        private final Progress progress;
         private long rows;
         private long bytes;
         private boolean hasEnded;
 
-        private Watch(Caps caps, Sink sink) {
+        private Watch(Caps caps, Sink sink, Progress progress) {
             this.caps = caps;
             this.sink = sink;
+            this.progress = progress;
         }
 
         private boolean isFull() {
@@ -67,8 +70,8 @@ final class RowValve extends InputStream {
     }
 
     /** Until {@link #stopWatching}, applies caps to the first result with rows that this thread reads. */
-    Watch watch(Caps caps, Sink sink) {
-        Watch started = new Watch(caps, sink);
+    Watch watch(Caps caps, Sink sink, Progress progress) {
+        Watch started = new Watch(caps, sink, progress);
         watch = started;
         return started;
     }
@@ -132,6 +135,10 @@ final class RowValve extends InputStream {
             }
             position += count;
             advance(count);
+        }
+        Watch current = watching();
+        if (current != null) {
+            current.progress.noteBytes(current.bytes);
         }
         return kept;
     }

@@ -1,12 +1,12 @@
 package io.braid.driver.jdbc.result;
 
+import io.braid.driver.engine.Batches;
+import io.braid.driver.engine.Description;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Run;
 import io.braid.driver.engine.Session;
 import io.braid.driver.history.Entry;
-import io.braid.driver.scan.ForwardingRows;
 import io.braid.driver.scan.Rows;
-import io.braid.driver.scan.ScrollingRows;
 import io.braid.driver.support.Resources;
 import io.braid.rewriter.sql.SqlState;
 import java.sql.ResultSet;
@@ -16,7 +16,6 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
-import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +24,10 @@ public sealed class StreamResultSet extends RoutingResultSet implements Counted 
     private final Statement statement;
     private final Session session;
     private final Run execution;
+    private final Batches batches;
+    // The input of the batches, which the getters read directly.
     private Rows rows;
-    private final ResultSet description;
+    private final Description description;
     private final int columns;
     private final int[] positions;
     private final AutoCloseable onClose;
@@ -35,14 +36,10 @@ public sealed class StreamResultSet extends RoutingResultSet implements Counted 
     private long rowNumber;
     // The number of columns while the cursor is on a row, and otherwise 0: one test for each getter.
     private int readable;
-    private boolean ended;
     private Rows.@Nullable PinnedRow pinned;
     private @Nullable ResultSet lastHolder;
-    private @Nullable SQLException failure;
     private int fetchSize;
-    private @Nullable Entry recorded;
 
-    /** Reads the first batch, so that an error in an early row comes from the execute call, as the vendor's would. */
     public StreamResultSet(
             Statement statement, Session session, Run execution, Output.Cursor output, AutoCloseable onClose)
             throws SQLException {
@@ -55,13 +52,12 @@ public sealed class StreamResultSet extends RoutingResultSet implements Counted 
         this.positions = IntStream.rangeClosed(0, columns).map(rows::position).toArray();
         this.onClose = onClose;
         this.fetchSize = statement.getFetchSize();
-        fetch();
+        this.batches = new Batches(execution, rows);
     }
 
     @Override
     public void countIn(Entry entry) {
-        recorded = entry;
-        entry.noteRows(0);
+        batches.countIn(entry);
     }
 
     @Override
@@ -121,18 +117,16 @@ public sealed class StreamResultSet extends RoutingResultSet implements Counted 
     @Override
     public ResultSetMetaData getMetaData() throws SQLException {
         checkOpen();
-        return new CheckedMetaData(description.getMetaData(), columns, () -> session.claimFor(execution));
+        return new CheckedMetaData(description.metaData(), columns, () -> session.claimFor(execution));
     }
 
     @Override
     public void close() throws SQLException {
         if (!isClosed()) {
-            noteProgress();
             readable = 0;
-            // A pool may keep the statement, and so this, long after the memory has been promised to another query.
             rows = Rows.CLOSED;
             pinned = null;
-            Resources.closeAll(List.of(execution, onClose));
+            Resources.closeAll(List.of(() -> batches.close(batchSize - nextInBatch), onClose));
         }
     }
 
@@ -144,13 +138,13 @@ public sealed class StreamResultSet extends RoutingResultSet implements Counted 
     @Override
     public boolean isBeforeFirst() throws SQLException {
         checkOpen();
-        return rowNumber == 0 && !ended;
+        return rowNumber == 0 && !batches.hasEnded();
     }
 
     @Override
     public boolean isAfterLast() throws SQLException {
         checkOpen();
-        return ended && readable == 0 && rowNumber > 0;
+        return batches.hasEnded() && readable == 0 && rowNumber > 0;
     }
 
     @Override
@@ -240,29 +234,9 @@ public sealed class StreamResultSet extends RoutingResultSet implements Counted 
         }
     }
 
-    /** For a caller that takes all the rows in batches, and has not called {@link #next}. Each batch's size goes to {@code counter}. */
-    public Rows batches(IntConsumer counter) {
-        return new ForwardingRows() {
-            @Override
-            public int nextBatch() throws SQLException {
-                checkOpen();
-                int size = nextInBatch < batchSize || fetch() ? batchSize : 0;
-                nextInBatch = size;
-                rowNumber += size;
-                counter.accept(size);
-                return size;
-            }
-
-            @Override
-            public Rows input() {
-                return rows;
-            }
-
-            @Override
-            public @Nullable Paged paged() {
-                return rows.paged();
-            }
-        };
+    /** For a caller that takes all the rows in batches, and has not called {@link #next}. */
+    public Rows batches() {
+        return batches;
     }
 
     /** For rows that have been restarted after so many. */
@@ -271,46 +245,14 @@ public sealed class StreamResultSet extends RoutingResultSet implements Counted 
         batchSize = 0;
         nextInBatch = 0;
         readable = 0;
-        ended = false;
+        batches.noteRestart(passed);
     }
 
-    /** After a failure there are no more rows, but that must never look like the end. */
     private boolean fetch() throws SQLException {
-        if (failure != null) {
-            throw failure;
-        }
-        if (ended) {
-            return false;
-        }
         batchSize = 0;
         nextInBatch = 0;
-        try {
-            batchSize = rows.nextBatch();
-            if (batchSize == 0) {
-                if (!(rows instanceof ScrollingRows)) {
-                    execution.finish(rowNumber);
-                }
-                noteProgress();
-                ended = true;
-            }
-            return !ended;
-        } catch (SQLException | RuntimeException e) {
-            SQLException cause = Resources.asSqlException(e);
-            failure = execution.forProgram(cause);
-            if (recorded != null) {
-                recorded.noteFailure(failure);
-            }
-            execution.noteFailure(cause);
-            Resources.closeAfter(failure, execution::release);
-            throw failure;
-        }
-    }
-
-    private void noteProgress() {
-        if (recorded != null && !ended && failure == null) {
-            recorded.noteRows(rowNumber);
-            recorded.noteEnd();
-        }
+        batchSize = batches.nextBatch();
+        return batchSize > 0;
     }
 
     private SQLException unreadable(int column) throws SQLException {

@@ -1,9 +1,9 @@
 package io.braid.driver.jdbc.result;
 
+import io.braid.driver.engine.Description;
 import io.braid.driver.engine.Output;
 import io.braid.driver.engine.Session;
 import io.braid.driver.support.Resources;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -11,7 +11,7 @@ import java.util.List;
 
 /** The result of a statement that ran in the user's place, with the metadata of the statement as typed. */
 public final class WholeResultSet extends WrappedResultSet {
-    private final ResultSet description;
+    private final Description description;
     private final AutoCloseable onClose;
 
     public WholeResultSet(Statement statement, Session session, Output.Whole output, AutoCloseable onClose) {
@@ -22,7 +22,7 @@ public final class WholeResultSet extends WrappedResultSet {
 
     @Override
     public ResultSetMetaData getMetaData() throws SQLException {
-        return checked(description.getMetaData());
+        return checked(description.metaData());
     }
 
     @Override

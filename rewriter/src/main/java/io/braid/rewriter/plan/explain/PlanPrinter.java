@@ -113,8 +113,9 @@ public final class PlanPrinter {
             details.add("Rewritten: ILIKE as LIKE, because " + query.dialect().whyIlikeIsResidual());
         }
         details.add("Remote: " + remote(query.sql()));
-        if (plan instanceof Plan.Trial trial) {
-            details.add("Trial: if it is still slow after " + (long) Math.ceil(trial.seconds() * 1000)
+        if (plan instanceof Plan.Forward forward && forward.caps().trial() != null) {
+            details.add("Trial: if it is still slow after "
+                    + (long) Math.ceil(forward.caps().seconds() * 1000)
                     + " ms, it is stopped and its range join is sped up");
         }
         return "Forward " + query.dialect().language()

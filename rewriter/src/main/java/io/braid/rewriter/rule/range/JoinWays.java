@@ -3,14 +3,17 @@ package io.braid.rewriter.rule.range;
 import static java.util.Objects.requireNonNull;
 
 import io.braid.rewriter.cost.Costs;
+import io.braid.rewriter.plan.Caps;
 import io.braid.rewriter.plan.Plan;
 import io.braid.rewriter.query.Feature;
+import io.braid.rewriter.query.Fetch;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Request;
 import io.braid.rewriter.rule.Context;
 import io.braid.rewriter.rule.ResultSize;
-import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.JoinEstimate;
+import io.braid.rewriter.spi.Overflow;
+import io.braid.rewriter.spi.SourceMetadata;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.syntax.Block;
 import java.sql.SQLException;
@@ -111,11 +114,11 @@ final class JoinWays {
     /** From far away, the statement may be done before the questions about it would be. */
     private void tryBeforeAsking(JoinEstimate plan, double asking) throws SQLException, Declined {
         if (plan.seconds() < asking && context.request().mayBeCapped()) {
-            context.repeats().noteTrial(asking);
+            context.repeats().notePatience(asking);
             Declined.unless(
-                    context.repeats().caps(context, new Plan.Forward()) == null,
+                    context.repeats().caps(context, Plan.Forward.UNCAPPED) == null,
                     "the source is far away, so it first runs as typed for up to " + Costs.format(asking));
-            context.repeats().noteTrial(0);
+            context.repeats().notePatience(0);
         }
     }
 
@@ -248,26 +251,28 @@ final class JoinWays {
         return seconds;
     }
 
-    /** A write runs only once, a row limit is met as the rows arrive, and a cursor would cost a parallel plan its workers. */
+    /** A write runs only once, and a row limit is met as the rows arrive. */
     private boolean canTry() throws SQLException, Declined {
         Request request = context.request();
-        Estimate typed = context.estimateAsTyped();
         return context.typed().isRead()
-                && context.metadata().canTry()
+                && context.metadata().overflow() != Overflow.BUFFERS
                 && context.settings().allows(Feature.STREAMING)
                 && !request.scrollable()
                 && request.maxRows() == 0
-                && !context.tables().maySeeAccessMode()
-                && !(typed.parallel() && ResultSize.isSparedCursor(typed, context));
+                && !context.tables().maySeeAccessMode();
     }
 
     /** One that may well end in the {@code hoped} time is given twice that, as stopping it just short would waste the most. */
     private Plan trial(double otherWay, double hoped) throws SQLException, Declined {
         double seconds = Math.max(LEAST_TRIAL_SECONDS, Math.max(otherWay * TRIAL_SHARE, 2 * hoped) + filterSeconds());
-        Query typed = context.typed();
-        typed.requireExactTranslation(context.metadata()::parameter);
-        return new Plan.Trial(
-                new Plan.Scan(typed.sql(), 0, context.hints().useFetchSize(typed.statement()), null, null), seconds);
+        SourceMetadata source = context.metadata();
+        boolean wantsStream = context.hints().useFetchSize(context.typed().statement()) > 0
+                || context.request().fetch().cursor() != Fetch.Cursor.NONE;
+        // A spool gives no row before it has the last.
+        long pouringBytes =
+                wantsStream && source.overflow() == Overflow.SPOOLS ? Long.MAX_VALUE : Costs.pouringBytes(seconds);
+        return new Plan.Forward(ResultSize.caps(context.estimateAsTyped(), context)
+                .onTrial(seconds, new Caps.Trial(pouringBytes, source.compilesQueries())));
     }
 
     private void noteCosts(double asTyped) throws SQLException, Declined {

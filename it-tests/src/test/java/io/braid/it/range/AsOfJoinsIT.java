@@ -26,6 +26,7 @@ class AsOfJoinsIT {
                         "SELECT id, lo FROM (" + NUMBERED + JOINED + ") t WHERE n = 1",
                         "WITH t AS (" + NUMBERED + JOINED
                                 + " AND r.k = p.k) SELECT o.id, t.lo FROM points o LEFT JOIN t ON t.id = o.id AND t.n = 1",
+                        "SELECT p.*, MAX(r.lo) AS latest" + JOINED + " GROUP BY p.id, p.k, p.x",
                         "select p.k, MAX(r.lo) + 1 AS latest" + JOINED + " GROUP BY p.k ORDER BY max(r.lo), 1",
                         "SELECT p.id, r.id FROM points p JOIN ranges r ON r.id = (SELECT MAX(id) FROM ranges WHERE k = p.k AND lo <= p.x)"));
     }
@@ -66,6 +67,7 @@ class AsOfJoinsIT {
                                 + ") t LEFT JOIN ranges o ON o.id = t.id AND t.n = 1",
                         "WITH t AS (" + NUMBERED + JOINED + ") SELECT id, (SELECT COUNT(*) FROM t) FROM t WHERE n = 1",
                         "WITH t (n, lo, id) AS (" + NUMBERED + JOINED + ") SELECT id, lo FROM t WHERE n = 1",
+                        "SELECT r.*, MAX(r.lo) AS latest" + JOINED + " GROUP BY r.id, r.k, r.lo, r.hi",
                         "SELECT p.id, MAX(r.lo), COUNT(*)" + JOINED + " GROUP BY p.id",
                         "SELECT p.id, MAX(r.lo), MIN(r.lo)" + JOINED + " GROUP BY p.id",
                         "SELECT p.id, MAX(r.lo)" + JOINED + " GROUP BY p.id, r.k",

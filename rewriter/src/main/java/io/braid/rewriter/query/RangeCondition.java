@@ -28,12 +28,12 @@ public record RangeCondition<I, R>(I lower, I upper, Set<R> ranges, Set<R> other
         for (Sides<I, R> lower : inequalities) {
             for (Sides<I, R> upper : inequalities) {
                 if (isJoin(lower) && lower.lesser.equals(upper.greater) && lower.greater.equals(upper.lesser)) {
-                    boolean hasPoint = chains.test(lower.inequality, upper.inequality);
-                    // A point between one value and itself is an equality, which every engine joins well.
-                    if (!(hasPoint && chains.test(upper.inequality, lower.inequality))) {
-                        found.add(new RangeCondition<>(
-                                lower.inequality, upper.inequality, lower.lesser, lower.greater, hasPoint));
-                    }
+                    found.add(new RangeCondition<>(
+                            lower.inequality,
+                            upper.inequality,
+                            lower.lesser,
+                            lower.greater,
+                            chains.test(lower.inequality, upper.inequality)));
                 }
             }
         }

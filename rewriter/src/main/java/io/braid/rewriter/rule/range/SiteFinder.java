@@ -121,6 +121,7 @@ final class SiteFinder {
             Interval repeated = new Interval(condition.ranges(), lower.lesser(), upper.greater());
             if (anchors.contains(anchor)
                     && lower.scale().equals(upper.scale())
+                    && !(condition.hasPoint() && repeated.isPoint())
                     && repeated.relation().filter(repeatable::contains).isPresent()
                     && !isWritten(repeated.relation().orElseThrow())) {
                 found.add(new RangeSite(

@@ -3,6 +3,7 @@ package io.braid.it;
 import io.braid.testkit.JdbcUrl;
 import io.braid.testkit.Relay;
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 
@@ -19,6 +20,15 @@ public record Link(Database database, Relay relay) implements AutoCloseable {
         JdbcUrl url = JdbcUrl.parse(database.url());
         Relay relay = Relay.to(url, roundTrip, 1 << 20);
         return new Link(database.at(url.through(relay)), relay);
+    }
+
+    /** A connection that has seen how far the server is, and whose clock then stands still. */
+    public Connection braid(String... propertyPairs) throws SQLException {
+        TestClock clock = new TestClock();
+        clock.start();
+        Connection braid = database.braid(clock, propertyPairs);
+        clock.advance(Duration.ZERO);
+        return braid;
     }
 
     public long roundTrips(Work work) throws SQLException {

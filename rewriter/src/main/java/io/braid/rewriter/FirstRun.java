@@ -19,7 +19,7 @@ import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /**
  * Has a statement go to the source first and alone, where the program could tell that Braid had asked something before it. It needs no
@@ -28,12 +28,12 @@ import org.jspecify.annotations.Nullable;
 final class FirstRun {
     private FirstRun() {}
 
-    /** The caps for such a run; null if Braid is likely to change the statement, and so plans it. */
-    static @Nullable Caps caps(Context context, double patienceSeconds) throws SQLException {
+    /** The caps for such a run; empty if Braid is likely to change the statement, and so plans it. */
+    static Optional<Caps> caps(Context context, double patienceSeconds) throws SQLException {
         Query query = context.query();
         Request request = context.request();
         if (!context.metadata().showsQuestions() || request.streamsAll() || query.explain() != Query.Explain.NO) {
-            return null;
+            return Optional.empty();
         }
         try {
             context.requireOtherStatement();
@@ -41,7 +41,7 @@ final class FirstRun {
             Declined.unless(query.statement().tokens().opaqueReason() == null, "its text is not understood");
         } catch (Declined forEveryRule) {
             context.decline("Every rule", forEveryRule);
-            return Caps.NONE;
+            return Optional.of(Caps.NONE);
         }
         boolean findsJoins = context.settings().allows(Feature.RANGE_JOIN);
         List<Name> unknown = findsJoins ? context.namesThatMayHoldJoins() : List.of();
@@ -52,10 +52,10 @@ final class FirstRun {
                 || (findsJoins && ChooseRangeJoin.mayApply(query))
                 || unknown.stream().anyMatch(context.names()::holdsJoin)
                 || (query.isRead() && gainsFromEstimate(context) && looksLikeScan(context))) {
-            return null;
+            return Optional.empty();
         }
         if (query.isRead() && context.metadata().overflow() == Overflow.CONTINUES) {
-            return ResultSize.caps(null, context).withSeconds(unknown.isEmpty() ? 0 : patienceSeconds);
+            return Optional.of(ResultSize.caps(null, context).withSeconds(unknown.isEmpty() ? 0 : patienceSeconds));
         }
         // It can neither be stopped nor taken over, so a reader is asked beforehand.
         boolean mayBeLarge = query.isRead() && ResultSize.mayBeLarge(context);
@@ -65,9 +65,9 @@ final class FirstRun {
                         Context aside = context.askedOf(reader);
                         return (findsJoins && ChooseRangeJoin.mayApplyInViews(aside)) || (mayBeLarge && isLarge(aside));
                     });
-            return gains ? null : Caps.NONE;
+            return gains ? Optional.empty() : Optional.of(Caps.NONE);
         } catch (Declined unanswered) {
-            return null;
+            return Optional.empty();
         }
     }
 

@@ -25,7 +25,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Chooses how to run a query. It tries each rule in turn, and forwards the text if all decline. */
 public final class Planner {
@@ -95,19 +94,20 @@ public final class Planner {
 
     /** Whether the query is known to go to the source as it is, with nothing asked of the source. */
     public boolean forwards(Candidate candidate) {
-        Caps caps = knownCaps(candidate);
-        return caps != null && caps.isNone();
+        return knownCaps(candidate).filter(Caps::isNone).isPresent();
     }
 
-    /** The caps under which the query may go to the source with nothing asked; null if it must be planned. */
-    public @Nullable Caps knownCaps(Candidate candidate) {
+    /** The caps under which the query may go to the source with nothing asked; empty if it must be planned. */
+    public Optional<Caps> knownCaps(Candidate candidate) {
         if (candidate.asked) {
-            return null;
+            return Optional.empty();
         }
         if (!candidate.isPlanned()) {
-            return Caps.NONE;
+            return Optional.of(Caps.NONE);
         }
-        return known(candidate.fingerprint) instanceof Shape.Trusted trusted ? trusted.caps() : null;
+        return known(candidate.fingerprint) instanceof Shape.Trusted trusted
+                ? Optional.of(trusted.caps())
+                : Optional.empty();
     }
 
     public Decision plan(Candidate candidate, Request request, SourceMetadata metadata) throws SQLException {
@@ -116,15 +116,15 @@ public final class Planner {
         if (known == Shape.Size.LARGE && !candidate.asked) {
             context.repeats().noteLargeBefore();
         }
-        Caps first = candidate.isPlanned() && !candidate.asked
+        Optional<Caps> first = candidate.isPlanned() && !candidate.asked
                 ? FirstRun.caps(
                         context, LEAST_PATIENCE_SECONDS + 2 * metadata.link().delaySeconds())
-                : null;
-        if (first != null) {
+                : Optional.empty();
+        if (first.isPresent()) {
             if (request.isOrdinary()) {
-                cache.put(candidate.fingerprint, new Shape.Trusted(first, 0));
+                cache.put(candidate.fingerprint, new Shape.Trusted(first.get(), 0));
             }
-            return context.decide(new Plan.Forward(request.fitFirstRun(first)), null);
+            return context.decide(new Plan.Forward(request.fitFirstRun(first.get())), null);
         }
         boolean wasSmall = known != Shape.Size.UNKNOWN && known != Shape.Size.LARGE;
         Plan plan = Plan.Forward.UNCAPPED;
@@ -139,7 +139,7 @@ public final class Planner {
             return context.decide(plan, null);
         }
         Repeats repeats = context.repeats();
-        Caps later = repeats.caps(context, plan);
+        Caps later = repeats.caps(context, plan).orElse(null);
         if (!(plan instanceof Plan.Forward forward)) {
             return context.decide(plan, later);
         }

@@ -43,11 +43,11 @@ class HotLookupTest {
     @Test
     void losesItsFenceUntilARunIsSlow() {
         run(99, INSTANT);
-        assertThat(planner.knownCaps(lookup)).isEqualTo(WATCHED);
+        assertThat(planner.knownCaps(lookup)).contains(WATCHED);
         run(1, INSTANT);
-        assertThat(planner.knownCaps(lookup)).isEqualTo(WATCHED.withSeconds(0));
+        assertThat(planner.knownCaps(lookup)).contains(WATCHED.withSeconds(0));
         planner.observeTime(lookup, 1);
-        assertThat(planner.knownCaps(lookup)).isNull();
+        assertThat(planner.knownCaps(lookup)).isEmpty();
     }
 
     @Test
@@ -55,7 +55,7 @@ class HotLookupTest {
         run(99, INSTANT);
         run(1, 0.002);
         run(99, INSTANT);
-        assertThat(planner.knownCaps(lookup)).isEqualTo(WATCHED);
+        assertThat(planner.knownCaps(lookup)).contains(WATCHED);
     }
 
     private void run(int times, double seconds) {

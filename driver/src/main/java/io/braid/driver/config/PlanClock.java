@@ -4,7 +4,7 @@ import io.braid.rewriter.Shape;
 import io.braid.rewriter.ShapeCache;
 import java.util.function.LongSupplier;
 
-/** The time by which a statement counts as quick or slow, and by which what is known of its shape expires. Timeouts do not go by it. */
+/** The time by which a statement counts as quick or slow and a server as near or far, and by which what is known of its shape expires. Timeouts do not go by it. */
 public final class PlanClock {
     static final PlanClock SYSTEM = new PlanClock(System::nanoTime);
 

@@ -61,7 +61,7 @@ public final class CappedRuns {
         } else if (outcome instanceof CappedQuery.GivenUp) {
             user.gate().noteRestart();
             planner.forget(candidate);
-        } else if (outcome instanceof CappedQuery.Spooled || user.pool().delay().isNear()) {
+        } else if (outcome instanceof CappedQuery.Spooled || user.delay().isNear()) {
             // One that goes on as a stream gains too little from a plan to be worth the round trips.
             planner.observeLarge(candidate);
         }

@@ -128,8 +128,8 @@ public final class Dispatcher {
 
     private Answer live(Planner.Candidate candidate, Call<ResultSet> vendor) throws SQLException {
         boolean hasNoRule = router.hasNoRuleFor(candidate);
-        Caps known = hasNoRule ? Caps.NONE : router.knownCaps(candidate);
-        if (known != null && known.isNone()) {
+        Optional<Caps> known = hasNoRule ? Optional.of(Caps.NONE) : router.knownCaps(candidate);
+        if (known.isPresent() && known.get().isNone()) {
             if (hasNoRule) {
                 history.notePlan(Summary.NO_RULE);
             }
@@ -137,13 +137,13 @@ public final class Dispatcher {
             admit(candidate);
             return PASS_ON;
         }
-        Request request = request(known == null || known.seconds() > 0 ? candidate.query() : null);
-        Caps caps = known == null ? null : request.fit(known);
-        if (caps == null) {
+        Request request = request(known.isEmpty() || known.get().seconds() > 0 ? candidate.query() : null);
+        Optional<Caps> caps = known.flatMap(request::fit);
+        if (caps.isEmpty()) {
             return plan(candidate, request, vendor);
         }
         Execution.logForward(candidate);
-        return forward(candidate, request, caps, vendor);
+        return forward(candidate, request, caps.get(), vendor);
     }
 
     /** Runs a write whose text Braid may change. {@code sender} runs the changed text, and {@code vendor} the program's. */

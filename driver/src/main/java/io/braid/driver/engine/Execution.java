@@ -321,8 +321,9 @@ public final class Execution extends ReplanningRun {
 
     private Output runOrForward() throws SQLException {
         session.planner().expectSmall(candidate);
-        Caps known = attempts.request().mayBeCapped() ? session.planner().knownCaps(candidate) : null;
-        return known == null ? planOrForward() : forward(known);
+        Optional<Caps> known =
+                attempts.request().mayBeCapped() ? session.planner().knownCaps(candidate) : Optional.empty();
+        return known.isEmpty() ? planOrForward() : forward(known.get());
     }
 
     private Output planOrForward() throws SQLException {

@@ -72,18 +72,20 @@ public record Router(Session session, Catalogs catalogs) {
         return candidate;
     }
 
-    /** The fast path: the caps under which a statement goes to the vendor's driver with no planning; null if it must be planned. */
-    @Nullable
-    Caps knownCaps(Planner.Candidate candidate) {
+    /** The fast path: the caps under which a statement goes to the vendor's driver with no planning; empty if it must be planned. */
+    Optional<Caps> knownCaps(Planner.Candidate candidate) {
         return candidate.query().explain() == Query.Explain.NO && !isFederated(candidate.query())
                 ? session.planner().knownCaps(candidate)
-                : null;
+                : Optional.empty();
     }
 
     /** Whether a caller that passes rows on itself, and so needs no cap on them, may send a statement on the own source with nothing asked. */
     public boolean mayRelay(Planner.Candidate candidate) {
-        Caps known = session.planner().knownCaps(candidate);
-        return known != null && known.seconds() == 0 && !catalogs.mayHaveCopies(candidate);
+        return session.planner()
+                        .knownCaps(candidate)
+                        .filter(caps -> caps.seconds() == 0)
+                        .isPresent()
+                && !catalogs.mayHaveCopies(candidate);
     }
 
     /** Whether no rule could apply to a query, on a driver that Braid does not know. Such a driver is asked nothing about it. */

@@ -4,6 +4,7 @@ import io.braid.driver.buffer.ScratchDirectory;
 import io.braid.driver.config.Config;
 import io.braid.driver.config.PlanClock;
 import io.braid.driver.pool.Lease;
+import io.braid.driver.pool.LinkDelay;
 import io.braid.driver.pool.ReaderPool;
 import io.braid.driver.pool.ReaderPools;
 import io.braid.driver.spi.Addition;
@@ -90,11 +91,12 @@ public final class Session {
                         server.getDatabaseProductVersion(),
                         config.factory().server()));
             }
-            Source.User user = Source.User.of(connection, dialect, pool, lease);
+            Source.User user = Source.User.of(
+                    connection, dialect, pool, LinkDelay.of(config.factory().server(), config.clock()), lease);
             ScratchDirectory.removeAbandoned();
             pool.noteLogin(user.connector().reset());
             if (lease == null && user.vendor() != null) {
-                pool.delay().measure(connection);
+                user.delay().measure(connection);
             }
             return new Session(user, config);
         } catch (SQLException | RuntimeException e) {

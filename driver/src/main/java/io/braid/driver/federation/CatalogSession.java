@@ -169,7 +169,7 @@ final class CatalogSession implements FragmentSource, AutoCloseable {
     @Override
     public boolean readAtOnce(Fragment.Remote query, Consumer consumer) throws SQLException {
         Planner.Candidate candidate = session.read(query);
-        Caps caps = session.planner().knownCaps(candidate);
+        Caps caps = session.planner().knownCaps(candidate).orElse(null);
         Sql limited;
         if (!access.hasRecalled() || caps == null || caps.seconds() > 0) {
             limited = null;

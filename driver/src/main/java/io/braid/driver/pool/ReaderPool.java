@@ -49,7 +49,6 @@ public final class ReaderPool {
     private final String server;
     private final int maxConnections;
     private final LoginGuard logins;
-    private final LinkDelay delay;
     private final AtomicReference<Reset> reset = new AtomicReference<>(Reset.NONE);
     private final Set<Connection> readied = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     private final AtomicInteger reserved = new AtomicInteger();
@@ -78,12 +77,7 @@ public final class ReaderPool {
         this.server = factory.server();
         this.maxConnections = maxConnections;
         this.logins = new LoginGuard(factory);
-        this.delay = LinkDelay.of(server);
         timer.setRemoveOnCancelPolicy(true);
-    }
-
-    public LinkDelay delay() {
-        return delay;
     }
 
     /** The vendor's connections whose sessions have been made read-only, and have not been reset since. */

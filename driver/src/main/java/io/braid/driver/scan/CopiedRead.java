@@ -92,7 +92,7 @@ public final class CopiedRead implements Read {
                 List.of(scan),
                 group,
                 1,
-                context.user().pool().delay().isNear() ? BUFFER_BYTES : ReadContext.MOST_DISTANT_BYTES,
+                context.user().delay().isNear() ? BUFFER_BYTES : ReadContext.MOST_DISTANT_BYTES,
                 context);
     }
 

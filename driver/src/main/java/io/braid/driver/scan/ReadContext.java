@@ -32,7 +32,7 @@ public record ReadContext(
 
     /** From far away each fetch waits for a round trip, so a scan that has no parts takes larger ones. */
     FetchLimits fetchLimits(Plan.Scan scan) {
-        long bytes = scan.split() != null || user.pool().delay().isNear()
+        long bytes = scan.split() != null || user.delay().isNear()
                 ? 0
                 : Math.min(MOST_DISTANT_BYTES, settings.memoryLimit() / 8);
         return new FetchLimits(scan.fetchSize(), fetch.mostRows(), Math.max(FetchLimits.USUAL_BYTES, bytes));

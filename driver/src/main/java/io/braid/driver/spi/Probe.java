@@ -47,7 +47,7 @@ public class Probe {
     public Probe(Source.User user, RemoteQuery.Bindings bindings, CancellationScope scope) {
         this.connection = user.connection();
         this.gate = user.gate();
-        this.delay = user.pool().delay();
+        this.delay = user.delay();
         this.vendor = user.vendor();
         this.bindings = bindings;
         this.scope = scope;

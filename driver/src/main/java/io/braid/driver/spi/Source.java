@@ -1,6 +1,7 @@
 package io.braid.driver.spi;
 
 import io.braid.driver.pool.Lease;
+import io.braid.driver.pool.LinkDelay;
 import io.braid.driver.pool.ReaderPool;
 import io.braid.rewriter.spi.Dialect;
 import java.sql.Connection;
@@ -22,16 +23,18 @@ public record Source(JdbcMetadata metadata, @Nullable SnapshotProvider snapshots
             SessionState marks,
             Gate gate,
             ReaderPool pool,
+            LinkDelay delay,
             @Nullable Lease lease) {
 
         /** {@code lease} is null for a program's own connection. */
-        public static User of(Connection connection, Dialect dialect, ReaderPool pool, @Nullable Lease lease)
+        public static User of(
+                Connection connection, Dialect dialect, ReaderPool pool, LinkDelay delay, @Nullable Lease lease)
                 throws SQLException {
             Connector connector = Connector.of(dialect);
             Vendor vendor = Vendor.of(connection, connector).orElse(null);
             SessionState marks = new SessionState();
             Gate gate = vendor == null ? new Gate(connection) : connector.gate(vendor, marks, lease == null);
-            return new User(connection, vendor, dialect, connector, marks, gate, pool, lease);
+            return new User(connection, vendor, dialect, connector, marks, gate, pool, delay, lease);
         }
 
         /** The cancel switch and the timeout of one execution, whose errors are those of this connection's driver. */

@@ -8,7 +8,6 @@ import io.braid.it.Link;
 import io.braid.it.Orders;
 import io.braid.it.Sql;
 import io.braid.it.Target;
-import io.braid.it.TestClock;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -30,11 +29,8 @@ class RememberedIT {
                 Database there = Orders.in(other, 3_000);
                 Link toHere = Link.to(here, FAR);
                 Link toThere = Link.to(there, FAR)) {
-            Connection braid = toHere.database()
-                    .braid(
-                            new TestClock(),
-                            "braid.catalog.other.url",
-                            toThere.database().url());
+            Connection braid =
+                    toHere.braid("braid.catalog.other.url", toThere.database().url());
             String table = table(other, there);
             AtomicInteger id = new AtomicInteger(1);
             Link.Work lookup =

@@ -30,9 +30,9 @@ class NeverWorseIT {
             assumeTrue(
                     target == Target.POSTGRES || !Target.hasOracleMysql(),
                     "MySQL prefers a hash join that tests every pair");
-            // On a busy machine, the one round trip of a first statement can make the server seem far away.
-            assertThat(Sql.explain(database.braid(), sql)).contains("(Braid changed nothing)");
-            assertThat(sameAs(database.stock(), database.braid(), sql).plan())
+            assertThat(sameAs(database.stock(), database.braid(new TestClock()), sql)
+                            .plan())
+                    .contains("(Braid changed nothing)")
                     .containsPattern("RangeJoin: (as typed|the source is fast enough)");
         }
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.braid.it.Database;
 import io.braid.it.Eventually;
+import io.braid.it.Link;
 import io.braid.it.OnServers;
 import io.braid.it.Outcome;
 import io.braid.it.PlanLog;
@@ -12,6 +13,7 @@ import io.braid.it.Sql;
 import io.braid.it.Target;
 import io.braid.it.TestClock;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -65,6 +67,30 @@ class TrialsIT {
         }
     }
 
+    /** Its last 1,000 points keep the server busy for a second or more after the wide rows have come. */
+    @OnServers
+    void oneWhoseRowsPourInGoesOn(Target target) throws Exception {
+        String wide = MATCHED.replace(" FROM points p", ", repeat('x', 600) FROM points p WHERE p.id <= 21000");
+        try (Database database = create(target);
+                Link link = Link.to(database, Duration.ZERO)) {
+            TestClock clock = new TestClock();
+            Connection braid = link.database().braid(clock);
+            FutureTask<Outcome> running = new FutureTask<>(() -> Outcome.of(braid, wide));
+
+            new Thread(running).start();
+            Eventually.soon(() -> assertThat(link.relay().bytesFromServer()).isGreaterThan(11_000_000));
+            clock.advance(Duration.ofSeconds(30));
+
+            assertThat(running.get().plan()).doesNotContain("stopped after", "Rewrite ");
+            assertThat(running.get().sortedRows())
+                    .isEqualTo(Outcome.of(
+                                    database.stock(),
+                                    EXPECTED.replace(
+                                            " FROM points", ", repeat('x', 600) FROM points WHERE id <= 21000"))
+                            .sortedRows());
+        }
+    }
+
     @OnServers
     void aProgramThatAsksForACursorGetsOneToo(Target target) throws Exception {
         try (Database database = create(target);
@@ -76,7 +102,9 @@ class TrialsIT {
             int fetchSize = target == Target.MYSQL ? Integer.MIN_VALUE : 100;
             statement.setFetchSize(fetchSize);
 
-            Outcome quick = Outcome.read(statement.executeQuery(QUICK), log);
+            ResultSet result = statement.executeQuery(QUICK);
+            assertThat(result.getFetchSize()).isEqualTo(Math.max(0, fetchSize));
+            Outcome quick = Outcome.read(result, log);
             quick.assertRan("Trial: ");
             assertThat(quick.sortedRows())
                     .isEqualTo(Outcome.of(database.stock(), QUICK).sortedRows());

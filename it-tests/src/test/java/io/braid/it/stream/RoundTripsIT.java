@@ -44,7 +44,7 @@ class RoundTripsIT {
     void aSmallRangeJoinIsNotPlannedAgain(Target target) throws Exception {
         try (Database database = Orders.in(target, 2_000, BANDS);
                 Link link = Link.to(database, FAR)) {
-            Connection braid = link.database().braid(new TestClock());
+            Connection braid = link.braid();
             for (boolean autoCommit : new boolean[] {true, false}) {
                 braid.setAutoCommit(autoCommit);
                 for (String sql : List.of(

@@ -1,6 +1,7 @@
 package io.braid.rewriter.query;
 
 import io.braid.rewriter.plan.Caps;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,12 +48,14 @@ public record Request(
         return isOrdinary() && fetch.cursor() == Fetch.Cursor.NONE;
     }
 
-    /** The caps under which it may be forwarded, from those that are known for its text; null if it must be planned. */
-    public @Nullable Caps fit(Caps known) {
+    /** The caps under which it may be forwarded, from those that are known for its text; empty if it must be planned. */
+    public Optional<Caps> fit(Caps known) {
         if (mayBeCapped()) {
-            return known;
+            return Optional.of(known);
         }
-        return known.seconds() > 0 || (known.rows() > 0 && (streamsAll || maxRows > known.rows())) ? null : Caps.NONE;
+        return known.seconds() > 0 || (known.rows() > 0 && (streamsAll || maxRows > known.rows()))
+                ? Optional.empty()
+                : Optional.of(Caps.NONE);
     }
 
     /** Those of the caps for a statement's first run that this execution can keep to. */

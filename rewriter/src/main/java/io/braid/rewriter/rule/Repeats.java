@@ -6,7 +6,7 @@ import io.braid.rewriter.spi.Estimate;
 import io.braid.rewriter.spi.Overflow;
 import io.braid.rewriter.sql.Declined;
 import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** What a round of planning has found out about running the same shape of statement again, with other constants and nothing asked. */
 public final class Repeats {
@@ -57,22 +57,24 @@ public final class Repeats {
         return patienceSeconds;
     }
 
-    /** The caps that make it safe, but for one on time; null if there are none. */
-    public @Nullable Caps caps(Context context, Plan plan) throws SQLException {
+    /** The caps that make it safe, but for one on time; empty if there are none. */
+    public Optional<Caps> caps(Context context, Plan plan) throws SQLException {
         boolean isAsTyped = plan instanceof Plan.Forward
                 || (plan instanceof Plan.Scan scan && (!hasRangeJoin || scan.pushed() == null));
         if (isForbidden || !isAsTyped) {
-            return null;
+            return Optional.empty();
         }
         if (context.metadata().overflow() == Overflow.BUFFERS) {
-            return hasRangeJoin || (dependsOnSize && context.request().streamsAll()) ? null : Caps.NONE;
+            return hasRangeJoin || (dependsOnSize && context.request().streamsAll())
+                    ? Optional.empty()
+                    : Optional.of(Caps.NONE);
         }
         Estimate estimate = context.knownEstimateAsTyped().orElse(null);
         if (hasRangeJoin && (estimate == null || !context.typed().isRead() || !isHarmless(context))) {
-            return null;
+            return Optional.empty();
         }
         boolean isHeld = hasRangeJoin || dependsOnSize || !ResultSize.mayBeLarge(context);
-        return isHeld ? ResultSize.caps(estimate, context) : Caps.NONE;
+        return Optional.of(isHeld ? ResultSize.caps(estimate, context) : Caps.NONE);
     }
 
     private static boolean isHarmless(Context context) throws SQLException {

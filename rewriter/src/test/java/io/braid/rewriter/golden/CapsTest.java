@@ -54,7 +54,7 @@ class CapsTest {
     /** Tells the planner of each run what the engine would. */
     private record Runner(Planner planner, Planner.Candidate candidate, FakeMetadata source) {
         String run(Outcome outcome) throws SQLException {
-            Caps known = planner.knownCaps(candidate);
+            Caps known = planner.knownCaps(candidate).orElse(null);
             return known == null
                     ? plan(Request.ORDINARY, outcome)
                     : "remembered" + forward(known, Request.ORDINARY, outcome);

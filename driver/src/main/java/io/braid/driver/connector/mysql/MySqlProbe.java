@@ -2,6 +2,7 @@ package io.braid.driver.connector.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.braid.driver.engine.Answer;
 import io.braid.driver.pool.Lease;
 import io.braid.driver.spi.Addition;
 import io.braid.driver.spi.CancellationScope;
@@ -80,7 +81,7 @@ final class MySqlProbe extends Probe {
                 lease.noteChanged();
                 execute(reader, sql);
             }
-            return inquiry.ask(Source.User.of(reader, user.dialect(), user.pool(), lease)
+            return inquiry.ask(Source.User.of(reader, user.dialect(), user.pool(), user.delay(), lease)
                     .open(bindings(), scope)
                     .metadata());
         } catch (SQLException e) {

@@ -65,9 +65,16 @@ abstract class MySqlProtocol implements CopyingVendor {
     @Override
     public CappedQuery.Outcome run(CappedQuery query) throws SQLException {
         Caps caps = query.caps();
-        return caps.rows() == 0
-                ? new CappedQuery.Whole(query.asTyped().call())
-                : withDriversLock(() -> hold(stream(query.own(), query.asTyped()), caps, query.progress()::noteBytes));
+        if (caps.rows() == 0) {
+            return new CappedQuery.Whole(query.asTyped().call());
+        }
+        CappedQuery.Outcome outcome =
+                withDriversLock(() -> hold(stream(query.own(), query.asTyped()), caps, query.progress()::noteBytes));
+        if (outcome instanceof CappedQuery.Whole whole && query.own().getFetchSize() > 0) {
+            // It was read as a stream, with a fetch size of Braid's.
+            whole.result().setFetchSize(query.own().getFetchSize());
+        }
+        return outcome;
     }
 
     private static CappedQuery.Outcome hold(HoldingStream stream, Caps caps, LongConsumer heldBytes)

@@ -113,10 +113,10 @@ final class PgjdbcCaps {
         Statement substitute = remote.open(vendor.connection());
         try {
             substitute.setFetchSize(0);
-            return new CappedQuery.Whole(
-                    Probe.firstResult(substitute, query.scope().run(substitute, () -> remote.execute(substitute))),
-                    substitute,
-                    null);
+            ResultSet result =
+                    Probe.firstResult(substitute, query.scope().run(substitute, () -> remote.execute(substitute)));
+            result.setFetchSize(query.own().getFetchSize());
+            return new CappedQuery.Whole(result, substitute, null);
         } catch (SQLException | RuntimeException e) {
             Resources.closeAfter(e, substitute);
             throw e;

@@ -116,7 +116,7 @@ final class JoinWays {
         if (plan.seconds() < asking && context.request().mayBeCapped()) {
             context.repeats().notePatience(asking);
             Declined.unless(
-                    context.repeats().caps(context, Plan.Forward.UNCAPPED) == null,
+                    context.repeats().caps(context, Plan.Forward.UNCAPPED).isEmpty(),
                     "the source is far away, so it first runs as typed for up to " + Costs.format(asking));
             context.repeats().notePatience(0);
         }
@@ -266,8 +266,10 @@ final class JoinWays {
     private Plan trial(double otherWay, double hoped) throws SQLException, Declined {
         double seconds = Math.max(LEAST_TRIAL_SECONDS, Math.max(otherWay * TRIAL_SHARE, 2 * hoped) + filterSeconds());
         SourceMetadata source = context.metadata();
+        Fetch fetch = context.request().fetch();
         boolean wantsStream = context.hints().useFetchSize(context.typed().statement()) > 0
-                || context.request().fetch().cursor() != Fetch.Cursor.NONE;
+                || fetch.cursor() != Fetch.Cursor.NONE
+                || fetch.isRelayed();
         // A spool gives no row before it has the last.
         long pouringBytes =
                 wantsStream && source.overflow() == Overflow.SPOOLS ? Long.MAX_VALUE : Costs.pouringBytes(seconds);

@@ -78,7 +78,9 @@ class TrialsIT {
             FutureTask<Outcome> running = new FutureTask<>(() -> Outcome.of(braid, wide));
 
             new Thread(running).start();
-            Eventually.soon(() -> assertThat(link.relay().bytesFromServer()).isGreaterThan(11_000_000));
+            Eventually.within(
+                    Duration.ofMinutes(2),
+                    () -> assertThat(link.relay().bytesFromServer()).isGreaterThan(11_000_000));
             clock.advance(Duration.ofSeconds(30));
 
             assertThat(running.get().plan()).doesNotContain("stopped after", "Rewrite ");

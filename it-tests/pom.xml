@@ -242,6 +242,7 @@
           <forkCount>${it.forks}</forkCount>
           <systemPropertyVariables>
             <jars.directory>${project.basedir}/../driver/target</jars.directory>
+            <derby.stream.error.file>${project.build.directory}/derby.log</derby.stream.error.file>
             <liquibase.analytics.enabled>false</liquibase.analytics.enabled>
           </systemPropertyVariables>
         </configuration>

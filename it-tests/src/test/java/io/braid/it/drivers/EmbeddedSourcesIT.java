@@ -29,8 +29,6 @@ class EmbeddedSourcesIT {
     @ParameterizedTest
     @ValueSource(strings = {"jdbc:sqlite:DIR/db", "jdbc:duckdb:DIR/db", "jdbc:derby:DIR/db;create=true"})
     void givesTheSourcesRows(String template) throws SQLException {
-        System.setProperty(
-                "derby.stream.error.file", directory.resolve("derby.log").toString());
         String url = template.replace("DIR", directory.toString());
         Properties properties = new Properties();
         properties.setProperty("braid.snapshot", "none");

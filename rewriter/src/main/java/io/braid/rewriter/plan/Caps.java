@@ -18,6 +18,8 @@ public record Caps(
     public static final Caps NONE = new Caps(0, 0, 0);
 
     /**
+     * The terms of a trial.
+     *
      * @param pouringBytes a statement that has sent more when its time is up is not waiting for its join, and goes on
      * @param avoidsCompiling whether the server's compiler is on, and is to be off meanwhile, as it cannot be cancelled
      */

@@ -105,7 +105,7 @@ final class Links {
     private Optional<Expr> addRange(Expr low, Expr point, Expr high, List<Relation> repeatable) throws SQLException {
         Type type = point.type();
         if (!(low.unwidened() instanceof Expr.Ref start)
-                || !(high.unwidened() instanceof Expr.Ref end)
+                || !(high.unwidened() instanceof Expr.Ref)
                 || !(type.isNumber() || type.isTime())) {
             return Optional.empty();
         }

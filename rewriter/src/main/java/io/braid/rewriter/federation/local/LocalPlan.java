@@ -5,7 +5,6 @@ import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Renderer;
 import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.federation.pushdown.Reads;
-import io.braid.rewriter.federation.write.SqlWriter;
 import io.braid.rewriter.sql.Declined;
 import java.sql.SQLException;
 import java.util.List;
@@ -18,14 +17,8 @@ import java.util.List;
  */
 public record LocalPlan(String engine, Reads reads, List<RangeLink> rangeLinks, String sql) {
     public static LocalPlan of(Rel query, Renderer engine, PushdownPolicy pushdown) throws SQLException {
-        Splitter splitter = new Splitter(engine, pushdown);
         try {
-            String sql = SqlWriter.forLocalEngine(engine, splitter).write(splitter.split(query));
-            return new LocalPlan(
-                    engine.name(),
-                    Reads.of(splitter.fragments(), splitter.links.keys(), pushdown),
-                    splitter.links.ranges(),
-                    sql);
+            return LocalFinisher.plan(query, engine, pushdown);
         } catch (Declined declined) {
             throw Errors.unsupported(declined.reason());
         }

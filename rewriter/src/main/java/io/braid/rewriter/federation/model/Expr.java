@@ -76,6 +76,10 @@ public sealed interface Expr {
         return call(Operator.AGGREGATE, "count", Type.BIGINT);
     }
 
+    static Expr equal(Expr left, Expr right) {
+        return call(Operator.EQUAL, "=", Type.BOOLEAN, left, right);
+    }
+
     /** A test that a value is one of some others, of its own type. */
     static Expr isIn(Expr value, List<? extends Expr> list) {
         return new Call(
@@ -136,6 +140,10 @@ public sealed interface Expr {
 
     default boolean hasAggregate() {
         return parts().anyMatch(Expr::isAggregate);
+    }
+
+    default boolean hasSubquery() {
+        return parts().anyMatch(Subquery.class::isInstance);
     }
 
     /** The inputs outside it that it reads, in its subqueries too. */

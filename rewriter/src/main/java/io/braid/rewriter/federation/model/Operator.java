@@ -29,6 +29,8 @@ public enum Operator {
     PREFILTER,
     /** The detail is SQL for one source, or else the arguments are, one after another. */
     VERBATIM,
+    /** Whatever the own server makes of a piece of the user's text. The arguments are the columns that it reads. No source is sent it. */
+    UNBOUND,
     /** At least the rows that {@code IN} or {@code LIKE}, as the name says, finds if letter case, accents and trailing spaces do not count. The constants are lower-case ASCII. */
     CASE_BLIND,
 

@@ -31,7 +31,7 @@ public sealed interface Rel {
             long limit,
             long offset)
             implements Rel {
-        public static Select of(List<Expr> items, Relation from, List<Expr> where) {
+        public static Select of(List<Expr> items, @Nullable Relation from, List<Expr> where) {
             return new Select(false, items, from, where, null, List.of(), List.of(), -1, 0);
         }
 
@@ -87,7 +87,7 @@ public sealed interface Rel {
                     offset);
         }
 
-        Stream<Expr> expressions() {
+        public Stream<Expr> expressions() {
             return Stream.of(
                             results(),
                             where,
@@ -96,7 +96,7 @@ public sealed interface Rel {
                     .flatMap(List::stream);
         }
 
-        List<Input> ownInputs() {
+        public List<Input> ownInputs() {
             return from == null ? List.of() : from.inputs();
         }
     }

@@ -39,7 +39,7 @@ public record JoinKeys(Type type, Catalog.@Nullable StoredColumn holder, Expr.Re
             Pattern.compile("(\\p{XDigit}{8})(\\p{XDigit}{4})(\\p{XDigit}{4})(\\p{XDigit}{4})(\\p{XDigit}{12})");
 
     /** {@code asTexts} if the equality is of their texts, because one or both are cast. */
-    public static boolean suit(Type source, Type target, boolean asTexts) {
+    static boolean suit(Type source, Type target, boolean asTexts) {
         boolean isWord = source.isCollated() || source.is(Kind.UUID);
         if (target.isCollated()) {
             // Beside a char, the trailing spaces of a varchar do not count.

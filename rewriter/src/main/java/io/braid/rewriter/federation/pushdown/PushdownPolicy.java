@@ -95,9 +95,11 @@ public final class PushdownPolicy {
 
     /** The condition, if the source has a form for it; or else one that keeps at least the same rows, if it has that. */
     public Optional<Expr> sendable(Catalog catalog, Expr condition) throws SQLException {
-        if (accepts(catalog, condition)) {
-            return Optional.of(condition);
-        }
+        return accepts(catalog, condition) ? Optional.of(condition) : looser(catalog, condition);
+    }
+
+    /** For a condition that the source has no form for. */
+    public Optional<Expr> looser(Catalog catalog, Expr condition) throws SQLException {
         Expr loose = catalog.renderer().loosen(condition);
         return !loose.equals(condition) && accepts(catalog, loose) ? Optional.of(loose) : Optional.empty();
     }

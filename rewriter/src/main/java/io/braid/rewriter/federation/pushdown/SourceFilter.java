@@ -16,7 +16,7 @@ import java.util.Optional;
  *
  * @param isExact whether it is the whole condition, so that nobody need test that again. Any other keeps at least its rows
  */
-public record SourceFilter(Expr expression, boolean isExact) {
+public record SourceFilter(Restriction restriction, Expr expression, boolean isExact) {
     /** Reads the conditions of one kind of tree, for one read of a source. */
     public interface Conditions<C> {
         /** Empty unless it is such a junction. */
@@ -25,18 +25,26 @@ public record SourceFilter(Expr expression, boolean isExact) {
         /** The condition as the source can test it, if it reads nothing else. */
         Optional<Expr> exact(C condition) throws SQLException;
 
-        /** One that keeps at least the rows of a condition that is no junction. */
+        /** One that keeps at least the rows of a condition that is no junction, and that the restriction {@linkplain Restriction#allows allows}. */
         Optional<Expr> loosened(C condition) throws SQLException;
     }
 
-    public static <C> Optional<SourceFilter> of(C condition, Conditions<C> tree) throws SQLException {
-        Optional<Expr> exact = tree.exact(condition);
-        return (exact.isPresent() ? exact : implied(condition, tree))
-                .map(expression -> new SourceFilter(expression, exact.isPresent()));
+    /** {@code condition} is the restriction's test, in the tree's own form. */
+    public static <C> Optional<SourceFilter> of(Restriction restriction, C condition, Conditions<C> tree)
+            throws SQLException {
+        Optional<Expr> exact = restriction.isOptional() ? Optional.empty() : tree.exact(condition);
+        return (exact.isPresent() ? exact : implied(restriction, condition, tree))
+                .map(expression -> new SourceFilter(restriction, expression, exact.isPresent()));
+    }
+
+    /** The conditions of a query that has these filters. */
+    public static List<Expr> where(List<SourceFilter> filters) {
+        return filters.stream().map(SourceFilter::expression).distinct().toList();
     }
 
     /** Any part of an {@code AND} will do, but each branch of an {@code OR} must give something. */
-    private static <C> Optional<Expr> implied(C condition, Conditions<C> tree) throws SQLException {
+    private static <C> Optional<Expr> implied(Restriction restriction, C condition, Conditions<C> tree)
+            throws SQLException {
         Operator junction = tree.operands(condition, Operator.OR).isEmpty() ? Operator.AND : Operator.OR;
         List<C> operands = tree.operands(condition, junction);
         if (operands.isEmpty()) {
@@ -44,7 +52,7 @@ public record SourceFilter(Expr expression, boolean isExact) {
         }
         List<Expr> parts = new ArrayList<>();
         for (C operand : operands) {
-            of(operand, tree).ifPresent(part -> parts.add(part.expression));
+            of(restriction, operand, tree).ifPresent(part -> parts.add(part.expression));
         }
         return parts.size() < (junction == Operator.OR ? operands.size() : 1)
                 ? Optional.empty()

@@ -88,7 +88,7 @@ record BoundLinks(Planning planning, Map<TableUse, ShippedTable> holders) {
             throws SQLException {
         for (LimitedColumn limited : LimitedColumn.in(test, planning)) {
             try {
-                if (condition.restricts(limited.column()) && isWanted(limited)) {
+                if (planning.outline().restricts(condition, limited.column()) && isWanted(limited)) {
                     Family family =
                             new Family(limited.function(), scope, OwnInputs.outerRelations(limited.limit(), planning));
                     families.computeIfAbsent(family, unused -> new ArrayList<>())

@@ -27,17 +27,4 @@ record Condition(Block block, Term term, From scope) {
     Span span() {
         return term.span();
     }
-
-    /** Whether the rows of a table that fail it in this column need not be read. */
-    boolean restricts(Scopes.RelationColumn column) {
-        return restricts(scope, column);
-    }
-
-    static boolean restricts(From scope, Scopes.RelationColumn column) {
-        Scopes.Origin origin = column.origin();
-        return origin != null
-                && origin.isFilterable()
-                && !origin.use().isOwn()
-                && scope.relations().contains(column.relation());
-    }
 }

@@ -12,76 +12,73 @@ import io.braid.rewriter.federation.model.Operator;
 import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.pushdown.Bounds;
+import io.braid.rewriter.federation.pushdown.Restriction;
 import io.braid.rewriter.federation.pushdown.SourceFilter;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Comparison;
-import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.Term;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The parts of a statement's conditions that a catalog can apply to one of its tables. */
+/** What a catalog can apply to one of its tables of a condition in the user's text, as the own server means it. */
 final class Filters {
-    private static final Set<Operator> STRICT = EnumSet.of(
-            Operator.EQUAL, Operator.NOT_EQUAL, Operator.ORDERED, Operator.IN_LIST, Operator.LIKE, Operator.ILIKE);
-
     private static final int MOST_LISTED = 100;
 
     private final Planning planning;
     private final Scopes scopes;
-    private final Map<Span, List<Filter>> known = new HashMap<>();
+    private final Map<Target, Optional<SourceFilter>> known = new HashMap<>();
 
-    /** One that {@code isExact} is the whole condition, so that the server need not test it again. Any other keeps at least its rows. */
-    record Filter(Condition condition, TableUse use, Expr expression, boolean isExact) {}
+    private record Target(Restriction restriction, TableUse use) {}
 
     Filters(Planning planning) {
         this.planning = planning;
         this.scopes = planning.scopes;
     }
 
-    List<Filter> of(Condition condition) throws SQLException {
-        List<Filter> filters = known.get(condition.span());
-        if (filters == null) {
-            filters = find(condition);
-            known.put(condition.span(), filters);
+    List<SourceFilter> of(TableUse use) throws SQLException {
+        List<SourceFilter> filters = new ArrayList<>();
+        for (Restriction restriction : planning.outline().restrictions().on(use.input)) {
+            of(restriction, use).ifPresent(filters::add);
         }
         return filters;
     }
 
-    private List<Filter> find(Condition condition) throws SQLException {
-        Map<TableUse, From.Relation> relations = new LinkedHashMap<>();
-        for (Term.Column name : scopes.columnsIn(condition.term())) {
-            Scopes.RelationColumn column = scopes.column(name);
-            if (column != null && condition.restricts(column)) {
-                relations.put(requireNonNull(column.origin()).use(), column.relation());
+    /** Whether some catalog tests all of a condition. */
+    boolean isSettled(Condition condition) throws SQLException {
+        Outline outline = planning.outline();
+        for (TableUse use : scopes.shipped()) {
+            for (Restriction restriction : outline.restrictions().on(use.input)) {
+                if (condition.equals(outline.condition(restriction))
+                        && of(restriction, use).filter(SourceFilter::isExact).isPresent()) {
+                    return true;
+                }
             }
         }
-        List<Filter> filters = new ArrayList<>();
-        for (Map.Entry<TableUse, From.Relation> entry : relations.entrySet()) {
-            Target target =
-                    new Target(condition, entry.getKey(), condition.scope().isOptional(entry.getValue()));
-            SourceFilter.of(condition.term(), new Terms(this, target))
-                    .ifPresent(
-                            sent -> filters.add(new Filter(condition, target.use, sent.expression(), sent.isExact())));
-        }
-        return filters;
+        return false;
     }
 
-    /** Where an outer join would bring the rows back as NULLs, only a condition that NULL fails may leave them out. */
-    private record Target(Condition condition, TableUse use, boolean isOptional) {}
+    Optional<SourceFilter> of(Restriction restriction, TableUse use) throws SQLException {
+        Condition condition = planning.outline().condition(restriction);
+        if (condition == null || restriction.isImplied()) {
+            return Optional.empty();
+        }
+        Target target = new Target(restriction, use);
+        if (!known.containsKey(target)) {
+            known.put(target, SourceFilter.of(restriction, condition.term(), new Terms(this, target)));
+        }
+        return requireNonNull(known.get(target));
+    }
 
     private record Terms(Filters filters, Target target) implements SourceFilter.Conditions<Term> {
         @Override
@@ -91,7 +88,7 @@ final class Filters {
 
         @Override
         public Optional<Expr> exact(Term term) throws SQLException {
-            return target.isOptional ? Optional.empty() : filters.exact(term, target);
+            return filters.exact(term, target);
         }
 
         @Override
@@ -136,8 +133,7 @@ final class Filters {
     }
 
     private Optional<Expr> range(LimitedColumn limited, Target target, boolean thorough) throws SQLException {
-        boolean isWanted = limited.use().equals(target.use)
-                && target.condition.restricts(limited.column())
+        boolean isWanted = isOf(target, limited.column())
                 && (thorough || !limited.function().steps().isEmpty());
         Optional<Expr> range = isWanted ? limited.asCondition(planning) : Optional.empty();
         return range.isPresent() && planning.pushdown.accepts(target.use.table.catalog(), range.get())
@@ -171,7 +167,7 @@ final class Filters {
         try {
             for (Expr part :
                     columns.isEmpty() ? List.<Expr>of() : bind(term, columns).operands(Operator.AND)) {
-                if (part instanceof Expr.Call call && (!target.isOptional || isStrict(call))) {
+                if (part instanceof Expr.Call call && target.restriction.allows(call)) {
                     Optional<Expr> loose = planning.isExact(call) ? Optional.of(call) : planning.meaning.loosen(call);
                     if (loose.isPresent()) {
                         planning.pushdown
@@ -188,12 +184,9 @@ final class Filters {
         return parts.isEmpty() ? Optional.empty() : Optional.of(Expr.junction(Operator.AND, parts));
     }
 
-    private static boolean isStrict(Expr.Call call) {
-        return STRICT.contains(call.operator())
-                && call.arguments().stream()
-                        .map(Expr::unwidened)
-                        .allMatch(operand -> operand instanceof Expr.Ref || operand instanceof Expr.Constant)
-                && !(call.is(Operator.IN_LIST) && call.arguments().get(0) instanceof Expr.Constant);
+    private boolean isOf(Target target, Scopes.RelationColumn column) throws SQLException {
+        return planning.outline().isStored(column, target.restriction)
+                && requireNonNull(column.origin()).use().equals(target.use);
     }
 
     /** The names in a text that are the target's columns. Empty if it has a subquery, or reads any other relation. */
@@ -202,9 +195,8 @@ final class Filters {
         for (Term.Column mention : term.hasSubquery() ? List.<Term.Column>of() : scopes.columnsIn(term)) {
             Name name = mention.name();
             Scopes.RelationColumn column = scopes.column(mention);
-            Scopes.Origin origin = column != null && target.condition.restricts(column) ? column.origin() : null;
-            if (origin != null && origin.use().equals(target.use)) {
-                columns.put(name, origin.ref());
+            if (column != null && isOf(target, column)) {
+                columns.put(name, requireNonNull(column.origin()).ref());
             } else if (column != null
                     || name.qualifier() != null
                     || isTakenAtSource(name.last().value(), target.use)) {

@@ -53,6 +53,7 @@ final class Planning {
     private final Map<Expr.Ref, Host.ShippedColumn> adopted = new HashMap<>();
     private final Map<TableUse, Boolean> stored = new HashMap<>();
     private final Map<Set<String>, Host.Calls> calls = new HashMap<>();
+    private @Nullable Outline outline;
 
     Planning(
             Query query,
@@ -74,6 +75,14 @@ final class Planning {
         this.conditions = scopes.blocks().stream()
                 .flatMap(block -> Condition.of(block).stream())
                 .toList();
+    }
+
+    /** It is made when first needed, as it looks up the own tables that conditions read. */
+    Outline outline() throws SQLException {
+        if (outline == null) {
+            outline = new Outline(this);
+        }
+        return outline;
     }
 
     /** A stored column as the host is to see it. */

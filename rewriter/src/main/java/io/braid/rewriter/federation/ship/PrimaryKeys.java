@@ -119,8 +119,11 @@ record PrimaryKeys(Planning planning, Splice splice, List<Span> gone) {
                                 .filter(each -> each.scope().equals(condition.scope()))
                                 .count()
                         == 1;
-        if (column != null && column.origin() != null && isFixed && isOnlyCondition && condition.restricts(column)) {
-
+        if (column != null
+                && column.origin() != null
+                && isFixed
+                && isOnlyCondition
+                && planning.outline().restricts(condition, column)) {
             grouped.add(column.origin().ref());
         }
     }

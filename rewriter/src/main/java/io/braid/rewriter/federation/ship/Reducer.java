@@ -9,9 +9,9 @@ import io.braid.rewriter.federation.model.Catalog;
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Input;
 import io.braid.rewriter.federation.model.Operator;
-import io.braid.rewriter.federation.model.Rel;
 import io.braid.rewriter.federation.model.Relation;
 import io.braid.rewriter.federation.model.Renderer;
+import io.braid.rewriter.federation.pushdown.SourceFilter;
 import io.braid.rewriter.federation.ship.Reduction.Work;
 import io.braid.rewriter.federation.write.SqlWriter;
 import io.braid.rewriter.sql.Declined;
@@ -49,8 +49,7 @@ final class Reducer {
     final String alias;
 
     /** {@code engine} is null if a catalog is to do the work. */
-    Reducer(Planning planning, Block block, List<Filters.Filter> filters, @Nullable Renderer engine)
-            throws SQLException, Declined {
+    Reducer(Planning planning, Block block, Filters filters, @Nullable Renderer engine) throws SQLException, Declined {
         this.planning = planning;
         this.block = block;
         this.engine = engine;
@@ -70,11 +69,7 @@ final class Reducer {
         });
         this.from = joined.source();
         this.names = joined.names();
-        List<Catalog> catalogs = Rel.Select.of(List.of(), from, List.of())
-                .tables()
-                .map(Input.Table::catalog)
-                .distinct()
-                .toList();
+        List<Catalog> catalogs = from.catalogs();
         this.catalog = engine == null && catalogs.size() == 1 ? catalogs.get(0) : null;
         Declined.unless(
                 engine != null || (catalog != null && catalog.name() != null),
@@ -107,18 +102,18 @@ final class Reducer {
         throw requireNonNull(last);
     }
 
-    private void divideConditions(List<Filters.Filter> filters) throws SQLException, Declined {
+    private void divideConditions(Filters filters) throws SQLException, Declined {
         Set<Span> done = new HashSet<>();
-        for (Filters.Filter filter : filters) {
-            TableUse use = filter.use();
-            if (from.inputs().contains(use.input) && !block.from().isOptional(requireNonNull(use.node))) {
-                boolean isOfJoin =
-                        block.fromClause().contains(filter.condition().span());
-                if (!isOfJoin) {
+        for (TableUse use : planning.scopes.shipped()) {
+            for (SourceFilter filter :
+                    from.requiredInputs().contains(use.input) ? filters.of(use) : List.<SourceFilter>of()) {
+                Span condition = requireNonNull(planning.outline().condition(filter.restriction()))
+                        .span();
+                if (!block.fromClause().contains(condition)) {
                     where.add(filter.expression());
                 }
                 if (filter.isExact()) {
-                    done.add(filter.condition().span());
+                    done.add(condition);
                 }
             }
         }

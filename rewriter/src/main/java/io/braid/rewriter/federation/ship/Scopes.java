@@ -85,8 +85,7 @@ final class Scopes extends Resolver<Scopes.RelationColumn, SQLException> {
         }
     }
 
-    /** {@code isFilterable} if leaving out rows of the table by this column just leaves out the same rows of the relation. */
-    record Origin(TableUse use, int index, boolean isFilterable) {
+    record Origin(TableUse use, int index) {
         Expr.Ref ref() {
             return use.column(index);
         }
@@ -157,6 +156,18 @@ final class Scopes extends Resolver<Scopes.RelationColumn, SQLException> {
             }
         }
         return requireNonNull(uses.get(table.name().span())).orElse(null);
+    }
+
+    /** As {@link #use}, if that asks no source. */
+    Optional<TableUse> foundUse(From.Relation relation) {
+        return relation instanceof From.Table table
+                ? uses.getOrDefault(table.name().span(), Optional.empty())
+                : Optional.empty();
+    }
+
+    /** As {@link #columnsOf}, if some name has been looked for among them; otherwise none. */
+    List<RelationColumn> foundColumns(From.Relation relation) {
+        return columns.getOrDefault(relation.span(), List.of());
     }
 
     /** The innermost {@code WITH} query that a place is in. */
@@ -238,6 +249,17 @@ final class Scopes extends Resolver<Scopes.RelationColumn, SQLException> {
         return requireNonNull(columns.get(relation.span()));
     }
 
+    /** The columns that any {@code USING} or {@code NATURAL} of the statement joins. */
+    List<Pair<RelationColumn>> merged() throws SQLException {
+        List<Pair<RelationColumn>> all = new ArrayList<>();
+        for (Block block : blocks()) {
+            for (From.Join join : block.from().joins()) {
+                all.addAll(pairs(join));
+            }
+        }
+        return all;
+    }
+
     boolean isKnown(From from) throws SQLException {
         return columnsOf(from.relations()).stream().noneMatch(RelationColumn::isRest);
     }
@@ -288,22 +310,21 @@ final class Scopes extends Resolver<Scopes.RelationColumn, SQLException> {
 
     @Override
     public List<RelationColumn> outputs(QueryNode query) throws SQLException {
-        return outputs(query, From.Other.at(query), false);
+        return outputs(query, From.Other.at(query));
     }
 
     /** The columns of a query's result, for a relation that stands for it. */
-    private List<RelationColumn> outputs(QueryNode query, From.Relation relation, boolean isFilterable)
-            throws SQLException {
+    private List<RelationColumn> outputs(QueryNode query, From.Relation relation) throws SQLException {
         List<Block> branches = query.branches();
         if (branches.isEmpty()) {
             return List.of();
         }
         if (query.body() instanceof Block block) {
-            return selected(block, relation, isFilterable && passesRowsOn(block));
+            return selected(block, relation);
         }
         List<List<RelationColumn>> all = new ArrayList<>();
         for (Block branch : branches) {
-            all.add(selected(branch, relation, false));
+            all.add(selected(branch, relation));
         }
         return IntStream.range(0, all.get(0).size())
                 .mapToObj(i -> new RelationColumn(
@@ -316,16 +337,6 @@ final class Scopes extends Resolver<Scopes.RelationColumn, SQLException> {
                                 .map(branch -> branch.get(i))
                                 .toList()))
                 .toList();
-    }
-
-    /** Whether leaving out some of its input by a column that it selects leaves the rest of its result as it is. */
-    boolean passesRowsOn(Block block) {
-        return block.distinctOn().isEmpty()
-                && !block.tail().isLimited()
-                && !block.grouping().hasSets()
-                && Node.listOf(block.items(), block.afterWhere()).stream().noneMatch(Node::mayHaveWindow)
-                && query.traits(block).sideEffect() == null
-                && !block.has(Term.Variable.class);
     }
 
     /** Whether each row of its result is one of its {@code FROM} clause, whatever the others are. */
@@ -341,23 +352,14 @@ final class Scopes extends Resolver<Scopes.RelationColumn, SQLException> {
         TableUse use = use(relation);
         List<RelationColumn> found = List.of();
         if (definition != null) {
-            found = renamed(
-                    outputs(
-                            definition.query(),
-                            relation,
-                            tree.references(definition).size() == 1),
-                    definition.renames());
+            found = renamed(outputs(definition.query(), relation), definition.renames());
         } else if (use != null) {
             found = IntStream.range(0, use.table.columns().size())
                     .mapToObj(i -> new RelationColumn(
-                            relation,
-                            use.table.columns().get(i).name(),
-                            new Origin(use, i, true),
-                            List.of(),
-                            List.of()))
+                            relation, use.table.columns().get(i).name(), new Origin(use, i), List.of(), List.of()))
                     .toList();
         } else if (relation instanceof From.Subquery subquery) {
-            found = outputs(subquery.query(), relation, !subquery.isLateral());
+            found = outputs(subquery.query(), relation);
         }
         return renamed(found, relation.renames());
     }
@@ -378,8 +380,7 @@ final class Scopes extends Resolver<Scopes.RelationColumn, SQLException> {
                 .toList();
     }
 
-    private List<RelationColumn> selected(Block block, From.Relation relation, boolean isFilterable)
-            throws SQLException {
+    private List<RelationColumn> selected(Block block, From.Relation relation) throws SQLException {
         List<RelationColumn> outputs = new ArrayList<>();
 
         for (SelectItem item : block.items()) {
@@ -388,7 +389,7 @@ final class Scopes extends Resolver<Scopes.RelationColumn, SQLException> {
                 RelationColumn column = column(expression);
                 String name = item.alias() != null ? query.dialect().label(item.alias()) : impliedName(item, column);
                 outputs.add(new RelationColumn(
-                        relation, name, passedOn(column, block, isFilterable), List.of(expression), List.of()));
+                        relation, name, column == null ? null : column.origin, List.of(expression), List.of()));
                 continue;
             }
             for (RelationColumn column : star(item)) {
@@ -397,8 +398,7 @@ final class Scopes extends Resolver<Scopes.RelationColumn, SQLException> {
                     outputs.add(RelationColumn.rest(relation));
                     return outputs;
                 }
-                outputs.add(new RelationColumn(
-                        relation, column.name, passedOn(column, block, isFilterable), List.of(), List.of(column)));
+                outputs.add(new RelationColumn(relation, column.name, column.origin, List.of(), List.of(column)));
             }
         }
         return outputs;
@@ -411,40 +411,6 @@ final class Scopes extends Resolver<Scopes.RelationColumn, SQLException> {
         }
         String label = item.value().bareName() == null ? syntax.label(item) : null;
         return label == null || label.equals(item.span().text()) ? "" : label;
-    }
-
-    private @Nullable Origin passedOn(@Nullable RelationColumn column, Block block, boolean isFilterable)
-            throws SQLException {
-        Origin origin = column == null ? null : column.origin;
-        if (column == null || origin == null) {
-            return null;
-        }
-        return new Origin(
-                origin.use,
-                origin.index,
-                isFilterable
-                        && origin.isFilterable
-                        && block.from().relations().contains(column.relation)
-                        && !block.from().isOptional(column.relation)
-                        && isGroupedBy(column, block));
-    }
-
-    /** True also if the block does not aggregate. */
-    private boolean isGroupedBy(RelationColumn column, Block block) throws SQLException {
-        if (!block.isGrouped()) {
-            return query.traits(block.selectList()).combinesRows() == null
-                    && block.grouping().having() == null;
-        }
-        for (Term key : block.grouping().keys()) {
-            SelectItem numbered = block.itemAt(key);
-            RelationColumn grouped = column(numbered != null ? numbered.value() : key);
-            if (grouped != null
-                    && grouped.relation.span().equals(column.relation.span())
-                    && grouped.name.equals(column.name)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** The first of some columns that a label means. */

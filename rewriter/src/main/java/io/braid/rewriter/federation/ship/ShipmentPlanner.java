@@ -15,6 +15,7 @@ import io.braid.rewriter.federation.pushdown.Fragment;
 import io.braid.rewriter.federation.pushdown.KeyLink;
 import io.braid.rewriter.federation.pushdown.PushdownPolicy;
 import io.braid.rewriter.federation.pushdown.Reads;
+import io.braid.rewriter.federation.pushdown.SourceFilter;
 import io.braid.rewriter.query.Query;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.spi.Estimate;
@@ -27,7 +28,6 @@ import io.braid.rewriter.sql.syntax.Name;
 import io.braid.rewriter.sql.syntax.QueryNode;
 import io.braid.rewriter.sql.syntax.Term;
 import io.braid.rewriter.sql.syntax.Tree;
-import io.braid.rewriter.sql.syntax.WithQuery;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -35,6 +35,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +43,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans {@link Shipment}s for one statement. Each kind of pushdown needs only the piece of SQL that it works on to be understood. */
@@ -51,7 +51,6 @@ public final class ShipmentPlanner {
     private final Scopes scopes;
     private final Filters filters;
     private @Nullable Iterator<Map<Expr.Ref, Type>> untried;
-    private @Nullable List<Filters.Filter> allFilters;
 
     /** {@code isPrepared} tells whether the user's text already has its question marks escaped. From {@code threshold} rows on, a table counts as large. */
     public ShipmentPlanner(
@@ -68,19 +67,13 @@ public final class ShipmentPlanner {
         this.filters = new Filters(planning);
         UnseenColumns.requireNoSystemColumn(planning);
         if (host.hasNarrowTexts()) {
-            KeyLinks.ownTextsJoined(planning).forEach(host::noteJoined);
+            Searches.ownTextsJoined(planning).forEach(host::noteJoined);
         }
     }
 
     /** The statement with no rows shipped, for the server to check and to describe. It asks no catalog for an estimate. */
     public Shipment withoutRows() throws SQLException {
-        List<Span> dropped = new ArrayList<>();
-        // The server could not read these.
-        for (Condition condition : planning.conditions) {
-            if (hasLackingType(condition) && filters.of(condition).stream().anyMatch(Filters.Filter::isExact)) {
-                dropped.add(condition.span());
-            }
-        }
+        List<Span> dropped = unreadable();
         Map<TableUse, ShippedTable> tables = new LinkedHashMap<>();
         for (TableUse use : scopes.shipped()) {
             tables.put(use, table(use, List.of(), dropped, false));
@@ -105,7 +98,7 @@ public final class ShipmentPlanner {
 
     /** With all the work that the catalogs can take. {@code usesOwnKeys} if the server's own tables may be asked for join keys. */
     public Shipment pushedDown(boolean usesOwnKeys) throws SQLException {
-        return hasNoRows() ? withoutRows() : plan(reductions(), usesOwnKeys, 0);
+        return hasNoRows() ? withoutRows() : plan(this::reduceAtCatalog, usesOwnKeys, 0);
     }
 
     /** As {@link Preview#of}. */
@@ -115,7 +108,8 @@ public final class ShipmentPlanner {
 
     /** As {@link #pushedDown}, with only the first rows of the largest table that may be cut short; empty if there is none. */
     public Optional<Shipment> cutShort(Preview preview, boolean usesOwnKeys) throws SQLException {
-        return Optional.of(plan(reductions(), usesOwnKeys, preview.first())).filter(Shipment::isCutShort);
+        return Optional.of(plan(this::reduceAtCatalog, usesOwnKeys, preview.first()))
+                .filter(Shipment::isCutShort);
     }
 
     /** With its main block joined and grouped by the local engine, so that only its groups are shipped. */
@@ -134,7 +128,12 @@ public final class ShipmentPlanner {
                 Declined.unless(
                         isReducible(block) && (first == null || block.isGrouped()),
                         "the statement is no single SELECT");
-                return plan(List.of(new Reducer(planning, block, allFilters(), engine).best()), false, 0);
+                Reduction reduction = new Reducer(planning, block, filters, engine).best();
+                return plan(
+                        each -> Optional.of(reduction)
+                                .filter(only -> only.block().equals(each)),
+                        false,
+                        0);
             } catch (Declined declined) {
                 first = first == null ? declined : first;
             }
@@ -169,6 +168,17 @@ public final class ShipmentPlanner {
         return queries;
     }
 
+    /** The conditions that the server could not read, and that a catalog tests in its place. */
+    private List<Span> unreadable() throws SQLException {
+        List<Span> found = new ArrayList<>();
+        for (Condition condition : planning.conditions) {
+            if (hasLackingType(condition) && filters.isSettled(condition)) {
+                found.add(condition.span());
+            }
+        }
+        return found;
+    }
+
     private boolean hasLackingType(Condition condition) throws SQLException {
         for (Term.Column mention : scopes.columnsIn(condition.term())) {
             Name name = mention.name();
@@ -198,36 +208,10 @@ public final class ShipmentPlanner {
                                 && planning.query.traits(top.selectList()).isRowByRow()));
     }
 
-    /** For after the server's check, which settles how each column is adopted. */
-    private List<Filters.Filter> allFilters() throws SQLException {
-        if (allFilters == null) {
-            allFilters = new ArrayList<>();
-            for (Condition condition : planning.conditions) {
-                allFilters.addAll(filters.of(condition));
-            }
-        }
-        return allFilters;
-    }
-
-    /** Outer blocks first, as they take the inner ones with them. */
-    private List<Reduction> reductions() throws SQLException {
-        List<Reduction> found = new ArrayList<>();
-        List<Block> blocks = new ArrayList<>(scopes.blocks());
-        blocks.sort(Comparator.comparing(block -> -block.span().to()));
-        for (Block block : blocks) {
-            if (isReducible(block)
-                    && mayShrink(block)
-                    && isNeeded(block.span(), StatementText.gone(found, List.of()), new HashSet<>())) {
-                try {
-                    Reduction reduction = new Reducer(planning, block, allFilters(), null).best();
-                    requireNoFilterLost(reduction, found);
-                    found.add(reduction);
-                } catch (Declined declined) {
-                    planning.pushdown.keep(declined.reason());
-                }
-            }
-        }
-        return found;
+    private Optional<Reduction> reduceAtCatalog(Block block) throws SQLException, Declined {
+        return isReducible(block) && mayShrink(block)
+                ? Optional.of(new Reducer(planning, block, filters, null).best())
+                : Optional.empty();
     }
 
     private static @Nullable Block onlyInput(Block block) {
@@ -259,41 +243,9 @@ public final class ShipmentPlanner {
                         || (block.where() != null && block.where().hasSubquery()));
     }
 
-    /** A reduction binds its subqueries anew, so they would not get a condition that has been moved into them from outside it. */
-    private void requireNoFilterLost(Reduction reduction, List<Reduction> earlier) throws SQLException, Declined {
-        List<Span> gone = StatementText.gone(
-                Stream.concat(earlier.stream(), Stream.of(reduction)).toList(), List.of());
-        for (Filters.Filter filter : allFilters()) {
-            Span condition = filter.condition().span();
-            boolean isDirect = reduction.block().equals(filter.use().block);
-            Declined.unless(
-                    isDirect
-                            || isNeeded(filter.use().name.span(), gone, new HashSet<>())
-                            || !isNeeded(condition, gone, new HashSet<>())
-                            || reduction.block().span().contains(condition)
-                            || !isNeeded(
-                                    filter.use().name.span(), StatementText.gone(earlier, List.of()), new HashSet<>()),
-                    "a condition around it does more good inside its subquery");
-        }
-    }
-
-    /** Whether the server still sees a place, and something still uses any {@code WITH} query that it is in. */
-    private boolean isNeeded(Span place, List<Span> gone, Set<Span> seen) {
-        if (gone.stream().anyMatch(span -> span.contains(place))) {
-            return false;
-        }
-        WithQuery definition = scopes.definitionAround(place);
-        List<From.Table> references =
-                definition == null ? List.of() : scopes.tree().references(definition);
-        // One that no block is known to use may be used by other means.
-        return definition == null
-                || references.isEmpty()
-                || !planning.query.isRead()
-                || (seen.add(definition.span())
-                        && references.stream().anyMatch(reference -> isNeeded(reference.span(), gone, seen)));
-    }
-
-    private Shipment plan(List<Reduction> reductions, boolean usesOwnKeys, int firstRows) throws SQLException {
+    private Shipment plan(ServerFinisher.Reductions reducer, boolean usesOwnKeys, int firstRows) throws SQLException {
+        ServerFinisher split = ServerFinisher.split(planning, filters, reducer);
+        List<Reduction> reductions = split.reductions();
         List<Span> reduced = StatementText.gone(reductions, List.of());
         List<TableUse> uses = scopes.shipped().stream()
                 .filter(use -> reduced.stream().noneMatch(span -> span.contains(use.name.span())))
@@ -304,26 +256,14 @@ public final class ShipmentPlanner {
                     .filter(use -> reduction.block().equals(use.block))
                     .forEach(use -> holders.put(use, reduction.table()));
         }
-        List<Filters.Filter> pushed = allFilters().stream()
-                .filter(filter -> uses.contains(filter.use()) || holders.containsKey(filter.use()))
-                .toList();
-        List<Span> dropped = pushed.stream()
-                .filter(Filters.Filter::isExact)
-                .map(filter -> filter.condition().span())
-                .filter(condition -> reduced.stream().noneMatch(span -> span.contains(condition))
-                        && reductions.stream()
-                                .noneMatch(reduction -> reduction.block().span().contains(condition)))
+        List<Span> dropped = settled(split).stream()
+                .filter(condition -> reductions.stream()
+                        .noneMatch(reduction -> reduction.block().span().contains(condition)))
                 .toList();
         Map<TableUse, List<Expr>> where = new LinkedHashMap<>();
         for (TableUse use : uses) {
-            if (isNeeded(use.name.span(), reduced, new HashSet<>())) {
-                where.put(
-                        use,
-                        pushed.stream()
-                                .filter(filter -> filter.use().equals(use))
-                                .map(Filters.Filter::expression)
-                                .distinct()
-                                .toList());
+            if (split.needs(use.name.span())) {
+                where.put(use, SourceFilter.where(split.filters(use)));
             }
         }
         Map<TableUse, ShippedTable> grouped = new HashMap<>();
@@ -344,13 +284,28 @@ public final class ShipmentPlanner {
         });
         StatementText text = new StatementText(planning, tables, reductions, dropped, edits);
         Set<Expr.Ref> seen = text.check();
+        new Searches(planning, holders).note();
         text.all().forEach(table -> table.noteSeen(seen, planning.host.syntax().zeroDate()));
         boolean isCut = firstRows > 0 && cutLargest(tables, firstRows);
-        List<KeyLink> links = new KeyPlanner(planning, holders, usesOwnKeys)
+        List<KeyLink> links = new KeyPlanner(planning, split, holders, usesOwnKeys)
                 .plan(isCut || Preview.isSorted(planning) ? 0 : firstRows, edits::isGone);
         List<Fragment> fragments =
                 text.all().stream().flatMap(table -> table.fragment().stream()).toList();
         return new Shipment(text, Reads.of(fragments, links, planning.pushdown));
+    }
+
+    /** The conditions that the server need not test. */
+    private Set<Span> settled(ServerFinisher split) throws SQLException {
+        Set<Span> settled = new LinkedHashSet<>(unreadable());
+        for (TableUse use : scopes.shipped()) {
+            for (SourceFilter filter : split.filters(use)) {
+                if (filter.isExact()) {
+                    settled.add(requireNonNull(planning.outline().condition(filter.restriction()))
+                            .span());
+                }
+            }
+        }
+        return settled;
     }
 
     /** Adds to {@code grouped} the largest table under each block that is worth it, and returns the edits for those. */

@@ -58,7 +58,7 @@ record ZeroDates(Planning planning, Splice splice) {
             for (Term.Column name : planning.scopes.columnsIn(condition.term())) {
                 Scopes.RelationColumn tested = planning.scopes.column(name);
                 if (tested != null
-                        && condition.restricts(tested)
+                        && planning.outline().restricts(condition, tested)
                         && requireNonNull(tested.origin())
                                 .ref()
                                 .equals(requireNonNull(origin).ref())

@@ -1,4 +1,4 @@
-package io.braid.rewriter.federation.local;
+package io.braid.rewriter.federation.pushdown;
 
 import io.braid.rewriter.federation.model.Expr;
 import io.braid.rewriter.federation.model.Operator;

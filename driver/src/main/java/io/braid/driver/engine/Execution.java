@@ -63,13 +63,11 @@ public final class Execution extends ReplanningRun {
         super(session, session.user().scope(timeoutSeconds));
         this.candidate = candidate;
         this.time = session.clock().start();
-
         this.context = new ReadContext(
                 session.user(),
                 bindings.frozen(),
                 scope,
                 session.settings(),
-                session.clock(),
                 request.fetch(),
                 new Warnings(),
                 candidate.query().comments());

@@ -15,7 +15,8 @@ public final class TextPages {
     private final Rows rows;
     private final int columns;
     private final boolean isInOrder;
-    private final PageBuilder copies = new PageBuilder();
+    // It is large, and most results pass on as they are.
+    private @Nullable PageBuilder copies;
     private long rowsRead;
     private boolean hasEnded;
 
@@ -27,20 +28,20 @@ public final class TextPages {
 
     /** Null at the end. A row may have more cells than the result has columns. */
     public @Nullable Page next() throws SQLException {
-        while (!hasEnded && !copies.isFull()) {
+        while (!hasEnded && (copies == null || !copies.isFull())) {
             int count = rows.nextBatch();
             hasEnded = count == 0;
             rowsRead += count;
             Rows.Paged paged = hasEnded ? null : rows.paged();
-            if (paged != null && copies.rows() == 0 && isAsWanted(paged)) {
+            if (paged != null && !hasCopies() && isAsWanted(paged)) {
                 return paged.page();
             }
             for (int row = 0; row < count; row++) {
                 rows.seek(row);
-                copyRow();
+                copyRow(copies());
             }
         }
-        return copies.rows() == 0 ? null : copies.build();
+        return hasCopies() ? copies().build() : null;
     }
 
     public long rowsRead() {
@@ -51,18 +52,29 @@ public final class TextPages {
         return isInOrder && IntStream.rangeClosed(1, columns).allMatch(paged.decoder()::isText);
     }
 
-    private void copyRow() throws SQLException {
+    private boolean hasCopies() {
+        return copies != null && copies.rows() > 0;
+    }
+
+    private PageBuilder copies() {
+        if (copies == null) {
+            copies = new PageBuilder();
+        }
+        return copies;
+    }
+
+    private void copyRow(PageBuilder page) throws SQLException {
         for (int column = 1; column <= columns; column++) {
             ResultSet holder = rows.holder(column);
             int position = rows.position(column);
             if (holder instanceof TextRow cells && cells.isText(position)) {
-                cells.copyCell(position, copies);
+                cells.copyCell(position, page);
             } else {
                 // pgjdbc gives the server's own text for a value of any type.
                 String text = holder == null ? null : holder.getString(position);
-                copies.addCell(text == null ? null : text.getBytes(StandardCharsets.UTF_8));
+                page.addCell(text == null ? null : text.getBytes(StandardCharsets.UTF_8));
             }
         }
-        copies.endRow();
+        page.endRow();
     }
 }

@@ -1,6 +1,5 @@
 package io.braid.driver.scan;
 
-import io.braid.driver.config.PlanClock;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.FetchLimits;
 import io.braid.driver.spi.RemoteQuery;
@@ -18,7 +17,6 @@ public record ReadContext(
         RemoteQuery.Bindings bindings,
         CancellationScope scope,
         Settings settings,
-        PlanClock clock,
         Fetch fetch,
         Warnings warnings,
         Comments comments) {

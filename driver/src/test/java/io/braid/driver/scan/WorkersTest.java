@@ -7,7 +7,6 @@ import io.braid.driver.buffer.Page;
 import io.braid.driver.buffer.PageBuffer;
 import io.braid.driver.buffer.PageBuilder;
 import io.braid.driver.config.ConnectionFactory;
-import io.braid.driver.config.PlanClock;
 import io.braid.driver.spi.CancellationScope;
 import io.braid.driver.spi.CopyingVendor;
 import io.braid.driver.spi.DriverQuirks;
@@ -92,14 +91,7 @@ class WorkersTest {
                 .limit(2)
                 .toList();
         ReadContext context = new ReadContext(
-                null,
-                RemoteQuery.Bindings.NONE,
-                null,
-                SETTINGS,
-                new PlanClock(System::nanoTime),
-                Fetch.ANY,
-                new Warnings(),
-                Comments.NONE);
+                null, RemoteQuery.Bindings.NONE, null, SETTINGS, Fetch.ANY, new Warnings(), Comments.NONE);
         Workers workers = new Workers(
                 new Jobs(List.of(new Plan.Scan(Sql.of(""), 0, 0, null, split))),
                 new ReaderGroup(readers, false, true, Optional::empty),

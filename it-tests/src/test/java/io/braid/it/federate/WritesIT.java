@@ -51,6 +51,22 @@ class WritesIT {
     }
 
     @OnServers
+    void keepsAConditionOnTheGroupsOfAWithQuery(Target target) throws SQLException {
+        try (TwoDatabases databases = TwoDatabases.create(target)) {
+            databases.own().execute("CREATE TABLE totals (born DATE, n INT)");
+
+            Sql.execute(
+                    databases.braid(),
+                    "INSERT INTO totals WITH w AS (SELECT born FROM crm.people)"
+                            + " SELECT g.born, g.n FROM (SELECT born, count(*) AS n FROM w GROUP BY born) g, orders o"
+                            + " WHERE o.id = 1 AND g.born = DATE '2001-02-03'");
+
+            assertThat(Sql.rows(databases.own().stock(), "SELECT * FROM totals"))
+                    .containsExactly("2001-02-03|1");
+        }
+    }
+
+    @OnServers
     void createsATableWithTheColumnsTypes(Target target) throws SQLException {
         try (TwoDatabases databases = TwoDatabases.create(target)) {
             Sql.execute(

@@ -83,7 +83,7 @@ class TrialsIT {
                     () -> assertThat(link.relay().bytesFromServer()).isGreaterThan(11_000_000));
             clock.advance(Duration.ofSeconds(30));
 
-            assertThat(running.get().plan()).doesNotContain("stopped after", "Rewrite ");
+            assertThat(running.get().plan()).contains("Trial: ").doesNotContain("stopped after", "Rewrite ");
             assertThat(running.get().sortedRows())
                     .isEqualTo(Outcome.of(
                                     database.stock(),
@@ -94,7 +94,7 @@ class TrialsIT {
     }
 
     @OnServers
-    void aProgramThatAsksForACursorGetsOneToo(Target target) throws Exception {
+    void aProgramThatAsksForACursorHasATrialToo(Target target) throws Exception {
         try (Database database = create(target);
                 PlanLog log = PlanLog.open()) {
             TestClock clock = new TestClock();
@@ -157,9 +157,11 @@ class TrialsIT {
                 "SELECT ID FROM information_schema.PROCESSLIST WHERE DB = DATABASE() AND TIME > 0 AND INFO LIKE 'SELECT p.id, (%'");
         FutureTask<Outcome> running = new FutureTask<>(query);
         new Thread(running).start();
-        Eventually.soon(() -> assertThat(
-                        running.isDone() || !Sql.rows(observer, asTyped).isEmpty())
-                .isTrue());
+        Eventually.within(
+                Duration.ofMinutes(2),
+                () -> assertThat(
+                                running.isDone() || !Sql.rows(observer, asTyped).isEmpty())
+                        .isTrue());
         clock.advance(Duration.ofSeconds(30));
         return running.get();
     }

@@ -68,8 +68,9 @@ abstract class MySqlProtocol implements CopyingVendor {
         if (caps.rows() == 0) {
             return new CappedQuery.Whole(query.asTyped().call());
         }
+        LongConsumer heldBytes = caps.trial() == null ? bytes -> {} : query.progress()::noteBytes;
         CappedQuery.Outcome outcome =
-                withDriversLock(() -> hold(stream(query.own(), query.asTyped()), caps, query.progress()::noteBytes));
+                withDriversLock(() -> hold(stream(query.own(), query.asTyped()), caps, heldBytes));
         if (outcome instanceof CappedQuery.Whole whole && query.own().getFetchSize() > 0) {
             // It was read as a stream, with a fetch size of Braid's.
             whole.result().setFetchSize(query.own().getFetchSize());

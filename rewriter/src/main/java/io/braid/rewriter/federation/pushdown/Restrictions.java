@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -30,9 +29,9 @@ public final class Restrictions {
     // A condition can double with each subquery that it moves into.
     private static final int LARGEST_MOVED = 500;
 
-    private final Map<Rel.Select, List<Restriction>> ofWhere = new IdentityHashMap<>();
-    private final Map<Relation.Join, List<Restriction>> ofOn = new IdentityHashMap<>();
-    private final Map<Relation, List<Restriction>> onRows = new IdentityHashMap<>();
+    private final IdentityHashMap<Rel.Select, List<Restriction>> ofWhere = new IdentityHashMap<>();
+    private final IdentityHashMap<Relation.Join, List<Restriction>> ofOn = new IdentityHashMap<>();
+    private final IdentityHashMap<Relation, List<Restriction>> onRows = new IdentityHashMap<>();
 
     /** What the query around a subquery asks of one of its branches. */
     private interface Around extends Function<Rel.Select, List<Restriction>> {

@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -19,7 +18,7 @@ public final class Splitter {
     private final Finisher finisher;
     private final PushdownPolicy pushdown;
     // One subquery can stand in several places, as in BETWEEN or as a key of ORDER BY.
-    private final Map<Rel, Rel> remainders = new IdentityHashMap<>();
+    private final IdentityHashMap<Rel, Rel> remainders = new IdentityHashMap<>();
 
     public Splitter(Restrictions restrictions, Finisher finisher, PushdownPolicy pushdown) {
         this.restrictions = restrictions;

@@ -1,4 +1,4 @@
-/** What each source is sent, in which order and with whose join keys, whoever finishes the statement. */
+/** The pass that decides what each source is sent, in which order and with whose join keys, whoever finishes the statement. */
 @NullMarked
 package io.braid.rewriter.federation.pushdown;
 

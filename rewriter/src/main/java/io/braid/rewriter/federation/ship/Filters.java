@@ -14,6 +14,7 @@ import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.pushdown.Bounds;
 import io.braid.rewriter.federation.pushdown.Restriction;
 import io.braid.rewriter.federation.pushdown.SourceFilter;
+import io.braid.rewriter.federation.ship.Outline.Target;
 import io.braid.rewriter.query.Traits;
 import io.braid.rewriter.sql.Declined;
 import io.braid.rewriter.sql.Splice;
@@ -39,8 +40,6 @@ final class Filters {
     private final Scopes scopes;
     private final Map<Target, Optional<SourceFilter>> known = new HashMap<>();
 
-    private record Target(Restriction restriction, TableUse use) {}
-
     Filters(Planning planning) {
         this.planning = planning;
         this.scopes = planning.scopes;
@@ -56,13 +55,11 @@ final class Filters {
 
     /** Whether some catalog tests all of a condition. */
     boolean isSettled(Condition condition) throws SQLException {
-        Outline outline = planning.outline();
-        for (TableUse use : scopes.shipped()) {
-            for (Restriction restriction : outline.restrictions().on(use.input)) {
-                if (condition.equals(outline.condition(restriction))
-                        && of(restriction, use).filter(SourceFilter::isExact).isPresent()) {
-                    return true;
-                }
+        for (Target target : planning.outline().targets(condition)) {
+            if (of(target.restriction(), target.use())
+                    .filter(SourceFilter::isExact)
+                    .isPresent()) {
+                return true;
             }
         }
         return false;
@@ -73,7 +70,7 @@ final class Filters {
         if (condition == null || restriction.isImplied()) {
             return Optional.empty();
         }
-        Target target = new Target(restriction, use);
+        Target target = new Target(use, restriction);
         if (!known.containsKey(target)) {
             known.put(target, SourceFilter.of(restriction, condition.term(), new Terms(this, target)));
         }
@@ -133,10 +130,10 @@ final class Filters {
     }
 
     private Optional<Expr> range(LimitedColumn limited, Target target, boolean thorough) throws SQLException {
-        boolean isWanted = isOf(target, limited.column())
+        boolean isWanted = planning.outline().isOf(target, limited.column())
                 && (thorough || !limited.function().steps().isEmpty());
         Optional<Expr> range = isWanted ? limited.asCondition(planning) : Optional.empty();
-        return range.isPresent() && planning.pushdown.accepts(target.use.table.catalog(), range.get())
+        return range.isPresent() && planning.pushdown.accepts(target.use().table.catalog(), range.get())
                 ? range
                 : Optional.empty();
     }
@@ -146,8 +143,8 @@ final class Filters {
         if (columns.isEmpty()) {
             return Optional.empty();
         }
-        Catalog catalog = target.use.table.catalog();
-        Optional<Expr> asTyped = catalog.isAlike() ? asTyped(term, columns, target.use) : Optional.empty();
+        Catalog catalog = target.use().table.catalog();
+        Optional<Expr> asTyped = catalog.isAlike() ? asTyped(term, columns, target.use()) : Optional.empty();
         if (asTyped.isPresent()) {
             return asTyped;
         }
@@ -167,11 +164,11 @@ final class Filters {
         try {
             for (Expr part :
                     columns.isEmpty() ? List.<Expr>of() : bind(term, columns).operands(Operator.AND)) {
-                if (part instanceof Expr.Call call && target.restriction.allows(call)) {
+                if (part instanceof Expr.Call call && target.restriction().allows(call)) {
                     Optional<Expr> loose = planning.isExact(call) ? Optional.of(call) : planning.meaning.loosen(call);
                     if (loose.isPresent()) {
                         planning.pushdown
-                                .sendable(target.use.table.catalog(), loose.get())
+                                .sendable(target.use().table.catalog(), loose.get())
                                 .ifPresent(parts::add);
                     }
                 }
@@ -184,22 +181,17 @@ final class Filters {
         return parts.isEmpty() ? Optional.empty() : Optional.of(Expr.junction(Operator.AND, parts));
     }
 
-    private boolean isOf(Target target, Scopes.RelationColumn column) throws SQLException {
-        return planning.outline().isStored(column, target.restriction)
-                && requireNonNull(column.origin()).use().equals(target.use);
-    }
-
     /** The names in a text that are the target's columns. Empty if it has a subquery, or reads any other relation. */
     private Map<Name, Expr.Ref> columns(Term term, Target target) throws SQLException {
         Map<Name, Expr.Ref> columns = new LinkedHashMap<>();
         for (Term.Column mention : term.hasSubquery() ? List.<Term.Column>of() : scopes.columnsIn(term)) {
             Name name = mention.name();
             Scopes.RelationColumn column = scopes.column(mention);
-            if (column != null && isOf(target, column)) {
+            if (column != null && planning.outline().isOf(target, column)) {
                 columns.put(name, requireNonNull(column.origin()).ref());
             } else if (column != null
                     || name.qualifier() != null
-                    || isTakenAtSource(name.last().value(), target.use)) {
+                    || isTakenAtSource(name.last().value(), target.use())) {
                 return Map.of();
             }
         }

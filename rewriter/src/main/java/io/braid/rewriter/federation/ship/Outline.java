@@ -48,11 +48,15 @@ final class Outline {
     private final Scopes scopes;
     private final Map<Block, Rel.Select> selects = new HashMap<>();
     private final Set<Block> begun = new HashSet<>();
-    private final Map<Relation, Block> blocks = new IdentityHashMap<>();
+    private final IdentityHashMap<Relation, Block> blocks = new IdentityHashMap<>();
     private final Map<Span, Input> inputs = new HashMap<>();
     private final Map<Input, From.Relation> relations = new HashMap<>();
-    private final Map<Expr, Condition> conditions = new IdentityHashMap<>();
+    private final IdentityHashMap<Expr, Condition> conditions = new IdentityHashMap<>();
     private final Restrictions restrictions;
+    private final Map<Span, List<Target>> targets = new HashMap<>();
+
+    /** A catalog's table, and a restriction that has come to it. */
+    record Target(TableUse use, Restriction restriction) {}
 
     Outline(Planning planning) throws SQLException {
         this.planning = planning;
@@ -65,6 +69,15 @@ final class Outline {
             }
         }
         this.restrictions = new Restrictions(outermost);
+        for (TableUse use : scopes.shipped()) {
+            for (Restriction restriction : restrictions.on(use.input)) {
+                Condition condition = condition(restriction);
+                if (condition != null) {
+                    targets.computeIfAbsent(condition.span(), span -> new ArrayList<>())
+                            .add(new Target(use, restriction));
+                }
+            }
+        }
     }
 
     Restrictions restrictions() {
@@ -101,24 +114,26 @@ final class Outline {
                 .origin();
     }
 
+    List<Target> targets(Condition condition) {
+        return targets.getOrDefault(condition.span(), List.of());
+    }
+
     /** Whether the rows of a catalog's table that fail a condition in this column need not be read. */
     boolean restricts(Condition condition, Scopes.RelationColumn column) throws SQLException {
-        Scopes.Origin origin = column.origin();
-        if (origin == null || origin.use().isOwn()) {
-            return false;
-        }
-        for (Restriction restriction : restrictions.on(origin.use().input)) {
-            if (condition.equals(condition(restriction)) && isStored(column, restriction)) {
+        for (Target target : targets(condition)) {
+            if (isOf(target, column)) {
                 return true;
             }
         }
         return false;
     }
 
-    /** Whether a column of a restriction's condition is a table's own, where the restriction has come to. */
-    boolean isStored(Scopes.RelationColumn column, Restriction restriction) throws SQLException {
-        return column.origin() != null
-                && restriction.valueOf(value(column)).equals(column.origin().ref());
+    /** Whether a column that a condition reads has become one of the target's own on the way there. */
+    boolean isOf(Target target, Scopes.RelationColumn column) throws SQLException {
+        Scopes.Origin origin = column.origin();
+        return origin != null
+                && origin.use().equals(target.use)
+                && target.restriction.valueOf(value(column)).equals(origin.ref());
     }
 
     /** A column, perhaps cast to text or to a uuid; or else what reads its columns. */

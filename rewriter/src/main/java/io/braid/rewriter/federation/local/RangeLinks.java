@@ -52,7 +52,7 @@ final class RangeLinks {
         return operand.inputs().stream().map(finisher::loaded).collect(Collectors.toSet());
     }
 
-    /** The ranges are repeated, so no outer join may stand between them and the conditions. */
+    /** The ranges are repeated, so they must not be on the optional side of an outer join below the conditions. */
     private Optional<Expr> add(Expr low, Expr point, Expr high, Relation rows) throws SQLException {
         Type type = point.type();
         if (!(low.unwidened() instanceof Expr.Ref start)

@@ -66,13 +66,13 @@ final class Filters {
     }
 
     Optional<SourceFilter> of(Restriction restriction, TableUse use) throws SQLException {
-        Condition condition = planning.outline().condition(restriction);
-        if (condition == null || restriction.isImplied()) {
+        Optional<Condition> condition = planning.outline().condition(restriction);
+        if (condition.isEmpty() || restriction.isImplied()) {
             return Optional.empty();
         }
         Target target = new Target(use, restriction);
         if (!known.containsKey(target)) {
-            known.put(target, SourceFilter.of(restriction, condition.term(), new Terms(this, target)));
+            known.put(target, SourceFilter.of(restriction, condition.get().term(), new Terms(this, target)));
         }
         return requireNonNull(known.get(target));
     }

@@ -10,16 +10,13 @@ import io.braid.rewriter.federation.model.Relation;
 import io.braid.rewriter.federation.model.Type;
 import io.braid.rewriter.federation.pushdown.Restriction;
 import io.braid.rewriter.federation.pushdown.Restrictions;
+import io.braid.rewriter.federation.pushdown.SourceFilter;
 import io.braid.rewriter.query.Resolver;
 import io.braid.rewriter.sql.lexer.Span;
 import io.braid.rewriter.sql.syntax.Block;
 import io.braid.rewriter.sql.syntax.From;
 import io.braid.rewriter.sql.syntax.From.JoinType;
-import io.braid.rewriter.sql.syntax.Node;
-import io.braid.rewriter.sql.syntax.QueryNode;
-import io.braid.rewriter.sql.syntax.SelectItem;
 import io.braid.rewriter.sql.syntax.Term;
-import io.braid.rewriter.sql.syntax.WithQuery;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -46,6 +43,7 @@ final class Outline {
 
     private final Planning planning;
     private final Scopes scopes;
+    private final OpenBlocks open;
     private final Map<Block, Rel.Select> selects = new HashMap<>();
     private final Set<Block> begun = new HashSet<>();
     private final IdentityHashMap<Relation, Block> blocks = new IdentityHashMap<>();
@@ -61,6 +59,7 @@ final class Outline {
     Outline(Planning planning) throws SQLException {
         this.planning = planning;
         this.scopes = planning.scopes;
+        this.open = new OpenBlocks(planning);
         resolveConditions();
         List<Rel.Select> outermost = new ArrayList<>();
         for (Block block : outerFirst()) {
@@ -71,11 +70,9 @@ final class Outline {
         this.restrictions = new Restrictions(outermost);
         for (TableUse use : scopes.shipped()) {
             for (Restriction restriction : restrictions.on(use.input)) {
-                Condition condition = condition(restriction);
-                if (condition != null) {
-                    targets.computeIfAbsent(condition.span(), span -> new ArrayList<>())
-                            .add(new Target(use, restriction));
-                }
+                condition(restriction)
+                        .ifPresent(condition -> targets.computeIfAbsent(condition.span(), span -> new ArrayList<>())
+                                .add(new Target(use, restriction)));
             }
         }
     }
@@ -95,16 +92,19 @@ final class Outline {
         return requireNonNull(selects.get(block));
     }
 
-    /** Null for the stand-in of a relation that no condition enters. */
-    @Nullable
-    Block block(Rel.Select select) {
-        return blocks.get(select.from());
+    /** Empty for the stand-in of a relation that no condition enters. */
+    Optional<Block> block(Rel.Select select) {
+        return Optional.ofNullable(blocks.get(select.from()));
     }
 
-    /** Null for that of a {@code USING}. */
-    @Nullable
-    Condition condition(Restriction restriction) {
-        return conditions.get(restriction.conjunct().expression());
+    /** Empty for that of a {@code USING}, which has no text. */
+    Optional<Condition> condition(Restriction restriction) {
+        return Optional.ofNullable(conditions.get(restriction.conjunct().expression()));
+    }
+
+    /** The place of the condition that a filter comes from. */
+    Span place(SourceFilter filter) {
+        return condition(filter.restriction()).orElseThrow().span();
     }
 
     /** The stored column whose values a column has. */
@@ -214,11 +214,11 @@ final class Outline {
             return use.get().input;
         }
         List<Scopes.RelationColumn> columns = scopes.foundColumns(relation);
-        Block block = enteredBlock(relation);
+        Block block = open.behind(relation).filter(this::isWaiting).orElse(null);
         Items items = () -> {
             List<Expr> values = new ArrayList<>();
             for (Scopes.RelationColumn column : columns) {
-                Scopes.RelationColumn inner = block == null ? null : passedOn(column, block);
+                Scopes.RelationColumn inner = block == null ? null : open.passedOn(column, block);
                 values.add(inner != null ? value(inner) : unknown(column));
             }
             return values;
@@ -227,62 +227,9 @@ final class Outline {
                 new Input.Derived(block != null ? select(block, items) : Rel.Select.of(items.get(), null, List.of())));
     }
 
-    /** The block that a condition on a relation may enter. A {@code WITH} query has one text, which must serve all who read it. */
-    private @Nullable Block enteredBlock(From.Relation relation) {
-        WithQuery definition =
-                relation instanceof From.Table table ? scopes.tree().definition(table) : null;
-        if (definition != null && scopes.tree().references(definition).size() == 1) {
-            return openBlock(definition.query());
-        }
-        return relation instanceof From.Subquery subquery && !subquery.isLateral() ? openBlock(subquery.query()) : null;
-    }
-
-    /** The query's one block, if leaving out some of its input by a column that it selects leaves the rest of its result as it is. */
-    private @Nullable Block openBlock(QueryNode query) {
-        return query.body() instanceof Block block
-                        && isWaiting(block)
-                        && block.distinctOn().isEmpty()
-                        && !block.tail().isLimited()
-                        && !block.grouping().hasSets()
-                        && Node.listOf(block.items(), block.afterWhere()).stream()
-                                .noneMatch(Node::mayHaveWindow)
-                        && planning.query.traits(block).sideEffect() == null
-                        && !block.has(Term.Variable.class)
-                ? block
-                : null;
-    }
-
+    /** A recursive query meets a block that has been begun. */
     private boolean isWaiting(Block block) {
         return !(block.from() instanceof From.None) && !begun.contains(block);
-    }
-
-    /** The column of a block's own relations that one of its result is, if a condition on the one can be tested on the other. */
-    private Scopes.@Nullable RelationColumn passedOn(Scopes.RelationColumn result, Block block) throws SQLException {
-        if (result.origin() == null) {
-            return null;
-        }
-        Scopes.RelationColumn inner = result.definitions().isEmpty()
-                ? result.passedOn().get(0)
-                : requireNonNull(scopes.column(result.definitions().get(0)));
-        return block.from().relations().contains(inner.relation()) && isGroupedBy(inner, block) ? inner : null;
-    }
-
-    /** True also if the block does not aggregate. */
-    private boolean isGroupedBy(Scopes.RelationColumn column, Block block) throws SQLException {
-        if (!block.isGrouped()) {
-            return planning.query.traits(block.selectList()).combinesRows() == null
-                    && block.grouping().having() == null;
-        }
-        for (Term key : block.grouping().keys()) {
-            SelectItem numbered = block.itemAt(key);
-            Scopes.RelationColumn grouped = scopes.column(numbered != null ? numbered.value() : key);
-            if (grouped != null
-                    && grouped.relation().span().equals(column.relation().span())
-                    && grouped.name().equals(column.name())) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private List<Expr> tests(Block block, List<Term> conjuncts, From scope) throws SQLException {
@@ -318,7 +265,7 @@ final class Outline {
 
     /** One that the tested value may not enter is given a limit, which no condition passes. */
     private Rel.Select listing(Block list) throws SQLException {
-        boolean isOpen = openBlock(list) != null && list.ending().isEmpty();
+        boolean isOpen = open.of(list).isPresent() && list.ending().isEmpty();
         Rel.Select select =
                 select(list, () -> List.of(operand(list.items().get(0).value())));
         if (!isOpen) {

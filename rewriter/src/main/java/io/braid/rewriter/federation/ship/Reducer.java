@@ -107,8 +107,7 @@ final class Reducer {
         for (TableUse use : planning.scopes.shipped()) {
             for (SourceFilter filter :
                     from.requiredInputs().contains(use.input) ? filters.of(use) : List.<SourceFilter>of()) {
-                Span condition = requireNonNull(planning.outline().condition(filter.restriction()))
-                        .span();
+                Span condition = planning.outline().place(filter);
                 if (!block.fromClause().contains(condition)) {
                     where.add(filter.expression());
                 }

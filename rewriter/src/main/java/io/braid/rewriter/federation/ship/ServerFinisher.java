@@ -88,16 +88,16 @@ final class ServerFinisher implements Finisher {
     @Override
     public Optional<Rel.Select> reduce(Rel query) throws SQLException {
         Rel.Select select = (Rel.Select) query;
-        Block block = outline.block(select);
+        Optional<Block> block = outline.block(select);
         try {
-            Optional<Reduction> reduction = block == null ? Optional.empty() : reducer.of(block);
-            if (block == null || reduction.isEmpty()) {
+            Optional<Reduction> reduction = block.isPresent() ? reducer.of(block.get()) : Optional.empty();
+            if (reduction.isEmpty()) {
                 return Optional.empty();
             }
             requireNoFilterLost(requireNonNull(select.from()));
             reductions.add(reduction.get());
             for (TableUse use : planning.scopes.shipped()) {
-                if (block.equals(use.block)) {
+                if (reduction.get().block().equals(use.block)) {
                     sent.put(use, filters.of(use));
                 }
             }

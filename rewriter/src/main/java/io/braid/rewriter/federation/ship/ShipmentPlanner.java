@@ -300,8 +300,7 @@ public final class ShipmentPlanner {
         for (TableUse use : scopes.shipped()) {
             for (SourceFilter filter : split.filters(use)) {
                 if (filter.isExact()) {
-                    settled.add(requireNonNull(planning.outline().condition(filter.restriction()))
-                            .span());
+                    settled.add(planning.outline().place(filter));
                 }
             }
         }

@@ -22,7 +22,7 @@ class PushdownIT {
     void nestedQueriesGiveTheOwnServersRows(Target here, Target there) throws SQLException {
         Tally tally = new Tally("Nested queries from " + here + " to " + there);
         Random random =
-                new Random(SEED + 31 * here.name().hashCode() + there.name().hashCode());
+                new Random(SEED + 31L * here.name().hashCode() + there.name().hashCode());
         try (Database own = create(here);
                 Database other = create(there)) {
             Split split = new Split(own, other, tally).inEveryWay();

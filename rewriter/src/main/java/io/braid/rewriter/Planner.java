@@ -248,7 +248,7 @@ public final class Planner {
     /** That a shape was large outlasts its entry: it only has the shape planned, which spares a scan a false start. */
     private Shape known(long fingerprint) {
         Shape known = cache.get(fingerprint, Shape.Size.UNKNOWN);
-        return known == Shape.Size.UNKNOWN && cache.expired(fingerprint, known) == Shape.Size.LARGE
+        return known == Shape.Size.UNKNOWN && cache.getEvenIfExpired(fingerprint, known) == Shape.Size.LARGE
                 ? Shape.Size.LARGE
                 : known;
     }

@@ -50,6 +50,31 @@ class ShapeCacheTest {
     }
 
     @Test
+    void keepsAnEntryForAMinuteWheneverItIsMade() {
+        for (int second = 0; second < 200; second++) {
+            nanoTime.set(Duration.ofSeconds(second).toNanos());
+            cache.put(second, Shape.Size.SMALL);
+            nanoTime.addAndGet(Duration.ofMinutes(1).toNanos());
+
+            assertThat(cache.get(second, Shape.Size.UNKNOWN)).isEqualTo(Shape.Size.SMALL);
+        }
+    }
+
+    @Test
+    void aBusyShapeExpiresTooAndCanThenBeRecalledForAWhile() {
+        cache.put(LOOKUP, Shape.Size.SMALL);
+        nanoTime.set(Duration.ofSeconds(60).toNanos());
+        cache.put(LOOKUP, Shape.Size.LARGE);
+
+        nanoTime.set(Duration.ofSeconds(70).toNanos());
+        assertThat(cache.get(LOOKUP, Shape.Size.UNKNOWN)).isEqualTo(Shape.Size.UNKNOWN);
+        assertThat(cache.getEvenIfExpired(LOOKUP, Shape.Size.UNKNOWN)).isEqualTo(Shape.Size.LARGE);
+
+        nanoTime.set(Duration.ofMinutes(3).toNanos());
+        assertThat(cache.getEvenIfExpired(LOOKUP, Shape.Size.UNKNOWN)).isEqualTo(Shape.Size.UNKNOWN);
+    }
+
+    @Test
     void isBounded() {
         LongStream.range(0, 1_000_000).forEach(fingerprint -> cache.put(fingerprint, Shape.Size.SMALL));
 

@@ -300,6 +300,14 @@
       <id>lint</id>
       <build>
         <plugins>
+          <!-- ./test cleans the modules' classes, and keeps the servers that the matrix has unpacked here. -->
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <inherited>false</inherited>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>

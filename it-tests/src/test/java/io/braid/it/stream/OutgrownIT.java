@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.braid.it.Activity;
 import io.braid.it.Database;
+import io.braid.it.Eventually;
 import io.braid.it.Link;
 import io.braid.it.OnMysql;
 import io.braid.it.OnServers;
@@ -226,7 +227,8 @@ class OutgrownIT {
             assertThatExceptionOfType(ExecutionException.class)
                     .isThrownBy(() -> run.get(10, TimeUnit.SECONDS))
                     .withCauseInstanceOf(SQLException.class);
-            assertThat(activity.running()).isEmpty();
+            // The server lists a statement for a moment after it has sent the reply.
+            Eventually.soon(() -> assertThat(activity.running()).isEmpty());
             assertThat(Sql.rows(statement.getConnection(), "SELECT 1")).containsExactly("1");
         }
     }

@@ -140,7 +140,7 @@ final class FragmentReader {
     }
 
     private boolean hasKeys(KeyLink link) {
-        return !(link.source() instanceof KeyLink.Column column) || done.contains(column.fragment());
+        return !(link.source() instanceof KeyLink.FragmentKeys column) || done.contains(column.fragment());
     }
 
     private void startAhead(Fragment fragment) throws SQLException {

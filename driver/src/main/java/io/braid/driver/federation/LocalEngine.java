@@ -68,7 +68,7 @@ public interface LocalEngine extends AutoCloseable {
     void addBuckets(RangeLink link) throws SQLException;
 
     /** The different values of a loaded column, as text; empty if there are more than so many. */
-    Optional<List<String>> keys(KeyLink.Column column, int most) throws SQLException;
+    Optional<List<String>> keys(KeyLink.FragmentKeys column, int most) throws SQLException;
 
     /** Computes the result whole, so that its errors, its timeout and its memory are all met here, and counts its rows. */
     long compute(String sql, long maxRows) throws SQLException;

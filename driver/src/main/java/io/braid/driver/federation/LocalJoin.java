@@ -70,7 +70,7 @@ record LocalJoin(
 
         @Override
         public Optional<List<String>> keys(KeyLink link) throws SQLException {
-            return engine.keys((KeyLink.Column) link.source(), link.most());
+            return engine.keys((KeyLink.FragmentKeys) link.source(), link.most());
         }
 
         @Override

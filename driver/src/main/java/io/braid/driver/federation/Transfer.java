@@ -62,7 +62,7 @@ final class Transfer implements AutoCloseable {
     /** The whole shipment: its tables, its rows as far as they are known, and what its earlier tables hold of the memory. */
     record Company(int tables, double rows, long heldCharacters, Budget.Reservation memory) {}
 
-    private record KeyColumn(KeyLink.Column source, int most, Set<String> keys) {}
+    private record KeyColumn(KeyLink.FragmentKeys source, int most, Set<String> keys) {}
 
     /** The rows are more than parameters may hold. */
     static final class TooLarge extends SQLNonTransientException {
@@ -108,7 +108,7 @@ final class Transfer implements AutoCloseable {
         this.parameters = parameters;
         this.memoryLimit = settings.memoryLimit();
         links.stream()
-                .collect(Collectors.toMap(link -> (KeyLink.Column) link.source(), KeyLink::most, Math::max))
+                .collect(Collectors.toMap(link -> (KeyLink.FragmentKeys) link.source(), KeyLink::most, Math::max))
                 .forEach((source, most) -> keyColumns.add(new KeyColumn(source, most, new LinkedHashSet<>())));
         if (stage.tables() == Stage.Tables.IF_NEEDED) {
             this.mostWaiting = settings.threshold();
@@ -151,7 +151,7 @@ final class Transfer implements AutoCloseable {
     }
 
     /** Those of each column whose keys have stayed few and short. */
-    Map<KeyLink.Column, Set<String>> keys() {
+    Map<KeyLink.FragmentKeys, Set<String>> keys() {
         return keyColumns.stream().collect(Collectors.toMap(KeyColumn::source, KeyColumn::keys));
     }
 

@@ -118,7 +118,11 @@ public final class FederationPrinter {
     }
 
     private List<String> scan(
-            Fragment fragment, String name, Reads plan, Values values, Function<KeyLink.Column, String> columnName)
+            Fragment fragment,
+            String name,
+            Reads plan,
+            Values values,
+            Function<KeyLink.FragmentKeys, String> columnName)
             throws SQLException {
         Catalog catalog = fragment.catalog();
         List<String> lines =
@@ -128,7 +132,7 @@ public final class FederationPrinter {
         for (KeyLink link : plan.linksTo(fragment)) {
             String keys = link.source() instanceof OwnKeys own
                     ? own.description()
-                    : columnName.apply((KeyLink.Column) link.source());
+                    : columnName.apply((KeyLink.FragmentKeys) link.source());
             lines.add(
                     link.keys() instanceof Bounds
                             ? "     PushedBounds: " + (values == Values.SHOWN ? keys : "?")

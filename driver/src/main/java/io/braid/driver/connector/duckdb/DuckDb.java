@@ -277,7 +277,7 @@ public final class DuckDb implements LocalEngine {
     }
 
     @Override
-    public Optional<List<String>> keys(KeyLink.Column column, int most) throws SQLException {
+    public Optional<List<String>> keys(KeyLink.FragmentKeys column, int most) throws SQLException {
         // If they are too many, it gives only a NULL.
         List<String> keys =
                 texts("""

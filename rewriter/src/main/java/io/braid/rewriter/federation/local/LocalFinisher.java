@@ -189,7 +189,9 @@ final class LocalFinisher implements Finisher, SqlWriter.Loads {
                 Fragment sender = holder(giver.input());
                 if (sender != null) {
                     links.add(new KeyLink(
-                            new KeyLink.Column(sender, sender.select(giver)), load.fragment, equality.keys(null)));
+                            new KeyLink.FragmentKeys(sender, sender.select(giver)),
+                            load.fragment,
+                            equality.keys(null)));
                 }
             }
         }

@@ -111,7 +111,7 @@ public final class ShippedTable {
     /** Its values of a stored column, as join keys for a later table. */
     Optional<KeyLink.Source> keys(Expr.Ref stored) {
         int column = query.items().indexOf(stored);
-        return fragment().filter(fragment -> column >= 0).map(fragment -> new KeyLink.Column(fragment, column));
+        return fragment().filter(fragment -> column >= 0).map(fragment -> new KeyLink.FragmentKeys(fragment, column));
     }
 
     Rel.Select query() {

@@ -14,7 +14,6 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
-    <trino.version>476</trino.version>
     <excluded.sources>io/braid/bench/spark/**</excluded.sources>
   </properties>
 
@@ -90,43 +89,6 @@
   </build>
 
   <profiles>
-    <!-- Trino is a large download, and runs as a server of its own. -->
-    <profile>
-      <id>trino</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>trino</id>
-                <phase>package</phase>
-                <goals>
-                  <goal>copy</goal>
-                </goals>
-                <configuration>
-                  <outputDirectory>${project.build.directory}/trino</outputDirectory>
-                  <stripVersion>true</stripVersion>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>io.trino</groupId>
-                      <artifactId>trino-server</artifactId>
-                      <version>${trino.version}</version>
-                      <type>tar.gz</type>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.trino</groupId>
-                      <artifactId>trino-jdbc</artifactId>
-                      <version>${trino.version}</version>
-                    </artifactItem>
-                  </artifactItems>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
     <!-- Spark is a large download that only the comparisons with it need. -->
     <profile>
       <id>spark</id>

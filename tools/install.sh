@@ -18,3 +18,13 @@ install_packages() {
 }
 
 install_maven() { has mvn || install_packages maven; }
+
+install_test_servers() {
+  local missing=()
+  has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || missing+=(postgresql)
+  has mariadbd || [[ -x /usr/sbin/mariadbd ]] || missing+=(mariadb-server)
+  has pgbouncer || [[ -x /usr/sbin/pgbouncer ]] || missing+=(pgbouncer)
+  # JasperReports measures its text.
+  [[ $(uname) != Linux || -n $(fc-list 2>/dev/null) ]] || missing+=(fontconfig fonts-dejavu-core)
+  ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
+}

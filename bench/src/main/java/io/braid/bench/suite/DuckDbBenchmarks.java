@@ -23,7 +23,7 @@ final class DuckDbBenchmarks {
     private DuckDbBenchmarks() {}
 
     static void run(BenchmarkContext context, Dataset data) throws Exception {
-        Path programs = DuckDbShell.install();
+        Path programs = PeerPrograms.install("duckdb");
         join(
                 context,
                 programs,

@@ -27,18 +27,6 @@ final class DuckDbShell implements AutoCloseable {
         this.input = process.outputWriter(UTF_8);
     }
 
-    /** Unpacks it if need be, and returns the directory of its program. */
-    static Path install() throws IOException {
-        Process installer = new ProcessBuilder("testkit/install-server", "duckdb")
-                .redirectError(Redirect.INHERIT)
-                .start();
-        String programs = installer.inputReader(UTF_8).readLine();
-        if (programs == null) {
-            throw new IOException("DuckDB could not be installed");
-        }
-        return Path.of(programs);
-    }
-
     static DuckDbShell start(Path programs, List<JdbcUrl> servers) throws IOException {
         // Debian builds the scanners itself, so they lack the signature of DuckDB's makers.
         DuckDbShell shell = new DuckDbShell(new ProcessBuilder(

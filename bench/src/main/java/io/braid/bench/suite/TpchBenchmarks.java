@@ -53,7 +53,7 @@ final class TpchBenchmarks {
                     List.of(server.url(), urls.get(1)),
                     OnTrino.class,
                     split,
-                    File.pathSeparator + Trino.DOWNLOADS.resolve("trino-jdbc.jar"));
+                    File.pathSeparator + server.drivers().resolve("*"));
         }
         String work = describe(split);
         list(context, work, List.of(alone, braid, trino));
@@ -228,7 +228,7 @@ final class TpchBenchmarks {
 
         public static void main(String[] arguments) throws Exception {
             TpchMeasurements laps = TpchMeasurements.of(arguments);
-            try (DuckDbShell shell = DuckDbShell.start(DuckDbShell.install(), ChildJvm.urls())) {
+            try (DuckDbShell shell = DuckDbShell.start(PeerPrograms.install("duckdb"), ChildJvm.urls())) {
                 laps.serve(table -> (laps.isInMysql(table) ? "my." : "pg.public.") + table, PATIENCE, shell::run);
             }
         }

@@ -8,22 +8,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 
 /** A Trino server on a loopback port, with PostgreSQL as the catalog {@code pg} and MySQL as {@code my}. */
-record Trino(Process process, JdbcUrl url) implements AutoCloseable {
-    static final Path DOWNLOADS = Path.of("bench/target/trino").toAbsolutePath();
-
-    private static final String JAVA_VARIABLE = "BRAID_BENCH_JAVA_25";
+record Trino(Process process, JdbcUrl url, Path drivers) implements AutoCloseable {
     private static final Duration STARTUP = Duration.ofMinutes(3);
 
     static Trino start(JdbcUrl postgres, JdbcUrl mysql) throws IOException, InterruptedException {
-        String javaHome = System.getenv(JAVA_VARIABLE);
-        if (javaHome == null) {
-            throw new IOException("Trino needs Java 25. Set " + JAVA_VARIABLE + " to its home.");
-        }
-        Path home = unpack();
+        Path programs = PeerPrograms.install("trino");
+        Path home = Path.of("bench/target/trino");
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
@@ -47,20 +40,20 @@ record Trino(Process process, JdbcUrl url) implements AutoCloseable {
                 catalog("mariadb", mysql.withScheme("mariadb").withDatabase(""), "MY"));
         Path log = home.resolve("log");
         ProcessBuilder builder = new ProcessBuilder(
-                        Path.of(javaHome, "bin", "java").toString(),
+                        programs.resolve("trino").toString(),
                         "-Xmx7g",
                         "--add-modules=jdk.incubator.vector",
                         "--enable-native-access=ALL-UNNAMED",
                         "-Djdk.attach.allowAttachSelf=true",
-                        "-Dconfig=etc/config.properties",
-                        "-cp",
-                        "lib/*",
-                        "io.trino.server.TrinoServer")
+                        "-Dconfig=etc/config.properties")
                 .directory(home.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         builder.environment().putAll(Map.of("PG", postgres.parameter("password"), "MY", mysql.parameter("password")));
-        Trino trino = new Trino(builder.start(), new JdbcUrl("trino", "127.0.0.1", port, "pg", "user=bench"));
+        Trino trino = new Trino(
+                builder.start(),
+                new JdbcUrl("trino", "127.0.0.1", port, "pg", "user=bench"),
+                programs.resolveSibling("drivers"));
         for (Instant deadline = Instant.now().plus(STARTUP);
                 !Files.readString(log).contains("SERVER STARTED");
                 Thread.sleep(500)) {
@@ -75,29 +68,6 @@ record Trino(Process process, JdbcUrl url) implements AutoCloseable {
     @Override
     public void close() {
         process.destroyForcibly().onExit().join();
-    }
-
-    /** Its PostgreSQL connector needs the types of the geospatial plug-in. */
-    private static Path unpack() throws IOException, InterruptedException {
-        Path home = DOWNLOADS.resolve("server");
-        if (!Files.exists(home.resolve("plugin"))) {
-            Files.createDirectories(home);
-            if (new ProcessBuilder("tar", "-xzf", "../trino-server.tar.gz", "--strip-components=1")
-                            .directory(home.toFile())
-                            .inheritIO()
-                            .start()
-                            .waitFor()
-                    != 0) {
-                throw new IOException("Could not unpack Trino");
-            }
-            Path all = Files.move(home.resolve("plugin"), home.resolve("unused"));
-            for (String plugin : List.of("postgresql", "mariadb", "geospatial")) {
-                Files.move(
-                        all.resolve(plugin),
-                        Files.createDirectories(home.resolve("plugin")).resolve(plugin));
-            }
-        }
-        return home;
     }
 
     private static String catalog(String connector, JdbcUrl url, String passwordVariable) {
